@@ -1,0 +1,68 @@
+import type * as Binding from "./binding.js";
+
+export type Addon = typeof Binding;
+
+// Set only when a bundler has turned this file into CommonJS.
+declare const __filename: string;
+
+let loaded: { addon: Addon; path: string } | undefined;
+
+/** The addon, loaded on first use. */
+export function addon(): Addon {
+  return (loaded ??= load()).addon;
+}
+
+export function addonPath(): string {
+  return (loaded ??= load()).path;
+}
+
+/** False where the addon cannot load. Never throws. */
+export function isNativeAvailable(): boolean {
+  try {
+    addon();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function load(): { addon: Addon; path: string } {
+  const here = import.meta.url ?? __filename;
+  const require = process.getBuiltinModule("node:module").createRequire(here);
+  const override = process.env.EGO_NATIVE_PATH;
+  try {
+    // By the package's own name, so that it is still found from inside a bundle.
+    const path = override
+      ? process.getBuiltinModule("node:path").resolve(override)
+      : require.resolve("ego-native/addon");
+    const module = { exports: {} as Addon };
+    process.dlopen(module, path);
+    if (typeof module.exports.EventBuffer !== "function") throw new Error("it is some other addon");
+    return { addon: module.exports, path };
+  } catch (cause) {
+    const error = new Error(`ego-native cannot load its addon. ${explain(cause as Error, override)}`, { cause });
+    throw Object.assign(error, { code: "EGO_NATIVE_UNAVAILABLE" });
+  }
+}
+
+const REBUILD = "Install Rust (https://rustup.rs), then run `npm run build` in the ego-native folder.";
+
+function explain(cause: NodeJS.ErrnoException, override: string | undefined): string {
+  const reason = cause.message.split("\n")[0];
+  if (/code signature|Team IDs|library validation/i.test(cause.message)) {
+    return (
+      `This app refuses addons that its maker has not signed (${reason}). ` +
+      "Have the maker sign the addon, or run the script with the `ego-native` command."
+    );
+  }
+  if (cause.code === "ERR_DLOPEN_DISABLED") return `Node runs with addons turned off (${reason}). Allow them.`;
+  if (/ELF|mach-o|architecture|Exec format|GLIBC|Win32|ld-linux|libc\./i.test(cause.message)) {
+    return `It was built for another platform than ${process.platform}-${process.arch} (${reason}). ${REBUILD}`;
+  }
+  if (override) return `EGO_NATIVE_PATH names ${override}, which did not load (${reason}). Correct it or unset it.`;
+  if (cause.code === "MODULE_NOT_FOUND" && !reason?.includes(".node")) {
+    return "The package is not installed beside this bundle. Install it there, or set EGO_NATIVE_PATH to ego-native.node.";
+  }
+  if (cause.code === "MODULE_NOT_FOUND") return `It has not been built. ${REBUILD}`;
+  return `It is damaged or was built for another platform (${reason}). ${REBUILD}`;
+}

@@ -1,0 +1,89 @@
+import { expectDelay, expectString, isObject } from "../arguments.js";
+import type { CdpResponse, EgoHost } from "./types.js";
+
+export interface Command {
+  method: string;
+  params?: unknown;
+  sessionId?: string | null;
+  timeoutMs?: number;
+  /** Stops the wait for an answer, and with it the timer that keeps Node alive. */
+  signal?: AbortSignal;
+}
+
+interface Pending {
+  method: string;
+  sessionId: string | undefined;
+  resolve(response: CdpResponse): void;
+  reject(error: unknown): void;
+}
+
+const DEFAULT_TIMEOUT_MS = 15_000;
+const answeredByBrowser = new WeakSet<object>();
+
+/** Whether the browser refused the command, so that it is known not to have run. */
+export function isBrowserRefusal(error: unknown): error is Error {
+  return isObject(error) && answeredByBrowser.has(error);
+}
+
+/** Matches responses to the commands that wait for them. */
+export class Requests {
+  readonly #pending = new Map<unknown, Pending>();
+  readonly #timeoutError: (text: string, sessionId?: string) => Error;
+  #lastId = 0;
+
+  constructor(timeoutError: (text: string, sessionId?: string) => Error) {
+    this.#timeoutError = timeoutError;
+  }
+
+  send(bindHost: () => EgoHost, command: Command): Promise<CdpResponse> {
+    return new Promise((resolve, reject) => {
+      const { method, params = {}, timeoutMs = DEFAULT_TIMEOUT_MS, signal } = command;
+      const sessionId = command.sessionId || undefined;
+      const host = bindHost();
+      const delay = expectDelay("timeoutMs", timeoutMs);
+      signal?.throwIfAborted();
+      const id = ++this.#lastId;
+      const text = JSON.stringify({ id, method: expectString("method", method), params, sessionId });
+
+      const end = () => {
+        clearTimeout(timer);
+        signal?.removeEventListener("abort", abort);
+        this.#pending.delete(id);
+      };
+      const fail = (error: unknown) => {
+        end();
+        reject(error);
+      };
+      const succeed = (response: CdpResponse) => {
+        end();
+        resolve(response);
+      };
+      const abort = () => fail(signal?.reason);
+      const timer = setTimeout(() => fail(this.#timeoutError(`CDP request timed out: ${method}`, sessionId)), delay);
+      signal?.addEventListener("abort", abort);
+      this.#pending.set(id, { method, sessionId, resolve: succeed, reject: fail });
+      try {
+        host.sendCDPMessage(text);
+      } catch (error) {
+        fail(error);
+      }
+    });
+  }
+
+  settle(response: CdpResponse): void {
+    const pending = this.#pending.get(response.id);
+    if (!pending) return;
+    const failure: unknown = response.error;
+    if (!failure) return pending.resolve(response);
+    const { message, code, data } = isObject(failure) ? failure : ({ message: failure } as Record<string, unknown>);
+    const text = typeof message === "string" ? message : `${pending.method} failed`;
+    const error = Object.assign(new Error(text), { code, data, method: pending.method });
+    answeredByBrowser.add(error);
+    pending.reject(error);
+  }
+
+  /** Those on `sessionId`, or all. */
+  pending(sessionId?: string): Pending[] {
+    return [...this.#pending.values()].filter((request) => !sessionId || request.sessionId === sessionId);
+  }
+}

@@ -1,0 +1,130 @@
+import { badArgument, expectOptions, expectString, isObject, messageOf } from "../arguments.js";
+import type { OutputSink as NativeSink, SinkStats } from "../native/binding.js";
+import { addon } from "../native/load.js";
+import { descriptorOf, expectOutput, makeBlocking, type Output, underlyingDescriptor } from "./output.js";
+
+/** Sizes take `65536`, `"64k"` or `"1MiB"`; times take `1500` or `"30s"`. `null` restores a default. */
+export interface SinkOptions {
+  /** Append each chunk to this file as it is logged. */
+  journal?: string | null;
+  /** Past this size, older text moves to a temp file. 32 MiB by default. */
+  memoryLimit?: number | string | null;
+  /** Keep only the start and the end of a longer output. */
+  maxBytes?: number | string | null;
+  /** Flush and exit with 124 this long from now, even if JS is stuck. */
+  deadlineMs?: number | string | null;
+}
+
+const GUARDED_SIGNALS = new Set<unknown>(["SIGTERM", "SIGINT", "SIGHUP", "SIGABRT"]);
+
+/** Applies the `EGO_NATIVE_*` variables, which only the default sink follows. */
+export let configureFromEnvironment: (sink: OutputSink) => void;
+
+/** Holds text back until it is flushed. Instances share nothing. */
+export class OutputSink {
+  readonly #native: NativeSink = new (addon().OutputSink)();
+  #hookedTo: Output | undefined;
+  /** A piece that a stream refused by throwing. */
+  #refused: string | null = null;
+  #delivering = false;
+  #failed = false;
+
+  static {
+    configureFromEnvironment = (sink) => {
+      const names = Object.values(addon().sinkVariables());
+      sink.#native.configureFromVariables(Object.fromEntries(names.map((name) => [name, process.env[name] ?? ""])));
+    };
+  }
+
+  constructor(options?: SinkOptions) {
+    if (options !== undefined) this.configure(options);
+  }
+
+  append(chunk: string): void {
+    if (this.#native.append(expectString("chunk", chunk))) this.#deliver(this.#hookedTo as Output);
+  }
+
+  markHardStop(message: string): void {
+    this.#native.markHardStop(expectString("message", message));
+    this.#refused = null;
+  }
+
+  setNoticeTrailer(line: string): void {
+    this.#native.setTrailer(expectString("line", line));
+  }
+
+  flush(out: Output, thrown = false): void {
+    expectOutput("out", out);
+    this.#native.releaseForFlush(Boolean(thrown));
+    this.#deliver(out);
+  }
+
+  installLifecycleFlush(out: Output = process.stdout): void {
+    expectOutput("out", out);
+    if (this.#hookedTo !== undefined) return;
+    this.#hookedTo = out;
+    const fd = underlyingDescriptor(out);
+    makeBlocking(fd);
+    this.#native.hook(fd);
+
+    process.on("beforeExit", () => {
+      this.#native.releaseAtIdle();
+      this.#deliver(out);
+    });
+    process.on("exit", () => {
+      this.#native.releaseAtEnd();
+      this.#deliver(out);
+    });
+    process.on("uncaughtExceptionMonitor", (error) => {
+      if (process.listenerCount("uncaughtException") > 0 || process.hasUncaughtExceptionCaptureCallback()) return;
+      this.#native.noteFatalError(messageOf(error));
+    });
+    // libuv restores the default action when a signal's last listener goes.
+    process.on("removeListener", (event) => {
+      if (GUARDED_SIGNALS.has(event)) this.#native.hook(fd);
+    });
+  }
+
+  reset(): void {
+    this.#native.reset();
+    this.#refused = null;
+  }
+
+  configure(options: SinkOptions): void {
+    expectOptions("options", options);
+    const given = Object.entries(options).filter(([, value]) => value !== undefined);
+    this.#native.configure(
+      given.map(([name, value]) => {
+        if (value === null) return [name, null];
+        if (name === "journal") return [name, expectString(name, value)];
+        if (isObject(value)) throw badArgument(name, "a number or a string", value);
+        return [name, String(value)];
+      }),
+    );
+  }
+
+  stats(): SinkStats {
+    return this.#native.stats();
+  }
+
+  #deliver(out: Output): void {
+    const fd = descriptorOf(out);
+    if (fd === undefined) this.#deliverToStream(out as Exclude<Output, number>);
+    else if (!this.#native.writeDue(fd)) this.#failed = true;
+    if (this.#failed && !Number(process.exitCode ?? 0)) process.exitCode = 1;
+  }
+
+  #deliverToStream(stream: Exclude<Output, number>): void {
+    // A `write` that logs lands here again; the running loop picks its text up.
+    if (this.#delivering) return;
+    this.#delivering = true;
+    try {
+      while ((this.#refused ??= this.#native.takeDue()) !== null) {
+        stream.write(this.#refused);
+        this.#refused = null;
+      }
+    } finally {
+      this.#delivering = false;
+    }
+  }
+}

@@ -1,0 +1,34 @@
+//! The N-API surface: conversion between JS values and the core, and nothing else.
+
+#![allow(clippy::needless_pass_by_value, reason = "napi hands arguments over by value")]
+
+mod events;
+mod sink;
+mod text;
+
+use napi::Status;
+use napi_derive::napi;
+
+use crate::error::Error;
+
+impl From<Error> for napi::Error {
+    fn from(error: Error) -> Self {
+        let is_argument = matches!(error, Error::BadOption { .. });
+        Self::new(if is_argument { Status::InvalidArg } else { Status::GenericFailure }, error.to_string())
+    }
+}
+
+/// The version of the package that this binary was built for.
+#[napi]
+pub fn version() -> &'static str {
+    env!("CARGO_PKG_VERSION")
+}
+
+/// Does nothing: the yardstick for the cost of a native call.
+#[napi]
+pub fn empty_call() {}
+
+#[allow(clippy::cast_precision_loss, reason = "counts stay far below 2^53")]
+fn number(count: usize) -> f64 {
+    count as f64
+}

@@ -1,0 +1,158 @@
+//! Routes CDP messages by their envelope, and holds events as bytes until someone asks.
+
+mod envelope;
+mod interests;
+mod ring;
+mod skip;
+
+pub use self::envelope::{Envelope, Span};
+pub use self::interests::{Address, Filter, Interests};
+use self::ring::Ring;
+
+pub const DEFAULT_MAX_EVENTS: usize = 10_000;
+pub const DEFAULT_MAX_BYTES: usize = 128 << 20;
+/// Events are drained in arrays of about this size, which stay in the processor's cache.
+const BATCH_BYTES: usize = 96 << 10;
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum Route {
+    /// Buffered, or ignored as malformed: the caller has nothing to do.
+    Done,
+    Response,
+    /// These interests want the event. It is not buffered yet, as they come first.
+    Observed(Vec<u32>),
+}
+
+#[derive(Debug, Default, Clone, Copy)]
+pub struct Counters {
+    pub received: usize,
+    pub dropped: usize,
+    pub malformed: usize,
+}
+
+pub struct EventBuffer {
+    ring: Ring,
+    max_events: usize,
+    max_bytes: usize,
+    pub interests: Interests,
+    pub counters: Counters,
+}
+
+impl Envelope {
+    pub fn address(&self) -> Address {
+        Address { method: self.method, session: self.session }
+    }
+}
+
+impl EventBuffer {
+    pub fn new(max_events: usize, max_bytes: usize) -> Self {
+        let (interests, counters) = Default::default();
+        Self { ring: Ring::default(), max_events, max_bytes, interests, counters }
+    }
+
+    pub fn buffered(&self) -> usize {
+        self.ring.len()
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.ring.bytes()
+    }
+
+    /// Routes the message that `write` appends, in at most `size` bytes, straight to the ring.
+    pub fn route(&mut self, size: usize, write: impl FnOnce(&mut Vec<u8>)) -> Route {
+        self.admit(size, write, decide)
+    }
+
+    /// Routes a message whose envelope a reader thread has scanned already.
+    pub fn route_scanned(&mut self, message: &[u8], envelope: &Envelope) -> Route {
+        let route = decide(&mut self.counters, &self.interests, message, envelope);
+        if route == Route::Done {
+            self.ring.push(message, envelope.address());
+            self.trim();
+        }
+        route
+    }
+
+    /// Buffers an event that its observers have seen.
+    pub fn store(&mut self, size: usize, write: impl FnOnce(&mut Vec<u8>)) {
+        self.admit(size, write, |_, _, _, _| Route::Done);
+    }
+
+    fn admit(
+        &mut self,
+        size: usize,
+        write: impl FnOnce(&mut Vec<u8>),
+        decide: impl FnOnce(&mut Counters, &Interests, &[u8], &Envelope) -> Route,
+    ) -> Route {
+        let tail = self.ring.tail(size);
+        let start = tail.len();
+        write(tail);
+        let message = &tail[start..];
+        let Some(envelope) = Envelope::scan(message) else {
+            tail.truncate(start);
+            self.counters.malformed += 1;
+            return Route::Done;
+        };
+        let route = decide(&mut self.counters, &self.interests, message, &envelope);
+        if route == Route::Done {
+            let length = message.len();
+            self.ring.commit(length, envelope.address());
+            self.trim();
+        } else {
+            tail.truncate(start);
+        }
+        route
+    }
+
+    fn trim(&mut self) {
+        while self.ring.len() > 1 && (self.ring.len() > self.max_events || self.ring.bytes() > self.max_bytes)
+        {
+            self.ring.drop_oldest();
+            self.counters.dropped += 1;
+        }
+    }
+
+    /// Takes the matching events, oldest first, and hands them to `deliver` as JSON arrays.
+    pub fn drain(&mut self, filter: &Filter, mut deliver: impl FnMut(&[u8])) {
+        let everything = filter.methods.is_none() && filter.session.is_none();
+        let mut batch = Vec::new();
+        let mut close = |batch: &mut Vec<u8>| {
+            if !batch.is_empty() {
+                batch.push(b']');
+                deliver(batch);
+                batch.clear();
+            }
+        };
+        self.ring.extract(|message, address| {
+            let wanted = everything || filter.matches(message, address);
+            if wanted {
+                if batch.len() + message.len() > BATCH_BYTES {
+                    close(&mut batch);
+                }
+                batch.push(if batch.is_empty() { b'[' } else { b',' });
+                batch.extend_from_slice(message);
+            }
+            wanted
+        });
+        close(&mut batch);
+    }
+}
+
+/// The events of a drained array one by one, for when one of them keeps it from parsing.
+pub fn split_batch(batch: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + memchr::memchr(b'{', &batch[at..])?;
+        (at, _) = skip::container(batch, start)?;
+        Some(&batch[start..at])
+    })
+}
+
+fn decide(counters: &mut Counters, interests: &Interests, message: &[u8], envelope: &Envelope) -> Route {
+    if envelope.id.is_present() {
+        return Route::Response;
+    }
+    counters.received += 1;
+    let observers = interests.matching(message, envelope.address());
+    if observers.is_empty() { Route::Done } else { Route::Observed(observers) }
+}

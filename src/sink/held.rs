@@ -1,0 +1,96 @@
+//! A queue of text that keeps its newest part in memory and the rest in an unlinked file.
+
+use std::fs::File;
+use std::io;
+use std::os::unix::fs::FileExt;
+
+use super::descriptor::warn;
+
+pub const DEFAULT_MEMORY_LIMIT: usize = 32 << 20;
+const PIECE: usize = 1 << 20;
+
+pub struct Held {
+    pub memory_limit: usize,
+    spill: Option<File>,
+    /// The queue is the file's first `spilled` bytes, then `memory`, less the `taken` at its front.
+    spilled: usize,
+    memory: Vec<u8>,
+    taken: usize,
+    /// After a failed spill, the size at which another is worth trying.
+    retry_at: usize,
+}
+
+impl Held {
+    pub fn new(memory_limit: usize) -> Self {
+        Self { memory_limit, spill: None, spilled: 0, memory: Vec::new(), taken: 0, retry_at: 0 }
+    }
+
+    pub fn len(&self) -> usize {
+        self.spilled + self.memory.len() - self.taken
+    }
+
+    pub fn spilled(&self) -> usize {
+        self.spilled.saturating_sub(self.taken)
+    }
+
+    pub fn push(&mut self, text: &[u8]) {
+        self.memory.extend_from_slice(text);
+        if self.memory.len() > self.memory_limit.max(self.retry_at)
+            && let Err(cause) = self.spill()
+        {
+            if self.retry_at == 0 {
+                let folder = std::env::temp_dir();
+                warn(&format!("output stays in memory: cannot spill to {}: {cause}", folder.display()));
+            }
+            self.retry_at = self.memory.len() * 2;
+        }
+    }
+
+    fn spill(&mut self) -> io::Result<()> {
+        let file = match &mut self.spill {
+            Some(file) => file,
+            none => none.insert(tempfile::tempfile()?),
+        };
+        file.write_all_at(&self.memory, self.spilled as u64)?;
+        self.spilled += self.memory.len();
+        self.memory.clear();
+        Ok(())
+    }
+
+    /// The next piece after `skip` bytes, of at most `most` bytes.
+    pub fn peek<'a>(&'a self, skip: usize, most: usize, scratch: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
+        let (start, most) = (self.taken + skip, most.min(PIECE));
+        match &self.spill {
+            Some(file) if start < self.spilled => {
+                scratch.resize(most.min(self.spilled - start), 0);
+                file.read_exact_at(scratch, start as u64)?;
+                Ok(scratch)
+            }
+            _ => {
+                let rest = &self.memory[start - self.spilled..];
+                Ok(&rest[..rest.len().min(most)])
+            }
+        }
+    }
+
+    pub fn for_each_piece(&self, skip: usize, mut visit: impl FnMut(&[u8])) -> io::Result<()> {
+        let (mut seen, mut scratch) = (skip, Vec::new());
+        while seen < self.len() {
+            let piece = self.peek(seen, PIECE, &mut scratch)?;
+            seen += piece.len();
+            visit(piece);
+        }
+        Ok(())
+    }
+
+    pub fn consume(&mut self, count: usize) {
+        self.taken += count.min(self.len());
+        if self.len() == 0 {
+            self.clear();
+        }
+    }
+
+    pub fn clear(&mut self) {
+        *self = Self::new(self.memory_limit);
+    }
+}
