@@ -27,6 +27,11 @@ export function expectNumber(name: string, value: unknown): number {
   return value;
 }
 
+export function expectBoolean(name: string, value: unknown): boolean {
+  if (typeof value !== "boolean") throw badArgument(name, "true or false", value);
+  return value;
+}
+
 export function expectFunction(name: string, value: unknown): void {
   if (typeof value !== "function") throw badArgument(name, "a function", value);
 }
@@ -35,7 +40,7 @@ export function expectOptions(name: string, value: unknown): void {
   if (!isObject(value) || Array.isArray(value)) throw badArgument(name, "an object", value);
 }
 
-export function expectOneOf<T extends string>(name: string, value: unknown, choices: readonly T[]): T {
+export function expectOneOf<const T extends string>(name: string, value: unknown, choices: readonly T[]): T {
   if (!choices.includes(value as T)) throw badArgument(name, `one of ${choices.join(", ")}`, value);
   return value as T;
 }

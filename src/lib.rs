@@ -4,8 +4,10 @@
 mod binding;
 pub mod error;
 pub mod events;
+pub mod host;
 pub mod json;
 pub mod sink;
+pub mod transport;
 pub mod units;
 
 /// Property tests run the same cases every time, unless `PROPTEST_RNG_SEED` names others.

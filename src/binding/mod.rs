@@ -1,19 +1,21 @@
 //! The N-API surface: conversion between JS values and the core, and nothing else.
 
 #![allow(clippy::needless_pass_by_value, reason = "napi hands arguments over by value")]
+#![cfg_attr(test, allow(dead_code, reason = "napi registers no exports in a test build"))]
 
 mod events;
+mod host;
 mod sink;
 mod text;
 
 use napi::Status;
 use napi_derive::napi;
 
-use crate::error::Error;
+use crate::error::{Code, Error};
 
 impl From<Error> for napi::Error {
     fn from(error: Error) -> Self {
-        let is_argument = matches!(error, Error::BadOption { .. });
+        let is_argument = error.code() == Code::InvalidArgument;
         Self::new(if is_argument { Status::InvalidArg } else { Status::GenericFailure }, error.to_string())
     }
 }

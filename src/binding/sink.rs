@@ -94,7 +94,7 @@ impl OutputSink {
 
     /// With a descriptor, also guards the endings in which JS cannot run. Again: arms the signals anew.
     #[napi(catch_unwind)]
-    pub fn hook(&mut self, env: &Env, fd: Option<i32>) -> Result<()> {
+    pub fn hook(&mut self, env: Env, fd: Option<i32>) -> Result<()> {
         self.core.state().hooked = true;
         let Some(fd) = fd else { return Ok(()) };
         self.retire_with_thread(env)?;
@@ -108,7 +108,7 @@ impl OutputSink {
 
     /// Checks every value before it applies any.
     #[napi(catch_unwind)]
-    pub fn configure(&mut self, env: &Env, options: Vec<(String, Option<String>)>) -> Result<()> {
+    pub fn configure(&mut self, env: Env, options: Vec<(String, Option<String>)>) -> Result<()> {
         let parse = |(name, value): &(String, Option<String>)| Setting::parse(name, name, value.as_deref());
         let settings: Vec<_> = options.iter().map(parse).collect::<crate::error::Result<_>>()?;
         self.retire_with_thread(env)?;
@@ -117,7 +117,7 @@ impl OutputSink {
 
     /// The variables come from JS, since a worker has its own.
     #[napi(catch_unwind)]
-    pub fn configure_from_variables(&mut self, env: &Env, variables: HashMap<String, String>) -> Result<()> {
+    pub fn configure_from_variables(&mut self, env: Env, variables: HashMap<String, String>) -> Result<()> {
         self.retire_with_thread(env)?;
         Ok(self.core.apply_environment(|name| variables.get(name).cloned())?)
     }
@@ -133,7 +133,7 @@ impl OutputSink {
         }
     }
 
-    fn retire_with_thread(&mut self, env: &Env) -> Result<()> {
+    fn retire_with_thread(&mut self, env: Env) -> Result<()> {
         if !std::mem::replace(&mut self.retires_with_thread, true) {
             env.add_env_cleanup_hook(self.core.retirement(), |retire| retire())?;
         }

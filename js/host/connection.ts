@@ -1,0 +1,166 @@
+import { addon, type EgoHost, type Loose, type Route, ROUTER, type Router } from "../core.js";
+import type { HostClient } from "../native/binding.js";
+
+export interface Failure {
+  error: string;
+  error_code: string;
+}
+
+type Note =
+  | { note: "ready"; pid: number | null; headless: boolean }
+  | { note: "reply"; id: number; value: unknown }
+  | { note: "failed"; id: number; failure: Failure }
+  | { note: "refused" | "closed"; failure: Failure }
+  | { note: "notice"; text: string };
+
+type Callbacks = Pick<EgoHost, "onCDPMessage" | "onSendCDPMessageError">;
+
+const FOREVER_MS = 2 ** 31 - 1;
+/** Chromium leaves some commands unanswered, and a foreign runtime cannot tell us that it gave up. */
+const COMMAND_PATIENCE_MS = 30_000;
+
+export function toError({ error, error_code }: Failure): Error {
+  return Object.assign(new Error(error), { error_code });
+}
+
+export function notify(text: string): void {
+  process.stderr.write(`ego-native: ${text}\n`);
+}
+
+/** The JS end of a native client: delivers its messages, and keeps Node alive while one is awaited. */
+export class Connection {
+  callbacks: Callbacks = {};
+  readonly ready: Promise<{ pid: number | null; headless: boolean }>;
+  readonly closed: Promise<string>;
+  #native: HostClient | undefined;
+  #onReady!: (note: Note & { note: "ready" }) => void;
+  #onClosed!: (failure: Failure) => void;
+  #ending: Failure | undefined;
+  readonly #calls = new Map<number, (outcome: unknown) => void>();
+  #lastCall = 0;
+  readonly #keepAlive: NodeJS.Timeout;
+  #unanswered = 0;
+  #patience: NodeJS.Timeout | undefined;
+  #awaitsCommands = true;
+
+  constructor(plan: object) {
+    this.#native = new (addon().HostClient)(JSON.stringify(plan), () => this.#deliverNext());
+    this.#keepAlive = setInterval(() => {}, FOREVER_MS);
+    const ended = new Promise<Failure>((resolve) => (this.#onClosed = resolve));
+    this.closed = ended.then((failure) => failure.error);
+    this.ready = new Promise((resolve, reject) => {
+      this.#onReady = resolve;
+      void ended.then((failure) => reject(toError(failure)));
+    });
+  }
+
+  sendCommand(text: string): void {
+    if (this.#ending) {
+      throw toError({ error: this.#ending.error, error_code: "EGO_CDP_CHANNEL_UNAVAILABLE" });
+    }
+    try {
+      this.#native?.sendCdp(text);
+    } catch (error) {
+      throw Object.assign(new TypeError((error as Error).message), { error_code: "EGO_INVALID_ARGUMENT" });
+    }
+    // Our own runtime holds a timer for each request.
+    if (this.#router() || !this.#awaitsCommands) return;
+    this.#unanswered++;
+    this.#patience = this.#patience?.refresh() ?? setTimeout(() => this.#forgetCommands(), COMMAND_PATIENCE_MS);
+  }
+
+  /** Resolves with the result or with a failure. */
+  call(call: string, args?: object): Promise<Loose> {
+    if (this.#ending) return Promise.resolve({ ...this.#ending });
+    this.tell(call, args);
+    this.#keepAlive.ref();
+    return new Promise((resolve) => this.#calls.set(this.#lastCall, resolve));
+  }
+
+  tell(call: string, args?: object): void {
+    this.#native?.sendRequest(JSON.stringify({ id: ++this.#lastCall, call, ...args }));
+  }
+
+  /** From now on, only the timers of the runtime on top keep Node alive for a CDP command. */
+  stopAwaitingCommands(): void {
+    this.#awaitsCommands = false;
+    this.#forgetCommands();
+  }
+
+  async close(): Promise<void> {
+    this.#ending ??= { error: "the host was closed", error_code: "EGO_TASK_HOST_DISCONNECTED" };
+    this.#keepAlive.ref();
+    this.#native?.close();
+    await this.closed;
+  }
+
+  /** The router behind `onCDPMessage`, if that is our runtime's and shares this copy of the addon. */
+  #router(): Router | undefined {
+    const router = (this.callbacks.onCDPMessage as { [ROUTER]?: Router } | null | undefined)?.[ROUTER];
+    return router?.buffer instanceof addon().EventBuffer ? router : undefined;
+  }
+
+  #deliverNext(): void {
+    const router = this.#router();
+    const next = this.#native?.next(router?.buffer);
+    if (!next) return;
+    const [text, route] = next;
+    if (route === false) return this.#follow(JSON.parse(text) as Note);
+    // The host writes every response with its id first.
+    if (this.#unanswered > 0 && text.startsWith('{"id":')) this.#countAnswer();
+    if (route) return router?.dispatch(text, route as Route);
+    const { onCDPMessage } = this.callbacks;
+    if (typeof onCDPMessage === "function") onCDPMessage(text);
+  }
+
+  #follow(note: Note): void {
+    switch (note.note) {
+      case "ready":
+        this.#relax();
+        return this.#onReady(note);
+      case "reply":
+      case "failed":
+        this.#calls.get(note.id)?.(note.note === "reply" ? note.value : note.failure);
+        this.#calls.delete(note.id);
+        return this.#relax();
+      case "refused":
+        this.#countAnswer();
+        return this.#reportRefusal(note.failure);
+      case "notice":
+        return notify(note.text);
+      case "closed":
+        return this.#end(note.failure);
+    }
+  }
+
+  #end(failure: Failure): void {
+    this.#native?.close();
+    this.#native = undefined;
+    this.#ending = failure;
+    clearInterval(this.#keepAlive);
+    this.#forgetCommands();
+    for (const resolve of this.#calls.values()) resolve({ ...failure });
+    this.#calls.clear();
+    this.#onClosed(failure);
+    this.#reportRefusal(failure);
+  }
+
+  #reportRefusal({ error, error_code }: Failure): void {
+    const { onSendCDPMessageError } = this.callbacks;
+    if (typeof onSendCDPMessageError === "function") onSendCDPMessageError(error, error_code);
+  }
+
+  #relax(): void {
+    if (this.#calls.size === 0 && !this.#ending) this.#keepAlive.unref();
+  }
+
+  #countAnswer(): void {
+    if (--this.#unanswered <= 0) this.#forgetCommands();
+  }
+
+  #forgetCommands(): void {
+    clearTimeout(this.#patience);
+    this.#patience = undefined;
+    this.#unanswered = 0;
+  }
+}

@@ -1,0 +1,102 @@
+import type { EgoHost } from "../core.js";
+import type { Failure } from "./connection.js";
+
+export interface ConnectOptions {
+  /** How long the browser may take to answer at first. 30,000 by default. */
+  timeoutMs?: number;
+}
+
+export interface LaunchOptions extends ConnectOptions {
+  /** A path, or a name on PATH. By default `EGO_NATIVE_CHROMIUM`, else the usual names. */
+  executable?: string;
+  /** True by default. */
+  headless?: boolean;
+  /** A folder that keeps cookies and storage. By default a temporary one. */
+  profile?: string;
+  /** More flags for the browser. */
+  args?: string[];
+}
+
+export interface AttachOptions extends LaunchOptions {
+  /** Which keeper. `"default"` by default. */
+  name?: string;
+  /** A keeper that this call starts ends after this long without a client. 30 minutes by default. */
+  idleMs?: number;
+}
+
+export interface Tab {
+  index: number;
+  targetId: string;
+  url: string;
+  title: string;
+  active: boolean;
+}
+
+export interface TaskSpaceIdentity {
+  id: number;
+  name: string;
+  taskId: string;
+}
+
+export interface TaskSpace extends TaskSpaceIdentity {
+  createdBy: "agent" | "user";
+  ownership: "agent" | "agentDelegatedToUser" | "user";
+  recentTabTitles: string[];
+  /** The last text given to `setAgentTaskState`. */
+  state?: string;
+}
+
+export interface SnapshotOptions {
+  scope?: "full_page" | "only_within_viewport";
+  interactiveOnly?: boolean;
+  includeActionMarks?: boolean;
+  includeStableLocator?: boolean;
+  /** Also give refs to the nodes of cross-process frames. */
+  frameRefs?: boolean;
+  /** 0 means no limit. */
+  maxResultLength?: number;
+}
+
+export interface SnapshotRef {
+  backendNodeId: number;
+  role: string;
+  name: string;
+  loc?: string;
+  frameId?: string;
+  refId?: number;
+}
+
+export interface Snapshot {
+  content: string;
+  refs: SnapshotRef[];
+}
+
+/** A failure resolves too: look at `error` first. */
+type Outcome<T> = Promise<(T & { error?: undefined; error_code?: undefined }) | (Failure & Partial<T>)>;
+type Status = Promise<string | Failure>;
+
+/** The `ego` object on stock Chromium. Its methods work without `this`. */
+export interface ChromiumHost extends EgoHost, AsyncDisposable {
+  sendCDPMessage(text: string): void;
+  listTabs(): Outcome<{ tabs: Tab[] }>;
+  createTab(url: string): Outcome<{ targetId: string }>;
+  /** Rejects on failure. */
+  snapshot(options?: SnapshotOptions): Promise<Snapshot>;
+  listTaskSpaces(): Outcome<{ taskSpaces: TaskSpace[] }>;
+  createTaskSpace(name: string): Outcome<TaskSpaceIdentity>;
+  useTaskSpace(id: number): number;
+  claimTaskSpace(id: number, name?: string): Outcome<TaskSpaceIdentity>;
+  handOffTaskSpace(): Status;
+  takeOverTaskSpace(): Status;
+  completeTaskSpace(): Status;
+  closeTaskSpace(): Status;
+  setAgentTaskState(text: string): Status;
+  animationHighlightMouseToPosition(x: number, y: number): Status;
+  getBrowserVersion(): Outcome<{ currentVersion: string; updateAvailable: false }>;
+  /** Ends a launched browser; only lets go of any other. Calling it again is harmless. */
+  close(): Promise<void>;
+  /** Resolves with the reason once the host is gone. */
+  readonly closed: Promise<string>;
+  /** The browser's process, unless we only connected to it. */
+  readonly pid: number | undefined;
+}

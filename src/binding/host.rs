@@ -1,0 +1,74 @@
+use napi::bindgen_prelude::{Either3, Function};
+use napi::threadsafe_function::ThreadsafeFunctionCallMode::NonBlocking;
+use napi::{Env, Result, Status, Unknown};
+use napi_derive::napi;
+use serde::de::DeserializeOwned;
+
+use super::events::{EventBuffer, JsRoute, route_to_js};
+use super::text::{JsText, to_js};
+use crate::host::{self, Client, Delivery, Kind, keeper};
+
+#[napi]
+pub struct HostClient {
+    client: Client,
+}
+
+#[napi]
+impl HostClient {
+    /// `wake` is called from the event loop when `next` has work. It does not keep Node alive.
+    #[napi(constructor, catch_unwind, ts_args_type = "plan: string, wake: () => void")]
+    pub fn new(plan: String, wake: Function<'_, (), ()>) -> Result<Self> {
+        let wake = wake.build_threadsafe_function::<()>().weak::<true>().build()?;
+        let wake = Box::new(move || _ = wake.call((), NonBlocking));
+        Ok(Self { client: Client::open(parse(&plan)?, wake)? })
+    }
+
+    #[napi(catch_unwind, ts_args_type = "text: string")]
+    pub fn send_cdp(&self, text: JsText) -> Result<()> {
+        let mut bytes = Vec::new();
+        text.append_json_to(&mut bytes);
+        Ok(self.client.send_cdp(&bytes)?)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn send_request(&self, json: String) {
+        self.client.send(Kind::Control, json.as_bytes());
+    }
+
+    /// The next message for JS, with its route: `false` for a note, `undefined` for unrouted text.
+    #[napi(catch_unwind, ts_return_type = "[string, undefined | boolean | number[]] | null")]
+    pub fn next<'env>(
+        &self,
+        env: &'env Env,
+        buffer: Option<&mut EventBuffer>,
+    ) -> Result<Option<(Unknown<'env>, JsRoute)>> {
+        let (text, route) = match self.client.inbox().next(buffer.map(|buffer| &mut buffer.core)) {
+            None => return Ok(None),
+            Some(Delivery::Note(text)) => (text, Either3::B(false)),
+            Some(Delivery::Text(text)) => (text, Either3::A(())),
+            Some(Delivery::Routed(text, route)) => (text, route_to_js(route)),
+        };
+        Ok(Some((to_js(env, &text)?, route)))
+    }
+
+    #[napi(catch_unwind)]
+    pub fn close(&self) {
+        self.client.close();
+    }
+}
+
+/// Blocks until the keeper ends.
+#[napi(catch_unwind)]
+pub fn run_keeper(options: String) -> Result<()> {
+    Ok(keeper::run(parse(&options)?)?)
+}
+
+#[napi(catch_unwind)]
+pub fn find_browser() -> Result<String> {
+    Ok(host::find_browser(None)?.to_string_lossy().into_owned())
+}
+
+pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
+    crate::json::parse(json.as_bytes())
+        .map_err(|cause| napi::Error::new(Status::InvalidArg, cause.to_string()))
+}

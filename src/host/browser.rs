@@ -1,0 +1,140 @@
+//! A browser's life: launched or connected to, served by a hub, and cleaned up after.
+
+use std::io;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::task::JoinHandle;
+
+use super::hub::Hub;
+use super::process::{LaunchOptions, Process};
+use super::scratch::Scratch;
+use crate::error::{Code, Error, Result};
+use crate::transport::{Socket, Throttle, WebSocket};
+
+const TIME_TO_SAVE_PROFILE: Duration = Duration::from_secs(10);
+const TIME_TO_EXIT: Duration = Duration::from_millis(500);
+/// Chromium's exit code when another process has its profile.
+const PROFILE_IN_USE: i32 = 21;
+
+pub struct Browser {
+    pub hub: Arc<Hub>,
+    link: JoinHandle<io::Result<()>>,
+    process: Option<Process>,
+    keeps_profile: bool,
+    scratch: Scratch,
+}
+
+impl Browser {
+    pub async fn launch(options: &LaunchOptions, timeout: Duration, throttle: Throttle) -> Result<Self> {
+        let scratch = Scratch::create()?;
+        let (process, pipe) = match Process::spawn(options, &scratch.path) {
+            Ok(spawned) => spawned,
+            Err(error) => {
+                scratch.remove().await;
+                return Err(error);
+            }
+        };
+        let socket = Socket::new(pipe);
+        let outlet = socket.clone();
+        let hub =
+            Hub::new(Box::new(move |frame| outlet.send(frame)), process.pid, scratch.path.join("downloads"));
+        let reader = hub.clone();
+        let link =
+            tokio::spawn(
+                async move { socket.run(&throttle, |frame| reader.receive_from_browser(frame)).await },
+            );
+        Self { hub, link, process: Some(process), keeps_profile: options.profile.is_some(), scratch }
+            .start(timeout)
+            .await
+    }
+
+    pub async fn connect(endpoint: &str, timeout: Duration, throttle: Throttle) -> Result<Self> {
+        let socket = WebSocket::connect(endpoint, timeout).await?;
+        let scratch = Scratch::create()?;
+        let (outlet, outgoing) = tokio::sync::mpsc::unbounded_channel();
+        let hub =
+            Hub::new(Box::new(move |frame| drop(outlet.send(frame))), None, scratch.path.join("downloads"));
+        let reader = hub.clone();
+        let link = tokio::spawn(async move {
+            socket.run(outgoing, &throttle, |frame| reader.receive_from_browser(frame)).await
+        });
+        Self { hub, link, process: None, keeps_profile: false, scratch }.start(timeout).await
+    }
+
+    async fn start(mut self, timeout: Duration) -> Result<Self> {
+        let hub = self.hub.clone();
+        let (mut problem, grace) = tokio::select! {
+            started = hub.start() => match started {
+                Ok(()) => return Ok(self),
+                Err(error) => (format!("the browser refused to be driven: {error}"), Duration::ZERO),
+            },
+            () = tokio::time::sleep(timeout) => (format!("the browser did not answer in {} ms", timeout.as_millis()), Duration::ZERO),
+            _ = self.lost() => ("the browser ended at start".into(), TIME_TO_EXIT),
+        };
+        if let Some(process) = &mut self.process {
+            if let Some(status) = process.end(grace).await {
+                problem = format!("{problem} ({status})");
+                if self.keeps_profile && matches!(status.code(), Some(0 | PROFILE_IN_USE)) {
+                    problem +=
+                        ": its profile is in use by another browser. Close that one, or pick another profile";
+                }
+            }
+            let words = process.last_words().await;
+            if !words.is_empty() {
+                problem = format!("{problem}. Its stderr ends with:\n{words}");
+            }
+        }
+        let error = Code::BrowserUnavailable.error(problem);
+        self.clean_up(&error).await;
+        Err(error)
+    }
+
+    /// Waits for the link to break or the process to end, and returns the link's error if any.
+    async fn lost(&mut self) -> Option<io::Error> {
+        let exited = async {
+            match &mut self.process {
+                Some(process) => process.exited().await,
+                None => std::future::pending().await,
+            }
+        };
+        tokio::select! {
+            outcome = &mut self.link => outcome.unwrap_or_else(|panic| Err(io::Error::other(panic))).err(),
+            () = exited => None,
+        }
+    }
+
+    /// Serves until the browser is lost or `stop` gives a reason, then cleans up and returns why.
+    pub async fn run(mut self, stop: impl Future<Output = String>) -> Error {
+        let reason = tokio::select! {
+            reason = stop => {
+                if let Some(process) = &mut self.process {
+                    let grace = if self.keeps_profile { TIME_TO_SAVE_PROFILE } else { Duration::ZERO };
+                    self.hub.close_browser();
+                    process.end(grace).await;
+                }
+                Code::HostDisconnected.error(reason)
+            }
+            cause = self.lost() => {
+                let status = match &mut self.process {
+                    Some(process) => process.end(TIME_TO_EXIT).await,
+                    None => None,
+                };
+                Code::BrowserUnavailable.error(match (cause, status) {
+                    (Some(cause), _) => format!("the connection to the browser was lost: {cause}"),
+                    (None, Some(status)) => format!("the browser has ended ({status})"),
+                    (None, None) => "the browser closed the connection".into(),
+                })
+            }
+        };
+        self.clean_up(&reason).await;
+        reason
+    }
+
+    /// Clients hear last, so that none of them exits before the folder is gone.
+    async fn clean_up(self, reason: &Error) {
+        self.link.abort();
+        self.scratch.remove().await;
+        self.hub.end(reason);
+    }
+}

@@ -1,0 +1,128 @@
+//! One script's connection to a hub, in this process or behind the keeper's socket.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use serde::Deserialize;
+use tokio::sync::watch;
+
+use super::browser::Browser;
+use super::hub::{check_command, refusal_for_limits};
+use super::inbox::Inbox;
+use super::keeper::{self, AttachOptions};
+use super::process::LaunchOptions;
+use super::protocol::{Kind, Note, Peer};
+use crate::error::{Code, Error, Result};
+use crate::transport::runtime;
+
+pub(super) const CLOSED_BY_CALLER: &str = "the host was closed";
+
+#[derive(Debug, Deserialize)]
+#[serde(tag = "mode", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Plan {
+    Launch { launch: LaunchOptions, timeout_ms: u64 },
+    Connect { endpoint: String, timeout_ms: u64 },
+    Attach(AttachOptions),
+    StopKeeper(AttachOptions),
+}
+
+type Uplink = Box<dyn Fn(Kind, &[u8]) + Send>;
+
+/// What the task that serves a client shares with it.
+#[derive(Clone)]
+pub struct Line {
+    pub inbox: Arc<Inbox>,
+    uplink: Arc<Mutex<Option<Uplink>>>,
+    closing: watch::Receiver<bool>,
+}
+
+/// Dropping it closes it.
+pub struct Client {
+    line: Line,
+    close: watch::Sender<bool>,
+}
+
+impl Client {
+    /// Returns at once. The inbox gets `Ready` if the plan works, and in the end `Closed`.
+    pub fn open(plan: Plan, wake: Box<dyn Fn() + Send + Sync>) -> Result<Self> {
+        let runtime = runtime()?;
+        let (close, closing) = watch::channel(false);
+        let line = Line { inbox: Inbox::new(runtime.clone(), wake), uplink: Arc::default(), closing };
+        let (serving, inbox) = (runtime.spawn(line.clone().serve(plan)), line.inbox.clone());
+        runtime.spawn(async move {
+            let reason = serving.await.unwrap_or_else(|panic| Code::OperationFailed.error(panic.to_string()));
+            inbox.note(&Note::Closed { failure: reason.into() });
+        });
+        Ok(Self { line, close })
+    }
+
+    pub fn inbox(&self) -> &Inbox {
+        &self.line.inbox
+    }
+
+    pub fn send_cdp(&self, text: &[u8]) -> Result<()> {
+        match refusal_for_limits(text, &check_command(text)?) {
+            Some(response) => self.line.inbox.deliver(Kind::Cdp, &response),
+            None => self.send(Kind::Cdp, text),
+        }
+        Ok(())
+    }
+
+    pub fn send(&self, kind: Kind, body: &[u8]) {
+        if let Some(uplink) = &*self.line.uplink.lock() {
+            uplink(kind, body);
+        }
+    }
+
+    pub fn close(&self) {
+        self.close.send_replace(true);
+    }
+}
+
+impl Line {
+    pub fn set_uplink(&self, uplink: impl Fn(Kind, &[u8]) + Send + 'static) {
+        *self.uplink.lock() = Some(Box::new(uplink));
+    }
+
+    pub async fn closed(&self) {
+        _ = self.closing.clone().wait_for(|closing| *closing).await;
+    }
+
+    /// Returns why the connection ended.
+    async fn serve(self, plan: Plan) -> Error {
+        let throttle = self.inbox.throttle.clone();
+        let browser = match plan {
+            Plan::Launch { launch, timeout_ms } => {
+                Browser::launch(&launch, Duration::from_millis(timeout_ms), throttle).await
+            }
+            Plan::Connect { endpoint, timeout_ms } => {
+                Browser::connect(&endpoint, Duration::from_millis(timeout_ms), throttle).await
+            }
+            Plan::Attach(options) => {
+                return keeper::attach(&options, &self).await.unwrap_or_else(|error| error);
+            }
+            Plan::StopKeeper(options) => {
+                return keeper::stop(&options, &self).await.unwrap_or_else(|error| error);
+            }
+        };
+        let browser = match browser {
+            Ok(browser) => browser,
+            Err(error) => return error,
+        };
+        let hub = browser.hub.clone();
+        let session = async {
+            let id = hub.reserve_client();
+            let link = hub.clone();
+            self.set_uplink(move |kind, body| link.receive_from_client(id, kind, body));
+            if let Err(error) = hub.join(id, self.inbox.clone()).await {
+                return error.to_string();
+            }
+            self.closed().await;
+            CLOSED_BY_CALLER.into()
+        };
+        let reason = browser.run(session).await;
+        *self.uplink.lock() = None;
+        reason
+    }
+}

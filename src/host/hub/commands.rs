@@ -1,0 +1,156 @@
+//! A client's CDP commands: checked, helped where stock Chromium needs it, and answered.
+
+use serde::de::IgnoredAny;
+use serde_json::json;
+
+use super::{ClientId, Purpose, Role, State, message, tabs};
+use crate::error::{Code, Result};
+use crate::events::Envelope;
+use crate::host::protocol::Note;
+use crate::host::spaces::SpaceId;
+
+/// Chromium drops the connection past 100 MiB. The margin is for the id and session that we add.
+const LARGEST_COMMAND: usize = (100 << 20) - 1024;
+/// Chromium's parser gives up past this, with an error that names no command.
+const DEEPEST_COMMAND: usize = 300;
+const REVIVES_A_TAB: [&str; 4] =
+    ["Page.navigate", "Page.reload", "Page.navigateToHistoryEntry", "Page.getNavigationHistory"];
+
+/// A command as its client knows it.
+pub struct Forwarded {
+    pub client: ClientId,
+    id: Vec<u8>,
+    pub session: Option<String>,
+    pub follow_up: FollowUp,
+}
+
+/// What the hub does with a command's result before the client gets it.
+#[derive(PartialEq, Eq)]
+pub enum FollowUp {
+    None,
+    Navigation,
+    PageEnable,
+    Created(SpaceId),
+    Activated(String),
+    Closed(String),
+    FilterTargets,
+}
+
+/// Refuses text that Chromium would not answer by its id.
+pub fn check_command(text: &[u8]) -> Result<Envelope> {
+    let is_command = |envelope: &Envelope| {
+        envelope.method.string(text).is_some()
+            && serde_json::from_slice::<i64>(envelope.id.json(text)).is_ok()
+            && serde_json::from_slice::<IgnoredAny>(text).is_ok()
+    };
+    let refusal = "a CDP command must be a JSON object with an integer id and a string method";
+    Envelope::scan(text).filter(is_command).ok_or_else(|| Code::InvalidArgument.error(refusal))
+}
+
+/// The error response to a command that is past one of Chromium's limits.
+pub fn refusal_for_limits(text: &[u8], envelope: &Envelope) -> Option<Vec<u8>> {
+    let reason = if text.len() > LARGEST_COMMAND {
+        format!("the command is {} bytes, over Chromium's limit of 100 MiB, and was not sent", text.len())
+    } else if envelope.depth > DEEPEST_COMMAND {
+        format!(
+            "the command nests deeper than Chromium's limit of {DEEPEST_COMMAND} levels, and was not sent"
+        )
+    } else {
+        return None;
+    };
+    let session = crate::json::parse::<String>(envelope.session.json(text)).ok();
+    Some(message::error(envelope.id.json(text), &message::server_error(&reason), session.as_deref()))
+}
+
+impl State {
+    pub(super) fn forward(&mut self, id: ClientId, text: &[u8]) {
+        let (Some(client), Some(envelope)) = (self.clients.get(&id), Envelope::scan(text)) else { return };
+        if let Err(refusal) = self.spaces.check_access(client.selected) {
+            return client.peer.note(&Note::Refused { failure: refusal.into() });
+        }
+        let session = envelope.session.string(text).filter(|id| !id.is_empty());
+        let session = session.map(|id| String::from_utf8_lossy(&id).into_owned());
+        let destination = session.clone().unwrap_or_else(|| client.root.clone());
+        let command =
+            Forwarded { client: id, id: envelope.id.json(text).to_vec(), session, follow_up: FollowUp::None };
+
+        let method = envelope.method.string(text).unwrap_or_default();
+        let is_name =
+            |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte));
+        let Some(method) = std::str::from_utf8(&method).ok().filter(is_name) else {
+            return self.refuse(&command, &format!("'{}' wasn't found", String::from_utf8_lossy(&method)));
+        };
+        let is_own =
+            |role| matches!(role, Role::ClientRoot(owner) | Role::Client { id: owner, .. } if owner == id);
+        let Some(session) = self.sessions.get(&destination).filter(|session| is_own(session.role)) else {
+            let error = br#"{"code":-32001,"message":"Session with given id not found."}"#;
+            return self.deliver(id, &message::error(&command.id, error, None));
+        };
+        let tab = session.tab.clone();
+        if self.spaces.tab(&tab).is_some_and(|tab| tab.crashed) && !REVIVES_A_TAB.contains(&method) {
+            return self.refuse(&command, &tabs::crashed().to_string());
+        }
+        self.assist(command, &destination, &tab, method, envelope.params.json(text));
+    }
+
+    fn assist(&mut self, mut command: Forwarded, session: &str, tab: &str, method: &str, params: &[u8]) {
+        let target = || message::text(&message::parse(params), "targetId").to_owned();
+        match method {
+            "Target.createTarget" => return self.create_target_for(command, session, params),
+            "Browser.setDownloadBehavior" | "Page.setDownloadBehavior" => {
+                return self.set_download_wish(&command, &message::parse(params));
+            }
+            "Page.enable" => return self.enable_page(command, session, params),
+            "Page.disable" => _ = self.set_page_enabled(session, false),
+            "Page.handleJavaScriptDialog" => {
+                // Only a session that was there when the dialog opened can close it.
+                let own = self.spaces.tab(tab).map_or(session, |tab| &tab.session).to_owned();
+                return self.pass_on(command, &own, method, params);
+            }
+            "Page.captureScreenshot" => self.tell(None, "Target.activateTarget", &json!({ "targetId": tab })),
+            "Page.bringToFront" => command.follow_up = FollowUp::Activated(tab.into()),
+            "Target.activateTarget" => command.follow_up = FollowUp::Activated(target()),
+            "Target.closeTarget" => command.follow_up = FollowUp::Closed(target()),
+            "Target.getTargets" => command.follow_up = FollowUp::FilterTargets,
+            _ if REVIVES_A_TAB.contains(&method) => command.follow_up = FollowUp::Navigation,
+            _ => {}
+        }
+        self.pass_on(command, session, method, params);
+    }
+
+    pub(super) fn pass_on(&mut self, command: Forwarded, session: &str, method: &str, params: &[u8]) {
+        self.transmit(Some(session), method.as_bytes(), params, Some(Purpose::Client(command)));
+    }
+
+    fn create_target_for(&mut self, mut command: Forwarded, session: &str, params: &[u8]) {
+        let selected = self.clients.get(&command.client).and_then(|client| client.selected);
+        let space = self.spaces.resolve_or_create(selected);
+        let params = self.begin_creation(space, message::parse(params));
+        command.follow_up = FollowUp::Created(space);
+        self.pass_on(command, session, "Target.createTarget", params.to_string().as_bytes());
+    }
+
+    pub(super) fn answer(&mut self, command: &Forwarded, result: &[u8]) {
+        let mut filtered = None;
+        match &command.follow_up {
+            FollowUp::Created(space) => _ = self.end_creation(*space, Some(result)),
+            FollowUp::Activated(target) => self.spaces.activate(target),
+            FollowUp::Closed(target) => self.spaces.remove_tab(target),
+            FollowUp::FilterTargets => filtered = Some(self.without_others_targets(command.client, result)),
+            _ => {}
+        }
+        let result = filtered.as_deref().unwrap_or(result);
+        self.deliver(command.client, &message::result(&command.id, result, command.session.as_deref()));
+    }
+
+    pub(super) fn answer_with_error(&mut self, command: &Forwarded, error: &[u8]) {
+        if let FollowUp::Created(space) = command.follow_up {
+            self.end_creation(space, None);
+        }
+        self.deliver(command.client, &message::error(&command.id, error, command.session.as_deref()));
+    }
+
+    pub(super) fn refuse(&mut self, command: &Forwarded, reason: &str) {
+        self.answer_with_error(command, &message::server_error(reason));
+    }
+}

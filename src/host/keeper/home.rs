@@ -1,0 +1,76 @@
+//! Where a keeper's socket and log are.
+
+use std::fs::{self, DirBuilder, File, OpenOptions};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use tokio::net::UnixStream;
+
+use super::AttachOptions;
+use crate::error::{Code, Error, Result};
+
+const LONGEST_NAME: usize = 32;
+/// The smaller of the limits of Linux and macOS.
+const LONGEST_SOCKET_PATH: usize = 103;
+
+pub struct Home {
+    pub folder: PathBuf,
+    pub socket: PathBuf,
+    pub log: PathBuf,
+}
+
+impl Home {
+    pub fn open(AttachOptions { base, name, .. }: &AttachOptions) -> Result<Self> {
+        let is_plain = name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_".contains(&byte));
+        if !is_plain || !(1..=LONGEST_NAME).contains(&name.len()) {
+            let accepts = "1 to 32 letters, digits, dashes or underscores";
+            return Err(Error::BadOption { name: "a keeper's name".into(), accepts, value: name.clone() });
+        }
+        let folder = base.join(format!("ego-native-{}", user()));
+        let refuse = |problem: &str| {
+            let message =
+                format!("the keeper cannot use {}: {problem}, or set EGO_NATIVE_HOME", folder.display());
+            Code::BrowserUnavailable.error(message)
+        };
+        let socket = folder.join(format!("{name}.sock"));
+        if socket.as_os_str().len() > LONGEST_SOCKET_PATH {
+            return Err(refuse("the path is too long for a socket. Pick a shorter name"));
+        }
+        let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
+        let found = made.and_then(|()| fs::symlink_metadata(&folder));
+        let found = found.map_err(|cause| refuse(&format!("{cause}. Mend that")))?;
+        if !found.is_dir() || found.uid() != user() || found.mode() & 0o777 != 0o700 {
+            return Err(refuse("it must be a real folder of mode 0700 that you own. Remove it"));
+        }
+        Ok(Self { log: folder.join(format!("{name}.log")), folder, socket })
+    }
+
+    pub fn open_log(&self) -> io::Result<File> {
+        OpenOptions::new().append(true).create(true).mode(0o600).open(&self.log)
+    }
+
+    /// `None` when no keeper of ours listens.
+    pub async fn dial(&self) -> Option<UnixStream> {
+        UnixStream::connect(&self.socket).await.ok().filter(is_same_user)
+    }
+}
+
+pub fn is_same_user(stream: &UnixStream) -> bool {
+    stream.peer_cred().is_ok_and(|peer| peer.uid() == user())
+}
+
+fn user() -> u32 {
+    rustix::process::geteuid().as_raw()
+}
+
+/// Waits for the file's lock, which goes when the file is closed or its process dies.
+pub async fn lock(file: &File) -> io::Result<()> {
+    loop {
+        match file.try_lock() {
+            Err(fs::TryLockError::WouldBlock) => tokio::time::sleep(Duration::from_millis(10)).await,
+            outcome => return outcome.map_err(Into::into),
+        }
+    }
+}

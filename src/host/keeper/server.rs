@@ -1,0 +1,146 @@
+//! The keeper process: one browser, and a client for each script that connects.
+
+use std::io::Write;
+use std::sync::Arc;
+use std::time::Duration;
+use std::{fs, io};
+
+use serde_json::json;
+use tokio::net::{UnixListener, UnixStream};
+use tokio::sync::Notify;
+use tokio::task::JoinSet;
+
+use super::home::{Home, is_same_user, lock};
+use super::{AttachOptions, Greeting, STOP, VERSION};
+use crate::error::{Error, Result};
+use crate::host::browser::Browser;
+use crate::host::hub::Hub;
+use crate::host::protocol::{Kind, Peer};
+use crate::transport::{LARGEST_MESSAGE, Socket, Throttle, runtime};
+
+pub const READY: &str = "ready";
+/// Starts the log's last line.
+pub const ENDED: &str = "ended: ";
+const STOPPED: &str = "the keeper was stopped";
+/// A client that is this far behind has stopped reading.
+const LARGEST_BACKLOG: usize = LARGEST_MESSAGE / 2;
+
+/// Runs a keeper to its end. The first line on stdout is `ready`, or an error as a JSON string.
+pub fn run(options: AttachOptions) -> Result<()> {
+    let runtime = runtime()?;
+    let served = runtime.block_on(runtime.spawn(async move { serve(&options).await }));
+    if let Err(error) = served.unwrap_or_else(|panic| Err(Error::io("the keeper failed", panic))) {
+        _ = writeln!(io::stdout(), "{}", json!(error.to_string()));
+    }
+    Ok(())
+}
+
+async fn serve(options: &AttachOptions) -> Result<()> {
+    let home = Home::open(options)?;
+    let failed = |cause| Error::io(format!("the keeper cannot set up in {}", home.folder.display()), cause);
+    // The lock on the log says that this keeper lives.
+    let life = home.open_log().map_err(failed)?;
+    if tokio::time::timeout(Duration::from_millis(100), lock(&life)).await.is_err() {
+        _ = writeln!(io::stdout(), "{READY}");
+        return Ok(());
+    }
+    life.set_len(0).map_err(failed)?;
+    let timeout = Duration::from_millis(options.timeout_ms);
+    let browser = Browser::launch(&options.launch, timeout, Throttle::default()).await?;
+    let (hub, mut clients) = (browser.hub.clone(), JoinSet::new());
+    let listening = async {
+        _ = fs::remove_file(&home.socket);
+        let listener = UnixListener::bind(&home.socket).map_err(failed)?;
+        log(&format!("version {VERSION}, process {}", std::process::id()));
+        _ = writeln!(io::stdout(), "{READY}");
+        Ok(accept(listener, options, &hub, &mut clients).await)
+    };
+    let reason =
+        browser.run(async { listening.await.unwrap_or_else(|error: Error| error.to_string()) }).await;
+
+    let names = hub.space_names();
+    if reason.to_string() == STOPPED || names.is_empty() {
+        _ = fs::remove_file(&home.socket);
+    }
+    log(&format!("{ENDED}{reason}. The task spaces {names:?} and their tabs are lost"));
+    Ok(())
+}
+
+/// Returns why the keeper should end.
+async fn accept(
+    listener: UnixListener,
+    options: &AttachOptions,
+    hub: &Arc<Hub>,
+    clients: &mut JoinSet<()>,
+) -> String {
+    let mut launch = options.launch.clone();
+    launch.headless.get_or_insert(true);
+    launch.args.get_or_insert_default();
+    let greeting = json!(Greeting { version: VERSION.into(), launch: json!(launch) }).to_string();
+    let (stop, idle) = (Arc::new(Notify::new()), Duration::from_millis(options.idle_ms));
+    // However short the idle time, the script that started us must get its turn.
+    let mut patience = idle.max(Duration::from_secs(5));
+    loop {
+        tokio::select! {
+            accepted = listener.accept() => match accepted {
+                Ok((stream, _)) if is_same_user(&stream) => {
+                    patience = idle;
+                    clients.spawn(serve_client(stream, greeting.clone(), hub.clone(), stop.clone()));
+                }
+                Ok(_) => log("refused a client of another user"),
+                Err(cause) => {
+                    log(&format!("cannot accept a client: {cause}"));
+                    tokio::time::sleep(Duration::from_secs(1)).await;
+                }
+            },
+            _ = clients.join_next(), if !clients.is_empty() => {}
+            () = tokio::time::sleep(patience), if clients.is_empty() => {
+                if !hub.user_holds_a_window() {
+                    return format!("no script came for {idle:?}");
+                }
+            }
+            () = stop.notified() => return STOPPED.into(),
+        }
+    }
+}
+
+/// A client's first frame is empty, to join, or says to stop.
+async fn serve_client(stream: UnixStream, greeting: String, hub: Arc<Hub>, stop: Arc<Notify>) {
+    let (socket, id) = (Socket::new(stream), hub.reserve_client());
+    socket.send(greeting.into_bytes());
+    let mut joining = None;
+    let receive = |frame: &[u8]| match Kind::unframe(frame) {
+        Some((kind, body)) => hub.receive_from_client(id, kind, body),
+        None if frame == STOP => stop.notify_one(),
+        None if frame.is_empty() && joining.is_none() => {
+            let (hub, socket) = (hub.clone(), socket.clone());
+            joining = Some(tokio::spawn(async move {
+                if hub.join(id, socket.clone()).await.is_err() {
+                    socket.shut_down();
+                }
+            }));
+        }
+        None => _ = socket.shut_down(),
+    };
+    if let Err(cause) = socket.run(&Throttle::default(), receive).await {
+        log(&format!("dropped a client: {cause}"));
+    }
+    if let Some(joining) = joining {
+        _ = joining.await;
+    }
+    hub.leave(id);
+}
+
+impl Peer for Socket {
+    fn deliver(&self, kind: Kind, body: &[u8]) {
+        if self.backlog() <= LARGEST_BACKLOG {
+            self.send(kind.frame(body));
+        } else if self.shut_down() {
+            log("dropped a client that had stopped reading");
+        }
+    }
+}
+
+fn log(line: &str) {
+    _ = writeln!(io::stderr(), "{line}");
+}

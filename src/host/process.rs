@@ -1,0 +1,129 @@
+//! A launched browser's process.
+
+use std::io;
+use std::os::fd::OwnedFd;
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+use std::sync::Arc;
+use std::time::Duration;
+
+use command_fds::{CommandFdExt, FdMapping};
+use parking_lot::Mutex;
+use rustix::process::{Pid, Signal, kill_process_group};
+use serde::{Deserialize, Serialize};
+use tokio::io::AsyncReadExt;
+use tokio::net::UnixStream;
+use tokio::process::{Child, Command};
+use tokio::task::JoinHandle;
+
+use super::executable::find_browser;
+use crate::error::{Code, Result};
+
+const FLAGS: &[&str] = &[
+    "--remote-debugging-pipe",
+    "--no-startup-window",
+    "--window-size=1280,800",
+    "--no-first-run",
+    "--no-default-browser-check",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-default-apps",
+    "--disable-sync",
+    "--disable-breakpad",
+    "--disable-background-timer-throttling",
+    "--disable-backgrounding-occluded-windows",
+    "--disable-renderer-backgrounding",
+    "--disable-ipc-flooding-protection",
+    "--disable-hang-monitor",
+    "--disable-popup-blocking",
+    "--disable-back-forward-cache",
+    "--disable-search-engine-choice-screen",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding",
+];
+const STDERR_KEPT: usize = 2000;
+const LONGEST_SOCKET_FOLDER: usize = 50;
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct LaunchOptions {
+    pub executable: Option<String>,
+    pub headless: Option<bool>,
+    pub profile: Option<PathBuf>,
+    pub args: Option<Vec<String>>,
+}
+
+pub struct Process {
+    child: Child,
+    pub pid: Option<u32>,
+    stderr: Arc<Mutex<Vec<u8>>>,
+    draining: JoinHandle<()>,
+}
+
+impl Process {
+    /// Returns our end of the browser's debugging pipe too.
+    pub fn spawn(options: &LaunchOptions, scratch: &Path) -> Result<(Self, UnixStream)> {
+        let executable = find_browser(options.executable.as_deref())?;
+        let mut command = Command::new(&executable);
+        let profile = options.profile.clone().unwrap_or_else(|| scratch.join("profile"));
+        command.args(FLAGS).arg(format!("--user-data-dir={}", profile.display()));
+        command.args((options.headless != Some(false)).then_some("--headless"));
+        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        command.args(options.args.iter().flatten());
+        // Its own temp files then go with ours, as long as its socket's path stays short enough.
+        if scratch.as_os_str().len() <= LONGEST_SOCKET_FOLDER {
+            command.env("TMPDIR", scratch);
+        }
+        let failed = |what: String, cause| Code::BrowserUnavailable.error(format!("cannot {what}: {cause}"));
+        // Chromium would fall back to the user's own profile without a word.
+        std::fs::create_dir_all(&profile)
+            .map_err(|cause| failed(format!("use the profile {}", profile.display()), cause))?;
+        Self::start(command).map_err(|cause| failed(format!("start {}", executable.display()), cause))
+    }
+
+    fn start(mut command: Command) -> io::Result<(Self, UnixStream)> {
+        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+        let reads = FdMapping { parent_fd: OwnedFd::from(theirs.try_clone()?), child_fd: 3 };
+        let writes = FdMapping { parent_fd: theirs.into(), child_fd: 4 };
+        command.fd_mappings(vec![reads, writes]).map_err(io::Error::other)?;
+        // In its own group, Ctrl-C reaches the script alone, and the helpers can be ended together.
+        command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        ours.set_nonblocking(true)?;
+        let pipe = UnixStream::from_std(ours)?;
+
+        let mut child = command.spawn()?;
+        let (stderr, output) = (Arc::<Mutex<Vec<u8>>>::default(), child.stderr.take());
+        let tail = stderr.clone();
+        let draining = tokio::spawn(async move {
+            let (Some(mut output), mut piece) = (output, [0; 4096]) else { return };
+            while let Ok(count @ 1..) = output.read(&mut piece).await {
+                let mut tail = tail.lock();
+                tail.extend_from_slice(&piece[..count]);
+                let excess = tail.len().saturating_sub(STDERR_KEPT);
+                tail.drain(..excess);
+            }
+        });
+        Ok((Self { pid: child.id(), child, stderr, draining }, pipe))
+    }
+
+    pub async fn exited(&mut self) {
+        _ = self.child.wait().await;
+    }
+
+    /// Gives it `grace` to exit, ends it and its helpers, and says how it ended.
+    pub async fn end(&mut self, grace: Duration) -> Option<std::process::ExitStatus> {
+        let status = tokio::time::timeout(grace, self.child.wait()).await.ok().and_then(io::Result::ok);
+        if let Some(group) = self.pid.and_then(|pid| Pid::from_raw(pid.cast_signed())) {
+            _ = kill_process_group(group, Signal::KILL);
+        }
+        _ = self.child.wait().await;
+        status
+    }
+
+    /// Call after `end`.
+    pub async fn last_words(&mut self) -> String {
+        _ = tokio::time::timeout(Duration::from_millis(100), &mut self.draining).await;
+        String::from_utf8_lossy(&self.stderr.lock()).trim().to_owned()
+    }
+}
