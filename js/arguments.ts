@@ -17,6 +17,10 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null;
 }
 
+export function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return isObject(value) && typeof value.then === "function";
+}
+
 export function expectString(name: string, value: unknown): string {
   if (typeof value !== "string") throw badArgument(name, "a string", value);
   return value;

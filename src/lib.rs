@@ -6,6 +6,7 @@ pub mod error;
 pub mod events;
 pub mod host;
 pub mod json;
+pub mod report;
 pub mod sink;
 pub mod transport;
 pub mod units;

@@ -1,10 +1,10 @@
 use napi::bindgen_prelude::{Either3, Function};
 use napi::threadsafe_function::ThreadsafeFunctionCallMode::NonBlocking;
-use napi::{Env, Result, Status, Unknown};
+use napi::{Env, Result, Unknown};
 use napi_derive::napi;
-use serde::de::DeserializeOwned;
 
 use super::events::{EventBuffer, JsRoute, route_to_js};
+use super::parse;
 use super::text::{JsText, to_js};
 use crate::host::{self, Client, Delivery, Kind, keeper};
 
@@ -66,9 +66,4 @@ pub fn run_keeper(options: String) -> Result<()> {
 #[napi(catch_unwind)]
 pub fn find_browser() -> Result<String> {
     Ok(host::find_browser(None)?.to_string_lossy().into_owned())
-}
-
-pub(super) fn parse<T: DeserializeOwned>(json: &str) -> Result<T> {
-    crate::json::parse(json.as_bytes())
-        .map_err(|cause| napi::Error::new(Status::InvalidArg, cause.to_string()))
 }

@@ -5,11 +5,13 @@
 
 mod events;
 mod host;
+mod report;
 mod sink;
 mod text;
 
 use napi::Status;
 use napi_derive::napi;
+use serde::de::DeserializeOwned;
 
 use crate::error::{Code, Error};
 
@@ -33,4 +35,9 @@ pub fn empty_call() {}
 #[allow(clippy::cast_precision_loss, reason = "counts stay far below 2^53")]
 fn number(count: usize) -> f64 {
     count as f64
+}
+
+fn parse<T: DeserializeOwned>(json: &str) -> napi::Result<T> {
+    crate::json::parse(json.as_bytes())
+        .map_err(|cause| napi::Error::new(Status::InvalidArg, cause.to_string()))
 }

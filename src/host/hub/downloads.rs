@@ -121,7 +121,7 @@ impl State {
             let state = hub.state.lock();
             match moved {
                 Ok(path) => {
-                    params["filePath"] = path.map_or(Value::Null, |path| path.to_string_lossy().into())
+                    params["filePath"] = path.map_or(Value::Null, |path| path.to_string_lossy().into());
                 }
                 Err(cause) => {
                     let (to, kept) = (wish.folder.display(), source.display());

@@ -38,7 +38,7 @@ impl State {
             Purpose::Client(command) => self.answer_with_error(&command, error),
             Purpose::Host(then) if error.is_empty() => then(self, Ok(result)),
             Purpose::Host(then) => {
-                then(self, Err(Code::OperationFailed.error(text(&parse(error), "message"))))
+                then(self, Err(Code::OperationFailed.error(text(&parse(error), "message"))));
             }
         }
     }
@@ -67,7 +67,7 @@ impl State {
             ("Inspector.targetCrashed", _) if is_tab => self.mark_crashed(&target),
             ("Inspector.targetReloadedAfterCrash", Some(tab)) if is_tab => tab.crashed = false,
             ("Page.frameAttached", Some(tab)) => {
-                _ = tab.frames.insert(text(&parse(params), "frameId").into())
+                _ = tab.frames.insert(text(&parse(params), "frameId").into());
             }
             ("Page.frameDetached", Some(tab)) => {
                 let params = parse(params);

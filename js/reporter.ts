@@ -1,0 +1,2 @@
+export { Reporter } from "./report/reporter.js";
+export type * from "./report/types.js";
