@@ -3,7 +3,7 @@ export * from "./arguments.js";
 export * from "./native/load.js";
 export * from "./runtime/errors.js";
 export { EventBuffer } from "./runtime/event-buffer.js";
-export { isBrowserRefusal } from "./runtime/requests.js";
+export { isBrowserRefusal, isSessionGone } from "./runtime/requests.js";
 export { type Route, ROUTER, type Router } from "./runtime/router.js";
 export * from "./runtime/runtime.js";
 export type * from "./runtime/types.js";

@@ -1,4 +1,4 @@
-import { addon, type EgoHost, type Loose, type Route, ROUTER, type Router } from "../core.js";
+import { addon, type EgoHost, type Loose, notify, type Route, ROUTER, type Router } from "../core.js";
 import type { HostClient } from "../native/binding.js";
 
 export interface Failure {
@@ -21,10 +21,6 @@ const COMMAND_PATIENCE_MS = 30_000;
 
 export function toError({ error, error_code }: Failure): Error {
   return Object.assign(new Error(error), { error_code });
-}
-
-export function notify(text: string): void {
-  process.stderr.write(`ego-native: ${text}\n`);
 }
 
 /** The JS end of a native client: delivers its messages, and keeps Node alive while one is awaited. */

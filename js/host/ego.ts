@@ -7,8 +7,9 @@ import {
   expectOptions,
   expectString,
   isFailure,
+  notify,
 } from "../core.js";
-import { type Connection, type Failure, notify, toError } from "./connection.js";
+import { type Connection, type Failure, toError } from "./connection.js";
 import type { ChromiumHost, SnapshotOptions } from "./types.js";
 
 const NO_WINDOW =

@@ -25,6 +25,10 @@ export function isBrowserRefusal(error: unknown): error is Error {
   return isObject(error) && answeredByBrowser.has(error);
 }
 
+export function isSessionGone(error: unknown): boolean {
+  return isBrowserRefusal(error) && /Session (with given id )?not found|Target closed|No session/i.test(error.message);
+}
+
 /** Matches responses to the commands that wait for them. */
 export class Requests {
   readonly #pending = new Map<unknown, Pending>();

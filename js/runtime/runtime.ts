@@ -2,7 +2,7 @@ import { expectFunction, expectOptions, expectString, isObject } from "../argume
 import type { EventStats } from "../native/binding.js";
 import { buildError as defaultBuildError, isHardStop } from "./errors.js";
 import { drainBuffer, expectLimits } from "./event-buffer.js";
-import { type Command, isBrowserRefusal, Requests } from "./requests.js";
+import { type Command, isSessionGone, Requests } from "./requests.js";
 import { ROUTER, Router } from "./router.js";
 import { Sessions } from "./sessions.js";
 import type * as T from "./types.js";
@@ -41,7 +41,6 @@ export interface RefMap {
 }
 
 const DEFAULT_WAIT_MS = 10_000;
-const SESSION_GONE = /Session (with given id )?not found|Target closed|No session/i;
 const CONNECTION_LOST = new Set<unknown>([
   "EGO_CDP_CHANNEL_UNAVAILABLE",
   "EGO_BROWSER_UNAVAILABLE",
@@ -131,7 +130,7 @@ export function assemble(options: T.RuntimeOptions) {
     try {
       return await send({ ...command, sessionId: attached });
     } catch (error) {
-      if (!isBrowserRefusal(error) || !SESSION_GONE.test(error.message)) throw error;
+      if (!isSessionGone(error)) throw error;
       sessions.invalidate();
       return send({ ...command, sessionId: await sessions.ensure() });
     }

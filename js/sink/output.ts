@@ -34,3 +34,8 @@ export function makeBlocking(fd: number | undefined): void {
   const stream = fd === 1 ? process.stdout : fd === 2 ? process.stderr : undefined;
   (stream as { _handle?: { setBlocking?(on: boolean): void } } | undefined)?._handle?.setBlocking?.(true);
 }
+
+/** One line for the person, on stderr. */
+export function notify(text: string): void {
+  process.stderr.write(`ego-native: ${text}\n`);
+}

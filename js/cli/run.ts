@@ -1,0 +1,110 @@
+// Runs one script to its end.
+import {
+  addon,
+  configureSink,
+  type EgoHost,
+  installLifecycleFlush,
+  type Loose,
+  makeBlocking,
+  messageOf,
+  notify,
+  type SinkOptions,
+} from "../core.js";
+import { Connection } from "../host/connection.js";
+import { openHost } from "../host/ego.js";
+import { connectPlan, keeperPlan, launchPlan } from "../host/plans.js";
+import { runReporter } from "../sdk/context.js";
+import { defineHelper, installEgoSdk } from "../sdk/install.js";
+import { workspace } from "../sdk/site/manifests.js";
+import { type Options, UsageError } from "./options.js";
+import { describeError, loadScript } from "./script.js";
+
+const { existsSync } = process.getBuiltinModule("node:fs");
+const { join, resolve } = process.getBuiltinModule("node:path");
+
+const FLAG_OF: Record<string, string> = { deadlineMs: "--timeout", maxBytes: "--max-output", journal: "--journal" };
+
+export async function runScript(options: Options): Promise<void> {
+  const { sdkPath, connect, once, browser } = options;
+  if (sdkPath && !existsSync(sdkPath)) throw new UsageError(`--sdk-path names ${sdkPath}, which does not exist`);
+  applySinkOptions(options);
+  const script = await loadScript(options.operand);
+
+  const connection = new Connection(
+    connect ? connectPlan(connect, {}) : once ? launchPlan(browser) : keeperPlan("start", browser),
+  );
+  const ego = await openHost(connection);
+  Object.assign(globalThis, { ego });
+  let isSettled = false;
+  process.once("beforeExit", () => {
+    if (!isSettled) {
+      notify("the script awaits something that can never happen");
+      process.exitCode = 1;
+    }
+    // A browser of our own has files to remove, or a profile to save.
+    if (connect || once) void ego.close();
+  });
+  try {
+    await (sdkPath ? importSdk(sdkPath, ego) : installEgoSdk());
+    await addAgentHelpers(ego.helpers);
+    await script();
+    isSettled = true;
+    connection.stopAwaitingCommands();
+  } catch (error) {
+    // What the script left running must not fail in turn while the browser closes.
+    for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
+    if (connect || once) await ego.close();
+    process.removeAllListeners("uncaughtException");
+    throw error;
+  }
+}
+
+/** Ends the run as an uncaught error would, so that any sink knows what the error has shown. */
+export function die(error: unknown): never {
+  process.emit("uncaughtExceptionMonitor", error as Error);
+  process.on("exit", () => {
+    makeBlocking(2);
+    process.stderr.write(`${describeError(error)}\n`);
+  });
+  process.exit(1);
+}
+
+/** Another SDK has its own sink, which only variables reach. The deadline holds either way. */
+function applySinkOptions({ sink, sdkPath, modes }: Options): void {
+  const variables = addon().sinkVariables();
+  for (const [name, value] of Object.entries(sink) as [keyof SinkOptions, string | undefined][]) {
+    if (value === undefined) continue;
+    try {
+      configureSink({ [name]: value });
+    } catch (error) {
+      throw new UsageError(messageOf(error).replace(new RegExp(`^${name}`), FLAG_OF[name] ?? name));
+    }
+    if (sdkPath) process.env[variables[name] as string] = value;
+  }
+  installLifecycleFlush();
+  runReporter().setMode(modes);
+}
+
+function importFile(path: string): Promise<Loose> {
+  return import(process.getBuiltinModule("node:url").pathToFileURL(resolve(path)).href);
+}
+
+/** ego-lite's SDK installs itself when it is imported; one like ours has to be asked. */
+async function importSdk(path: string, ego: EgoHost): Promise<void> {
+  const sdk = await importFile(path);
+  if (!ego.helpers && !("page" in globalThis)) await sdk.installEgoSdk?.();
+  if (!("report" in globalThis)) defineHelper(globalThis, "report", runReporter());
+}
+
+async function addAgentHelpers(installed: Record<string, unknown> = {}): Promise<void> {
+  const path = join(workspace(), "agent_helpers.js");
+  if (!existsSync(path)) return;
+  try {
+    const { default: whole, "module.exports": _, ...named } = await importFile(path);
+    for (const [name, helper] of Object.entries({ ...(typeof whole === "object" && whole), ...named })) {
+      defineHelper(globalThis, name, (installed[name] = helper));
+    }
+  } catch (cause) {
+    throw new Error(`${path} did not load`, { cause });
+  }
+}

@@ -1,0 +1,98 @@
+// Reads a script, compiles it as the body of an async function, and describes its errors.
+import { messageOf, toJson } from "../core.js";
+import { decodeText } from "../text-file.js";
+import { UsageError } from "./options.js";
+
+const fs = process.getBuiltinModule("node:fs");
+const vm = process.getBuiltinModule("node:vm");
+
+const LARGEST_SCRIPT = 64 << 20;
+const STDIN_NAME = "[stdin]";
+
+export async function loadScript(path = "-"): Promise<() => Promise<unknown>> {
+  const filename = process.getBuiltinModule("node:path").resolve(path === "-" ? STDIN_NAME : path);
+  const source = decodeText(await readScript(path)).replace(/^#!.*/, "");
+  if (source.trim() === "") throw new UsageError("the script is empty");
+  silenceLoaderWarning();
+  try {
+    const importModuleDynamically = vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
+    const script = new vm.Script(`(require) => async () => {\n${source}\n}`, {
+      filename,
+      lineOffset: -1,
+      importModuleDynamically,
+    });
+    return script.runInThisContext()(process.getBuiltinModule("node:module").createRequire(filename));
+  } catch (error) {
+    throw placeSyntaxError(error as Error, filename, source);
+  }
+}
+
+async function readScript(path: string): Promise<Buffer> {
+  if (path === "-" && process.getBuiltinModule("node:tty").isatty(0))
+    throw new UsageError("give a script on stdin, or the path of one");
+  const [chunks, piece] = [[] as Buffer[], Buffer.allocUnsafe(64 << 10)];
+  try {
+    const fd = path === "-" ? 0 : fs.openSync(path, "r");
+    for (let [size, count] = [0, await readSome(fd, piece)]; count > 0; count = await readSome(fd, piece)) {
+      if ((size += count) > LARGEST_SCRIPT) throw new Error("it is larger than 64 MiB");
+      chunks.push(Buffer.from(piece.subarray(0, count)));
+    }
+    if (fd !== 0) fs.closeSync(fd);
+  } catch (error) {
+    throw new UsageError(`cannot read the script: ${messageOf(error)}`);
+  }
+  return Buffer.concat(chunks);
+}
+
+/** Reads without a stream, which takes longer to set up than a script takes to read. */
+async function readSome(fd: number, piece: Buffer): Promise<number> {
+  for (;;) {
+    try {
+      return fs.readSync(fd, piece);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      await new Promise((resolve) => setTimeout(resolve, 5));
+    }
+  }
+}
+
+/** Node calls the only way to give a compiled script `import()` experimental, and says so at its first use. */
+function silenceLoaderWarning(): void {
+  const emit = process.emitWarning as (...args: unknown[]) => void;
+  process.emitWarning = (...args: unknown[]) => {
+    if (!String(args[0]).includes("USE_MAIN_CONTEXT_DEFAULT_LOADER")) emit.apply(process, args);
+  };
+}
+
+function placeSyntaxError(error: Error, filename: string, source: string): Error {
+  const [, number, marks = ""] = /^.*:(\d+)\n.*\n(.*)\n/.exec(error.stack ?? "") ?? [];
+  const lines = source.trimEnd().split("\n");
+  // An unclosed bracket is only noticed in the wrapper's last line.
+  const isPastEnd = Number(number) > lines.length;
+  const line = isPastEnd ? lines.length : Number(number);
+  const text = lines[line - 1] ?? "";
+  const column = isPastEnd ? text.length : Math.max(marks.indexOf("^"), 0);
+  const hint = /import statement/.test(error.message) ? ". A script is a function's body: use `await import(…)`" : "";
+  const message = (isPastEnd ? "Unexpected end of the script" : error.message) + hint;
+  const excerpt = text.length > 200 ? "" : `\n${text}\n${text.slice(0, column).replace(/\S/g, " ")}^`;
+  return Object.assign(error, {
+    stack: `${error.name}: ${message}\n    at ${filename}:${line}:${column + 1}${excerpt}`,
+  });
+}
+
+/** The error with the script's frames, and without ours or Node's. */
+export function describeError(error: unknown): string {
+  if (!(error instanceof Error)) return `Uncaught ${typeof error === "string" ? error : toJson(error)}`;
+  const ours = new URL(".", import.meta.url).href;
+  const isNoise = (line: string) =>
+    /^\s+at /.test(line) && (line.includes(ours) || /[( ]node:|\((<anonymous>|index \d+)\)/.test(line));
+  const stack = error.stack?.includes(error.message)
+    ? error.stack
+    : `${error.name}: ${error.message}\n${error.stack ?? ""}`;
+  const lines = stack.split("\n").filter((line) => !isNoise(line));
+  const cause =
+    error.cause instanceof Error && !("error_code" in error)
+      ? [`Caused by ${error.cause.name}: ${error.cause.message}`]
+      : [];
+  return [...lines, ...cause].join("\n").replaceAll(`${process.cwd()}/${STDIN_NAME}`, STDIN_NAME);
+}

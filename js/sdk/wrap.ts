@@ -1,0 +1,78 @@
+// What stands between a script and a helper: the wait for `ready`, the script's place in errors, and the report.
+import { isObject, isThenable } from "../core.js";
+import { reportHelperCall } from "../report/reporter.js";
+import { runReporter } from "./context.js";
+import { targetOf } from "./locator/locator.js";
+
+type Helper = (...args: unknown[]) => unknown;
+export type Gate = (call: () => unknown) => unknown;
+
+const MAKES_A_LOCATOR = /\.(locator|getBy\w+|first|last|nth|filter)$/;
+
+/** Until `ready` settles, calls queue up. They then start in order, or reject with its error. */
+export function gateOn(ready: unknown): Gate {
+  let queue: { resolve(outcome: unknown): void; call(): unknown }[] | undefined = ready === undefined ? undefined : [];
+  let failure: { error: unknown } | undefined;
+  const start = async (call: () => unknown) => (failure ? Promise.reject(failure.error) : call());
+  const open = () => {
+    for (const { resolve, call } of queue ?? []) resolve(start(call));
+    queue = undefined;
+  };
+  Promise.resolve(ready).then(open, (error: unknown) => {
+    failure = { error };
+    open();
+  });
+  return (call) => {
+    if (queue) return new Promise((resolve) => queue?.push({ resolve, call }));
+    return failure ? start(call) : call();
+  };
+}
+
+export function wrap(value: unknown, path: string, gate: Gate, owner?: object): unknown {
+  // The standard `fetch` and `help` need no browser.
+  if (path === "help") return value;
+  if (typeof value === "function") {
+    const helper = (value as Helper).bind(owner);
+    const wrapped = path === "fetch" ? helper : wrapFunction(helper, path, gate, targetOf(owner)?.name);
+    return Object.assign(wrapped, members(value, path, gate));
+  }
+  if (!isObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  // It inherits what is not enumerable, such as the steps of a locator.
+  return Object.assign(Object.create(value), members(value, path, gate));
+}
+
+function members(value: object, path: string, gate: Gate): object {
+  const wrapMember = (name: string, member: unknown) =>
+    typeof member === "function" || path === "page" ? wrap(member, `${path}.${name}`, gate, value) : member;
+  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, wrapMember(name, member)]));
+}
+
+function wrapFunction(helper: Helper, name: string, gate: Gate, selector?: string): Helper {
+  if (MAKES_A_LOCATOR.test(name)) return (...args) => wrap(helper(...args), "locator", gate);
+  return function wrapped(...args) {
+    const caller: { stack?: string } = {};
+    Error.captureStackTrace(caller, wrapped);
+    return gate(() => {
+      const [began, outcome] = [performance.now(), helper(...args)];
+      const report = (ok: boolean, result: unknown) => {
+        const ms = performance.now() - began;
+        reportHelperCall(runReporter(), { name, args: selector ? [selector, ...args] : args, result, ok, ms });
+        return result;
+      };
+      if (!isThenable(outcome)) return report(true, outcome);
+      return outcome.then(
+        (result) => report(true, result),
+        (error: unknown) => Promise.reject(report(false, withCaller(error, caller))),
+      );
+    });
+  };
+}
+
+/** An error that a timer or an event made knows nothing of the line that awaited it. */
+function withCaller(error: unknown, caller: { stack?: string }): unknown {
+  const place = /\n {4}at .*/.exec(caller.stack ?? "")?.[0];
+  const location = place && /[^ (]+:\d+(?=:\d+\)?$)/.exec(place)?.[0];
+  if (error instanceof Error && location && !error.stack?.includes(`${location}:`))
+    Reflect.set(error, "stack", error.stack + place);
+  return error;
+}
