@@ -1,0 +1,1 @@
+export { bufferOutput, flushSink, installLifecycleFlush, markHardStop, resetSink, setNoticeTrailer } from "ego-native";
