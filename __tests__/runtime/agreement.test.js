@@ -1,5 +1,5 @@
 // The native envelope scan against JSON.parse. FUZZ_SEED and FUZZ_RUNS take it further.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { scripted } from "../support/scripted-host.js";
 

@@ -76,6 +76,7 @@ function placeSyntaxError(error: Error, filename: string, source: string): Error
   const message = (isPastEnd ? "Unexpected end of the script" : error.message) + hint;
   const excerpt = text.length > 200 ? "" : `\n${text}\n${text.slice(0, column).replace(/\S/g, " ")}^`;
   return Object.assign(error, {
+    message,
     stack: `${error.name}: ${message}\n    at ${filename}:${line}:${column + 1}${excerpt}`,
   });
 }

@@ -7,6 +7,7 @@ import { targetOf } from "./locator/locator.js";
 type Helper = (...args: unknown[]) => unknown;
 export type Gate = (call: () => unknown) => unknown;
 
+const DEEPEST_HELPER = 4;
 const MAKES_A_LOCATOR = /\.(locator|getBy\w+|first|last|nth|filter)$/;
 
 /** Until `ready` settles, calls queue up. They then start in order, or reject with its error. */
@@ -29,22 +30,26 @@ export function gateOn(ready: unknown): Gate {
 }
 
 export function wrap(value: unknown, path: string, gate: Gate, owner?: object): unknown {
-  // The standard `fetch` and `help` need no browser.
-  if (path === "help") return value;
   if (typeof value === "function") {
     const helper = (value as Helper).bind(owner);
-    const wrapped = path === "fetch" ? helper : wrapFunction(helper, path, gate, targetOf(owner)?.name);
+    // The standard `fetch` and `help` need no browser.
+    const wrapped =
+      path === "fetch" || path === "help" ? helper : wrapFunction(helper, path, gate, targetOf(owner)?.name);
     return Object.assign(wrapped, members(value, path, gate));
   }
   if (!isObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  const wrapped = members(value, path, gate);
+  if (Object.entries(wrapped).every(([name, member]) => member === value[name])) return value;
   // It inherits what is not enumerable, such as the steps of a locator.
-  return Object.assign(Object.create(value), members(value, path, gate));
+  return Object.assign(Object.create(value), wrapped);
 }
 
 function members(value: object, path: string, gate: Gate): object {
-  const wrapMember = (name: string, member: unknown) =>
-    typeof member === "function" || path === "page" ? wrap(member, `${path}.${name}`, gate, value) : member;
-  return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, wrapMember(name, member)]));
+  // Data among the helpers may be circular.
+  if (path.split(".").length > DEEPEST_HELPER) return {};
+  return Object.fromEntries(
+    Object.entries(value).map(([name, member]) => [name, wrap(member, `${path}.${name}`, gate, value)]),
+  );
 }
 
 function wrapFunction(helper: Helper, name: string, gate: Gate, selector?: string): Helper {

@@ -64,7 +64,9 @@ export function middleOf(start: number, end: number, limit: number): number {
 
 export function outOfFrame(owner: Element, { x, y }: Point): Point {
   const [box, style] = [owner.getBoundingClientRect(), getComputedStyle(owner)];
-  const scale = box.width / (owner as HTMLElement).offsetWidth || 1;
+  // `offsetWidth` is rounded, and knows nothing of transforms.
+  const { offsetWidth } = owner as HTMLElement;
+  const scale = Math.abs(box.width - offsetWidth) < 1 ? 1 : box.width / offsetWidth;
   return {
     x: box.x + (owner.clientLeft + parseFloat(style.paddingLeft) + x) * scale,
     y: box.y + (owner.clientTop + parseFloat(style.paddingTop) + y) * scale,

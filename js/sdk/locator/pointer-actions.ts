@@ -84,8 +84,12 @@ export async function setChecked(target: Target, wanted: boolean, options: Point
 }
 
 async function comesToBe({ page, elements }: Found, wanted: boolean): Promise<boolean> {
-  const hasLeft = (error: unknown) => isDocumentGone(error) || Promise.reject(error);
-  return Boolean(page.dialog) || elements.call(inPage(awaitChecked), [wanted]).catch(hasLeft);
+  try {
+    return Boolean(page.dialog) || (await elements.call(inPage(awaitChecked), [wanted]));
+  } catch (error) {
+    if (isDocumentGone(error)) return true;
+    throw error;
+  }
 }
 
 export async function dragTo(source: Target, destination: Target, options: DragOptions): Promise<void> {

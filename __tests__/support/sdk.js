@@ -1,0 +1,30 @@
+import { launch } from "ego-native/chromium";
+import { installEgoSdk } from "ego-native/sdk";
+import { afterAll, beforeAll, beforeEach } from "vitest";
+import { useSite } from "./browser.js";
+
+/** Installs the SDK on a real browser, and gives each test a new space. `show` opens HTML. */
+export function useSdk(options) {
+  const server = useSite();
+  beforeAll(async () => {
+    globalThis.ego = await launch(options);
+    installEgoSdk(globalThis, { cliLog: console.log });
+  });
+  beforeEach(async () => {
+    const { id } = await taskSpaces.new("test");
+    page.setDefaultTimeout(30_000);
+    return async () => {
+      await ego.claimTaskSpace(id);
+      ego.useTaskSpace(id);
+      await ego.closeTaskSpace();
+    };
+  });
+  afterAll(() => ego.close());
+  return { server, show: (html) => page.goto(server.add(html)) };
+}
+
+/** The selector for the snapshot line that has `text`. */
+export async function refOf(text) {
+  const line = (await page.snapshot()).split("\n").find((one) => one.includes(text));
+  return `@${/ref=(\d+)/.exec(line)[1]}`;
+}

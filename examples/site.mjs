@@ -1,0 +1,52 @@
+// The small site that the examples drive. `node examples/site.mjs` serves it on port 3000.
+import { once } from "node:events";
+import { createServer } from "node:http";
+
+const ISSUES = ["Login bug on Safari", "Add a dark theme", "Export bug: empty CSV"];
+const escape = (text) => text.replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+const PAGES = {
+  "/": () => `<title>Tea shop</title><h1>Order tea</h1>
+    <form action="/thanks">
+      <label>Name <input name="name"></label>
+      <label>Tea <select name="tea"><option>Assam<option>Sencha</select></label>
+      <label><input type="checkbox" name="gift"> Gift wrap</label>
+      <button data-action="submit">Order</button>
+    </form>`,
+  "/thanks": (query) =>
+    `<title>Thanks</title><h1>Thanks, ${escape(query.get("name") || "guest")}</h1><p>${escape(query.get("tea") ?? "")} is on its way.`,
+  "/orders": (_, isSignedIn) =>
+    isSignedIn
+      ? `<title>Orders</title><table><tr><th>Tea<th>Tins<tr><td>Assam<td>2<tr><td>Sencha<td>5</table>`
+      : `<title>Sign in</title><button onclick="document.cookie = 'user=ada'; location.reload()">Sign in with a passkey</button>`,
+  "/issues": (query) => `<title>Issues</title><form><input name="q" aria-label="Search issues"></form>
+    <ul>${ISSUES.filter((title) => title.includes(query.get("q") ?? ""))
+      .map((title) => `<li>${title}`)
+      .join("")}</ul>`,
+  // Makes `count` requests, and logs as many messages.
+  "/busy": (query) => `<title>Busy</title><script type="module">
+    let next = 0;
+    async function work() {
+      while (next < ${Number(query.get("count"))}) console.log("item", await (await fetch("/item?n=" + next++)).json());
+    }
+    await Promise.all(Array.from({ length: 6 }, work));
+    console.info("finished");
+  </script>`,
+};
+
+export async function openSite(port = 0) {
+  const server = createServer((request, response) => {
+    const { pathname, searchParams } = new URL(request.url, "http://site");
+    if (pathname === "/item")
+      return response.setHeader("content-type", "application/json").end(JSON.stringify({ n: searchParams.get("n") }));
+    const html = PAGES[pathname]?.(searchParams, request.headers.cookie?.includes("user="));
+    response
+      .writeHead(html ? 200 : 404, { "content-type": "text/html; charset=utf-8" })
+      .end(`<!doctype html>${html ?? "Not found"}`);
+  });
+  await once(server.listen(port, "127.0.0.1"), "listening");
+  return { origin: `http://127.0.0.1:${server.address().port}`, close: () => server.close().closeAllConnections() };
+}
+
+if (process.argv[1] === import.meta.filename)
+  console.log(`Serving ${(await openSite(Number(process.env.PORT ?? 3000))).origin}`);
