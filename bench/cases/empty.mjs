@@ -1,0 +1,2 @@
+// The yardstick for the time of an import.
+export const nothing = null;
