@@ -23,7 +23,7 @@ const events = (size, note, targets = []) => ({
 const logMemory = (size, name) => ({
   file: "log",
   size,
-  subjects: ["native"],
+  subjects: ["native", "no output"],
   rows: [[`Memory for ${name} lines`, "peakMB", "MB", under(150)]],
 });
 const blocked = (size, name) => ({
@@ -67,7 +67,8 @@ export const BENCHMARKS = [
   {
     file: "log",
     size: 300_000,
-    subjects: ["native", "ego-lite", "pino", "console.log"],
+    rounds: 11,
+    subjects: ["native", "ego-lite", "pino", "console.log", "no output"],
     rows: [["Log 300,000 lines to a pipe, whole process", "wallMs", "ms", times(3, "ego-lite")]],
   },
   { file: "log", size: 3e6, rounds: 3, subjects: ["native"], rows: [["Log 3 million lines", "wallMs", "ms"]] },

@@ -33,7 +33,7 @@ function measure({ file, size = 0 }, subject) {
   });
   const wallMs = performance.now() - began;
   if (output[3].length === 0) throw new Error(`${file} failed for ${subject}`);
-  if (file === "log" && Number(output[1]) !== size)
+  if (file === "log" && subject !== "no output" && Number(output[1]) !== size)
     throw new Error(`${subject} wrote ${Number(output[1])} of ${size} lines`);
   return { ...JSON.parse(output[3]), wallMs };
 }

@@ -16,7 +16,9 @@ function ingest(buffer, texts) {
 }
 const each = async (...args) => ((await timeOf(...args)) * 1e6) / size;
 
-const [full, roomy] = [ingest(BUFFERS[subject](10_000), events), BUFFERS[subject](size)];
+const [full, roomy] = [BUFFERS[subject](10_000), BUFFERS[subject](size)];
+// ego-lite's method reaches its lasting speed after some 40,000 events, once V8 has moved its array to the old heap.
+for (let fed = 0; fed < 50_000; fed += 10_000) ingest(full, events.slice(0, 10_000));
 const runs = size > 10_000 ? 3 : 9;
 finish({
   full: await each(subject === "ego-lite" ? 1 : runs, () => ingest(full, events)),

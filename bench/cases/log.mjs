@@ -17,6 +17,8 @@ const LOGGERS = {
     return (line) => logger.info(line);
   },
   "console.log": () => console.log,
+  // The floor: Node starts and builds each line, and no logger can take less.
+  "no output": () => (line) => (globalThis.last = `${line}\n`),
 };
 
 const log = await LOGGERS[subject]();

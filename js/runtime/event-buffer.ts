@@ -21,7 +21,7 @@ export function filterArguments(filter: EventFilter): [methods?: string[], sessi
 
 export function drainBuffer(buffer: NativeBuffer, filter: EventFilter): CdpEvent[] {
   const events: CdpEvent[] = [];
-  for (const batch of buffer.drain(...filterArguments(filter))) {
+  const parse = (batch: string) => {
     try {
       for (const event of JSON.parse(batch) as CdpEvent[]) events.push(event);
     } catch {
@@ -30,7 +30,10 @@ export function drainBuffer(buffer: NativeBuffer, filter: EventFilter): CdpEvent
         if (event) events.push(event);
       }
     }
-  }
+  };
+  const [methods, sessionId] = filterArguments(filter);
+  if (methods || sessionId) buffer.takeMatching(methods, sessionId).forEach(parse);
+  else for (let batch = buffer.takeOldest(); batch !== null; batch = buffer.takeOldest()) parse(batch);
   return events;
 }
 
@@ -46,16 +49,18 @@ export function parseMessage<T>(buffer: NativeBuffer, text: string): T | undefin
 /** A ring of CDP events outside the JS heap, without a runtime. Instances share nothing. */
 export class EventBuffer {
   readonly #native: NativeBuffer;
+  readonly #route: (message: string) => unknown;
 
   constructor(limits: EventLimits = {}) {
     expectOptions("limits", limits);
     expectLimits(limits);
     this.#native = openBuffer(limits);
+    this.#route = this.#native.router();
   }
 
   /** Buffers an event unparsed. Responses and malformed text are left out. */
   push(message: string | Uint8Array): void {
-    if (typeof message === "string") this.#native.route(message);
+    if (typeof message === "string") this.#route(message);
     else if (message instanceof Uint8Array) this.#native.routeBytes(message);
     else throw badArgument("message", "a string or a Uint8Array", message);
   }

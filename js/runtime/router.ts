@@ -32,6 +32,7 @@ export class Router {
   readonly #subscribers = new Map<number, EventListener>();
   readonly #waiters = new Map<number, Waiter>();
   #buffer: NativeBuffer | undefined;
+  #route: ((message: string) => Route | undefined) | undefined;
   #lastId = BOOKKEEPER;
 
   constructor(limits: EventLimits, bookkeeper: Bookkeeper) {
@@ -49,7 +50,7 @@ export class Router {
 
   handle(message: string | Uint8Array): void {
     if (typeof message === "string") {
-      const route = this.buffer.route(message);
+      const route = (this.#route ??= this.buffer.router())(message);
       if (route) this.dispatch(message, route);
     } else if (message instanceof Uint8Array) {
       const route = this.buffer.routeBytes(message);

@@ -23,6 +23,7 @@ export let configureFromEnvironment: (sink: OutputSink) => void;
 /** Holds text back until it is flushed. Instances share nothing. */
 export class OutputSink {
   readonly #native: NativeSink = new (addon().OutputSink)();
+  readonly #append = this.#native.appender();
   #hookedTo: Output | undefined;
   /** A piece that a stream refused by throwing. */
   #refused: string | null = null;
@@ -41,7 +42,7 @@ export class OutputSink {
   }
 
   append(chunk: string): void {
-    if (this.#native.append(expectString("chunk", chunk))) this.#deliver(this.#hookedTo as Output);
+    if (this.#append(expectString("chunk", chunk))) this.#deliver(this.#hookedTo as Output);
   }
 
   markHardStop(message: string): void {

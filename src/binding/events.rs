@@ -1,7 +1,11 @@
+use std::cell::RefCell;
+use std::rc::Rc;
+
 use napi::bindgen_prelude::Either3;
 use napi::{Env, Result, Unknown};
 use napi_derive::napi;
 
+use super::bound::text_function;
 use super::number;
 use super::text::{JsText, to_js};
 use crate::events::{self, Filter, Route};
@@ -28,7 +32,8 @@ pub fn route_to_js(route: Route) -> JsRoute {
 
 #[napi]
 pub struct EventBuffer {
-    pub(super) core: events::EventBuffer,
+    /// Never borrowed across a call into JS.
+    pub(super) core: Rc<RefCell<events::EventBuffer>>,
 }
 
 #[napi]
@@ -37,62 +42,69 @@ impl EventBuffer {
     pub fn new(max_events: Option<i64>, max_bytes: Option<i64>) -> Self {
         let limit = |given: Option<i64>, default| given.and_then(|n| n.try_into().ok()).unwrap_or(default);
         let max_events = limit(max_events, events::DEFAULT_MAX_EVENTS);
-        Self { core: events::EventBuffer::new(max_events, limit(max_bytes, events::DEFAULT_MAX_BYTES)) }
+        let core = events::EventBuffer::new(max_events, limit(max_bytes, events::DEFAULT_MAX_BYTES));
+        Self { core: Rc::new(RefCell::new(core)) }
     }
 
-    #[napi(catch_unwind, ts_args_type = "message: string", ts_return_type = "undefined | true | number[]")]
-    pub fn route(&mut self, message: JsText) -> JsRoute {
-        route_to_js(self.core.route(message.largest_size(), |tail| message.append_json_to(tail)))
+    /// The function that routes a message.
+    #[napi(catch_unwind, ts_return_type = "(message: string) => undefined | true | number[]")]
+    pub fn router<'env>(&self, env: &'env Env) -> Result<Unknown<'env>> {
+        let core = Rc::clone(&self.core);
+        text_function(env, move |message| {
+            let route = core.borrow_mut().route(message.largest_size(), |tail| message.append_json_to(tail));
+            (route != Route::Done).then(|| route_to_js(route))
+        })
     }
 
     #[napi(catch_unwind, ts_return_type = "undefined | true | number[]")]
-    pub fn route_bytes(&mut self, message: &[u8]) -> JsRoute {
-        route_to_js(self.core.route(message.len(), |tail| tail.extend_from_slice(message)))
+    pub fn route_bytes(&self, message: &[u8]) -> JsRoute {
+        route_to_js(self.core.borrow_mut().route(message.len(), |tail| tail.extend_from_slice(message)))
     }
 
     #[napi(catch_unwind, ts_args_type = "message: string")]
-    pub fn store(&mut self, message: JsText) {
-        self.core.store(message.largest_size(), |tail| message.append_json_to(tail));
+    pub fn store(&self, message: JsText) {
+        self.core.borrow_mut().store(message.largest_size(), |tail| message.append_json_to(tail));
     }
 
     #[napi(catch_unwind)]
     pub fn add_interest(&self, id: u32, methods: Option<Vec<String>>, session: Option<String>) {
-        self.core.interests.add(id, Filter { methods, session });
+        self.core.borrow().interests.add(id, Filter { methods, session });
     }
 
     #[napi(catch_unwind)]
     pub fn remove_interest(&self, id: u32) {
-        self.core.interests.remove(id);
+        self.core.borrow().interests.remove(id);
+    }
+
+    /// The oldest events as a JSON array, or `null` when there are none.
+    #[napi(catch_unwind, ts_return_type = "string | null")]
+    pub fn take_oldest<'env>(&self, env: &'env Env) -> Option<Unknown<'env>> {
+        self.core.borrow_mut().take_oldest(|batch| to_js(env, batch).ok())
     }
 
     /// The matching events as JSON arrays.
     #[napi(catch_unwind, ts_return_type = "string[]")]
-    pub fn drain<'env>(
-        &mut self,
+    pub fn take_matching<'env>(
+        &self,
         env: &'env Env,
         methods: Option<Vec<String>>,
         session: Option<String>,
     ) -> Vec<Unknown<'env>> {
-        let (mut batches, mut too_long) = (Vec::new(), 0);
-        self.core.drain(&Filter { methods, session }, |batch| match to_js(env, batch) {
-            Ok(text) => batches.push(text),
-            Err(_) => too_long += 1,
-        });
-        self.core.counters.dropped += too_long;
-        batches
+        self.core.borrow_mut().take_matching(&Filter { methods, session }, |batch| to_js(env, batch).ok())
     }
 
     #[napi(catch_unwind)]
-    pub fn count_malformed(&mut self) {
-        self.core.counters.malformed += 1;
+    pub fn count_malformed(&self) {
+        self.core.borrow_mut().counters.malformed += 1;
     }
 
     #[napi(catch_unwind)]
     pub fn stats(&self) -> EventStats {
-        let counters = self.core.counters;
+        let core = self.core.borrow();
+        let counters = core.counters;
         EventStats {
-            buffered: number(self.core.buffered()),
-            bytes: number(self.core.bytes()),
+            buffered: number(core.buffered()),
+            bytes: number(core.bytes()),
             received: number(counters.received),
             dropped: number(counters.dropped),
             malformed: number(counters.malformed),

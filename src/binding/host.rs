@@ -40,9 +40,10 @@ impl HostClient {
     pub fn next<'env>(
         &self,
         env: &'env Env,
-        buffer: Option<&mut EventBuffer>,
+        buffer: Option<&EventBuffer>,
     ) -> Result<Option<(Unknown<'env>, JsRoute)>> {
-        let (text, route) = match self.client.inbox().next(buffer.map(|buffer| &mut buffer.core)) {
+        let mut buffer = buffer.map(|buffer| buffer.core.borrow_mut());
+        let (text, route) = match self.client.inbox().next(buffer.as_deref_mut()) {
             None => return Ok(None),
             Some(Delivery::Note(text)) => (text, Either3::B(false)),
             Some(Delivery::Text(text)) => (text, Either3::A(())),

@@ -3,6 +3,7 @@
 #![allow(clippy::needless_pass_by_value, reason = "napi hands arguments over by value")]
 #![cfg_attr(test, allow(dead_code, reason = "napi registers no exports in a test build"))]
 
+mod bound;
 mod events;
 mod host;
 mod report;

@@ -1,10 +1,11 @@
+use std::cell::RefCell;
 use std::collections::HashMap;
 
-use napi::{Env, Result};
+use napi::{Env, Result, Unknown};
 use napi_derive::napi;
 
+use super::bound::text_function;
 use super::number;
-use super::text::JsText;
 use crate::error::Error;
 use crate::sink::options::{NAMES, Setting};
 use crate::sink::{self, Release};
@@ -23,8 +24,6 @@ pub struct SinkStats {
 #[derive(Default)]
 pub struct OutputSink {
     core: sink::OutputSink,
-    /// V8 can run out of memory while it flattens a string, so no lock is held as it is copied.
-    scratch: Vec<u8>,
     retires_with_thread: bool,
 }
 
@@ -35,16 +34,21 @@ impl OutputSink {
         Self::default()
     }
 
-    /// Returns whether the chunk is due at once.
-    #[napi(catch_unwind, ts_args_type = "chunk: string")]
-    pub fn append(&mut self, chunk: JsText) -> bool {
-        self.scratch.clear();
-        chunk.append_to(&mut self.scratch);
-        let due = self.core.state().append(&self.scratch);
-        if self.scratch.capacity() > LARGEST_SCRATCH {
-            self.scratch = Vec::new();
-        }
-        due
+    /// The function that appends a chunk. It returns true when the chunk is due at once.
+    #[napi(catch_unwind, ts_return_type = "(chunk: string) => true | undefined")]
+    pub fn appender<'env>(&self, env: &'env Env) -> Result<Unknown<'env>> {
+        // V8 can run out of memory while it flattens a string, so no lock is held as it is copied.
+        let (sink, scratch) = (self.core.clone(), RefCell::new(Vec::new()));
+        text_function(env, move |chunk| {
+            let mut scratch = scratch.borrow_mut();
+            scratch.clear();
+            chunk.append_to(&mut scratch);
+            let due = sink.state().append(&scratch);
+            if scratch.capacity() > LARGEST_SCRATCH {
+                *scratch = Vec::new();
+            }
+            due.then_some(true)
+        })
     }
 
     #[napi(catch_unwind)]

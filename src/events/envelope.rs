@@ -110,7 +110,8 @@ fn expect(text: &[u8], at: usize, byte: u8) -> Option<usize> {
 
 fn unquote(json: &[u8]) -> Option<Cow<'_, [u8]>> {
     let content = json.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
-    if !content.contains(&b'\\') {
+    // With no early exit, this compiles to a few vector instructions.
+    if !content.iter().fold(false, |found, &byte| found | (byte == b'\\')) {
         return Some(Cow::Borrowed(content));
     }
     crate::json::parse::<String>(json).ok().map(|text| Cow::Owned(text.into_bytes()))

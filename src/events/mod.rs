@@ -1,18 +1,19 @@
 //! Routes CDP messages by their envelope, and holds events as bytes until someone asks.
 
+mod batch;
 mod envelope;
 mod interests;
 mod ring;
 mod skip;
 
+use self::batch::Batch;
+pub use self::batch::split_batch;
 pub use self::envelope::{Envelope, Span};
 pub use self::interests::{Address, Filter, Interests};
 use self::ring::Ring;
 
 pub const DEFAULT_MAX_EVENTS: usize = 10_000;
 pub const DEFAULT_MAX_BYTES: usize = 128 << 20;
-/// Events are drained in arrays of about this size, which stay in the processor's cache.
-const BATCH_BYTES: usize = 96 << 10;
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Route {
@@ -112,40 +113,47 @@ impl EventBuffer {
         }
     }
 
-    /// Takes the matching events, oldest first, and hands them to `deliver` as JSON arrays.
-    pub fn drain(&mut self, filter: &Filter, mut deliver: impl FnMut(&[u8])) {
-        let everything = filter.methods.is_none() && filter.session.is_none();
-        let mut batch = Vec::new();
-        let mut close = |batch: &mut Vec<u8>| {
-            if !batch.is_empty() {
-                batch.push(b']');
-                deliver(batch);
-                batch.clear();
+    /// Takes one batch of the oldest events. Draining so, the caller never holds all their text at once.
+    ///
+    /// `convert` gets a JSON array. An event that is too long for it is dropped.
+    pub fn take_oldest<T>(&mut self, mut convert: impl FnMut(&[u8]) -> Option<T>) -> Option<T> {
+        while self.ring.len() > 0 {
+            let mut batch = Batch::default();
+            while let Some(message) = self.ring.oldest().filter(|message| batch.has_room_for(message)) {
+                batch.push(message);
+                self.ring.drop_oldest();
             }
-        };
+            match batch.close(&mut convert) {
+                None => self.counters.dropped += 1,
+                converted => return converted,
+            }
+        }
+        None
+    }
+
+    /// Takes all matching events, oldest first, in batches as `take_oldest` does.
+    pub fn take_matching<T>(
+        &mut self,
+        filter: &Filter,
+        mut convert: impl FnMut(&[u8]) -> Option<T>,
+    ) -> Vec<T> {
+        let (mut batch, mut batches) = (Batch::default(), Vec::new());
         self.ring.extract(|message, address| {
-            let wanted = everything || filter.matches(message, address);
+            let wanted = filter.matches(message, address);
             if wanted {
-                if batch.len() + message.len() > BATCH_BYTES {
-                    close(&mut batch);
+                if !batch.has_room_for(message) {
+                    batches.push(batch.close(&mut convert));
                 }
-                batch.push(if batch.is_empty() { b'[' } else { b',' });
-                batch.extend_from_slice(message);
+                batch.push(message);
             }
             wanted
         });
-        close(&mut batch);
+        if !batch.is_empty() {
+            batches.push(batch.close(&mut convert));
+        }
+        self.counters.dropped += batches.iter().filter(|batch| batch.is_none()).count();
+        batches.into_iter().flatten().collect()
     }
-}
-
-/// The events of a drained array one by one, for when one of them keeps it from parsing.
-pub fn split_batch(batch: &[u8]) -> impl Iterator<Item = &[u8]> {
-    let mut at = 0;
-    std::iter::from_fn(move || {
-        let start = at + memchr::memchr(b'{', &batch[at..])?;
-        (at, _) = skip::container(batch, start)?;
-        Some(&batch[start..at])
-    })
 }
 
 fn decide(counters: &mut Counters, interests: &Interests, message: &[u8], envelope: &Envelope) -> Route {

@@ -61,6 +61,10 @@ impl Ring {
         self.commit(message.len(), address);
     }
 
+    pub fn oldest(&self) -> Option<&[u8]> {
+        self.entries.front().map(|entry| entry.text(&self.blocks, self.first_block))
+    }
+
     pub fn drop_oldest(&mut self) {
         self.bytes -= self.entries.pop_front().map_or(0, |entry| entry.length);
         self.free_unused_blocks();

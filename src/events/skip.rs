@@ -1,5 +1,7 @@
 //! Finds the end of a JSON string, array or object without looking at its values.
 
+use wide::u8x16;
+
 const BLOCK: usize = 64;
 const ODD_BITS: u64 = 0xAAAA_AAAA_AAAA_AAAA;
 
@@ -7,12 +9,24 @@ const ODD_BITS: u64 = 0xAAAA_AAAA_AAAA_AAAA;
 pub fn string(text: &[u8], start: usize) -> Option<usize> {
     let mut at = start + 1;
     loop {
-        at += memchr::memchr2(b'"', b'\\', text.get(at..)?)?;
+        at += quote_or_backslash(text.get(at..)?)?;
         if text[at] == b'"' {
             return Some(at + 1);
         }
         at += 2;
     }
+}
+
+/// An envelope's strings are short, so the start is searched here, without the cost of a call.
+fn quote_or_backslash(text: &[u8]) -> Option<usize> {
+    for (index, lane) in text.as_chunks::<16>().0.iter().take(4).enumerate() {
+        let bytes = u8x16::from_array(*lane);
+        let found = (bytes.simd_eq(u8x16::splat(b'"')) | bytes.simd_eq(u8x16::splat(b'\\'))).to_bitmask();
+        if found != 0 {
+            return Some(index * 16 + found.trailing_zeros() as usize);
+        }
+    }
+    memchr::memchr2(b'"', b'\\', text)
 }
 
 /// The index after the array or object that opens at `start`, and how deep it nests.
@@ -63,7 +77,6 @@ fn running_parity(bits: u64) -> u64 {
 
 /// Masks of quotes, backslashes, opening and closing brackets. Bit 0x20 turns `[]` into `{}`.
 fn classify(block: &[u8; BLOCK]) -> [u64; 4] {
-    use wide::u8x16;
     let mut masks = [0; 4];
     for (index, lane) in block.as_chunks::<16>().0.iter().enumerate() {
         let bytes = u8x16::from_array(*lane);

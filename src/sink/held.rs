@@ -35,7 +35,9 @@ impl Held {
 
     pub fn push(&mut self, text: &[u8]) {
         self.memory.extend_from_slice(text);
-        if self.memory.len() > self.memory_limit.max(self.retry_at)
+        // Once text goes to disk anyway, a small buffer serves as well as a large one.
+        let limit = if self.spilled > 0 { self.memory_limit.min(PIECE) } else { self.memory_limit };
+        if self.memory.len() > limit.max(self.retry_at)
             && let Err(cause) = self.spill()
         {
             if self.retry_at == 0 {
@@ -54,6 +56,7 @@ impl Held {
         file.write_all_at(&self.memory, self.spilled as u64)?;
         self.spilled += self.memory.len();
         self.memory.clear();
+        self.memory.shrink_to(2 * PIECE);
         Ok(())
     }
 
