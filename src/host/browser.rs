@@ -70,7 +70,10 @@ impl Browser {
                 Err(error) => (format!("the browser refused to be driven: {error}"), Duration::ZERO),
             },
             () = tokio::time::sleep(timeout) => (format!("the browser did not answer in {} ms", timeout.as_millis()), Duration::ZERO),
-            _ = self.lost() => ("the browser ended at start".into(), TIME_TO_EXIT),
+            cause = self.lost() => {
+                let cause = cause.map(|cause| format!(": {cause}")).unwrap_or_default();
+                (format!("the browser ended at start{cause}"), TIME_TO_EXIT)
+            }
         };
         if let Some(process) = &mut self.process {
             if let Some(status) = process.end(grace).await {

@@ -38,7 +38,10 @@ pub async fn attach(options: &AttachOptions, line: &Line) -> Result<Error> {
         }
     });
     let reason = tokio::select! {
-        _ = relay => format!("the keeper has ended or dropped this script; see {}", home.log.display()),
+        _ = relay => {
+            let log = home.log.display();
+            format!("the keeper has ended, or dropped this script because it had stopped reading; see {log}")
+        }
         () = line.closed() => CLOSED_BY_CALLER.into(),
     };
     socket.shut_down();
