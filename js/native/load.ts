@@ -45,7 +45,8 @@ function load(): { addon: Addon; path: string } {
   }
 }
 
-const REBUILD = "Install Rust (https://rustup.rs), then run `npm run build` in the ego-native folder.";
+const REBUILD =
+  "With Rust (https://rustup.rs) on this machine, run `npm run build` in a checkout of ego-native, and install that.";
 
 function explain(cause: NodeJS.ErrnoException, override: string | undefined): string {
   const reason = cause.message.split("\n")[0];

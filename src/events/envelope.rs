@@ -110,7 +110,7 @@ fn expect(text: &[u8], at: usize, byte: u8) -> Option<usize> {
 
 fn unquote(json: &[u8]) -> Option<Cow<'_, [u8]>> {
     let content = json.strip_prefix(b"\"")?.strip_suffix(b"\"")?;
-    // With no early exit, this compiles to a few vector instructions.
+    #[allow(clippy::needless_bitwise_bool, reason = "with no early exit, the loop is vectorised")]
     if !content.iter().fold(false, |found, &byte| found | (byte == b'\\')) {
         return Some(Cow::Borrowed(content));
     }

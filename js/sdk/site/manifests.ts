@@ -49,7 +49,7 @@ export function readSites(): { root: string; sites: Site[]; problems: string[] }
 function parseManifest(text: string, root: string, folder: string): Site {
   const manifest = JSON.parse(text) as Partial<Site>;
   expectOptions("the manifest", manifest);
-  const { id = folder, name = id, domains = [], notes = [], nodeTools = {}, browserTools = {} } = manifest;
+  const { id = folder, name, domains = [], notes = [], nodeTools = {}, browserTools = {} } = manifest;
   for (const [member, list] of Object.entries({ domains, notes })) {
     if (!Array.isArray(list)) throw badArgument(member, "an array", list);
     for (const entry of list) expectString(`each of ${member}`, entry);
@@ -61,7 +61,15 @@ function parseManifest(text: string, root: string, folder: string): Site {
       expectOptions(`${member}.${tool}.args`, definition.args ?? {});
     }
   }
-  return { id: expectString("id", id), name, path: join(root, folder), domains, notes, nodeTools, browserTools };
+  return {
+    id: expectString("id", id),
+    name: name ?? id,
+    path: join(root, folder),
+    domains,
+    notes,
+    nodeTools,
+    browserTools,
+  };
 }
 
 /** The real path of one of a site's files, which must lie inside its folder. */
