@@ -81,6 +81,7 @@ export const BENCHMARKS = [
     rows: [["One `bufferOutput` call", "ns", "ns"]],
   },
   ...["thinking", "step", "toolCall"].map(dropped),
+  { file: "diff", size: 1e7, rounds: 3, subjects: ["native"], rows: [["A diff of two 10 MB texts", "ms", "ms"]] },
   {
     file: "storm",
     size: 100_000,
