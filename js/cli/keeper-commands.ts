@@ -1,6 +1,6 @@
 // `spaces`, `take`, `give` and `stop`: the user's side of the keeper.
-import { isFailure, isObject, toJson } from "../core.js";
-import { Connection, type Failure, toError } from "../host/connection.js";
+import { isObject, toJson } from "../core.js";
+import { Connection, succeed, toError } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { keeperPlan } from "../host/plans.js";
 import type { AttachOptions, ChromiumHost, TaskSpace } from "../host/types.js";
@@ -17,12 +17,6 @@ function unlessAbsent(error: unknown): undefined {
 /** Undefined when no keeper runs. */
 export function joinKeeper(options: AttachOptions): Promise<ChromiumHost | undefined> {
   return openHost(new Connection(keeperPlan("join", options))).catch(unlessAbsent);
-}
-
-async function succeed<T>(call: Promise<T | Failure>): Promise<T> {
-  const result = await call;
-  if (isFailure(result)) throw toError(result as Failure);
-  return result as T;
 }
 
 export async function spacesOf(ego: ChromiumHost | undefined): Promise<TaskSpace[]> {

@@ -4,7 +4,6 @@ import {
   configureSink,
   type EgoHost,
   installLifecycleFlush,
-  type Loose,
   makeBlocking,
   messageOf,
   notify,
@@ -13,6 +12,7 @@ import {
 import { Connection } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { connectPlan, keeperPlan, launchPlan } from "../host/plans.js";
+import { importFile } from "../import-file.js";
 import { runReporter } from "../sdk/context.js";
 import { defineHelper, installEgoSdk } from "../sdk/install.js";
 import { workspace } from "../sdk/site/manifests.js";
@@ -20,7 +20,7 @@ import { type Options, UsageError } from "./options.js";
 import { describeError, loadScript } from "./script.js";
 
 const { existsSync } = process.getBuiltinModule("node:fs");
-const { join, resolve } = process.getBuiltinModule("node:path");
+const { join } = process.getBuiltinModule("node:path");
 
 const FLAG_OF: Record<string, string> = { deadlineMs: "--timeout", maxBytes: "--max-output", journal: "--journal" };
 
@@ -83,10 +83,6 @@ function applySinkOptions({ sink, sdkPath, modes }: Options): void {
   }
   installLifecycleFlush();
   runReporter().setMode(modes);
-}
-
-function importFile(path: string): Promise<Loose> {
-  return import(process.getBuiltinModule("node:url").pathToFileURL(resolve(path)).href);
 }
 
 /** ego-lite's SDK installs itself when it is imported; one like ours has to be asked. */

@@ -1,5 +1,6 @@
 // Reads a script, compiles it as the body of an async function, and describes its errors.
 import { messageOf, toJson } from "../core.js";
+import { sleep } from "../sdk/deadline.js";
 import { decodeText } from "../text-file.js";
 import { UsageError } from "./options.js";
 
@@ -51,7 +52,7 @@ async function readSome(fd: number, piece: Buffer): Promise<number> {
       return fs.readSync(fd, piece);
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
-      await new Promise((resolve) => setTimeout(resolve, 5));
+      await sleep(5);
     }
   }
 }

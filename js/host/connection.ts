@@ -1,4 +1,4 @@
-import { addon, type EgoHost, type Loose, notify, type Route, ROUTER, type Router } from "../core.js";
+import { addon, type EgoHost, isFailure, type Loose, notify, type Route, ROUTER, type Router } from "../core.js";
 import type { HostClient } from "../native/binding.js";
 
 export interface Failure {
@@ -21,6 +21,13 @@ const COMMAND_PATIENCE_MS = 30_000;
 
 export function toError({ error, error_code }: Failure): Error {
   return Object.assign(new Error(error), { error_code });
+}
+
+/** Throws the failure that a call resolves with. */
+export async function succeed<T>(call: Promise<T | Failure>): Promise<T> {
+  const result = await call;
+  if (isFailure(result)) throw toError(result as Failure);
+  return result as T;
 }
 
 /** The JS end of a native client: delivers its messages, and keeps Node alive while one is awaited. */

@@ -9,7 +9,7 @@ import {
   isFailure,
   notify,
 } from "../core.js";
-import { type Connection, type Failure, toError } from "./connection.js";
+import { type Connection, succeed } from "./connection.js";
 import type { ChromiumHost, SnapshotOptions } from "./types.js";
 
 const NO_WINDOW =
@@ -28,10 +28,7 @@ export async function openHost(connection: Connection): Promise<ChromiumHost> {
     listTabs: () => call("listTabs"),
     createTab: (url: string) => call("createTab", { url: expectString("url", url) }),
     snapshot: (options?: SnapshotOptions) =>
-      call("snapshot", { options: checkSnapshotOptions(options ?? {}) }).then((result) => {
-        if (isFailure(result)) throw toError(result as Failure);
-        return result;
-      }),
+      succeed(call("snapshot", { options: checkSnapshotOptions(options ?? {}) })),
     listTaskSpaces: () => call("listTaskSpaces"),
     createTaskSpace: (name: string) => call("createTaskSpace", { name: expectName(name) }),
     useTaskSpace(id: number) {

@@ -1,7 +1,7 @@
 import { expectDelay, expectOptions, expectString } from "../core.js";
 import { Deadline } from "./deadline.js";
 import { callSource, evaluateIn } from "./remote.js";
-import { onPage } from "./session.js";
+import { onUnblockedPage } from "./session.js";
 
 export type FetchOptions = RequestInit & {
   /** In seconds. 20 by default. */
@@ -54,8 +54,7 @@ function fetchInPage(url: string, init: RequestInit, ms: number) {
     body: isForm ? String(init.body) : init.body,
     signal: undefined,
   };
-  return onPage(async (page) => {
-    await page.expectNoDialog();
+  return onUnblockedPage((page) => {
     const call = callSource(`(...args) => (${fetchText})(fetch, ...args)`, url, portable, ms);
     return evaluateIn(page.within(new Deadline({ timeout: ms + 1000 })), call);
   });

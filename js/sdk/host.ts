@@ -1,4 +1,4 @@
-import { buildError, defaults, isFailure, isObject, type Loose } from "../core.js";
+import { buildError, type CdpEvent, defaults, isFailure, isObject, type Loose } from "../core.js";
 
 export const { runtime, state, sendToPage } = defaults;
 
@@ -21,4 +21,14 @@ export async function askHost(method: string, ...args: unknown[]): Promise<Loose
 export function retarget(targetId?: string): void {
   runtime.invalidateSession();
   runtime.setPreferredTarget(targetId);
+}
+
+/** Returns the function that ends all of the subscriptions. */
+export function subscribeToEach(
+  methods: string[],
+  sessionId: string | undefined,
+  listener: (event: CdpEvent) => void,
+): () => void {
+  const stops = methods.map((method) => runtime.subscribeBrowserEvent(method, sessionId, listener));
+  return () => stops.forEach((stop) => stop());
 }

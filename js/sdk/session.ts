@@ -120,6 +120,14 @@ export function onPage<T>(work: (page: Session) => Promise<T>): Promise<T> {
   return retryingOnce(currentSession, work);
 }
 
+/** Like `onPage`, but fails at once while a dialog blocks the page. */
+export function onUnblockedPage<T>(work: (page: Session) => Promise<T>): Promise<T> {
+  return onPage(async (page) => {
+    await page.expectNoDialog();
+    return work(page);
+  });
+}
+
 export function forgetSession(page: Session): void {
   if (state().sessionId === page.id) runtime.invalidateSession();
 }

@@ -4,7 +4,7 @@ import { Deadline, type TimeoutOptions } from "../deadline.js";
 import { runtime } from "../host.js";
 import { trafficOf } from "../page/traffic.js";
 import { isDocumentGone, isSessionLost, isTimeout } from "../poll.js";
-import { DIALOG_OPENING, onPage, type Session } from "../session.js";
+import { DIALOG_OPENING, onUnblockedPage, type Session } from "../session.js";
 
 export type SendInput = (method: string, params: object) => Promise<unknown>;
 
@@ -66,9 +66,6 @@ export async function gesture<T>(
 }
 
 /** For the keyboard and the mouse, which need no element. */
-export function gestureOnPage(work: (send: SendInput) => Promise<unknown>): Promise<void> {
-  return onPage(async (page) => {
-    await page.expectNoDialog();
-    await gesture(page, {}, work);
-  });
+export async function gestureOnPage(work: (send: SendInput) => Promise<unknown>): Promise<void> {
+  await onUnblockedPage((page) => gesture(page, {}, work));
 }

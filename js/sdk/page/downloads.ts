@@ -1,6 +1,6 @@
 import { expectOneOf, expectString, isBrowserRefusal, type Loose } from "../../core.js";
 import { Deadline, type TimeoutOptions } from "../deadline.js";
-import { runtime } from "../host.js";
+import { runtime, subscribeToEach } from "../host.js";
 import { prepare, type Session } from "../session.js";
 import { makeParent, temporaryFolder } from "./files.js";
 
@@ -45,13 +45,11 @@ async function allowDownloads(page: Session, downloadPath: string): Promise<void
 
 function makeDownload(page: Session, { guid, url, suggestedFilename }: Loose, folder: string) {
   let ending: Loose;
-  const stops = PROGRESS.map((method) =>
-    runtime.subscribeBrowserEvent(method, undefined, ({ params }) => {
-      if (params.guid !== guid || params.state === "inProgress") return;
-      ending = params;
-      for (const stop of stops) stop();
-    }),
-  );
+  const stop = subscribeToEach(PROGRESS, undefined, ({ params }) => {
+    if (params.guid !== guid || params.state === "inProgress") return;
+    ending = params;
+    stop();
+  });
   async function failure(): Promise<string | null> {
     for (;;) {
       if (ending) return ending.state === "completed" ? null : "canceled";

@@ -4,7 +4,7 @@ import { nextFrame } from "../in-page/dom.js";
 import type { Attempt } from "../in-page/types.js";
 import { poll } from "../poll.js";
 import { evaluateIn } from "../remote.js";
-import { onPage } from "../session.js";
+import { onUnblockedPage } from "../session.js";
 import { compiles, functionSource, literal } from "../source.js";
 
 export type PageCode<R> = string | ((arg: Loose) => R);
@@ -16,10 +16,7 @@ export type PollOptions = TimeoutOptions & {
 const ARROW_FUNCTION = /^\s*(async\b\s*)?(\([^()]*\)|[\w$]+)\s*=>/;
 
 export function run(expression: string): Promise<Loose> {
-  return onPage(async (page) => {
-    await page.expectNoDialog();
-    return evaluateIn(page, expression);
-  });
+  return onUnblockedPage((page) => evaluateIn(page, expression));
 }
 
 /** Text is a script, a function, or a function's body. It starts on the first line, so errors keep theirs. */

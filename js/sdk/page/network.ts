@@ -1,6 +1,6 @@
 import type { CdpEvent, Loose } from "../../core.js";
 import { Deadline, type TimeoutOptions } from "../deadline.js";
-import { runtime } from "../host.js";
+import { subscribeToEach } from "../host.js";
 import { prepare, type Session } from "../session.js";
 import { REQUEST_ENDINGS, REQUEST_SENT } from "./traffic.js";
 import { urlMatcher } from "./url-match.js";
@@ -47,14 +47,11 @@ function makeResponse(response: Loose, request: Request, body: () => Promise<Buf
 /** Listens from now on for the end of a response, which may come before anybody asks for the body. */
 function bodyOf(page: Session, requestId: string): { read(): Promise<Buffer>; drop(): void } {
   let ending: CdpEvent | undefined;
-  const stops = REQUEST_ENDINGS.map((method) =>
-    runtime.subscribeBrowserEvent(method, page.id, (event) => {
-      if (event.params.requestId !== requestId) return;
-      ending = event;
-      drop();
-    }),
-  );
-  const drop = () => stops.forEach((stop) => stop());
+  const drop = subscribeToEach(REQUEST_ENDINGS, page.id, (event) => {
+    if (event.params.requestId !== requestId) return;
+    ending = event;
+    drop();
+  });
   async function read(): Promise<Buffer> {
     const deadline = new Deadline({});
     if (!ending) await page.watch(REQUEST_ENDINGS, () => ending, deadline);

@@ -1,7 +1,7 @@
 import { badArgument, expectNumber, expectOptions, expectString } from "../../core.js";
 import type { Box } from "../in-page/types.js";
 import { callSource, evaluateIn } from "../remote.js";
-import { onPage, type Session } from "../session.js";
+import { onUnblockedPage, type Session } from "../session.js";
 import { makeParent, temporaryFolder } from "./files.js";
 
 export interface ScreenshotOptions {
@@ -21,10 +21,7 @@ function measureView(): { view: Box; whole: Box; ratio: number } {
 /** Returns the path of a PNG with one pixel for each CSS pixel. */
 export async function screenshot(options: ScreenshotOptions = {}): Promise<string> {
   expectOptions("options", options);
-  return onPage(async (page) => {
-    await page.expectNoDialog();
-    return capture(page, options);
-  });
+  return onUnblockedPage((page) => capture(page, options));
 }
 
 export async function capture(page: Session, { path, fullPage, clip }: ScreenshotOptions): Promise<string> {

@@ -2,7 +2,7 @@
 // wait for `networkidle` could not learn of the requests that these began.
 import type { CdpEvent } from "../../core.js";
 import type { Deadline } from "../deadline.js";
-import { runtime } from "../host.js";
+import { runtime, subscribeToEach } from "../host.js";
 import type { Session } from "../session.js";
 
 const IDLE_MS = 500;
@@ -24,16 +24,13 @@ class Traffic {
 
   constructor(page: Session) {
     this.#page = page;
-    const stops = FOLLOWED.map((method) =>
-      runtime.subscribeBrowserEvent(method, page.id, (event) => this.#follow(event)),
-    );
-    stops.push(
-      runtime.subscribeBrowserEvent("Target.detachedFromTarget", undefined, ({ params }) => {
-        if (params.sessionId !== page.id) return;
-        bySession.delete(page.id);
-        for (const stop of stops) stop();
-      }),
-    );
+    const stopFollowing = subscribeToEach(FOLLOWED, page.id, (event) => this.#follow(event));
+    const stopWatching = runtime.subscribeBrowserEvent("Target.detachedFromTarget", undefined, ({ params }) => {
+      if (params.sessionId !== page.id) return;
+      bySession.delete(page.id);
+      stopFollowing();
+      stopWatching();
+    });
     page.tell("Network.enable");
   }
 

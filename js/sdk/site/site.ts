@@ -1,4 +1,5 @@
 import { expectOptions, expectString, type Loose, messageOf, notify } from "../../core.js";
+import { importFile } from "../../import-file.js";
 import { readText } from "../../text-file.js";
 import { run } from "../page/evaluate.js";
 import { url as currentUrl } from "../page/info.js";
@@ -81,7 +82,7 @@ async function learnContext(url?: string) {
 export function makeSite(helpers: () => object) {
   async function runTool(id: string, name: string, args: Record<string, unknown> = {}): Promise<Loose> {
     const { tool, file } = findTool(id, "nodeTools", name, args);
-    const module = await import(process.getBuiltinModule("node:url").pathToFileURL(file).href);
+    const module = await importFile(file);
     const exported = tool.callable ?? "default";
     const callable: unknown = module[exported] ?? module.default?.[exported];
     if (typeof callable !== "function") throw new Error(`${file} does not export a function named ${exported}`);

@@ -133,13 +133,12 @@ impl Hub {
 
     /// Learns what the browser is, and takes hold of its tabs.
     pub async fn start(&self) -> Result<()> {
-        let version: Value =
-            crate::json::parse(&self.ask(None, "Browser.getVersion", json!({})).await?).unwrap_or_default();
+        let version = message::parse(&self.ask(None, "Browser.getVersion", json!({})).await?);
         {
             let mut state = self.state.lock();
-            let product = version["product"].as_str().unwrap_or_default();
+            let product = message::text(&version, "product");
             state.version = product.rsplit('/').next().unwrap_or_default().into();
-            state.headless = version["userAgent"].as_str().is_some_and(|agent| agent.contains("Headless"));
+            state.headless = message::text(&version, "userAgent").contains("Headless");
             // Somebody else's browser keeps its download folder until a client asks for another.
             if state.pid.is_some() {
                 state.collect_downloads();
