@@ -37,6 +37,10 @@ pub enum Code {
     TabUnavailable,
     #[serde(rename = "EGO_OPERATION_FAILED")]
     OperationFailed,
+    #[serde(rename = "EGO_PROFILE_NOT_FOUND")]
+    ProfileNotFound,
+    #[serde(rename = "EGO_PAGE_BUDGET_REACHED")]
+    PageBudgetReached,
 }
 
 impl Code {

@@ -4,12 +4,23 @@
 mod binding;
 pub mod error;
 pub mod events;
+#[cfg(unix)]
 pub mod host;
 pub mod json;
+#[cfg(unix)]
+pub mod launcher;
+#[cfg(unix)]
+mod pattern;
 pub mod report;
 pub mod sink;
+pub mod tokens;
+#[cfg(unix)]
 pub mod transport;
 pub mod units;
+
+#[cfg(not(unix))]
+pub const NO_HOST: &str = "the Chromium host and the command need Linux or macOS; on Windows, use WSL. \
+                           The sink, the event buffer and the runtime work here";
 
 /// Property tests run the same cases every time, unless `PROPTEST_RNG_SEED` names others.
 #[cfg(test)]

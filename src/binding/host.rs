@@ -60,11 +60,11 @@ impl HostClient {
 
 /// Blocks until the keeper ends.
 #[napi(catch_unwind)]
-pub fn run_keeper(options: String) -> Result<()> {
-    Ok(keeper::run(parse(&options)?)?)
+pub fn run_keeper() -> Result<()> {
+    Ok(keeper::run()?)
 }
 
 #[napi(catch_unwind)]
-pub fn find_browser() -> Result<String> {
-    Ok(host::find_browser(None)?.to_string_lossy().into_owned())
+pub fn find_browser(executable: Option<String>) -> Result<String> {
+    Ok(host::find_browser(executable.as_deref())?.to_string_lossy().into_owned())
 }

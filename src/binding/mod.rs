@@ -5,7 +5,10 @@
 
 mod bound;
 mod events;
+#[cfg(unix)]
 mod host;
+#[cfg(unix)]
+mod launcher;
 mod report;
 mod sink;
 mod text;
@@ -27,6 +30,20 @@ impl From<Error> for napi::Error {
 #[napi]
 pub fn version() -> &'static str {
     env!("CARGO_PKG_VERSION")
+}
+
+/// Why there is no Chromium host on this system, if there is none.
+#[napi]
+pub fn missing_host() -> Option<&'static str> {
+    #[cfg(not(unix))]
+    return Some(crate::NO_HOST);
+    #[cfg(unix)]
+    None
+}
+
+#[napi(catch_unwind)]
+pub fn fit_markdown(blocks: Vec<String>, max_tokens: f64) -> String {
+    crate::tokens::fit_markdown(&blocks, max_tokens)
 }
 
 /// Does nothing: the yardstick for the cost of a native call.

@@ -51,6 +51,17 @@ impl OutputSink {
         })
     }
 
+    /// Returns whether the chunk is due at once.
+    #[napi(catch_unwind)]
+    pub fn append_bytes(&self, chunk: &[u8]) -> bool {
+        self.core.state().append(chunk)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn set_footer(&self, text: String) {
+        self.core.state().set_footer(&text);
+    }
+
     #[napi(catch_unwind)]
     pub fn mark_hard_stop(&self, message: String) {
         self.core.state().mark_hard_stop(&message);
@@ -149,4 +160,10 @@ impl OutputSink {
 #[napi(catch_unwind)]
 pub fn sink_variables() -> HashMap<&'static str, &'static str> {
     NAMES.into()
+}
+
+/// Returns when every byte is out, even if a child has made the descriptor non-blocking.
+#[napi(catch_unwind)]
+pub fn write_fully(fd: i32, mut bytes: &[u8]) -> Result<()> {
+    Ok(sink::descriptor::write_all(fd, &mut bytes).map_err(|cause| Error::io("cannot write", cause))?)
 }

@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use tokio::task::JoinHandle;
 
-use super::hub::Hub;
+use super::executable::{find_browser, scratch_parent};
+use super::hub::{Hub, HubOptions};
 use super::process::{LaunchOptions, Process};
 use super::scratch::Scratch;
 use crate::error::{Code, Error, Result};
-use crate::transport::{Socket, Throttle, WebSocket};
+use crate::transport::{Remote, Socket, Throttle, WebSocket};
 
 const TIME_TO_SAVE_PROFILE: Duration = Duration::from_secs(10);
 const TIME_TO_EXIT: Duration = Duration::from_millis(500);
@@ -26,9 +27,23 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub async fn launch(options: &LaunchOptions, timeout: Duration, throttle: Throttle) -> Result<Self> {
-        let scratch = Scratch::create()?;
-        let (process, pipe) = match Process::spawn(options, &scratch.path) {
+    /// Connects to `remote`, or without one launches a browser.
+    pub async fn open(
+        remote: Option<&Remote>,
+        options: &LaunchOptions,
+        timeout: Duration,
+        throttle: Throttle,
+    ) -> Result<Self> {
+        match remote {
+            Some(remote) => Self::connect(remote, options, timeout, throttle).await,
+            None => Self::launch(options, timeout, throttle).await,
+        }
+    }
+
+    async fn launch(options: &LaunchOptions, timeout: Duration, throttle: Throttle) -> Result<Self> {
+        let executable = find_browser(options.executable.as_deref())?;
+        let scratch = Scratch::create(&scratch_parent(&executable))?;
+        let (process, pipe) = match Process::spawn(&executable, options, &scratch.path) {
             Ok(spawned) => spawned,
             Err(error) => {
                 scratch.remove().await;
@@ -38,7 +53,7 @@ impl Browser {
         let socket = Socket::new(pipe);
         let outlet = socket.clone();
         let hub =
-            Hub::new(Box::new(move |frame| outlet.send(frame)), process.pid, scratch.path.join("downloads"));
+            Hub::new(Box::new(move |frame| outlet.send(frame)), hub_options(options, process.pid, &scratch));
         let reader = hub.clone();
         let link =
             tokio::spawn(
@@ -49,12 +64,17 @@ impl Browser {
             .await
     }
 
-    pub async fn connect(endpoint: &str, timeout: Duration, throttle: Throttle) -> Result<Self> {
-        let socket = WebSocket::connect(endpoint, timeout).await?;
-        let scratch = Scratch::create()?;
+    async fn connect(
+        remote: &Remote,
+        options: &LaunchOptions,
+        timeout: Duration,
+        throttle: Throttle,
+    ) -> Result<Self> {
+        let socket = WebSocket::connect(remote, timeout).await?;
+        let scratch = Scratch::create(&std::env::temp_dir())?;
         let (outlet, outgoing) = tokio::sync::mpsc::unbounded_channel();
         let hub =
-            Hub::new(Box::new(move |frame| drop(outlet.send(frame))), None, scratch.path.join("downloads"));
+            Hub::new(Box::new(move |frame| drop(outlet.send(frame))), hub_options(options, None, &scratch));
         let reader = hub.clone();
         let link = tokio::spawn(async move {
             socket.run(outgoing, &throttle, |frame| reader.receive_from_browser(frame)).await
@@ -139,5 +159,15 @@ impl Browser {
         self.link.abort();
         self.scratch.remove().await;
         self.hub.end(reason);
+    }
+}
+
+fn hub_options(options: &LaunchOptions, pid: Option<u32>, scratch: &Scratch) -> HubOptions {
+    HubOptions {
+        pid,
+        download_folder: scratch.path.join("downloads"),
+        history: options.history != Some(false),
+        ignores_https_errors: options.ignore_https_errors == Some(true),
+        proxy_credentials: options.proxy_credentials.clone(),
     }
 }

@@ -8,21 +8,25 @@ use serde::Deserialize;
 use tokio::sync::watch;
 
 use super::browser::Browser;
-use super::hub::{check_command, refusal_for_limits};
+use super::hub::{ClientKind, check_command, refusal_for_limits};
 use super::inbox::Inbox;
 use super::keeper::{self, AttachOptions};
 use super::process::LaunchOptions;
 use super::protocol::{Kind, Note, Peer};
 use crate::error::{Code, Error, Result};
-use crate::transport::runtime;
+use crate::transport::{Remote, runtime};
 
 pub(super) const CLOSED_BY_CALLER: &str = "the host was closed";
 
 #[derive(Debug, Deserialize)]
 #[serde(tag = "mode", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Plan {
-    Launch { launch: LaunchOptions, timeout_ms: u64 },
-    Connect { endpoint: String, timeout_ms: u64 },
+    /// A browser for this client alone: the one at `remote`, or a new one.
+    Own {
+        remote: Option<Remote>,
+        launch: LaunchOptions,
+        timeout_ms: u64,
+    },
     Attach(AttachOptions),
     StopKeeper(AttachOptions),
 }
@@ -93,11 +97,8 @@ impl Line {
     async fn serve(self, plan: Plan) -> Error {
         let throttle = self.inbox.throttle.clone();
         let browser = match plan {
-            Plan::Launch { launch, timeout_ms } => {
-                Browser::launch(&launch, Duration::from_millis(timeout_ms), throttle).await
-            }
-            Plan::Connect { endpoint, timeout_ms } => {
-                Browser::connect(&endpoint, Duration::from_millis(timeout_ms), throttle).await
+            Plan::Own { remote, launch, timeout_ms } => {
+                Browser::open(remote.as_ref(), &launch, Duration::from_millis(timeout_ms), throttle).await
             }
             Plan::Attach(options) => {
                 return keeper::attach(&options, &self).await.unwrap_or_else(|error| error);
@@ -115,7 +116,7 @@ impl Line {
             let id = hub.reserve_client();
             let link = hub.clone();
             self.set_uplink(move |kind, body| link.receive_from_client(id, kind, body));
-            if let Err(error) = hub.join(id, self.inbox.clone()).await {
+            if let Err(error) = hub.join(id, self.inbox.clone(), ClientKind::Agent).await {
                 return error.to_string();
             }
             self.closed().await;

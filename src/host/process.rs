@@ -16,7 +16,8 @@ use tokio::net::UnixStream;
 use tokio::process::{Child, Command};
 use tokio::task::JoinHandle;
 
-use super::executable::find_browser;
+use super::profile;
+use super::proxy::Credentials;
 use crate::error::{Code, Result};
 
 const FLAGS: &[&str] = &[
@@ -42,16 +43,28 @@ const FLAGS: &[&str] = &[
     "--use-mock-keychain",
     "--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding",
 ];
+/// Without these a headless browser has no mouse, and a screen that is smaller than its window.
+const HEADLESS_FLAGS: &[&str] = &[
+    "--headless",
+    "--screen-info={1920x1080}",
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
+];
 const STDERR_KEPT: usize = 2000;
 const LONGEST_SOCKET_FOLDER: usize = 50;
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, rename_all = "camelCase")]
 pub struct LaunchOptions {
     pub executable: Option<String>,
     pub headless: Option<bool>,
     pub profile: Option<PathBuf>,
     pub args: Option<Vec<String>>,
+    pub proxy: Option<String>,
+    pub proxy_credentials: Option<Credentials>,
+    pub ignore_https_errors: Option<bool>,
+    pub history: Option<bool>,
+    /// For a keeper that connects: tells its browser from others, without giving away the endpoint.
+    pub connection: Option<String>,
 }
 
 pub struct Process {
@@ -63,12 +76,19 @@ pub struct Process {
 
 impl Process {
     /// Returns our end of the browser's debugging pipe too.
-    pub fn spawn(options: &LaunchOptions, scratch: &Path) -> Result<(Self, UnixStream)> {
-        let executable = find_browser(options.executable.as_deref())?;
-        let mut command = Command::new(&executable);
+    pub fn spawn(executable: &Path, options: &LaunchOptions, scratch: &Path) -> Result<(Self, UnixStream)> {
+        let mut command = Command::new(executable);
         let profile = options.profile.clone().unwrap_or_else(|| scratch.join("profile"));
+        let is_keyring =
+            |flag: &String| flag.strip_prefix("--password-store=").is_some_and(|store| store != "basic");
+        if cfg!(target_os = "macos") || !options.args.iter().flatten().any(is_keyring) {
+            profile::check_can_open(&profile)?;
+        }
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.display()));
-        command.args((options.headless != Some(false)).then_some("--headless"));
+        command.args(if options.headless == Some(false) { &[] } else { HEADLESS_FLAGS });
+        if let Some(proxy) = &options.proxy {
+            command.arg(format!("--proxy-server={proxy}")).arg("--proxy-bypass-list=<-loopback>");
+        }
         command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
         command.args(options.args.iter().flatten());
         // Its own temp files then go with ours, as long as its socket's path stays short enough.

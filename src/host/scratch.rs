@@ -17,19 +17,18 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    pub fn create() -> Result<Self> {
+    pub fn create(temp: &Path) -> Result<Self> {
         let create = || -> std::io::Result<Self> {
             let private = fs::Permissions::from_mode(0o700);
-            let path = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir()?.keep();
+            let path = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(temp)?.keep();
             let lock = File::open(&path)?;
             lock.lock()?;
             File::create(path.join(MARKER))?;
             Ok(Self { path, _lock: lock })
         };
-        let temp = std::env::temp_dir();
         let scratch =
             create().map_err(|cause| Error::io(format!("cannot make a folder in {}", temp.display()), cause));
-        sweep(&temp);
+        sweep(temp);
         scratch
     }
 

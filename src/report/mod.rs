@@ -8,7 +8,6 @@ mod terminal;
 mod text;
 mod tokens;
 
-use std::os::fd::RawFd;
 use std::time::Instant;
 
 use serde_json::{Value, json};
@@ -22,7 +21,7 @@ pub use self::terminal::Probe;
 use self::terminal::{Look, Terminal};
 use self::tokens::Streamed;
 pub use self::tokens::Tokens;
-use crate::sink::descriptor::{Writer, warn, writers_waiting};
+use crate::sink::descriptor::{RawFd, STDERR, Writer, warn, writers_waiting};
 
 const ERASE_LINE: &str = "\r\x1b[K";
 
@@ -98,7 +97,7 @@ impl Reporter {
         match &message {
             Message::Token { text: token } => self.stream(token, &text),
             _ if form == Form::Aside => {
-                self.write(libc::STDERR_FILENO, &text);
+                self.write(STDERR, &text);
                 String::new()
             }
             _ => self.place(&text),

@@ -1,12 +1,10 @@
 //! What the output is, and how text may be dressed for it.
 
-use std::os::fd::RawFd;
-
 use anstyle::{AnsiColor, Style};
 use serde::{Deserialize, Serialize};
 
 use super::text;
-use crate::sink::descriptor::borrow;
+use crate::sink::descriptor::{RawFd, terminal_columns};
 
 const DEFAULT_COLUMNS: usize = 80;
 
@@ -41,10 +39,10 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn probe(probe: &Probe) -> Self {
-        let size = probe.fd.and_then(|fd| rustix::termios::tcgetwinsize(borrow(fd).ok()?).ok());
+        let size = probe.fd.and_then(terminal_columns);
         let is_terminal = (probe.is_terminal || size.is_some()) && probe.term.as_deref() != Some("dumb");
         let forced = probe.force_color.as_deref().map(|level| ["", "1", "2", "3", "true"].contains(&level));
-        let columns = size.map(|size| size.ws_col.into()).or(probe.columns).filter(|&columns| columns > 0);
+        let columns = size.or(probe.columns).filter(|&columns| columns > 0);
         let color = forced.unwrap_or(is_terminal && !probe.no_color);
         Self { is_terminal, color, columns: columns.unwrap_or(DEFAULT_COLUMNS) }
     }

@@ -1,13 +1,12 @@
 //! Flushes sinks when their own thread cannot: at exit, on a signal and at a deadline.
 
-use std::os::fd::RawFd;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use super::descriptor::{self, Writer, warn};
+use super::descriptor::{self, RawFd, Writer, warn};
 use super::signals::{self, Alarm};
 use super::{OutputSink, Release};
 use crate::error::{Error, Result};
@@ -61,7 +60,7 @@ fn update(sink: &OutputSink, change: impl FnOnce(&mut Guarded)) -> Result<()> {
     Ok(())
 }
 
-fn start() -> Result<()> {
+pub(super) fn start() -> Result<()> {
     static STARTED: OnceLock<Result<()>> = OnceLock::new();
     let start = || -> std::io::Result<()> {
         let alarm = Alarm::open()?;
@@ -82,6 +81,13 @@ fn finish(entry: &Guarded) -> bool {
 }
 
 extern "C" fn at_exit() {
+    if !flush_all() {
+        exit_now(1);
+    }
+}
+
+/// Ends the output of every guarded sink. Returns false on a write failure that nobody has reported yet.
+pub fn flush_all() -> bool {
     let delivered = std::panic::catch_unwind(|| {
         let guarded = GUARDED.lock().clone();
         guarded.iter().filter(|entry| !finish(entry)).count() == 0
@@ -90,9 +96,7 @@ extern "C" fn at_exit() {
     while RESCUING.load(SeqCst) {
         std::thread::sleep(TICK);
     }
-    if !delivered.unwrap_or(false) {
-        exit_now(1);
-    }
+    delivered.unwrap_or(false)
 }
 
 fn watch(alarm: &Alarm) {
@@ -100,27 +104,29 @@ fn watch(alarm: &Alarm) {
         let deadline = GUARDED.lock().iter().filter_map(|entry| entry.deadline).min();
         let left = deadline.map(|(at, _)| at.saturating_duration_since(Instant::now()));
         if let Some((_, after)) = deadline.filter(|_| left == Some(Duration::ZERO)) {
-            rescue(alarm);
+            rescue(alarm, None);
             warn(&format!("the run was stopped at its deadline of {} ms", after.as_millis()));
             exit_now(DEADLINE_EXIT_CODE);
         }
         if let Some(signal) = alarm.wait(left) {
-            rescue(alarm);
+            rescue(alarm, Some(signal));
             signals::die_by(signal, alarm);
         }
     }
 }
 
 /// Flushes every sink on another thread, while this one watches for a reader that has stopped.
-fn rescue(alarm: &Alarm) {
+fn rescue(alarm: &Alarm, signal: Option<i32>) {
     RESCUING.store(true, SeqCst);
     descriptor::write_in_small_steps();
     // A deadline works without hooks too; stdout is then the only place left to write.
-    let output = |entry: &Guarded| entry.fd.or(entry.deadline.map(|_| libc::STDOUT_FILENO));
+    let output = |entry: &Guarded| entry.fd.or(entry.deadline.map(|_| descriptor::STDOUT));
     let sinks: Vec<_> =
         GUARDED.lock().iter().filter_map(|entry| Some((entry.sink.clone(), output(entry)?))).collect();
     let fds: Vec<_> = sinks.iter().map(|(_, fd)| *fd).collect();
-    let Ok(flusher) = std::thread::Builder::new().spawn(move || flush_and_freeze(&sinks)) else { return };
+    let Ok(flusher) = std::thread::Builder::new().spawn(move || flush_and_freeze(&sinks, signal)) else {
+        return;
+    };
 
     let began = Instant::now();
     let (mut patience, mut moved_at, mut progress) = (STALL_LIMIT, began, descriptor::progress(&fds));
@@ -139,9 +145,10 @@ fn rescue(alarm: &Alarm) {
 }
 
 /// The locks are never released: a line that a script logs from here on would be lost or torn.
-fn flush_and_freeze(sinks: &[(OutputSink, RawFd)]) {
-    for (sink, fd) in sinks {
-        let mut state = sink.state();
+fn flush_and_freeze(sinks: &[(OutputSink, RawFd)], signal: Option<i32>) {
+    let states: Vec<_> = sinks.iter().map(|(sink, _)| sink.state()).collect();
+    signal.inspect(|&signal| signals::stop_script_if_killed(signal));
+    for ((sink, fd), mut state) in sinks.iter().zip(states) {
         state.release(Release::End, false);
         sink.write_locked(&mut state, *fd);
         std::mem::forget(state);
@@ -149,7 +156,7 @@ fn flush_and_freeze(sinks: &[(OutputSink, RawFd)]) {
     std::mem::forget(Writer::lock());
 }
 
-fn exit_now(code: i32) -> ! {
+pub(super) fn exit_now(code: i32) -> ! {
     // SAFETY: `_exit` runs no destructor or handler, so it is sound beside running threads.
     unsafe { libc::_exit(code) }
 }

@@ -1,8 +1,7 @@
 //! A queue of text that keeps its newest part in memory and the rest in an unlinked file.
 
 use std::fs::File;
-use std::io;
-use std::os::unix::fs::FileExt;
+use std::io::{self, Read, Seek, SeekFrom, Write};
 
 use super::descriptor::warn;
 
@@ -53,7 +52,8 @@ impl Held {
             Some(file) => file,
             none => none.insert(tempfile::tempfile()?),
         };
-        file.write_all_at(&self.memory, self.spilled as u64)?;
+        file.seek(SeekFrom::Start(self.spilled as u64))?;
+        file.write_all(&self.memory)?;
         self.spilled += self.memory.len();
         self.memory.clear();
         self.memory.shrink_to(2 * PIECE);
@@ -63,10 +63,11 @@ impl Held {
     /// The next piece after `skip` bytes, of at most `most` bytes.
     pub fn peek<'a>(&'a self, skip: usize, most: usize, scratch: &'a mut Vec<u8>) -> io::Result<&'a [u8]> {
         let (start, most) = (self.taken + skip, most.min(PIECE));
-        match &self.spill {
-            Some(file) if start < self.spilled => {
+        match self.spill.as_ref() {
+            Some(mut file) if start < self.spilled => {
                 scratch.resize(most.min(self.spilled - start), 0);
-                file.read_exact_at(scratch, start as u64)?;
+                file.seek(SeekFrom::Start(start as u64))?;
+                file.read_exact(scratch)?;
                 Ok(scratch)
             }
             _ => {

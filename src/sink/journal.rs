@@ -2,6 +2,7 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::Write;
+#[cfg(unix)]
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
@@ -15,12 +16,13 @@ pub struct Journal {
 
 impl Journal {
     pub fn open(path: &Path) -> Result<Self> {
+        let mut options = OpenOptions::new();
         // Non-blocking, so that a FIFO with no reader is an error instead of a hang.
-        let file = OpenOptions::new()
+        #[cfg(unix)]
+        options.mode(0o600).custom_flags(libc::O_NONBLOCK);
+        let file = options
             .append(true)
             .create(true)
-            .mode(0o600)
-            .custom_flags(libc::O_NONBLOCK)
             .open(path)
             .map_err(|cause| Error::io(format!("cannot open the journal {}", path.display()), cause))?;
         Ok(Self { path: path.into(), file: Some(file) })

@@ -5,16 +5,22 @@ pub mod descriptor;
 mod guard;
 mod held;
 mod journal;
+#[cfg(unix)]
+pub mod lifeline;
 pub mod options;
+#[cfg_attr(windows, path = "windows/signals.rs")]
 mod signals;
 mod state;
+#[cfg_attr(windows, path = "windows/system.rs")]
+mod system;
 
-use std::os::fd::RawFd;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use parking_lot::{Mutex, MutexGuard};
 
+use self::descriptor::RawFd;
+pub use self::guard::flush_all;
 use self::options::Setting;
 pub use self::state::{Release, State, Stats};
 use crate::error::Result;
@@ -52,6 +58,7 @@ impl OutputSink {
             Setting::Journal(path) => self.state().set_journal(path.as_deref())?,
             Setting::MemoryLimit(limit) => self.state().set_memory_limit(limit),
             Setting::MaxBytes(limit) => self.state().set_max_bytes(limit)?,
+            Setting::Stream(streams) => self.state().streams = streams,
             Setting::Deadline(after) => guard::set_deadline(self, after)?,
         }
         Ok(())

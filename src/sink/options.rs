@@ -7,11 +7,12 @@ use crate::error::{Error, Result};
 use crate::units::{parse_duration, parse_size};
 
 /// Each option's name in code and in the environment.
-pub const NAMES: [(&str, &str); 4] = [
+pub const NAMES: [(&str, &str); 5] = [
     ("journal", "EGO_NATIVE_JOURNAL"),
     ("memoryLimit", "EGO_NATIVE_MEMORY_LIMIT"),
     ("maxBytes", "EGO_NATIVE_MAX_BYTES"),
     ("deadlineMs", "EGO_NATIVE_DEADLINE_MS"),
+    ("stream", "EGO_NATIVE_STREAM"),
 ];
 
 /// One change of an option. `None` restores its default.
@@ -21,6 +22,7 @@ pub enum Setting {
     MemoryLimit(Option<usize>),
     MaxBytes(Option<usize>),
     Deadline(Option<Duration>),
+    Stream(bool),
 }
 
 impl Setting {
@@ -36,7 +38,12 @@ impl Setting {
             "memoryLimit" => size().map(Self::MemoryLimit),
             "maxBytes" => size().map(Self::MaxBytes),
             "deadlineMs" => value.map(|text| parse_duration(label, text)).transpose().map(Self::Deadline),
-            _ => refuse("a sink option", "journal, memoryLimit, maxBytes or deadlineMs", option),
+            "stream" => match value {
+                Some("true" | "1") => Ok(Self::Stream(true)),
+                None | Some("false" | "0") => Ok(Self::Stream(false)),
+                Some(other) => refuse(label, "true or false", other),
+            },
+            _ => refuse("a sink option", "stream, journal, memoryLimit, maxBytes or deadlineMs", option),
         }
     }
 }

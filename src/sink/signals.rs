@@ -41,14 +41,17 @@ pub fn wake() {
     notify(0);
 }
 
-fn notify(signal: c_int) {
+/// Also takes `SIGKILL`, for when the command has got that in our place.
+pub fn notify(signal: c_int) {
     let byte = u8::try_from(signal).unwrap_or(0);
     // SAFETY: `write` is async-signal-safe and reads one live byte. The pipe is never closed.
     unsafe { libc::write(WAKE_FD.load(SeqCst), (&raw const byte).cast(), 1) };
 }
 
 extern "C" fn handle(signal: c_int) {
+    let interrupted = errno::errno();
     notify(signal);
+    errno::set_errno(interrupted);
     if signal == libc::SIGABRT {
         // `abort` kills the process when this returns; the guard thread normally does so first.
         for _ in 0..ABORT_WAIT_SECONDS {
@@ -75,8 +78,18 @@ pub fn arm() {
     }
 }
 
+pub fn stop_script_if_killed(signal: c_int) {
+    if signal == libc::SIGKILL {
+        super::lifeline::freeze_script();
+    }
+}
+
 /// Ends the process as the signal would have without us.
 pub fn die_by(signal: c_int, alarm: &Alarm) -> ! {
+    if signal == libc::SIGKILL {
+        // The launcher has given the script and its children a group of their own.
+        _ = rustix::process::kill_current_process_group(rustix::process::Signal::KILL);
+    }
     let index = GUARDED.iter().position(|&guarded| guarded == signal);
     let mut action = index.and_then(|index| REPLACED.lock()[index]).unwrap_or_else(default_action);
     loop {
@@ -85,6 +98,11 @@ pub fn die_by(signal: c_int, alarm: &Alarm) -> ! {
         // SAFETY: `kill` takes no pointer.
         unsafe { libc::kill(libc::getpid(), signal) };
         // Another copy of the addon may flush now, and may hand the signal back.
+        let is_another_copy = action.sa_flags & libc::SA_NODEFER != 0;
+        // The kernel drops a fatal signal to the first process of a container.
+        if std::process::id() == 1 && !is_another_copy {
+            super::guard::exit_now(128 + signal);
+        }
         while alarm.wait(None).is_none() {}
         action = default_action();
     }

@@ -1,11 +1,10 @@
 //! What a sink holds, and which part of it is due to be written.
 
 use std::io;
-use std::os::fd::RawFd;
 use std::path::Path;
 
 use super::cap::Cap;
-use super::descriptor::{Writer, warn};
+use super::descriptor::{RawFd, Writer, warn};
 use super::held::{DEFAULT_MEMORY_LIMIT, Held};
 use super::journal::Journal;
 use super::whole_characters;
@@ -38,6 +37,8 @@ pub struct Stats {
 struct Run {
     hard_stop: Option<String>,
     hard_stop_shown: bool,
+    /// Follows the output, and goes with it on a hard stop.
+    footer: String,
     trailer: Option<String>,
     trailer_shown: bool,
     released: bool,
@@ -59,12 +60,22 @@ pub struct State {
     run: Run,
     /// With hooks installed, a line that comes after a release is due at once.
     pub hooked: bool,
+    /// With hooks installed, every line is.
+    pub streams: bool,
 }
 
 impl Default for State {
     fn default() -> Self {
         let queue = Held::new(DEFAULT_MEMORY_LIMIT);
-        Self { queue, cap: None, max_bytes: None, journal: None, run: Run::default(), hooked: false }
+        Self {
+            queue,
+            cap: None,
+            max_bytes: None,
+            journal: None,
+            run: Run::default(),
+            hooked: false,
+            streams: false,
+        }
     }
 }
 
@@ -77,10 +88,15 @@ impl State {
         if let Some(journal) = &mut self.journal {
             journal.append(text);
         }
-        let passes = self.hooked && self.run.released;
-        let fits = |max| passes && self.run.admitted + text.len() <= max;
+        let passes = self.hooked && (self.run.released || self.streams);
+        // A stream leaves half of the cap for the end of the output.
+        let share = if self.run.released { 1 } else { 2 };
+        let fits = |max: usize| passes && self.run.admitted + text.len() <= max / share;
         match &mut self.cap {
             Some(cap) if !(self.run.ended || cap.is_empty() && self.max_bytes.is_some_and(fits)) => {
+                if cap.is_empty() && self.streams {
+                    *cap = Cap::new(self.max_bytes.unwrap_or(0).saturating_sub(self.run.admitted).max(1));
+                }
                 cap.push(text);
                 return false;
             }
@@ -106,13 +122,20 @@ impl State {
         self.renew_cap();
     }
 
+    pub fn set_footer(&mut self, text: &str) {
+        self.run.footer = text.into();
+    }
+
     pub fn set_trailer(&mut self, line: &str) {
         self.run.trailer = Some(line.into());
     }
 
     /// The error that ends the run prints `text`; guidance that is in it need not be repeated.
     pub fn note_fatal_error(&mut self, text: &str) {
-        if self.run.hard_stop.as_ref().is_some_and(|message| text.contains(message.trim_end())) {
+        // A streamed output ends with the guidance in any case, since its lines are out already.
+        if !self.streams
+            && self.run.hard_stop.as_ref().is_some_and(|message| text.contains(message.trim_end()))
+        {
             self.run.hard_stop_shown = true;
         }
     }
@@ -128,6 +151,9 @@ impl State {
             self.run.admitted += cap.kept();
             self.run.omitted += cap.omitted();
             self.renew_cap();
+        }
+        if release != Release::Idle && self.run.hard_stop.is_none() {
+            self.queue.push(std::mem::take(&mut self.run.footer).as_bytes());
         }
         if let Some(message) = &self.run.hard_stop
             && !std::mem::replace(&mut self.run.hard_stop_shown, true)

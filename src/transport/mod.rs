@@ -1,7 +1,9 @@
 //! Carries messages to and from a browser or a keeper.
 
+mod endpoint;
 mod framing;
 mod socket;
+mod tls;
 mod websocket;
 
 use std::sync::OnceLock;
@@ -9,6 +11,7 @@ use std::sync::OnceLock;
 use tokio::runtime::{Builder, Handle};
 use tokio::sync::watch;
 
+pub use self::endpoint::Remote;
 pub use self::socket::Socket;
 pub use self::websocket::WebSocket;
 use crate::error::{Error, Result};

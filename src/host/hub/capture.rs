@@ -1,121 +1,262 @@
-//! Collects a tab's accessibility trees, frame by frame, for a snapshot.
+//! Takes a snapshot: reads a tab frame by frame, numbers the refs, and tells each frame which are its own.
 
-use std::collections::VecDeque;
+use std::time::Duration;
 
+use futures_util::future::join_all;
 use serde_json::{Value, json};
+use tokio::time::{Instant, timeout, timeout_at};
 
-use super::message::{parse, text};
-use super::{Hub, Role, tabs};
+use super::frame_reader::FrameReader;
+use super::{Hub, cdp, tabs};
 use crate::error::{Code, Error, Result};
-use crate::host::snapshot::{self, Document, Process, Scope, SnapshotOptions};
-use crate::host::spaces::SpaceId;
+use crate::host::ids::TargetId;
+use crate::host::snapshot::{self, Document, Scope, Selection, Serial, SnapshotOptions};
+use crate::host::tab::Origin;
+use crate::host::tab::refs::RefNumbers;
 
 /// A page can nest frames without end.
 const MOST_FRAMES: usize = 200;
+const USUAL_TIMEOUT: Duration = Duration::from_secs(15);
+/// How long a frame, or a page that another tab's dialog may block, has for its first answer.
+const FIRST_ANSWER: Duration = Duration::from_secs(2);
+const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(10);
+/// Above every node id, so that a framed node's ref cannot be that of another process.
+const REFS_PER_PROCESS: i64 = 10_000_000_000;
+/// Each costs the page a little time.
+const MOST_SKIPPED_IDS: i64 = 400;
 
-/// A frame that is still to be read.
-struct Source {
-    session: String,
-    frame: Option<String>,
-    process: Option<Process>,
-    /// The index of the parent document, and the frame's element in it.
-    owner: Option<(usize, i64)>,
+struct Capture<'a> {
+    hub: &'a Hub,
+    tab: &'a TargetId,
+    options: &'a SnapshotOptions,
+    library: &'a str,
+    /// Frames that are not read by then are marked, so that there is time to give the rest.
+    frames_due: Instant,
 }
+
+type Read<'a> = (FrameReader<'a>, Document);
 
 impl Hub {
-    pub(super) async fn snapshot(&self, space: SpaceId, options: SnapshotOptions) -> Result<Value> {
-        self.refresh_tabs().await?;
-        let (target, session, notes) = {
-            let state = self.state.lock();
-            let tab = state.spaces.active_tab(space).ok_or_else(tabs::detached)?;
-            if tab.crashed {
-                return Err(tabs::crashed());
-            }
-            let unvisited = state
-                .spaces
-                .tabs_of(space)
-                .filter(|other| other.opened_by_page && other.activated == 0 && other.target != tab.target);
-            let notes = unvisited.map(|tab| snapshot::popup_note(&tab.target, &tab.title, &tab.url));
-            (tab.target.clone(), tab.session.clone(), notes.collect::<Vec<_>>())
-        };
-        let dialog =
-            || self.state.lock().spaces.tab(&target).and_then(|tab| tab.dialog.as_deref().map(parse));
-        let documents = if dialog().is_none() {
-            self.read_documents(session, options.scope).await
-        } else {
-            Ok(Vec::new())
-        };
-        let (documents, notes) = match dialog() {
-            Some(dialog) => {
-                (Vec::new(), vec![snapshot::dialog_note(text(&dialog, "type"), text(&dialog, "message"))])
-            }
-            None => (documents.map_err(as_snapshot_failure)?, notes),
-        };
-        off_thread(move || Ok(json!(snapshot::render(&documents, &notes, &options)))).await
+    pub(super) async fn snapshot(
+        &self,
+        tab: &TargetId,
+        options: SnapshotOptions,
+        library: &str,
+    ) -> Result<Vec<u8>> {
+        // SDKs ask for this much only to learn whether they have control.
+        if options.max_result_length == 1 {
+            return Ok(br#"{"content":"[truncated]","refs":[]}"#.to_vec());
+        }
+        let (limit, now) = (options.timeout.map_or(USUAL_TIMEOUT, Duration::from_millis), Instant::now());
+        let capture = Capture { hub: self, tab, options: &options, library, frames_due: now + limit * 3 / 4 };
+        let taken = timeout(limit, capture.take_when_possible()).await.map_err(|_| {
+            let cause = self.state.lock().diagnose(tab);
+            Code::SnapshotFailed
+                .error(format!("the snapshot timed out after {} ms, because {cause}", limit.as_millis()))
+        })?;
+        serde_json::to_vec(&taken?).map_err(|cause| Error::io("cannot write the snapshot", cause))
     }
 
-    async fn read_documents(&self, session: String, scope: Scope) -> Result<Vec<Document>> {
-        let mut sources = VecDeque::from([Source { session, frame: None, process: None, owner: None }]);
-        let mut documents: Vec<Document> = Vec::new();
-        while let Some(source) = sources.pop_front() {
-            let document = match self.read_document(&source, scope).await {
-                Ok(document) => document,
-                // A frame that went away, or crashed, leaves an empty line for its element.
-                Err(_) if source.owner.is_some() => continue,
-                Err(error) => return Err(error),
-            };
-            let index = documents.len();
-            if let Some((parent, element)) = source.owner {
-                documents[parent].frames.insert(element, index);
+    pub(super) async fn reveal_shadow_roots(&self, tab: &TargetId, frame: &TargetId) -> Result<()> {
+        FrameReader::open(self, tab, frame, None, "").await?.reveal(None, false).await
+    }
+}
+
+impl<'a> Capture<'a> {
+    /// A page that navigates meanwhile is read again.
+    async fn take_when_possible(&self) -> Result<snapshot::Snapshot> {
+        let mut failures = 0;
+        loop {
+            if let Some(dialog) = self.open_dialog()? {
+                return Ok(snapshot::Snapshot {
+                    content: snapshot::dialog_note(&dialog.kind, &dialog.message),
+                    refs: Vec::new(),
+                });
             }
-            let room = MOST_FRAMES.saturating_sub(index + sources.len());
-            let elements: Vec<_> = document.frame_elements().take(room).collect();
-            documents.push(document);
-            for element in elements {
-                sources.extend(self.frame_in(&source, index, element).await);
+            match self.take().await {
+                Err(error) if error.code() == Code::OperationFailed => {
+                    failures += 1;
+                    if failures > 20 {
+                        return Err(Code::SnapshotFailed.error(format!("the snapshot failed: {error}")));
+                    }
+                    tokio::time::sleep(BETWEEN_DOCUMENTS).await;
+                }
+                outcome => return outcome,
             }
         }
-        Ok(documents)
     }
 
-    async fn read_document(&self, source: &Source, scope: Scope) -> Result<Document> {
-        let session = Some(source.session.as_str());
-        let params = source.frame.as_ref().map_or_else(|| json!({}), |frame| json!({ "frameId": frame }));
-        let tree = self.ask(session, "Accessibility.getFullAXTree", params).await?;
-        let layout = match scope {
-            Scope::FullPage => None,
-            Scope::OnlyWithinViewport => {
-                Some(self.ask(session, "DOMSnapshot.captureSnapshot", json!({ "computedStyles": [] })).await?)
+    fn open_dialog(&self) -> Result<Option<cdp::Dialog>> {
+        let state = self.hub.state.lock();
+        let tab = state.spaces.tab(self.tab).ok_or_else(tabs::detached)?;
+        if tab.crashed { Err(tabs::crashed()) } else { Ok(tab.dialog.as_deref().and_then(cdp::read)) }
+    }
+
+    async fn take(&self) -> Result<snapshot::Snapshot> {
+        let (readers, mut documents): (Vec<_>, Vec<_>) = self.read_frames().await?.into_iter().unzip();
+        let notes = self.popup_notes().await?;
+        let mut baselines = std::mem::take(&mut self.hub.state.lock().enter_tab(self.tab)?.baselines);
+        let mut selection = snapshot::select(&mut documents, notes, &mut baselines, self.options);
+        self.hub.state.lock().enter_tab(self.tab)?.baselines = baselines;
+        for (index, (reader, document)) in readers.iter().zip(&documents).enumerate() {
+            let numbering = self.number_refs(reader, document, &mut selection, index);
+            if index == 0 {
+                numbering.await?;
+            } else if !matches!(timeout(FIRST_ANSWER, numbering).await, Ok(Ok(()))) {
+                selection.bindings(index).for_each(|binding| binding.number = None);
             }
+        }
+        Ok(selection.print(&documents, self.options))
+    }
+
+    async fn popup_notes(&self) -> Result<Vec<String>> {
+        let notes = || {
+            let state = self.hub.state.lock();
+            let space =
+                state.spaces.tab(self.tab).and_then(|tab| tab.space).filter(|_| self.options.root.is_none());
+            let unvisited = space.into_iter().flat_map(|space| state.spaces.tabs_of(space));
+            let unvisited = unvisited
+                .filter(|tab| tab.origin == Origin::Popup && tab.activated == 0 && tab.target != *self.tab);
+            unvisited
+                .map(|tab| snapshot::popup_note(&tab.target, &tab.title, tab.shown_url()))
+                .collect::<Vec<_>>()
         };
-        let process = source.process.clone();
-        off_thread(move || Document::parse(&tree, layout.as_deref(), process)).await
+        if !notes().is_empty() {
+            self.hub.refresh_tabs().await?;
+        }
+        Ok(notes())
     }
 
-    async fn frame_in(&self, parent: &Source, index: usize, element: i64) -> Option<Source> {
-        let params = json!({ "backendNodeId": element });
-        let described: Value = self.call(Some(&parent.session), "DOM.describeNode", params).await.ok()?;
-        let frame = described["node"]["frameId"].as_str()?.to_owned();
-        let own_process = self.state.lock().sessions.iter().find_map(|(id, session)| match session.role {
-            Role::HostFrame(number) if session.target == frame => {
-                Some((id.clone(), Some(Process { number, frame: frame.clone() })))
+    async fn open_top(&self) -> Result<FrameReader<'a>> {
+        let frame = self.options.root.as_ref().map_or(self.tab, |root| &root.frame);
+        let mut opening = std::pin::pin!(FrameReader::open(self.hub, self.tab, frame, None, self.library));
+        loop {
+            if let Ok(opened) = timeout(FIRST_ANSWER, &mut opening).await {
+                return opened;
             }
-            _ => None,
-        });
-        let (session, process) =
-            own_process.unwrap_or_else(|| (parent.session.clone(), parent.process.clone()));
-        Some(Source { session, frame: Some(frame), process, owner: Some((index, element)) })
+            if let Some(cause) = self.hub.state.lock().blocking_dialog(self.tab) {
+                return Err(Code::SnapshotFailed.error(format!("cannot take a snapshot: {cause}")));
+            }
+        }
     }
-}
 
-/// A large tree must not hold up other clients' messages.
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Send + 'static) -> Result<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|panic| Code::SnapshotFailed.error(panic.to_string()))?
-}
+    /// Level by level, so that the frames of one level wait for their answers together.
+    async fn read_frames(&self) -> Result<Vec<Read<'a>>> {
+        let root = self.options.root.as_ref();
+        let mut top = self.read(self.open_top().await?, root.map(|root| root.serial)).await?;
+        top.1.frame = root.map(|root| root.frame.clone()).filter(|frame| frame != self.tab);
+        let (mut read, mut level) = (vec![top], 0..1);
+        while !level.is_empty() {
+            let owners = level
+                .clone()
+                .flat_map(|parent| read[parent].1.frame_elements().map(move |element| (parent, element)));
+            let owners: Vec<_> = owners.take(MOST_FRAMES.saturating_sub(read.len())).collect();
+            let children = join_all(owners.iter().map(|&(parent, element)| {
+                timeout_at(self.frames_due, self.read_child(&read[parent].0, element))
+            }))
+            .await;
+            for ((parent, element), child) in owners.into_iter().zip(children) {
+                let child = child.ok().flatten();
+                let index = child.is_some().then_some(read.len());
+                read[parent].1.frames.insert(element, index);
+                read.extend(child);
+            }
+            level = level.end..read.len();
+        }
+        Ok(read)
+    }
 
-fn as_snapshot_failure(error: Error) -> Error {
-    match error.code() {
-        Code::OperationFailed => Code::SnapshotFailed.error(format!("the snapshot failed: {error}")),
-        _ => error,
+    /// `None` for a frame that is busy, has crashed or has gone.
+    async fn read_child(&self, parent: &FrameReader<'a>, element: Serial) -> Option<Read<'a>> {
+        let frame =
+            parent.frame_in(*parent.node_ids("nodesOf", json!([element])).await.ok()?.first()?).await?;
+        let reader =
+            timeout(FIRST_ANSWER, FrameReader::open(self.hub, self.tab, &frame, Some(parent), self.library))
+                .await
+                .ok()?
+                .ok()?;
+        let (reader, document) = self.read(reader, None).await.ok()?;
+        Some((reader, Document { frame: Some(frame), ..document }))
+    }
+
+    async fn read(&self, reader: FrameReader<'a>, root: Option<Serial>) -> Result<Read<'a>> {
+        reader.reveal(root, true).await?;
+        let viewport_only = self.options.scope == Scope::OnlyWithinViewport;
+        let asked = json!({ "root": root, "viewportOnly": viewport_only, "measures": self.options.max_tokens.is_some() });
+        let text = reader.call("capture", &asked).await?;
+        // A large page must not hold up other clients' messages.
+        let parsed =
+            tokio::task::spawn_blocking(move || crate::json::parse::<Document>(text.as_bytes())).await;
+        let document = parsed
+            .map_err(|panic| Error::io("cannot read the page", panic))?
+            .map_err(|cause| Error::io("cannot read the page", cause))?;
+        let process = reader.process;
+        Ok((reader, Document { process, ..document }))
+    }
+
+    fn with_numbers<T>(&self, work: impl FnOnce(&mut RefNumbers) -> T) -> Result<T> {
+        let mut state = self.hub.state.lock();
+        let space = state.spaces.tab(self.tab).and_then(|tab| tab.space).ok_or_else(tabs::detached)?;
+        Ok(work(&mut state.spaces.get_mut(space)?.refs))
+    }
+
+    async fn number_refs(
+        &self,
+        reader: &FrameReader<'_>,
+        document: &Document,
+        selection: &mut Selection,
+        index: usize,
+    ) -> Result<()> {
+        let lacks_id = |binding: &&mut snapshot::Binding| binding.node_id.is_none() && !binding.is_fold;
+        let unknown: Vec<_> =
+            selection.bindings(index).filter(lacks_id).map(|binding| binding.serial).collect();
+        if !unknown.is_empty() {
+            if document.is_new && document.process.is_none() && self.options.lasting_refs {
+                self.skip_spent_ids(reader).await?;
+            }
+            let ids = reader.node_ids("nodesOf", json!(unknown)).await?;
+            selection
+                .bindings(index)
+                .filter(lacks_id)
+                .zip(ids)
+                .for_each(|(binding, id)| binding.node_id = Some(id));
+        }
+        if !self.options.lasting_refs {
+            let offset = document
+                .process
+                .map_or(Some(0), |process| self.options.frame_refs.then_some(process.0 * REFS_PER_PROCESS));
+            selection.bindings(index).for_each(|binding| {
+                binding.number = binding.node_id.zip(offset).map(|(id, offset)| id + offset)
+            });
+            return Ok(());
+        }
+        let fresh: Vec<Value> = self.with_numbers(|numbers| {
+            let unnumbered = selection.bindings(index).filter(|binding| binding.number.is_none());
+            unnumbered
+                .map(|binding| {
+                    // Another process's id may yet be given to an element of the top page.
+                    binding.number =
+                        Some(numbers.allocate(binding.node_id.filter(|_| document.process.is_none())));
+                    json!(binding)
+                })
+                .collect()
+        })?;
+        if !fresh.is_empty() {
+            reader.call("bindRefs", &fresh.into()).await?;
+        }
+        Ok(())
+    }
+
+    /// A renderer numbers its nodes on demand, from 1. Using up the ids that the space has printed keeps
+    /// each new ref equal to its node's id.
+    async fn skip_spent_ids(&self, reader: &FrameReader<'_>) -> Result<()> {
+        let highest = self.with_numbers(|numbers| numbers.highest_node_id())?;
+        if highest > 0 {
+            let next = reader.node_ids("spareNodes", 1.into()).await?.first().copied().unwrap_or(highest);
+            if (1..=MOST_SKIPPED_IDS).contains(&(highest - next)) {
+                reader.node_ids("spareNodes", (highest - next).into()).await?;
+            }
+        }
+        Ok(())
     }
 }

@@ -3,11 +3,12 @@
 use serde::de::IgnoredAny;
 use serde_json::json;
 
-use super::{ClientId, Purpose, Role, State, message, tabs};
+use super::pending::Purpose;
+use super::{ClientKind, State, cdp, message, tabs};
 use crate::error::{Code, Result};
 use crate::events::Envelope;
-use crate::host::protocol::Note;
-use crate::host::spaces::SpaceId;
+use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
+use crate::host::protocol::{Note, TabEvent};
 
 /// Chromium drops the connection past 100 MiB. The margin is for the id and session that we add.
 const LARGEST_COMMAND: usize = (100 << 20) - 1024;
@@ -20,7 +21,7 @@ const REVIVES_A_TAB: [&str; 4] =
 pub struct Forwarded {
     pub client: ClientId,
     id: Vec<u8>,
-    pub session: Option<String>,
+    pub session: Option<SessionId>,
     pub follow_up: FollowUp,
 }
 
@@ -31,9 +32,9 @@ pub enum FollowUp {
     Navigation,
     PageEnable,
     Created(SpaceId),
-    Activated(String),
-    Closed(String),
-    FilterTargets,
+    Activated(TargetId),
+    Closed(TargetId),
+    FilterTargets(Option<SpaceId>),
 }
 
 /// Refuses text that Chromium would not answer by its id.
@@ -58,19 +59,17 @@ pub fn refusal_for_limits(text: &[u8], envelope: &Envelope) -> Option<Vec<u8>> {
     } else {
         return None;
     };
-    let session = crate::json::parse::<String>(envelope.session.json(text)).ok();
-    Some(message::error(envelope.id.json(text), &message::server_error(&reason), session.as_deref()))
+    let session = crate::json::parse::<SessionId>(envelope.session.json(text)).ok();
+    Some(message::error(envelope.id.json(text), &message::server_error(&reason), session.as_ref()))
 }
 
 impl State {
     pub(super) fn forward(&mut self, id: ClientId, text: &[u8]) {
         let (Some(client), Some(envelope)) = (self.clients.get(&id), Envelope::scan(text)) else { return };
-        if let Err(refusal) = self.spaces.check_access(client.selected) {
-            return client.peer.note(&Note::Refused { failure: refusal.into() });
-        }
         let session = envelope.session.string(text).filter(|id| !id.is_empty());
-        let session = session.map(|id| String::from_utf8_lossy(&id).into_owned());
+        let session = session.map(|id| SessionId::from(&*String::from_utf8_lossy(&id)));
         let destination = session.clone().unwrap_or_else(|| client.root.clone());
+        let peer = client.peer.clone();
         let command =
             Forwarded { client: id, id: envelope.id.json(text).to_vec(), session, follow_up: FollowUp::None };
 
@@ -80,52 +79,110 @@ impl State {
         let Some(method) = std::str::from_utf8(&method).ok().filter(is_name) else {
             return self.refuse(&command, &format!("'{}' wasn't found", String::from_utf8_lossy(&method)));
         };
-        let is_own =
-            |role| matches!(role, Role::ClientRoot(owner) | Role::Client { id: owner, .. } if owner == id);
-        let Some(session) = self.sessions.get(&destination).filter(|session| is_own(session.role)) else {
+        let own = self.sessions.get(&destination).filter(|session| session.client() == Some(id));
+        let (tab, params) = (own.map(|session| session.tab.clone()), envelope.params.json(text));
+        if let Err(refusal) = self.check_access(id, tab.as_ref(), method, params) {
+            let id = serde_json::from_slice(&command.id).unwrap_or_default();
+            return peer.note(&Note::Refused { id, failure: refusal.into() });
+        }
+        let Some(tab) = tab else {
             let error = br#"{"code":-32001,"message":"Session with given id not found."}"#;
             return self.deliver(id, &message::error(&command.id, error, None));
         };
-        let tab = session.tab.clone();
         if self.spaces.tab(&tab).is_some_and(|tab| tab.crashed) && !REVIVES_A_TAB.contains(&method) {
             return self.refuse(&command, &tabs::crashed().to_string());
         }
-        self.assist(command, &destination, &tab, method, envelope.params.json(text));
+        self.assist(command, &destination, &tab, method, params);
     }
 
-    fn assist(&mut self, mut command: Forwarded, session: &str, tab: &str, method: &str, params: &[u8]) {
-        let target = || message::text(&message::parse(params), "targetId").to_owned();
+    fn assist(
+        &mut self,
+        mut command: Forwarded,
+        session: &SessionId,
+        tab: &TargetId,
+        method: &str,
+        params: &[u8],
+    ) {
+        let target = || cdp::read::<cdp::OfTarget>(params).map(|named| named.target_id);
+        let mut destination = None;
         match method {
             "Target.createTarget" => return self.create_target_for(command, session, params),
             "Browser.setDownloadBehavior" | "Page.setDownloadBehavior" => {
-                return self.set_download_wish(&command, &message::parse(params));
+                return self.set_download_behavior(&command, params);
             }
             "Page.enable" => return self.enable_page(command, session, params),
             "Page.disable" => _ = self.set_page_enabled(session, false),
+            // Only a session that was there when the dialog opened can close it.
             "Page.handleJavaScriptDialog" => {
-                // Only a session that was there when the dialog opened can close it.
-                let own = self.spaces.tab(tab).map_or(session, |tab| &tab.session).to_owned();
-                return self.pass_on(command, &own, method, params);
+                destination = self.spaces.tab(tab).map(|tab| tab.session.clone())
             }
-            "Page.captureScreenshot" => self.tell(None, "Target.activateTarget", &json!({ "targetId": tab })),
-            "Page.bringToFront" => command.follow_up = FollowUp::Activated(tab.into()),
-            "Target.activateTarget" => command.follow_up = FollowUp::Activated(target()),
-            "Target.closeTarget" => command.follow_up = FollowUp::Closed(target()),
-            "Target.getTargets" => command.follow_up = FollowUp::FilterTargets,
+            // A session that is new to a stuck page cannot interrupt it, and older browsers keep worlds by session.
+            "Runtime.terminateExecution" | "Page.createIsolatedWorld" => {
+                destination = self.counterpart(session)
+            }
+            "Page.captureScreenshot" => {
+                self.tell(None, "Target.activateTarget", &json!({ "targetId": tab }));
+                // It restores the screen size of the session that takes it.
+                if self.spaces.tab(tab).is_some_and(|tab| !tab.settings.all().is_empty()) {
+                    destination = self.counterpart(session);
+                }
+            }
+            "Input.dispatchMouseEvent" => self.follow_mouse(command.client, session, tab, params),
+            "Page.bringToFront" => command.follow_up = FollowUp::Activated(tab.clone()),
+            "Target.activateTarget" => {
+                command.follow_up = target().map_or(FollowUp::None, FollowUp::Activated)
+            }
+            "Target.closeTarget" => command.follow_up = target().map_or(FollowUp::None, FollowUp::Closed),
+            "Target.getTargets" => command.follow_up = FollowUp::FilterTargets(self.space_of(command.client)),
+            _ if method.starts_with("Network.") => {
+                return self.assist_network(command, session, tab, method, params);
+            }
             _ if REVIVES_A_TAB.contains(&method) => command.follow_up = FollowUp::Navigation,
             _ => {}
         }
-        self.pass_on(command, session, method, params);
+        self.pass_on(command, destination.as_ref().unwrap_or(session), method, params);
     }
 
-    pub(super) fn pass_on(&mut self, command: Forwarded, session: &str, method: &str, params: &[u8]) {
+    /// The hub's own session on the target of a client's.
+    fn counterpart(&self, session: &SessionId) -> Option<SessionId> {
+        let target = &self.sessions.get(session)?.target;
+        self.sessions
+            .iter()
+            .find(|(_, own)| own.target == *target && own.client().is_none())
+            .map(|(id, _)| id.clone())
+    }
+
+    fn follow_mouse(&mut self, client: ClientId, session: &SessionId, tab: &TargetId, params: &[u8]) {
+        let (Some(cdp::MouseEvent { kind, x, y }), Some(session)) =
+            (cdp::read(params), self.sessions.get_mut(session))
+        else {
+            return;
+        };
+        let pressed = kind == "mousePressed";
+        session.mouse_is_down = pressed || session.mouse_is_down && kind != "mouseReleased";
+        if self.clients.get(&client).is_some_and(|client| client.kind == ClientKind::Agent) {
+            self.notify(ClientKind::Viewer, tab, TabEvent::Pointer { x, y, pressed });
+        }
+    }
+
+    /// Tells the clients of a kind that are attached to `tab`.
+    pub(super) fn notify(&self, kind: ClientKind, tab: &TargetId, event: TabEvent) {
+        let note = Note::Tab { target: tab.clone(), event };
+        for (_, client) in
+            self.clients.iter().filter(|(id, client)| client.kind == kind && self.is_attached(**id, tab))
+        {
+            client.peer.note(&note);
+        }
+    }
+
+    pub(super) fn pass_on(&mut self, command: Forwarded, session: &SessionId, method: &str, params: &[u8]) {
         self.transmit(Some(session), method.as_bytes(), params, Some(Purpose::Client(command)));
     }
 
-    fn create_target_for(&mut self, mut command: Forwarded, session: &str, params: &[u8]) {
+    fn create_target_for(&mut self, mut command: Forwarded, session: &SessionId, params: &[u8]) {
         let selected = self.clients.get(&command.client).and_then(|client| client.selected);
         let space = self.spaces.resolve_or_create(selected);
-        let params = self.begin_creation(space, message::parse(params));
+        let params = self.begin_creation(space, cdp::read(params).unwrap_or_default());
         command.follow_up = FollowUp::Created(space);
         self.pass_on(command, session, "Target.createTarget", params.to_string().as_bytes());
     }
@@ -135,19 +192,19 @@ impl State {
         match &command.follow_up {
             FollowUp::Created(space) => _ = self.end_creation(*space, Some(result)),
             FollowUp::Activated(target) => self.spaces.activate(target),
-            FollowUp::Closed(target) => self.spaces.remove_tab(target),
-            FollowUp::FilterTargets => filtered = Some(self.without_others_targets(command.client, result)),
+            FollowUp::Closed(target) => self.remove_tab(target),
+            FollowUp::FilterTargets(space) => filtered = Some(self.without_others_targets(*space, result)),
             _ => {}
         }
         let result = filtered.as_deref().unwrap_or(result);
-        self.deliver(command.client, &message::result(&command.id, result, command.session.as_deref()));
+        self.deliver(command.client, &message::result(&command.id, result, command.session.as_ref()));
     }
 
     pub(super) fn answer_with_error(&mut self, command: &Forwarded, error: &[u8]) {
         if let FollowUp::Created(space) = command.follow_up {
             self.end_creation(space, None);
         }
-        self.deliver(command.client, &message::error(&command.id, error, command.session.as_deref()));
+        self.deliver(command.client, &message::error(&command.id, error, command.session.as_ref()));
     }
 
     pub(super) fn refuse(&mut self, command: &Forwarded, reason: &str) {

@@ -1,8 +1,10 @@
 //! Builds CDP messages around payloads that stay unparsed.
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-pub fn command(id: u32, method: &[u8], params: &[u8], session: Option<&str>) -> Vec<u8> {
+use crate::host::ids::SessionId;
+
+pub fn command(id: u32, method: &[u8], params: &[u8], session: Option<&SessionId>) -> Vec<u8> {
     join(
         &[
             b"{\"id\":",
@@ -16,15 +18,15 @@ pub fn command(id: u32, method: &[u8], params: &[u8], session: Option<&str>) -> 
     )
 }
 
-pub fn event(method: &[u8], params: &[u8], session: Option<&str>) -> Vec<u8> {
+pub fn event(method: &[u8], params: &[u8], session: Option<&SessionId>) -> Vec<u8> {
     join(&[b"{\"method\":\"", method, b"\",\"params\":", or_empty(params)], session)
 }
 
-pub fn result(id: &[u8], result: &[u8], session: Option<&str>) -> Vec<u8> {
+pub fn result(id: &[u8], result: &[u8], session: Option<&SessionId>) -> Vec<u8> {
     join(&[b"{\"id\":", id, b",\"result\":", or_empty(result)], session)
 }
 
-pub fn error(id: &[u8], error: &[u8], session: Option<&str>) -> Vec<u8> {
+pub fn error(id: &[u8], error: &[u8], session: Option<&SessionId>) -> Vec<u8> {
     join(&[b"{\"id\":", id, b",\"error\":", error], session)
 }
 
@@ -32,20 +34,11 @@ pub fn server_error(message: &str) -> Vec<u8> {
     json!({ "code": -32000, "message": message }).to_string().into_bytes()
 }
 
-/// The small payloads that the hub reads. One that does not parse has no members.
-pub fn parse(payload: &[u8]) -> Value {
-    crate::json::parse(payload).unwrap_or_default()
-}
-
-pub fn text<'a>(value: &'a Value, key: &str) -> &'a str {
-    value[key].as_str().unwrap_or_default()
-}
-
 fn or_empty(payload: &[u8]) -> &[u8] {
     if payload.is_empty() { b"{}" } else { payload }
 }
 
-fn join(parts: &[&[u8]], session: Option<&str>) -> Vec<u8> {
+fn join(parts: &[&[u8]], session: Option<&SessionId>) -> Vec<u8> {
     let mut message = Vec::with_capacity(parts.iter().map(|part| part.len()).sum::<usize>() + 64);
     for part in parts {
         message.extend_from_slice(part);

@@ -3,49 +3,73 @@
 //! All state is behind one lock and changes in the order of the browser's messages. Only work that
 //! takes several round trips is a task.
 
+mod access;
 mod calls;
 mod capture;
+mod cdp;
 mod commands;
 mod dialogs;
 mod discovery;
 mod downloads;
+mod frame_reader;
 mod incoming;
+mod interception;
 mod message;
+mod pages;
+mod pending;
+mod recording;
+mod tab_calls;
 mod tabs;
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use parking_lot::Mutex;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
-use super::protocol::{Kind, Note, Peer};
-use super::spaces::{Owner, SpaceId, Spaces};
+pub use self::commands::{check_command, refusal_for_limits};
+use self::pending::Pending;
+use super::ids::{ClientId, RequestId, SessionId, SpaceId, TargetId};
+use super::protocol::{Kind, Note, Peer, Ready};
+use super::proxy::Credentials;
+use super::spaces::{Owner, Spaces};
+use super::view::View;
 use crate::error::{Code, Error, Result};
 
-pub use self::commands::{check_command, refusal_for_limits};
-
-pub type ClientId = u64;
 pub type Sender = Box<dyn Fn(Vec<u8>) + Send>;
-type Continuation = Box<dyn FnOnce(&mut State, Result<&[u8]>) + Send>;
 
-const OWN_CALL_TIMEOUT: Duration = Duration::from_secs(60);
+/// A page may be busy for long. The browser's own process never is, unless it is frozen.
+const PAGE_PATIENCE: Duration = Duration::from_secs(60);
+const BROWSER_PATIENCE: Duration = Duration::from_secs(15);
+
+pub struct HubOptions {
+    /// Only a launched browser has one.
+    pub pid: Option<u32>,
+    pub download_folder: PathBuf,
+    pub history: bool,
+    pub ignores_https_errors: bool,
+    pub proxy_credentials: Option<Credentials>,
+}
 
 pub struct Hub {
     state: Mutex<State>,
     runtime: Handle,
+    /// Unique to this hub, since the refs in a world are only good with its record of their numbers.
+    world: String,
     /// Held while a space gets its first tab, so that it gets only one.
     first_tab: tokio::sync::Mutex<()>,
+    view: Mutex<Option<View>>,
 }
 
 struct State {
     browser: Sender,
-    pid: Option<u32>,
+    options: HubOptions,
     version: String,
     headless: bool,
     ended: Option<Error>,
@@ -53,63 +77,95 @@ struct State {
     pending: HashMap<u32, Pending>,
     last_client: ClientId,
     clients: HashMap<ClientId, Client>,
-    sessions: HashMap<String, Session>,
+    sessions: HashMap<SessionId, Session>,
     spaces: Spaces,
     placement: tabs::Placement,
     downloads: downloads::Downloads,
+    /// Requests that wait for a script's route handler.
+    paused: HashMap<RequestId, interception::Paused>,
+    /// Requests for which the proxy has been given its credentials.
+    authenticated: HashSet<RequestId>,
     hub: std::sync::Weak<Hub>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ClientKind {
+    Agent,
+    /// A person in the live view.
+    Viewer,
 }
 
 struct Client {
     peer: Arc<dyn Peer>,
+    kind: ClientKind,
     /// Its own session on the browser, which stands in for the root and keeps clients apart.
-    root: String,
+    root: SessionId,
     selected: Option<SpaceId>,
     /// Targets that discovery has told it about.
-    discovered: HashSet<String>,
+    discovered: HashSet<TargetId>,
     /// Announcements of tabs whose space is not known yet.
-    undecided: Vec<(String, Vec<u8>)>,
-    downloads: Option<downloads::Wish>,
+    undecided: Vec<(TargetId, Vec<u8>)>,
+    downloads: Option<downloads::DownloadBehavior>,
 }
 
+#[allow(clippy::struct_excessive_bools, reason = "independent facts")]
 struct Session {
     role: Role,
-    target: String,
-    /// The target of the tab that it is in; the session's own for a worker.
-    tab: String,
-    parent: Option<String>,
+    target: TargetId,
+    /// The tab that it is in; the session's own target if it is in none.
+    tab: TargetId,
+    parent: Option<SessionId>,
+    page_enabled: bool,
+    /// A client's session that gets the network events of the hub's, to spare the page a second set.
+    shares_network: bool,
+    /// It has also turned the domain on for itself, and needs only the events of frames and workers.
+    owns_network: bool,
+    mouse_is_down: bool,
+    /// A session of the hub's that is being told what was logged before it recorded.
+    replays_console: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
-    HostTab,
+    HubTab,
     /// On a cross-process frame; the number tells its nodes from those of other processes.
-    HostFrame(i64),
+    HubFrame(i64),
+    HubWorker,
     ClientRoot(ClientId),
-    Client {
-        id: ClientId,
-        page_enabled: bool,
-    },
+    Client(ClientId),
 }
 
-struct Pending {
-    /// Where the command went.
-    session: Option<String>,
-    purpose: Purpose,
-}
+impl Session {
+    fn new(role: Role, target: &TargetId, tab: &TargetId, parent: Option<&SessionId>) -> Self {
+        Self {
+            role,
+            target: target.clone(),
+            tab: tab.clone(),
+            parent: parent.cloned(),
+            page_enabled: false,
+            shares_network: false,
+            owns_network: false,
+            mouse_is_down: false,
+            replays_console: false,
+        }
+    }
 
-enum Purpose {
-    Client(commands::Forwarded),
-    Host(Continuation),
+    fn client(&self) -> Option<ClientId> {
+        match self.role {
+            Role::ClientRoot(id) | Role::Client(id) => Some(id),
+            _ => None,
+        }
+    }
 }
 
 impl Hub {
-    /// Must be called on the I/O thread. Only a launched browser has a `pid`.
-    pub fn new(browser: Sender, pid: Option<u32>, download_folder: PathBuf) -> Arc<Self> {
+    /// Must be called on the I/O thread.
+    pub fn new(browser: Sender, options: HubOptions) -> Arc<Self> {
+        let birth = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros();
         Arc::new_cyclic(|hub| {
             let state = State {
                 browser,
-                pid,
+                options,
                 version: String::new(),
                 headless: false,
                 ended: None,
@@ -120,39 +176,42 @@ impl Hub {
                 sessions: HashMap::new(),
                 spaces: Spaces::default(),
                 placement: tabs::Placement::default(),
-                downloads: downloads::Downloads::new(download_folder),
+                downloads: downloads::Downloads::default(),
+                paused: HashMap::new(),
+                authenticated: HashSet::new(),
                 hub: hub.clone(),
             };
             Self {
                 state: Mutex::new(state),
                 runtime: Handle::current(),
+                world: format!("ego-native-{birth}"),
                 first_tab: tokio::sync::Mutex::default(),
+                view: Mutex::default(),
             }
         })
     }
 
-    /// Learns what the browser is, and takes hold of its tabs.
+    /// Learns what the browser is, and takes hold of its tabs. The caller bounds the time.
     pub async fn start(&self) -> Result<()> {
-        let version = message::parse(&self.ask(None, "Browser.getVersion", json!({})).await?);
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Version {
+            product: String,
+            user_agent: String,
+        }
+        let answer = self.ask_within(Duration::MAX, None, "Browser.getVersion", json!({})).await?;
+        let version: Version = read_result("Browser.getVersion", &answer)?;
+        let pages = json!([{ "type": "page" }]);
         {
             let mut state = self.state.lock();
-            let product = message::text(&version, "product");
-            state.version = product.rsplit('/').next().unwrap_or_default().into();
-            state.headless = message::text(&version, "userAgent").contains("Headless");
-            // Somebody else's browser keeps its download folder until a client asks for another.
-            if state.pid.is_some() {
-                state.collect_downloads();
-            }
+            state.version = version.product.rsplit('/').next().unwrap_or_default().into();
+            state.headless = version.user_agent.contains("Headless");
+            state.watch_downloads(None);
+            state.tell(None, "Target.setDiscoverTargets", &json!({ "discover": true, "filter": pages }));
         }
-        let pages = json!([{ "type": "page" }]);
-        self.state.lock().tell(
-            None,
-            "Target.setDiscoverTargets",
-            &json!({ "discover": true, "filter": pages }),
-        );
         let attach =
             json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": pages });
-        self.ask(None, "Target.setAutoAttach", attach).await?;
+        self.ask_within(Duration::MAX, None, "Target.setAutoAttach", attach).await?;
         self.state.lock().placement.started = true;
         Ok(())
     }
@@ -164,27 +223,38 @@ impl Hub {
     }
 
     /// Adds a client, and tells it that it may send.
-    pub async fn join(&self, id: ClientId, peer: Arc<dyn Peer>) -> Result<()> {
-        let attached: Value = self.call(None, "Target.attachToBrowserTarget", json!({})).await?;
-        let root = message::text(&attached, "sessionId").to_owned();
+    pub async fn join(&self, id: ClientId, peer: Arc<dyn Peer>, kind: ClientKind) -> Result<()> {
+        let cdp::OfSession { session_id: root } =
+            self.call(None, "Target.attachToBrowserTarget", json!({})).await?;
         let mut state = self.state.lock();
         state.ended.clone().map_or(Ok(()), Err)?;
-        let session =
-            Session { role: Role::ClientRoot(id), target: String::new(), tab: String::new(), parent: None };
-        state.sessions.insert(root.clone(), session);
-        peer.note(&Note::Ready { pid: state.pid, headless: state.headless });
+        let nowhere = TargetId::default();
+        state.sessions.insert(root.clone(), Session::new(Role::ClientRoot(id), &nowhere, &nowhere, None));
+        let HubOptions { pid, history, .. } = state.options;
+        peer.note(&Note::Ready(Ready { pid, history, headless: state.headless, world: self.world.clone() }));
         let (selected, discovered, undecided, downloads) = Default::default();
-        state.clients.insert(id, Client { peer, root, selected, discovered, undecided, downloads });
+        state.clients.insert(id, Client { peer, kind, root, selected, discovered, undecided, downloads });
         Ok(())
     }
 
-    /// Detaches the client's sessions. Its spaces stay.
+    /// Ends what the client has left half done, and detaches its sessions. Its spaces stay.
     pub fn leave(&self, id: ClientId) {
         let mut state = self.state.lock();
-        if let Some(client) = state.clients.remove(&id) {
-            state.forget_session(&client.root);
-            state.tell(None, "Target.detachFromTarget", &json!({ "sessionId": client.root }));
+        let Some(client) = state.clients.remove(&id) else { return };
+        state.drop_route_handlers(id);
+        let is_dragging = |session: &Session| session.mouse_is_down && session.client() == Some(id);
+        let dragging: Vec<_> = state
+            .sessions
+            .iter()
+            .filter(|(_, session)| is_dragging(session))
+            .map(|(id, _)| id.clone())
+            .collect();
+        for session in dragging {
+            // An open drag would swallow all later input.
+            state.tell(Some(&session), "Input.cancelDragging", &json!({}));
         }
+        state.forget_session(&client.root);
+        state.tell(None, "Target.detachFromTarget", &json!({ "sessionId": client.root }));
     }
 
     pub fn receive_from_client(self: &Arc<Self>, client: ClientId, kind: Kind, body: &[u8]) {
@@ -205,6 +275,7 @@ impl Hub {
 
     /// The browser is gone: everything that waits fails with `reason`.
     pub fn end(&self, reason: &Error) {
+        self.view.lock().take();
         let mut state = self.state.lock();
         state.ended = Some(reason.clone());
         state.browser = Box::new(drop);
@@ -218,112 +289,112 @@ impl Hub {
         self.state.lock().spaces.all.iter().map(|space| space.name.clone()).collect()
     }
 
-    pub fn user_holds_a_window(&self) -> bool {
-        let state = self.state.lock();
-        !state.headless && state.spaces.all.iter().any(|space| space.owner != Owner::Agent)
+    /// Whether a person holds or watches a space. A finished one counts only where they can see it.
+    pub fn is_needed_by_user(&self) -> bool {
+        let (has_view, state) = (self.view.lock().is_some(), self.state.lock());
+        let shows_finished = state.options.pid.is_some() && (has_view || !state.headless);
+        let is_held = |owner| owner == Owner::AgentDelegatedToUser || owner == Owner::User && shows_finished;
+        state.spaces.all.iter().any(|space| is_held(space.owner))
+            || state.clients.values().any(|client| client.kind == ClientKind::Viewer)
+    }
+
+    /// Returns its URL. One that is open stays, unless another port is asked for.
+    async fn open_view(self: &Arc<Self>, port: Option<u16>, page: String) -> Result<String> {
+        if let Some(open) = self.view.lock().as_ref().filter(|open| port.is_none_or(|port| port == open.port))
+        {
+            return Ok(open.url.clone());
+        }
+        let view = View::open(self.clone(), port.unwrap_or(0), page).await?;
+        Ok(self.view.lock().insert(view).url.clone())
     }
 
     /// The JSON text of a command's result.
-    async fn ask(&self, session: Option<&str>, method: &str, params: Value) -> Result<Vec<u8>> {
+    async fn ask(&self, session: Option<&SessionId>, method: &str, params: Value) -> Result<Vec<u8>> {
+        let patience = if session.is_some() { PAGE_PATIENCE } else { BROWSER_PATIENCE };
+        self.ask_within(patience, session, method, params).await
+    }
+
+    async fn ask_within(
+        &self,
+        patience: Duration,
+        session: Option<&SessionId>,
+        method: &str,
+        params: Value,
+    ) -> Result<Vec<u8>> {
         let (sender, receiver) = oneshot::channel();
         let then = move |_: &mut State, result: Result<&[u8]>| drop(sender.send(result.map(<[u8]>::to_vec)));
         self.state.lock().request(session, method, &params, then);
-        answer_to(method, receiver).await
+        answer_within(patience, receiver).await.unwrap_or_else(|| {
+            Err(match session {
+                Some(_) => {
+                    Code::OperationFailed.error(format!("the page did not answer {method} in {patience:?}"))
+                }
+                None => frozen(),
+            })
+        })
     }
 
     async fn call<T: DeserializeOwned>(
         &self,
-        session: Option<&str>,
+        session: Option<&SessionId>,
         method: &str,
         params: Value,
     ) -> Result<T> {
-        let result = self.ask(session, method, params).await?;
-        crate::json::parse(&result)
-            .map_err(|cause| Error::io(format!("cannot read the result of {method}"), cause))
+        read_result(method, &self.ask(session, method, params).await?)
     }
 }
 
-async fn answer_to<T>(method: &str, receiver: oneshot::Receiver<Result<T>>) -> Result<T> {
-    let silent = || {
-        Code::OperationFailed.error(format!("the browser did not answer {method} in {OWN_CALL_TIMEOUT:?}"))
-    };
-    tokio::time::timeout(OWN_CALL_TIMEOUT, receiver)
-        .await
-        .ok()
-        .and_then(std::result::Result::ok)
-        .ok_or_else(silent)?
+fn read_result<T: DeserializeOwned>(method: &str, result: &[u8]) -> Result<T> {
+    crate::json::parse(result)
+        .map_err(|cause| Error::io(format!("cannot read the result of {method}"), cause))
+}
+
+async fn answer_within<T>(patience: Duration, receiver: oneshot::Receiver<T>) -> Option<T> {
+    tokio::time::timeout(patience, receiver).await.ok()?.ok()
+}
+
+fn frozen() -> Error {
+    Code::BrowserUnavailable.error(format!(
+        "the browser did not answer in {BROWSER_PATIENCE:?}: it is frozen or suspended. \
+         Resume it, or end it and lose its tabs with `ego-native stop`"
+    ))
 }
 
 impl State {
-    fn transmit(&mut self, session: Option<&str>, method: &[u8], params: &[u8], purpose: Option<Purpose>) {
-        // Chromium takes ids of 31 bits.
-        self.last_id = self.last_id % (u32::MAX >> 1) + 1;
-        if let Some(purpose) = purpose {
-            self.pending.insert(self.last_id, Pending { session: session.map(Into::into), purpose });
-        }
-        (self.browser)(message::command(self.last_id, method, params, session));
-    }
-
-    /// Sends a command of the host's own and ignores the answer.
-    fn tell(&mut self, session: Option<&str>, method: &str, params: &Value) {
-        self.transmit(session, method.as_bytes(), params.to_string().as_bytes(), None);
-    }
-
-    fn request(
-        &mut self,
-        session: Option<&str>,
-        method: &str,
-        params: &Value,
-        then: impl FnOnce(&mut Self, Result<&[u8]>) + Send + 'static,
-    ) {
-        let is_gone = session.is_some_and(|session| !self.sessions.contains_key(session));
-        match self.ended.clone().or_else(|| is_gone.then(tabs::detached)) {
-            Some(reason) => then(self, Err(reason)),
-            None => self.transmit(
-                session,
-                method.as_bytes(),
-                params.to_string().as_bytes(),
-                Some(Purpose::Host(Box::new(then))),
-            ),
-        }
-    }
-
-    /// Removes the commands that `select` picks, oldest first. It also gets each one's session.
-    fn take_pending(&mut self, select: impl Fn(&Purpose, Option<&Session>) -> bool) -> Vec<Purpose> {
-        let sessions = &self.sessions;
-        let session_of = |pending: &Pending| pending.session.as_ref().and_then(|id| sessions.get(id));
-        let mut taken: Vec<_> =
-            self.pending.extract_if(|_, pending| select(&pending.purpose, session_of(pending))).collect();
-        taken.sort_unstable_by_key(|(id, _)| *id);
-        taken.into_iter().map(|(_, pending)| pending.purpose).collect()
-    }
-
-    fn fail_pending(&mut self, reason: &Error, select: impl Fn(&Purpose, Option<&Session>) -> bool) {
-        for purpose in self.take_pending(select) {
-            self.fail(purpose, reason);
-        }
-    }
-
-    fn fail(&mut self, purpose: Purpose, reason: &Error) {
-        match purpose {
-            Purpose::Client(command) => self.refuse(&command, &reason.to_string()),
-            Purpose::Host(then) => then(self, Err(reason.clone())),
-        }
-    }
-
     fn deliver(&self, client: ClientId, message: &[u8]) {
         if let Some(client) = self.clients.get(&client) {
             client.peer.deliver(Kind::Cdp, message);
         }
     }
 
-    /// Sends an event to each client session on `tab` that has enabled `Page`.
-    fn relay_page_event(&self, tab: &str, method: &str, params: &[u8]) {
-        for (id, session) in self.sessions.iter().filter(|(_, session)| session.target == tab) {
-            if let Role::Client { id: client, page_enabled: true } = session.role {
+    /// Sends an event to each client session on `tab` that `wants` it.
+    fn relay(&self, tab: &TargetId, wants: fn(&Session) -> bool, method: &str, params: &[u8]) {
+        for (id, session) in
+            self.sessions.iter().filter(|(_, session)| wants(session) && session.target == *tab)
+        {
+            if let Some(client) = session.client() {
                 self.deliver(client, &message::event(method.as_bytes(), params, Some(id)));
             }
         }
+    }
+
+    fn relay_page_event(&self, tab: &TargetId, method: &str, params: &[u8]) {
+        self.relay(tab, |session| session.page_enabled, method, params);
+    }
+
+    fn is_attached(&self, client: ClientId, tab: &TargetId) -> bool {
+        self.sessions.values().any(|session| session.tab == *tab && session.role == Role::Client(client))
+    }
+
+    /// The hub's own sessions in a tab: on the page first, then on its frames and workers.
+    fn own_sessions(&self, tab: &TargetId) -> Vec<SessionId> {
+        let mut own: Vec<_> = self
+            .sessions
+            .iter()
+            .filter(|(_, session)| session.tab == *tab && session.client().is_none())
+            .collect();
+        own.sort_by_key(|(_, session)| session.role != Role::HubTab);
+        own.into_iter().map(|(id, _)| id.clone()).collect()
     }
 
     fn space_of(&self, client: ClientId) -> Option<SpaceId> {

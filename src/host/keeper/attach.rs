@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io;
+use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use super::server::{ENDED, READY};
 use super::{AttachOptions, Greeting, STOP, VERSION};
 use crate::error::{Code, Error, Result};
 use crate::host::client::{CLOSED_BY_CALLER, Line};
-use crate::host::protocol::{Kind, Note, Peer};
+use crate::host::protocol::{Kind, Note, Peer, Ready};
 use crate::transport::Socket;
 
 /// Beyond the time for the browser to start: an earlier keeper may still be saving its profile.
@@ -58,7 +59,7 @@ pub async fn stop(options: &AttachOptions, line: &Line) -> Result<Error> {
     };
     in_time(options, async { stopping.await.map_err(|cause| Error::io("cannot stop the keeper", cause)) })
         .await?;
-    line.inbox.note(&Note::Ready { pid: None, headless: true });
+    line.inbox.note(&Note::Ready(Ready::default()));
     Ok(Code::HostDisconnected.error("the keeper was stopped"))
 }
 
@@ -130,13 +131,18 @@ fn what_was_lost(home: &Home) -> Option<String> {
 /// Returns the keeper's first line.
 async fn start(options: &AttachOptions, home: &Home) -> io::Result<String> {
     let mut command = Command::new(&options.command[0]);
-    command.args(&options.command[1..]).arg(json!(options).to_string());
+    command.args(&options.command[1..]);
     // The keeper runs in another folder.
-    if let Some(path) = std::env::var("EGO_NATIVE_CHROMIUM").ok().filter(|name| name.contains('/')) {
-        command.env("EGO_NATIVE_CHROMIUM", std::path::absolute(path)?);
+    for variable in ["EGO_NATIVE_CHROMIUM", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"] {
+        if let Some(path) = std::env::var(variable)
+            .ok()
+            .filter(|name| name.contains('/') || name.contains('.') && Path::new(name).is_file())
+        {
+            command.env(variable, std::path::absolute(path)?);
+        }
     }
     command.current_dir("/").env_remove("NODE_OPTIONS");
-    command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(home.open_log()?);
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(home.open_log()?);
     let numbers =
         fs::read_dir("/dev/fd")?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
     let inherited: Vec<libc::c_int> = numbers.filter(|&fd| fd > 2).collect();
@@ -149,8 +155,12 @@ async fn start(options: &AttachOptions, home: &Home) -> io::Result<String> {
             rustix::process::setsid().map(drop).map_err(Into::into)
         });
     }
-    let mut answer = String::new();
-    if let Some(output) = command.spawn()?.stdout.take() {
+    let (mut keeper, mut answer) = (command.spawn()?, String::new());
+    // On stdin, since they may hold tokens and passwords, which a process list would show.
+    if let Some(mut input) = keeper.stdin.take() {
+        input.write_all(json!(options).to_string().as_bytes()).await?;
+    }
+    if let Some(output) = keeper.stdout.take() {
         BufReader::new(output).read_line(&mut answer).await?;
     }
     Ok(answer)
@@ -158,7 +168,7 @@ async fn start(options: &AttachOptions, home: &Home) -> io::Result<String> {
 
 /// Options that the caller left out take whatever the keeper has.
 fn check_fit(options: &AttachOptions, greeting: &Greeting) -> Result<()> {
-    let asked = json!(options.launch);
+    let asked = json!(options.public_launch());
     let differs = |(key, value): &(&String, &Value)| !value.is_null() && greeting.launch[key] != **value;
     let misfit = if greeting.version != VERSION {
         format!("is version {}, not {VERSION}", greeting.version)

@@ -3,14 +3,18 @@
 mod attach;
 mod home;
 mod server;
+#[cfg(target_os = "linux")]
+mod standby;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::attach::{attach, stop};
+pub use self::home::standby_socket;
 pub use self::server::run;
 use super::process::LaunchOptions;
+use crate::transport::Remote;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// Ends a keeper. It is the same frame in every version, so that any command can stop any keeper.
@@ -23,10 +27,22 @@ pub struct AttachOptions {
     pub base: PathBuf,
     pub name: String,
     pub launch: LaunchOptions,
+    /// A running browser to hold, in place of a launched one.
+    pub remote: Option<Remote>,
     pub timeout_ms: u64,
     pub idle_ms: u64,
-    /// The program that calls [`run`] with its last argument. Empty: never start a keeper.
+    /// The program that calls [`run`]. Empty: never start a keeper.
     pub command: Vec<String>,
+    /// The command that starts a standby, less the path of its socket. Empty: keep none.
+    #[serde(default)]
+    pub standby: Vec<String>,
+}
+
+impl AttachOptions {
+    /// The launch options that clients compare, and messages may show.
+    fn public_launch(&self) -> LaunchOptions {
+        LaunchOptions { proxy_credentials: None, ..self.launch.clone() }
+    }
 }
 
 /// The line that a keeper sends first. Every version can read it.

@@ -10,12 +10,12 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
-use super::home::{Home, is_same_user, lock};
+use super::home::{Home, STANDBY_EXTENSION, is_same_user, lock};
 use super::{AttachOptions, Greeting, STOP, VERSION};
 use crate::error::{Error, Result};
 use crate::host::browser::Browser;
-use crate::host::hub::Hub;
-use crate::host::protocol::{Kind, Peer};
+use crate::host::hub::{ClientKind, Hub};
+use crate::host::protocol::{Kind, Note, Peer};
 use crate::transport::{LARGEST_MESSAGE, Socket, Throttle, runtime};
 
 pub const READY: &str = "ready";
@@ -25,8 +25,10 @@ const STOPPED: &str = "the keeper was stopped";
 /// A client that is this far behind has stopped reading.
 const LARGEST_BACKLOG: usize = LARGEST_MESSAGE / 2;
 
-/// Runs a keeper to its end. The first line on stdout is `ready`, or an error as a JSON string.
-pub fn run(options: AttachOptions) -> Result<()> {
+/// Runs a keeper to its end, with the options on stdin. The first line on stdout is `ready`, or an error as a JSON string.
+pub fn run() -> Result<()> {
+    let options: AttachOptions = serde_json::from_reader(io::stdin().lock())
+        .map_err(|cause| Error::io("cannot read the keeper's options", cause))?;
     let runtime = runtime()?;
     let served = runtime.block_on(runtime.spawn(async move { serve(&options).await }));
     if let Err(error) = served.unwrap_or_else(|panic| Err(Error::io("the keeper failed", panic))) {
@@ -46,24 +48,41 @@ async fn serve(options: &AttachOptions) -> Result<()> {
     }
     life.set_len(0).map_err(failed)?;
     let timeout = Duration::from_millis(options.timeout_ms);
-    let browser = Browser::launch(&options.launch, timeout, Throttle::default()).await?;
+    let browser =
+        Browser::open(options.remote.as_ref(), &options.launch, timeout, Throttle::default()).await?;
     let (hub, mut clients) = (browser.hub.clone(), JoinSet::new());
+    let standby_socket = home.socket.with_extension(STANDBY_EXTENSION);
     let listening = async {
         _ = fs::remove_file(&home.socket);
         let listener = UnixListener::bind(&home.socket).map_err(failed)?;
         log(&format!("version {VERSION}, process {}", std::process::id()));
         _ = writeln!(io::stdout(), "{READY}");
-        Ok(accept(listener, options, &hub, &mut clients).await)
+        let accepting = accept(listener, options, &hub, &mut clients);
+        Ok(
+            tokio::select! { reason = accepting => reason, never = stand_by(options, &standby_socket) => never },
+        )
     };
     let reason =
         browser.run(async { listening.await.unwrap_or_else(|error: Error| error.to_string()) }).await;
 
+    _ = fs::remove_file(&standby_socket);
     let names = hub.space_names();
-    if reason.to_string() == STOPPED || names.is_empty() {
+    // The tabs of a browser that we only connected to are still there, or went with it.
+    if reason.to_string() == STOPPED || names.is_empty() || options.remote.is_some() {
         _ = fs::remove_file(&home.socket);
     }
     log(&format!("{ENDED}{reason}. The task spaces {names:?} and their tabs are lost"));
     Ok(())
+}
+
+#[cfg_attr(
+    not(target_os = "linux"),
+    allow(unused_variables, reason = "only Linux can tell a caller's rights")
+)]
+async fn stand_by<T>(options: &AttachOptions, socket: &std::path::Path) -> T {
+    #[cfg(target_os = "linux")]
+    super::standby::keep_one_ready(options.standby.clone(), socket.into()).await;
+    std::future::pending().await
 }
 
 /// Returns why the keeper should end.
@@ -73,9 +92,10 @@ async fn accept(
     hub: &Arc<Hub>,
     clients: &mut JoinSet<()>,
 ) -> String {
-    let mut launch = options.launch.clone();
+    let mut launch = options.public_launch();
     launch.headless.get_or_insert(true);
     launch.args.get_or_insert_default();
+    launch.history.get_or_insert(true);
     let greeting = json!(Greeting { version: VERSION.into(), launch: json!(launch) }).to_string();
     let (stop, idle) = (Arc::new(Notify::new()), Duration::from_millis(options.idle_ms));
     // However short the idle time, the script that started us must get its turn.
@@ -95,7 +115,7 @@ async fn accept(
             },
             _ = clients.join_next(), if !clients.is_empty() => {}
             () = tokio::time::sleep(patience), if clients.is_empty() => {
-                if !hub.user_holds_a_window() {
+                if !hub.is_needed_by_user() {
                     return format!("no script came for {idle:?}");
                 }
             }
@@ -115,7 +135,8 @@ async fn serve_client(stream: UnixStream, greeting: String, hub: Arc<Hub>, stop:
         None if frame.is_empty() && joining.is_none() => {
             let (hub, socket) = (hub.clone(), socket.clone());
             joining = Some(tokio::spawn(async move {
-                if hub.join(id, socket.clone()).await.is_err() {
+                if let Err(error) = hub.join(id, socket.clone(), ClientKind::Agent).await {
+                    socket.note(&Note::Closed { failure: error.into() });
                     socket.shut_down();
                 }
             }));

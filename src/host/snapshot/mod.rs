@@ -1,87 +1,125 @@
-//! A page as an agent reads it: its accessibility tree as indented text.
+//! A page as an agent reads it: document → outline → select → budget → print.
 
+mod budget;
+mod changes;
+mod compact;
 mod document;
 mod outline;
 mod print;
-mod viewport;
+mod quoting;
+mod select;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::document::{Document, Process};
-pub use self::print::{dialog_note, popup_note};
+pub use self::changes::Baselines;
+pub use self::document::{Document, Process, Serial};
+use self::outline::Line;
+pub use self::print::{Binding, dialog_note, popup_note};
+pub use self::quoting::quote;
+use crate::host::ids::TargetId;
+use crate::pattern::Pattern;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Scope {
+    #[default]
     FullPage,
     OnlyWithinViewport,
 }
 
-#[derive(Debug, Deserialize)]
+/// The element, or the folded part, that a snapshot is limited to.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+pub struct Root {
+    pub frame: TargetId,
+    pub serial: Serial,
+}
+
+#[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[allow(clippy::struct_excessive_bools, reason = "the public options, one to one")]
 pub struct SnapshotOptions {
     pub scope: Scope,
+    pub root: Option<Root>,
     pub interactive_only: bool,
-    pub include_action_marks: bool,
-    pub include_stable_locator: bool,
-    pub frame_refs: bool,
+    pub include_action_marks: Option<bool>,
+    pub include_stable_locator: Option<bool>,
+    pub compact: bool,
+    pub urls: bool,
+    pub find: Option<Pattern>,
+    pub changes: bool,
+    pub max_tokens: Option<usize>,
     pub max_result_length: usize,
-}
-
-impl Default for SnapshotOptions {
-    fn default() -> Self {
-        Self {
-            scope: Scope::FullPage,
-            interactive_only: false,
-            include_action_marks: true,
-            include_stable_locator: true,
-            frame_refs: false,
-            max_result_length: 0,
-        }
-    }
+    pub timeout: Option<u64>,
+    /// Refs are numbers that the space never gives again, not node ids.
+    pub lasting_refs: bool,
+    /// Nodes in other processes get refs too.
+    pub frame_refs: bool,
+    /// Each ref in a frame says which, also in the top page's process.
+    pub frame_ids: bool,
+    /// A link shows a `loc` beside its URL.
+    pub link_locators: bool,
+    /// The caller wants only the text.
+    pub omit_refs: bool,
+    /// The next `changes` does not count from this snapshot.
+    pub keeps_baseline: bool,
 }
 
 #[derive(Debug, Serialize)]
 pub struct Snapshot {
     pub content: String,
-    pub refs: Vec<Ref>,
+    pub refs: Vec<print::Ref>,
 }
 
-#[derive(Debug, Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Ref {
-    backend_node_id: i64,
-    role: String,
-    name: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    loc: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    frame_id: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[allow(clippy::struct_field_names, reason = "the public name")]
-    ref_id: Option<i64>,
+/// The lines that a snapshot will show. They still need the numbers of their refs.
+pub struct Selection {
+    notes: Vec<String>,
+    lines: Vec<Line>,
 }
 
-/// `documents` starts with the top page. `notes` are lines from the host that come first.
-pub fn render(documents: &[Document], notes: &[String], options: &SnapshotOptions) -> Snapshot {
-    print::print(documents.first(), notes, &outline::outline(documents), options)
+/// `documents` starts with the top one. `notes` are lines from the host that come first.
+pub fn select(
+    documents: &mut [Document],
+    mut notes: Vec<String>,
+    baselines: &mut Baselines,
+    options: &SnapshotOptions,
+) -> Selection {
+    let mut lines = outline::outline(documents);
+    notes.extend(documents.first().and_then(|top| top.covered_by.as_deref()).map(print::cover_note));
+    let earlier = documents
+        .first()
+        .filter(|_| !options.keeps_baseline)
+        .and_then(|top| baselines.replace(top, &lines, options))
+        .filter(|_| options.changes);
+    let is_comparison = earlier.is_some();
+    if let Some(earlier) = earlier {
+        lines = changes::mark(lines, &earlier);
+    }
+    if options.compact {
+        lines = compact::compact(lines);
+    }
+    lines = select::select(lines, is_comparison, options);
+    if lines.is_empty() && (is_comparison || options.find.is_some()) {
+        notes.push(if is_comparison { "[no changes]" } else { "[no match]" }.into());
+    }
+    if let Some(budget) = options.max_tokens {
+        lines = budget::fit(lines, &notes, budget, &print::Printer::new(documents, options));
+    }
+    Selection { notes, lines }
+}
+
+impl Selection {
+    /// What the refs of one document will stand for. The caller gives each its number.
+    pub fn bindings(&mut self, document: usize) -> impl Iterator<Item = &mut Binding> {
+        self.lines
+            .iter_mut()
+            .filter(move |line| line.document == document)
+            .filter_map(|line| line.binding.as_mut())
+    }
+
+    pub fn print(&self, documents: &[Document], options: &SnapshotOptions) -> Snapshot {
+        print::Printer::new(documents, options).print(&self.notes, &self.lines)
+    }
 }
 
 #[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn deep_nesting_needs_no_stack_and_little_text() {
-        let depth = 100_000;
-        let node = |id: usize| json!({ "nodeId": id.to_string(), "role": { "value": "list" }, "childIds": [(id + 1).to_string()] });
-        let tree = json!({ "nodes": (0..depth).map(node).collect::<Vec<_>>() }).to_string();
-        let document = Document::parse(tree.as_bytes(), None, None).unwrap();
-        let content = render(&[document], &[], &SnapshotOptions::default()).content;
-        assert_eq!(content.lines().count(), depth);
-        assert!(content.len() < depth * 100);
-    }
-}
+mod tests;

@@ -1,192 +1,167 @@
-//! Chooses the nodes that are worth a line, and says each piece of text once.
+//! Joins a page's documents into one list of lines, which says each piece of text once.
 
-use super::document::{Document, NameFrom, Node, collapse_space};
+use std::collections::HashSet;
 
-/// Text runs on through these.
-const INLINE_ROLES: &[&str] = &[
-    "Abbr",
-    "code",
-    "deletion",
-    "emphasis",
-    "insertion",
-    "mark",
-    "strong",
-    "subscript",
-    "superscript",
-    "time",
-];
-/// These vanish when they have no name.
-const WRAPPER_ROLES: &[&str] = &[
-    "",
-    "Caption",
-    "Figcaption",
-    "LabelText",
-    "Legend",
-    "MenuListPopup",
-    "Pre",
-    "Section",
-    "caption",
-    "generic",
-    "group",
-    "image",
-    "none",
-    "paragraph",
-    "presentation",
-    "rowgroup",
-    "sectionfooter",
-    "sectionheader",
-];
-/// Controls whose children are the browser's own parts.
-const OPAQUE_ROLES: &[&str] = &["ColorWell", "Date", "DateTime", "InputTime", "slider"];
+use super::document::{Document, NameFrom, Node};
+use super::print::Binding;
+
 const LONGEST_SEARCHED_NAME: usize = 4096;
 
-pub struct Line<'a> {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Change {
+    Added,
+    Removed,
+    Changed,
+}
+
+#[derive(Clone, Default)]
+pub struct Line {
     pub depth: usize,
-    /// `None` for a line of text.
-    pub node: Option<&'a Node>,
-    pub name: String,
-    pub document: &'a Document,
-    parent: Option<usize>,
-    children: usize,
-    has_element_child: bool,
+    pub document: usize,
+    pub node: Node,
+    pub change: Option<Change>,
+    /// What its ref stands for, if it has one.
+    pub binding: Option<Binding>,
 }
 
-#[derive(Clone, Copy)]
-struct Visit {
-    document: usize,
-    node: usize,
-    parent: Option<usize>,
-    /// Whether its parent is in view, which decides for a node that has no box.
+/// Takes the nodes out of `documents`.
+pub fn outline(documents: &mut [Document]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    if !documents.is_empty() {
+        add_document(documents, 0, 0, true, &mut lines);
+    }
+    let in_frames: HashSet<_> = lines
+        .iter()
+        .filter(|line| line.document > 0 && line.node.actionable)
+        .map(|line| (line.node.role.clone(), line.node.name.clone()))
+        .collect();
+    for Line { node, document, .. } in
+        lines.iter_mut().filter(|line| line.node.unique && !in_frames.is_empty())
+    {
+        // Another SDK may search all frames at once.
+        node.unique = *document == 0 && !in_frames.contains(&(node.role.clone(), node.name.clone()));
+    }
+    without_repeats(keep_lines(lines, |line| !line.node.role.is_empty()))
+}
+
+fn add_document(
+    documents: &mut [Document],
+    index: usize,
+    depth: usize,
     in_view: bool,
-}
-
-struct Walk<'a> {
-    documents: &'a [Document],
-    lines: Vec<Line<'a>>,
-    /// `None` ends a block of text. A stack of our own, since a page can nest without end.
-    stack: Vec<Option<Visit>>,
-    text_is_open: bool,
-}
-
-pub fn outline(documents: &[Document]) -> Vec<Line<'_>> {
-    let top = Visit { document: 0, node: 0, parent: None, in_view: true };
-    let mut walk = Walk { documents, lines: Vec::new(), stack: vec![Some(top)], text_is_open: false };
-    let mut seen: Vec<_> = documents.iter().map(|document| vec![false; document.nodes.len()]).collect();
-    while let Some(step) = walk.stack.pop() {
-        let Some(visit) = step else {
-            walk.text_is_open = false;
-            continue;
-        };
-        if let Some(seen @ false) = seen.get_mut(visit.document).and_then(|nodes| nodes.get_mut(visit.node)) {
-            *seen = true;
-            walk.visit(visit);
+    lines: &mut Vec<Line>,
+) {
+    for mut node in std::mem::take(&mut documents[index].nodes) {
+        let frame = documents[index].frames.get(&node.serial).copied().filter(|_| node.role == "iframe");
+        if frame == Some(None) {
+            node.states.push("not responding".into());
         }
-    }
-    without_repeats(walk.lines)
-}
-
-impl<'a> Walk<'a> {
-    fn visit(&mut self, mut visit: Visit) {
-        let document = &self.documents[visit.document];
-        let node = &document.nodes[visit.node];
-        visit.in_view =
-            node.element.and_then(|id| document.in_view.get(&id).copied()).unwrap_or(visit.in_view);
-        let role = if node.ignored { "none" } else { node.role() };
-        match role {
-            "StaticText" if visit.in_view => return self.add_text(node.name(), document, visit.parent),
-            "LineBreak" => return self.text_is_open = false,
-            "StaticText" | "InlineTextBox" | "ListMarker" => return,
-            _ => {}
+        node.in_view &= in_view;
+        let (depth, in_view) = (depth + node.depth, node.in_view);
+        lines.push(Line {
+            depth,
+            document: index,
+            binding: node.actionable.then(|| Binding::to(&node)),
+            node,
+            change: None,
+        });
+        if let Some(Some(inner)) = frame {
+            add_document(documents, inner, depth + 1, in_view, lines);
         }
-        let is_inline = INLINE_ROLES.contains(&role);
-        let is_wrapper = is_inline || WRAPPER_ROLES.contains(&role);
-        let is_structure = role == "RootWebArea" || role.starts_with("LayoutTable");
-        let is_dull = is_structure || is_wrapper && node.name().trim().is_empty();
-        let has_line = !node.ignored && visit.in_view && (!is_dull || node.is_actionable());
-        if has_line || !is_inline {
-            self.text_is_open = false;
-            self.stack.push(None);
-        }
-        if has_line {
-            self.add_line(Some(node), collapse_space(node.name()), document, visit.parent);
-            visit.parent = Some(self.lines.len() - 1);
-        }
-        if let Some(&inner) = node.element.and_then(|id| document.frames.get(&id)).filter(|_| visit.in_view) {
-            self.stack.push(Some(Visit { document: inner, node: 0, ..visit }));
-        }
-        if node.property("editable") != "plaintext" && !OPAQUE_ROLES.contains(&role) {
-            self.stack.extend(document.children(node).rev().map(|node| Some(Visit { node, ..visit })));
-        }
-    }
-
-    fn add_text(&mut self, text: &str, document: &'a Document, parent: Option<usize>) {
-        match self.lines.last_mut() {
-            Some(line) if self.text_is_open => line.name.push_str(text),
-            _ if text.trim().is_empty() => {}
-            _ => {
-                self.add_line(None, text.into(), document, parent);
-                self.text_is_open = true;
-            }
-        }
-    }
-
-    fn add_line(
-        &mut self,
-        node: Option<&'a Node>,
-        name: String,
-        document: &'a Document,
-        parent: Option<usize>,
-    ) {
-        let mut depth = 0;
-        if let Some(parent) = parent.map(|index| &mut self.lines[index]) {
-            parent.children += 1;
-            parent.has_element_child |= node.is_some();
-            depth = parent.depth + 1;
-        }
-        self.lines.push(Line { depth, node, name, document, parent, children: 0, has_element_child: false });
     }
 }
 
-fn without_repeats(mut lines: Vec<Line<'_>>) -> Vec<Line<'_>> {
-    let mut keep = vec![true; lines.len()];
+/// The index of each line's parent.
+pub fn parents(lines: &[Line]) -> Vec<Option<usize>> {
+    let mut open: Vec<usize> = Vec::new();
+    let parent_of = |(index, line): (usize, &Line)| {
+        while open.pop_if(|last| lines[*last].depth >= line.depth).is_some() {}
+        let parent = open.last().copied();
+        open.push(index);
+        parent
+    };
+    lines.iter().enumerate().map(parent_of).collect()
+}
+
+/// For each line, the index after its last descendant.
+pub fn subtree_ends(parents: &[Option<usize>]) -> Vec<usize> {
+    let mut ends: Vec<_> = (1..=parents.len()).collect();
+    for index in (0..parents.len()).rev() {
+        if let Some(parent) = parents[index] {
+            ends[parent] = ends[parent].max(ends[index]);
+        }
+    }
+    ends
+}
+
+pub fn mark_ancestors(marked: &mut [bool], parents: &[Option<usize>]) {
+    for index in (0..marked.len()).rev() {
+        if let Some(parent) = parents[index].filter(|_| marked[index]) {
+            marked[parent] = true;
+        }
+    }
+}
+
+/// The children of a line that goes move up into its place.
+pub fn keep_marked(lines: Vec<Line>, marked: &[bool]) -> Vec<Line> {
+    let mut depth_below = vec![0; lines.len()];
+    let (parents, mut kept) = (parents(&lines), Vec::new());
+    for (index, line) in lines.into_iter().enumerate() {
+        let depth = parents[index].map_or(0, |parent| depth_below[parent]);
+        depth_below[index] = depth + usize::from(marked[index]);
+        if marked[index] {
+            kept.push(Line { depth, ..line });
+        }
+    }
+    kept
+}
+
+pub fn keep_lines(lines: Vec<Line>, is_wanted: impl Fn(&Line) -> bool) -> Vec<Line> {
+    let marked: Vec<_> = lines.iter().map(is_wanted).collect();
+    keep_marked(lines, &marked)
+}
+
+fn without_repeats(mut lines: Vec<Line>) -> Vec<Line> {
+    let parents = parents(&lines);
+    let (mut children, mut keep) = (vec![0usize; lines.len()], vec![true; lines.len()]);
+    for (index, parent) in parents.iter().enumerate().filter_map(|(index, parent)| Some((index, (*parent)?)))
+    {
+        children[parent] += 1;
+        let needs_own_line = !lines[index].node.is_text();
+        let outer = &mut lines[parent].node;
+        // Its children are about to say the same.
+        if needs_own_line && outer.name_from == NameFrom::Contents && !outer.actionable {
+            outer.name.clear();
+        }
+    }
     for index in 0..lines.len() {
-        let line = &mut lines[index];
-        if let Some(node) = line.node {
-            // Its children are about to say the same, and some of them need their own lines.
-            if line.has_element_child && node.name_from() == NameFrom::Contents && !node.is_actionable() {
-                line.name.clear();
-            }
+        if !lines[index].node.is_text() {
             continue;
         }
-        line.name = collapse_space(&line.name);
-        let (text, parent) = (&lines[index].name, lines[index].parent);
-        let labels = |other: &Line<'_>| {
-            other.name == *text && other.node.is_some_and(|node| node.name_from() == NameFrom::RelatedElement)
-        };
-        let says_it = |parent: &Line<'_>| {
-            parent.name == *text
-                || parent.name.len() <= LONGEST_SEARCHED_NAME && contains_words(&parent.name, text)
-        };
-        let takes_it = |parent: &Line<'_>| {
-            parent.children == 1
-                && parent.name.is_empty()
-                && parent.node.is_some_and(|node| !node.is_actionable() && !node.is_frame())
-        };
+        let text = &lines[index].node.name;
+        let labels = |other: &Line| other.node.name == *text && other.node.name_from == NameFrom::Label;
         let mut neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| lines.get(at));
-        if neighbours.any(labels) || parent.is_some_and(|parent| says_it(&lines[parent])) {
+        let parent = parents[index].map(|parent| (parent, &lines[parent].node));
+        if neighbours.any(labels) || parent.is_some_and(|(_, outer)| says(&outer.name, text)) {
             keep[index] = false;
-        } else if let Some(parent) = parent.filter(|&parent| takes_it(&lines[parent])) {
-            lines[parent].name = std::mem::take(&mut lines[index].name);
+        } else if let Some((parent, outer)) = parent
+            && children[parent] == 1
+            && outer.name.is_empty()
+            && !outer.actionable
+            && outer.role != "iframe"
+        {
+            lines[parent].node.name = std::mem::take(&mut lines[index].node.name);
             keep[index] = false;
         }
     }
-    lines.into_iter().zip(keep).filter_map(|(line, keep)| keep.then_some(line)).collect()
+    keep_marked(lines, &keep)
 }
 
 /// Whether `text` is in `name` as whole words: "1" is not said by "Item 12".
-fn contains_words(name: &str, text: &str) -> bool {
-    name.match_indices(text).any(|(at, _)| {
+pub fn says(name: &str, text: &str) -> bool {
+    let is_whole = |(at, _): (usize, &str)| {
         !name[..at].ends_with(char::is_alphanumeric)
             && !name[at + text.len()..].starts_with(char::is_alphanumeric)
-    })
+    };
+    name == text || name.len() <= LONGEST_SEARCHED_NAME && name.match_indices(text).any(is_whole)
 }

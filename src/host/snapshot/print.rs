@@ -1,18 +1,60 @@
-//! Turns an outline into text and refs.
+//! Turns lines into text and refs, in the default format or the compact one.
 
-use std::collections::HashMap;
 use std::fmt::Write;
 
-use super::document::{Document, Node, collapse_space};
-use super::outline::Line;
-use super::{Ref, Snapshot, SnapshotOptions};
+use serde::Serialize;
 
+use super::document::{Document, Node, Serial};
+use super::outline::{Change, Line};
+use super::quoting::{escape, plain_url, quote, quote_if_needed};
+use super::{Snapshot, SnapshotOptions};
+use crate::host::ids::TargetId;
+use crate::tokens::estimate;
+
+/// The role of the line that stands for a folded part.
+pub const FOLD: &str = "folded";
 /// Deeper lines stay at this level, which keeps the text linear in the number of nodes.
 const DEEPEST_INDENT: usize = 40;
-const LONGEST_URL: usize = 500;
-/// Above every node id, so that a framed node's ref cannot be that of another process.
-const REFS_PER_PROCESS: i64 = 10_000_000_000;
-const STATES: [&str; 6] = ["checked", "pressed", "selected", "expanded", "disabled", "required"];
+/// Stands in while the cost of a line is estimated.
+const TYPICAL_REF: i64 = 999;
+
+/// What a ref stands for. The page keeps this, by the ref's number.
+#[derive(Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Binding {
+    pub serial: Serial,
+    pub node_id: Option<i64>,
+    #[serde(rename = "ref")]
+    pub number: Option<i64>,
+    pub is_fold: bool,
+    /// The node before which a folded part ends.
+    pub until: Option<Serial>,
+}
+
+impl Binding {
+    pub(super) fn to(node: &Node) -> Self {
+        Self { serial: node.serial, node_id: node.node_id, number: node.number, ..Self::default() }
+    }
+
+    pub(super) fn to_fold(serial: Serial, until: Option<Serial>) -> Self {
+        Self { serial, is_fold: true, until, ..Self::default() }
+    }
+}
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Ref {
+    backend_node_id: i64,
+    role: String,
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loc: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    frame_id: Option<TargetId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[allow(clippy::struct_field_names, reason = "the public name")]
+    ref_id: Option<i64>,
+}
 
 pub fn dialog_note(kind: &str, message: &str) -> String {
     format!(
@@ -26,42 +68,180 @@ pub fn popup_note(target: &str, title: &str, url: &str) -> String {
     format!("popup {} [targetId={target}, url={}, not active]", quote(title), plain_url(url))
 }
 
-struct Printer<'a> {
-    top: Option<&'a Document>,
+pub(super) fn cover_note(cover: &str) -> String {
+    format!("overlay {} [modal: it covers the rest of the page]", quote(cover))
+}
+
+pub struct Printer<'a> {
+    documents: &'a [Document],
     origin: &'a str,
-    /// How often each role and name occurs in the top page.
-    counts: HashMap<(&'a str, String), usize>,
     options: &'a SnapshotOptions,
 }
 
-pub fn print(
-    top: Option<&Document>,
-    notes: &[String],
-    lines: &[Line<'_>],
-    options: &SnapshotOptions,
-) -> Snapshot {
-    let tree = top.map_or(&[][..], |top| &top.nodes);
-    let mut counts = HashMap::new();
-    for node in
-        tree.iter().filter(|node| !node.ignored && !matches!(node.role(), "StaticText" | "InlineTextBox"))
-    {
-        *counts.entry((node.role(), collapse_space(node.name()))).or_default() += 1;
-    }
-    let url = tree.first().and_then(|root| root.property("url").as_str()).unwrap_or_default();
-    let origin =
-        url.match_indices('/').nth(2).filter(|_| url.starts_with("http")).map_or("", |(at, _)| &url[..at]);
-    let printer = Printer { top, origin, counts, options };
+/// The table row that the compact format is putting on one line.
+struct OpenRow {
+    depth: usize,
+    change: Option<Change>,
+    has_cell: bool,
+}
 
-    let wanted = |line: &&Line<'_>| !options.interactive_only || line.node.is_some_and(Node::is_actionable);
-    let mut rows: Vec<_> = notes.iter().map(|note| (note.clone(), None)).collect();
-    rows.extend(lines.iter().filter(wanted).map(|line| printer.row(line)));
-    cut(&mut rows, options.max_result_length);
-    let (texts, refs): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
-    Snapshot { content: texts.join("\n"), refs: refs.into_iter().flatten().collect() }
+impl<'a> Printer<'a> {
+    pub fn new(documents: &'a [Document], options: &'a SnapshotOptions) -> Self {
+        let url = documents.first().map_or("", |top| &top.url);
+        let origin = url
+            .match_indices('/')
+            .nth(2)
+            .filter(|_| url.starts_with("http"))
+            .map_or("", |(at, _)| &url[..at]);
+        Self { documents, origin, options }
+    }
+
+    pub fn print(&self, notes: &[String], lines: &[Line]) -> Snapshot {
+        let mut rows: Vec<_> = notes.iter().map(|note| (note.clone(), Vec::new())).collect();
+        for (line, piece) in lines.iter().zip(self.pieces(lines, None)) {
+            match (piece.strip_prefix('\n'), rows.last_mut()) {
+                (None, Some((row, _))) => row.push_str(&piece),
+                (text, _) => rows.push((text.unwrap_or(&piece).to_owned(), Vec::new())),
+            }
+            if let Some((_, refs)) = rows.last_mut().filter(|_| !self.options.omit_refs) {
+                refs.extend(self.reference(line));
+            }
+        }
+        cut(&mut rows, self.options.max_result_length);
+        let (texts, refs): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
+        Snapshot { content: texts.join("\n"), refs: refs.into_iter().flatten().collect() }
+    }
+
+    /// In tokens, for lines whose refs may have no numbers yet.
+    pub(super) fn costs(&self, lines: &[Line]) -> Vec<f64> {
+        // A line's end is one token with the punctuation before it, so it is counted there.
+        let cost = |piece: String| {
+            piece.strip_prefix('\n').map_or_else(|| estimate(&piece), |text| estimate(&format!("{text}\n")))
+        };
+        self.pieces(lines, Some(TYPICAL_REF)).map(cost).collect()
+    }
+
+    /// The text of each line, which starts with a line break unless it goes on from the one before.
+    fn pieces(&self, lines: &[Line], stand_in: Option<i64>) -> impl Iterator<Item = String> {
+        let has_signs = lines.iter().any(|line| line.change.is_some());
+        let mut row: Option<OpenRow> = None;
+        lines.iter().map(move |line| {
+            let number = line.binding.as_ref().and_then(|binding| binding.number.or(stand_in));
+            let number = number.filter(|_| self.options.include_action_marks != Some(false));
+            row = row
+                .take()
+                .filter(|row| row.depth < line.depth && row.change == line.change && line.node.role != "row");
+            if let Some(row) = &mut row {
+                let is_next_cell = line.node.is_cell() && std::mem::replace(&mut row.has_cell, true);
+                let text = self.compact_text(line, number, true);
+                return [if is_next_cell { " |" } else { "" }, if text.is_empty() { "" } else { " " }, &text]
+                    .concat();
+            }
+            let sign = match line.change {
+                Some(Change::Added) => "+ ",
+                Some(Change::Removed) => "- ",
+                Some(Change::Changed) => "~ ",
+                None if has_signs => "  ",
+                None => "",
+            };
+            let indent = line.depth.min(DEEPEST_INDENT);
+            if !self.options.compact {
+                return format!("\n{sign}{}{}", "  ".repeat(indent), self.full_text(line, number));
+            }
+            row = (line.node.role == "row").then_some(OpenRow {
+                depth: line.depth,
+                change: line.change,
+                has_cell: false,
+            });
+            format!("\n{sign}{}{}", " ".repeat(indent), self.compact_text(line, number, false))
+        })
+    }
+
+    fn full_text(&self, line: &Line, number: Option<i64>) -> String {
+        let node = &line.node;
+        let mut text = node.role.clone();
+        if node.role == FOLD {
+            _ = write!(text, " {}", node.name);
+        } else if !node.name.is_empty() {
+            _ = write!(text, " {}", quote(&node.name));
+        }
+        let mut marks: Vec<_> = number.iter().map(|number| format!("ref={number}")).collect();
+        // A link is told apart by its URL, which spares saying its name twice.
+        let shows_locator = node.url.is_none() || self.options.link_locators;
+        marks.extend(self.locator(line).filter(|_| shows_locator).map(|loc| format!("loc={loc}")));
+        marks.extend(self.url_mark(node));
+        marks.extend(node.level.map(|level| format!("level={level}")));
+        finish(text, marks, node)
+    }
+
+    fn compact_text(&self, line: &Line, number: Option<i64>, in_row: bool) -> String {
+        let node = &line.node;
+        let mut words = Vec::new();
+        match (node.role.as_str(), node.level) {
+            ("text", _) if !in_row => return quote(&node.name),
+            ("text", _) => {}
+            _ if in_row && node.is_cell() => {}
+            ("heading", Some(level)) => words.push(format!("h{level}")),
+            ("listitem", _) => words.push("item".into()),
+            (role, _) => words.push(role.into()),
+        }
+        words.extend((!node.name.is_empty()).then(|| quote_if_needed(&node.name).into_owned()));
+        words.extend(number.map(|number| format!("@{number}")));
+        finish(words.join(" "), self.url_mark(node).filter(|_| self.options.urls).into_iter().collect(), node)
+    }
+
+    fn url_mark(&self, node: &Node) -> Option<String> {
+        node.url.as_deref().map(|url| format!("url={}", plain_url(self.shortened(url))))
+    }
+
+    fn shortened<'url>(&self, url: &'url str) -> &'url str {
+        url.strip_prefix(self.origin)
+            .filter(|path| path.starts_with('/') && !path.starts_with("//"))
+            .unwrap_or(url)
+    }
+
+    fn locator(&self, Line { node, document, binding, .. }: &Line) -> Option<String> {
+        let is_in_top_frame = self.documents[*document].frame.is_none();
+        if self.options.include_stable_locator == Some(false) || binding.is_none() || !is_in_top_frame {
+            return None;
+        }
+        match node.url.as_deref().filter(|_| self.options.link_locators).map(|url| self.shortened(url)) {
+            Some(url) if node.unique_url && plain_url(url) == url => Some(format!("href:{url}")),
+            Some(_) => Some("unstable".into()),
+            None => node.unique.then(|| format!("role:{}[name={}]", node.role, quote(&node.name))),
+        }
+    }
+
+    fn reference(&self, line: &Line) -> Option<Ref> {
+        let Binding { node_id, number, .. } = line.binding.as_ref()?;
+        let (node_id, number, document) = ((*node_id)?, (*number)?, &self.documents[line.document]);
+        let frame_id =
+            document.frame.clone().filter(|_| document.process.is_some() || self.options.frame_ids);
+        Some(Ref {
+            backend_node_id: node_id,
+            role: line.node.role.clone(),
+            name: line.node.name.clone(),
+            loc: self.locator(line),
+            ref_id: (frame_id.is_some() || number != node_id).then_some(number),
+            frame_id,
+        })
+    }
+}
+
+/// Adds what both formats end a line with.
+fn finish(mut text: String, mut marks: Vec<String>, node: &Node) -> String {
+    marks.extend(node.states.iter().cloned());
+    if !marks.is_empty() {
+        _ = write!(text, " [{}]", marks.join(", "));
+    }
+    if let Some(value) = &node.value {
+        _ = write!(text, " value={}", quote(value));
+    }
+    text
 }
 
 /// Keeps whole lines, and leaves room for the one that says so. Lengths are those of JS.
-fn cut(rows: &mut Vec<(String, Option<Ref>)>, most: usize) {
+fn cut(rows: &mut Vec<(String, Vec<Ref>)>, most: usize) {
     let length = |text: &str| text.encode_utf16().count() + 1;
     if most == 0 || rows.iter().map(|(text, _)| length(text)).sum::<usize>() <= most.saturating_add(1) {
         return;
@@ -74,100 +254,5 @@ fn cut(rows: &mut Vec<(String, Option<Ref>)>, most: usize) {
     });
     let kept = kept.count();
     let left_out = rows.len() - kept;
-    rows.splice(kept.., [(notice(left_out), None)]);
-}
-
-impl Printer<'_> {
-    fn row(&self, line: &Line<'_>) -> (String, Option<Ref>) {
-        let depth = if self.options.interactive_only { 0 } else { line.depth.min(DEEPEST_INDENT) };
-        let role = line.node.map_or("text", |node| if node.is_frame() { "iframe" } else { node.role() });
-        let mut text = "  ".repeat(depth) + role;
-        if !line.name.is_empty() {
-            _ = write!(text, " {}", quote(&line.name));
-        }
-        let Some(node) = line.node else { return (text, None) };
-        let reference = self.reference(line, node);
-        let marks = self.marks(node, reference.as_ref());
-        if !marks.is_empty() {
-            _ = write!(text, " [{}]", marks.join(", "));
-        }
-        // Rich text is shown by its children.
-        if let Some(value) = node.value().filter(|_| node.property("editable") != "richtext") {
-            _ = write!(text, " value={}", quote(&value));
-        }
-        (text, reference)
-    }
-
-    fn reference(&self, line: &Line<'_>, node: &Node) -> Option<Ref> {
-        let element = node.element.filter(|_| node.is_actionable())?;
-        let process = line.document.process.as_ref();
-        if process.is_some() && !self.options.frame_refs {
-            return None;
-        }
-        let has_locator = self.options.include_stable_locator
-            && self.top.is_some_and(|top| std::ptr::eq(top, line.document))
-            && !line.name.is_empty()
-            && self.counts.get(&(node.role(), line.name.clone())) == Some(&1);
-        Some(Ref {
-            backend_node_id: element,
-            role: node.role().into(),
-            name: line.name.clone(),
-            loc: has_locator.then(|| format!("role:{}[name={}]", node.role(), quote(&line.name))),
-            frame_id: process.map(|process| process.frame.clone()),
-            ref_id: process.map(|process| process.number * REFS_PER_PROCESS + element),
-        })
-    }
-
-    fn marks(&self, node: &Node, reference: Option<&Ref>) -> Vec<String> {
-        let mut marks = Vec::new();
-        let url = node.property("url").as_str().filter(|_| node.role() == "link");
-        if let Some(reference) = reference {
-            let id = reference.ref_id.unwrap_or(reference.backend_node_id);
-            marks.extend(self.options.include_action_marks.then(|| format!("ref={id}")));
-            // A link is told apart by its URL, which spares saying its name twice.
-            marks.extend(reference.loc.as_ref().filter(|_| url.is_none()).map(|loc| format!("loc={loc}")));
-        }
-        if let Some(url) = url {
-            let path =
-                url.strip_prefix(self.origin).filter(|path| path.starts_with('/') && !path.starts_with("//"));
-            marks.push(format!("url={}", plain_url(path.unwrap_or(url))));
-        }
-        if node.role() == "heading" {
-            marks.extend(node.property("level").as_i64().map(|level| format!("level={level}")));
-        }
-        for state in STATES {
-            if node.is(state) {
-                marks.push(state.into());
-            } else if node.property(state) == "mixed" {
-                marks.push(format!("{state}=mixed"));
-            }
-        }
-        marks
-    }
-}
-
-/// Without the spaces that a `javascript:` or `data:` URL could use to forge a mark.
-fn plain_url(url: &str) -> String {
-    let shown: String = url.chars().take(LONGEST_URL).collect();
-    escape(&shown).replace(' ', "%20") + if shown.len() < url.len() { "…" } else { "" }
-}
-
-/// A JSON string that holds nothing that a reader could take for the end of a line.
-fn quote(text: &str) -> String {
-    format!("\"{}\"", escape(text))
-}
-
-fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '"' | '\\' => escaped.extend(['\\', character]),
-            '\n' => escaped.push_str("\\n"),
-            _ if character.is_control() || matches!(character, '\u{2028}' | '\u{2029}') => {
-                _ = write!(escaped, "\\u{:04x}", u32::from(character));
-            }
-            _ => escaped.push(character),
-        }
-    }
-    escaped
+    rows.splice(kept.., [(notice(left_out), Vec::new())]);
 }

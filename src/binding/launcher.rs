@@ -1,0 +1,48 @@
+//! What ties a script's process to the command that started it.
+
+use std::collections::HashMap;
+use std::os::fd::FromRawFd;
+use std::os::unix::net::UnixStream;
+
+use napi::Result;
+use napi_derive::napi;
+
+use crate::sink::lifeline;
+
+#[napi(object)]
+pub struct StandbyJob {
+    pub arguments: Vec<String>,
+    pub environment: HashMap<String, String>,
+}
+
+/// When the other end of `fd` closes, the output is written and the process group is killed.
+#[napi(catch_unwind)]
+pub fn hold_lifeline(fd: u32) -> Result<()> {
+    // SAFETY: the launcher opened this descriptor for us alone, and the variable that names it is read once.
+    Ok(lifeline::hold(unsafe { UnixStream::from_raw_fd(fd.cast_signed()) })?)
+}
+
+/// Blocks until a command hands its script over. Null when the keeper has ended first.
+#[cfg(target_os = "linux")]
+#[napi(catch_unwind)]
+pub fn await_job(socket: String, program: String) -> Result<Option<StandbyJob>> {
+    let awaited = crate::launcher::standby::await_job(socket.as_ref(), program.as_ref());
+    let Some((job, caller)) = awaited.map_err(|cause| crate::error::Error::io("cannot stand by", cause))?
+    else {
+        return Ok(None);
+    };
+    lifeline::hold(caller)?;
+    Ok(Some(StandbyJob { arguments: job.arguments, environment: job.environment.into_iter().collect() }))
+}
+
+/// Call when the last `exit` listener has run. After a success it does not return.
+#[cfg(target_os = "linux")]
+#[napi(catch_unwind)]
+pub fn report_exit(code: i32) {
+    use crate::launcher::standby::{Report, exit_early, report};
+    match lifeline::held() {
+        Some(caller) if code == 0 && crate::sink::flush_all() => exit_early(caller),
+        Some(caller) => report(caller, Report::Exiting, if code == 0 { 1 } else { code }),
+        None => {}
+    }
+}

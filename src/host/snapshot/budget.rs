@@ -1,0 +1,146 @@
+//! Folds parts of an outline until it fits a number of tokens.
+
+use std::ops::Range;
+
+use super::document::Node;
+use super::outline::{Line, mark_ancestors, parents};
+use super::print::{Binding, FOLD, Printer};
+use crate::tokens::{estimate, largest_fitting, pieces};
+
+/// The viewport comes first, but leaves the headings this much of the budget.
+const VIEWPORT_SHARE: f64 = 0.75;
+/// A page without headings is sampled at this many places.
+const SAMPLED_PLACES: usize = 6;
+/// About what the line of a folded part costs. A smaller part is not worth folding.
+const FOLD_TOKENS: f64 = 15.0;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Priority {
+    Dialog,
+    Viewport,
+    Heading(u8),
+    RestOfViewport,
+    /// By its distance from the start of its section, so that every section gets its opening.
+    Other(usize),
+}
+
+#[allow(clippy::cast_precision_loss, reason = "budgets stay far below 2^53")]
+pub fn fit(lines: Vec<Line>, notes: &[String], budget: usize, printer: &Printer<'_>) -> Vec<Line> {
+    let budget = budget as f64 - notes.iter().map(|note| estimate(note) + 1.0).sum::<f64>();
+    if printer.costs(&lines).iter().sum::<f64>() <= budget {
+        return lines;
+    }
+    let lines = split_long_texts(lines, (budget / 16.0).max(20.0));
+    let (costs, parents) = (printer.costs(&lines), parents(&lines));
+    let order = by_priority(&lines, &parents, &costs, budget);
+    let folds_keeping = |count: usize| {
+        let mut kept = vec![false; lines.len()];
+        order[..count].iter().for_each(|&index| kept[index] = true);
+        mark_ancestors(&mut kept, &parents);
+        folds(&lines, &kept, &costs)
+    };
+    let whole: f64 = costs.iter().sum();
+    let cost_of = |folds: &[Range<usize>]| {
+        whole - folds.iter().map(|fold| costs[fold.clone()].iter().sum::<f64>() - FOLD_TOKENS).sum::<f64>()
+    };
+    let folds = folds_keeping(largest_fitting(order.len(), |count| cost_of(&folds_keeping(count)) <= budget));
+
+    let (mut fitted, mut next) = (Vec::new(), 0);
+    for fold in folds {
+        fitted.extend_from_slice(&lines[next..fold.start]);
+        next = fold.end;
+        fitted.push(fold_line(&lines, fold.clone(), costs[fold].iter().sum()));
+    }
+    fitted.extend_from_slice(&lines[next..]);
+    fitted
+}
+
+/// One long text would otherwise be all or nothing.
+fn split_long_texts(lines: Vec<Line>, most: f64) -> Vec<Line> {
+    let mut split = Vec::with_capacity(lines.len());
+    for mut line in lines {
+        if line.node.actionable || estimate(&line.node.name) <= most {
+            split.push(line);
+            continue;
+        }
+        let text = std::mem::take(&mut line.node.name);
+        for (index, piece) in pieces(&text, most).enumerate() {
+            let mut part = line.clone();
+            if index > 0 && !line.node.is_text() {
+                part.node = Node {
+                    role: "text".into(),
+                    serial: line.node.serial,
+                    in_view: line.node.in_view,
+                    ..Node::default()
+                };
+                part.depth += 1;
+            }
+            piece.trim_matches(' ').clone_into(&mut part.node.name);
+            split.push(part);
+        }
+    }
+    split
+}
+
+fn by_priority(lines: &[Line], parents: &[Option<usize>], costs: &[f64], budget: f64) -> Vec<usize> {
+    let (mut section_start, mut viewport_cost, mut row) = (0, 0.0, None);
+    let mut priorities: Vec<Priority> = Vec::with_capacity(lines.len());
+    for (index, Line { node, depth, .. }) in lines.iter().enumerate() {
+        row = row.filter(|&row: &usize| lines[row].depth < *depth);
+        let is_long_section = index - section_start > lines.len() / SAMPLED_PLACES && row.is_none();
+        if node.role == "heading" || is_long_section {
+            section_start = index;
+        }
+        viewport_cost += if node.in_view { costs[index] } else { 0.0 };
+        let in_dialog = parents[index].is_some_and(|parent| priorities[parent] == Priority::Dialog);
+        priorities.push(match (node.role.as_str(), row) {
+            _ if in_dialog => Priority::Dialog,
+            ("dialog" | "alertdialog", _) => Priority::Dialog,
+            (_, Some(row)) => priorities[row],
+            _ if node.in_view && viewport_cost <= budget * VIEWPORT_SHARE => Priority::Viewport,
+            ("heading", _) => Priority::Heading(node.level.unwrap_or(2)),
+            _ if node.in_view => Priority::RestOfViewport,
+            _ => Priority::Other(index - section_start),
+        });
+        if node.role == "row" {
+            row = Some(index);
+        }
+    }
+    let mut order: Vec<_> = (0..lines.len()).collect();
+    // Of headings that do not all fit, an even sample is kept, and not the first ones.
+    let spread = |index: usize| {
+        if matches!(priorities[index], Priority::Heading(_)) { index.reverse_bits() } else { index }
+    };
+    order.sort_by_key(|&index| (priorities[index], spread(index)));
+    order
+}
+
+/// The runs of lines that are not kept. One that starts in a frame ends with it, so that one ref can open it.
+fn folds(lines: &[Line], kept: &[bool], costs: &[f64]) -> Vec<Range<usize>> {
+    let (mut folds, mut start) = (Vec::new(), 0);
+    while start < lines.len() {
+        let document = lines[start].document;
+        let length = (start..lines.len())
+            .take_while(|&index| !kept[index] && lines[index].document >= document)
+            .count();
+        if costs[start..start + length].iter().sum::<f64>() > FOLD_TOKENS {
+            folds.push(start..start + length);
+        }
+        start += length.max(1);
+    }
+    folds
+}
+
+fn fold_line(lines: &[Line], fold: Range<usize>, cost: f64) -> Line {
+    let (first, last) = (&lines[fold.start], &lines[fold.end - 1]);
+    let is_next = |line: &&Line| line.document == first.document && line.node.serial != last.node.serial;
+    let until = lines[fold.end..].iter().find(is_next).map(|line| line.node.serial);
+    let name = format!("{} lines, {cost:.0} tokens", fold.len());
+    Line {
+        depth: first.depth,
+        document: first.document,
+        node: Node { role: FOLD.into(), name, ..Node::default() },
+        change: None,
+        binding: Some(Binding::to_fold(first.node.serial, until)),
+    }
+}

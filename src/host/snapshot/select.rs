@@ -1,0 +1,61 @@
+//! Chooses the lines that the caller asked for: changes, matches, or what can be acted on.
+
+use super::SnapshotOptions;
+use super::outline::{Line, keep_lines, keep_marked, mark_ancestors, parents, subtree_ends};
+use crate::pattern::Pattern;
+
+const ITEM_ROLES: [&str; 6] = ["row", "listitem", "option", "treeitem", "article", "clickable"];
+/// A larger item is a part of the page's layout, and not one record.
+const LARGEST_ITEM: usize = 60;
+
+pub fn select(mut lines: Vec<Line>, is_comparison: bool, options: &SnapshotOptions) -> Vec<Line> {
+    if is_comparison || options.find.is_some() {
+        let is_hit = |line: &Line| {
+            let has_changed = line.change.is_some() && (line.node.actionable || !options.interactive_only);
+            (has_changed || !is_comparison)
+                && options.find.as_ref().is_none_or(|pattern| matches(pattern, line))
+        };
+        let hits: Vec<_> = lines.iter().map(is_hit).collect();
+        let items: &[&str] = if options.find.is_some() { &ITEM_ROLES } else { &["row"] };
+        let marked = with_context(&lines, hits, items);
+        lines = keep_marked(lines, &marked);
+    }
+    if options.interactive_only {
+        lines = keep_lines(lines, |line| line.node.actionable);
+        for line in &mut lines {
+            line.depth = 0;
+            if line.node.name.is_empty() {
+                line.node.name = std::mem::take(&mut line.node.summary);
+            }
+        }
+    }
+    lines
+}
+
+fn matches(pattern: &Pattern, Line { node, .. }: &Line) -> bool {
+    [Some(&node.name), node.value.as_ref(), node.url.as_ref()]
+        .into_iter()
+        .flatten()
+        .any(|text| pattern.matches(text))
+}
+
+/// Adds the ancestors of each hit, and all of the nearest item that holds it.
+fn with_context(lines: &[Line], hits: Vec<bool>, item_roles: &[&str]) -> Vec<bool> {
+    let parents = parents(lines);
+    let (ends, mut marked) = (subtree_ends(&parents), hits.clone());
+    let mut items: Vec<Option<usize>> = Vec::with_capacity(lines.len());
+    for (index, is_hit) in hits.into_iter().enumerate() {
+        let role = lines[index].node.role.as_str();
+        let outer = parents[index].and_then(|parent| items[parent]);
+        // A clickable part of a row is not the record that it belongs to.
+        let is_item = item_roles.contains(&role)
+            && ends[index] - index <= LARGEST_ITEM
+            && !(role == "clickable" && outer.is_some());
+        items.push(if is_item { Some(index) } else { outer });
+        if let Some(item) = items[index].filter(|_| is_hit) {
+            marked[item..ends[item]].fill(true);
+        }
+    }
+    mark_ancestors(&mut marked, &parents);
+    marked
+}

@@ -1,0 +1,130 @@
+//! The command's side of running a script on the standby, and what the two say to each other.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, IoSlice, IsTerminal, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::net::UnixStream;
+use std::path::Path;
+use std::time::Duration;
+
+use rustix::fs::Mode;
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg, sockopt};
+use serde::{Deserialize, Serialize};
+
+use super::{Ending, rights, signals};
+use crate::host::keeper::standby_socket;
+
+/// The three standard descriptors, the current folder, and the proof of the caller's rights.
+pub const DESCRIPTORS: usize = 5;
+pub const PATIENCE: Duration = Duration::from_secs(1);
+/// The standby accepts, and the command then confirms. One that has given up waiting never does.
+pub const AGREED: u8 = b'y';
+
+#[derive(Serialize, Deserialize)]
+pub struct Job {
+    /// Of the Node and the program that the command would have run.
+    pub identity: String,
+    pub arguments: Vec<String>,
+    pub environment: BTreeMap<String, String>,
+    pub umask: u32,
+}
+
+/// What the script's process or the keeper writes to the lifeline, each followed by a byte of value.
+#[derive(Clone, Copy)]
+#[repr(u8)]
+pub enum Report {
+    /// It is about to exit with this code, but may still write.
+    Exiting = b'e',
+    Exited = b'x',
+    Killed = b's',
+}
+
+/// Changes when either file is replaced.
+pub fn identity(node: &Path, program: &Path) -> io::Result<String> {
+    let of = |path| fs::metadata(path).map(|file| (file.dev(), file.ino(), file.ctime(), file.ctime_nsec()));
+    Ok(format!("{:?} {:?}", of(node)?, of(program)?))
+}
+
+/// `None` when the script has not been started, and must be run some other way.
+pub fn run_on_standby(node: &Path, program: &Path, arguments: &[OsString]) -> Option<Ending> {
+    let environment =
+        std::env::vars_os().map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+    let job = Job {
+        identity: identity(node, program).ok()?,
+        arguments: arguments
+            .iter()
+            .map(|argument| argument.to_str().map(Into::into))
+            .collect::<Option<_>>()?,
+        environment: environment.collect::<Option<_>>()?,
+        umask: current_umask(),
+    };
+    // A terminal belongs to our session, and other descriptors would not go along. The listing takes one itself.
+    let has_terminal = io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
+    if !super::standby::is_allowed(&job.environment)
+        || has_terminal
+        || fs::read_dir("/proc/self/fd").ok()?.count() != 4
+    {
+        return None;
+    }
+    let mut lifeline = UnixStream::connect(standby_socket(keeper_name(&job.arguments))?).ok()?;
+    offer(&mut lifeline, &job).ok()?;
+    Some(await_ending(&mut lifeline))
+}
+
+fn current_umask() -> u32 {
+    let mask = rustix::process::umask(Mode::empty());
+    rustix::process::umask(mask);
+    mask.bits()
+}
+
+fn keeper_name(arguments: &[String]) -> &str {
+    let joined = arguments.iter().find_map(|argument| argument.strip_prefix("--keeper="));
+    joined
+        .or_else(|| {
+            arguments.iter().skip_while(|argument| *argument != "--keeper").nth(1).map(String::as_str)
+        })
+        .unwrap_or("default")
+}
+
+fn offer(lifeline: &mut UnixStream, job: &Job) -> io::Result<()> {
+    let standby = sockopt::socket_peercred(&*lifeline)?;
+    if standby.uid != rustix::process::geteuid() {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    let (proof, folder) = (rights::proof_of_access(standby.pid)?, File::open(".")?);
+    let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
+    let descriptors: [BorrowedFd<'_>; DESCRIPTORS] =
+        [stdin.as_fd(), stdout.as_fd(), stderr.as_fd(), folder.as_fd(), proof.as_fd()];
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
+    let mut ancillary = SendAncillaryBuffer::new(&mut space);
+    ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
+    lifeline.set_read_timeout(Some(PATIENCE))?;
+    lifeline.set_write_timeout(Some(PATIENCE))?;
+    sendmsg(&*lifeline, &[IoSlice::new(b" ")], &mut ancillary, SendFlags::NOSIGNAL)?;
+    lifeline.write_all(&[serde_json::to_vec(job)?, vec![b'\n']].concat())?;
+    lifeline.read_exact(&mut [0])?;
+    lifeline.set_read_timeout(None)?;
+    signals::forward_to(standby.pid.as_raw_pid());
+    lifeline.write_all(&[AGREED])
+}
+
+fn await_ending(lifeline: &mut UnixStream) -> Ending {
+    // Without a report, the script and the keeper were both killed.
+    let (mut ending, mut report) = (Ending::Signal(libc::SIGKILL), [0; 2]);
+    while lifeline.read_exact(&mut report).is_ok() {
+        let [kind, value] = report;
+        ending = if kind == Report::Killed as u8 {
+            Ending::Signal(value.into())
+        } else {
+            Ending::Code(value.into())
+        };
+        if kind != Report::Exiting as u8 {
+            break;
+        }
+    }
+    ending
+}

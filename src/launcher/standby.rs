@@ -1,0 +1,143 @@
+//! The side of a Node process that stands by: it waits for one caller, checks it, and takes its place.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, BufRead, BufReader, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::path::Path;
+
+use rustix::event::{PollFd, PollFlags, poll};
+use rustix::fs::{Mode, OFlags};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer, SendAncillaryMessage,
+    SendFlags,
+};
+use rustix::net::{recvmsg, sendmsg, sockopt};
+
+use super::handover::{AGREED, DESCRIPTORS, PATIENCE, identity};
+pub use super::handover::{Job, Report};
+use super::rights::{Rights, is_proof};
+
+/// What Node, its libraries or the loader read once, at start.
+const START_UP_PREFIXES: [&str; 9] =
+    ["NODE_", "UV_", "V8_", "OPENSSL_", "SSL_", "LD_", "LC_", "ICU_", "MALLOC_"];
+const START_UP_NAMES: [&str; 6] = ["HOME", "TZ", "LANG", "LANGUAGE", "GLIBC_TUNABLES", "EGO_NATIVE_PATH"];
+/// With one of these, Node's start or end has effects of its own.
+const PRECLUDING: [&str; 4] = ["NODE_OPTIONS", "NODE_V8_COVERAGE", "NODE_CHANNEL_FD", "NODE_USE_ENV_PROXY"];
+
+pub fn is_allowed(environment: &BTreeMap<String, String>) -> bool {
+    let is_set = |name: &&str| environment.get(*name).is_some_and(|value| !value.is_empty());
+    environment.get("EGO_NATIVE_STANDBY").is_none_or(|value| value != "0") && !PRECLUDING.iter().any(is_set)
+}
+
+pub fn start_up_variables(
+    environment: impl IntoIterator<Item = (String, String)>,
+) -> BTreeMap<String, String> {
+    let counts = |name: &str| {
+        START_UP_NAMES.contains(&name) || START_UP_PREFIXES.iter().any(|prefix| name.starts_with(prefix))
+    };
+    environment.into_iter().filter(|(name, _)| counts(name) && name != "NODE_ENV").collect()
+}
+
+pub fn own_environment() -> BTreeMap<String, String> {
+    std::env::vars_os()
+        .filter_map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)))
+        .collect()
+}
+
+/// Blocks. Returns the job and the lifeline, with the caller's descriptors, folder and umask in place, or `None`
+/// when the keeper has ended. Our stdin is a socket to the keeper.
+pub fn await_job(socket: &Path, program: &Path) -> io::Result<Option<(Job, UnixStream)>> {
+    let keeper = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let (identity, variables) =
+        (identity(Path::new("/proc/self/exe"), program)?, start_up_variables(own_environment()));
+    let rights = Rights::of(rustix::process::getpid())?;
+    _ = fs::remove_file(socket);
+    let listener = UnixListener::bind(socket)?;
+    loop {
+        let mut waiting = [PollFd::new(&keeper, PollFlags::IN), PollFd::new(&listener, PollFlags::IN)];
+        rustix::io::retry_on_intr(|| poll(&mut waiting, None))?;
+        if !waiting[0].revents().is_empty() {
+            return Ok(None);
+        }
+        let (mut caller, _) = listener.accept()?;
+        let Ok((job, descriptors)) = receive(&caller) else { continue };
+        let fits = job.identity == identity && start_up_variables(job.environment.clone()) == variables;
+        if fits
+            && has_rights(&caller, &descriptors[4], &rights).unwrap_or(false)
+            && agree(&mut caller).is_ok()
+        {
+            _ = fs::remove_file(socket);
+            tell_keeper(&keeper, &caller);
+            let [stdin, stdout, stderr, folder, _] = descriptors;
+            rustix::stdio::dup2_stdin(stdin)?;
+            rustix::stdio::dup2_stdout(stdout)?;
+            rustix::stdio::dup2_stderr(stderr)?;
+            rustix::process::fchdir(folder)?;
+            rustix::process::umask(Mode::from_raw_mode(job.umask));
+            return Ok(Some((job, caller)));
+        }
+    }
+}
+
+fn receive(caller: &UnixStream) -> io::Result<(Job, [File; DESCRIPTORS])> {
+    caller.set_read_timeout(Some(PATIENCE))?;
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
+    let descriptors: Vec<_> = receive_descriptors(caller, &mut space)?.into_iter().map(File::from).collect();
+    let mut line = String::new();
+    BufReader::new(caller).read_line(&mut line)?;
+    Ok((serde_json::from_str(&line)?, descriptors.try_into().map_err(|_| io::ErrorKind::InvalidData)?))
+}
+
+pub fn receive_descriptors(socket: impl AsFd, space: &mut [MaybeUninit<u8>]) -> io::Result<Vec<OwnedFd>> {
+    let mut ancillary = RecvAncillaryBuffer::new(space);
+    recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut ancillary, RecvFlags::CMSG_CLOEXEC)?;
+    let rights = |message| {
+        if let RecvAncillaryMessage::ScmRights(descriptors) = message { Some(descriptors) } else { None }
+    };
+    Ok(ancillary.drain().filter_map(rights).flatten().collect())
+}
+
+fn has_rights(caller: &UnixStream, proof: &File, own: &Rights) -> io::Result<bool> {
+    let peer = sockopt::socket_peercred(caller)?;
+    // A descriptor of a path alone needs no right to read.
+    let was_opened = !rustix::fs::fcntl_getfl(proof)?.contains(OFlags::PATH);
+    Ok(peer.uid == rustix::process::geteuid()
+        && own.are_known()
+        && was_opened
+        && is_proof(proof)?
+        && Rights::of(peer.pid)? == *own)
+}
+
+fn agree(caller: &mut UnixStream) -> io::Result<()> {
+    caller.write_all(&[AGREED])?;
+    caller.read_exact(&mut [0])?;
+    caller.set_read_timeout(None)
+}
+
+/// The keeper is our parent, and so the one who can tell the caller of an end that we cannot report.
+fn tell_keeper(keeper: &UnixStream, caller: &UnixStream) {
+    let (mut space, descriptors) =
+        ([MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))], [caller.as_fd()]);
+    let mut ancillary = SendAncillaryBuffer::new(&mut space);
+    ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
+    // A keeper that has just ended is no reason to fail the script.
+    _ = sendmsg(keeper, &[IoSlice::new(b" ")], &mut ancillary, SendFlags::NOSIGNAL);
+}
+
+pub fn report(mut lifeline: &UnixStream, report: Report, value: i32) {
+    _ = lifeline.write_all(&[report as u8, value.to_le_bytes()[0]]);
+}
+
+/// Lets the caller go before Node has taken itself apart, which takes longer than many a script.
+pub fn exit_early(lifeline: &UnixStream) -> ! {
+    for fd in 0..3 {
+        // SAFETY: nothing uses these again, since the process ends below.
+        unsafe { libc::close(fd) };
+    }
+    report(lifeline, Report::Exited, 0);
+    // SAFETY: `_exit` runs no destructor or handler, so it is sound beside running threads.
+    unsafe { libc::_exit(0) }
+}

@@ -1,0 +1,161 @@
+//! Where a running browser is: a URL, a port or its profile's folder. Its path, query and headers may be secret.
+
+use std::fmt::Write;
+use std::io;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
+use tokio::net::TcpStream;
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::http::{HeaderMap, HeaderName, HeaderValue, Request, Uri};
+
+use crate::error::{Code, Error, Result};
+
+const LARGEST_DISCOVERY_REPLY: u64 = 64 << 10;
+pub const REMEDY: &str = "In Chrome 144 or later, allow remote debugging at chrome://inspect/#remote-debugging, and connect to its \
+    profile's folder. Or start a browser with --remote-debugging-port and a --user-data-dir other than its default one";
+
+pub trait Duplex: AsyncRead + AsyncWrite + Send + Unpin {}
+impl<T: AsyncRead + AsyncWrite + Send + Unpin> Duplex for T {}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Remote {
+    pub endpoint: String,
+    #[serde(default)]
+    pub headers: Vec<(String, String)>,
+}
+
+impl std::fmt::Debug for Remote {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("[hidden]")
+    }
+}
+
+pub struct Endpoint {
+    uri: Uri,
+    headers: HeaderMap,
+}
+
+impl Endpoint {
+    pub fn parse(remote: &Remote) -> Result<Self> {
+        let url = match remote.endpoint.trim() {
+            port if port.parse::<u16>().is_ok() => format!("http://127.0.0.1:{port}"),
+            folder if Path::new(folder).is_dir() => active_port(Path::new(folder))?,
+            other => other.to_owned(),
+        };
+        let is_usable = |uri: &Uri| {
+            matches!(uri.scheme_str(), Some("ws" | "wss" | "http" | "https")) && uri.host().is_some()
+        };
+        let uri = url.parse().ok().filter(is_usable).ok_or_else(|| Error::BadOption {
+            name: "endpoint".into(),
+            accepts: "a ws://, wss:// or http:// URL, a port or a profile's folder",
+            value: url.split_once("://").map_or_else(
+                || url.split('?').next().unwrap_or_default().into(),
+                |(scheme, _)| format!("{scheme}://…"),
+            ),
+        })?;
+        let header = |(name, value): &(String, String)| {
+            Some((HeaderName::try_from(name).ok()?, HeaderValue::try_from(value).ok()?))
+        };
+        let headers = remote.headers.iter().map(header).collect::<Option<_>>();
+        Ok(Self {
+            uri,
+            headers: headers.ok_or_else(|| {
+                Code::InvalidArgument.error("a header has a character that HTTP does not allow")
+            })?,
+        })
+    }
+
+    pub fn is_secure(&self) -> bool {
+        matches!(self.uri.scheme_str(), Some("wss" | "https"))
+    }
+
+    /// The host and port: all of it that may be shown.
+    pub fn authority(&self) -> &str {
+        self.uri.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default()
+    }
+
+    pub async fn dial(&self) -> io::Result<Box<dyn Duplex>> {
+        let host = self.uri.host().unwrap_or_default().trim_matches(['[', ']']);
+        let stream = TcpStream::connect((
+            host,
+            self.uri.port_u16().unwrap_or(if self.is_secure() { 443 } else { 80 }),
+        ))
+        .await?;
+        stream.set_nodelay(true)?;
+        Ok(if self.is_secure() {
+            Box::new(super::tls::secure(stream, host).await?)
+        } else {
+            Box::new(stream)
+        })
+    }
+
+    pub async fn handshake(&self) -> io::Result<Request<()>> {
+        let path = match self.uri.scheme_str() {
+            Some("ws" | "wss") => path_and_query(&self.uri),
+            _ => self.discover_path().await?,
+        };
+        let mut request =
+            format!("ws://{}{path}", self.authority()).into_client_request().map_err(|_| not_devtools())?;
+        request.headers_mut().extend(self.headers.clone());
+        Ok(request)
+    }
+
+    /// Asks for the browser's socket. Only its path is used, so a reply cannot send us to another host.
+    async fn discover_path(&self) -> io::Result<String> {
+        let query = self.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
+        let mut request = format!(
+            "GET /json/version{query} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n",
+            self.authority()
+        );
+        for (name, value) in &self.headers {
+            _ = write!(request, "{name}: {}\r\n", String::from_utf8_lossy(value.as_bytes()));
+        }
+        let mut stream = self.dial().await?;
+        stream.write_all(format!("{request}\r\n").as_bytes()).await?;
+        let (mut stream, mut reply) = (stream.take(LARGEST_DISCOVERY_REPLY), Vec::new());
+        // Chromium keeps the connection open, so the end of the JSON is the end of the reply.
+        while stream.read_buf(&mut reply).await? > 0 {
+            let body = memchr::memchr(b'{', &reply).map_or(&[][..], |start| &reply[start..]);
+            if let Some(Ok(version)) =
+                serde_json::Deserializer::from_slice(body).into_iter::<serde_json::Value>().next()
+            {
+                let url = version["webSocketDebuggerUrl"]
+                    .as_str()
+                    .and_then(|url| url.parse::<Uri>().ok())
+                    .ok_or_else(not_devtools)?;
+                return Ok(if url.query().is_some() {
+                    path_and_query(&url)
+                } else {
+                    format!("{}{query}", url.path())
+                });
+            }
+            if reply.get(9..12).is_some_and(|status| status != b"200") {
+                break;
+            }
+        }
+        Err(not_devtools())
+    }
+}
+
+fn path_and_query(uri: &Uri) -> String {
+    format!("{}{}", uri.path(), uri.query().map(|query| format!("?{query}")).unwrap_or_default())
+}
+
+/// A browser that can be debugged writes its port and its socket's path into its profile.
+fn active_port(profile: &Path) -> Result<String> {
+    let file = profile.join("DevToolsActivePort");
+    let text = std::fs::read_to_string(&file).unwrap_or_default();
+    match text.split_whitespace().collect::<Vec<_>>()[..] {
+        [port, path] if port.parse::<u16>().is_ok() && path.starts_with('/') => {
+            Ok(format!("ws://127.0.0.1:{port}{path}"))
+        }
+        _ => Err(Code::BrowserUnavailable
+            .error(format!("cannot connect: {} is missing or names no port. {REMEDY}", file.display()))),
+    }
+}
+
+fn not_devtools() -> io::Error {
+    io::Error::other("what answers there is not a DevTools endpoint")
+}
