@@ -3,6 +3,7 @@ import { defaults } from "./core.js";
 export {
   bufferOutput,
   captureConsole,
+  captureStdout,
   configureSink,
   createBrowserRuntime,
   EventBuffer,

@@ -1,7 +1,17 @@
 // @ts-check
 // Installs the development tools if they are missing, then builds whatever is out of date.
 import { spawnSync } from "node:child_process";
-import { cpSync, existsSync, readdirSync, rmSync, statSync, utimesSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 
 process.chdir(join(import.meta.dirname, ".."));
@@ -9,7 +19,7 @@ process.chdir(join(import.meta.dirname, ".."));
 /** Tool output goes to stderr: stdout belongs to `npm start` and `npm pack --json`.
  * @param {string} command @param {string[]} args */
 function run(command, args) {
-  const { status, error } = spawnSync(command, args, { stdio: ["ignore", 2, 2] });
+  const { status, error } = spawnSync(command, args, { stdio: ["ignore", 2, 2], shell: process.platform === "win32" });
   if (status !== 0) stop(`\`${[command, ...args].join(" ")}\` failed${error ? `: ${error.message}` : ""}`);
 }
 
@@ -31,15 +41,17 @@ function isStale(product, sources) {
   return !existsSync(product) || sources.some((source) => newestChange(source) > statSync(product).mtimeMs);
 }
 
+const EXECUTABLES = ["ego-native", "ego-native-keeper"];
 const force = process.argv.includes("--force");
 const addonIsStale =
   force ||
   !existsSync("js/native/binding.d.ts") ||
+  (process.platform !== "win32" && EXECUTABLES.some((name) => !existsSync(`dist/${name}`))) ||
   isStale("ego-native.node", ["src", "build.rs", "Cargo.toml", "Cargo.lock"]);
 
 if (addonIsStale && spawnSync("cargo", ["--version"]).status !== 0) {
   stop(
-    "building the addon needs Rust 1.90 or later, and `cargo` was not found. Get it at https://rustup.rs and try again.",
+    "building the addon needs Rust 1.91 or later, and `cargo` was not found. Get it at https://rustup.rs and try again.",
   );
 }
 if (!existsSync("node_modules/@napi-rs/cli")) {
@@ -52,24 +64,35 @@ if (!existsSync("node_modules/@napi-rs/cli")) {
   ]);
 }
 if (addonIsStale) {
-  run("node_modules/.bin/napi", ["build", "--release", "--no-js", "--dts", "js/native/binding.d.ts"]);
+  const target = /^host: (.*)/m.exec(spawnSync("rustc", ["-vV"], { encoding: "utf8" }).stdout)?.[1] ?? "";
+  run(join("node_modules/.bin/napi"), [
+    "build",
+    "--release",
+    "--no-js",
+    "--target",
+    target,
+    "--dts",
+    "js/native/binding.d.ts",
+  ]);
+  mkdirSync("dist", { recursive: true });
+  for (const name of process.platform === "win32" ? [] : EXECUTABLES) {
+    // A running program cannot be written over.
+    rmSync(`dist/${name}`, { force: true });
+    cpSync(join(process.env.CARGO_TARGET_DIR ?? "target", target, "release", name), `dist/${name}`);
+  }
   utimesSync("ego-native.node", new Date(), new Date());
 }
-if (force || isStale("dist/types/native/binding.d.ts", ["js", "tsconfig.json", "scripts/build.mjs"])) {
-  const { build } = await import("esbuild");
-  rmSync("dist", { recursive: true, force: true });
-  // Few files, because each one that Node imports costs every script about half a millisecond.
-  await build({
-    entryPoints: readdirSync("js")
-      .filter((name) => /^(index|chromium|sdk|reporter|cli)\.ts$/.test(name))
-      .map((name) => `js/${name}`),
-    outdir: "dist",
-    bundle: true,
-    splitting: true,
-    format: "esm",
-    platform: "node",
-    target: "node20.19",
-  });
-  run("node_modules/.bin/tsc", []);
+if (force || isStale("dist/types/native/binding.d.ts", ["js", "tsconfig.json", "scripts"])) {
+  for (const name of readdirSync("dist")) if (!EXECUTABLES.includes(name)) rmSync(`dist/${name}`, { recursive: true });
+  await (await import("./bundle.mjs")).bundle();
+  run(join("node_modules/.bin/tsc"), []);
+  // The package has no dependencies, so the protocol's types go along.
+  for (const name of ["types/protocol.d.ts", "types/protocol-mapping.d.ts", "LICENSE"])
+    cpSync(`node_modules/devtools-protocol/${name}`, `dist/types/cdp/devtools-protocol/${name}`);
+  const types = readFileSync("dist/types/cdp/protocol.d.ts", "utf8").replace(
+    '"devtools-protocol"',
+    '"devtools-protocol/types/protocol.js"',
+  );
+  writeFileSync("dist/types/cdp/protocol.d.ts", types.replaceAll('"devtools-protocol/', '"./devtools-protocol/'));
   cpSync("js/native/binding.d.ts", "dist/types/native/binding.d.ts");
 }

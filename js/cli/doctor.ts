@@ -1,29 +1,38 @@
 import { launch } from "../chromium.js";
-import { addon, addonPath, isNativeAvailable, messageOf } from "../core.js";
-import { runReporter } from "../sdk/context.js";
+import { addon, addonPath, createBrowserRuntime, isNativeAvailable, messageOf } from "../core.js";
+import { runReporter } from "../sdk/wrap.js";
 import { joinKeeper, spacesOf } from "./keeper-commands.js";
 import type { Options } from "./options.js";
 
-const OLDEST_NODE = "20.19";
+const FROZEN_AFTER_MS = 3000;
 
 /** Each says what it found, or throws the problem with its remedy. */
 const CHECKS: Record<string, (options: Options) => Promise<string>> = {
   addon: async () => `version ${addon().version()} at ${addonPath()}`,
   async Node() {
-    const isOld = process.versions.node.localeCompare(OLDEST_NODE, "en", { numeric: true }) < 0;
-    if (isOld) throw new Error(`${process.version} is too old. Install Node ${OLDEST_NODE} or later`);
+    const isBelow = (version: string) => process.versions.node.localeCompare(version, "en", { numeric: true }) < 0;
+    if (isBelow("20.19") || (!isBelow("21") && isBelow("22.3")))
+      throw new Error(`${process.version} is too old. Install Node 20.19, or 22.3 or later`);
     return process.version;
   },
   async browser({ browser }) {
-    const host = await launch({ headless: browser.headless });
+    const host = await launch({ headless: browser.headless, executable: browser.executable, args: browser.args });
     const { currentVersion } = await host.getBrowserVersion();
     await host.close();
-    return `version ${currentVersion} at ${addon().findBrowser()}`;
+    return `version ${currentVersion} at ${addon().findBrowser(browser.executable)}`;
   },
   async keeper({ browser }) {
     const host = await joinKeeper(browser);
     if (!host) return "not running; the first script starts it";
-    return `running, with browser process ${host.pid} and ${(await spacesOf(host)).length} task space(s)`;
+    const browserName = host.pid ? `browser process ${host.pid}` : "a browser that it connected to";
+    await createBrowserRuntime({ host: () => host })
+      .rawCdp("Browser.getVersion", {}, undefined, FROZEN_AFTER_MS)
+      .catch(() => {
+        throw new Error(
+          `running, but ${browserName} does not answer: it is frozen or stopped. \`ego-native stop\` ends it`,
+        );
+      });
+    return `running, with ${browserName} and ${(await spacesOf(host)).length} task space(s)`;
   },
 };
 

@@ -1,11 +1,16 @@
-// `spaces`, `take`, `give` and `stop`: the user's side of the keeper.
-import { isObject, toJson } from "../core.js";
+// The user's side of the keeper: `spaces`, `view`, `take`, `give`, `close` and `stop`.
+import { isObject, notify, printable, quote, toJson } from "../core.js";
+import { pickSpace } from "../engine/spaces.js";
 import { Connection, succeed, toError } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
-import { keeperPlan } from "../host/plans.js";
-import type { AttachOptions, ChromiumHost, TaskSpace } from "../host/types.js";
-import { pickSpace } from "../sdk/task-spaces.js";
-import type { Options } from "./options.js";
+import { type Hub, hubOf, type SpaceDetails } from "../host/hub.js";
+import { CONNECTED_KEEPER_PREFIX, keeperPlan, keepersBase } from "../host/plans.js";
+import type { AttachOptions, ChromiumHost } from "../host/types.js";
+import { place } from "../report/phrases.js";
+import { type Options, UsageError } from "./options.js";
+import { standbyCommand } from "./run.js";
+
+const fs = process.getBuiltinModule("node:fs");
 
 const OWNERS = { agent: "agent", agentDelegatedToUser: "user (handed off)", user: "user" };
 
@@ -14,51 +19,108 @@ function unlessAbsent(error: unknown): undefined {
   throw error;
 }
 
+/** A person does not know how the agent connected. So with no keeper named and no default one, the only connected one is meant. */
+function meant(options: AttachOptions): AttachOptions {
+  const folder = `${keepersBase()}/ego-native-${process.geteuid?.()}`;
+  const sockets = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(".sock")) : [];
+  const [only, second] = sockets.filter((name) => name.startsWith(CONNECTED_KEEPER_PREFIX));
+  const isNamed = options.name !== undefined || options.connect !== undefined || sockets.includes("default.sock");
+  return isNamed || !only || second ? options : { ...options, name: only.replace(/\.sock$/, "") };
+}
+
 /** Undefined when no keeper runs. */
 export function joinKeeper(options: AttachOptions): Promise<ChromiumHost | undefined> {
-  return openHost(new Connection(keeperPlan("join", options))).catch(unlessAbsent);
+  return openHost(new Connection(keeperPlan("join", meant(options)))).catch(unlessAbsent);
 }
 
-export async function spacesOf(ego: ChromiumHost | undefined): Promise<TaskSpace[]> {
-  return (ego && (await succeed(ego.listTaskSpaces())).taskSpaces) ?? [];
+export async function spacesOf(ego: ChromiumHost | undefined): Promise<SpaceDetails[]> {
+  return ego ? (await (hubOf(ego) as Hub).ask("describeTaskSpaces", {})).taskSpaces : [];
 }
 
-/** Names and titles come from agents and pages, so they are quoted and escaped. */
-function quote(text: string): string {
-  return JSON.stringify(text).replace(
-    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
-    (odd) => `\\u${odd.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+async function findSpace(
+  ego: ChromiumHost | undefined,
+  wanted: string,
+): Promise<{ ego: ChromiumHost; space: SpaceDetails }> {
+  const spaces = await spacesOf(ego);
+  const space = pickSpace(spaces, wanted);
+  if (ego && space) return { ego, space };
+  const known = spaces.map(({ name }) => quote(name)).join(", ") || "none";
+  throw toError({
+    error: `task space not found: ${wanted}. The spaces are: ${known}`,
+    error_code: "EGO_TASK_SPACE_NOT_FOUND",
+  });
+}
+
+function duration(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  return seconds < 120
+    ? `${seconds}s`
+    : seconds < 7200
+      ? `${Math.floor(seconds / 60)}m`
+      : `${Math.floor(seconds / 3600)}h`;
 }
 
 export async function listSpaces({ browser, modes }: Options): Promise<string> {
   const spaces = await spacesOf(await joinKeeper(browser));
   if (modes.json) return toJson(spaces);
-  const described = spaces.map(({ id, name, ownership, state, recentTabTitles }) => {
+  const described = spaces.map(({ id, name, ownership, state, recentTabTitles, isolated, ageMs, idleMs, pages }) => {
     const head = `${quote(name)}  id: ${id}  owner: ${OWNERS[ownership]}${state ? `  state: ${quote(state)}` : ""}`;
-    return [head, ...recentTabTitles.map((title) => `  tab ${quote(title)}`)].join("\n");
+    const times = `  age: ${duration(ageMs)}  idle: ${duration(idleMs)}  pages: ${pages.length}${isolated ? "  isolated" : ""}`;
+    const labelled = pages
+      .filter(({ label }) => label)
+      .map(({ label, url }) => `  page ${label} ${printable(place(url))}`);
+    return [head, ...recentTabTitles.map((title) => `  tab ${quote(title)}`), ...labelled, times].join("\n");
   });
   return described.join("\n") || "There are no task spaces.";
 }
 
-export async function transfer({ command, operand = "", browser }: Options): Promise<string> {
-  const ego = await joinKeeper(browser);
-  const spaces = await spacesOf(ego);
-  const space = pickSpace(spaces, operand);
-  if (!ego || !space) {
-    const known = spaces.map(({ name }) => quote(name)).join(", ") || "none";
-    throw toError({
-      error: `task space not found: ${operand}. The spaces are: ${known}`,
-      error_code: "EGO_TASK_SPACE_NOT_FOUND",
-    });
-  }
+export async function transfer({ command, operands: [wanted = ""], browser }: Options): Promise<string> {
+  const { ego, space } = await findSpace(await joinKeeper(browser), wanted);
   ego.useTaskSpace(space.id);
   if (command === "give") await succeed(ego.takeOverTaskSpace());
   else if (space.ownership === "agent") await succeed(ego.handOffTaskSpace());
   return `${command === "give" ? "The agent has" : "You have"} control of ${quote(space.name)}.`;
 }
 
+export async function closeSpace({ operands: [wanted = ""], browser }: Options): Promise<string> {
+  const { ego, space } = await findSpace(await joinKeeper(browser), wanted);
+  if (space.createdBy === "user")
+    throw toError({
+      error: `${quote(space.name)} holds your own tabs. Close them in the browser`,
+      error_code: "EGO_OPERATION_FAILED",
+    });
+  if (space.ownership !== "agent") await succeed(ego.claimTaskSpace(space.id));
+  ego.useTaskSpace(space.id);
+  await succeed(ego.closeTaskSpace());
+  return `Closed ${quote(space.name)}.`;
+}
+
 export async function stopKeeper({ browser }: Options): Promise<string> {
-  const stopped = await new Connection(keeperPlan("stop", browser)).ready.catch(unlessAbsent);
+  const stopped = await new Connection(keeperPlan("stop", meant(browser))).ready.catch(unlessAbsent);
   return stopped ? "The keeper has stopped." : "No keeper is running.";
+}
+
+export async function view({ operands: [wanted], browser, view: { open, port, stop } }: Options): Promise<string> {
+  if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 65_536))
+    throw new UsageError("--port must be a number up to 65535");
+  const running = await joinKeeper(browser);
+  if (stop)
+    return running && (await (hubOf(running) as Hub).ask("closeView", {})) ? "The view is closed." : "No view is open.";
+  const anchor = wanted === undefined ? "" : `#${(await findSpace(running, wanted)).space.id}`;
+  const ego = running ?? (await openHost(new Connection(keeperPlan("start", browser, standbyCommand()))));
+  const page = fs.readFileSync(new URL("view.html", import.meta.url), "utf8");
+  const url =
+    (await (hubOf(ego) as Hub).ask("openView", { port: port === undefined ? undefined : Number(port), page })) + anchor;
+  if (open) openInBrowser(url);
+  return url;
+}
+
+function openInBrowser(url: string): void {
+  const opener = process.env.BROWSER || (process.platform === "darwin" ? "open" : "xdg-open");
+  const child = process
+    .getBuiltinModule("node:child_process")
+    .spawn(opener, [url], { stdio: "ignore", detached: true });
+  child
+    .on("error", ({ message }) => notify(`cannot open the URL with ${opener} (${message}). Open it yourself`))
+    .unref();
 }

@@ -2,101 +2,179 @@ import { messageOf, type SinkOptions } from "../core.js";
 import type { AttachOptions } from "../host/types.js";
 import type { Modes } from "../report/types.js";
 
-export const USAGE = `Usage: ego-native [nodejs] [options] [script.js]
-       ego-native spaces | take SPACE | give SPACE | stop | doctor
+export const USAGE = `Usage: ego-native [nodejs] [options] [script.js | -e SCRIPT]
+       ego-native COMMAND
 
 Runs a script, from stdin by default, in a browser that keeps its tabs between commands.
 In a script, console.log(help()) lists the helpers.
 
 Browser
-  --once             use a throwaway browser instead of the keeper's
-  --connect URL      use a running browser (ws://…, http://127.0.0.1:9222, or a port)
-  --headed           show a window
-  --profile DIR      keep cookies and storage in DIR
-  --keeper NAME      use another keeper
-  --sdk-path FILE    import this SDK instead of the built-in one
+  --once                 use a throwaway browser instead of the keeper's
+  --headed               show a window
+  --profile DIR          keep cookies and storage in DIR
+  --executable FILE      start this browser
+  --browser-arg FLAG     give it this flag too (repeatable)
+  --proxy URL            as in http://user:password@host:3128
+  --ignore-https-errors  load pages in spite of a bad certificate
+  --no-history           keep no console messages, errors or requests
+  --connect TARGET       use a running browser: ws://…, wss://…, http://…, a port, or its profile folder
+  --header "NAME: TEXT"  send this when connecting (repeatable)
+  --keeper NAME          use another keeper
+  --sdk-path FILE        import this SDK instead of the built-in one
 
 Output
-  --timeout 30s      print what there is and exit with 124 after this long
-  --max-output 64k   keep only the start and the end of a longer output
-  --journal FILE     also append each line to FILE as it is logged
+  --timeout 30s          print what there is and exit with 124 after this long
+  --max-output 64k       keep only the start and the end of a longer output
+  --journal FILE         also append each line to FILE as it is logged
+  --stream               write each line at once
 
 Modes of \`report\`, which writes to stderr
   --verbose  --compact  --quiet  --json  --show-tokens  --debug[=LABELS]
 
 Commands
-  spaces             list the task spaces, with owner, state and tabs
-  take SPACE         take a space from the agent: its script stops at the next call
-  give SPACE         give it back
-  stop               end the keeper and its browser
-  doctor             check the addon, Node, the browser and the keeper
+  spaces [--json]        list the task spaces, with owner, age and pages
+  view [SPACE]           print the URL of a page to watch and take over on (--open, --port N, --stop)
+  take SPACE             take a space from the agent: its script stops at the next call
+  give SPACE             give it back
+  close SPACE            end a space and close its tabs
+  stop                   end the keeper and its browser
+  doctor                 check the addon, Node, the browser and the keeper
+  skill [install [DIR]]  print the instructions for an agent, or install them
+  mcp                    serve MCP over stdio
+  integrate [DIR]        put ego-native into a checkout of ego-lite (--undo)
 `;
 
 export class UsageError extends Error {}
 
+export type CommandName = keyof typeof COMMANDS;
+
 export interface Options {
-  command: "run" | "help" | "version" | keyof typeof OPERANDS;
-  /** The script's path, or a space's name. */
-  operand: string | undefined;
+  command: "run" | "help" | "version" | CommandName;
+  /** The script's path, or what follows the command's name. */
+  operands: string[];
+  source: string | undefined;
   once: boolean;
-  connect: string | undefined;
   sdkPath: string | undefined;
   browser: AttachOptions;
+  /** The flags that made `browser`, for a command that starts others. */
+  browserFlags: string[];
   sink: SinkOptions;
   modes: Partial<Modes>;
+  view: { open?: boolean; port?: string; stop?: boolean };
+  undo: boolean;
 }
 
-const OPERANDS = { spaces: 0, take: 1, give: 1, stop: 0, doctor: 0 };
-const [text, flag] = [{ type: "string" }, { type: "boolean" }] as const;
-const FLAGS = {
-  "sdk-path": text, connect: text, profile: text, keeper: text, timeout: text, "max-output": text, journal: text,
-  once: flag, headed: flag, verbose: flag, compact: flag, quiet: flag, json: flag, "show-tokens": flag, debug: flag,
-  help: { ...flag, short: "h" }, version: flag,
+/** The least and the most operands of each. */
+const COMMANDS = {
+  spaces: [0, 0], take: [1, 1], give: [1, 1], close: [1, 1], stop: [0, 0], doctor: [0, 0],
+  view: [0, 1], skill: [0, 2], mcp: [0, 0], integrate: [0, 1],
+} as const; // prettier-ignore
+const text = { type: "string" } as const;
+const texts = { type: "string", multiple: true } as const;
+const flag = { type: "boolean" } as const;
+const BROWSER_FLAGS = {
+  connect: text, header: texts, profile: text, keeper: text, executable: text, "browser-arg": texts, proxy: text,
+  headed: flag, "ignore-https-errors": flag, "no-history": flag,
 }; // prettier-ignore
+const FLAGS = {
+  ...BROWSER_FLAGS, "sdk-path": text, timeout: text, "max-output": text, journal: text, eval: { ...text, short: "e" },
+  once: flag, stream: flag, verbose: flag, compact: flag, quiet: flag, json: flag, "show-tokens": flag, debug: flag,
+  open: flag, port: text, stop: flag, undo: flag, help: { ...flag, short: "h" }, version: flag,
+}; // prettier-ignore
+/** Their values may begin with a dash, which `parseArgs` takes only after an equals sign. */
+const TAKES_ANYTHING = new Map([
+  ["--browser-arg", "--browser-arg"],
+  ["-e", "--eval"],
+  ["--eval", "--eval"],
+]);
 
 export function parseOptions(argv: string[]): Options {
-  // parseArgs knows no flag whose value is optional.
-  const labels = argv
-    .filter((arg) => arg.startsWith("--debug="))
-    .flatMap((arg) => arg.slice("--debug=".length).split(","));
-  const { values, positionals } = parse(argv.filter((arg) => !arg.startsWith("--debug=")));
+  const { args, labels } = respell(argv);
+  const { values, positionals } = parse(args);
   const [first = ""] = positionals;
-  const named = Object.hasOwn(OPERANDS, first) ? (first as keyof typeof OPERANDS) : undefined;
+  const named = Object.hasOwn(COMMANDS, first) ? (first as CommandName) : undefined;
   const operands = positionals.slice(named || first === "nodejs" ? 1 : 0);
   const command = values.help ? "help" : values.version ? "version" : (named ?? "run");
 
   const refuse = (isWrong: unknown, message: string) => {
     if (isWrong && command !== "help") throw new UsageError(message);
   };
-  const most = named ? OPERANDS[named] : 1;
+  const [least, most] = named ? COMMANDS[named] : [0, values.eval === undefined ? 1 : 0];
   refuse(operands.length > most, `unexpected argument: ${operands[most]}`);
-  refuse(named && operands.length < most, `${named} needs a task space's name or id`);
-  for (const [name, value] of Object.entries(values)) refuse(value === "", `--${name} needs a value`);
+  refuse(operands.length < least, `${named} needs a task space's name or id`);
+  for (const [name, value] of Object.entries(values)) refuse([value].flat().includes(""), `--${name} needs a value`);
   const excludes = (what: string, names: (keyof typeof values)[]) => {
     for (const name of names) refuse(values[name], `${what} does not go with --${name}`);
   };
-  if (values.connect) excludes("--connect", ["once", "headed", "profile", "keeper"]);
+  if (values.connect) excludes("--connect", ["once", "headed", "profile", "executable", "browser-arg", "proxy"]);
   if (values.once) excludes("--once", ["keeper"]);
-  if (named) excludes(named, ["once", "connect", "sdk-path", "timeout", "max-output", "journal"]);
+  if (named) excludes(named, ["once", "sdk-path", "timeout", "max-output", "journal", "stream", "eval"]);
+  if (named !== "view") excludes(named ?? "a script", ["open", "port", "stop"]);
+  if (named !== "integrate") excludes(named ?? "a script", ["undo"]);
+  refuse(
+    values.header && !values.connect,
+    "--header goes with --connect. For a page's requests, use page.setExtraHTTPHeaders()",
+  );
 
-  const { verbose, compact, quiet, json } = values;
+  const { verbose, compact, quiet, json, open, port, stop } = values;
+  const given = Object.entries(values).filter(([name]) => name in BROWSER_FLAGS);
   return {
     command,
-    operand: operands[0],
+    operands,
+    source: values.eval,
     once: Boolean(values.once),
-    connect: values.connect,
     sdkPath: values["sdk-path"],
-    browser: { name: values.keeper, headless: values.headed ? false : undefined, profile: values.profile },
-    sink: { deadlineMs: values.timeout, maxBytes: values["max-output"], journal: values.journal },
+    browser: {
+      name: values.keeper,
+      headless: values.headed ? false : undefined,
+      profile: values.profile,
+      executable: values.executable,
+      args: values["browser-arg"],
+      proxy: values.proxy,
+      ignoreHttpsErrors: values["ignore-https-errors"],
+      history: values["no-history"] ? false : undefined,
+      connect: values.connect,
+      headers: values.header && Object.fromEntries(values.header.map(headerOf)),
+    },
+    browserFlags: given.flatMap(([name, value]) =>
+      [value].flat().map((one) => (one === true ? `--${name}` : `--${name}=${one}`)),
+    ),
+    sink: {
+      deadlineMs: values.timeout,
+      maxBytes: values["max-output"],
+      journal: values.journal,
+      stream: values.stream,
+    },
     modes: {
       verbose,
       compact,
       quiet,
       json,
       showTokens: values["show-tokens"],
-      debug: values.debug ?? (labels.length > 0 && labels),
+      debug: values.debug ?? (labels.length > 0 ? labels : undefined),
     },
+    view: { open, port, stop },
+    undo: Boolean(values.undo),
   };
+}
+
+/** Also takes out `--debug=LABELS`, since `parseArgs` knows no flag whose value is optional. */
+function respell(argv: string[]): { args: string[]; labels: string[] } {
+  const args: string[] = [];
+  const labels: string[] = [];
+  for (const rest = [...argv]; rest.length > 0;) {
+    const arg = rest.shift() as string;
+    if (arg.startsWith("--debug=")) labels.push(...arg.slice("--debug=".length).split(","));
+    else args.push(TAKES_ANYTHING.has(arg) && rest.length > 0 ? `${TAKES_ANYTHING.get(arg)}=${rest.shift()}` : arg);
+  }
+  return { args, labels };
+}
+
+/** The value is never shown, since it may be a token. */
+function headerOf(line: string): [string, string] {
+  const [, name, value = ""] = /^([\w!#$%&'*+.^`|~-]+):\s*(.*?)\s*$/.exec(line) ?? [];
+  if (!name) throw new UsageError('--header must be like "Authorization: Bearer TOKEN"');
+  return [name, value];
 }
 
 function parse(args: string[]) {

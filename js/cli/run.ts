@@ -1,21 +1,22 @@
 // Runs one script to its end.
 import {
   addon,
+  captureConsole,
+  captureUnusedStreams,
   configureSink,
   type EgoHost,
   installLifecycleFlush,
-  makeBlocking,
   messageOf,
   notify,
   type SinkOptions,
 } from "../core.js";
+import { workspace } from "../dialects/site/manifests.js";
 import { Connection } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
-import { connectPlan, keeperPlan, launchPlan } from "../host/plans.js";
+import { keeperPlan, launchPlan } from "../host/plans.js";
 import { importFile } from "../import-file.js";
-import { runReporter } from "../sdk/context.js";
-import { defineHelper, installEgoSdk } from "../sdk/install.js";
-import { workspace } from "../sdk/site/manifests.js";
+import { adoptHost, defineHelper, defineHelpers, prepareHelpers } from "../sdk/install.js";
+import { runReporter } from "../sdk/wrap.js";
 import { type Options, UsageError } from "./options.js";
 import { describeError, loadScript } from "./script.js";
 
@@ -24,15 +25,27 @@ const { join } = process.getBuiltinModule("node:path");
 
 const FLAG_OF: Record<string, string> = { deadlineMs: "--timeout", maxBytes: "--max-output", journal: "--journal" };
 
+let helpers: Record<string, unknown> | undefined;
+
+/** The part of a run that depends on nothing of the caller's, and so can be done before there is one. */
+export function prepareToRun(): Record<string, unknown> {
+  return (helpers ??= prepareHelpers({}));
+}
+
+/** Only Linux can tell whether a standby has the rights of its caller. */
+export function standbyCommand(): string[] {
+  return process.platform === "linux" ? [process.execPath, join(import.meta.dirname, "standby.js")] : [];
+}
+
 export async function runScript(options: Options): Promise<void> {
-  const { sdkPath, connect, once, browser } = options;
+  const { sdkPath, once, browser } = options;
   if (sdkPath && !existsSync(sdkPath)) throw new UsageError(`--sdk-path names ${sdkPath}, which does not exist`);
   applySinkOptions(options);
-  const script = await loadScript(options.operand);
+  const script = await loadScript(options.operands[0], options.source);
 
-  const connection = new Connection(
-    connect ? connectPlan(connect, {}) : once ? launchPlan(browser) : keeperPlan("start", browser),
-  );
+  const connection = new Connection(once ? launchPlan(browser) : keeperPlan("start", browser, standbyCommand()));
+  // While the keeper answers.
+  if (!sdkPath) prepareToRun();
   const ego = await openHost(connection);
   Object.assign(globalThis, { ego });
   let isSettled = false;
@@ -42,10 +55,10 @@ export async function runScript(options: Options): Promise<void> {
       process.exitCode = 1;
     }
     // A browser of our own has files to remove, or a profile to save.
-    if (connect || once) void ego.close();
+    if (once) void ego.close();
   });
   try {
-    await (sdkPath ? importSdk(sdkPath, ego) : installEgoSdk());
+    await (sdkPath ? importSdk(sdkPath, ego) : installOwnSdk(ego));
     await addAgentHelpers(ego.helpers);
     await script();
     isSettled = true;
@@ -53,7 +66,7 @@ export async function runScript(options: Options): Promise<void> {
   } catch (error) {
     // What the script left running must not fail in turn while the browser closes.
     for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
-    if (connect || once) await ego.close();
+    if (once) await ego.close();
     process.removeAllListeners("uncaughtException");
     throw error;
   }
@@ -63,7 +76,6 @@ export async function runScript(options: Options): Promise<void> {
 export function die(error: unknown): never {
   process.emit("uncaughtExceptionMonitor", error as Error);
   process.on("exit", () => {
-    makeBlocking(2);
     process.stderr.write(`${describeError(error)}\n`);
   });
   process.exit(1);
@@ -72,17 +84,24 @@ export function die(error: unknown): never {
 /** Another SDK has its own sink, which only variables reach. The deadline holds either way. */
 function applySinkOptions({ sink, sdkPath, modes }: Options): void {
   const variables = addon().sinkVariables();
-  for (const [name, value] of Object.entries(sink) as [keyof SinkOptions, string | undefined][]) {
+  for (const [name, value] of Object.entries(sink) as [keyof SinkOptions, string | boolean | undefined][]) {
     if (value === undefined) continue;
     try {
       configureSink({ [name]: value });
     } catch (error) {
       throw new UsageError(messageOf(error).replace(new RegExp(`^${name}`), FLAG_OF[name] ?? name));
     }
-    if (sdkPath) process.env[variables[name] as string] = value;
+    if (sdkPath) process.env[variables[name] as string] = String(value);
   }
-  installLifecycleFlush();
-  runReporter().setMode(modes);
+  captureUnusedStreams();
+  installLifecycleFlush(1);
+  if (Object.values(modes).some(Boolean)) runReporter().setMode(modes);
+}
+
+function installOwnSdk(ego: EgoHost): void {
+  captureConsole();
+  defineHelpers(globalThis, prepareToRun());
+  adoptHost(ego, globalThis, prepareToRun());
 }
 
 /** ego-lite's SDK installs itself when it is imported; one like ours has to be asked. */

@@ -1,35 +1,26 @@
-// Reads a script, compiles it as the body of an async function, and describes its errors.
+// Reads a script, and describes its errors.
 import { messageOf, toJson } from "../core.js";
-import { sleep } from "../sdk/deadline.js";
+import { sleep } from "../cdp/operation.js";
 import { decodeText } from "../text-file.js";
+import { compileScript } from "./compile.js";
 import { UsageError } from "./options.js";
 
 const fs = process.getBuiltinModule("node:fs");
-const vm = process.getBuiltinModule("node:vm");
 
 const LARGEST_SCRIPT = 64 << 20;
 const STDIN_NAME = "[stdin]";
 
-export async function loadScript(path = "-"): Promise<() => Promise<unknown>> {
+/** From `text`, or else from the file at `path`. */
+export async function loadScript(path = "-", text?: string): Promise<() => Promise<unknown>> {
   const filename = process.getBuiltinModule("node:path").resolve(path === "-" ? STDIN_NAME : path);
-  const source = decodeText(await readScript(path)).replace(/^#!.*/, "");
-  if (source.trim() === "") throw new UsageError("the script is empty");
+  const source = decodeText(text === undefined ? await readScript(path) : Buffer.from(text));
+  if (source.replace(/^#!.*/, "").trim() === "") throw new UsageError("the script is empty");
   silenceLoaderWarning();
-  try {
-    const importModuleDynamically = vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
-    const script = new vm.Script(`(require) => async () => {\n${source}\n}`, {
-      filename,
-      lineOffset: -1,
-      importModuleDynamically,
-    });
-    return script.runInThisContext()(process.getBuiltinModule("node:module").createRequire(filename));
-  } catch (error) {
-    throw placeSyntaxError(error as Error, filename, source);
-  }
+  return compileScript(source, filename);
 }
 
 async function readScript(path: string): Promise<Buffer> {
-  if (path === "-" && process.getBuiltinModule("node:tty").isatty(0))
+  if (path === "-" && fs.fstatSync(0).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(0))
     throw new UsageError("give a script on stdin, or the path of one");
   const [chunks, piece] = [[] as Buffer[], Buffer.allocUnsafe(64 << 10)];
   try {
@@ -63,23 +54,6 @@ function silenceLoaderWarning(): void {
   process.emitWarning = (...args: unknown[]) => {
     if (!String(args[0]).includes("USE_MAIN_CONTEXT_DEFAULT_LOADER")) emit.apply(process, args);
   };
-}
-
-function placeSyntaxError(error: Error, filename: string, source: string): Error {
-  const [, number, marks = ""] = /^.*:(\d+)\n.*\n(.*)\n/.exec(error.stack ?? "") ?? [];
-  const lines = source.trimEnd().split("\n");
-  // An unclosed bracket is only noticed in the wrapper's last line.
-  const isPastEnd = Number(number) > lines.length;
-  const line = isPastEnd ? lines.length : Number(number);
-  const text = lines[line - 1] ?? "";
-  const column = isPastEnd ? text.length : Math.max(marks.indexOf("^"), 0);
-  const hint = /import statement/.test(error.message) ? ". A script is a function's body: use `await import(…)`" : "";
-  const message = (isPastEnd ? "Unexpected end of the script" : error.message) + hint;
-  const excerpt = text.length > 200 ? "" : `\n${text}\n${text.slice(0, column).replace(/\S/g, " ")}^`;
-  return Object.assign(error, {
-    message,
-    stack: `${error.name}: ${message}\n    at ${filename}:${line}:${column + 1}${excerpt}`,
-  });
 }
 
 /** The error with the script's frames, and without ours or Node's. */

@@ -1,5 +1,6 @@
 import { addon, type EgoHost, isFailure, type Loose, notify, type Route, ROUTER, type Router } from "../core.js";
 import type { HostClient } from "../native/binding.js";
+import type { Ready, TabEvent } from "./hub.js";
 
 export interface Failure {
   error: string;
@@ -7,10 +8,12 @@ export interface Failure {
 }
 
 type Note =
-  | { note: "ready"; pid: number | null; headless: boolean }
+  | ({ note: "ready" } & Ready)
+  | { note: "tab"; target: string; event: TabEvent }
   | { note: "reply"; id: number; value: unknown }
   | { note: "failed"; id: number; failure: Failure }
-  | { note: "refused" | "closed"; failure: Failure }
+  | { note: "refused"; id: number; failure: Failure }
+  | { note: "closed"; failure: Failure }
   | { note: "notice"; text: string };
 
 type Callbacks = Pick<EgoHost, "onCDPMessage" | "onSendCDPMessageError">;
@@ -33,7 +36,8 @@ export async function succeed<T>(call: Promise<T | Failure>): Promise<T> {
 /** The JS end of a native client: delivers its messages, and keeps Node alive while one is awaited. */
 export class Connection {
   callbacks: Callbacks = {};
-  readonly ready: Promise<{ pid: number | null; headless: boolean }>;
+  onTabEvent: ((target: string, event: TabEvent) => void) | undefined;
+  readonly ready: Promise<Ready>;
   readonly closed: Promise<string>;
   #native: HostClient | undefined;
   #onReady!: (note: Note & { note: "ready" }) => void;
@@ -47,6 +51,8 @@ export class Connection {
   #awaitsCommands = true;
 
   constructor(plan: object) {
+    const missing = addon().missingHost();
+    if (missing) throw toError({ error: missing, error_code: "EGO_BROWSER_UNAVAILABLE" });
     this.#native = new (addon().HostClient)(JSON.stringify(plan), () => this.#deliverNext());
     this.#keepAlive = setInterval(() => {}, FOREVER_MS);
     const ended = new Promise<Failure>((resolve) => (this.#onClosed = resolve));
@@ -128,7 +134,9 @@ export class Connection {
         return this.#relax();
       case "refused":
         this.#countAnswer();
-        return this.#reportRefusal(note.failure);
+        return this.#reportRefusal(note.failure, note.id);
+      case "tab":
+        return this.onTabEvent?.(note.target, note.event);
       case "notice":
         return notify(note.text);
       case "closed":
@@ -148,9 +156,9 @@ export class Connection {
     this.#reportRefusal(failure);
   }
 
-  #reportRefusal({ error, error_code }: Failure): void {
+  #reportRefusal({ error, error_code }: Failure, id?: number): void {
     const { onSendCDPMessageError } = this.callbacks;
-    if (typeof onSendCDPMessageError === "function") onSendCDPMessageError(error, error_code);
+    if (typeof onSendCDPMessageError === "function") onSendCDPMessageError(error, error_code, id);
   }
 
   #relax(): void {

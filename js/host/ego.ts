@@ -1,24 +1,18 @@
-import {
-  badArgument,
-  expectBoolean,
-  expectCount,
-  expectNumber,
-  expectOneOf,
-  expectOptions,
-  expectString,
-  isFailure,
-  notify,
-} from "../core.js";
+import { badArgument, expectNumber, expectString, isFailure, notify } from "../core.js";
 import { type Connection, succeed } from "./connection.js";
+import { HUB, Hub } from "./hub.js";
+import { snapshotRequest } from "./snapshot-options.js";
 import type { ChromiumHost, SnapshotOptions } from "./types.js";
 
 const NO_WINDOW =
-  "the browser is headless, so the user has no window to take over. For one, start the browser with --headed " +
-  "(`headless: false` in code), after `ego-native stop` if a keeper runs";
+  "the browser is headless, so the user has no window. `ego-native view` prints the URL of a page on which they can " +
+  "watch and take over. For a window, start the browser with --headed (`headless: false` in code)";
 
 /** Waits for the connection, and gives it the shape of `globalThis.ego`. */
 export async function openHost(connection: Connection): Promise<ChromiumHost> {
-  const { pid, headless } = await connection.ready;
+  const ready = await connection.ready;
+  const { pid, headless } = ready;
+  const hub = new Hub(connection, ready);
   const call = connection.call.bind(connection);
   const close = () => connection.close();
   const methods = {
@@ -27,10 +21,19 @@ export async function openHost(connection: Connection): Promise<ChromiumHost> {
     sendCDPMessage: (text: string) => connection.sendCommand(expectString("text", text)),
     listTabs: () => call("listTabs"),
     createTab: (url: string) => call("createTab", { url: expectString("url", url) }),
-    snapshot: (options?: SnapshotOptions) =>
-      succeed(call("snapshot", { options: checkSnapshotOptions(options ?? {}) })),
+    snapshot(options?: SnapshotOptions) {
+      // A caller that asks for marks and locators by name gets them in full: in frames, and on links.
+      const frames = options?.includeActionMarks === true;
+      const extras = { frameRefs: frames, frameIds: frames, linkLocators: options?.includeStableLocator === true };
+      return succeed(call("snapshot", snapshotRequest(options ?? {}, { ...extras, lastingRefs: hub.hasEngine })));
+    },
     listTaskSpaces: () => call("listTaskSpaces"),
-    createTaskSpace: (name: string) => call("createTaskSpace", { name: expectName(name) }),
+    listProfiles: () => call("listProfiles"),
+    createTaskSpace: (name: string, profileId?: string) =>
+      call("createTaskSpace", {
+        name: expectName(name),
+        profileId: profileId == null ? null : expectString("profileId", profileId),
+      }),
     useTaskSpace(id: number) {
       connection.tell("useTaskSpace", { space: expectId(id) });
       return id;
@@ -46,17 +49,15 @@ export async function openHost(connection: Connection): Promise<ChromiumHost> {
     completeTaskSpace: () => call("completeTaskSpace"),
     closeTaskSpace: () => call("closeTaskSpace"),
     setAgentTaskState: (text: string) => call("setAgentTaskState", { text: expectString("text", text) }),
-    animationHighlightMouseToPosition(x: number, y: number) {
-      expectNumber("x", x);
-      expectNumber("y", y);
-      return call("animationHighlightMouseToPosition");
-    },
+    animationHighlightMouseToPosition: (x: number, y: number) =>
+      call("animationHighlightMouseToPosition", { x: expectNumber("x", x), y: expectNumber("y", y) }),
     getBrowserVersion: () => call("getBrowserVersion"),
   };
   connection.callbacks = methods;
   // Not enumerable: an SDK turns each enumerable method into a global.
   return Object.defineProperties(methods, {
     close: { value: close, writable: true, configurable: true },
+    [HUB]: { value: hub },
     closed: { value: connection.closed },
     pid: { value: pid ?? undefined },
     [Symbol.asyncDispose]: { value: close },
@@ -68,19 +69,7 @@ function expectId(id: unknown): unknown {
   return id;
 }
 
-function expectName(name: unknown): unknown {
+export function expectName(name: unknown): unknown {
   if (typeof name !== "string" || name === "") throw badArgument("name", "a string that is not empty", name);
   return name;
-}
-
-function checkSnapshotOptions(options: SnapshotOptions): SnapshotOptions {
-  expectOptions("options", options);
-  const { scope, maxResultLength } = options;
-  const checked: SnapshotOptions = {};
-  if (scope != null) checked.scope = expectOneOf("scope", scope, ["full_page", "only_within_viewport"]);
-  if (maxResultLength != null) checked.maxResultLength = expectCount("maxResultLength", maxResultLength, 0);
-  for (const flag of ["interactiveOnly", "includeActionMarks", "includeStableLocator", "frameRefs"] as const) {
-    if (options[flag] != null) checked[flag] = expectBoolean(flag, options[flag]);
-  }
-  return checked;
 }

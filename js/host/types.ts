@@ -4,9 +4,17 @@ import type { Failure } from "./connection.js";
 export interface ConnectOptions {
   /** How long the browser may take to answer at first. 30,000 by default. */
   timeoutMs?: number;
+  /** False keeps no console messages, errors or requests. */
+  history?: boolean;
+  /** Pages load in spite of a bad certificate. */
+  ignoreHttpsErrors?: boolean;
+  /** Sent to the endpoint that we connect to. */
+  headers?: Record<string, string>;
 }
 
-export interface LaunchOptions extends ConnectOptions {
+export interface LaunchOptions extends Omit<ConnectOptions, "headers"> {
+  /** As in `http://user:password@host:3128` or `socks5://host:1080`. */
+  proxy?: string;
   /** A path, or a name on PATH. By default `EGO_NATIVE_CHROMIUM`, else the usual names. */
   executable?: string;
   /** True by default. */
@@ -17,7 +25,9 @@ export interface LaunchOptions extends ConnectOptions {
   args?: string[];
 }
 
-export interface AttachOptions extends LaunchOptions {
+export interface AttachOptions extends LaunchOptions, ConnectOptions {
+  /** A running browser for the keeper to hold, in place of one that it launches. */
+  connect?: string | number;
   /** Which keeper. `"default"` by default. */
   name?: string;
   /** A keeper that this call starts ends after this long without a client. 30 minutes by default. */
@@ -46,6 +56,12 @@ export interface TaskSpace extends TaskSpaceIdentity {
   state?: string;
 }
 
+export interface Profile {
+  id: string;
+  name: string;
+  isDefault: boolean;
+}
+
 export interface SnapshotOptions {
   scope?: "full_page" | "only_within_viewport";
   interactiveOnly?: boolean;
@@ -55,6 +71,18 @@ export interface SnapshotOptions {
   frameRefs?: boolean;
   /** 0 means no limit. */
   maxResultLength?: number;
+  /** The format with the fewest tokens. */
+  compact?: boolean;
+  /** With `compact`, shows the URLs of links. */
+  urls?: boolean;
+  /** Only the lines with this text, in any case, and what is around them. */
+  find?: string | RegExp;
+  /** Only what differs from the tab's last snapshot. */
+  changes?: boolean;
+  /** Folds parts of the page until the rest fits. */
+  maxTokens?: number;
+  /** In milliseconds. 15,000 by default. */
+  timeout?: number;
 }
 
 export interface SnapshotRef {
@@ -83,7 +111,8 @@ export interface ChromiumHost extends EgoHost, AsyncDisposable {
   /** Rejects on failure. */
   snapshot(options?: SnapshotOptions): Promise<Snapshot>;
   listTaskSpaces(): Outcome<{ taskSpaces: TaskSpace[] }>;
-  createTaskSpace(name: string): Outcome<TaskSpaceIdentity>;
+  listProfiles(): Outcome<{ profiles: Profile[] }>;
+  createTaskSpace(name: string, profileId?: string): Outcome<TaskSpaceIdentity>;
   useTaskSpace(id: number): number;
   claimTaskSpace(id: number, name?: string): Outcome<TaskSpaceIdentity>;
   handOffTaskSpace(): Status;

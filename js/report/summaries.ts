@@ -1,4 +1,5 @@
 import { isObject, type Loose, messageOf } from "../core.js";
+import { methods } from "../dialects/methods.js";
 import { PHRASES, place, text } from "./phrases.js";
 import type { Summarizer, ToolCall } from "./types.js";
 
@@ -17,9 +18,15 @@ export class Summaries {
       return `${what} failed: ${attempt(() => reason(result)) ?? "no reason was given"}`;
     }
     // `page.keyboard.press` is `keyboard.press`, and a bare `click` or `goto` is known too.
-    const spellings = [name, name.replace(/^page\./, ""), `locator.${name}`, `page.${name}`];
+    const spellings = [
+      name,
+      name.replace(/^page\./, ""),
+      `locator.${name}`,
+      `page.${name}`,
+      name.replace(/^page\./, "locator."),
+    ];
     const summarizer = this.#own.get(name) ?? PHRASES[spellings.find((one) => Object.hasOwn(PHRASES, one)) ?? ""];
-    return attempt(() => text(summarizer?.(args, result))) ?? `Ran ${tool}`;
+    return attempt(() => text(summarizer?.(args, result))) ?? methods().get(name)?.did ?? `Ran ${tool}`;
   }
 }
 

@@ -29,6 +29,19 @@ export function isSessionGone(error: unknown): boolean {
   return isBrowserRefusal(error) && /Session (with given id )?not found|Target closed|No session/i.test(error.message);
 }
 
+export type Loss = "timeout" | "detached" | "crashed";
+const losses = new WeakMap<object, Loss>();
+
+/** Notes why a command or a wait got no answer. */
+export function lost(loss: Loss, error: Error): Error {
+  losses.set(error, loss);
+  return error;
+}
+
+export function lossOf(error: unknown): Loss | undefined {
+  return isObject(error) ? losses.get(error) : undefined;
+}
+
 /** Matches responses to the commands that wait for them. */
 export class Requests {
   readonly #pending = new Map<unknown, Pending>();
@@ -84,6 +97,10 @@ export class Requests {
     const error = Object.assign(new Error(text), { code, data, method: pending.method });
     answeredByBrowser.add(error);
     pending.reject(error);
+  }
+
+  withId(id: number): Pending[] {
+    return [this.#pending.get(id) ?? []].flat();
   }
 
   /** Those on `sessionId`, or all. */

@@ -2,7 +2,7 @@ import { expectFunction, expectOptions, expectString, isObject } from "../argume
 import type { EventStats } from "../native/binding.js";
 import { buildError as defaultBuildError, isHardStop } from "./errors.js";
 import { drainBuffer, expectLimits } from "./event-buffer.js";
-import { type Command, isSessionGone, Requests } from "./requests.js";
+import { type Command, isSessionGone, lost, Requests } from "./requests.js";
 import { ROUTER, Router } from "./router.js";
 import { Sessions } from "./sessions.js";
 import type * as T from "./types.js";
@@ -74,14 +74,17 @@ export function assemble(options: T.RuntimeOptions) {
 
   function timeoutError(text: string, sessionId?: string): Error {
     const dialog = sessions.dialog(sessionId);
-    if (!dialog) return new Error(text);
-    return new Error(`${text} (a JavaScript ${dialog.type ?? "modal"} dialog is open and blocks the page)`);
+    if (!dialog) return lost("timeout", new Error(text));
+    return lost(
+      "timeout",
+      new Error(`${text} (a JavaScript ${dialog.type ?? "modal"} dialog is open and blocks the page)`),
+    );
   }
 
   function lose(sessionId: string, cause: "detached" | "crashed"): void {
     const what = cause === "crashed" ? "the tab crashed" : "its session was detached";
     for (const request of requests.pending(sessionId)) {
-      request.reject(new Error(`${request.method} got no answer: ${what}. It may already have run.`));
+      request.reject(lost(cause, new Error(`${request.method} got no answer: ${what}. It may already have run.`)));
     }
     if (cause !== "crashed") return;
     // After this message, as a waiter may be waiting for the crash itself.
@@ -89,8 +92,10 @@ export function assemble(options: T.RuntimeOptions) {
     queueMicrotask(() => waiters.forEach((waiter) => waiter.reject(new Error(`the wait ended: ${what}`))));
   }
 
-  function onSendError(message: string, code?: string): void {
-    const waiting = [...requests.pending(), ...(CONNECTION_LOST.has(code) ? router.waiters() : [])];
+  /** Only our own host says which request it has refused. */
+  function onSendError(message: string, code?: string, id?: number): void {
+    const refused = id === undefined ? requests.pending() : requests.withId(id);
+    const waiting = [...refused, ...(CONNECTION_LOST.has(code) ? router.waiters() : [])];
     if (waiting.length === 0) return;
     const error = buildError({ error: message, error_code: code });
     for (const one of waiting) one.reject(error);
@@ -171,7 +176,7 @@ export function assemble(options: T.RuntimeOptions) {
       }
     },
   };
-  return { runtime, state, sendToPage };
+  return { runtime, state, sendToPage, sessions };
 }
 
 export const defaults = assemble({});

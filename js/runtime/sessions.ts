@@ -25,6 +25,8 @@ export class Sessions {
     "Page.javascriptDialogClosed",
   ];
 
+  /** The SDK sets this, so that a tab has one session whoever asks for it. */
+  attacher: ((targetId: string) => Promise<string>) | undefined;
   readonly #context: SessionContext;
   readonly #dialogs = new Map<unknown, object>();
   readonly #pageEnabled = new Set<unknown>();
@@ -87,7 +89,11 @@ export class Sessions {
     const { state, send } = this.#context;
     const targetId = await this.#pickTarget();
     let sessionId = state().sessionTargetId === targetId ? state().sessionId : undefined;
-    if (!sessionId) {
+    if (!sessionId && this.attacher) {
+      sessionId = await this.attacher(targetId);
+      this.#pageEnabled.add(sessionId);
+      Object.assign(state(), { sessionId, sessionTargetId: targetId });
+    } else if (!sessionId) {
       const response = await send({ method: "Target.attachToTarget", params: { targetId, flatten: true } });
       sessionId = (response.result?.sessionId ?? response.sessionId) as string;
       Object.assign(state(), { sessionId, sessionTargetId: targetId });

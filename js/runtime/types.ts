@@ -20,7 +20,7 @@ export interface CdpResponse<Result = Loose> {
 export interface EgoHost {
   sendCDPMessage(text: string): unknown;
   onCDPMessage?: ((message: string) => void) | null;
-  onSendCDPMessageError?: ((message: string, code?: string) => void) | null;
+  onSendCDPMessageError?: ((message: string, code?: string, id?: number) => void) | null;
   [member: string]: Loose;
 }
 

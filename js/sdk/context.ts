@@ -1,15 +1,14 @@
-import { expectOptions, type Loose } from "../core.js";
-import { Reporter } from "../report/reporter.js";
-import { browser } from "./browser.js";
-import { fetchHelper } from "./fetch.js";
-import { help } from "./help.js";
-import { runtime } from "./host.js";
-import { page } from "./page/page.js";
-import { prepared } from "./session.js";
-import { makeSite } from "./site/site.js";
-import { taskSpaces } from "./task-spaces.js";
+import { expectOptions } from "../core.js";
+import { flatHelpers } from "../dialects/flat.js";
+import { cdp, fetchHelper, page, taskSpaces } from "../dialects/globals.js";
+import { help } from "../dialects/help.js";
+import { makeSite } from "../dialects/site/site.js";
+import { browser } from "../dialects/tabs.js";
+import { v2Helpers } from "../dialects/v2/task-space.js";
+import type { Reporter } from "../report/reporter.js";
+import { runReporter } from "./wrap.js";
 
-export interface Helpers {
+export interface Helpers extends Readonly<typeof flatHelpers>, Readonly<typeof v2Helpers> {
   page: typeof page;
   browser: typeof browser;
   taskSpaces: typeof taskSpaces;
@@ -20,24 +19,14 @@ export interface Helpers {
   report: Reporter;
 }
 
-let reporter: Reporter | undefined;
 /** What the install layer made of a context: site tools get that, like the script. */
 const installed = new WeakMap<object, object>();
 
-/** stdout carries the script's output alone. */
-export function runReporter(): Reporter {
-  return (reporter ??= new Reporter({ out: process.stderr }));
-}
+/** A context has these, but does not list them. */
+export const UNLISTED_HELPERS = { ...flatHelpers, ...v2Helpers };
 
 export function noteInstalled(context: object, helpers: object): void {
   installed.set(context, helpers);
-}
-
-/** Sends a command, to the current tab unless it is the browser's, and returns its result. */
-async function cdp(method: string, params?: object, sessionId?: string): Promise<Loose> {
-  const pending = prepared();
-  if (pending) await pending;
-  return (await runtime.browserCdp(method, params, sessionId)).result;
 }
 
 /** The helpers, without installing them. */
@@ -45,7 +34,9 @@ export function helperContext<Extra extends object = object>(extra: Extra = {} a
   expectOptions("extra", extra);
   const site = makeSite(() => installed.get(context) ?? context);
   const context: object = { page, browser, taskSpaces, site, fetch: fetchHelper, cdp, help, ...extra };
-  // Made on first use, since it probes the terminal.
+  for (const [name, value] of Object.entries(UNLISTED_HELPERS)) {
+    if (!(name in context)) Object.defineProperty(context, name, { value, writable: true, configurable: true });
+  }
   if (!("report" in context)) Object.defineProperty(context, "report", { get: runReporter });
   return context as Helpers & Extra;
 }

@@ -1,14 +1,21 @@
 // What stands between a script and a helper: the wait for `ready`, the script's place in errors, and the report.
 import { isObject, isThenable } from "../core.js";
-import { reportHelperCall } from "../report/reporter.js";
-import { runReporter } from "./context.js";
-import { targetOf } from "./locator/locator.js";
+import { isPlain } from "../dialects/advice.js";
+import { methods } from "../dialects/methods.js";
+import { chainIn } from "../dialects/page/locator.js";
+import { Reporter, reportHelperCall } from "../report/reporter.js";
 
 type Helper = (...args: unknown[]) => unknown;
 export type Gate = (call: () => unknown) => unknown;
 
 const DEEPEST_HELPER = 4;
-const MAKES_A_LOCATOR = /\.(locator|getBy\w+|first|last|nth|filter)$/;
+
+let reporter: Reporter | undefined;
+
+/** stdout carries the script's output alone. It is made on first use, since it probes the terminal. */
+export function runReporter(): Reporter {
+  return (reporter ??= new Reporter({ out: process.stderr }));
+}
 
 /** Until `ready` settles, calls queue up. They then start in order, or reject with its error. */
 export function gateOn(ready: unknown): Gate {
@@ -29,15 +36,20 @@ export function gateOn(ready: unknown): Gate {
   };
 }
 
+/** For what a helper has returned, and so needs no wait for `ready`. */
+export function instrument<Api extends object>(api: Api, path: string): Api {
+  return wrap(api, path, (call) => call()) as Api;
+}
+
 export function wrap(value: unknown, path: string, gate: Gate, owner?: object): unknown {
   if (typeof value === "function") {
     const helper = (value as Helper).bind(owner);
     // The standard `fetch` and `help` need no browser.
     const wrapped =
-      path === "fetch" || path === "help" ? helper : wrapFunction(helper, path, gate, targetOf(owner)?.name);
+      path === "fetch" || path === "help" ? helper : wrapFunction(helper, path, gate, chainIn(owner)?.name);
     return Object.assign(wrapped, members(value, path, gate));
   }
-  if (!isObject(value) || Object.getPrototypeOf(value) !== Object.prototype) return value;
+  if (!isObject(value) || !isPlain(value)) return value;
   const wrapped = members(value, path, gate);
   if (Object.entries(wrapped).every(([name, member]) => member === value[name])) return value;
   // It inherits what is not enumerable, such as the steps of a locator.
@@ -45,24 +57,28 @@ export function wrap(value: unknown, path: string, gate: Gate, owner?: object): 
 }
 
 function members(value: object, path: string, gate: Gate): object {
+  const entries = Object.entries(value);
   // Data among the helpers may be circular.
-  if (path.split(".").length > DEEPEST_HELPER) return {};
-  return Object.fromEntries(
-    Object.entries(value).map(([name, member]) => [name, wrap(member, `${path}.${name}`, gate, value)]),
-  );
+  if (entries.length === 0 || path.split(".").length > DEEPEST_HELPER) return {};
+  return Object.fromEntries(entries.map(([name, member]) => [name, wrap(member, `${path}.${name}`, gate, value)]));
 }
 
 function wrapFunction(helper: Helper, name: string, gate: Gate, selector?: string): Helper {
-  if (MAKES_A_LOCATOR.test(name)) return (...args) => wrap(helper(...args), "locator", gate);
+  const { makes, lists, secret } = methods().get(name) ?? {};
+  if (makes) return makes === "locator" ? (...args) => wrap(helper(...args), "locator", gate) : helper;
   return function wrapped(...args) {
     const caller: { stack?: string } = {};
     Error.captureStackTrace(caller, wrapped);
     return gate(() => {
-      const [began, outcome] = [performance.now(), helper(...args)];
+      const began = performance.now();
+      const outcome = helper(...args);
       const report = (ok: boolean, result: unknown) => {
-        const ms = performance.now() - began;
-        reportHelperCall(runReporter(), { name, args: selector ? [selector, ...args] : args, result, ok, ms });
-        return result;
+        const shown = secret
+          ? { args: [], result: ok ? undefined : result }
+          : { args: selector ? [selector, ...args] : args, result };
+        // Only a mode that somebody has set makes it say anything.
+        if (reporter) reportHelperCall(reporter, { name, ...shown, ok, ms: performance.now() - began });
+        return lists && ok ? (result as unknown[]).map((one) => wrap(one, "locator", gate)) : result;
       };
       if (!isThenable(outcome)) return report(true, outcome);
       return outcome.then(

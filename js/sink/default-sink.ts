@@ -24,6 +24,14 @@ export function bufferOutput(chunk: string): void {
   else use((opened) => opened.append(chunk));
 }
 
+export function appendBytes(chunk: Uint8Array): void {
+  use((opened) => opened.appendBytes(chunk));
+}
+
+export function setOutputFooter(text: string): void {
+  use((opened) => opened.setFooter(text));
+}
+
 /** Replaces the run's output with `message`. The first message wins. */
 export function markHardStop(message: string): void {
   use((opened) => opened.markHardStop(message));

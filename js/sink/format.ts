@@ -1,6 +1,7 @@
 import { messageOf } from "../arguments.js";
 
 const DEEPEST = 200;
+const PROMISE = "[Promise: is an await missing?]";
 
 /** What `console.log(...values)` prints once captured. Never throws. */
 export function formatLine(values: unknown[]): string {
@@ -12,7 +13,7 @@ export function formatLine(values: unknown[]): string {
 function formatValue(value: unknown): string {
   if (typeof value === "string") return value;
   if (typeof value !== "object") return describePrimitive(value);
-  return toJson(value, 2);
+  return value instanceof Promise ? PROMISE : toJson(value, 2);
 }
 
 /** JSON that shows what `JSON.stringify` would drop or throw on. */
@@ -61,6 +62,7 @@ function objectToPlain(value: object, convert: (inner: unknown) => unknown): unk
   const pick = (keys: string[]) => Object.fromEntries(keys.map((key) => [key, attempt(() => convert(record[key]))]));
 
   if (Array.isArray(value) || types.isSet(value)) return Array.from(value, convert);
+  if (types.isPromise(value)) return PROMISE;
   if (types.isDate(value)) return Number.isNaN(value.getTime()) ? "Invalid Date" : value.toISOString();
   if (types.isRegExp(value) || value instanceof URLSearchParams) return String(value);
   if (types.isNativeError(value) || value instanceof Error) {

@@ -13,9 +13,14 @@ export interface SinkOptions {
   maxBytes?: number | string | null;
   /** Flush and exit with 124 this long from now, even if JS is stuck. */
   deadlineMs?: number | string | null;
+  /** Write each chunk at once. A hard stop then ends the output, and cannot take it back. */
+  stream?: boolean | null;
 }
 
 const GUARDED_SIGNALS = new Set<unknown>(["SIGTERM", "SIGINT", "SIGHUP", "SIGABRT"]);
+
+/** `depth` is above 0 while a sink writes to a stream, which lets that text through even if it `isCaptured`. */
+export const delivery = { depth: 0, isCaptured: false };
 
 /** Applies the `EGO_NATIVE_*` variables, which only the default sink follows. */
 export let configureFromEnvironment: (sink: OutputSink) => void;
@@ -45,6 +50,15 @@ export class OutputSink {
     if (this.#append(expectString("chunk", chunk))) this.#deliver(this.#hookedTo as Output);
   }
 
+  appendBytes(chunk: Uint8Array): void {
+    if (this.#native.appendBytes(chunk)) this.#deliver(this.#hookedTo as Output);
+  }
+
+  /** Follows the output, and is dropped with it by a hard stop. The last one wins. */
+  setFooter(text: string): void {
+    this.#native.setFooter(expectString("text", text));
+  }
+
   markHardStop(message: string): void {
     this.#native.markHardStop(expectString("message", message));
     this.#refused = null;
@@ -65,7 +79,7 @@ export class OutputSink {
     if (this.#hookedTo !== undefined) return;
     this.#hookedTo = out;
     const fd = underlyingDescriptor(out);
-    makeBlocking(fd);
+    if (!delivery.isCaptured) makeBlocking(fd);
     this.#native.hook(fd);
 
     process.on("beforeExit", () => {
@@ -119,6 +133,7 @@ export class OutputSink {
     // A `write` that logs lands here again; the running loop picks its text up.
     if (this.#delivering) return;
     this.#delivering = true;
+    delivery.depth++;
     try {
       while ((this.#refused ??= this.#native.takeDue()) !== null) {
         stream.write(this.#refused);
@@ -126,6 +141,7 @@ export class OutputSink {
       }
     } finally {
       this.#delivering = false;
+      delivery.depth--;
     }
   }
 }

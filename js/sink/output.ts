@@ -1,4 +1,5 @@
 import { badArgument, isObject } from "../arguments.js";
+import { printable } from "../printable.js";
 
 /** A stream, or a file descriptor. */
 export type Output = { write(chunk: string): unknown } | number;
@@ -16,7 +17,8 @@ export function underlyingDescriptor(out: Output): number | undefined {
   const { Writable } = process.getBuiltinModule("node:stream");
   if (!(out instanceof Writable)) return undefined;
   const { fd } = out as { fd?: unknown };
-  if (typeof fd === "number" && fd >= 0) return fd;
+  // On Windows an addon shares only the standard descriptors with Node.
+  if (typeof fd === "number" && fd >= 0) return process.platform === "win32" && fd > 2 ? undefined : fd;
   // A worker's streams pass through the main thread, and lose their queue when the worker ends.
   if (process.getBuiltinModule("node:worker_threads").isMainThread) return undefined;
   return out === process.stdout ? 1 : out === process.stderr ? 2 : undefined;
@@ -37,5 +39,5 @@ export function makeBlocking(fd: number | undefined): void {
 
 /** One line for the person, on stderr. */
 export function notify(text: string): void {
-  process.stderr.write(`ego-native: ${text}\n`);
+  process.stderr.write(`ego-native: ${printable(text, true)}\n`);
 }

@@ -1,0 +1,20 @@
+import { doctor } from "./doctor.js";
+import { integrate } from "./integrate.js";
+import { closeSpace, listSpaces, stopKeeper, transfer, view } from "./keeper-commands.js";
+import type { CommandName, Options } from "./options.js";
+import { skill } from "./skill.js";
+
+export const COMMANDS: Record<CommandName, (options: Options) => Promise<string | void>> = {
+  spaces: listSpaces,
+  take: transfer,
+  give: transfer,
+  close: closeSpace,
+  stop: stopKeeper,
+  view,
+  doctor,
+  skill,
+  integrate,
+  // A bundle of its own, with the protocol's SDK in it.
+  mcp: async ({ browserFlags }) =>
+    ((await import(new URL("mcp.js", import.meta.url).href)) as typeof import("../mcp.js")).serve(browserFlags),
+};

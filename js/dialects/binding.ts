@@ -1,0 +1,90 @@
+// What makes one set of methods serve both the global `page` and a Page: which tab it means, and its defaults.
+import { Operation, type TimeoutOptions } from "../cdp/operation.js";
+import { defaults, expectOptions } from "../core.js";
+import { currentBrowser } from "../engine/browser.js";
+import type { Page } from "../engine/page.js";
+import type { PageRecord } from "../host/hub.js";
+import type { PageApi } from "./page/page.js";
+
+/** A `call` is not a wait, and a `glance` does not even make its tab the current one. */
+export type CallKind = "action" | "wait" | "navigation" | "call" | "glance";
+
+/** How a dialect's pages differ. The manual's table of differences follows this. */
+export interface Style {
+  actionMs: number;
+  navigationMs: number;
+  /** A wait or a navigation throws on timeout, where the other dialect answers false. */
+  throws: boolean;
+  /** Text matches in any case and a name in part. A selector action takes the usable match, or a wrapper's control. */
+  lenient: boolean;
+  awaitedState: "attached" | "visible";
+  scope: "full_page" | "only_within_viewport";
+}
+
+export const GLOBAL_STYLE: Style = {
+  actionMs: 10_000,
+  navigationMs: 20_000,
+  throws: false,
+  lenient: false,
+  awaitedState: "attached",
+  scope: "full_page",
+};
+export const PAGE_STYLE: Style = {
+  actionMs: 3000,
+  navigationMs: 15_000,
+  throws: true,
+  lenient: true,
+  awaitedState: "visible",
+  scope: "only_within_viewport",
+};
+
+const WAIT_MS = 10_000;
+const CALL_MS = 15_000;
+
+export interface Binding {
+  style: Style;
+  /** Holds what `setDefaultTimeout` was given. */
+  timeouts: { defaultTimeout?: number; navigationTimeout?: number };
+  /** The tab, attached. */
+  page(operation: Operation, kind: CallKind): Promise<Page>;
+  popup(record: PageRecord): PageApi;
+  /** Popups of this page that the script has not used. */
+  unhandledPopups?(): PageRecord[];
+  /** The script has been given this popup. */
+  handled?(popup: PageApi): void;
+  /** A first line for snapshots. */
+  heading?(): Promise<string>;
+  close?(page: Page, operation: Operation): Promise<void>;
+}
+
+export function operationFor({ style, timeouts }: Binding, kind: CallKind, options: TimeoutOptions): Operation {
+  expectOptions("options", options);
+  const { defaultTimeout, navigationTimeout } = timeouts;
+  const usual = {
+    action: defaultTimeout ?? style.actionMs,
+    wait: defaultTimeout ?? WAIT_MS,
+    navigation: navigationTimeout ?? style.navigationMs,
+    call: Math.max(defaultTimeout ?? 0, CALL_MS),
+    glance: defaultTimeout ?? WAIT_MS,
+  };
+  return new Operation(options.timeout ?? usual[kind]);
+}
+
+/** The start of every call. Its time runs from here, attaching included. */
+export async function enter<T>(
+  binding: Binding,
+  kind: CallKind,
+  options: TimeoutOptions,
+  work: (page: Page, operation: Operation) => Promise<T> | T,
+): Promise<T> {
+  const operation = operationFor(binding, kind, options);
+  const { prepared } = currentBrowser();
+  if (prepared) await prepared;
+  return work(await binding.page(operation, kind), operation);
+}
+
+/** Says what the agent is doing, in the list of task spaces and in the live view. */
+export async function showLabel({ label }: { label?: string }): Promise<void> {
+  if (label != null && defaults.runtime.browserEgo().setAgentTaskState)
+    await currentBrowser().ask("setAgentTaskState", label);
+}

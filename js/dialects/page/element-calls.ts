@@ -1,0 +1,116 @@
+// What can be done to an element, whether a locator or a selector names it.
+import type { Operation, TimeoutOptions } from "../../cdp/operation.js";
+import { expectString } from "../../core.js";
+import type { Subject } from "../../engine/locator/act.js";
+import * as field from "../../engine/locator/field-actions.js";
+import * as pointer from "../../engine/locator/pointer-actions.js";
+import * as reads from "../../engine/locator/reads.js";
+import type { SelectorChain } from "../../engine/locator/selector.js";
+import type { Page } from "../../engine/page.js";
+import type { Effects } from "../../engine/receipts.js";
+import type { Upload } from "../../engine/uploads.js";
+import type { Readings } from "../../injected/library.js";
+import { type Binding, type CallKind, enter } from "../binding.js";
+import { acting, type ActionOptions } from "./acting.js";
+
+/** `x` and `y` are another spelling of `position`. */
+export type ClickOptions = pointer.ClickOptions & ActionOptions & { x?: number; y?: number };
+export type DragOptions = pointer.DragOptions & ActionOptions;
+type FieldOptions = field.FieldOptions & ActionOptions;
+type KeyOptions = field.KeyOptions & ActionOptions;
+
+export interface Named {
+  binding: Binding;
+  chain: SelectorChain;
+  lenient: boolean;
+}
+
+function subjectOf({ chain, lenient }: Named, page: Page, operation: Operation): Subject {
+  return { page, chain, operation, lenient };
+}
+
+export function about<T>(
+  named: Named,
+  kind: CallKind,
+  options: TimeoutOptions,
+  work: (subject: Subject) => Promise<T>,
+): Promise<T> {
+  return enter(named.binding, kind, options, (page, operation) => work(subjectOf(named, page, operation)));
+}
+
+function positioned(options: ClickOptions): ClickOptions {
+  return options.x === undefined && options.y === undefined
+    ? options
+    : { ...options, position: { x: options.x ?? 0, y: options.y ?? 0 } };
+}
+
+/** `answer` makes an action's result of its effects. */
+export function elementActions<Answer>(named: Named, answer: (effects: Effects<unknown>) => Answer) {
+  const run = <T>(kind: "press" | "other", options: ActionOptions, work: (subject: Subject) => Promise<T>) =>
+    acting(named.binding, kind, options, (page, operation) => work(subjectOf(named, page, operation)));
+  const perform = async (
+    kind: "press" | "other",
+    options: ActionOptions,
+    work: (subject: Subject) => Promise<unknown>,
+  ) => answer(await run(kind, options, work));
+  const setChecked = (checked: boolean, options: ClickOptions = {}) =>
+    perform("other", options, (subject) => pointer.setChecked(subject, checked, options));
+  const fill = (value: string, options: FieldOptions & field.FillOptions = {}) =>
+    perform("other", options, (subject) => field.fill(subject, value, options));
+  const type = (text: string, options: KeyOptions = {}) =>
+    perform("other", options, (subject) => field.pressSequentially(subject, text, options));
+  return {
+    click: (options: ClickOptions = {}) =>
+      perform("press", options, (subject) => pointer.click(subject, positioned(options))),
+    dblclick: (options: ClickOptions = {}) =>
+      perform("press", options, (subject) => pointer.click(subject, { ...positioned(options), clickCount: 2 })),
+    hover: (options: ClickOptions = {}) =>
+      perform("other", options, (subject) => pointer.hover(subject, positioned(options))),
+    check: (options?: ClickOptions) => setChecked(true, options),
+    uncheck: (options?: ClickOptions) => setChecked(false, options),
+    setChecked,
+    focus: (options: ActionOptions = {}) => perform("other", options, field.focus),
+    blur: (options: ActionOptions = {}) => perform("other", options, field.blur),
+    fill,
+    clear: (options?: FieldOptions) => fill("", options),
+    press: (key: string, options: KeyOptions = {}) =>
+      perform("press", options, (subject) => field.press(subject, key, options)),
+    pressSequentially: type,
+    type,
+    selectOption: async (choices: field.Choice | field.Choice[] | null, options: FieldOptions = {}) =>
+      (await run("other", options, (subject) => field.selectOption(subject, choices, options))).value,
+    setInputFiles: (files: Upload | Upload[], options: ActionOptions = {}) =>
+      perform("other", options, (subject) => field.setInputFiles(subject, files)),
+    dispatchEvent: (event: string, init: object = {}, options: ActionOptions = {}) =>
+      perform("other", options, (subject) => field.dispatchEvent(subject, event, init)),
+  };
+}
+
+export function drag(source: Named, destination: SelectorChain, options: DragOptions): Promise<Effects<void>> {
+  return acting(source.binding, "other", options, (page, operation) => {
+    const subject = subjectOf(source, page, operation);
+    return pointer.dragTo(subject, { ...subject, chain: destination }, options);
+  });
+}
+
+export function elementReadings(named: Named) {
+  const reading =
+    <What extends keyof Readings>(what: What) =>
+    (options: TimeoutOptions = {}) =>
+      about(named, "action", options, (subject) => reads.read(subject, what));
+  const isVisible = () => about(named, "wait", {}, reads.isVisible);
+  return {
+    textContent: reading("textContent"),
+    innerText: reading("innerText"),
+    innerHTML: reading("innerHTML"),
+    isEnabled: reading("isEnabled"),
+    isDisabled: async (options?: TimeoutOptions) => !(await reading("isEnabled")(options)),
+    isEditable: reading("isEditable"),
+    inputValue: (options: TimeoutOptions = {}) => about(named, "action", options, reads.inputValue),
+    isChecked: (options: TimeoutOptions = {}) => about(named, "action", options, reads.isChecked),
+    isVisible,
+    isHidden: async () => !(await isVisible()),
+    getAttribute: (name: string, options: TimeoutOptions = {}) =>
+      about(named, "action", options, (subject) => reads.getAttribute(subject, expectString("name", name))),
+  };
+}

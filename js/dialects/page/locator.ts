@@ -1,0 +1,225 @@
+import type { TimeoutOptions } from "../../cdp/operation.js";
+import { badArgument, expectOneOf, expectOptions, expectString, isObject } from "../../core.js";
+import { readAll } from "../../engine/locator/act.js";
+import * as reads from "../../engine/locator/reads.js";
+import { chainOf, patternOf, type RoleOptions, type SelectorChain, type Step } from "../../engine/locator/selector.js";
+import { snapshotOfPart } from "../../engine/snapshot.js";
+import type { SnapshotOptions } from "../../host/types.js";
+import type { Query } from "../../injected/types.js";
+import { withAdvice } from "../advice.js";
+import type { Binding } from "../binding.js";
+import { about, drag, type DragOptions, elementActions, elementReadings, type Named } from "./element-calls.js";
+import { settleWait } from "./waits.js";
+
+type Text = string | RegExp;
+type ByText = (text: Text, options?: { exact?: boolean }) => Locator;
+export type WaitOptions = TimeoutOptions & { state?: reads.ElementState };
+
+export interface Filter {
+  hasText?: Text;
+  hasNotText?: Text;
+  has?: Locator;
+  hasNot?: Locator;
+  visible?: boolean;
+}
+
+export interface Finders {
+  /** CSS, `xpath=…`, `text=…`, a snapshot's `@31`, or `loc=…`. */
+  locator(selector: string, filter?: Filter): Locator;
+  frameLocator(selector: string): FrameLocator;
+  getByRole(role: string, options?: RoleOptions): Locator;
+  getByText: ByText;
+  getByLabel: ByText;
+  getByPlaceholder: ByText;
+  getByAltText: ByText;
+  getByTitle: ByText;
+  getByTestId(id: Text): Locator;
+}
+
+interface Indexed<T> {
+  first(): T;
+  last(): T;
+  /** A negative index counts from the end. */
+  nth(index: number): T;
+}
+
+export interface FrameLocator extends Finders, Indexed<FrameLocator> {}
+
+/** Finds its element anew at each call. */
+export interface Locator
+  extends
+    Finders,
+    Indexed<Locator>,
+    ReturnType<typeof elementActions<void>>,
+    ReturnType<typeof elementReadings>,
+    ReturnType<typeof ownCalls> {
+  filter(filter: Filter): Locator;
+  contentFrame(): FrameLocator;
+  all(): Promise<Locator[]>;
+  dragTo(destination: Locator | string, options?: DragOptions): Promise<void>;
+}
+
+const CHAIN = Symbol("chain");
+
+export function chainIn(value: unknown): SelectorChain | undefined {
+  return isObject(value) ? (value as { [CHAIN]?: SelectorChain })[CHAIN] : undefined;
+}
+
+function expectLocator(name: string, value: unknown): SelectorChain {
+  const chain = chainIn(value);
+  if (!chain) throw badArgument(name, "a locator", value);
+  return chain;
+}
+
+function show(value: unknown): string {
+  if (value instanceof RegExp || !isObject(value))
+    return typeof value === "string" ? JSON.stringify(value) : String(value);
+  return (
+    chainIn(value)?.name ??
+    `{ ${Object.entries(value)
+      .map(([key, inner]) => `${key}: ${show(inner)}`)
+      .join(", ")} }`
+  );
+}
+
+function extend(outer: SelectorChain | undefined, steps: Step[], name: string): SelectorChain {
+  return outer ? { steps: [...outer.steps, ...steps], name: `${outer.name} >> ${name}` } : { steps, name };
+}
+
+export function finders(binding: Binding, outer?: SelectorChain): Finders {
+  const { lenient } = binding.style;
+  const by = (method: string, step: Step, ...args: unknown[]) =>
+    makeLocator(
+      binding,
+      extend(
+        outer,
+        [step],
+        `${method}(${args
+          .filter((arg) => arg !== undefined)
+          .map(show)
+          .join(", ")})`,
+      ),
+    );
+  const byText =
+    (method: string, kind: "text" | "label"): ByText =>
+    (text, options) =>
+      by(method, { kind, pattern: patternOf("text", text, options?.exact, lenient) }, text, options);
+  const byAttribute =
+    (method: string, name: string): ByText =>
+    (text, options) =>
+      by(method, { kind: "attribute", name, pattern: patternOf("text", text, options?.exact, lenient) }, text, options);
+  const select = (selector: string) => extend(outer, chainOf(selector, lenient).steps, selector);
+  return {
+    locator(selector, filter) {
+      const found = makeLocator(binding, select(selector));
+      return filter ? found.filter(filter) : found;
+    },
+    frameLocator: (selector) => makeFrameLocator(binding, select(selector)),
+    getByRole(role, options) {
+      expectOptions("options", options ?? {});
+      const { name, exact = !lenient, ...states } = options ?? {};
+      const pattern = name === undefined ? undefined : patternOf("name", name, exact, lenient);
+      return by("getByRole", { kind: "role", role: expectString("role", role), name: pattern, states }, role, options);
+    },
+    getByText: byText("getByText", "text"),
+    getByLabel: byText("getByLabel", "label"),
+    getByPlaceholder: byAttribute("getByPlaceholder", "placeholder"),
+    getByAltText: byAttribute("getByAltText", "alt"),
+    getByTitle: byAttribute("getByTitle", "title"),
+    getByTestId: (id) =>
+      by("getByTestId", { kind: "attribute", name: "data-testid", pattern: patternOf("id", id, true, false) }, id),
+  };
+}
+
+function filterSteps(filter: Filter, ignoreCase: boolean): Step[] {
+  expectOptions("filter", filter);
+  return Object.entries(filter).flatMap(([name, value]): Step[] => {
+    const wanted = !name.includes("Not");
+    if (value === undefined) return [];
+    if (name === "hasText" || name === "hasNotText")
+      return [{ kind: "hasText", pattern: patternOf(name, value, false, ignoreCase), wanted }];
+    if (name === "visible") return [{ kind: "visible", wanted: Boolean(value) }];
+    if (name !== "has" && name !== "hasNot")
+      throw badArgument("a filter", "hasText, hasNotText, has, hasNot or visible", name);
+    const { steps } = expectLocator(name, value);
+    if (steps.some(({ kind }) => kind === "frame")) throw badArgument(name, "a locator within one frame", value);
+    return [{ kind: "has", inner: steps as Query[], wanted }];
+  });
+}
+
+export function waitForState(named: Named, what: string, options: WaitOptions, isStrict: boolean): Promise<boolean> {
+  return about(named, "wait", options, async (subject) => {
+    const state = expectOneOf("state", options.state ?? named.binding.style.awaitedState, reads.ELEMENT_STATES);
+    return settleWait(
+      named.binding,
+      subject.page,
+      subject.operation,
+      what,
+      await reads.waitFor(subject, state, isStrict),
+    );
+  });
+}
+
+function ownCalls(named: Named) {
+  const texts = (what: "innerText" | "textContent") => () =>
+    about(named, "wait", {}, (subject) =>
+      reads.readMatches(subject, (elements, operation) => readAll(elements, what, operation)),
+    );
+  return {
+    count: () => about(named, "wait", {}, (subject) => reads.readMatches(subject, (elements) => elements.length)),
+    allInnerTexts: texts("innerText"),
+    allTextContents: texts("textContent"),
+    boundingBox: (options: TimeoutOptions = {}) => about(named, "action", options, reads.boundingBox),
+    scrollIntoViewIfNeeded: (options: TimeoutOptions = {}) =>
+      about(named, "action", options, reads.scrollIntoViewIfNeeded),
+    screenshot: (options: TimeoutOptions & { path?: string; marks?: boolean } = {}) =>
+      about(named, "wait", options, (subject) => reads.screenshot(subject, options)),
+    snapshot: (options: SnapshotOptions = {}) =>
+      about(named, "wait", options, (subject) => snapshotOfPart(subject, options)),
+    waitFor: (options: WaitOptions = {}) => waitForState(named, `the wait for ${named.chain.name}`, options, false),
+    evaluate: <R, Arg = undefined, E = HTMLElement>(
+      fn: string | ((element: E, arg: Arg) => R),
+      arg?: Arg,
+      options: TimeoutOptions = {},
+    ) => about(named, "wait", options, (subject) => reads.evaluate(subject, fn, arg)) as Promise<Awaited<R>>,
+    evaluateAll: <R, Arg = undefined, E = HTMLElement>(fn: string | ((elements: E[], arg: Arg) => R), arg?: Arg) =>
+      about(named, "call", {}, (subject) => reads.evaluateAll(subject, fn, arg)) as Promise<Awaited<R>>,
+  };
+}
+
+function indexed<T>(chain: SelectorChain, make: (chain: SelectorChain) => T): Indexed<T> {
+  const nth = (index: number) => {
+    if (!Number.isSafeInteger(index)) throw badArgument("index", "a whole number", index);
+    return make(extend(chain, [{ kind: "nth", index }], `nth(${index})`));
+  };
+  return { nth, first: () => nth(0), last: () => nth(-1) };
+}
+
+function makeFrameLocator(binding: Binding, owner: SelectorChain): FrameLocator {
+  return {
+    ...finders(binding, extend(owner, [{ kind: "frame" }], "frame")),
+    ...indexed(owner, (chain) => makeFrameLocator(binding, chain)),
+  };
+}
+
+function makeLocator(binding: Binding, chain: SelectorChain): Locator {
+  const named = { binding, chain, lenient: false };
+  const { lenient } = binding.style;
+  const locator: Locator = {
+    ...finders(binding, chain),
+    ...indexed(chain, (narrowed) => makeLocator(binding, narrowed)),
+    ...elementActions(named, () => {}),
+    ...elementReadings(named),
+    ...ownCalls(named),
+    filter: (filter) => makeLocator(binding, extend(chain, filterSteps(filter, lenient), `filter(${show(filter)})`)),
+    contentFrame: () => makeFrameLocator(binding, chain),
+    all: async () => Array.from({ length: await locator.count() }, (_, index) => locator.nth(index)),
+    dragTo: async (to, options = {}) =>
+      void (await drag(
+        named,
+        typeof to === "string" ? chainOf(to, lenient) : expectLocator("destination", to),
+        options,
+      )),
+  };
+  return withAdvice("locator", Object.defineProperty(locator, CHAIN, { value: chain }));
+}

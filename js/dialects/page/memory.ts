@@ -1,0 +1,104 @@
+// What the hub keeps for a tab from one command to the next: its history and its settings.
+import type { TimeoutOptions } from "../../cdp/operation.js";
+import { expectOneOf, expectString, isObject } from "../../core.js";
+import * as emulation from "../../engine/emulation.js";
+import { temporaryFolder, writePrivately } from "../../engine/files.js";
+import { hasFailed, requestOf } from "../../engine/history/exchanges.js";
+import { toHar } from "../../engine/history/har.js";
+import * as history from "../../engine/history/history.js";
+import type { RouteAnswer, RouteHandler, UrlMatch } from "../../engine/routes.js";
+import { functionSource, literal } from "../../engine/source.js";
+import { urlMatcher } from "../../engine/url-match.js";
+import { readText } from "../../text-file.js";
+import { type Binding, enter } from "../binding.js";
+import { readingOf } from "./events.js";
+
+export interface HistoryOptions extends TimeoutOptions {
+  /** Also what came before the last navigation. */
+  all?: boolean;
+}
+
+interface SecretOptions {
+  /** Shows cookies, authorization headers and passwords. */
+  secrets?: boolean;
+}
+
+/** Each takes in those before it. */
+const LEVELS = ["error", "warning", "info", "debug"] as const;
+const LEVEL_OF: Record<string, (typeof LEVELS)[number]> = {
+  error: "error",
+  assert: "error",
+  warning: "warning",
+  warn: "warning",
+  debug: "debug",
+};
+
+export function historyCalls(binding: Binding) {
+  return {
+    consoleMessages: (options: HistoryOptions & { level?: (typeof LEVELS)[number] | "warn" | "log" } = {}) =>
+      enter(binding, "glance", options, async (page, operation) => {
+        const rank = (type: string) => LEVELS.indexOf(LEVEL_OF[type] ?? "info");
+        const least = rank(expectOneOf("level", options.level ?? "debug", [...LEVELS, "warn", "log"]));
+        return (await history.consoleMessages(page, Boolean(options.all), operation)).filter(
+          (message) => rank(message.type()) <= least,
+        );
+      }),
+    pageErrors: (options: HistoryOptions = {}) =>
+      enter(binding, "glance", options, (page, operation) => history.pageErrors(page, Boolean(options.all), operation)),
+    problems: (options: HistoryOptions = {}) =>
+      enter(binding, "glance", options, (page, operation) => history.problems(page, Boolean(options.all), operation)),
+    /** Text as `url` is a glob, or a part of the URL. */
+    requests: (options: HistoryOptions & SecretOptions & { url?: string | RegExp; failed?: boolean } = {}) =>
+      enter(binding, "glance", options, async (page, operation) => {
+        const { url = "", failed } = options;
+        const matches = urlMatcher(url);
+        const hasUrl = (address = "") => matches(address) || (typeof url === "string" && address.includes(url));
+        const all = await history.exchanges(page, Boolean(options.all), operation);
+        const wanted = all.filter(
+          (exchange) => hasUrl(exchange.sent.request.url) && (failed === undefined || hasFailed(exchange) === failed),
+        );
+        return wanted.map((exchange) => requestOf(exchange, readingOf(binding, page, Boolean(options.secrets))));
+      }),
+    /** Returns the file's path. */
+    har: (options: HistoryOptions & SecretOptions & { path?: string; bodies?: boolean } = {}) =>
+      enter(binding, "glance", options, async (page, operation) => {
+        const path = expectString("path", options.path ?? `${temporaryFolder("har")}/page.har`);
+        const exchanges = await history.exchanges(page, Boolean(options.all), operation);
+        return writePrivately(
+          path,
+          JSON.stringify(
+            await toHar(exchanges, readingOf(binding, page, Boolean(options.secrets)), Boolean(options.bodies)),
+            null,
+            2,
+          ),
+        );
+      }),
+  };
+}
+
+function initSource(script: unknown, arg: unknown): string {
+  if (isObject(script))
+    return script.path === undefined
+      ? expectString("content", script.content)
+      : readText(expectString("path", script.path));
+  return typeof script === "string" ? script : `${functionSource("script", script)}(${literal(arg)})`;
+}
+
+export function settingCalls(binding: Binding) {
+  return {
+    setViewportSize: (size: emulation.Size | null) =>
+      enter(binding, "call", {}, (page, operation) => emulation.setViewportSize(page, size, operation)),
+    emulate: (wanted: emulation.Emulation | null) =>
+      enter(binding, "call", {}, (page, operation) => emulation.emulate(page, wanted, operation)),
+    addInitScript: <Arg>(script: string | ((arg: Arg) => unknown) | { path?: string; content?: string }, arg?: Arg) =>
+      enter(binding, "call", {}, (page, operation) =>
+        emulation.addInitScript(page, initSource(script, arg), operation),
+      ),
+    setExtraHTTPHeaders: (headers: Record<string, string>) =>
+      enter(binding, "call", {}, (page, operation) => emulation.setExtraHTTPHeaders(page, headers, operation)),
+    route: (url: UrlMatch, answer: RouteAnswer) =>
+      enter(binding, "call", {}, (page, operation) => page.routes.add(url, answer, operation)),
+    unroute: (url?: UrlMatch, handler?: RouteHandler) =>
+      enter(binding, "call", {}, (page, operation) => page.routes.remove(url, handler, operation)),
+  };
+}

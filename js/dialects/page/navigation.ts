@@ -1,0 +1,107 @@
+import { type Operation, sleep, type TimeoutOptions } from "../../cdp/operation.js";
+import { expectDelay, expectString, notify, quote } from "../../core.js";
+import {
+  type Arrival,
+  expectWaitUntil,
+  goInHistory,
+  goto,
+  type Navigation,
+  reach,
+  reload,
+  type WaitUntil,
+} from "../../engine/navigation.js";
+import type { Page } from "../../engine/page.js";
+import { observe } from "../../engine/receipts.js";
+import { place } from "../../report/phrases.js";
+import { type Binding, enter } from "../binding.js";
+import { type Receipt, receiptOf } from "./acting.js";
+import { settleWait } from "./waits.js";
+
+export interface NavigationOptions extends TimeoutOptions {
+  waitUntil?: WaitUntil;
+  /** A pause afterwards, in milliseconds. */
+  settle?: number;
+}
+
+/** A Page throws unless it has loaded, and so leaves out `navigation` and `loaded`. */
+export interface Landing extends Receipt {
+  navigation: Navigation;
+  loaded: boolean;
+  /** Of the HTTP response. */
+  status?: number;
+  /** The page that was left had asked to stay. */
+  acceptedBeforeUnload?: true;
+}
+
+type Go = (page: Page, until: WaitUntil, operation: Operation) => Promise<Arrival | null>;
+
+/** Programs compare the whole result, so a status that is no surprise is read and printed, but not listed. */
+function withStatus(landing: Landing, status: number | undefined): Landing {
+  if (status === undefined || status >= 400) return status === undefined ? landing : { ...landing, status };
+  const whole = () => ({ ...landing, status });
+  return Object.defineProperties(landing, {
+    status: { value: status },
+    toJSON: { value: whole },
+    [Symbol.for("nodejs.util.inspect.custom")]: { value: whole },
+  });
+}
+
+export function navigationCalls(binding: Binding) {
+  const navigate = (what: string, options: NavigationOptions, go: Go): Promise<Landing | null> =>
+    enter(binding, "navigation", options, async (page, operation) => {
+      const until = expectWaitUntil(options.waitUntil);
+      const settle = expectDelay("settle", options.settle ?? 0);
+      const effects = await observe(page, operation, false, () => go(page, until, operation));
+      if (!effects.value) return null;
+      const { navigation, loaded, committed, status = undefined, acceptedBeforeUnload } = effects.value;
+      const isHttpError = status !== undefined && status >= 400;
+      if (isHttpError) notify(`${what} got HTTP ${status}`);
+      if (acceptedBeforeUnload) notify(`${what} went through the page's prompt about unsaved changes`);
+      if (binding.style.throws && !isHttpError && navigation.errorText)
+        throw new Error(`${what} failed: ${navigation.errorText}`);
+      if (committed) operation.waitingFor ??= "the page is still loading";
+      const hasEnded =
+        loaded || (until === "commit" && committed) || navigation.errorText !== undefined || effects.dialog !== null;
+      await settleWait(binding, page, operation, `${what}, waiting for ${until},`, hasEnded);
+      if (settle > 0) await sleep(settle);
+      const result = binding.style.throws ? (receiptOf(effects) as Landing) : { navigation, loaded };
+      return withStatus({ ...result, ...(acceptedBeforeUnload && { acceptedBeforeUnload }) }, status);
+    });
+  return {
+    goto: async (url: string, options: NavigationOptions & { referer?: string } = {}) =>
+      navigate(`page.goto(${quote(place(expectString("url", url)))})`, options, (page, until, operation) =>
+        goto(page, url, options.referer, until, operation),
+      ) as Promise<Landing>,
+    /** Whether the page loaded. */
+    reload: async (options: NavigationOptions & { ignoreCache?: boolean } = {}) =>
+      (
+        await navigate("page.reload", options, (page, until, operation) =>
+          reload(page, Boolean(options.ignoreCache), until, operation),
+        )
+      )?.loaded ?? true,
+    /** Null when there is nowhere to go. */
+    goBack: (options: NavigationOptions = {}) =>
+      navigate("page.goBack", options, (page, until, operation) => goInHistory(page, -1, until, operation)),
+    goForward: (options: NavigationOptions = {}) =>
+      navigate("page.goForward", options, (page, until, operation) => goInHistory(page, 1, until, operation)),
+    setContent: (html: string, options: NavigationOptions = {}) =>
+      enter(binding, "navigation", options, async (page, operation) => {
+        const until = expectWaitUntil(options.waitUntil);
+        const params = { frameId: page.targetId, html: expectString("html", html) };
+        // The new content keeps the old document, whose refs must not follow into it.
+        await page.read(operation, async (bounded) =>
+          (await page.frames.top.world(bounded)).call(bounded, "forgetRefs"),
+        );
+        await page.once(operation, (session) =>
+          page.untilDialog(operation, (bounded) => session.send("Page.setDocumentContent", params, bounded)),
+        );
+        return settleWait(
+          binding,
+          page,
+          operation,
+          "page.setContent",
+          page.dialog !== null || (await reach(page, until, operation)),
+        );
+      }),
+  };
+}

@@ -1,0 +1,110 @@
+// The methods of the global `page` and of every Page.
+import { TimeoutError } from "../../cdp/errors.js";
+import type { TimeoutOptions } from "../../cdp/operation.js";
+import type { Method, Result } from "../../cdp/session.js";
+import { type CdpEvent, defaults, type EventFilter, expectString } from "../../core.js";
+import { type Fetched, FetchError, fetchInPage } from "../../engine/fetch.js";
+import { makeParent } from "../../engine/files.js";
+import { withAdvice } from "../advice.js";
+import { type Binding, enter } from "../binding.js";
+import { eventCalls } from "./events.js";
+import { keyboardCalls, mouseCalls } from "./input.js";
+import { type Finders, finders } from "./locator.js";
+import { historyCalls, settingCalls } from "./memory.js";
+import { navigationCalls } from "./navigation.js";
+import { readingCalls } from "./reading.js";
+import { selectorCalls } from "./selector-calls.js";
+import { waitCalls } from "./waits.js";
+
+export type CdpResult<M extends string> = M extends Method ? Result<M> : Record<string, unknown>;
+type FetchOptions = RequestInit &
+  TimeoutOptions & {
+    /** Writes the body's bytes to this file. */
+    saveAs?: string;
+  };
+
+export interface PageApi
+  extends
+    Finders,
+    ReturnType<typeof navigationCalls>,
+    ReturnType<typeof selectorCalls>,
+    ReturnType<typeof waitCalls>,
+    ReturnType<typeof eventCalls>,
+    ReturnType<typeof readingCalls>,
+    ReturnType<typeof historyCalls>,
+    ReturnType<typeof settingCalls>,
+    ReturnType<typeof tabCalls> {
+  keyboard: ReturnType<typeof keyboardCalls>;
+  mouse: ReturnType<typeof mouseCalls>;
+}
+
+const FETCH_MS = 20_000;
+const { runtime } = defaults;
+
+function tabCalls(binding: Binding) {
+  return {
+    /** Takes the buffered DevTools events of every tab. */
+    drainEvents: async (filter?: EventFilter): Promise<CdpEvent[]> => runtime.drainBrowserEvents(filter),
+    /** Takes those of this tab. */
+    events: () =>
+      enter(binding, "glance", {}, ({ session }): CdpEvent[] => runtime.drainBrowserEvents({ sessionId: session.id })),
+    cdp: <M extends string>(method: M, params?: object, options: TimeoutOptions = {}) =>
+      enter(
+        binding,
+        "call",
+        options,
+        async ({ session }, { patience }): Promise<CdpResult<M>> =>
+          (await runtime.browserCdp(method, params, session.id, patience)).result,
+      ),
+    bringToFront: () =>
+      enter(binding, "call", {}, (page, operation) => page.browser.activate(page.targetId, operation)),
+    close: () =>
+      enter(
+        binding,
+        "glance",
+        {},
+        (page, operation) => binding.close?.(page, operation) ?? page.browser.closeTab(page.targetId, operation),
+      ),
+    fetch: (url: string | URL, options: FetchOptions = {}) =>
+      enter(
+        binding,
+        "call",
+        options,
+        async (page): Promise<Omit<Fetched, "body"> & { body?: string; savedPath?: string }> => {
+          const { timeout = FETCH_MS, saveAs, ...init } = options;
+          const file = saveAs === undefined ? undefined : makeParent(expectString("saveAs", saveAs));
+          const address = url instanceof URL ? url.href : expectString("url", url);
+          const { body, ...response } = await fetchInPage(page, address, init, timeout, file !== undefined).catch(
+            (error: unknown) => {
+              if (error instanceof TimeoutError && !error.isExplained)
+                throw new TimeoutError(`page.fetch timed out after ${timeout}ms`);
+              throw error instanceof FetchError
+                ? new Error(
+                    `${error.message}: page.fetch uses window.fetch and obeys browser CORS. Node's fetch() does not`,
+                  )
+                : error;
+            },
+          );
+          if (!file) return { ...response, body };
+          await process.getBuiltinModule("node:fs").promises.writeFile(file, body, "base64");
+          return { ...response, savedPath: file };
+        },
+      ),
+  };
+}
+
+export function pageApi(binding: Binding): PageApi {
+  return withAdvice("page", {
+    ...finders(binding),
+    ...navigationCalls(binding),
+    ...selectorCalls(binding),
+    ...waitCalls(binding),
+    ...eventCalls(binding),
+    ...readingCalls(binding),
+    ...historyCalls(binding),
+    ...settingCalls(binding),
+    ...tabCalls(binding),
+    keyboard: keyboardCalls(binding),
+    mouse: mouseCalls(binding),
+  });
+}

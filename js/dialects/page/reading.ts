@@ -1,0 +1,101 @@
+// What a script can learn of a page as a whole.
+import type { Dialog } from "../../cdp/errors.js";
+import type { TimeoutOptions } from "../../cdp/operation.js";
+import { badArgument } from "../../core.js";
+import { evaluate, evaluateIn, isFunctionText, sourceFor } from "../../engine/evaluate.js";
+import type { Page } from "../../engine/page.js";
+import { type PdfOptions, printToPdf } from "../../engine/pdf.js";
+import { type Recording, type ScreencastOptions, startRecording } from "../../engine/screencast.js";
+import { capture, type ScreenshotOptions } from "../../engine/screenshot.js";
+import { markdown, snapshot } from "../../engine/snapshot.js";
+import { runAlone } from "../../engine/world.js";
+import type { SnapshotOptions } from "../../host/types.js";
+import { info, type PageInfo } from "../../injected/page.js";
+import { type Binding, enter } from "../binding.js";
+import type { PageCode } from "./waits.js";
+
+export type Info = (PageInfo & { dialog?: undefined }) | (Partial<PageInfo> & { dialog: Dialog });
+
+const TARGET_ID = /^[\dA-F]{32}$/;
+
+export function readingCalls(binding: Binding) {
+  const { style } = binding;
+
+  /** A page under a dialog answers nothing, so then `blocked` does. */
+  const glance = <T>(read: () => T, blocked: (page: Page, dialog: Dialog) => T | Promise<T>): Promise<T> =>
+    enter(binding, "glance", {}, async (page, operation) => {
+      if (page.dialog) return blocked(page, page.dialog);
+      const outcome = await page.untilDialog(operation, async (bounded) => ({
+        value: await page.read(bounded, (within) => runAlone(page.frames.top, read, within)),
+      }));
+      return outcome ? outcome.value : blocked(page, page.dialog ?? { type: "alert", message: "" });
+    });
+  const fromBrowser = (member: "url" | "title") => (page: Page) =>
+    enter(
+      binding,
+      "glance",
+      {},
+      async (_, operation) =>
+        (await page.browser.session.send("Target.getTargetInfo", { targetId: page.targetId }, operation)).targetInfo[
+          member
+        ],
+    );
+
+  const take = (options: SnapshotOptions, omitRefs: boolean) =>
+    enter(binding, "call", options, (page, operation) => {
+      // Each of these asks about the whole page.
+      const scope = options.scope ?? (options.find || options.maxTokens || options.changes ? "full_page" : style.scope);
+      return snapshot(page, { ...options, scope }, { omitRefs, linkLocators: style.lenient }, operation);
+    });
+
+  return {
+    url: () => glance(() => location.href, fromBrowser("url")),
+    title: () => glance(() => document.title, fromBrowser("title")),
+    info: () => glance<Info>(info, (_, dialog) => ({ dialog })),
+    content: () =>
+      enter(binding, "call", {}, (page, operation) =>
+        page.read(operation, async (bounded) => (await page.frames.top.world(bounded)).call(bounded, "content")),
+      ),
+    /** Plain text with a target's id runs in that target, such as a frame. */
+    evaluate: <R, Arg = undefined>(code: PageCode<R, Arg>, arg?: Arg, options: TimeoutOptions = {}) =>
+      enter(binding, "call", options, (page, operation) => {
+        if (typeof code !== "string" && typeof code !== "function")
+          throw badArgument("the code", "a function or string", code);
+        const isForTarget =
+          typeof code === "string" && !isFunctionText(code, arg) && typeof arg === "string" && TARGET_ID.test(arg);
+        if (!isForTarget) return evaluate(page, sourceFor(code, arg), operation);
+        return page.browser.visit(arg, operation, (session) =>
+          evaluateIn(session, sourceFor(code, undefined), operation),
+        );
+      }) as Promise<Awaited<R>>,
+    snapshotRaw: (options: SnapshotOptions = {}) => take(options, false),
+    async snapshot(options: SnapshotOptions = {}): Promise<string> {
+      const { content } = await take(options, true);
+      return binding.heading && !options.changes && !options.compact && !options.maxTokens
+        ? `${await binding.heading()}\n${content}`
+        : content;
+    },
+    markdown: (options: TimeoutOptions & { maxTokens?: number } = {}) =>
+      enter(binding, "call", options, (page, operation) => markdown(page, options.maxTokens, operation)),
+    screenshot: (options: ScreenshotOptions & TimeoutOptions = {}) =>
+      enter(binding, "call", options, (page, operation) =>
+        page.once(operation, () => capture(page, options, operation)),
+      ),
+    pdf: (options: PdfOptions & TimeoutOptions = {}) =>
+      enter(binding, "navigation", options, (page, operation) => printToPdf(page, options, operation)),
+    screencast: screencastCalls(binding),
+  };
+}
+
+function screencastCalls(binding: Binding) {
+  // The script may have switched tabs by the time that it stops.
+  let latest: Recording | undefined;
+  return {
+    start: (options: ScreencastOptions) =>
+      enter(binding, "call", {}, async (page, operation) => {
+        const { stop } = (latest = await page.once(operation, () => startRecording(page, options, operation)));
+        return { dispose: stop, [Symbol.asyncDispose]: stop };
+      }),
+    stop: () => enter(binding, "glance", {}, (page) => (page.recording ?? latest)?.stop()),
+  };
+}

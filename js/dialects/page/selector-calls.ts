@@ -1,0 +1,35 @@
+// `page.click(selector)` and its like.
+import type { TimeoutOptions } from "../../cdp/operation.js";
+import { pointOn } from "../../engine/locator/pointer-actions.js";
+import { chainOf } from "../../engine/locator/selector.js";
+import type { Binding } from "../binding.js";
+import { type Receipt, receiptOf } from "./acting.js";
+import { about, drag, type DragOptions, elementActions, elementReadings, type Named } from "./element-calls.js";
+import { waitForState, type WaitOptions } from "./locator.js";
+
+type Calls = ReturnType<typeof elementActions<Receipt>> & ReturnType<typeof elementReadings>;
+export type SelectorCalls = {
+  [Name in keyof Calls]: (selector: string, ...args: Parameters<Calls[Name]>) => ReturnType<Calls[Name]>;
+};
+
+export function selectorCalls(binding: Binding) {
+  const { lenient } = binding.style;
+  const name = (selector: string): Named => ({ binding, chain: chainOf(selector, lenient), lenient });
+  const callsOn = (selector: string): Calls => ({
+    ...elementActions(name(selector), receiptOf),
+    ...elementReadings(name(selector)),
+  });
+  const withSelector =
+    (method: string) =>
+    async (selector: string, ...args: unknown[]): Promise<unknown> =>
+      Reflect.apply(callsOn(selector)[method as keyof Calls], undefined, args);
+  return {
+    ...(Object.fromEntries(Object.keys(callsOn("*")).map((method) => [method, withSelector(method)])) as SelectorCalls),
+    dragAndDrop: async (source: string, destination: string, options: DragOptions = {}) =>
+      receiptOf(await drag(name(source), name(destination).chain, options)),
+    waitForSelector: async (selector: string, options: WaitOptions = {}) =>
+      waitForState(name(selector), `page.waitForSelector(${selector})`, options, true),
+    elementCenter: async (selector: string, options: TimeoutOptions = {}) =>
+      about(name(selector), "action", options, (subject) => pointOn(subject, "measure", { force: true })),
+  };
+}

@@ -1,0 +1,99 @@
+import { type Operation, sleep, type TimeoutOptions } from "../../cdp/operation.js";
+import { expectDelay, expectOneOf, isObject, quote } from "../../core.js";
+import { sourceFor, waitForFunction } from "../../engine/evaluate.js";
+import { expectWaitUntil, LOAD_STATES, type LoadState, reach, type WaitUntil } from "../../engine/navigation.js";
+import type { Page } from "../../engine/page.js";
+import { urlMatcher } from "../../engine/url-match.js";
+import { type Binding, enter } from "../binding.js";
+
+export type PageCode<R, Arg> = string | ((arg: Arg) => R);
+type LoadOptions = TimeoutOptions & {
+  /** For `networkidle`, how long no request may be open. 500 by default. */
+  idleMs?: number;
+};
+type PollOptions = TimeoutOptions & {
+  /** Milliseconds between tries. */
+  polling?: number | "raf";
+};
+
+/** One dialect answers false on a timeout, and the other throws. */
+export async function settleWait(
+  { style }: Binding,
+  page: Page,
+  operation: Operation,
+  what: string,
+  hasHappened: boolean,
+): Promise<boolean> {
+  if (!hasHappened && style.throws) throw await page.timeoutError(operation, what);
+  return hasHappened;
+}
+
+export function waitCalls(binding: Binding) {
+  function waitForLoadState(state: LoadState | LoadOptions = "load", options: LoadOptions = {}): Promise<boolean> {
+    if (isObject(state)) return waitForLoadState("load", state);
+    return enter(binding, "wait", options, async (page, operation) => {
+      const idleMs = options.idleMs === undefined ? undefined : expectDelay("idleMs", options.idleMs);
+      const hasLoaded = await reach(page, expectOneOf("state", state, LOAD_STATES), operation, undefined, idleMs);
+      return settleWait(binding, page, operation, `page.waitForLoadState(${state})`, hasLoaded);
+    });
+  }
+
+  function waitForURL(
+    url: string | RegExp | ((url: URL) => unknown),
+    options: TimeoutOptions & { waitUntil?: WaitUntil } = {},
+  ): Promise<boolean> {
+    return enter(binding, "wait", options, async (page, operation) => {
+      const matches = typeof url === "function" ? (href: string) => url(new URL(href)) : urlMatcher(url);
+      const accepts = async (href: string) => {
+        if (await matches(href)) return true;
+        for (const popup of binding.unhandledPopups?.() ?? [])
+          if (await matches(popup.url)) throw openedInPopup(popup.label, popup.url);
+        return false;
+      };
+      return settleWait(
+        binding,
+        page,
+        operation,
+        "page.waitForURL",
+        await reach(page, expectWaitUntil(options.waitUntil), operation, accepts),
+      );
+    });
+  }
+
+  /** Resolves with the first truthy value. */
+  function waitForValue<R, Arg = undefined>(
+    code: PageCode<R, Arg>,
+    arg?: Arg | PollOptions,
+    options?: PollOptions,
+  ): Promise<Awaited<R> | false> {
+    const keys = isObject(arg) && options === undefined ? Object.keys(arg) : [];
+    if (keys.length > 0 && keys.every((key) => key === "timeout" || key === "polling"))
+      return waitForValue(code, undefined, arg as PollOptions);
+    return enter(binding, "wait", options ?? {}, async (page, operation) => {
+      const { polling = "raf" } = options ?? {};
+      const outcome = await waitForFunction(
+        page,
+        sourceFor(code, arg),
+        polling === "raf" ? 0 : expectDelay("polling", polling),
+        operation,
+      );
+      return (
+        (await settleWait(binding, page, operation, "page.waitForFunction", outcome !== undefined)) && outcome?.value
+      );
+    }) as Promise<Awaited<R> | false>;
+  }
+
+  return {
+    waitForLoadState,
+    waitForURL,
+    waitForFunction: waitForValue,
+    waitForTimeout: async (ms: number) => sleep(expectDelay("ms", ms)),
+    setDefaultTimeout: (ms: number) => void (binding.timeouts.defaultTimeout = expectDelay("ms", ms)),
+    setDefaultNavigationTimeout: (ms: number) => void (binding.timeouts.navigationTimeout = expectDelay("ms", ms)),
+  };
+}
+
+function openedInPopup(label: string | null, url: string): Error {
+  const message = `this page is not at that URL: ${quote(url)} opened in the popup ${label}. Go on with task.page(${quote(String(label))})`;
+  return Object.assign(new Error(message), { code: "EGO_URL_OPENED_IN_POPUP" });
+}

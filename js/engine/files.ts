@@ -1,0 +1,26 @@
+const fs = process.getBuiltinModule("node:fs");
+const { dirname, join, resolve } = process.getBuiltinModule("node:path");
+
+/** A new private folder, which outlives the script: the next round may want what is in it. */
+export function temporaryFolder(purpose: string): string {
+  return fs.mkdtempSync(join(process.getBuiltinModule("node:os").tmpdir(), `ego-${purpose}-`));
+}
+
+/** Returns the absolute path. */
+export function makeParent(path: string): string {
+  fs.mkdirSync(dirname(resolve(path)), { recursive: true });
+  return resolve(path);
+}
+
+/** Whole or not at all, and for its owner alone: it may hold logins. Returns the absolute path. */
+export function writePrivately(path: string, text: string): string {
+  const file = makeParent(path);
+  const draft = `${file}.${crypto.randomUUID()}.tmp`;
+  try {
+    fs.writeFileSync(draft, text, { mode: 0o600, flush: true });
+    fs.renameSync(draft, file);
+  } finally {
+    fs.rmSync(draft, { force: true });
+  }
+  return file;
+}

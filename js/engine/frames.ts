@@ -1,0 +1,132 @@
+// A page's frames, also those that another process draws.
+import { DocumentGoneError, SessionLostError, TimeoutError } from "../cdp/errors.js";
+import type { Operation } from "../cdp/operation.js";
+import type { Protocol } from "../cdp/protocol.js";
+import { Session, unlessRefused } from "../cdp/session.js";
+import { type Element, World } from "./world.js";
+
+/** A frame that is busy must not hold up the rest of the page. */
+export const FRAME_PATIENCE_MS = 1000;
+const MOST_FRAMES = 200;
+
+export class Frame {
+  readonly session: Session;
+  readonly id: string;
+  readonly worldName: string;
+  parent: Frame | undefined;
+  #world: World | undefined;
+
+  constructor(session: Session, id: string, worldName: string) {
+    this.session = session;
+    this.id = id;
+    this.worldName = worldName;
+  }
+
+  /** Our code in the frame's present document. */
+  async world(operation: Operation): Promise<World> {
+    if (!this.#world || this.#world.isGone) this.#world = await World.open(this, operation);
+    return this.#world;
+  }
+
+  /** The element that holds this frame. */
+  async owner(operation: Operation): Promise<Element | undefined> {
+    if (!this.parent) return undefined;
+    const world = await this.parent.world(operation);
+    const found = await this.parent.session
+      .send("DOM.getFrameOwner", { frameId: this.id }, operation)
+      .catch(unlessRefused);
+    const element = found && (await world.elementWithId(found.backendNodeId, operation));
+    if (!element) throw new DocumentGoneError("the element's frame is no longer part of the page");
+    return element;
+  }
+}
+
+export class Frames {
+  readonly top: Frame;
+  readonly #sessions = new Set<Session>();
+  readonly #sessionListeners = new Set<(session: Session) => void>();
+  readonly #attaching = new Set<Promise<unknown>>();
+  #known = new Map<string, Frame>();
+
+  constructor(session: Session, targetId: string, worldName: string) {
+    this.top = new Frame(session, targetId, worldName);
+  }
+
+  /** Calls `listener` with the page's session, and with that of each frame in another process, now and later. */
+  eachSession(operation: Operation, listener: (session: Session) => void): () => void {
+    this.#follow(this.top.session, operation);
+    for (const session of this.#sessions) listener(session);
+    this.#sessionListeners.add(listener);
+    return () => this.#sessionListeners.delete(listener);
+  }
+
+  #follow(session: Session, operation: Operation): void {
+    if (this.#sessions.has(session)) return;
+    this.#sessions.add(session);
+    const children: Session[] = [];
+    session.onLost(() => {
+      this.#sessions.delete(session);
+      for (const child of children) child.lose();
+    });
+    session.on(["Target.attachedToTarget"], ({ params }) => {
+      if (params.targetInfo.type !== "iframe") return;
+      const child = new Session(params.sessionId);
+      children.push(child);
+      this.#follow(child, operation);
+      for (const listener of this.#sessionListeners) listener(child);
+    });
+    const params = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
+    const attaching: Promise<unknown> = session
+      .send("Target.setAutoAttach", params, operation.atMost(FRAME_PATIENCE_MS))
+      .catch(() => {})
+      .finally(() => this.#attaching.delete(attaching));
+    this.#attaching.add(attaching);
+  }
+
+  /** All but the top one, parents first. One that does not answer is left out. */
+  async children(operation: Operation): Promise<Frame[]> {
+    this.#follow(this.top.session, operation);
+    while (this.#attaching.size > 0) await Promise.all(this.#attaching);
+    const listed = await Promise.all([...this.#sessions].map((session) => this.#listIn(session, operation)));
+    const frames = new Map<string, Frame>([[this.top.id, this.top]]);
+    for (const { session, id, parentId } of listed.flat()) {
+      const parent = frames.get(parentId ?? "");
+      const known = this.#known.get(id);
+      if (parent)
+        frames.set(
+          id,
+          Object.assign(known?.session === session ? known : new Frame(session, id, this.top.worldName), { parent }),
+        );
+    }
+    this.#known = frames;
+    return [...frames.values()].slice(1, MOST_FRAMES);
+  }
+
+  async #listIn(session: Session, operation: Operation) {
+    const flatten = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): Protocol.Page.Frame[] => [
+      frame,
+      ...childFrames.flatMap(flatten),
+    ];
+    const listing = session.send(
+      "Page.getFrameTree",
+      {},
+      session === this.top.session ? operation : operation.atMost(FRAME_PATIENCE_MS),
+    );
+    const listed = await (session === this.top.session ? listing : listing.catch(unlessUnreachable));
+    return listed ? flatten(listed.frameTree).map(({ id, parentId }) => ({ session, id, parentId })) : [];
+  }
+
+  /** The frame that an element holds. */
+  async inside(element: Element, operation: Operation): Promise<Frame | undefined> {
+    const [objectId] = await element.world.handlesOf([element.serial], operation);
+    const { node } = await element.world.frame.session.send("DOM.describeNode", { objectId }, operation);
+    return (await this.children(operation)).find((frame) => frame.id === node.frameId);
+  }
+}
+
+/** For work on a frame that may be busy, or may go at any time. */
+export function unlessUnreachable(error: unknown): undefined {
+  if (error instanceof TimeoutError || error instanceof SessionLostError || error instanceof DocumentGoneError)
+    return undefined;
+  return unlessRefused(error);
+}

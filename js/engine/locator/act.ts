@@ -1,0 +1,149 @@
+// The one path of every locator call: find, check, wait if need be, and then act once.
+import { TimeoutError } from "../../cdp/errors.js";
+import { Operation } from "../../cdp/operation.js";
+import { printable } from "../../core.js";
+import type { Readings } from "../../injected/library.js";
+import type { Attempt, Needs, Point, Query, Verdict } from "../../injected/types.js";
+import type { Page } from "../page.js";
+import type { Element, World } from "../world.js";
+import { resolve } from "./resolve.js";
+import type { SelectorChain } from "./selector.js";
+
+/** What a locator call is about. */
+export interface Subject {
+  page: Page;
+  chain: SelectorChain;
+  operation: Operation;
+  /** Of several matches the usable one counts, and a wrapper stands for the one control in it. */
+  lenient: boolean;
+}
+
+export type Check<T> = (element: Element, operation: Operation) => Promise<Verdict<T>>;
+type Perform<T, R> = (value: T, element: Element) => Promise<Attempt<R>>;
+
+const NO_MATCH = "no element matches";
+const STALE_REF =
+  "that ref is no longer in the page. Take a new snapshot\nUnknown ref: a ref lasts as long as its element, in the tab that printed it.";
+const NOT_FOUND =
+  "\nElement not found (matched 0 elements). An element not found may be hidden, still loading, or named otherwise.";
+const MOST_SKETCHES = 10;
+
+export async function passOn<T>(value: T): Promise<Attempt<T>> {
+  return { value };
+}
+
+export function refuse(verb: string, { chain }: Subject, reason: string): Error {
+  return new Error(`cannot ${verb} ${chain.name}: ${printable(reason, true)}`);
+}
+
+export async function readAll<What extends keyof Readings>(
+  elements: Element[],
+  what: What,
+  operation: Operation,
+): Promise<Readings[What][]> {
+  const worlds = [...new Set(elements.map(({ world }) => world))];
+  const serialsIn = (world: World) => elements.filter((element) => element.world === world).map(({ serial }) => serial);
+  return (
+    await Promise.all(worlds.map((world) => world.call(operation, "read", serialsIn(world), what)))
+  ).flat() as Readings[What][];
+}
+
+/** Locators are strict: several matches are a refusal. */
+export async function expectAtMostOne(
+  subject: Subject,
+  verb: string,
+  elements: Element[],
+  operation: Operation,
+): Promise<Element | undefined> {
+  if (elements.length < 2) return elements[0];
+  const sketches = await readAll(elements.slice(0, MOST_SKETCHES), "sketch", operation);
+  const listed = sketches.map((sketch, index) => `\n  ${index}: ${sketch}`).join("");
+  throw refuse(
+    verb,
+    subject,
+    `it matched ${elements.length} elements. Narrow it, or use first(), nth() or filter():${listed}`,
+  );
+}
+
+async function findOnly(subject: Subject, verb: string, operation: Operation): Promise<Element | undefined> {
+  const { page, chain, lenient } = subject;
+  const isRef = chain.steps.length === 1 && chain.steps[0]?.kind === "ref";
+  const usable = lenient && !isRef ? await resolve(page, [...chain.steps, { kind: "usable" }], operation) : [];
+  const elements = usable.length > 0 ? usable : await resolve(page, chain.steps, operation);
+  if (isRef && elements.length === 0) throw refuse(verb, subject, STALE_REF);
+  return expectAtMostOne(subject, verb, elements, operation);
+}
+
+/** `check` is repeated until it passes. `perform` runs again only if it says that nothing happened. */
+export async function act<T, R>(subject: Subject, verb: string, check: Check<T>, perform: Perform<T, R>): Promise<R> {
+  const { page, chain, operation } = subject;
+  const what = `cannot ${verb} ${chain.name}:`;
+  const lookOnce = async (bounded: Operation): Promise<Attempt<[T, Element]>> => {
+    const element = await findOnly(subject, verb, bounded);
+    if (!element) return { waiting: NO_MATCH };
+    const verdict = await check(element, bounded);
+    if ("refusal" in verdict) throw refuse(verb, subject, verdict.refusal);
+    return "value" in verdict ? { value: [verdict.value, element] } : verdict;
+  };
+  for (let ready = await page.poll(operation, lookOnce); ready; ready = await page.poll(operation, lookOnce)) {
+    const outcome = await perform(...ready.value).catch(async (error: unknown) => {
+      operation.waitingFor = undefined;
+      throw error instanceof TimeoutError && !error.isExplained
+        ? await page.timeoutError(operation, what, ". The action may have taken effect")
+        : error;
+    });
+    if ("value" in outcome) return outcome.value;
+    operation.waitingFor = outcome.waiting;
+    if (operation.left === 0) break;
+  }
+  throw await page.timeoutError(
+    operation,
+    what,
+    operation.waitingFor === NO_MATCH ? NOT_FOUND + (await nearestMatches(subject)) : "",
+  );
+}
+
+async function nearestMatches({ page, chain }: Subject): Promise<string> {
+  const queries = chain.steps.filter((step): step is Query => step.kind !== "frame");
+  const operation = new Operation(0);
+  const look = async () => {
+    const frames = [page.frames.top, ...(await page.frames.children(operation))].slice(0, 5);
+    return (
+      await Promise.all(
+        frames.map(async (frame) => (await frame.world(operation)).call(operation, "nearestMatches", queries)),
+      )
+    ).flat();
+  };
+  // They are only a help, and the timeout is the error to tell.
+  const lines = queries.length === chain.steps.length ? await look().catch(() => []) : [];
+  return lines.length > 0
+    ? ` The nearest matches:${lines
+        .slice(0, 5)
+        .map((line) => `\n  ${printable(line)}`)
+        .join("")}`
+    : "";
+}
+
+/** Readies the element and each frame around it. Returns where to point in the top page. */
+export async function aimAt(element: Element, needs: Needs, operation: Operation): Promise<Verdict<Point>> {
+  const { world, serial } = element;
+  let verdict = await world.call(operation, "aim", serial, needs);
+  if ("value" in verdict && "place" in verdict.value) {
+    await world.awaitFrames(verdict.value.wasMoving ? 3 : 2, operation);
+    verdict = await world.call(operation, "aim", serial, { ...needs, lastPlace: verdict.value.place });
+  }
+  if (!("value" in verdict)) return verdict;
+  const point = verdict.value as Point;
+  const owner = await world.frame.owner(operation);
+  return owner
+    ? aimAt(owner, { ...needs, guard: false, position: undefined, inFrame: point }, operation)
+    : { value: point };
+}
+
+/** From the viewport of the element's frame to that of the top page. */
+export async function toTopPage({ frame }: World, points: Point[], operation: Operation): Promise<Point[]> {
+  const owner = await frame.owner(operation);
+  return owner
+    ? toTopPage(owner.world, await owner.world.call(operation, "outOfFrame", owner.serial, points), operation)
+    : points;
+}

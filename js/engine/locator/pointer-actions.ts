@@ -1,0 +1,126 @@
+import { DocumentGoneError, SessionLostError } from "../../cdp/errors.js";
+import { Operation, sleep } from "../../cdp/operation.js";
+import { expectBoolean, expectNumber } from "../../core.js";
+import type { Attempt, Needs, Point } from "../../injected/types.js";
+import { gesture, type GestureOptions } from "../input/gesture.js";
+import { keyFor } from "../input/keyboard.js";
+import { type ButtonOptions, checkButtonOptions } from "../input/mouse.js";
+import type { Element } from "../world.js";
+import { act, aimAt, type Check, passOn, refuse, type Subject } from "./act.js";
+
+export interface PointerOptions extends GestureOptions {
+  /** From the element's top left corner. By default, its middle. */
+  position?: Point;
+  /** Keys to hold, such as `["Shift"]`. */
+  modifiers?: string[];
+  /** Do not wait for the element to be enabled, still and uncovered. */
+  force?: boolean;
+}
+export type ClickOptions = PointerOptions & ButtonOptions;
+export type DragOptions = ClickOptions & { sourcePosition?: Point; targetPosition?: Point; steps?: number };
+
+/** A framework may take this long to show the new state of a checkbox. */
+const CHECKING_MS = 1000;
+
+function needsOf({ position, force }: PointerOptions, more: Needs = {}): Needs {
+  const offset = position && { x: expectNumber("position.x", position.x), y: expectNumber("position.y", position.y) };
+  return { still: true, uncovered: true, force: Boolean(force), position: offset, ...more };
+}
+
+function aiming(needs: Needs): Check<Point> {
+  return (element, operation) => aimAt(element, needs, operation);
+}
+
+function withModifiers(
+  { page }: Subject,
+  { modifiers = [] }: PointerOptions,
+  work: (operation: Operation) => Promise<unknown>,
+) {
+  return (operation: Operation) => page.keyboard.holding(modifiers.map(keyFor), operation, () => work(operation));
+}
+
+async function press(
+  subject: Subject,
+  point: Point,
+  { world }: Element,
+  options: ClickOptions,
+): Promise<Attempt<void>> {
+  const { page, operation } = subject;
+  const work = withModifiers(subject, options, (bounded) => page.mouse.click(point, options, bounded));
+  const miss = await gesture(page, operation, options, work, (bounded) => world.call(bounded, "endGuard"));
+  return miss ? { waiting: miss } : { value: undefined };
+}
+
+export function click(subject: Subject, options: ClickOptions): Promise<void> {
+  checkButtonOptions(options);
+  return act(subject, "click", aiming(needsOf(options, { enabled: true, guard: true })), (point, element) =>
+    press(subject, point, element, options),
+  );
+}
+
+export function hover(subject: Subject, options: PointerOptions): Promise<void> {
+  const { page, operation } = subject;
+  const move = (point: Point) =>
+    gesture(
+      page,
+      operation,
+      options,
+      withModifiers(subject, options, (bounded) => page.mouse.move(point, 1, bounded)),
+    );
+  return act(subject, "hover over", aiming(needsOf(options)), async (point) => passOn(await move(point)));
+}
+
+export function setChecked(subject: Subject, wanted: boolean, options: PointerOptions): Promise<void> {
+  const verb = expectBoolean("checked", wanted) ? "check" : "uncheck";
+  const check: Check<Point | null> = async (element, operation) => {
+    const state = await element.world.call(operation, "readChecked", element.serial);
+    if (!("value" in state)) return state;
+    return state.value === wanted
+      ? { value: null }
+      : aimAt(element, needsOf(options, { enabled: true, guard: true }), operation);
+  };
+  return act(subject, verb, check, async (point, element) => {
+    const outcome = point ? await press(subject, point, element, options) : { value: undefined };
+    if (!point || "waiting" in outcome || subject.page.dialog || (await reachesState(element, wanted))) return outcome;
+    throw refuse(verb, subject, "a click did not change its state");
+  });
+}
+
+/** An element that has gone since has taken the click. */
+async function reachesState({ world, serial }: Element, wanted: boolean): Promise<boolean> {
+  try {
+    for (const operation = new Operation(CHECKING_MS); operation.left > 0; await sleep(20)) {
+      const state = await world.call(operation, "readChecked", serial);
+      if (!("value" in state) || state.value === wanted) return true;
+    }
+    return false;
+  } catch (error) {
+    if (error instanceof DocumentGoneError || error instanceof SessionLostError) return true;
+    throw error;
+  }
+}
+
+/** Scrolls to the element, and returns a point on it. */
+export function pointOn(subject: Subject, verb: string, options: PointerOptions): Promise<Point> {
+  return act(subject, verb, aiming(needsOf(options)), passOn);
+}
+
+export async function dragTo(source: Subject, destination: Subject, options: DragOptions): Promise<void> {
+  const { page, operation } = source;
+  const { force, sourcePosition, targetPosition, steps } = options;
+  // A missing destination must not leave the button down on the source.
+  await pointOn(destination, "drag to", { force, position: targetPosition });
+  const from = await pointOn(source, "drag", { force, position: sourcePosition });
+  const drag = (bounded: Operation) =>
+    page.mouse.holding(from, options, bounded, async () => {
+      // The drag has to begin before the destination is scrolled into view.
+      await page.mouse.move({ x: from.x + 5, y: from.y + 5 }, 2, bounded);
+      // Forced, since what is dragged may cover it by now.
+      await page.mouse.dragTo(
+        await pointOn(destination, "drag to", { force: true, position: targetPosition }),
+        steps,
+        bounded,
+      );
+    });
+  await gesture(page, operation, options, withModifiers(source, options, drag));
+}

@@ -1,0 +1,103 @@
+// Finds a selector chain's elements: in the top document, and only if it has none, in the frames.
+import type { Operation } from "../../cdp/operation.js";
+import type { Query } from "../../injected/types.js";
+import { type Frame, FRAME_PATIENCE_MS, unlessUnreachable } from "../frames.js";
+import type { Page } from "../page.js";
+import type { Element, World } from "../world.js";
+import type { Step } from "./selector.js";
+
+/** Node ids have 31 bits. */
+const LARGEST_NODE_ID = 2 ** 31 - 1;
+
+/** Elements of one document, or all of it. */
+interface Scope {
+  world: World;
+  serials: number[] | null;
+}
+
+export async function resolve(page: Page, steps: Step[], operation: Operation): Promise<Element[]> {
+  const found = await search(page, steps, operation);
+  if (found.length > 0) return found;
+  const learned = await Promise.all(
+    steps.map((step) => step.kind === "ref" && bindNodeId(page, step.number, operation)),
+  );
+  return learned.includes(true) ? search(page, steps, operation) : found;
+}
+
+/** An index counts across documents, and a frame step leaves one, so the page runs only what lies between those. */
+async function search(page: Page, steps: Step[], operation: Operation): Promise<Element[]> {
+  const runs: Step[][] = [[]];
+  for (const step of steps) {
+    if (step.kind === "nth" || step.kind === "frame") runs.push([step], []);
+    else runs.at(-1)?.push(step);
+  }
+  let scopes = await searchPage(page, runs[0] as Query[], operation);
+  for (const run of runs.slice(1)) {
+    const [step] = run;
+    if (step?.kind === "nth")
+      scopes = elementsIn(scopes)
+        .slice(step.index, step.index + 1 || undefined)
+        .map(({ world, serial }) => ({ world, serials: [serial] }));
+    else if (step?.kind === "frame") scopes = await enterFrame(page, elementsIn(scopes), operation);
+    else if (step) scopes = await Promise.all(scopes.map((scope) => find(page, scope, run as Query[], operation)));
+  }
+  return elementsIn(scopes);
+}
+
+function elementsIn(scopes: Scope[]): Element[] {
+  return scopes.flatMap(({ world, serials }) => (serials ?? []).map((serial) => ({ world, serial })));
+}
+
+async function searchPage(page: Page, queries: Query[], operation: Operation): Promise<Scope[]> {
+  const top = await find(page, { world: await page.frames.top.world(operation), serials: null }, queries, operation);
+  if (!top.hasFrames) return [top];
+  const inFrame = async (frame: Frame) => {
+    const brief = operation.atMost(FRAME_PATIENCE_MS);
+    return find(page, { world: await frame.world(brief), serials: null }, queries, brief);
+  };
+  const frames = await page.frames.children(operation);
+  return (await Promise.all(frames.map((frame) => inFrame(frame).catch(unlessUnreachable)))).filter(
+    (scope) => scope !== undefined,
+  );
+}
+
+async function find(
+  page: Page,
+  { world, serials }: Scope,
+  queries: Query[],
+  operation: Operation,
+): Promise<Scope & { hasFrames: boolean }> {
+  // A role is found wherever the snapshot shows it, so in closed shadow roots too.
+  if (queries.some(needsShadowRoots))
+    await page.browser.hub?.askTab(page.targetId, "revealShadowRoots", { frame: world.frame.id }, operation);
+  const found = await world.call(operation, "find", queries, serials);
+  if ("invalid" in found) throw new SyntaxError(`Invalid selector: ${found.invalid}`);
+  return { world, ...found };
+}
+
+function needsShadowRoots(query: Query): boolean {
+  return query.kind === "role" || (query.kind === "has" && query.inner.some(needsShadowRoots));
+}
+
+async function enterFrame(page: Page, owners: Element[], operation: Operation): Promise<Scope[]> {
+  if (owners.length > 1)
+    throw new Error(`frameLocator() matched ${owners.length} elements. Narrow it, or use first() or nth()`);
+  const frame = owners[0] && (await page.frames.inside(owners[0], operation));
+  return frame ? [{ world: await frame.world(operation), serials: null }] : [];
+}
+
+/** `@<backendNodeId>` works, unless a snapshot has printed that number for something else. */
+async function bindNodeId(page: Page, number: number, operation: Operation): Promise<boolean> {
+  if (number > LARGEST_NODE_ID || (await page.browser.hub?.askTab(page.targetId, "isRefSpent", { number }, operation)))
+    return false;
+  const { top } = page.frames;
+  for (const frame of [
+    top,
+    ...(await page.frames.children(operation)).filter(({ session }) => session === top.session),
+  ]) {
+    const world = await frame.world(operation);
+    const objectId = await world.handleWithId(number, operation);
+    if (objectId) await world.callWithNodes(operation, "bindNodeId", [{ value: number }, { objectId }]);
+  }
+  return true;
+}

@@ -1,0 +1,140 @@
+// A page's requests as they happen, and whether any is open.
+import { TimeoutError } from "../cdp/errors.js";
+import { Operation } from "../cdp/operation.js";
+import type { Event, Session } from "../cdp/session.js";
+import type { OpenRequest } from "../host/hub.js";
+import { ENDINGS, type Exchange, EXCHANGE_EVENTS, ExchangeLog, type Stage } from "./history/exchanges.js";
+import type { Page } from "./page.js";
+
+const IDLE_MS = 500;
+const TRAFFIC = ["Network.requestWillBeSent", ...ENDINGS, "Page.frameNavigated", "Page.frameDetached"] as const;
+const LARGEST_BODY = 128 << 20;
+/** Our own host then shares the events that it records anyway. */
+export const NETWORK_ON = {
+  maxResourceBufferSize: LARGEST_BODY,
+  maxTotalBufferSize: 2 * LARGEST_BODY,
+  egoNativeShared: true,
+};
+
+export class Network {
+  readonly #page: Page;
+  #enabledOn: Session | undefined;
+  /** Where the host does not know which requests are open, they are followed from the first call that may cause one. */
+  #traffic: Traffic | undefined;
+
+  constructor(page: Page) {
+    this.#page = page;
+  }
+
+  enable(): void {
+    const { session, browser } = this.#page;
+    if (this.#enabledOn === session) return;
+    this.#enabledOn = session;
+    if (!browser.hub?.ready.history) this.#traffic = new Traffic(session);
+    session.tell("Network.enable", NETWORK_ON);
+  }
+
+  /** Returns the function that stops listening. */
+  listen(listener: (stage: Stage, exchange: Exchange) => void): () => void {
+    const log = new ExchangeLog(listener);
+    this.enable();
+    return this.#page.session.on(EXCHANGE_EVENTS, (event) => log.follow(event));
+  }
+
+  async becomesIdle(operation: Operation, idleMs = IDLE_MS): Promise<boolean> {
+    const { session, browser, targetId } = this.#page;
+    this.enable();
+    const traffic = this.#traffic ?? new Traffic(session);
+    try {
+      if (!this.#traffic)
+        await traffic.addEarlier(operation.race(browser.needHub("history").askTab(targetId, "openRequests", {})));
+      operation.waitingFor = "requests are still open";
+      for (;;) {
+        if (traffic.isBusy && !(await session.waitFor(TRAFFIC, () => !traffic.isBusy, operation))) return false;
+        const hasTime = operation.left >= idleMs;
+        if (!traffic.isBusy && !(await session.waitFor(TRAFFIC, () => traffic.isBusy, operation.atMost(idleMs))))
+          return hasTime;
+      }
+    } finally {
+      if (!this.#traffic) traffic.stop();
+    }
+  }
+
+  /** Waits for the end of the response first. */
+  async bodyOf(exchange: Exchange, timeout: number): Promise<Buffer> {
+    const operation = new Operation(timeout);
+    const { requestId } = exchange.sent;
+    if (exchange.isRedirect) throw new Error("a redirect has no body");
+    const session = await this.#page.attach(operation);
+    const read = () => session.send("Network.getResponseBody", { requestId }, operation);
+    if (!exchange.ending) {
+      this.enable();
+      const isItsEnd = ({ params }: Event<(typeof ENDINGS)[number]>) =>
+        params.requestId === requestId && (exchange.ending = params);
+      const abandoned = new AbortController();
+      const ended = session.waitFor(ENDINGS, isItsEnd, operation.until(abandoned.signal));
+      // It may have ended while nobody listened.
+      const isOver = await this.#hasEnded(exchange);
+      if (isOver) abandoned.abort(null);
+      if (!(await ended) && !isOver) throw new TimeoutError(`the response's body did not end within ${timeout} ms`);
+    }
+    if (exchange.ending && "errorText" in exchange.ending)
+      throw new Error(`the response's body did not arrive: ${exchange.ending.errorText}`);
+    const { body, base64Encoded } = await read().catch((cause: unknown) => {
+      if (!(cause instanceof Error) || !/evicted|No (resource|data) /.test(cause.message)) throw cause;
+      throw new Error(
+        "the browser does not have that response's body: it is over 128 MiB, or the page has navigated or loaded much since. Request it again with page.fetch(url, { saveAs })",
+      );
+    });
+    return Buffer.from(body, base64Encoded ? "base64" : "utf8");
+  }
+
+  async #hasEnded({ sent }: Exchange): Promise<boolean> {
+    if (this.#traffic) return !this.#traffic.isOpen(sent.requestId);
+    const open = await this.#page.browser.needHub("history").askTab(this.#page.targetId, "openRequests", {});
+    return !open.some((request) => request.requestId === sent.requestId);
+  }
+}
+
+class Traffic {
+  readonly stop: () => void;
+  readonly #open = new Map<string, OpenRequest>();
+  #ended: Set<string> | undefined;
+
+  constructor(session: Session) {
+    this.stop = session.on(TRAFFIC, (event) => this.#follow(event));
+  }
+
+  /** A stream never ends, and a worker's script ends in another session. */
+  get isBusy(): boolean {
+    for (const { loaderId, type } of this.#open.values()) if (loaderId && type !== "EventSource") return true;
+    return false;
+  }
+
+  isOpen(requestId: string): boolean {
+    return this.#open.has(requestId);
+  }
+
+  async addEarlier(earlier: Promise<OpenRequest[]>): Promise<void> {
+    const ended = (this.#ended = new Set());
+    for (const request of await earlier) if (!ended.has(request.requestId)) this.#open.set(request.requestId, request);
+    this.#ended = undefined;
+  }
+
+  #follow({ method, params }: Event<(typeof TRAFFIC)[number]>): void {
+    if (method === "Network.requestWillBeSent") {
+      const { requestId, loaderId, frameId, type } = params;
+      this.#open.set(requestId, { requestId, loaderId, frameId, type });
+    } else if ("requestId" in params) {
+      this.#open.delete(params.requestId);
+      this.#ended?.add(params.requestId);
+    } else {
+      // The end of a request is not always announced once its document has gone.
+      const hasGone = (request: OpenRequest) =>
+        "frame" in params
+          ? !params.frame.parentId && request.loaderId !== params.frame.loaderId
+          : request.frameId === params.frameId;
+      for (const [id, request] of this.#open) if (hasGone(request)) this.#open.delete(id);
+    }
+  }
+}

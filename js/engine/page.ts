@@ -1,0 +1,195 @@
+import {
+  type Dialog,
+  DialogError,
+  DocumentGoneError,
+  SessionLostError,
+  TabClosedError,
+  TimeoutError,
+} from "../cdp/errors.js";
+import { Operation, settledWithin, sleep } from "../cdp/operation.js";
+import type { Session } from "../cdp/session.js";
+import { printable } from "../core.js";
+import type { Attempt } from "../injected/types.js";
+import type { Browser } from "./browser.js";
+import { PageEvents } from "./events.js";
+import { FileChoosers } from "./file-choosers.js";
+import { Frames } from "./frames.js";
+import { Keyboard } from "./input/keyboard.js";
+import { Mouse } from "./input/mouse.js";
+import { Network } from "./network.js";
+import { Routes } from "./routes.js";
+import type { Recording } from "./screencast.js";
+
+/** A stuck page never answers `Page.enable`, and must still be reachable by what can recover it. */
+const ENABLE_PATIENCE_MS = 250;
+/** Time for a listener of the script's own to answer a dialog. */
+const DIALOG_GRACE_MS = 300;
+const LISTENER_GRACE_MS = 3000;
+const PAUSES_MS = [5, 10, 15, 20, 30, 40, 50];
+const SILENT =
+  "the page did not answer: it is busy, or still waits for its server. goto() or reload() recovers the tab";
+
+/** One tab, for life, with one session on it. */
+export class Page {
+  readonly browser: Browser;
+  readonly targetId: string;
+  readonly keyboard: Keyboard = new Keyboard(this);
+  readonly mouse: Mouse = new Mouse(this);
+  readonly events: PageEvents = new PageEvents(this);
+  readonly network: Network = new Network(this);
+  readonly routes: Routes = new Routes(this);
+  readonly fileChoosers: FileChoosers = new FileChoosers(this);
+  dialog: Dialog | null = null;
+  recording: Recording | undefined;
+  /** What it was opened to show, while it may still be blank. */
+  awaitedUrl: string | undefined;
+  #frames: Frames | undefined;
+  #attaching: Promise<Session> | undefined;
+  #isClosed = false;
+
+  constructor(browser: Browser, targetId: string) {
+    this.browser = browser;
+    this.targetId = targetId;
+  }
+
+  get isAttached(): boolean {
+    return this.#frames?.top.session.isLost === false;
+  }
+
+  /** This and `session` are there once `attach` has returned. */
+  get frames(): Frames {
+    if (!this.#frames) throw new TabClosedError();
+    return this.#frames;
+  }
+
+  get session(): Session {
+    return this.frames.top.session;
+  }
+
+  attach(operation: Operation): Promise<Session> {
+    if (this.#isClosed) return Promise.reject(new TabClosedError());
+    if (this.isAttached && !this.#attaching) return Promise.resolve(this.session);
+    return operation.race((this.#attaching ??= this.#open(operation).finally(() => (this.#attaching = undefined))));
+  }
+
+  async #open(operation: Operation): Promise<Session> {
+    const session = await this.browser.attach(this.targetId, operation).catch((error: unknown) => {
+      if (error instanceof TabClosedError) this.markClosed();
+      throw error;
+    });
+    this.#frames = new Frames(session, this.targetId, this.browser.world);
+    this.dialog = null;
+    session.on(["Page.javascriptDialogOpening", "Page.javascriptDialogClosed"], ({ method, params }) => {
+      this.dialog = method === "Page.javascriptDialogOpening" ? { ...params } : null;
+    });
+    this.events.follow(session);
+    const abandoned = new AbortController();
+    await settledWithin(
+      session.send("Page.enable", { enableFileChooserOpenedEvent: true }, operation.until(abandoned.signal)),
+      ENABLE_PATIENCE_MS,
+    );
+    abandoned.abort(null);
+    return session;
+  }
+
+  markClosed(): void {
+    if (this.#isClosed) return;
+    this.#isClosed = true;
+    this.browser.forget(this);
+    this.events.emit("close", undefined);
+  }
+
+  /** The dialog that blocks the page, if it is still open after a moment. */
+  async lastingDialog(): Promise<Dialog | null> {
+    const grace = new Operation(this.events.has("dialog") ? LISTENER_GRACE_MS : DIALOG_GRACE_MS);
+    if (this.dialog) await this.session.waitFor(["Page.javascriptDialogClosed"], () => true, grace);
+    return this.dialog;
+  }
+
+  async expectNoDialog(): Promise<void> {
+    const dialog = this.dialog && (await this.lastingDialog());
+    if (dialog) throw new DialogError(dialog);
+  }
+
+  async answerDialog(accept: boolean, promptText: string | undefined, operation: Operation): Promise<void> {
+    const session = await this.attach(operation);
+    if (!this.dialog) throw new Error("no dialog is open in this tab");
+    const text = promptText ?? (accept ? this.dialog.defaultPrompt : undefined);
+    await session.send("Page.handleJavaScriptDialog", { accept, promptText: text }, operation);
+  }
+
+  /** Gives up on `work` when a dialog opens: the page answers nothing until that is closed. */
+  async untilDialog<T>(operation: Operation, work: (operation: Operation) => Promise<T>): Promise<T | undefined> {
+    const blocked = new AbortController();
+    const stop = this.session.on(["Page.javascriptDialogOpening"], () => blocked.abort(null));
+    try {
+      return await work(operation.until(blocked.signal));
+    } catch (error) {
+      if (!blocked.signal.aborted) throw error;
+      return undefined;
+    } finally {
+      stop();
+    }
+  }
+
+  /** Runs `work`, which may have effects, once. Only a command that is known not to have run is sent again. */
+  async once<T>(operation: Operation, work: (session: Session) => Promise<T>): Promise<T> {
+    const run = async () => {
+      const session = await this.attach(operation);
+      await this.expectNoDialog();
+      return work(session);
+    };
+    try {
+      return await run();
+    } catch (error) {
+      if (error instanceof SessionLostError && !error.mayHaveRun) return run();
+      throw error instanceof TimeoutError && !error.isExplained
+        ? await this.timeoutError(operation, `${error.message}: it`)
+        : error;
+    }
+  }
+
+  /** The one loop behind every wait: the first success, or undefined at the deadline. `attempt` must be safe to repeat. */
+  async poll<T>(
+    operation: Operation,
+    attempt: (operation: Operation) => Promise<Attempt<T>>,
+  ): Promise<{ value: T } | undefined> {
+    for (let round = 0; ; round++) {
+      let isStale = false;
+      try {
+        await this.attach(operation);
+        await this.expectNoDialog();
+        const outcome = await this.untilDialog(operation, attempt);
+        if (outcome && "value" in outcome) return outcome;
+        operation.waitingFor = outcome?.waiting ?? operation.waitingFor;
+        if (!outcome) await this.expectNoDialog();
+      } catch (error) {
+        isStale = error instanceof DocumentGoneError || error instanceof SessionLostError;
+        if (error instanceof TimeoutError) operation.waitingFor = undefined;
+        else if (!isStale) throw error;
+      }
+      // Finding that a handle was of an earlier document is not yet a try.
+      if (isStale && round < 2) continue;
+      if (operation.left === 0) return undefined;
+      await sleep(Math.min(PAUSES_MS[round] ?? (PAUSES_MS.at(-1) as number), operation.left));
+    }
+  }
+
+  /** Reads again if the page navigates meanwhile. */
+  async read<T>(operation: Operation, read: (operation: Operation) => Promise<T>): Promise<T> {
+    const outcome = await this.poll(operation, async (bounded) => ({ value: await read(bounded) }));
+    if (!outcome) throw await this.timeoutError(operation, "reading the page");
+    return outcome.value;
+  }
+
+  /** `what` timed out, with the cause. */
+  async timeoutError(operation: Operation, what: string, more = ""): Promise<TimeoutError> {
+    const blocked = this.dialog && new DialogError(this.dialog).message;
+    const diagnosis = () => this.browser.hub?.askTab(this.targetId, "diagnose", {});
+    const cause = blocked ?? operation.waitingFor ?? (await diagnosis()) ?? SILENT;
+    return new TimeoutError(
+      `${what} timed out after ${operation.timeout} ms, because ${printable(cause, true)}${more}`,
+      true,
+    );
+  }
+}

@@ -1,0 +1,73 @@
+// A page as text: the hub's snapshot of it or of a part, and its main content as markdown.
+import type { Operation } from "../cdp/operation.js";
+import { addon, expectCount } from "../core.js";
+import { LEAST_TOKENS, snapshotRequest } from "../host/snapshot-options.js";
+import type { Snapshot, SnapshotOptions } from "../host/types.js";
+import { unlessUnreachable } from "./frames.js";
+import { act, passOn, type Subject } from "./locator/act.js";
+import type { Page } from "./page.js";
+
+/** Options of the hub's that are not a script's to give. */
+export interface Extras {
+  root?: { frame: string; serial: number };
+  linkLocators?: boolean;
+  omitRefs?: boolean;
+  /** The next `changes` does not count from this one. */
+  keepsBaseline?: boolean;
+}
+
+export async function snapshot(
+  page: Page,
+  options: SnapshotOptions,
+  extras: Extras,
+  operation: Operation,
+): Promise<Snapshot> {
+  const { browser, targetId } = page;
+  if (browser.hub) {
+    const request = snapshotRequest(
+      { ...options, timeout: operation.left },
+      { ...extras, lastingRefs: true, frameRefs: true },
+    );
+    return browser.hub.ask("snapshot", { target: targetId, ...request });
+  }
+  for (const name of ["compact", "find", "changes", "maxTokens"] as const)
+    if (options[name]) browser.needHub(`a snapshot's ${name}`);
+  if (extras.root) browser.needHub("a snapshot of one element");
+  // Another host reads only its active tab.
+  await browser.session.send("Target.activateTarget", { targetId }, operation);
+  const defaults = { scope: "full_page", includeActionMarks: true, includeStableLocator: true, frameRefs: true };
+  return operation.race(browser.ask("snapshot", { ...defaults, ...options }));
+}
+
+export async function snapshotOfPart(subject: Subject, options: SnapshotOptions): Promise<string> {
+  const root =
+    (await findFold(subject)) ??
+    (await act(
+      subject,
+      "take a snapshot of",
+      ({ world, serial }) => passOn({ frame: world.frame.id, serial }),
+      passOn,
+    ));
+  return (await snapshot(subject.page, options, { root, omitRefs: true }, subject.operation)).content;
+}
+
+/** The part that a budget has folded, if the locator is its ref. */
+async function findFold({ page, chain, operation }: Subject): Promise<Extras["root"]> {
+  const [step, second] = chain.steps;
+  if (step?.kind !== "ref" || second) return undefined;
+  return page.read(operation, async (bounded) => {
+    for (const frame of [page.frames.top, ...(await page.frames.children(bounded))]) {
+      const world = await frame.world(bounded).catch(unlessUnreachable);
+      if (await world?.call(bounded, "hasFold", step.number)) return { frame: frame.id, serial: -step.number };
+    }
+    return undefined;
+  });
+}
+
+export async function markdown(page: Page, maxTokens: number | undefined, operation: Operation): Promise<string> {
+  if (maxTokens !== undefined) expectCount("maxTokens", maxTokens, LEAST_TOKENS);
+  const blocks = await page.read(operation, async (bounded) =>
+    (await page.frames.top.world(bounded)).call(bounded, "markdownBlocks"),
+  );
+  return maxTokens === undefined ? blocks.join("\n\n") : addon().fitMarkdown(blocks, maxTokens);
+}

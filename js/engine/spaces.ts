@@ -1,0 +1,134 @@
+import { type Operation, sleep } from "../cdp/operation.js";
+import { badArgument, buildError, isFailure, isHardStop, quote } from "../core.js";
+import { expectName } from "../host/ego.js";
+import type { TaskSpace, TaskSpaceIdentity } from "../host/types.js";
+import type { Browser } from "./browser.js";
+
+export type NameOrId = string | number;
+export type Outcome = { done: true } | { done: false; skipped: "user-owned" };
+
+const OWNERS_BY_PREFERENCE = ["agent", "agentDelegatedToUser", "user"];
+
+/** A name wins over an id, and of several spaces with one name, the agent's does. */
+export function pickSpace<Space extends TaskSpace>(spaces: Space[], wanted: NameOrId): Space | undefined {
+  const isName = typeof wanted === "string" && wanted !== "";
+  if (!isName && !Number.isSafeInteger(wanted))
+    throw badArgument("this call requires a task space name or id: the task space", "a name or a numeric id", wanted);
+  const rank = (space: TaskSpace) => OWNERS_BY_PREFERENCE.indexOf(space.ownership);
+  const [named] = spaces.filter((space) => space.name === wanted).toSorted((a, b) => rank(a) - rank(b));
+  return named ?? spaces.find((space) => String(space.id) === String(wanted));
+}
+
+/** A host's task spaces, and which of them this script has selected. */
+export class Spaces {
+  /** The host does not say which it is. */
+  selectedId: unknown;
+  readonly #browser: Browser;
+
+  constructor(browser: Browser) {
+    this.#browser = browser;
+  }
+
+  async list(): Promise<TaskSpace[]> {
+    return (await this.#browser.ask<{ taskSpaces: TaskSpace[] }>("listTaskSpaces")).taskSpaces;
+  }
+
+  async find(wanted: NameOrId): Promise<TaskSpace> {
+    const space = pickSpace(await this.list(), wanted);
+    if (!space) throw new Error(`task space not found: ${wanted}`);
+    return space;
+  }
+
+  async selected(): Promise<TaskSpace | undefined> {
+    return (await this.list()).find((space) =>
+      this.selectedId === undefined ? space.name === "default" : space.id === this.selectedId,
+    );
+  }
+
+  async select<Space extends { id: number }>(space: Space): Promise<Space> {
+    const selecting = this.#browser.ask("useTaskSpace", space.id);
+    this.selectedId = space.id;
+    this.#browser.setCurrent();
+    await selecting;
+    return space;
+  }
+
+  /** Calls a method of the host on one space, whatever else is selected meanwhile. */
+  async askIn<T>(id: number, method: string): Promise<T> {
+    const [, result] = await Promise.all([this.selectedId === id || this.select({ id }), this.#browser.ask<T>(method)]);
+    return result;
+  }
+
+  async create(
+    name: string,
+    { profileId, isolated }: { profileId?: string; isolated?: boolean } = {},
+  ): Promise<TaskSpace> {
+    expectName(name);
+    const made = isolated
+      ? await this.#browser.needHub("an isolated space").ask("createTaskSpace", { name, profileId, isolated })
+      : await this.#browser.ask<TaskSpaceIdentity>(
+          "createTaskSpace",
+          name,
+          ...(profileId === undefined ? [] : [profileId]),
+        );
+    return this.select<TaskSpace>({ ...made, createdBy: "agent", ownership: "agent", recentTabTitles: [] });
+  }
+
+  async useOrCreate(wanted: NameOrId): Promise<TaskSpace> {
+    const space = pickSpace(await this.list(), wanted);
+    if (!space && typeof wanted === "string") return this.create(wanted);
+    return this.select(space ?? (await this.find(wanted)));
+  }
+
+  async switchTo(wanted: NameOrId): Promise<TaskSpace> {
+    const space = await this.find(wanted);
+    if (space.ownership !== "user") return this.select(space);
+    throw new Error(`the task space ${quote(space.name)} belongs to the user. If they agree, use taskSpaces.claim()`);
+  }
+
+  async claim(wanted: NameOrId): Promise<TaskSpace> {
+    const space = await this.find(wanted);
+    const claimed = await this.#browser.ask<TaskSpaceIdentity>("claimTaskSpace", space.id, space.name);
+    return this.select<TaskSpace>({ ...space, ...claimed, ownership: "agent" });
+  }
+
+  /** Without a name, the selected one. */
+  async complete(wanted: NameOrId | undefined, keep: boolean): Promise<Outcome> {
+    const space = wanted === undefined ? await this.selected() : await this.find(wanted);
+    if (space?.ownership === "user" && keep) return { done: false, skipped: "user-owned" };
+    if (space?.ownership === "user") await this.claim(space.id);
+    const method = keep ? "completeTaskSpace" : "closeTaskSpace";
+    await (space ? this.askIn(space.id, method) : this.#browser.ask(method));
+    this.#browser.setCurrent();
+    return { done: true };
+  }
+
+  async handOff(wanted?: NameOrId): Promise<Outcome> {
+    const space = wanted === undefined ? await this.selected() : await this.find(wanted);
+    if (space?.ownership === "user") return { done: false, skipped: "user-owned" };
+    await (space ? this.askIn(space.id, "handOffTaskSpace") : this.#browser.ask("handOffTaskSpace"));
+    return { done: true };
+  }
+
+  async takeOver(wanted?: NameOrId): Promise<TaskSpace | undefined> {
+    const named = wanted === undefined ? undefined : await this.find(wanted);
+    await (named ? this.askIn(named.id, "takeOverTaskSpace") : this.#browser.ask("takeOverTaskSpace"));
+    // The user may have left another tab in front.
+    this.#browser.setCurrent();
+    return named ? { ...named, ownership: "agent" } : this.selected();
+  }
+
+  /** False when the time has run out. */
+  async waitForControl(wanted: NameOrId, interval: number, operation: Operation): Promise<boolean> {
+    const { id } = await this.select(await this.find(wanted));
+    for (;;) {
+      if (this.selectedId !== id) await this.select({ id });
+      // Not through `ask`, which would mark the hard stop.
+      const probe: unknown = await this.#browser.host.listTabs();
+      if (!isFailure(probe)) return true;
+      if (!isHardStop(probe)) throw buildError(probe);
+      if (operation.left === 0) return false;
+      await sleep(Math.min(interval, operation.left));
+    }
+  }
+}

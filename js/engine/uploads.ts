@@ -1,0 +1,101 @@
+// Puts files into a file input: by their paths where the browser can see our disk, and else by their contents.
+import type { Operation } from "../cdp/operation.js";
+import { badArgument, expectString, isObject } from "../core.js";
+import { gesture } from "./input/gesture.js";
+import type { Page } from "./page.js";
+import type { Element } from "./world.js";
+
+export interface FileContents {
+  name: string;
+  mimeType?: string;
+  buffer: Uint8Array;
+}
+export type Upload = string | FileContents;
+
+const fs = process.getBuiltinModule("node:fs");
+const { basename, resolve } = process.getBuiltinModule("node:path");
+
+const PART_BYTES = 12 << 20;
+
+/** Paths become absolute. */
+export function checkUploads(uploads: Upload[]): Upload[] {
+  if (new Set(uploads.map((upload) => typeof upload)).size > 1)
+    throw new TypeError("files must be all paths or all contents");
+  return uploads.map((upload) => {
+    if (typeof upload === "string" && !fs.existsSync(upload))
+      throw new Error(`there is no file to upload at ${resolve(upload)}`);
+    if (typeof upload === "string") return resolve(upload);
+    if (!isObject(upload) || !(upload.buffer instanceof Uint8Array))
+      throw badArgument("a file", "a path, or an object with name, mimeType and buffer", upload);
+    return { ...upload, name: expectString("name", upload.name) };
+  });
+}
+
+export async function putFiles(page: Page, input: Element, given: Upload[], operation: Operation): Promise<void> {
+  const uploads = checkUploads(given);
+  const { world, serial } = input;
+  const paths = uploads.filter((upload) => typeof upload === "string");
+  const mayBeRemote = paths.length > 0 && page.browser.hub?.ready.pid === null;
+  const contents =
+    paths.length === 0
+      ? (uploads as FileContents[])
+      : mayBeRemote
+        ? await contentsIfUnseen(input, paths, operation)
+        : undefined;
+  if (!contents) {
+    const [objectId] = await world.handlesOf([serial], operation);
+    await gesture(page, operation, {}, (bounded) =>
+      world.frame.session.send("DOM.setFileInputFiles", { objectId, files: paths }, bounded),
+    );
+    return;
+  }
+  const files = contents.map(({ name, mimeType = "", buffer }) => ({
+    key: crypto.randomUUID(),
+    name,
+    type: mimeType,
+    buffer,
+  }));
+  for (const { key, buffer } of files) {
+    for (let at = 0; at < buffer.length; at += PART_BYTES)
+      await world.call(
+        operation,
+        "addFilePart",
+        key,
+        Buffer.from(buffer.subarray(at, at + PART_BYTES)).toString("base64"),
+      );
+  }
+  await gesture(page, operation, {}, (bounded) =>
+    world.call(
+      bounded,
+      "setFiles",
+      serial,
+      files.map(({ key, name, type }) => ({ key, name, type })),
+    ),
+  );
+}
+
+/** A browser takes any path without a word, so it is first given them in an input that the page does not know. */
+async function contentsIfUnseen(
+  { world }: Element,
+  paths: string[],
+  operation: Operation,
+): Promise<FileContents[] | undefined> {
+  const { objectId } = await world.callWithNodes(operation, "trialFileInput", [], {});
+  await world.frame.session.send("DOM.setFileInputFiles", { objectId, files: paths }, operation);
+  const seen: { size: number; lastModified: number; type: string }[] = (
+    await world.callWithNodes(operation, "describeFiles", [{ objectId }])
+  ).value;
+  const isSeen = (path: string, index: number) => {
+    const ours = fs.statSync(path);
+    return (
+      ours.isDirectory() ||
+      (seen[index]?.size === ours.size && Math.abs(seen[index].lastModified - ours.mtimeMs) < 1000)
+    );
+  };
+  if (paths.every(isSeen)) return undefined;
+  return paths.map((path, index) => ({
+    name: basename(path),
+    mimeType: seen[index]?.type,
+    buffer: fs.readFileSync(path),
+  }));
+}

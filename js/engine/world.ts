@@ -1,0 +1,152 @@
+// Calls our in-page library in one document.
+import { DocumentGoneError, PageThrewError } from "../cdp/errors.js";
+import { type Operation, settledWithin } from "../cdp/operation.js";
+import type { Protocol } from "../cdp/protocol.js";
+import { unlessRefused } from "../cdp/session.js";
+import type { Library, NodeFunction } from "../injected/library.js";
+import { LIBRARY } from "../injected/source.js";
+import type { Serial } from "../injected/types.js";
+import type { Frame } from "./frames.js";
+
+/** A serial means something only in its own document. */
+export interface Element {
+  world: World;
+  serial: Serial;
+}
+
+type Evaluated = Pick<Protocol.Runtime.EvaluateResponse, "result" | "exceptionDetails">;
+
+/** The handles that our calls make. They are needed only for a moment, and go with the session at the latest. */
+const HANDLES = "ego-native";
+const LONGEST_FRAME_MS = 75;
+
+/** Throws what the page threw, and otherwise returns the remote object. */
+export function unwrap({ result, exceptionDetails }: Evaluated): Protocol.Runtime.RemoteObject {
+  if (!exceptionDetails) return result;
+  const { exception, text, lineNumber, columnNumber } = exceptionDetails;
+  const thrown = exception?.description ?? (exception && "value" in exception ? JSON.stringify(exception.value) : text);
+  throw new PageThrewError(
+    /\n\s+at /.test(thrown) ? thrown : `${thrown}\n    at <anonymous>:${lineNumber + 1}:${columnNumber + 1}`,
+  );
+}
+
+async function contextOf({ session, id, worldName }: Frame, operation: Operation): Promise<number> {
+  return (await session.send("Page.createIsolatedWorld", { frameId: id, worldName }, operation)).executionContextId;
+}
+
+/** Runs a function that needs nothing else in our world, without loading the library there. */
+export async function runAlone<T>(frame: Frame, work: () => T, operation: Operation): Promise<T> {
+  const params = { expression: `(${work})()`, contextId: await contextOf(frame, operation), returnByValue: true };
+  return unwrap(await frame.session.send("Runtime.evaluate", params, operation)).value;
+}
+
+export class World {
+  readonly frame: Frame;
+  isGone = false;
+  readonly #contextId: number;
+  /** It ends with its document, so no call can reach a later one. */
+  readonly #library: string;
+
+  constructor(frame: Frame, contextId: number, library: string) {
+    this.frame = frame;
+    this.#contextId = contextId;
+    this.#library = library;
+  }
+
+  static async open(frame: Frame, operation: Operation): Promise<World> {
+    const contextId = await contextOf(frame, operation);
+    for (const expression of ["globalThis.egoNative", LIBRARY]) {
+      const { objectId } = unwrap(await frame.session.send("Runtime.evaluate", { expression, contextId }, operation));
+      if (objectId) return new World(frame, contextId, objectId);
+    }
+    throw new DocumentGoneError("the page navigated meanwhile");
+  }
+
+  async call<Name extends keyof Library>(
+    operation: Operation,
+    name: Name,
+    ...args: Parameters<Library[Name]>
+  ): Promise<Awaited<ReturnType<Library[Name]>>> {
+    const functionDeclaration = `function (args) { return this.${name}(...JSON.parse(args)) }`;
+    return (
+      await this.#invoke(
+        { functionDeclaration, arguments: [{ value: JSON.stringify(args) }], returnByValue: true },
+        operation,
+      )
+    ).value;
+  }
+
+  /** No frame is drawn for a page that is hidden, and none is announced where scripts are disabled. */
+  async awaitFrames(count: number, operation: Operation): Promise<void> {
+    const abandoned = new AbortController();
+    await settledWithin(this.call(operation.until(abandoned.signal), "awaitFrames", count), count * LONGEST_FRAME_MS);
+    abandoned.abort(null);
+  }
+
+  callWithNodes(
+    operation: Operation,
+    name: NodeFunction,
+    args: Protocol.Runtime.CallArgument[],
+    delivery: Partial<Protocol.Runtime.CallFunctionOnRequest> = { returnByValue: true },
+  ) {
+    return this.#invoke(
+      {
+        functionDeclaration: `function (...args) { return this.${name}(...args) }`,
+        arguments: args,
+        objectGroup: HANDLES,
+        ...delivery,
+      },
+      operation,
+    );
+  }
+
+  async #invoke(
+    params: Protocol.Runtime.CallFunctionOnRequest,
+    operation: Operation,
+  ): Promise<Protocol.Runtime.RemoteObject> {
+    try {
+      return unwrap(
+        await this.frame.session.send(
+          "Runtime.callFunctionOn",
+          { ...params, objectId: this.#library, awaitPromise: true },
+          operation,
+        ),
+      );
+    } catch (error) {
+      this.isGone ||= error instanceof DocumentGoneError;
+      throw error;
+    }
+  }
+
+  /** A handle in this world. Undefined for a node of another frame, or one that has gone. */
+  async handleWithId(backendNodeId: number, operation: Operation): Promise<string | undefined> {
+    const params = { backendNodeId, executionContextId: this.#contextId, objectGroup: HANDLES };
+    return (await this.frame.session.send("DOM.resolveNode", params, operation).catch(unlessRefused))?.object.objectId;
+  }
+
+  async elementWithId(backendNodeId: number, operation: Operation): Promise<Element | undefined> {
+    const objectId = await this.handleWithId(backendNodeId, operation);
+    return objectId === undefined
+      ? undefined
+      : { world: this, serial: (await this.callWithNodes(operation, "serialOf", [{ objectId }])).value };
+  }
+
+  /** Handles in the page's own world. */
+  async handlesOf(serials: Serial[], operation: Operation, objectGroup = HANDLES): Promise<string[]> {
+    const { session } = this.frame;
+    const listed = await this.callWithNodes(operation, "nodesOf", [{ value: serials }], {
+      serializationOptions: { serialization: "deep", maxDepth: 1 },
+    });
+    const nodes: { value: { backendNodeId: number } }[] = listed.deepSerializedValue?.value ?? [];
+    const resolving = nodes.map(({ value }) =>
+      session
+        .send("DOM.resolveNode", { backendNodeId: value.backendNodeId, objectGroup }, operation)
+        .catch(unlessRefused),
+    );
+    const handles = (await Promise.all(resolving)).map((resolved) => resolved?.object.objectId);
+    // Ids start over in each process, so they were good only if the document is still the same.
+    await this.call(operation, "hasFold", 0);
+    if (handles.includes(undefined)) throw new DocumentGoneError("the element has left the page");
+    return handles as string[];
+  }
+}

@@ -1,0 +1,182 @@
+// Decides whether an element is ready for input, and where to point at it.
+import { closest, isCheckable, isEnabled, isVisible, shadowOf, sketch } from "./dom.js";
+import type { Aim, Attempt, Needs, Point } from "./types.js";
+
+const RECEIVERS = "button, a, [role=button], [role=link]";
+/** These take a press that passes through a part of them. */
+const ITEMS = "[role^=menuitem], [role=option], [role=tab], [role=treeitem], label, summary";
+const PRESS_EVENTS = [
+  "pointerdown",
+  "mousedown",
+  "pointerup",
+  "mouseup",
+  "click",
+  "dblclick",
+  "auxclick",
+  "contextmenu",
+];
+/** The inline styles by which scripts move things. */
+const MOVING_STYLE = /(^|[\s;])(transform|translate|left|top|right|bottom|inset|margin[\w-]*)\s*:/;
+/** The script may never come back, and the user's own clicks must get through. */
+const GUARD_LIFE_MS = 2000;
+
+const seenMoving = new WeakSet<Element>();
+let guard: { stop: AbortController; miss?: string | null } | undefined;
+
+export function aim(given: Element, needs: Needs): Attempt<Aim> {
+  const element = needs.whole ? given : standInFor(given);
+  if (!isVisible(element)) return { waiting: `${sketch(element)} is not visible` };
+  if (needs.enabled && !needs.force && !isEnabled(element)) return { waiting: `${sketch(element)} is not enabled` };
+  const placeBefore = placeOf(element);
+  bringIntoView(element, needs);
+  const place = placeOf(element);
+  if (needs.still && !needs.force) {
+    // The browser routes input to a frame by what was last drawn, and a scroll takes some frames to get there.
+    if (needs.lastPlace === undefined && (place !== placeBefore || needs.inFrame || mayBeMoving(element)))
+      return { value: { place, wasMoving: seenMoving.has(element) } };
+    if (needs.lastPlace !== undefined && needs.lastPlace !== place) {
+      seenMoving.add(element);
+      return { waiting: `${sketch(element)} is not still: it keeps moving` };
+    }
+    seenMoving.delete(element);
+  }
+  const reason = obstacleTo(element, needs);
+  if (reason) return { waiting: `${sketch(element)} ${reason}` };
+  const point = pointOn(element, needs);
+  if (needs.guard && !needs.force) guardPress(element, point);
+  return { value: point };
+}
+
+/** A checkbox or radio button that is hidden behind its styled label is pressed through the label. */
+function standInFor(element: Element): Element {
+  if (!isCheckable(element)) return element;
+  const { width, height } = element.getBoundingClientRect();
+  const isReachable =
+    isVisible(element) && Math.min(width, height) > 2 && inViewport(pointOn(element, {})) && !coverOf(element);
+  return isReachable ? element : ([...(element.labels ?? [])].find(isVisible) ?? element);
+}
+
+function bringIntoView(element: Element, needs: Needs): void {
+  // A frame cannot tell whether it is in view itself.
+  if ((window.parent !== window || needs.whole) && !needs.inFrame)
+    element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  for (const block of ["center", "end", "start"] as const) {
+    if (!obstacleTo(element, needs)) return;
+    element.scrollIntoView({ block, inline: "center", behavior: "instant" });
+  }
+  const { x, y } = pointOn(element, needs);
+  if (!inViewport({ x, y })) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+}
+
+function placeOf(element: Element): string {
+  return JSON.stringify(element.getBoundingClientRect());
+}
+
+/** When this is wrong, the guard still keeps the press from landing on anything else. */
+function mayBeMoving(element: Element): boolean {
+  const isAnimated = document.getAnimations().some((animation) => animation.playState === "running");
+  return (
+    isAnimated ||
+    seenMoving.has(element) ||
+    closest(element, (one) => MOVING_STYLE.test(one.getAttribute("style") ?? "")) !== null
+  );
+}
+
+function inViewport({ x, y }: Point): boolean {
+  return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+}
+
+function obstacleTo(element: Element, needs: Needs): string | null {
+  const point = pointOn(element, needs);
+  if (!inViewport(point)) return "is outside the viewport";
+  return needs.uncovered && !needs.force ? coverAt(element, point) : null;
+}
+
+/** What would take a press on the element's middle, as the page stands. */
+export function coverOf(element: Element): string | null {
+  const point = pointOn(element, {});
+  return inViewport(point) ? coverAt(element, point) : null;
+}
+
+export function hitAt(near: Node, { x, y }: Point): Element | undefined {
+  const root = near.getRootNode() as Document | ShadowRoot;
+  // Slotted text counts as its shadow host, so look at what is under that.
+  const hit = root.elementsFromPoint(x, y).find((one) => one !== (root as ShadowRoot).host);
+  return (hit && shadowOf(hit)?.elementFromPoint(x, y)) || hit;
+}
+
+function pointOn(element: Element, { position, inFrame }: Needs): Point {
+  if (inFrame) return outOfFrame(element, inFrame);
+  const whole = element.getBoundingClientRect();
+  if (position) return { x: whole.x + element.clientLeft + position.x, y: whole.y + element.clientTop + position.y };
+  // The middle of a link that wraps may lie between its lines.
+  let box = [...element.getClientRects()].find((rect) => rect.width > 0 && rect.height > 0);
+  if (!box) {
+    const contents = new Range();
+    contents.selectNodeContents(element);
+    box = contents.getBoundingClientRect();
+  }
+  const middle = { x: middleOf(box.left, box.right, innerWidth), y: middleOf(box.top, box.bottom, innerHeight) };
+  // A press on a link in a label would follow the link, and leave the control as it is.
+  const link = element.localName === "label" && hitAt(element, middle)?.closest("a[href], button");
+  return link && element.contains(link) ? { x: box.left + Math.min(4, box.width / 2), y: middle.y } : middle;
+}
+
+/** Of the part that is in view, if a part is. */
+function middleOf(start: number, end: number, limit: number): number {
+  const [from, to] = [Math.max(start, 0), Math.min(end, limit)];
+  return to - from >= Math.min(end - start, 2) ? (from + to) / 2 : (start + end) / 2;
+}
+
+export function outOfFrame(owner: Element, { x, y }: Point): Point {
+  const [box, style] = [owner.getBoundingClientRect(), getComputedStyle(owner)];
+  // `offsetWidth` is rounded, and knows nothing of transforms.
+  const { offsetWidth } = owner as HTMLElement;
+  const scale = Math.abs(box.width - offsetWidth) < 1 ? 1 : box.width / offsetWidth;
+  return {
+    x: box.x + (owner.clientLeft + parseFloat(style.paddingLeft) + x) * scale,
+    y: box.y + (owner.clientTop + parseFloat(style.paddingTop) + y) * scale,
+  };
+}
+
+function coverAt(element: Element, point: Point): string | null {
+  if (element === document.body || element === document.documentElement) return null;
+  const hit = hitAt(element, point);
+  if (!hit) return "is covered";
+  const passesThrough = getComputedStyle(element).pointerEvents === "none";
+  const receiver = element.closest(RECEIVERS) ?? (passesThrough && element.closest(ITEMS)) ?? element;
+  const reaches = (one: Element) =>
+    one === receiver || one === element || (one instanceof HTMLLabelElement && one.control === element);
+  const isOwnControl = element instanceof HTMLLabelElement && element.control === hit;
+  return isOwnControl || closest(hit, reaches) ? null : `is covered by ${sketch(hit)}, which intercepts pointer events`;
+}
+
+/** The page can change between our look and the press. A press that would hit something else is swallowed. */
+function guardPress(element: Element, point: Point): void {
+  endGuard();
+  const own: NonNullable<typeof guard> = { stop: new AbortController() };
+  const expiry = performance.now() + GUARD_LIFE_MS;
+  const watch = (event: Event) => {
+    const { clientX, clientY, isTrusted } = event as MouseEvent;
+    if (event.type === "pointerdown" && performance.now() > expiry) return own.stop.abort();
+    if (!isTrusted || Math.hypot(clientX - point.x, clientY - point.y) > 2) return;
+    if (own.miss === undefined) {
+      const cover = element.isConnected ? coverAt(element, point) : "keeps being replaced";
+      own.miss = cover && `${sketch(element)} ${cover}`;
+    }
+    if (!own.miss) return;
+    seenMoving.add(element);
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of PRESS_EVENTS) addEventListener(type, watch, { capture: true, signal: own.stop.signal });
+  guard = own;
+}
+
+/** Returns why the press was swallowed, if it was. */
+export function endGuard(): string | null {
+  const ended = guard;
+  guard = undefined;
+  ended?.stop.abort();
+  return ended?.miss ?? null;
+}

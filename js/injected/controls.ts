@@ -1,0 +1,111 @@
+// Checkboxes, selects and file inputs.
+import { collapse, controlOf, descendants, isCheckable, sketch } from "./dom.js";
+import { announce } from "./fields.js";
+import { serialOf } from "./nodes.js";
+import type { OptionChoice, Serial, Verdict } from "./types.js";
+
+export interface ChosenOption {
+  index: number;
+  value: string;
+  /** The labels of this option and of another, when the text that chose it by value is the other's label. */
+  mixedUp?: [chosen: string, other: string];
+}
+
+const fileParts = new Map<string, Uint8Array<ArrayBuffer>[]>();
+
+export function readChecked(element: Element): Verdict<boolean> {
+  const box = controlOf(element);
+  if (isCheckable(box)) return { value: box.checked };
+  const owner = box.closest("[aria-checked]");
+  return owner
+    ? { value: owner.ariaChecked === "true" }
+    : { refusal: `${sketch(box)} is not a checkbox or a radio button` };
+}
+
+export function findOptions(element: Element, choices: OptionChoice[]): Verdict<ChosenOption[]> {
+  const control = controlOf(element);
+  const select = control.closest("select");
+  if (!select) return { refusal: `${sketch(control)} is not a <select>. Click it, and then click the option` };
+  if (choices.length > 1 && !select.multiple) return { refusal: `${sketch(select)} takes only one option` };
+  const options = [...select.options];
+  const find = ({ value, label, index }: OptionChoice) =>
+    options.find(
+      (one) =>
+        (value ?? one.value) === one.value &&
+        collapse(label ?? one.label) === collapse(one.label) &&
+        (index ?? one.index) === one.index,
+    );
+  const chosen: ChosenOption[] = [];
+  for (const choice of choices) {
+    const { valueOrLabel } = choice;
+    const labelled = valueOrLabel === undefined ? undefined : find({ label: valueOrLabel });
+    const option = valueOrLabel === undefined ? find(choice) : (find({ value: valueOrLabel }) ?? labelled);
+    const wanted = JSON.stringify(valueOrLabel ?? choice);
+    if (!option)
+      return {
+        waiting: `there is no option ${wanted} among ${JSON.stringify(options.slice(0, 20).map((one) => one.label))}`,
+      };
+    if (option.matches(":disabled")) return { waiting: `the option ${wanted} is not enabled` };
+    const isMixedUp = labelled && labelled.label !== option.label;
+    chosen.push({
+      index: option.index,
+      value: option.value,
+      mixedUp: isMixedUp ? [option.label, labelled.label] : undefined,
+    });
+  }
+  return { value: chosen };
+}
+
+export function chooseOptions(element: Element, indexes: number[]): void {
+  const select = controlOf(element).closest("select") as HTMLSelectElement;
+  select.focus();
+  select.selectedIndex = -1;
+  for (const option of select.options) if (indexes.includes(option.index)) option.selected = true;
+  announce(select);
+}
+
+/** With `lenient`, a wrapper stands for the one file input in it. */
+export function findFileInput(element: Element, count: number, lenient: boolean): Verdict<Serial> {
+  const isFileInput = (one: Element) => one.matches("input[type=file]");
+  const control = controlOf(element);
+  const [input, second] = isFileInput(control) ? [control] : lenient ? descendants(control).filter(isFileInput) : [];
+  if (second) return { refusal: `${sketch(control)} holds multiple file inputs. Name one of them` };
+  if (!input)
+    return {
+      refusal: `${sketch(control)} is not a file input. If a click on it opens a file chooser, start page.waitForFileChooser(), click, and call setFiles() on the chooser`,
+    };
+  return count > 1 && !input.hasAttribute("multiple")
+    ? { refusal: `${sketch(input)} takes only one file` }
+    : { value: serialOf(input) };
+}
+
+/** A large file comes in parts, each small enough for one command. */
+export function addFilePart(key: string, base64: string): void {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  fileParts.set(key, [...(fileParts.get(key) ?? []), bytes]);
+}
+
+export function setFiles(input: Element, files: { key: string; name: string; type: string }[]): void {
+  const transfer = new DataTransfer();
+  for (const { key, name, type } of files) {
+    transfer.items.add(new File(fileParts.get(key) ?? [], name, { type }));
+    fileParts.delete(key);
+  }
+  (input as HTMLInputElement).files = transfer.files;
+  announce(input);
+}
+
+/** An input that the page does not know, to learn what the browser makes of a path. */
+export function trialFileInput(): Element {
+  return Object.assign(document.createElement("input"), { type: "file", multiple: true });
+}
+
+export function describeFiles(input: Element): { size: number; lastModified: number; type: string }[] {
+  return [...((input as HTMLInputElement).files ?? [])].map(({ size, lastModified, type }) => ({
+    size,
+    lastModified,
+    type,
+  }));
+}

@@ -1,0 +1,198 @@
+// Gives the focus to fields, and puts text in them.
+import { hitAt } from "./aim.js";
+import { closest, controlOf, descendants, focusedElement, isEditable, isVisible, sketch } from "./dom.js";
+import { serialOf } from "./nodes.js";
+import { isFocusable } from "./roles.js";
+import { innerTextOf } from "./text.js";
+import type { OpenField, Verdict } from "./types.js";
+
+const CODE_EDITORS = ".monaco-editor, .CodeMirror, .cm-editor, .ace_editor";
+const EDITOR_INPUTS =
+  ".native-edit-context, textarea.inputarea, .cm-content, .ace_text-input, textarea, [contenteditable=true]";
+/** These keep a selection of their own, which follows only keys. */
+const RICH_EDITORS =
+  ".ProseMirror, .ql-editor, .ck-editor__editable, [data-lexical-editor], [data-slate-editor], .public-DraftEditor-content";
+const FORMATS = new Map(Object.entries({
+  date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www",
+  color: "#rrggbb", number: "a number such as 1.5", range: "a number within its min, max and step",
+})); // prettier-ignore
+
+function editingHost(element: Element): Element {
+  let host = element;
+  while (host.parentElement?.isContentEditable) host = host.parentElement;
+  return host;
+}
+
+function isTextField(element: Element): boolean {
+  const { type, isContentEditable } = element as HTMLInputElement;
+  if (!element.matches("input, textarea")) return Boolean(isContentEditable);
+  return !/^(checkbox|radio|file|button|submit|reset|image|hidden)$/.test(type);
+}
+
+function fieldsIn(wrapper: Element): Element[] {
+  return descendants(wrapper).filter((one) => isTextField(one) && editingHost(one) === one && isVisible(one));
+}
+
+/** The editor that a code editor's hidden input, or any other part of it, stands for. */
+function codeEditorOf(element: Element): Element | null {
+  const isOwnWidget = element.matches("input") || element.closest(".find-widget, .cm-panels") !== null;
+  return isOwnWidget ? null : element.closest(CODE_EDITORS);
+}
+
+/** A code editor's input is hidden behind its lines. */
+export function shownPartOf(element: Element): Element {
+  return (element.matches("textarea, .native-edit-context") && codeEditorOf(element)) || element;
+}
+
+function inputOf(editor: Element): Element | undefined {
+  return EDITOR_INPUTS.split(", ")
+    .map((selector) => editor.querySelector(selector))
+    .find((input) => input !== null);
+}
+
+/** With `lenient`, a wrapper passes the focus to the control around it, or to the one field in it. */
+export function takeFocus(element: Element, lenient = false): Verdict<null> {
+  const editor = codeEditorOf(element);
+  let control = (editor && inputOf(editor)) || editingHost(controlOf(element));
+  if (lenient && !isFocusable(control)) {
+    const [only, second] = fieldsIn(control);
+    control = (!second && only) || closest(control, isFocusable) || control;
+  }
+  (control as HTMLElement).focus();
+  const hasFocus = (control.getRootNode() as Document).activeElement === control;
+  return hasFocus ? { value: null } : { waiting: `${sketch(control)} does not take the focus` };
+}
+
+/** A field that gains the focus takes new text at its end. Keys for the body go to the page as a whole. */
+export function focusForKeys(element: Element, lenient: boolean): Verdict<null> {
+  const focusedBefore = focusedElement();
+  if (element === document.body && !document.body.isContentEditable) {
+    (focusedBefore as HTMLElement | null)?.blur();
+    return { value: null };
+  }
+  const focus = takeFocus(element, lenient);
+  const focused = focusedElement();
+  if (focused !== focusedBefore && focused?.matches(":read-write") && !codeEditorOf(focused))
+    getSelection()?.modify("move", "forward", "documentboundary");
+  return focus;
+}
+
+/** Gives the field the focus, and selects what `value` is to replace. */
+export function openField(element: Element, value: string, clearFirst: boolean, lenient: boolean): Verdict<OpenField> {
+  const editor =
+    codeEditorOf(element) ?? (isTextField(element) ? null : element.querySelector(`:scope > :is(${CODE_EDITORS})`));
+  if (editor) {
+    const focus = takeFocus(editor);
+    return "value" in focus ? { value: { serial: serialOf(editor), way: "codeEditor" } } : focus;
+  }
+  let field = controlOf(element) as HTMLInputElement;
+  if (!isTextField(field)) {
+    const inside = fieldsIn(field).filter((one) => lenient || one.matches(RICH_EDITORS));
+    if (inside.length > 1) return { refusal: `${sketch(field)} holds multiple fillable targets. Name one of them` };
+    if (!inside[0])
+      return { refusal: `${sketch(field)} is not a text field. To type there anyway, click it and use the keyboard` };
+    field = inside[0] as HTMLInputElement;
+  }
+  if (lenient) field = editingHost(field) as HTMLInputElement;
+  if (!isEditable(field)) return { waiting: `${sketch(field)} is not editable` };
+  const format = FORMATS.get(field.type);
+  if (format && !accepts(field, value))
+    return { refusal: `${sketch(field)} does not accept that value. It takes ${format}` };
+
+  const isPicker = format !== undefined && field.type !== "number";
+  const focus = clearFirst ? takeFocus(field) : focusForKeys(field, false);
+  if (!("value" in focus)) return focus;
+  if (clearFirst && field.matches("input, textarea")) field.select();
+  else if (clearFirst) getSelection()?.selectAllChildren(field);
+  return {
+    value: {
+      serial: serialOf(field),
+      way: isPicker ? "set" : field.matches(RICH_EDITORS) ? "richEditor" : "type",
+      isEditor: !field.matches("input, textarea"),
+    },
+  };
+}
+
+function accepts(field: HTMLInputElement, value: string): boolean {
+  const trial = field.cloneNode() as HTMLInputElement;
+  trial.value = value;
+  return trial.value.toLowerCase() === value.toLowerCase();
+}
+
+export function announce(control: Element): void {
+  control.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  control.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** Our world does not see the setter with which a framework hides changes from itself. */
+export function setValue(field: Element, value: string): void {
+  (field as HTMLInputElement).value = value;
+  announce(field);
+}
+
+/** Sends `change` now, as no blur may follow, and returns what the field holds. Null where that cannot be told. */
+export function closeField(element: Element, sendsChange: boolean): { text: string; isSecret: boolean } | null {
+  if (!element.isConnected || element.matches(CODE_EDITORS)) return null;
+  if (!element.matches("input, textarea")) return { text: innerTextOf(element), isSecret: false };
+  const field = element as HTMLInputElement;
+  if (sendsChange && focusedElement() === field) {
+    field.dispatchEvent(new Event("change", { bubbles: true }));
+    swallowRepeatedChange(field);
+  }
+  return { text: field.value, isSecret: field.type === "password" || /password|cc-|one-time/.test(field.autocomplete) };
+}
+
+/** The browser sends its own `change` when the field loses the focus. */
+function swallowRepeatedChange(field: HTMLInputElement): void {
+  const stop = new AbortController();
+  const options = { capture: true, signal: stop.signal };
+  const swallow = (event: Event) => event.isTrusted && event.target === field && event.stopImmediatePropagation();
+  field.getRootNode().addEventListener("change", swallow, options);
+  for (const type of ["input", "blur"]) field.addEventListener(type, () => stop.abort(), options);
+}
+
+/** Whether a click on an editor's middle would do no more than put the caret there. */
+export function isSafeToActivate(editor: Element): boolean {
+  const { x, y, width, height } = editor.getBoundingClientRect();
+  return !hitAt(editor, { x: x + width / 2, y: y + height / 2 })?.closest(
+    "a[href], button, input, [role=button], [role=link]",
+  );
+}
+
+export function readValue(element: Element): Verdict<string> {
+  const field = controlOf(element) as HTMLInputElement;
+  return field.matches("input, textarea, select")
+    ? { value: field.value }
+    : { refusal: `${sketch(field)} is not a form field` };
+}
+
+/** Offers the content to the page as a paste would. `plain` leaves it to the caller to type the text. */
+export function paste(text: string, html: string | null): "elsewhere" | "done" | "plain" {
+  const target = focusedElement() ?? document.body;
+  if (target.matches("iframe, frame") || (window.parent !== window && !document.hasFocus())) return "elsewhere";
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  if (html !== null) clipboardData.setData("text/html", html);
+  if (
+    !target.dispatchEvent(
+      new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true, composed: true }),
+    )
+  )
+    return "done";
+  const takesMarkup =
+    html !== null &&
+    (target as HTMLElement).isContentEditable &&
+    target.getAttribute("contenteditable") !== "plaintext-only";
+  return takesMarkup && document.execCommand("insertHTML", false, withoutScripts(html)) ? "done" : "plain";
+}
+
+/** As the browser cleans what is pasted. */
+function withoutScripts(html: string): string {
+  const { body } = new DOMParser().parseFromString(html, "text/html");
+  for (const element of body.querySelectorAll("*")) {
+    if (element.matches("script, iframe, object, embed")) element.remove();
+    for (const { name, value } of [...element.attributes])
+      if (/^on/i.test(name) || /^\s*javascript:/i.test(value)) element.removeAttribute(name);
+  }
+  return body.innerHTML;
+}

@@ -1,0 +1,149 @@
+// All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
+// Nothing here waits on a timer, since none fires where scripts are disabled.
+import { aim, endGuard, outOfFrame } from "./aim.js";
+import * as controls from "./controls.js";
+import { descendants, isEditable, isEnabled, isVisible, noteShadowNodes, sketch } from "./dom.js";
+import * as fields from "./fields.js";
+import { markdownBlocks } from "./markdown.js";
+import { drawMarks, marksOf } from "./marks.js";
+import { nearestMatches } from "./nearest.js";
+import { elementOf, serialOf } from "./nodes.js";
+import { content, measureView, scrollPageBy } from "./page.js";
+import { runQueries } from "./query.js";
+import { bindNodeId, bindRefs, foldOf, forgetRefs } from "./refs.js";
+import { capture } from "./snapshot/capture.js";
+import { findDelegatedHandlers, noteListeners } from "./snapshot/clickable.js";
+import { innerTextOf } from "./text.js";
+import type { Needs, Point, Query, Serial, Verdict } from "./types.js";
+
+const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = [
+  [/^key/, KeyboardEvent],
+  [/^pointer/, PointerEvent],
+  [/^(mouse|click|dblclick|auxclick|contextmenu)/, MouseEvent],
+  [/^(drag|drop)/, DragEvent],
+  [/^(focus|blur)/, FocusEvent],
+  [/^wheel/, WheelEvent],
+];
+
+/** The same function, for a caller that has the element's serial. */
+function on<Args extends unknown[], T>(work: (element: Element, ...args: Args) => T) {
+  return (serial: Serial, ...args: Args): T => work(elementOf(serial), ...args);
+}
+
+/** Like `on`, but an element that has left the page is a reason to look again. */
+function checking<Args extends unknown[], T>(check: (element: Element, ...args: Args) => Verdict<T>) {
+  return on((element, ...args: Args): Verdict<T> =>
+    element.isConnected ? check(element, ...args) : { waiting: "the element keeps being replaced" },
+  );
+}
+
+const READERS = {
+  textContent: (element: Element) => element.textContent ?? "",
+  innerText: innerTextOf,
+  innerHTML: (element: Element) => element.innerHTML,
+  isEnabled,
+  isEditable,
+  isVisible,
+  sketch,
+};
+export type Readings = { [What in keyof typeof READERS]: ReturnType<(typeof READERS)[What]> };
+
+/** In the scopes, or without any in the whole document. */
+function find(
+  queries: Query[],
+  scopes: Serial[] | null,
+): { serials: Serial[]; hasFrames: boolean } | { invalid: string } {
+  try {
+    const serials = runQueries(scopes?.map(elementOf) ?? [document], queries).map(serialOf);
+    const hasFrames =
+      serials.length === 0 && (window.length > 0 || descendants(document).some((one) => one.localName === "iframe"));
+    return { serials, hasFrames };
+  } catch (error) {
+    const invalid = /'.*' is not a valid (selector|XPath expression)/s.exec(String(error));
+    if (!invalid) throw error;
+    return { invalid: invalid[0] };
+  }
+}
+
+function dispatch(element: Element, type: string, init: EventInit): void {
+  const EventClass = EVENT_CLASSES.find(([types]) => types.test(type))?.[1] ?? Event;
+  element.dispatchEvent(new EventClass(type, { bubbles: true, cancelable: true, composed: true, ...init }));
+}
+
+function corners(element: Element): Verdict<Point[] | null> {
+  const { left, top, right, bottom } = element.getBoundingClientRect();
+  return {
+    value: isVisible(element)
+      ? [
+          { x: left, y: top },
+          { x: right, y: bottom },
+        ]
+      : null,
+  };
+}
+
+async function awaitFrames(count: number): Promise<void> {
+  for (let left = count; left > 0; left--) await new Promise(requestAnimationFrame);
+}
+
+const functions = {
+  find,
+  nearestMatches,
+  read: (serials: Serial[], what: keyof Readings) => serials.map((serial) => READERS[what](elementOf(serial))),
+  getAttribute: on((element, name: string) => element.getAttribute(name)),
+  readValue: checking(fields.readValue),
+  readChecked: checking(controls.readChecked),
+  corners: checking(corners),
+  outOfFrame: on((owner, points: Point[]) => points.map((point) => outOfFrame(owner, point))),
+  aim: checking((element, needs: Needs) => aim(fields.shownPartOf(element), needs)),
+  endGuard,
+  awaitFrames,
+  dispatch: on(dispatch),
+  takeFocus: checking(fields.takeFocus),
+  blur: on((element) => (element as HTMLElement).blur()),
+  focusForKeys: checking(fields.focusForKeys),
+  openField: checking(fields.openField),
+  setValue: on(fields.setValue),
+  closeField: on(fields.closeField),
+  isSafeToActivate: on(fields.isSafeToActivate),
+  paste: fields.paste,
+  findOptions: checking(controls.findOptions),
+  chooseOptions: on(controls.chooseOptions),
+  findFileInput: checking(controls.findFileInput),
+  addFilePart: controls.addFilePart,
+  setFiles: on(controls.setFiles),
+  content,
+  measureView,
+  scrollPageBy,
+  markdownBlocks,
+  marksOf,
+  drawMarks,
+  capture,
+  bindRefs,
+  forgetRefs,
+  hasFold: (ref: number) => foldOf(ref) !== undefined,
+  delegationProbe: () => String(findDelegatedHandlers),
+};
+
+export type Library = typeof functions;
+
+/** These take or give nodes, and so are called with handles. */
+const withNodes = {
+  serialOf,
+  bindNodeId,
+  noteListeners,
+  noteShadowNodes,
+  trialFileInput: controls.trialFileInput,
+  describeFiles: controls.describeFiles,
+  nodesOf: (serials: Serial[]) => serials.map(elementOf),
+  scopeOf: (root: Serial | null) => (root !== null && root > 0 ? elementOf(root) : document),
+  spareNodes: (count: number) => Array.from({ length: count }, () => new Text()),
+};
+
+export type NodeFunction = keyof typeof withNodes;
+
+function callWithJson(name: "capture" | "bindRefs" | "delegationProbe", argument: string): string {
+  return JSON.stringify(functions[name](JSON.parse(argument) as never) ?? null);
+}
+
+Object.assign(globalThis, { egoNative: { ...functions, ...withNodes, callWithJson } });

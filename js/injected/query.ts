@@ -1,0 +1,100 @@
+// Runs a chain of queries in this document.
+import { coverOf } from "./aim.js";
+import { descendants, isEnabled, isInside, isVisible, parentOf, shadowOf } from "./dom.js";
+import { nameOf } from "./names.js";
+import { elementOfRef } from "./refs.js";
+import { canonicalRole, DATE_ROLES, isExposed, roleOf } from "./roles.js";
+import { byCss, byXpath, type Scope } from "./selectors.js";
+import { levelOf, statesOf } from "./states.js";
+import { fits, fitsEitherSpelling, Texts } from "./text.js";
+import type { Pattern, Query } from "./types.js";
+
+const STATES = ["checked", "disabled", "expanded", "pressed", "selected"] as const;
+
+export function runQueries(scopes: Scope[], queries: Query[], texts = new Texts()): Element[] {
+  let found = scopes as Element[];
+  for (const query of queries) {
+    const keep = (test: (element: Element) => boolean, wanted: boolean) => found.filter((one) => test(one) === wanted);
+    if (query.kind === "nth") found = found.slice(query.index, query.index + 1 || undefined);
+    else if (query.kind === "visible") found = keep(isVisible, query.wanted);
+    else if (query.kind === "usable") found = keep((one) => isVisible(one) && isEnabled(one) && !coverOf(one), true);
+    else if (query.kind === "hasText") found = keep((one) => says(one, query.pattern, texts), query.wanted);
+    else if (query.kind === "has")
+      found = keep((one) => runQueries([one], query.inner, texts).length > 0, query.wanted);
+    else found = [...new Set(found.flatMap((outer) => search(outer, query, texts)))];
+  }
+  return found;
+}
+
+function search(scope: Scope, query: Query, texts: Texts): Element[] {
+  switch (query.kind) {
+    case "css":
+      return byCss(scope, query.source);
+    case "xpath":
+      return byXpath(scope, query.source);
+    case "ref": {
+      const element = elementOfRef(query.number);
+      return element && (scope === document || isInside(parentOf(element), scope)) ? [element] : [];
+    }
+    case "href":
+      return descendants(scope).filter((element) => leadsTo(element, query.source));
+    case "attribute":
+      return descendants(scope).filter((element) => fits(element.getAttribute(query.name), query.pattern));
+    case "label":
+      return descendants(scope).filter((element) => isLabelled(element, query.pattern, texts));
+    case "role":
+      return descendants(scope).filter((element) => hasRole(element, query));
+    case "text": {
+      const saysIt = (element: Element) =>
+        says(element, query.pattern, texts) && !element.closest("head, script, style, noscript");
+      const inner = (element: Element) => [...(shadowOf(element)?.children ?? []), ...element.children];
+      const candidates = scope instanceof Element ? [scope, ...descendants(scope)] : descendants(scope);
+      return candidates.filter((element) => saysIt(element) && !inner(element).some(saysIt));
+    }
+    default:
+      return [];
+  }
+}
+
+function says(element: Element, pattern: Pattern, texts: Texts): boolean {
+  return fitsEitherSpelling((shown) => texts.of(element, shown), pattern);
+}
+
+function leadsTo(element: Element, href: string): boolean {
+  if (!(element instanceof HTMLAnchorElement || element instanceof HTMLAreaElement)) return false;
+  return element.href !== "" && [element.href, element.pathname + element.search + element.hash].includes(href);
+}
+
+function isLabelled(element: Element, pattern: Pattern, texts: Texts): boolean {
+  const root = element.getRootNode() as Document;
+  const sources = element
+    .getAttribute("aria-labelledby")
+    ?.split(/\s+/)
+    .flatMap((id) => root.getElementById(id) ?? []);
+  // A control's own text, such as a select's options, is no part of the label around it.
+  const textOf = (label: Node, shown: boolean) =>
+    texts.of(label, shown).replace(label.contains(element) ? texts.of(element, shown) : "", "");
+  return (
+    fits(element.getAttribute("aria-label"), pattern) ||
+    Boolean(
+      sources && fitsEitherSpelling((shown) => sources.map((source) => texts.of(source, shown)).join(" "), pattern),
+    ) ||
+    [...((element as HTMLInputElement).labels ?? [])].some((label) =>
+      fitsEitherSpelling((shown) => textOf(label, shown), pattern),
+    )
+  );
+}
+
+function hasRole(element: Element, { role: wanted, name, states }: Query & { kind: "role" }): boolean {
+  const role = roleOf(element);
+  if ((role || "generic") !== canonicalRole(wanted) && !(wanted === "textbox" && DATE_ROLES.has(role))) return false;
+  if (!states.includeHidden && !isExposed(element)) return false;
+  // The compact snapshot leaves the glyphs of icon fonts out of a name.
+  const spell = (shown: boolean) => nameOf(element, role, shown).text;
+  const withoutGlyphs = () => spell(true).replace(/\p{Private_Use}/gu, "");
+  if (name && !fitsEitherSpelling(spell, name) && !fits(withoutGlyphs(), name)) return false;
+  if (states.level !== undefined && levelOf(element) !== states.level) return false;
+  return STATES.every(
+    (state) => states[state] === undefined || statesOf(element, role, true).includes(state) === states[state],
+  );
+}

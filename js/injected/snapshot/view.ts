@@ -1,0 +1,113 @@
+// What of the page can be seen: the part that no container clips, and what lies over it.
+import { hitAt } from "../aim.js";
+import { childrenOf, closest, collapse, isInside, sketch } from "../dom.js";
+
+export interface Rect {
+  left: number;
+  top: number;
+  right: number;
+  bottom: number;
+}
+
+/** The area in which content shows, and the wider one for content that is positioned absolutely. */
+export interface Clip {
+  flow: Rect;
+  absolute: Rect;
+}
+
+const SAMPLED_CONTROLS = 16;
+const LEAST_COVERAGE = 0.8;
+
+export function viewport(): Rect {
+  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
+}
+
+export function overlaps(box: Rect, area: Rect): boolean {
+  const isOpen = area.right > area.left && area.bottom > area.top;
+  return isOpen && box.left < area.right && box.top < area.bottom && box.right > area.left && box.bottom > area.top;
+}
+
+/** The area in which the element itself shows. */
+export function areaFor(style: CSSStyleDeclaration, outer: Clip): Rect {
+  const { position } = style;
+  return position === "fixed" ? viewport() : position === "absolute" ? outer.absolute : outer.flow;
+}
+
+export function clipInside(element: Element, style: CSSStyleDeclaration, box: Rect, outer: Clip): Clip {
+  if (
+    style.display === "inline" ||
+    style.display === "contents" ||
+    element === document.body ||
+    element === document.documentElement
+  )
+    return outer;
+  const flow = { ...areaFor(style, outer) };
+  if (style.overflowX !== "visible")
+    Object.assign(flow, { left: Math.max(flow.left, box.left), right: Math.min(flow.right, box.right) });
+  if (style.overflowY !== "visible")
+    Object.assign(flow, { top: Math.max(flow.top, box.top), bottom: Math.min(flow.bottom, box.bottom) });
+  return { flow, absolute: style.position === "static" && style.transform === "none" ? outer.absolute : flow };
+}
+
+export function textBox(node: Text): Rect {
+  const range = new Range();
+  range.selectNodeContents(node);
+  return range.getBoundingClientRect();
+}
+
+/** Names the layer, if one lies over the page's own content, or hides it from assistive technology. */
+export function findOverlay(content: Element[]): string | undefined {
+  const fillsViewport = (element: Element) => {
+    const { width, height } = element.getBoundingClientRect();
+    return (
+      width * height >= innerWidth * innerHeight * LEAST_COVERAGE &&
+      /fixed|absolute/.test(getComputedStyle(element).position)
+    );
+  };
+  const layer =
+    closest(document.elementFromPoint(innerWidth / 2, innerHeight / 2), fillsViewport) ??
+    closest(document.elementFromPoint(2, innerHeight / 2), fillsViewport);
+  if (!layer) return undefined;
+  const dialog = [
+    ...document.querySelectorAll("[aria-modal=true], [role=dialog], [role=alertdialog], dialog[open]"),
+  ].findLast((one) => one.checkVisibility());
+  const outside = content.filter(
+    (element) => !isInside(element, layer) && !(dialog && isInside(element, dialog)) && !isInside(layer, element),
+  );
+  const isUnder = (element: Element) => {
+    const { x, y, width, height } = element.getBoundingClientRect();
+    return isInside(hitAt(document, { x: x + width / 2, y: y + height / 2 }) ?? null, layer);
+  };
+  const seen = outside
+    .filter((element) => overlaps(element.getBoundingClientRect(), viewport()))
+    .slice(0, SAMPLED_CONTROLS);
+  return dialog || seen.filter(isUnder).length > seen.length / 2 ? titleOf(dialog ?? layer) : undefined;
+}
+
+export function titleOf(layer: Element): string {
+  const title = layer.ariaLabel ?? (layer.querySelector("h1, h2, h3, h4, h5, h6") ?? layer).textContent;
+  return collapse(title ?? "").slice(0, 60) || sketch(layer);
+}
+
+export function isLayoutTable(table: HTMLTableElement): boolean {
+  if (table.caption || table.tHead || table.querySelector(":scope > * > tr > th")) return false;
+  return table.querySelector("table") !== null || (table.rows.length < 2 && (table.rows[0]?.cells.length ?? 0) < 2);
+}
+
+/** A virtualised list reuses its rows, and puts them in order only by their positions. */
+export function drawnChildren(element: Element, style: CSSStyleDeclaration): Node[] {
+  if (element instanceof HTMLDetailsElement && !element.open)
+    return [...element.querySelectorAll(":scope > summary")].slice(0, 1);
+  if (style.display !== "inline" && style.contentVisibility === "hidden") return [];
+  const children = childrenOf(element);
+  const isPlaced = (child: Element | null) => child !== null && getComputedStyle(child).position === "absolute";
+  if (element.childElementCount < 2 || !isPlaced(element.firstElementChild) || ![...element.children].every(isPlaced))
+    return children;
+  if (children.some((child) => child instanceof Text && child.data.trim() !== "")) return children;
+  const placed = children
+    .filter((child) => child instanceof Element)
+    .map((child) => ({ child, box: child.getBoundingClientRect() }));
+  return placed
+    .toSorted((a, b) => Math.round(a.box.top - b.box.top) || a.box.left - b.box.left)
+    .map(({ child }) => child);
+}

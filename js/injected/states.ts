@@ -1,0 +1,60 @@
+// What a snapshot says of an element beside its role and name. Only words from this file reach a line's marks.
+import { isCheckable, isEnabled } from "./dom.js";
+
+const SORT_ORDERS = ["ascending", "descending", "other"];
+const CURRENT_KINDS = ["page", "step", "location", "date", "time"];
+const RANGE_ROLES = ["slider", "spinbutton", "progressbar", "meter", "scrollbar"];
+
+export function statesOf(element: Element, role: string, isActionable: boolean): string[] {
+  const states: string[] = [];
+  const add = (state: string, value: unknown) => {
+    if (value === true || value === "true") states.push(state);
+    else if (value === "mixed") states.push(`${state}=mixed`);
+  };
+  const field = element.matches("input, textarea, select") ? (element as HTMLInputElement) : undefined;
+  add("checked", isCheckable(element) ? (element.indeterminate ? "mixed" : element.checked) : element.ariaChecked);
+  add("pressed", element.ariaPressed);
+  add("selected", element instanceof HTMLOptionElement ? element.selected : element.ariaSelected);
+  add("expanded", role === "DisclosureTriangle" ? element.parentElement?.hasAttribute("open") : element.ariaExpanded);
+  add("disabled", isActionable && !isEnabled(element));
+  add("required", field?.required || element.ariaRequired);
+  add("readonly", isActionable && (field?.readOnly || element.ariaReadOnly));
+  add("invalid", isInvalid(element, field));
+  add("filled", field?.type === "password" && field.value !== "");
+  const { ariaSort, ariaCurrent } = element;
+  if (ariaSort && SORT_ORDERS.includes(ariaSort)) states.push(`sort=${ariaSort}`);
+  if (ariaCurrent && ariaCurrent !== "false")
+    states.push(CURRENT_KINDS.includes(ariaCurrent) ? `current=${ariaCurrent}` : "current");
+  return states;
+}
+
+/** A required field that nobody has touched yet is empty, and not wrong. */
+function isInvalid(element: Element, field: HTMLInputElement | undefined): boolean {
+  const given = element.getAttribute("aria-invalid");
+  if (given) return given !== "false";
+  return Boolean(
+    field?.willValidate && !field.validity.valid && (!field.validity.valueMissing || field.matches(":user-invalid")),
+  );
+}
+
+export function levelOf(element: Element): number {
+  const level = Number(element.ariaLevel ?? /^h(\d)$/.exec(element.localName)?.[1]);
+  return Number.isInteger(level) && level >= 1 && level <= 9 ? level : 2;
+}
+
+/** Never a password. */
+export function valueOf(element: Element, role: string): string | undefined {
+  if (RANGE_ROLES.includes(role) && (element.ariaValueText ?? element.ariaValueNow))
+    return element.ariaValueText ?? element.ariaValueNow ?? "";
+  if (element instanceof HTMLSelectElement)
+    return (role === "combobox" && element.selectedOptions[0]?.label) || undefined;
+  if (element instanceof HTMLMeterElement || (element instanceof HTMLProgressElement && element.position >= 0))
+    return String(element.value);
+  if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
+  if (element.type === "file")
+    return [...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ") || "No file chosen";
+  const isMasked =
+    element.type === "password" ||
+    /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
+  return isMasked || role === "button" || isCheckable(element) ? undefined : element.value || undefined;
+}

@@ -1,0 +1,81 @@
+// What passes between the engine and the in-page code. All of it is JSON.
+
+/** A success, or the reason to try again. */
+export type Attempt<T> = { value: T } | { waiting: string };
+/** A refusal ends the wait: trying again cannot help. */
+export type Verdict<T> = Attempt<T> | { refusal: string };
+
+/** The number by which a document knows one of its nodes. */
+export type Serial = number;
+
+export type Pattern = { source: string; flags: string } | { text: string; exact: boolean; ignoreCase?: boolean };
+
+export interface RoleStates {
+  checked?: boolean;
+  disabled?: boolean;
+  expanded?: boolean;
+  pressed?: boolean;
+  selected?: boolean;
+  level?: number;
+  includeHidden?: boolean;
+}
+
+export type Query =
+  | { kind: "css" | "xpath" | "href"; source: string }
+  | { kind: "text" | "label"; pattern: Pattern }
+  | { kind: "attribute"; name: string; pattern: Pattern }
+  | { kind: "role"; role: string; name?: Pattern; states: RoleStates }
+  | { kind: "ref"; number: number }
+  | { kind: "nth"; index: number }
+  | { kind: "hasText"; pattern: Pattern; wanted: boolean }
+  | { kind: "has"; inner: Query[]; wanted: boolean }
+  | { kind: "visible"; wanted: boolean }
+  /** Visible, enabled and not known to be covered. */
+  | { kind: "usable" };
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box extends Point {
+  width: number;
+  height: number;
+}
+
+/** What an action asks of its element, beyond being visible. */
+export interface Needs {
+  enabled?: boolean;
+  still?: boolean;
+  /** As much of it as fits is in view, not just one point. */
+  whole?: boolean;
+  uncovered?: boolean;
+  /** A press follows, which must not land on anything else. */
+  guard?: boolean;
+  /** Skips every check that it can. */
+  force?: boolean;
+  /** From the corner of the padding box. By default, the middle. */
+  position?: Point;
+  /** A point in the viewport of the frame that the element holds. */
+  inFrame?: Point;
+  /** Where the element was a frame ago. */
+  lastPlace?: string;
+}
+
+/** An element that may be moving has to be looked at again, after a frame has been drawn. */
+export type Aim = Point | { place: string; wasMoving: boolean };
+
+export interface OptionChoice {
+  value?: string;
+  label?: string;
+  index?: number;
+  valueOrLabel?: string;
+}
+
+/** How a field takes its text: typed over its selection, set, or in an editor that keeps a selection of its own. */
+export interface OpenField {
+  serial: Serial;
+  way: "type" | "set" | "richEditor" | "codeEditor";
+  /** It is editable content, whose scripts may turn text down. */
+  isEditor?: boolean;
+}

@@ -1,0 +1,11 @@
+// The Node process that a keeper holds ready. It loads all that a script needs, and then runs one command.
+const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+
+// Time is free now, so every function is compiled before its first call.
+setFlagsFromString("--no-lazy");
+const { standBy } = await import("./cli/standby.js");
+setFlagsFromString("--lazy");
+
+await standBy(process.argv[2] as string, `${import.meta.dirname}/cli.js`);
+
+export {};

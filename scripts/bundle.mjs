@@ -1,0 +1,53 @@
+// @ts-check
+// Bundles `js/` into `dist/`.
+import { build } from "esbuild";
+import { readFileSync, writeFileSync } from "node:fs";
+
+const ENTRIES = ["index", "chromium", "sdk", "reporter", "cli", "standby", "ego-lite-2"];
+/** @type {import("esbuild").BuildOptions} */
+const FOR_NODE = { outdir: "dist", bundle: true, format: "esm", platform: "node", target: "node20.19" };
+
+/** @param {string} entry @returns {Promise<string>} */
+async function forBrowser(entry) {
+  const { outputFiles } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    write: false,
+    target: "chrome119",
+  });
+  return outputFiles[0]?.text.trim() ?? "";
+}
+
+/** The licences of the packages that a bundle holds. @param {import("esbuild").Metafile} metafile */
+function licencesOf({ inputs }) {
+  const folders = new Set(
+    Object.keys(inputs).flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
+  );
+  return [...folders]
+    .map((folder) => `${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`)
+    .join("\n\n");
+}
+
+export async function bundle() {
+  const library = `if (!globalThis.egoNative) { ${await forBrowser("js/injected/library.ts")} } globalThis.egoNative`;
+  // Few files, because each one that Node imports costs every script about half a millisecond.
+  await build({
+    ...FOR_NODE,
+    entryPoints: ENTRIES.map((name) => `js/${name}.ts`),
+    splitting: true,
+    define: { INJECTED_LIBRARY: JSON.stringify(library) },
+  });
+
+  const { metafile } = await build({ ...FOR_NODE, entryPoints: ["js/mcp.ts"], minify: true, metafile: true });
+  writeFileSync("dist/mcp.licences.txt", licencesOf(metafile));
+
+  const [style, script] = await Promise.all(["js/view/style.css", "js/view/main.ts"].map(forBrowser));
+  const page = readFileSync("js/view/index.html", "utf8");
+  writeFileSync(
+    "dist/view.html",
+    page
+      .replace("</head>", () => `<style>${style}</style></head>`)
+      .replace("</body>", () => `<script>${script}</script></body>`),
+  );
+}
