@@ -2,9 +2,10 @@
 export * from "./arguments.js";
 export * from "./native/load.js";
 export * from "./runtime/errors.js";
-export { EventBuffer } from "./runtime/event-buffer.js";
-export { isBrowserRefusal, isSessionGone, lossOf } from "./runtime/requests.js";
-export { type Route, ROUTER, type Router } from "./runtime/router.js";
+export { drainLane, EventBuffer, expectLimits } from "./runtime/event-buffer.js";
+export * from "./runtime/requests.js";
+export { type Route, ROUTER, Router } from "./runtime/router.js";
+export { FRESH_FOR_MS, pickTarget } from "./runtime/sessions.js";
 export * from "./runtime/runtime.js";
 export type * from "./runtime/types.js";
 export * from "./printable.js";

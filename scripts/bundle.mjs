@@ -7,16 +7,22 @@ const ENTRIES = ["index", "chromium", "sdk", "reporter", "cli", "standby", "ego-
 /** @type {import("esbuild").BuildOptions} */
 const FOR_NODE = { outdir: "dist", bundle: true, format: "esm", platform: "node", target: "node20.19" };
 
-/** @param {string} entry @returns {Promise<string>} */
-async function forBrowser(entry) {
+/** @param {string} entry @param {Record<string, string>} [define] @returns {Promise<string>} */
+async function forBrowser(entry, define = {}) {
   const { outputFiles } = await build({
     entryPoints: [entry],
     bundle: true,
     minify: true,
     write: false,
+    define,
     target: "chrome119",
   });
   return outputFiles[0]?.text.trim() ?? "";
+}
+
+/** A string literal of a script whose value is the library. @param {string} entry */
+async function injected(entry) {
+  return JSON.stringify(`if (!globalThis.egoNative) { ${await forBrowser(entry)} } globalThis.egoNative`);
 }
 
 /** The licences of the packages that a bundle holds. @param {import("esbuild").Metafile} metafile */
@@ -30,19 +36,19 @@ function licencesOf({ inputs }) {
 }
 
 export async function bundle() {
-  const library = `if (!globalThis.egoNative) { ${await forBrowser("js/injected/library.ts")} } globalThis.egoNative`;
   // Few files, because each one that Node imports costs every script about half a millisecond.
   await build({
     ...FOR_NODE,
     entryPoints: ENTRIES.map((name) => `js/${name}.ts`),
     splitting: true,
-    define: { INJECTED_LIBRARY: JSON.stringify(library) },
+    define: { INJECTED_LIBRARY: await injected("js/injected/library.ts") },
   });
 
   const { metafile } = await build({ ...FOR_NODE, entryPoints: ["js/mcp.ts"], minify: true, metafile: true });
   writeFileSync("dist/mcp.licences.txt", licencesOf(metafile));
 
-  const [style, script] = await Promise.all(["js/view/style.css", "js/view/main.ts"].map(forBrowser));
+  const style = await forBrowser("js/view/style.css");
+  const script = await forBrowser("js/view/main.ts", { VIEW_LIBRARY: await injected("js/injected/for-view.ts") });
   const page = readFileSync("js/view/index.html", "utf8");
   writeFileSync(
     "dist/view.html",

@@ -30,7 +30,8 @@ test.each([
 test.each([
   ["let a;\n  a = = 1", "SyntaxError: Unexpected token '='\n    at [stdin]:2:7\n  a = = 1\n      ^\n"],
   ["if (a) {", "SyntaxError: Unexpected end of the script\n    at [stdin]:1:9\nif (a) {\n        ^\n"],
-  ["import fs from 'fs'", expect.stringContaining("await import(")],
+  ["if (a) {\n}}\n\nb()", "SyntaxError: Unexpected token '}'\n    at [stdin]:2:2\n}}\n ^\n"],
+  ["a(() => {\n});\n});\nb()", "SyntaxError: Unexpected token '}'\n    at [stdin]:3:1\n});\n^\n"],
 ])("a syntax error shows its place: %j", async (input, stderr) => {
   expect(await command([], { input })).toMatchObject({ code: 1, stdout: "", stderr });
 });

@@ -30,7 +30,7 @@ describeInBrowser("the snapshot", () => {
       "
       heading "Checkout" [level=1]
       textbox "Email" [ref=N, loc=role:textbox[name="Email"], required] value="a@b.c"
-      textbox "Password" [ref=N, loc=role:textbox[name="Password"]]
+      textbox "Password" [ref=N, loc=role:textbox[name="Password"], filled]
       checkbox "Remember" [ref=N, loc=role:checkbox[name="Remember"], checked]
       textbox "Note" [ref=N, loc=role:textbox[name="Note"]] value="one\\ntwo"
       combobox "Size" [ref=N, loc=role:combobox[name="Size"]] value="M"

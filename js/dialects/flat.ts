@@ -1,24 +1,25 @@
 // The flat helpers, such as `click` and `js`. They act on the current tab, and count in seconds.
 import { sleep } from "../cdp/operation.js";
-import { bufferOutput, expectDelay, expectNumber, expectOptions, expectString, formatLine, isObject } from "../core.js";
+import { bufferOutput, expectDelay, expectOptions, expectString, formatLine, isObject } from "../core.js";
 import { currentBrowser } from "../engine/browser.js";
-import { chordOf, keyFor, MODIFIER_BITS } from "../engine/input/keyboard.js";
+import { chordOf, keyFor } from "../engine/input/keyboard.js";
+import { MODIFIER_BITS } from "../engine/input/layout.js";
 import type { ScreenshotOptions } from "../engine/screenshot.js";
 import type { NameOrId } from "../engine/spaces.js";
 import type { Point } from "../injected/types.js";
 import { enter } from "./binding.js";
 import { cdp, currentTab, fetchHelper, page, taskSpaces } from "./globals.js";
 import type { ClickOptions } from "./page/element-calls.js";
-import { type MouseOptions, type MouseTarget, parseTarget, sendInput } from "./page/input.js";
+import { type MouseOptions, type MouseTarget, offset, parseTarget, sendInput } from "./page/input.js";
 import { browser, type OpenOptions } from "./tabs.js";
 import { handleOf } from "./v2/task-space.js";
 
-interface Seconds {
+export interface Seconds {
   timeout?: number;
   settle?: number;
 }
 
-interface ScrollState extends Point {
+export interface ScrollState extends Point {
   viewportHeight: number;
   scrollHeight: number;
   atBottom: boolean;
@@ -47,7 +48,7 @@ async function point(
   { clicks, ...more }: PressOptions = {},
 ): Promise<void> {
   const target = parseTarget(given);
-  const options = { clickCount: clicks, ...inMilliseconds(more) };
+  const options = { clickCount: clicks, lastClickOnly: true, ...inMilliseconds(more) };
   if ("selector" in target)
     await page.locator(target.selector)[verb]({ ...options, position: target.position ?? options.position });
   else await page.mouse[verb === "hover" ? "move" : verb](target, options);
@@ -64,8 +65,8 @@ function scrollBy(amount: number | Scroll = 900, options: Scroll = {}): Promise<
   const { dx, dy, left, top, behavior = "instant" } = typeof amount === "number" ? { ...options, dy: amount } : amount;
   return enter(currentTab, "call", {}, (tab, operation) => {
     const by = {
-      left: expectNumber("dx", dx ?? left ?? 0),
-      top: expectNumber("dy", dy ?? top ?? (dx || left ? 0 : 900)),
+      left: offset("dx", dx ?? left ?? 0),
+      top: offset("dy", dy ?? top ?? (dx || left ? 0 : 900)),
       behavior,
     };
     return tab.once(operation, async () => (await tab.frames.top.world(operation)).call(operation, "scrollPageBy", by));
@@ -171,7 +172,7 @@ export const flatHelpers = {
   waitForLoad: async (options: Seconds = {}) =>
     page.waitForLoadState("load", inMilliseconds({ timeout: 15, ...options })),
   waitForElement: async (selector: string, options: Seconds & { visible?: boolean } = {}) =>
-    page.locator(selector).waitFor({ ...inMilliseconds(options), state: options.visible ? "visible" : "attached" }),
+    page.waitForSelector(selector, { ...inMilliseconds(options), state: options.visible ? "visible" : "attached" }),
   waitForNetworkIdle: async (options: Seconds & { idleMs?: number } = {}) =>
     page.waitForLoadState("networkidle", inMilliseconds(options)),
 

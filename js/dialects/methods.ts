@@ -23,7 +23,7 @@ export interface Job {
   isLegacy?: true;
 }
 
-const FINDS: Traits = { makes: "locator" };
+const FINDS: Traits = { makes: "locator", did: "Made a locator" };
 const TIMEOUT = "{ timeout }";
 
 export const JOBS: Job[] = [

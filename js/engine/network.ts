@@ -105,9 +105,10 @@ class Traffic {
     this.stop = session.on(TRAFFIC, (event) => this.#follow(event));
   }
 
-  /** A stream never ends, and a worker's script ends in another session. */
+  /** A stream never ends, a worker's script ends in another session, and an icon is the browser's own request. */
   get isBusy(): boolean {
-    for (const { loaderId, type } of this.#open.values()) if (loaderId && type !== "EventSource") return true;
+    for (const { loaderId, type } of this.#open.values())
+      if (loaderId && type !== "EventSource" && type !== "Other") return true;
     return false;
   }
 

@@ -30,8 +30,10 @@ export function unwrap({ result, exceptionDetails }: Evaluated): Protocol.Runtim
   );
 }
 
+/** Each frame has a world of its own, by the name that the hub uses too. */
 async function contextOf({ session, id, worldName }: Frame, operation: Operation): Promise<number> {
-  return (await session.send("Page.createIsolatedWorld", { frameId: id, worldName }, operation)).executionContextId;
+  return (await session.send("Page.createIsolatedWorld", { frameId: id, worldName: `${worldName}-${id}` }, operation))
+    .executionContextId;
 }
 
 /** Runs a function that needs nothing else in our world, without loading the library there. */

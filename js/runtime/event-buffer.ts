@@ -19,21 +19,30 @@ export function filterArguments(filter: EventFilter): [methods?: string[], sessi
   return [methods, sessionId ? expectString("sessionId", sessionId) : undefined];
 }
 
-export function drainBuffer(buffer: NativeBuffer, filter: EventFilter): CdpEvent[] {
-  const events: CdpEvent[] = [];
-  const parse = (batch: string) => {
-    try {
-      for (const event of JSON.parse(batch) as CdpEvent[]) events.push(event);
-    } catch {
-      for (const text of addon().splitBatch(batch)) {
-        const event = parseMessage<CdpEvent>(buffer, text);
-        if (event) events.push(event);
-      }
+function parseBatch(buffer: NativeBuffer, batch: string, events: CdpEvent[]): void {
+  try {
+    for (const event of JSON.parse(batch) as CdpEvent[]) events.push(event);
+  } catch {
+    for (const text of addon().splitBatch(batch)) {
+      const event = parseMessage<CdpEvent>(buffer, text);
+      if (event) events.push(event);
     }
-  };
+  }
+}
+
+/** Takes the events of the session with a lane of its own, or else those that are in no lane. */
+export function drainLane(buffer: NativeBuffer, sessionId?: string): CdpEvent[] {
+  const events: CdpEvent[] = [];
+  for (let batch = buffer.takeOldest(sessionId); batch !== null; batch = buffer.takeOldest(sessionId))
+    parseBatch(buffer, batch, events);
+  return events;
+}
+
+export function drainBuffer(buffer: NativeBuffer, filter: EventFilter): CdpEvent[] {
   const [methods, sessionId] = filterArguments(filter);
-  if (methods || sessionId) buffer.takeMatching(methods, sessionId).forEach(parse);
-  else for (let batch = buffer.takeOldest(); batch !== null; batch = buffer.takeOldest()) parse(batch);
+  if (!methods && !sessionId) return drainLane(buffer);
+  const events: CdpEvent[] = [];
+  for (const batch of buffer.takeMatching(methods, sessionId)) parseBatch(buffer, batch, events);
   return events;
 }
 

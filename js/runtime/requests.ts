@@ -17,7 +17,7 @@ interface Pending {
   reject(error: unknown): void;
 }
 
-const DEFAULT_TIMEOUT_MS = 15_000;
+export const DEFAULT_TIMEOUT_MS = 15_000;
 const answeredByBrowser = new WeakSet<object>();
 
 /** Whether the browser refused the command, so that it is known not to have run. */
@@ -42,6 +42,13 @@ export function lossOf(error: unknown): Loss | undefined {
   return isObject(error) ? losses.get(error) : undefined;
 }
 
+/** Fails the commands on a session that can no longer answer. */
+export function loseRequests(requests: Requests, sessionId: string, cause: "detached" | "crashed"): void {
+  const what = cause === "crashed" ? "the tab crashed" : "its session was detached";
+  for (const request of requests.pending(sessionId))
+    request.reject(lost(cause, new Error(`${request.method} got no answer: ${what}. It may already have run.`)));
+}
+
 /** Matches responses to the commands that wait for them. */
 export class Requests {
   readonly #pending = new Map<unknown, Pending>();
@@ -52,7 +59,7 @@ export class Requests {
     this.#timeoutError = timeoutError;
   }
 
-  send(bindHost: () => EgoHost, command: Command): Promise<CdpResponse> {
+  send(bindHost: () => Pick<EgoHost, "sendCDPMessage">, command: Command): Promise<CdpResponse> {
     return new Promise((resolve, reject) => {
       const { method, params = {}, timeoutMs = DEFAULT_TIMEOUT_MS, signal } = command;
       const sessionId = command.sessionId || undefined;

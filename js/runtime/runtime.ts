@@ -2,7 +2,7 @@ import { expectFunction, expectOptions, expectString, isObject } from "../argume
 import type { EventStats } from "../native/binding.js";
 import { buildError as defaultBuildError, isHardStop } from "./errors.js";
 import { drainBuffer, expectLimits } from "./event-buffer.js";
-import { type Command, isSessionGone, lost, Requests } from "./requests.js";
+import { type Command, isSessionGone, loseRequests, lost, Requests } from "./requests.js";
 import { ROUTER, Router } from "./router.js";
 import { Sessions } from "./sessions.js";
 import type * as T from "./types.js";
@@ -82,14 +82,11 @@ export function assemble(options: T.RuntimeOptions) {
   }
 
   function lose(sessionId: string, cause: "detached" | "crashed"): void {
-    const what = cause === "crashed" ? "the tab crashed" : "its session was detached";
-    for (const request of requests.pending(sessionId)) {
-      request.reject(lost(cause, new Error(`${request.method} got no answer: ${what}. It may already have run.`)));
-    }
+    loseRequests(requests, sessionId, cause);
     if (cause !== "crashed") return;
     // After this message, as a waiter may be waiting for the crash itself.
     const waiters = router.waiters(sessionId);
-    queueMicrotask(() => waiters.forEach((waiter) => waiter.reject(new Error(`the wait ended: ${what}`))));
+    queueMicrotask(() => waiters.forEach((waiter) => waiter.reject(new Error("the wait ended: the tab crashed"))));
   }
 
   /** Only our own host says which request it has refused. */

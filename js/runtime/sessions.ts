@@ -3,7 +3,21 @@ import { isFailure } from "./errors.js";
 import type { Command } from "./requests.js";
 import type { CdpEvent, CdpResponse, EgoHost, HostFailure, Loose, RuntimeState } from "./types.js";
 
-const FRESH_FOR_MS = 2000;
+export const FRESH_FOR_MS = 2000;
+
+interface TabList {
+  tabs?: { targetId: string; active?: boolean }[];
+  targetInfos?: TabList["tabs"];
+}
+
+/** The tab for a command that names none, of those that the host has `listed`. */
+export function pickTarget(listed: TabList | undefined, preferredId: string | null | undefined): string {
+  const tabs = listed?.tabs ?? listed?.targetInfos ?? [];
+  const preferred = preferredId ? tabs.find((tab) => tab.targetId === preferredId) : undefined;
+  const chosen = preferred ?? tabs.find((tab) => tab.active) ?? tabs.at(-1);
+  if (!chosen) throw new Error("no active tab to attach session");
+  return chosen.targetId;
+}
 
 export interface SessionContext {
   state(): RuntimeState;
@@ -113,12 +127,7 @@ export class Sessions {
   async #pickTarget(): Promise<string> {
     const listed = await this.#context.host().listTabs();
     if (isFailure(listed)) throw this.#context.buildError(listed);
-    const tabs: { targetId: string; active?: boolean }[] = listed?.tabs ?? listed?.targetInfos ?? [];
-    const { preferredTargetId } = this.#context.state();
-    const preferred = preferredTargetId ? tabs.find((tab) => tab.targetId === preferredTargetId) : undefined;
-    const chosen = preferred ?? tabs.find((tab) => tab.active) ?? tabs.at(-1);
-    if (!chosen) throw new Error("no active tab to attach session");
-    return chosen.targetId;
+    return pickTarget(listed, this.#context.state().preferredTargetId);
   }
 
   #forget(sessionId: unknown): void {

@@ -76,10 +76,25 @@ impl EventBuffer {
         self.core.borrow().interests.remove(id);
     }
 
-    /// The oldest events as a JSON array, or `null` when there are none.
+    #[napi(catch_unwind)]
+    pub fn open_lane(&self, session: String, replaced: Option<String>) {
+        self.core.borrow_mut().open_lane(&session, replaced.as_deref());
+    }
+
+    #[napi(catch_unwind)]
+    pub fn close_lane(&self, session: String) {
+        self.core.borrow_mut().close_lane(&session);
+    }
+
+    /// The oldest events, of a session's lane or of none, as a JSON array. `null` when there are none.
     #[napi(catch_unwind, ts_return_type = "string | null")]
-    pub fn take_oldest<'env>(&self, env: &'env Env) -> Option<Unknown<'env>> {
-        self.core.borrow_mut().take_oldest(|batch| to_js(env, batch).ok())
+    pub fn take_oldest<'env>(&self, env: &'env Env, lane: Option<String>) -> Option<Unknown<'env>> {
+        let mut core = self.core.borrow_mut();
+        let buffer = match lane {
+            Some(session) => core.lane(&session)?,
+            None => &mut core,
+        };
+        buffer.take_oldest(|batch| to_js(env, batch).ok())
     }
 
     /// The matching events as JSON arrays.

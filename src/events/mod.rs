@@ -6,6 +6,8 @@ mod interests;
 mod ring;
 mod skip;
 
+use std::collections::HashMap;
+
 use self::batch::Batch;
 pub use self::batch::split_batch;
 pub use self::envelope::{Envelope, Span};
@@ -33,6 +35,8 @@ pub struct Counters {
 
 pub struct EventBuffer {
     ring: Ring,
+    /// Sessions whose events are held, and limited, apart from the rest.
+    lanes: HashMap<Vec<u8>, EventBuffer>,
     max_events: usize,
     max_bytes: usize,
     pub interests: Interests,
@@ -48,7 +52,22 @@ impl Envelope {
 impl EventBuffer {
     pub fn new(max_events: usize, max_bytes: usize) -> Self {
         let (interests, counters) = Default::default();
-        Self { ring: Ring::default(), max_events, max_bytes, interests, counters }
+        Self { ring: Ring::default(), lanes: HashMap::new(), max_events, max_bytes, interests, counters }
+    }
+
+    /// From now on `session` evicts only its own events. It takes over those of the session that it replaces.
+    pub fn open_lane(&mut self, session: &str, replaced: Option<&str>) {
+        let inherited = replaced.and_then(|replaced| self.close_lane(replaced));
+        self.lanes
+            .insert(session.into(), inherited.unwrap_or_else(|| Self::new(self.max_events, self.max_bytes)));
+    }
+
+    pub fn close_lane(&mut self, session: &str) -> Option<Self> {
+        self.lanes.remove(session.as_bytes())
+    }
+
+    pub fn lane(&mut self, session: &str) -> Option<&mut Self> {
+        self.lanes.get_mut(session.as_bytes())
     }
 
     pub fn buffered(&self) -> usize {
@@ -68,10 +87,17 @@ impl EventBuffer {
     pub fn route_scanned(&mut self, message: &[u8], envelope: &Envelope) -> Route {
         let route = decide(&mut self.counters, &self.interests, message, envelope);
         if route == Route::Done {
-            self.ring.push(message, envelope.address());
-            self.trim();
+            match lane_of(&mut self.lanes, message, envelope) {
+                Some(lane) => lane.keep(message, envelope),
+                None => self.keep(message, envelope),
+            }
         }
         route
+    }
+
+    fn keep(&mut self, message: &[u8], envelope: &Envelope) {
+        self.ring.push(message, envelope.address());
+        self.trim();
     }
 
     /// Buffers an event that its observers have seen.
@@ -95,12 +121,15 @@ impl EventBuffer {
             return Route::Done;
         };
         let route = decide(&mut self.counters, &self.interests, message, &envelope);
-        if route == Route::Done {
+        if route != Route::Done {
+            tail.truncate(start);
+        } else if let Some(lane) = lane_of(&mut self.lanes, message, &envelope) {
+            lane.keep(message, &envelope);
+            tail.truncate(start);
+        } else {
             let length = message.len();
             self.ring.commit(length, envelope.address());
             self.trim();
-        } else {
-            tail.truncate(start);
         }
         route
     }
@@ -154,6 +183,17 @@ impl EventBuffer {
         self.counters.dropped += batches.iter().filter(|batch| batch.is_none()).count();
         batches.into_iter().flatten().collect()
     }
+}
+
+fn lane_of<'a>(
+    lanes: &'a mut HashMap<Vec<u8>, EventBuffer>,
+    message: &[u8],
+    envelope: &Envelope,
+) -> Option<&'a mut EventBuffer> {
+    if lanes.is_empty() {
+        return None;
+    }
+    lanes.get_mut(&*envelope.session.string(message)?)
 }
 
 fn decide(counters: &mut Counters, interests: &Interests, message: &[u8], envelope: &Envelope) -> Route {

@@ -20,6 +20,10 @@ type PointArguments = [x: number, y: number, options?: MouseOptions] | [target: 
 /** Input waits for no element, so a short default for actions is not meant for it. */
 const INPUT_MS = 10_000;
 
+export function offset(name: string, value: unknown): number {
+  return expectNumber(`That is an invalid mouse offset: ${name}`, value);
+}
+
 export function parseTarget(target: unknown): Point | { selector: string; position?: Point } {
   if (typeof target === "string") return { selector: target };
   const { selector, x, y } = Array.isArray(target)
@@ -36,8 +40,8 @@ export function parseTarget(target: unknown): Point | { selector: string; positi
   return {
     selector,
     position: {
-      x: expectNumber("That is an invalid mouse offset: x", x ?? 0),
-      y: expectNumber("That is an invalid mouse offset: y", y ?? 0),
+      x: offset("x", x ?? 0),
+      y: offset("y", y ?? 0),
     },
   };
 }
@@ -128,8 +132,8 @@ export function mouseCalls(binding: Binding) {
     wheel: (deltaX: number, deltaY: number, options: ActionOptions & Partial<Point> = {}) =>
       sendInput(binding, "other", options, async ({ mouse }, operation) => {
         const { x = mouse.position.x, y = mouse.position.y } = options;
-        mouse.position = { x: expectNumber("x", x), y: expectNumber("y", y) };
-        await mouse.wheel(expectNumber("deltaX", deltaX), expectNumber("deltaY", deltaY), operation);
+        mouse.position = { x: offset("x", x), y: offset("y", y) };
+        await mouse.wheel(offset("deltaX", deltaX), offset("deltaY", deltaY), operation);
       }),
     /** `delay` is a pause at each point. */
     async drag(path: MouseTarget[], options: MouseOptions = {}) {

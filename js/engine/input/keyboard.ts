@@ -3,9 +3,7 @@ import { badArgument, expectDelay, expectString } from "../../core.js";
 import { unlessUnreachable } from "../frames.js";
 import type { Page } from "../page.js";
 import { editingCommand } from "./editing.js";
-import { type Key, keyNamed } from "./layout.js";
-
-export const MODIFIER_BITS: Record<string, number> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
+import { type Key, keyNamed, MODIFIER_BITS } from "./layout.js";
 
 export function keyFor(name: string): Key {
   const key = keyNamed(expectString("key", name));

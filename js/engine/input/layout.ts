@@ -73,3 +73,5 @@ function layOut(): Map<string, Key> {
   add(all.get(process.platform === "darwin" ? "Meta" : "Control") as Key, "ControlOrMeta");
   return all;
 }
+
+export const MODIFIER_BITS: Record<string, number> = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };

@@ -9,6 +9,8 @@ export type Button = "left" | "right" | "middle";
 export interface ButtonOptions {
   button?: Button;
   clickCount?: number;
+  /** Presses once, as the last click of `clickCount`. */
+  lastClickOnly?: boolean;
   /** The time between the press and the release. */
   delay?: number;
 }
@@ -18,11 +20,7 @@ type MouseEvent = Protocol.Input.DispatchMouseEventRequest;
 const BUTTON_BITS: Record<Button, number> = { left: 1, right: 2, middle: 4 };
 const DRAG_STEPS = 5;
 
-export function checkButtonOptions({
-  button = "left",
-  clickCount = 1,
-  delay = 0,
-}: ButtonOptions): Required<ButtonOptions> {
+export function checkButtonOptions({ button = "left", clickCount = 1, delay = 0 }: ButtonOptions) {
   return {
     button: expectOneOf("That is an unsupported mouse button: button", button, ["left", "right", "middle"]),
     clickCount: expectCount("clickCount", clickCount, 1),
@@ -71,7 +69,7 @@ export class Mouse {
   async click(point: Point, options: ButtonOptions, operation: Operation): Promise<void> {
     const { button, clickCount: clicks, delay } = checkButtonOptions(options);
     const events: Promise<unknown>[] = [this.move(point, 1, operation)];
-    for (let clickCount = 1; clickCount <= clicks; clickCount++) {
+    for (let clickCount = options.lastClickOnly ? clicks : 1; clickCount <= clicks; clickCount++) {
       events.push(this.set(true, { button, clickCount }, operation));
       if (delay > 0) await Promise.allSettled(events).then(() => sleep(delay));
       events.push(this.set(false, { button, clickCount }, operation));

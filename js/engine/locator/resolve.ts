@@ -1,4 +1,5 @@
 // Finds a selector chain's elements: in the top document, and only if it has none, in the frames.
+import { TimeoutError } from "../../cdp/errors.js";
 import type { Operation } from "../../cdp/operation.js";
 import type { Query } from "../../injected/types.js";
 import { type Frame, FRAME_PATIENCE_MS, unlessUnreachable } from "../frames.js";
@@ -69,7 +70,9 @@ async function find(
 ): Promise<Scope & { hasFrames: boolean }> {
   // A role is found wherever the snapshot shows it, so in closed shadow roots too.
   if (queries.some(needsShadowRoots))
-    await page.browser.hub?.askTab(page.targetId, "revealShadowRoots", { frame: world.frame.id }, operation);
+    await page.browser.hub
+      ?.askTab(page.targetId, "revealShadowRoots", { frame: world.frame.id }, operation)
+      .catch(unlessLate);
   const found = await world.call(operation, "find", queries, serials);
   if ("invalid" in found) throw new SyntaxError(`Invalid selector: ${found.invalid}`);
   return { world, ...found };
@@ -100,4 +103,9 @@ async function bindNodeId(page: Page, number: number, operation: Operation): Pro
     if (objectId) await world.callWithNodes(operation, "bindNodeId", [{ value: number }, { objectId }]);
   }
   return true;
+}
+
+/** Whatever else has gone wrong, the search that follows meets it too, and says it better. */
+function unlessLate(error: unknown): void {
+  if (error instanceof TimeoutError) throw error;
 }

@@ -86,7 +86,8 @@ impl<'hub> FrameReader<'hub> {
         };
         let mut failure = tabs::detached();
         for (session, process) in candidates {
-            let params = json!({ "frameId": frame, "worldName": hub.world });
+            // A world of its own: in a shared one, a node would keep the classes of the frame that first saw it.
+            let params = json!({ "frameId": frame, "worldName": format!("{}-{}", hub.world, &**frame) });
             match hub.call::<World>(Some(&session), "Page.createIsolatedWorld", params).await {
                 Ok(world) => {
                     let mut reader = Self {

@@ -1,0 +1,95 @@
+// The connection to the keeper, which comes back by itself.
+import type { ProtocolMapping } from "../cdp/protocol.js";
+import type { SpaceDetails, TabEvent } from "../host/hub.js";
+
+type Commands = ProtocolMapping.Commands;
+type Events = ProtocolMapping.Events;
+export type PageEvent = {
+  [Method in keyof Events]: { method: Method; params: Events[Method][0]; sessionId?: string };
+}[keyof Events];
+
+interface Calls {
+  describeTaskSpaces: { taskSpaces: SpaceDetails[] };
+  handOffTaskSpace: string;
+  takeOverTaskSpace: string;
+}
+
+interface Incoming {
+  id?: number;
+  note?: string;
+  value?: unknown;
+  result?: unknown;
+  error?: { message: string };
+  failure?: { error: string };
+  event?: TabEvent;
+}
+
+interface Listener {
+  onConnection(isUp: boolean): void;
+  onEvent(event: PageEvent): void;
+  onTabEvent(event: TabEvent): void;
+}
+
+const RETRY_MS = 1000;
+const [CDP, CONTROL] = ["c", "n"];
+
+export class Link {
+  isUp = false;
+  readonly #listener: Listener;
+  readonly #pending = new Map<number, { resolve(value: never): void; reject(error: Error): void }>();
+  #socket: WebSocket | undefined;
+  #lastId = 0;
+
+  constructor(listener: Listener) {
+    this.#listener = listener;
+    this.#connect();
+  }
+
+  call<Name extends keyof Calls>(call: Name, inSpace?: number): Promise<Calls[Name]> {
+    return this.#ask(CONTROL, { call, inSpace });
+  }
+
+  send<Method extends keyof Commands>(
+    sessionId: string | undefined,
+    method: Method,
+    params?: Commands[Method]["paramsType"][0],
+  ): Promise<Commands[Method]["returnType"]> {
+    return this.#ask(CDP, { sessionId, method, params });
+  }
+
+  #ask<T>(kind: string, message: object): Promise<T> {
+    return new Promise((resolve, reject) => {
+      if (!this.isUp) throw new Error("The view is disconnected.");
+      const id = ++this.#lastId;
+      this.#pending.set(id, { resolve, reject });
+      this.#socket?.send(kind + JSON.stringify({ id, ...message }));
+    });
+  }
+
+  #connect(): void {
+    this.#socket = new WebSocket(`ws://${location.host}${location.pathname}socket`);
+    this.#socket.addEventListener("message", ({ data }) => this.#receive(JSON.parse(data.slice(1))));
+    this.#socket.addEventListener("close", () => {
+      for (const { reject } of this.#pending.values()) reject(new Error("The view is disconnected."));
+      this.#pending.clear();
+      this.#listener.onConnection((this.isUp = false));
+      setTimeout(() => this.#connect(), RETRY_MS);
+    });
+  }
+
+  #receive(message: Incoming): void {
+    const { id, note, event, error, failure } = message;
+    if (note === "ready") return this.#listener.onConnection((this.isUp = true));
+    if (event) return this.#listener.onTabEvent(event);
+    if (id === undefined) return note ? undefined : this.#listener.onEvent(message as PageEvent);
+    const pending = this.#pending.get(id);
+    this.#pending.delete(id);
+    if (error || failure) pending?.reject(new Error(error?.message ?? failure?.error));
+    else pending?.resolve((note ? message.value : message.result) as never);
+  }
+}
+
+/** For a command whose tab may close or change hands meanwhile, which the view then shows by itself. */
+export function ignore(): undefined {
+  return undefined;
+}

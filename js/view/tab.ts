@@ -1,0 +1,112 @@
+// The view's hold on one tab: its sessions, and calls into its frames.
+import type { Protocol, ProtocolMapping } from "../cdp/protocol.js";
+import type { ViewLibrary } from "../injected/for-view.js";
+import { ignore, type Link, type PageEvent } from "./link.js";
+
+// The build bundles `for-view.ts`, and puts its text here.
+declare const VIEW_LIBRARY: string;
+
+type Commands = ProtocolMapping.Commands;
+
+export class Frame {
+  readonly #link: Link;
+  readonly #sessionId: string;
+  readonly #contextId: number;
+
+  constructor(link: Link, sessionId: string, contextId: number) {
+    this.#link = link;
+    this.#sessionId = sessionId;
+    this.#contextId = contextId;
+  }
+
+  static async open(link: Link, sessionId: string, frameId: string): Promise<Frame> {
+    const world = { frameId, worldName: `ego-native-view-${frameId}` };
+    const { executionContextId: contextId } = await link.send(sessionId, "Page.createIsolatedWorld", world);
+    await link.send(sessionId, "Runtime.evaluate", { expression: VIEW_LIBRARY, contextId });
+    return new Frame(link, sessionId, contextId);
+  }
+
+  call<Name extends keyof ViewLibrary>(name: Name, ...args: Parameters<ViewLibrary[Name]>) {
+    return this.#invoke<ReturnType<ViewLibrary[Name]>>(
+      name,
+      args.map((value) => ({ value })),
+    );
+  }
+
+  async setFiles(backendNodeId: number, files: Parameters<ViewLibrary["setFiles"]>[1]): Promise<void> {
+    const node = { backendNodeId, executionContextId: this.#contextId };
+    const { object } = await this.#link.send(this.#sessionId, "DOM.resolveNode", node);
+    await this.#invoke("setFiles", [{ objectId: object.objectId }, { value: files }]);
+  }
+
+  async #invoke<T>(name: keyof ViewLibrary, args: Protocol.Runtime.CallArgument[]): Promise<T> {
+    const { result, exceptionDetails } = await this.#link.send(this.#sessionId, "Runtime.callFunctionOn", {
+      functionDeclaration: `(...args) => egoNative.${name}(...args)`,
+      executionContextId: this.#contextId,
+      arguments: args,
+      returnByValue: true,
+    });
+    if (exceptionDetails) throw new Error("The page has changed meanwhile.");
+    return result.value;
+  }
+}
+
+function frameIdsOf({ frame, childFrames = [] }: Protocol.Page.FrameTree): string[] {
+  return [frame.id, ...childFrames.flatMap(frameIdsOf)];
+}
+
+export class Tab {
+  readonly link: Link;
+  readonly targetId: string;
+  readonly sessionId: string;
+  readonly hasControl: boolean;
+  /** The tab's own, and those of its frames in other processes. */
+  readonly #sessions = new Set<string>();
+
+  constructor(link: Link, targetId: string, sessionId: string, hasControl: boolean) {
+    this.link = link;
+    this.targetId = targetId;
+    this.sessionId = sessionId;
+    this.hasControl = hasControl;
+    this.#adopt(sessionId);
+  }
+
+  send<Method extends keyof Commands>(method: Method, params?: Commands[Method]["paramsType"][0]) {
+    return this.link.send(this.sessionId, method, params);
+  }
+
+  owns({ sessionId }: PageEvent): boolean {
+    return this.#sessions.has(sessionId ?? "");
+  }
+
+  follow({ method, params }: PageEvent): void {
+    if (method === "Target.attachedToTarget") this.#adopt(params.sessionId);
+    else if (method === "Target.detachedFromTarget") this.#sessions.delete(params.sessionId);
+  }
+
+  async focusedFrame(): Promise<Frame | undefined> {
+    for (const sessionId of this.#sessions) {
+      const listed = await this.link.send(sessionId, "Page.getFrameTree").catch(ignore);
+      for (const frameId of listed ? frameIdsOf(listed.frameTree) : []) {
+        const frame = await Frame.open(this.link, sessionId, frameId).catch(ignore);
+        if (await frame?.call("holdsFocus").catch(ignore)) return frame;
+      }
+    }
+    return undefined;
+  }
+
+  /** Whatever the view has turned on in the tab ends with its session. */
+  detach(): void {
+    this.link.send(undefined, "Target.detachFromTarget", { sessionId: this.sessionId }).catch(ignore);
+  }
+
+  #adopt(sessionId: string): void {
+    const { link } = this;
+    this.#sessions.add(sessionId);
+    link.send(sessionId, "Page.enable").catch(ignore);
+    if (!this.hasControl) return;
+    const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
+    link.send(sessionId, "Target.setAutoAttach", frames).catch(ignore);
+    link.send(sessionId, "Page.setInterceptFileChooserDialog", { enabled: true }).catch(ignore);
+  }
+}
