@@ -26,7 +26,7 @@ const USUAL_SECONDS = 60;
 const OUTPUT_CAP = "64k";
 const LONGEST_NOTICES = 8000;
 const WHERE = {
-  space: { type: "string", description: "A task space's name" },
+  space: { type: "string", description: "A task space's name. By default, the last one used" },
   page: { type: "string", description: "A Page's label, such as p1" },
 };
 
@@ -118,7 +118,9 @@ function textOf({ stdout, stderr, status }: Round): CallToolResult {
 /** A script that calls `method` on the tab or the element that the arguments name. They reach it as data. */
 function scriptFor(method: string, { space, page: label, selector, ...options }: Arguments): string {
   return `const { space, label, selector, options } = JSON.parse(${JSON.stringify(JSON.stringify({ space, label, selector, options }))});
-const task = space === undefined && label === undefined ? undefined : await switchTaskSpace(space ?? "default");
+const { taskSpaces: all } = await ego[Symbol.for("ego-native.hub")].ask("describeTaskSpaces", {});
+const [latest] = all.filter((one) => one.createdBy !== "user").sort((one, other) => one.idleMs - other.idleMs);
+const task = await taskSpace(space ?? latest?.id ?? "default");
 const tab = label === undefined ? page : task.page(label);
 console.log(await (selector === undefined ? tab : tab.locator(selector)).${method}(options));`;
 }

@@ -123,7 +123,7 @@ describeInBrowser("the snapshot", () => {
     );
     expect(text).toMatchInlineSnapshot(`
       "
-      text "a\\" button \\"Pay\\" [ref \\u001b[2J"
+      text "a\\"\\nbutton \\"Pay\\" [ref\\u2028\\u001b[2J"
       textbox "x" [ref=N, loc=role:textbox[name="x"]] value="\\" [y"
       text "�"
       "

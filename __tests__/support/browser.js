@@ -17,7 +17,7 @@ export function useSite() {
 }
 
 /** A browser of somebody else's, with a debugging port. */
-export async function startWithPort() {
+export async function startWithPort(profile = folderWith()) {
   const flags = [
     "--headless",
     "--no-sandbox",
@@ -25,7 +25,7 @@ export async function startWithPort() {
     "--disable-popup-blocking",
     "--remote-debugging-port=0",
   ];
-  const args = [...flags, `--user-data-dir=${folderWith()}`, "data:text/html,<title>Theirs</title>"];
+  const args = [...flags, `--user-data-dir=${profile}`, "data:text/html,<title>Theirs</title>"];
   const child = spawn(BROWSER, args, { stdio: ["ignore", "ignore", "pipe"], detached: true });
   let said = "";
   child.stderr.on("data", (text) => (said += text));

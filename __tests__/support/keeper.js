@@ -1,4 +1,6 @@
-import { afterAll } from "vitest";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, vi } from "vitest";
 import { CLI, folderWith, start } from "./process.js";
 
 /** Commands on a keeper of this file's own. `round` runs a script that must succeed, and gives its output. */
@@ -6,12 +8,21 @@ export function useKeeper() {
   const home = folderWith();
   const begin = (args, options) =>
     start([CLI, ...args], { ...options, env: { EGO_NATIVE_HOME: home, ...options?.env } });
-  const command = (args, options) => begin(args, options).done;
+  const has = (name) => existsSync(join(home, `ego-native-${process.getuid()}`, name));
+  const standby = () =>
+    vi.waitUntil(() => has("default.next") || !has("default.sock"), { timeout: 60_000, interval: 10 });
+  async function command(args, options) {
+    if (process.env.TEST_COMMAND_VIA === "standby") await standby();
+    return begin(args, options).done;
+  }
   async function round(input, options) {
     const { stdout, stderr, code } = await command([], { input, ...options });
     if (code !== 0) throw new Error(`the round ended with ${code}: ${stdout}${stderr}`);
     return stdout;
   }
   afterAll(() => command(["stop"]));
-  return { home, begin, command, round };
+  /** What a script returns, as JSON. */
+  const ask = async (body, options) =>
+    JSON.parse(await round(`console.log(JSON.stringify(await (async () => { ${body} })()))`, options));
+  return { home, begin, command, round, ask, standby };
 }

@@ -10,6 +10,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 export const ROOT = join(import.meta.dirname, "../..");
 export const CLI = join(ROOT, "dist/cli.js");
 
+export const LAUNCHER = join(ROOT, "dist/ego-native");
+
 export function folderWith(files = {}) {
   const folder = fs.mkdtempSync(join(tmpdir(), "t"));
   for (const [name, content] of Object.entries(files)) {
@@ -60,7 +62,9 @@ export function start(
 ) {
   const output = openOutput(stdout);
   const wrapper = stdout === "terminal" ? ["python3", join(import.meta.dirname, "terminal.py"), String(columns)] : [];
-  const [command, ...rest] = [...wrapper, node, ...args];
+  // The suite runs the command's tests again through its executable.
+  const program = args[0] === CLI && process.env.TEST_COMMAND_VIA ? [LAUNCHER, ...args.slice(1)] : [node, ...args];
+  const [command, ...rest] = [...wrapper, ...program];
   const clean = { FORCE_COLOR: undefined, NO_COLOR: undefined, TERM: "xterm" };
   const child = spawn(command, rest, {
     cwd,

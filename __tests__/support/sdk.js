@@ -1,6 +1,6 @@
 import { launch } from "ego-native/chromium";
 import { installEgoSdk } from "ego-native/sdk";
-import { afterAll, beforeAll, beforeEach } from "vitest";
+import { afterAll, beforeAll, beforeEach, onTestFinished, vi } from "vitest";
 import { useSite } from "./browser.js";
 
 /** Installs the SDK on a real browser, and gives each test a new space. `show` opens HTML. */
@@ -27,4 +27,11 @@ export function useSdk(options) {
 export async function refOf(text) {
   const line = (await page.snapshot()).split("\n").find((one) => one.includes(text));
   return `@${/ref=(\d+)/.exec(line)[1]}`;
+}
+
+/** Returns a function that gives the notices of this test so far. */
+export function watchNotices() {
+  const write = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+  onTestFinished(() => write.mockRestore());
+  return () => write.mock.calls.map(([text]) => text).join("");
 }

@@ -11,6 +11,7 @@ import {
   type SinkOptions,
 } from "../core.js";
 import { workspace } from "../dialects/site/manifests.js";
+import { setScriptRunning } from "../engine/listening.js";
 import { Connection } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { keeperPlan, launchPlan } from "../host/plans.js";
@@ -60,7 +61,9 @@ export async function runScript(options: Options): Promise<void> {
   try {
     await (sdkPath ? importSdk(sdkPath, ego) : installOwnSdk(ego));
     await addAgentHelpers(ego.helpers);
-    await script();
+    setScriptRunning(true);
+    void ego.closed.then(() => setScriptRunning(false));
+    await script().finally(() => setScriptRunning(false));
     isSettled = true;
     connection.stopAwaitingCommands();
   } catch (error) {

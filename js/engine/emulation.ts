@@ -197,12 +197,13 @@ async function placeSettings(page: Page, place: Emulation["geolocation"], operat
   const { targetInfo } = await session.send("Target.getTargetInfo", { targetId: page.targetId }, operation);
   const { browserContextIds } = await session.send("Target.getBrowserContexts", {}, operation);
   const browserContextId = browserContextIds.find((id) => id === targetInfo.browserContextId);
-  if (browserContextId || hub?.ready.pid !== null)
-    await session.send(
-      "Browser.setPermission",
-      { permission: { name: "geolocation" }, setting: "granted", browserContextId },
-      operation,
-    );
+  const grant = {
+    permission: { name: "geolocation" },
+    setting: "granted" as const,
+    browserContextId,
+    egoNativeLasting: true,
+  };
+  if (browserContextId || hub?.ready.pid !== null) await session.send("Browser.setPermission", grant, operation);
   return [setting(key, params)];
 }
 

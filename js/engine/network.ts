@@ -8,6 +8,8 @@ import type { Page } from "./page.js";
 
 const IDLE_MS = 500;
 const TRAFFIC = ["Network.requestWillBeSent", ...ENDINGS, "Page.frameNavigated", "Page.frameDetached"] as const;
+/** What chunks and compression may add to a body that is empty. */
+const MOST_FRAMING_BYTES = 64;
 const LARGEST_BODY = 128 << 20;
 /** Our own host then shares the events that it records anyway. */
 export const NETWORK_ON = {
@@ -86,6 +88,10 @@ export class Network {
         "the browser does not have that response's body: it is over 128 MiB, or the page has navigated or loaded much since. Request it again with page.fetch(url, { saveAs })",
       );
     });
+    if (body === "" && hadBody(exchange))
+      throw new Error(
+        "the page read that response as a Blob, of which the browser keeps no copy. Request it again with page.fetch(url)",
+      );
     return Buffer.from(body, base64Encoded ? "base64" : "utf8");
   }
 
@@ -94,6 +100,14 @@ export class Network {
     const open = await this.#page.browser.needHub("history").askTab(this.#page.targetId, "openRequests", {});
     return !open.some((request) => request.requestId === sent.requestId);
   }
+}
+
+function hadBody({ sent, response, ending }: Exchange): boolean {
+  if (!response || sent.request.method === "HEAD") return false;
+  const length = Object.entries(response.headers).find(([name]) => name.toLowerCase() === "content-length")?.[1];
+  const received = ending && "encodedDataLength" in ending ? ending.encodedDataLength - response.encodedDataLength : 0;
+  const isEncoded = Object.keys(response.headers).some((name) => name.toLowerCase() === "content-encoding");
+  return received > MOST_FRAMING_BYTES || (Number(length) > 0 && !isEncoded && response.status === 200);
 }
 
 class Traffic {

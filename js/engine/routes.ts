@@ -4,6 +4,7 @@ import type { Protocol } from "../cdp/protocol.js";
 import { badArgument, expectCount, expectOneOf, expectOptions, expectString, warnOfThrow } from "../core.js";
 import type { Hub, RegExpParts } from "../host/hub.js";
 import { headersOf, type Request, requestOf } from "./history/exchanges.js";
+import { countListeners } from "./listening.js";
 import type { Page } from "./page.js";
 import { urlPattern } from "./url-match.js";
 
@@ -68,7 +69,10 @@ export class Routes {
         ? { kind: "handler", handler: routeHandlers.size }
         : { kind: "fixed", ...fixedAnswer(given) };
     const pattern = partsOf(match);
-    if (typeof given === "function") routeHandlers.set(routeHandlers.size, { match, handler: given });
+    if (typeof given === "function") {
+      routeHandlers.set(routeHandlers.size, { match, handler: given });
+      countListeners(1);
+    }
     await operation.race(this.#hub.askTab(this.#page.targetId, "route", { route: { pattern, answer } }));
   }
 

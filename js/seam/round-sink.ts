@@ -81,7 +81,7 @@ export function createRoundSink({ formatValue, notices }: RoundSinkOptions) {
       const out = stream !== process.stdout && Number.isInteger(stream.fd) ? (stream.fd as number) : stream;
       if (lifecycle === process) {
         // Before the sink's own listeners, which write.
-        for (const event of ["beforeExit", "exit"]) process.on(event, () => publish(notices.consume()));
+        for (const event of ["beforeExit", "exit"]) process.on(event, () => publish());
         sink.installLifecycleFlush(out);
       } else {
         lifecycle.on("beforeExit", () => flushSink(out, false));

@@ -75,7 +75,8 @@ export function offerDialog(
 }
 
 function listOf(options: ListedOption[]): HTMLSelectElement {
-  const list = make("select", { size: Math.min(Math.max(options.length, 2), MOST_ROWS), ariaLabel: "Options" });
+  const rows = options.length + new Set(options.map(({ group }) => group)).size;
+  const list = make("select", { size: Math.min(Math.max(rows, 2), MOST_ROWS), ariaLabel: "Options" });
   let holder: HTMLSelectElement | HTMLOptGroupElement = list;
   for (const [at, { index, label, group, selected, disabled }] of options.entries()) {
     if (group !== options[at - 1]?.group) holder = group ? list.appendChild(make("optgroup", { label: group })) : list;

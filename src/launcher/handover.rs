@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, IoSlice, IsTerminal, Read, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, RawFd};
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
@@ -18,8 +18,8 @@ use serde::{Deserialize, Serialize};
 use super::{Ending, rights, signals};
 use crate::host::keeper::standby_socket;
 
-/// The three standard descriptors, the current folder, and the proof of the caller's rights.
-pub const DESCRIPTORS: usize = 5;
+/// The current folder and the proof of the caller's rights come first, and then the caller's own.
+pub const MOST_DESCRIPTORS: usize = 32;
 pub const PATIENCE: Duration = Duration::from_secs(1);
 /// The standby accepts, and the command then confirms. One that has given up waiting never does.
 pub const AGREED: u8 = b'y';
@@ -31,6 +31,8 @@ pub struct Job {
     pub arguments: Vec<String>,
     pub environment: BTreeMap<String, String>,
     pub umask: u32,
+    /// The numbers of the descriptors that the command was started with.
+    pub descriptors: Vec<RawFd>,
 }
 
 /// What the script's process or the keeper writes to the lifeline, each followed by a byte of value.
@@ -61,18 +63,26 @@ pub fn run_on_standby(node: &Path, program: &Path, arguments: &[OsString]) -> Op
             .collect::<Option<_>>()?,
         environment: environment.collect::<Option<_>>()?,
         umask: current_umask(),
+        descriptors: open_descriptors().ok()?,
     };
-    // A terminal belongs to our session, and other descriptors would not go along. The listing takes one itself.
+    // A terminal belongs to our session.
     let has_terminal = io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
     if !super::standby::is_allowed(&job.environment)
         || has_terminal
-        || fs::read_dir("/proc/self/fd").ok()?.count() != 4
+        || job.descriptors.len() + 2 > MOST_DESCRIPTORS
     {
         return None;
     }
     let mut lifeline = UnixStream::connect(standby_socket(keeper_name(&job.arguments))?).ok()?;
     offer(&mut lifeline, &job).ok()?;
     Some(await_ending(&mut lifeline))
+}
+
+pub fn open_descriptors() -> io::Result<Vec<RawFd>> {
+    let mut listing = rustix::fs::Dir::new(File::open("/proc/self/fd")?)?;
+    let own = listing.fd()?.as_raw_fd();
+    let numbers = listing.by_ref().filter_map(|entry| entry.ok()?.file_name().to_str().ok()?.parse().ok());
+    Ok(numbers.filter(|&number| number != own).collect())
 }
 
 fn current_umask() -> u32 {
@@ -96,10 +106,10 @@ fn offer(lifeline: &mut UnixStream, job: &Job) -> io::Result<()> {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     let (proof, folder) = (rights::proof_of_access(standby.pid)?, File::open(".")?);
-    let (stdin, stdout, stderr) = (io::stdin(), io::stdout(), io::stderr());
-    let descriptors: [BorrowedFd<'_>; DESCRIPTORS] =
-        [stdin.as_fd(), stdout.as_fd(), stderr.as_fd(), folder.as_fd(), proof.as_fd()];
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
+    // SAFETY: these were open when they were listed, and nothing in this process closes a descriptor that it was started with.
+    let inherited = job.descriptors.iter().map(|&number| unsafe { BorrowedFd::borrow_raw(number) });
+    let descriptors: Vec<_> = [folder.as_fd(), proof.as_fd()].into_iter().chain(inherited).collect();
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
     let mut ancillary = SendAncillaryBuffer::new(&mut space);
     ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
     lifeline.set_read_timeout(Some(PATIENCE))?;

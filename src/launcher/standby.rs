@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
 use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::Path;
 
@@ -16,10 +16,12 @@ use rustix::net::{
 };
 use rustix::net::{recvmsg, sendmsg, sockopt};
 
-use super::handover::{AGREED, DESCRIPTORS, PATIENCE, identity};
+use super::handover::{AGREED, MOST_DESCRIPTORS, PATIENCE, identity, open_descriptors};
 pub use super::handover::{Job, Report};
 use super::rights::{Rights, is_proof};
 
+/// The keeper starts a standby with these open, so that Node takes none of the numbers that a shell gives out.
+pub const RESERVED_DESCRIPTORS: std::ops::Range<RawFd> = 3..64;
 /// What Node, its libraries or the loader read once, at start.
 const START_UP_PREFIXES: [&str; 9] =
     ["NODE_", "UV_", "V8_", "OPENSSL_", "SSL_", "LD_", "LC_", "ICU_", "MALLOC_"];
@@ -63,18 +65,16 @@ pub fn await_job(socket: &Path, program: &Path) -> io::Result<Option<(Job, UnixS
             return Ok(None);
         }
         let (mut caller, _) = listener.accept()?;
-        let Ok((job, descriptors)) = receive(&caller) else { continue };
+        let Ok(Offer { job, folder, proof, descriptors }) = receive(&caller) else { continue };
         let fits = job.identity == identity && start_up_variables(job.environment.clone()) == variables;
         if fits
-            && has_rights(&caller, &descriptors[4], &rights).unwrap_or(false)
+            && are_free(&job.descriptors)
+            && has_rights(&caller, &proof, &rights).unwrap_or(false)
             && agree(&mut caller).is_ok()
         {
             _ = fs::remove_file(socket);
             tell_keeper(&keeper, &caller);
-            let [stdin, stdout, stderr, folder, _] = descriptors;
-            rustix::stdio::dup2_stdin(stdin)?;
-            rustix::stdio::dup2_stdout(stdout)?;
-            rustix::stdio::dup2_stderr(stderr)?;
+            put_in_place(&descriptors, &job.descriptors)?;
             rustix::process::fchdir(folder)?;
             rustix::process::umask(Mode::from_raw_mode(job.umask));
             return Ok(Some((job, caller)));
@@ -82,13 +82,48 @@ pub fn await_job(socket: &Path, program: &Path) -> io::Result<Option<(Job, UnixS
     }
 }
 
-fn receive(caller: &UnixStream) -> io::Result<(Job, [File; DESCRIPTORS])> {
+struct Offer {
+    job: Job,
+    folder: File,
+    proof: File,
+    descriptors: Vec<File>,
+}
+
+fn receive(caller: &UnixStream) -> io::Result<Offer> {
     caller.set_read_timeout(Some(PATIENCE))?;
-    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(DESCRIPTORS))];
-    let descriptors: Vec<_> = receive_descriptors(caller, &mut space)?.into_iter().map(File::from).collect();
+    let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(MOST_DESCRIPTORS))];
+    let mut files = receive_descriptors(caller, &mut space)?.into_iter().map(File::from);
     let mut line = String::new();
     BufReader::new(caller).read_line(&mut line)?;
-    Ok((serde_json::from_str(&line)?, descriptors.try_into().map_err(|_| io::ErrorKind::InvalidData)?))
+    let job: Job = serde_json::from_str(&line)?;
+    match (files.next(), files.next()) {
+        (Some(folder), Some(proof)) if files.len() == job.descriptors.len() => {
+            Ok(Offer { job, folder, proof, descriptors: files.collect() })
+        }
+        _ => Err(io::ErrorKind::InvalidData.into()),
+    }
+}
+
+fn are_free(numbers: &[RawFd]) -> bool {
+    let beyond: Vec<_> = numbers.iter().filter(|&&number| number >= RESERVED_DESCRIPTORS.end).collect();
+    beyond.is_empty()
+        || open_descriptors().is_ok_and(|open| !beyond.iter().any(|number| open.contains(number)))
+}
+
+fn put_in_place(descriptors: &[File], numbers: &[RawFd]) -> io::Result<()> {
+    for number in RESERVED_DESCRIPTORS {
+        // SAFETY: it only held its number, and nothing else in the process knows of it.
+        unsafe { libc::close(number) };
+    }
+    for (descriptor, &number) in descriptors.iter().zip(numbers) {
+        // Node's children inherit only the standard ones.
+        let flags = if number > libc::STDERR_FILENO { libc::O_CLOEXEC } else { 0 };
+        // SAFETY: the number is free, or that of a standard stream which Node has not opened yet.
+        if unsafe { libc::dup3(descriptor.as_raw_fd(), number, flags) } < 0 {
+            return Err(io::Error::last_os_error());
+        }
+    }
+    Ok(())
 }
 
 pub fn receive_descriptors(socket: impl AsFd, space: &mut [MaybeUninit<u8>]) -> io::Result<Vec<OwnedFd>> {

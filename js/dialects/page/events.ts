@@ -4,6 +4,7 @@ import { expectFunction, expectOneOf, expectString, warnOfThrow } from "../../co
 import { currentBrowser, usualOperation } from "../../engine/browser.js";
 import { EVENT_KINDS, type EventKind, type Payloads } from "../../engine/events.js";
 import { type Exchange, type Request, requestOf, type Response, responseOf } from "../../engine/history/exchanges.js";
+import { countListeners } from "../../engine/listening.js";
 import type { Page } from "../../engine/page.js";
 import { printingAs } from "../../engine/printing.js";
 import { urlMatcher } from "../../engine/url-match.js";
@@ -103,6 +104,7 @@ export function eventCalls(binding: Binding) {
     expectFunction("listener", listener);
     const entry: { kind: EventKind; listener: unknown; stop?: () => void } = { kind, listener };
     listeners.add(entry);
+    countListeners(1);
     const begin = (page: Page) => {
       if (!listeners.has(entry)) return;
       entry.stop = page.events.on(kind, (payload) => {
@@ -117,8 +119,10 @@ export function eventCalls(binding: Binding) {
 
   function off<Kind extends EventKind>(kind: Kind, listener: Listener<Kind>): void {
     const entry = [...listeners].findLast((one) => one.kind === kind && one.listener === listener);
-    entry?.stop?.();
-    if (entry) listeners.delete(entry);
+    if (!entry) return;
+    entry.stop?.();
+    listeners.delete(entry);
+    countListeners(-1);
   }
 
   async function next<Kind extends EventKind>(

@@ -57,8 +57,9 @@ export function navigationCalls(binding: Binding) {
       const isHttpError = status !== undefined && status >= 400;
       if (isHttpError) notify(`${what} got HTTP ${status}`);
       if (acceptedBeforeUnload) notify(`${what} went through the page's prompt about unsaved changes`);
-      if (binding.style.throws && !isHttpError && navigation.errorText)
-        throw new Error(`${what} failed: ${navigation.errorText}`);
+      const failure = !isHttpError && navigation.errorText && `${what} failed: ${navigation.errorText}`;
+      if (failure && binding.style.throws) throw new Error(failure);
+      if (failure) notify(failure);
       if (committed) operation.waitingFor ??= "the page is still loading";
       const hasEnded =
         loaded || (until === "commit" && committed) || navigation.errorText !== undefined || effects.dialog !== null;

@@ -9,7 +9,7 @@ import { type Recording, type ScreencastOptions, startRecording } from "../../en
 import { capture, type ScreenshotOptions } from "../../engine/screenshot.js";
 import { markdown, snapshot } from "../../engine/snapshot.js";
 import { runAlone } from "../../engine/world.js";
-import type { SnapshotOptions } from "../../host/types.js";
+import type { SnapshotOptions, SnapshotRef } from "../../host/types.js";
 import { info, type PageInfo } from "../../injected/page.js";
 import { type Binding, enter } from "../binding.js";
 import type { PageCode } from "./waits.js";
@@ -68,7 +68,10 @@ export function readingCalls(binding: Binding) {
           evaluateIn(session, sourceFor(code, undefined), operation),
         );
       }) as Promise<Awaited<R>>,
-    snapshotRaw: (options: SnapshotOptions = {}) => take(options, false),
+    async snapshotRaw(options: SnapshotOptions = {}) {
+      const taken = await take(options, false);
+      return { ...taken, refs: taken.refs?.map(asSelectable) };
+    },
     async snapshot(options: SnapshotOptions = {}): Promise<string> {
       const { content } = await take(options, true);
       return binding.heading && !options.changes && !options.compact && !options.maxTokens
@@ -98,4 +101,10 @@ function screencastCalls(binding: Binding) {
       }),
     stop: () => enter(binding, "glance", {}, (page) => (page.recording ?? latest)?.stop()),
   };
+}
+
+/** Scripts make a selector of `backendNodeId`. So where the node's id could not be its ref, the id moves to `nodeId`. */
+function asSelectable(ref: SnapshotRef): SnapshotRef & { nodeId?: number } {
+  const { refId, backendNodeId } = ref;
+  return refId === undefined || refId === backendNodeId ? ref : { ...ref, backendNodeId: refId, nodeId: backendNodeId };
 }

@@ -42,7 +42,8 @@ function messagesIn(events: Recorded[]): ConsoleMessage[] {
   return events.flatMap(({ method, params }) =>
     method === "Runtime.consoleAPICalled"
       ? consoleMessageOf(params)
-      : method === "Log.entryAdded"
+      : // A worker's messages have come by its own session too.
+        method === "Log.entryAdded" && params.entry.source !== "worker"
         ? logMessageOf(params)
         : [],
   );

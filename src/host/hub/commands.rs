@@ -1,5 +1,6 @@
 //! A client's CDP commands: checked, helped where stock Chromium needs it, and answered.
 
+use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::json;
 
@@ -16,6 +17,13 @@ const LARGEST_COMMAND: usize = (100 << 20) - 1024;
 const DEEPEST_COMMAND: usize = 300;
 const REVIVES_A_TAB: [&str; 4] =
     ["Page.navigate", "Page.reload", "Page.navigateToHistoryEntry", "Page.getNavigationHistory"];
+
+/// Our SDK adds this to a command whose effect is to outlast the script, and browsers ignore it.
+#[derive(Deserialize)]
+struct Lasting {
+    #[serde(rename = "egoNativeLasting")]
+    lasting: bool,
+}
 
 /// A command as its client knows it.
 pub struct Forwarded {
@@ -109,6 +117,10 @@ impl State {
             "Target.createTarget" => return self.create_target_for(command, session, params),
             "Browser.setDownloadBehavior" | "Page.setDownloadBehavior" => {
                 return self.set_download_behavior(&command, params);
+            }
+            // A permission ends with the session that gave it.
+            "Browser.setPermission" if cdp::read::<Lasting>(params).is_some_and(|asked| asked.lasting) => {
+                return self.transmit(None, method.as_bytes(), params, Some(Purpose::Client(command)));
             }
             "Page.enable" => return self.enable_page(command, session, params),
             "Page.disable" => _ = self.set_page_enabled(session, false),

@@ -1,5 +1,6 @@
 //! Keeps one Node process standing by for the next command.
 
+use std::fs::File;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::OwnedFd;
@@ -8,6 +9,7 @@ use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
+use command_fds::{CommandFdExt, FdMapping};
 use tokio::io::Interest;
 use tokio::process::{Child, Command};
 
@@ -45,6 +47,9 @@ pub async fn keep_one_ready(command: Vec<String>, socket: PathBuf) {
 
 async fn await_caller(mut command: Command) -> io::Result<(Child, UnixStream)> {
     let (ours, theirs) = UnixStream::pair()?;
+    let placeholder = |child_fd| Ok(FdMapping { parent_fd: File::open("/dev/null")?.into(), child_fd });
+    let placeholders = standby::RESERVED_DESCRIPTORS.map(placeholder).collect::<io::Result<_>>()?;
+    command.fd_mappings(placeholders).map_err(io::Error::other)?;
     // A group of its own, so that the caller's signals reach the script's children too.
     let child = command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).process_group(0).spawn()?;
     drop(command);

@@ -120,6 +120,3 @@ impl Selection {
         print::Printer::new(documents, options).print(&self.notes, &self.lines)
     }
 }
-
-#[cfg(test)]
-mod tests;

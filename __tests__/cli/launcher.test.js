@@ -1,0 +1,110 @@
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { beforeEach, describe, expect, test } from "vitest";
+import { BROWSER } from "../support/browser.js";
+import { useKeeper } from "../support/keeper.js";
+import { CLI, folderWith, isRunning, LAUNCHER, start } from "../support/process.js";
+
+const works = (command) => spawnSync("sh", ["-c", command]).status === 0;
+const UNSHARE = "unshare --user --map-root-user --pid --fork";
+
+describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () => {
+  const { home, standby, command } = useKeeper();
+  const env = { EGO_NATIVE_HOME: home, LAUNCHER };
+  const shell = (line, options) => start(["-c", line], { node: "bash", env, ...options }).done;
+  /** The process that stands by is the keeper's child. */
+  const ON_STANDBY = `require("fs").readFileSync("/proc/self/cmdline", "utf8").includes("standby.js")`;
+  beforeEach(async () => {
+    await shell(`"$LAUNCHER" -e 0`);
+    await standby();
+  });
+
+  test("a script on the standby has the caller's folder, variables, umask and descriptors", async () => {
+    const cwd = folderWith({ data: "from five" });
+    const input = `console.log(${ON_STANDBY}, process.cwd(), process.env.MARK, process.umask().toString(8), require("fs").readFileSync(5, "utf8"))`;
+    expect((await shell(`umask 27; MARK=set "$LAUNCHER" 5<data 200</dev/null`, { cwd, input })).stdout).toBe(
+      `true ${cwd} set 27 from five\n`,
+    );
+  });
+
+  test("each script has a fresh process", async () => {
+    const input = `console.log(${ON_STANDBY}, globalThis.left); globalThis.left = 1`;
+    await shell(`"$LAUNCHER"`, { input });
+    await standby();
+    expect((await shell(`"$LAUNCHER"`, { input })).stdout).toBe("true undefined\n");
+  });
+
+  test.for([
+    "EGO_NATIVE_STANDBY=0",
+    "TZ=Asia/Tokyo",
+    "NODE_OPTIONS=--no-warnings",
+    "ulimit -f 100000;",
+    "nice",
+    "setpriv --no-new-privs",
+    "unshare --user --map-current-user --net",
+  ])("with `%s`, the standby is not used", async (prefix, { skip }) => {
+    skip(!works(`${prefix} true`), "this machine does not allow it");
+    expect(await shell(`${prefix} "$LAUNCHER"`, { input: `console.log(${ON_STANDBY})` })).toMatchObject({
+      stdout: "false\n",
+      code: 0,
+    });
+  });
+
+  test("a terminal is the script's own", async () => {
+    const { stdout } = await start(["-e", `console.log(process.stdout.isTTY, process.stdout.columns)`], {
+      node: LAUNCHER,
+      env,
+      stdout: "terminal",
+      columns: 71,
+    }).done;
+    expect(stdout).toMatch(/^true 71\r?\n$/);
+  });
+
+  test.each(["1", "0"])(
+    "killing the whole group ends the script and its child, and keeps its lines (standby: %s)",
+    async (setting) => {
+      const script = `console.log("printed"); console.error(process.pid, require("child_process").spawn("sleep", ["80"]).pid); for (;;);`;
+      const child = spawn(LAUNCHER, ["-e", script], {
+        env: { ...process.env, ...env, EGO_NATIVE_STANDBY: setting },
+        detached: true,
+      });
+      const [output, [said]] = [text(child.stdout), await once(child.stderr, "data")];
+      process.kill(-child.pid, "SIGKILL");
+      expect(await output).toBe("printed\n");
+      await expect.poll(() => String(said).trim().split(" ").map(isRunning)).toEqual([false, false]);
+    },
+  );
+
+  test.for([LAUNCHER, `${process.execPath} ${CLI}`])(
+    "as the first process of a container, %s ends on SIGTERM",
+    async (program, { skip }) => {
+      skip(!works(`${UNSHARE} true`), "this machine allows no namespaces");
+      const input = `console.log("printed"); process.kill(1, "SIGTERM"); for (;;) console.log("");`;
+      const { stdout, code } = await shell(`${UNSHARE} ${program}`, { input });
+      expect([stdout.trim(), code]).toEqual(["printed", 143]);
+    },
+  );
+
+  test("the keeper runs without Node, and takes its standby with it", async () => {
+    const keeper = /process (\d+)/.exec(
+      readFileSync(join(home, `ego-native-${process.getuid()}/default.log`), "utf8"),
+    )[1];
+    const children = spawnSync("pgrep", ["-P", keeper], { encoding: "utf8" }).stdout.trim().split("\n");
+    expect([readFileSync(`/proc/${keeper}/cmdline`, "utf8"), children.length >= 2]).toEqual([
+      expect.stringContaining("ego-native-keeper"),
+      true,
+    ]);
+    await command(["stop"]);
+    await expect.poll(() => [keeper, ...children].filter(isRunning)).toEqual([]);
+  });
+
+  test("without Node it says so", async () => {
+    expect(await shell(`PATH=/missing "$LAUNCHER" -e 0`)).toMatchObject({
+      code: 127,
+      stderr: expect.stringContaining("not on PATH"),
+    });
+  });
+});

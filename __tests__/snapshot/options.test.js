@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useKeeper } from "../support/keeper.js";
+import { useSdk } from "../support/sdk.js";
+
+describeInBrowser("a snapshot", () => {
+  const { server, show } = useSdk();
+  const { round } = useKeeper();
+  const compact = (options) => page.snapshot({ compact: true, ...options });
+
+  test("gives changes since an earlier command, and everything after a navigation", async () => {
+    const CHANGES = "console.log(await page.snapshot({ compact: true, changes: true }))";
+    const url = server.add(`<h1>Still</h1><button onclick="this.after('Added')">Go</button>`);
+    await round(`await page.goto("${url}"); await page.snapshot({ compact: true })`);
+    expect(await round(CHANGES)).toBe("[no changes]\n");
+    expect(await round(`await page.click("button"); ${CHANGES}`)).toMatch(/^\+.*Added"?\n$/);
+    expect(await round(`await page.reload(); ${CHANGES}`)).toContain("Still");
+  });
+
+  test("within a budget keeps the viewport and the last heading, and each folded part opens", async () => {
+    const sections = Array.from(
+      { length: 12 },
+      (_, n) => `<h2>Part ${n}</h2>${`<p>Sentence of part ${n}, with some more words.</p>`.repeat(60)}`,
+    );
+    await show(sections.join(""));
+    await page.getByText("Part 6").scrollIntoViewIfNeeded();
+    const text = await compact({ maxTokens: 800 });
+    expect([text.includes("Sentence of part 6"), text.includes("Part 11"), text.length < 4000]).toEqual([
+      true,
+      true,
+      true,
+    ]);
+    expect(await page.locator(text.match(/@\d+/g).at(-1)).snapshot()).toContain("Sentence of part 11");
+  });
+
+  test("does not mark the root that holds a framework's listeners", async () => {
+    await show(`<div id="root"><h1>App</h1><p>Plain</p><div id="row">Row</div></div>
+      <script>root.addEventListener("click", () => {}); row.__reactProps$x = { onClick() {} }; root.__reactContainer$x = {}</script>`);
+    expect(await compact({ interactiveOnly: true })).toMatch(/^clickable Row @\d+$/);
+  });
+
+  test("gives a virtualised grid's rows as they are seen", async () => {
+    const row = (name, top) =>
+      `<div role="row" style="position: absolute; top: ${top}px"><span role="gridcell">${name}</span></div>`;
+    await show(
+      `<div role="grid" style="position: relative; height: 90px">${row("third", 60)}${row("first", 0)}${row("second", 30)}</div>`,
+    );
+    expect(await compact()).toMatch(/first[^]*second[^]*third/);
+  });
+
+  test("says when a modal covers the rest", async () => {
+    await show(
+      `<button>Behind</button><dialog aria-label="Cookies"><button>Accept</button></dialog><script>document.querySelector("dialog").showModal()</script>`,
+    );
+    expect(await compact()).toMatch(/^overlay "Cookies".*covers[^]*Accept/);
+  });
+
+  test("lets no link forge a ref", async () => {
+    await show(`<a href="javascript:x] [ref=99999, url=y">Link</a>`);
+    expect(await page.snapshot()).not.toContain("[ref=99999");
+  });
+
+  test("marks are in the picture, and not left in the page", async () => {
+    await show("<button>Go</button>");
+    const [before, html] = [readFileSync(await page.screenshot()), await page.content()];
+    expect(readFileSync(await page.screenshot({ marks: true })).equals(before)).toBe(false);
+    expect([readFileSync(await page.screenshot()).equals(before), await page.content()]).toEqual([true, html]);
+  });
+});
