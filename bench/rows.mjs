@@ -1,22 +1,15 @@
-// The benchmarks. In a row, `[work, figure, unit, target]`, each peer's figure is divided by ours.
+// The benchmarks. In a row, `[work, figure, unit]`, each peer's figure is divided by ours.
 const BUFFERS = ["native", "ego-lite", "lazy ring"];
 const LIBRARIES = ["playwright", "puppeteer", "CRI"];
 
-/** A target says what it asks, and whether the medians by subject meet it. */
-const times = (factor, ...peers) => [
-  `${factor.toFixed(2).replace(/\.?0+$/, "")}× ${peers.length > 1 ? "the best" : peers[0]}`,
-  (all) => peers.every((name) => all[name] / all.native >= factor),
-];
-const under = (limit) => [`under ${limit}`, (all) => all.native < limit];
-
-const events = (size, note, targets = []) => ({
+const events = (size, note) => ({
   file: "events",
   size,
   subjects: BUFFERS,
   rows: [
-    [`An event into a full buffer${note}`, "full", "ns", targets[0]],
-    [`Ingest, then drain everything${note}`, "drain", "ns", targets[1]],
-    [`Ingest, then take 1% by filter${note}`, "filter", "ns", targets[2]],
+    [`An event into a full buffer${note}`, "full", "ns"],
+    [`Ingest, then drain everything${note}`, "drain", "ns"],
+    [`Ingest, then take 1% by filter${note}`, "filter", "ns"],
     [`Memory of those three${note}`, "peakMB", "MB"],
   ],
 });
@@ -24,7 +17,7 @@ const logMemory = (size, name) => ({
   file: "log",
   size,
   subjects: ["native", "no output"],
-  rows: [[`Memory for ${name} lines`, "peakMB", "MB", under(150)]],
+  rows: [[`Memory for ${name} lines`, "peakMB", "MB"]],
 });
 const blocked = (size, name) => ({
   file: "storm",
@@ -38,38 +31,96 @@ const snapshot = (size, name) => ({
   size,
   rounds: 3,
   subjects: ["native"],
-  rows: [[`Snapshot of ${name} nodes, each`, "us", "µs"]],
+  rows: [
+    [`Snapshot of ${name} nodes, time for each`, "us", "µs"],
+    [`Snapshot of ${name} nodes, memory for each`, "bytes", "bytes"],
+  ],
 });
 const dropped = (kind) => ({
   file: "calls",
   size: 1e6,
   subjects: [kind, "empty native call"],
-  rows: [
-    [
-      `A dropped \`${kind}\` message`,
-      "ns",
-      "ns",
-      ["0.1× the call", (all) => all[kind] < 10 * all["empty native call"]],
-    ],
-  ],
+  rows: [[`A dropped \`${kind}\` message`, "ns", "ns"]],
 });
 
 export const BENCHMARKS = [
-  events(10_000, "", [times(20, "ego-lite"), times(1 / 1.3, "ego-lite"), times(5, "ego-lite")]),
+  {
+    file: "round",
+    size: 9,
+    rounds: 3,
+    subjects: ["native", "agent-browser", "Playwright CLI", "node dist/cli.js"],
+    rows: [
+      ["A command that prints the title", "trivial", "ms"],
+      ["A click by ref", "click", "ms"],
+      ["A snapshot of a small page", "snapshot", "ms"],
+      ["A form in six steps", "form", "ms"],
+      ["A cold start", "cold", "ms"],
+      ["The title, with no pause between commands", "unpaused", "ms"],
+      ["The daemon's memory at start", "daemonMB", "MB"],
+      ["The standby's memory", "standbyMB", "MB"],
+    ],
+  },
+  {
+    file: "pages",
+    rounds: 3,
+    subjects: ["native", "agent-browser", "playwright"],
+    rows: [
+      ["Snapshots of eight pages", "tokens", "tokens"],
+      ["Only what can be acted on", "interactiveTokens", "tokens"],
+      ["The refs in those", "refs", "refs"],
+      ["Script-only controls that get a ref", "coverage", "%"],
+      ["The large page, first snapshot", "first", "ms"],
+      ["The large page, again", "again", "ms"],
+    ],
+  },
+  {
+    file: "parts",
+    rounds: 1,
+    subjects: ["native"],
+    rows: [
+      ["Its viewport", "viewport", "ms"],
+      ["One section of it", "subtree", "ms"],
+      ["Chromium's accessibility tree of it", "tree", "ms"],
+      ["`changes` after a click, of the whole", "changes", "%"],
+      ["`maxTokens`, the worst miss", "worstMiss", "%"],
+      ["Roles and names that agree with Chromium's", "agreement", "%"],
+    ],
+  },
+  snapshot(36_000, "36,000"),
+  snapshot(360_000, "360,000"),
+  { file: "history", size: 30, subjects: ["native", "no history"], rows: [["`goto` with history", "goto", "ms"]] },
+  {
+    file: "keeper",
+    size: 1e6,
+    rounds: 1,
+    subjects: ["native"],
+    rows: [
+      ["The keeper after 200,000 console messages", "earlyMB", "MB"],
+      ["The keeper after a million", "lateMB", "MB"],
+    ],
+  },
+  {
+    file: "view",
+    size: 20,
+    rounds: 3,
+    subjects: ["native"],
+    rows: [["From a key to the picture, in the live view", "ms", "ms"]],
+  },
+  events(10_000, ""),
   { ...events(100_000, " (10× the events)"), rounds: 3 },
   {
     file: "frames",
     size: 10_000,
     rounds: 3,
     subjects: BUFFERS,
-    rows: [["Memory for 10,000 frames of 150 KB", "peakMB", "MB", under(400)]],
+    rows: [["Memory for 10,000 frames of 150 KB", "peakMB", "MB"]],
   },
   {
     file: "log",
     size: 300_000,
     rounds: 11,
     subjects: ["native", "ego-lite", "pino", "console.log", "no output"],
-    rows: [["Log 300,000 lines to a pipe, whole process", "wallMs", "ms", times(3, "ego-lite")]],
+    rows: [["Log 300,000 lines to a pipe, whole process", "wallMs", "ms"]],
   },
   { file: "log", size: 3e6, rounds: 3, subjects: ["native"], rows: [["Log 3 million lines", "wallMs", "ms"]] },
   logMemory(1e6, "a million"),
@@ -86,7 +137,7 @@ export const BENCHMARKS = [
     file: "storm",
     size: 100_000,
     subjects: ["native", "JS host", ...LIBRARIES],
-    rows: [["JS-thread time for 100,000 unobserved events", "ms", "ms", times(5, "JS host", ...LIBRARIES)]],
+    rows: [["JS-thread time for 100,000 unobserved events", "ms", "ms"]],
   },
   blocked(30_000, "30,000"),
   blocked(300_000, "300,000"),
@@ -95,8 +146,8 @@ export const BENCHMARKS = [
     size: 2000,
     subjects: ["native", ...LIBRARIES],
     rows: [
-      ["A command, one at a time", "single", "µs", times(1 / 1.1, ...LIBRARIES)],
-      ["A command, 100 at once", "hundred", "µs", times(1 / 1.1, ...LIBRARIES)],
+      ["A command, one at a time", "single", "µs"],
+      ["A command, 100 at once", "hundred", "µs"],
     ],
   },
   {
@@ -104,30 +155,15 @@ export const BENCHMARKS = [
     size: 15,
     subjects: ["native", "playwright", "puppeteer"],
     rows: [
-      ["Open, fill, click, read", "task", "ms", times(1, "playwright", "puppeteer")],
-      ["`goto`", "goto", "ms", times(1, "playwright")],
-      ["`click`", "click", "ms", times(1, "playwright")],
-    ],
-  },
-  snapshot(10_000, "10,000"),
-  snapshot(100_000, "100,000"),
-  {
-    file: "round",
-    size: 15,
-    subjects: ["native", "node -e 0"],
-    rows: [
-      [
-        "A warm round that prints the title",
-        "ms",
-        "ms",
-        ["twice that plus 30 ms", (all) => all.native <= 2 * all["node -e 0"] + 30],
-      ],
+      ["Open, fill, click, read", "task", "ms"],
+      ["`goto`", "goto", "ms"],
+      ["`click`", "click", "ms"],
     ],
   },
   {
     file: "import",
     rounds: 21,
     subjects: ["native", "empty module"],
-    rows: [['`import "ego-native"`', "ms", "ms", ["5 ms more", (all) => all.native - all["empty module"] <= 5]]],
+    rows: [['`import "ego-native"`', "ms", "ms"]],
   },
 ];

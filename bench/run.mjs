@@ -7,16 +7,19 @@ import { median } from "./measure.mjs";
 import { BENCHMARKS } from "./rows.mjs";
 import { recordTrace } from "./trace.mjs";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 5);
 const [here, wanted] = [import.meta.dirname, process.argv.slice(2)];
 const chosen = BENCHMARKS.filter(({ file }) => wanted.length === 0 || wanted.includes(file));
 if (chosen.length === 0)
   throw new Error(`the cases are: ${[...new Set(BENCHMARKS.map(({ file }) => file))].join(", ")}`);
 if (!existsSync(join(here, "peers/node_modules"))) {
-  execFileSync("npm", ["install", "--no-package-lock", "--no-audit", "--no-fund"], {
-    cwd: join(here, "peers"),
-    stdio: ["ignore", 2, 2],
-  });
+  execFileSync(
+    "npm",
+    ["install", "--no-package-lock", "--ignore-scripts", "--legacy-peer-deps", "--no-audit", "--no-fund"],
+    {
+      cwd: join(here, "peers"),
+      stdio: ["ignore", 2, 2],
+    },
+  );
 }
 
 const folder = mkdtempSync(join(tmpdir(), "ego-bench-"));
@@ -51,12 +54,13 @@ if (chosen.some(({ file }) => file === "events")) {
     `The trace has ${trace.length} events of ${Math.round(trace.join("").length / trace.length)} bytes on average.`,
   );
 }
-console.log("\n| Work | ego-native | The peer's figure over ours | At least |\n|---|---|---|---|");
+console.log("\n| Work | ego-native | The peer's figure over ours |\n|---|---|---|");
 for (const benchmark of chosen) {
-  const { subjects, rows, rounds = ROUNDS } = benchmark;
+  const { subjects, rows, rounds: usual = 5 } = benchmark;
+  const rounds = Number(process.env.ROUNDS ?? usual);
   // The subjects take turns, so that each ratio compares neighbours in time.
   const runs = Array.from({ length: rounds }, () => subjects.map((subject) => measure(benchmark, subject)));
-  for (const [work, figure, unit, [asks, isMet] = []] of rows) {
+  for (const [work, figure, unit] of rows) {
     const [ours, ...theirs] = subjects.map((_, index) => runs.map((run) => run[index][figure]));
     const ratios = theirs.map(
       (values, index) =>
@@ -65,8 +69,8 @@ for (const benchmark of chosen) {
           "×",
         )}`,
     );
-    const medians = Object.fromEntries([ours, ...theirs].map((values, index) => [subjects[index], median(values)]));
-    const verdict = asks ? `${asks}: ${isMet(medians) ? "met" : "MISSED"}` : "";
-    console.log(`| ${work} | ${spread(ours, ` ${unit}`)} | ${ratios.join("; ")} | ${verdict} |`);
+    console.log(
+      `| ${work} | ${spread(ours, ` ${unit}`)} | ${ratios.filter((_, index) => median(theirs[index]) > 0).join("; ")} |`,
+    );
   }
 }

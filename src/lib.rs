@@ -8,8 +8,6 @@ pub mod events;
 pub mod host;
 pub mod json;
 #[cfg(unix)]
-pub mod launcher;
-#[cfg(unix)]
 mod pattern;
 pub mod report;
 pub mod sink;

@@ -1,17 +1,42 @@
-// A warm round that prints the title, in milliseconds.
+// Whole commands, as an agent runs them; in milliseconds.
 import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { setTimeout as sleep } from "node:timers/promises";
+import { openSite } from "../../examples/site.mjs";
 import { check, finish, size, subject, timeOf } from "../measure.mjs";
+import { TOOLS } from "./tools.mjs";
 
-const cli = fileURLToPath(new URL("../../dist/cli.js", import.meta.url));
-const node = (args, input) => execFileSync(process.execPath, args, { input, encoding: "utf8" });
+const [tool, site] = [TOOLS[subject](), await openSite()];
+const pause = () => sleep(500);
+const prints = (job, text) => async () => check((await job()).includes(text), text);
+const megabytesOf = (pid) => Number(execFileSync("ps", ["-o", "rss=", "-p", pid])) / 1024;
 
-if (subject === "native") {
-  node([cli], `await page.goto("data:text/html,<title>Warm</title>", { settle: 1500 })`);
+try {
+  const cold = await timeOf(
+    3,
+    () => tool.open(site.origin),
+    () => tool.stop().then(pause),
+  );
+  await sleep(2000);
+  const daemonMB = megabytesOf(tool.daemon());
+  const standby =
+    subject === "native" && execFileSync("pgrep", ["-P", tool.daemon(), "-f", "standby"], { encoding: "utf8" });
+  const standbyMB = standby ? megabytesOf(standby.trim()) : 0;
+  const ref = tool.refOf((await tool.snapshot()).split("\n").find((line) => line.includes("checkbox")));
   finish({
-    ms: await timeOf(size, () => check(node([cli], "console.log(await page.title())") === "Warm\n", "a round")),
+    cold,
+    daemonMB,
+    standbyMB,
+    trivial: await timeOf(size, prints(tool.title, "Tea shop"), pause),
+    click: await timeOf(size, () => tool.click(ref), pause),
+    snapshot: await timeOf(size, prints(tool.snapshot, "Gift wrap"), pause),
+    unpaused: await timeOf(2 * size, prints(tool.title, "Tea shop")),
+    form: await timeOf(
+      size,
+      prints(() => tool.form(site.origin), "Thanks, Ada"),
+      pause,
+    ),
   });
-  node([cli, "stop"]);
-} else {
-  finish({ ms: await timeOf(size, () => node(["-e", "0"])) });
+} finally {
+  await tool.stop();
+  site.close();
 }

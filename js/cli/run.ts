@@ -15,6 +15,7 @@ import { setScriptRunning } from "../engine/listening.js";
 import { Connection } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { keeperPlan, launchPlan } from "../host/plans.js";
+import type { ChromiumHost } from "../host/types.js";
 import { importFile } from "../import-file.js";
 import { adoptHost, defineHelper, defineHelpers, prepareHelpers } from "../sdk/install.js";
 import { runReporter } from "../sdk/wrap.js";
@@ -26,7 +27,29 @@ const { join } = process.getBuiltinModule("node:path");
 
 const FLAG_OF: Record<string, string> = { deadlineMs: "--timeout", maxBytes: "--max-output", journal: "--journal" };
 
+interface Host {
+  connection: Connection;
+  ego: ChromiumHost;
+}
+
 let helpers: Record<string, unknown> | undefined;
+let offered: Host | undefined;
+
+/** A connection to the keeper that the script's command has reached. */
+export function offerHost(host: Host): void {
+  offered = host;
+}
+
+async function hostFor({ once, browser, sdkPath }: Options): Promise<Host> {
+  // Any other option has to be checked against the keeper's.
+  const asksForNothing = Object.entries(browser).every(([name, value]) => name === "name" || value === undefined);
+  if (offered && asksForNothing && !once && !sdkPath) return offered;
+  void offered?.ego.close();
+  const connection = new Connection(once ? launchPlan(browser) : keeperPlan("start", browser, standbyCommand()));
+  // While the keeper answers.
+  if (!sdkPath) prepareToRun();
+  return { connection, ego: await openHost(connection) };
+}
 
 /** The part of a run that depends on nothing of the caller's, and so can be done before there is one. */
 export function prepareToRun(): Record<string, unknown> {
@@ -39,15 +62,12 @@ export function standbyCommand(): string[] {
 }
 
 export async function runScript(options: Options): Promise<void> {
-  const { sdkPath, once, browser } = options;
+  const { sdkPath, once } = options;
   if (sdkPath && !existsSync(sdkPath)) throw new UsageError(`--sdk-path names ${sdkPath}, which does not exist`);
   applySinkOptions(options);
   const script = await loadScript(options.operands[0], options.source);
 
-  const connection = new Connection(once ? launchPlan(browser) : keeperPlan("start", browser, standbyCommand()));
-  // While the keeper answers.
-  if (!sdkPath) prepareToRun();
-  const ego = await openHost(connection);
+  const { connection, ego } = await hostFor(options);
   Object.assign(globalThis, { ego });
   let isSettled = false;
   process.once("beforeExit", () => {

@@ -10,6 +10,8 @@ const fs = process.getBuiltinModule("node:fs");
 const LARGEST_SCRIPT = 64 << 20;
 const STDIN_NAME = "[stdin]";
 
+let isWarningSilenced = false;
+
 /** From `text`, or else from the file at `path`. */
 export async function loadScript(path = "-", text?: string): Promise<() => Promise<unknown>> {
   const filename = process.getBuiltinModule("node:path").resolve(path === "-" ? STDIN_NAME : path);
@@ -50,6 +52,8 @@ async function readSome(fd: number, piece: Buffer): Promise<number> {
 
 /** Node calls the only way to give a compiled script `import()` experimental, and says so at its first use. */
 function silenceLoaderWarning(): void {
+  if (isWarningSilenced) return;
+  isWarningSilenced = true;
   const emit = process.emitWarning as (...args: unknown[]) => void;
   process.emitWarning = (...args: unknown[]) => {
     if (!String(args[0]).includes("USE_MAIN_CONTEXT_DEFAULT_LOADER")) emit.apply(process, args);

@@ -1,33 +1,32 @@
 import { addon } from "../core.js";
+import { Connection } from "../host/connection.js";
+import { openHost } from "../host/ego.js";
+import { keeperPlan } from "../host/plans.js";
 import { main } from "./main.js";
-import { parseOptions } from "./options.js";
-import { prepareToRun } from "./run.js";
-import { compileScript } from "./compile.js";
+import { rehearse } from "./rehearsal.js";
+import { offerHost } from "./run.js";
+
+const { basename, dirname } = process.getBuiltinModule("node:path");
 
 /** Blocks until a command hands its script over. Nothing may touch a standard stream before: they are not yet the caller's. */
 export async function standBy(socket: string, program: string): Promise<void> {
-  prepareToRun();
-  warmUp();
+  const name = basename(socket, ".next");
+  const connection = new Connection({ ...keeperPlan("join", { name }), base: dirname(dirname(socket)) });
+  const ego = await openHost(connection);
+  await rehearse(ego);
+  connection.tell("sleep");
+  offerHost({ connection, ego });
+
   const job = addon().awaitJob(socket, program);
   if (!job) process.exit(0);
-  for (const name of Object.keys(process.env)) delete process.env[name];
+  connection.tell("wake");
+  for (const variable of Object.keys(process.env)) delete process.env[variable];
   Object.assign(process.env, job.environment);
   // Node remembers its folder until it is told to change it.
   process.chdir(".");
   process.argv.splice(1, Infinity, program, ...job.arguments);
   reportExit();
   main(job.arguments);
-}
-
-/** Node loads these parts of itself at their first use. */
-function warmUp(): void {
-  for (const name of ["tty", "net", "os", "util", "stream"]) process.getBuiltinModule(`node:${name}`);
-  parseOptions(["-e", "0"]);
-  compileScript(new TextDecoder().decode(Buffer.from("0")), "/");
-  const controller = new AbortController();
-  AbortSignal.any([controller.signal]).addEventListener("abort", () => performance.now());
-  controller.abort(null);
-  clearTimeout(setTimeout(() => {}, 0));
 }
 
 /** After the last `exit` listener, whenever that was added. */

@@ -24,8 +24,11 @@ export class Frame {
 
   /** Our code in the frame's present document. */
   async world(operation: Operation): Promise<World> {
-    if (!this.#world || this.#world.isGone) this.#world = await World.open(this, operation);
-    return this.#world;
+    return (this.#world = this.openWorld ?? (await World.open(this, operation)));
+  }
+
+  get openWorld(): World | undefined {
+    return this.#world?.isGone ? undefined : this.#world;
   }
 
   /** The element that holds this frame. */

@@ -38,6 +38,7 @@ async function contextOf({ session, id, worldName }: Frame, operation: Operation
 
 /** Runs a function that needs nothing else in our world, without loading the library there. */
 export async function runAlone<T>(frame: Frame, work: () => T, operation: Operation): Promise<T> {
+  if (frame.openWorld) return frame.openWorld.run(work, operation);
   const params = { expression: `(${work})()`, contextId: await contextOf(frame, operation), returnByValue: true };
   return unwrap(await frame.session.send("Runtime.evaluate", params, operation)).value;
 }
@@ -76,6 +77,10 @@ export class World {
         operation,
       )
     ).value;
+  }
+
+  async run<T>(work: () => T, operation: Operation): Promise<T> {
+    return (await this.#invoke({ functionDeclaration: String(work), returnByValue: true }, operation)).value;
   }
 
   /** No frame is drawn for a page that is hidden, and none is announced where scripts are disabled. */

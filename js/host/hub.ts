@@ -57,6 +57,7 @@ export interface Setting {
 /** Each call's arguments and result. */
 interface Calls {
   activeTab: [object, { targetId: string; spaceId: number }];
+  latestTab: [object, string | null];
   createTab: [{ url: string }, { targetId: string }];
   createTaskSpace: [{ name: string; profileId?: string; isolated: boolean }, TaskSpaceIdentity];
   describeTaskSpaces: [object, { taskSpaces: SpaceDetails[] }];

@@ -28,7 +28,7 @@ export function aim(given: Element, needs: Needs): Attempt<Aim> {
   if (!isVisible(element)) return { waiting: `${sketch(element)} is not visible` };
   if (needs.enabled && !needs.force && !isEnabled(element)) return { waiting: `${sketch(element)} is not enabled` };
   const placeBefore = placeOf(element);
-  bringIntoView(element, needs);
+  const isClear = bringIntoView(element, needs);
   const place = placeOf(element);
   if (needs.still && !needs.force) {
     // The browser routes input to a frame by what was last drawn, and a scroll takes some frames to get there.
@@ -40,7 +40,7 @@ export function aim(given: Element, needs: Needs): Attempt<Aim> {
     }
     seenMoving.delete(element);
   }
-  const reason = obstacleTo(element, needs);
+  const reason = !isClear && obstacleTo(element, needs);
   if (reason) return { waiting: `${sketch(element)} ${reason}` };
   const point = pointOn(element, needs);
   if (needs.guard && !needs.force) guardPress(element, point);
@@ -56,16 +56,18 @@ function standInFor(element: Element): Element {
   return isReachable ? element : ([...(element.labels ?? [])].find(isVisible) ?? element);
 }
 
-function bringIntoView(element: Element, needs: Needs): void {
+/** True if it has seen that nothing is in the way. */
+function bringIntoView(element: Element, needs: Needs): boolean {
   // A frame cannot tell whether it is in view itself.
   if ((window.parent !== window || needs.whole) && !needs.inFrame)
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   for (const block of ["center", "end", "start"] as const) {
-    if (!obstacleTo(element, needs)) return;
+    if (!obstacleTo(element, needs)) return true;
     element.scrollIntoView({ block, inline: "center", behavior: "instant" });
   }
   const { x, y } = pointOn(element, needs);
   if (!inViewport({ x, y })) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+  return false;
 }
 
 function placeOf(element: Element): string {
@@ -90,6 +92,10 @@ function obstacleTo(element: Element, needs: Needs): string | null {
   const point = pointOn(element, needs);
   if (!inViewport(point)) return "is outside the viewport";
   return needs.uncovered && !needs.force ? coverAt(element, point) : null;
+}
+
+export function isInPlainView(element: Element): boolean {
+  return isVisible(element) && standInFor(element) === element && !obstacleTo(element, { uncovered: true });
 }
 
 /** What would take a press on the element's middle, as the page stands. */

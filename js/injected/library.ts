@@ -1,6 +1,6 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // Nothing here waits on a timer, since none fires where scripts are disabled.
-import { aim, endGuard, outOfFrame } from "./aim.js";
+import { aim, endGuard, isInPlainView, outOfFrame } from "./aim.js";
 import * as controls from "./controls.js";
 import { descendants, isEditable, isEnabled, isVisible, noteShadowNodes, sketch } from "./dom.js";
 import * as fields from "./fields.js";
@@ -10,7 +10,7 @@ import { nearestMatches } from "./nearest.js";
 import { elementOf, serialOf } from "./nodes.js";
 import { content, measureView, scrollPageBy } from "./page.js";
 import { runQueries } from "./query.js";
-import { bindNodeId, bindRefs, foldOf, forgetRefs } from "./refs.js";
+import { bindNodeId, bindRefs, elementOfRef, foldOf, forgetRefs } from "./refs.js";
 import { capture } from "./snapshot/capture.js";
 import { findDelegatedHandlers, noteListeners } from "./snapshot/clickable.js";
 import { innerTextOf } from "./text.js";
@@ -86,6 +86,15 @@ async function awaitFrames(count: number): Promise<void> {
   for (let left = count; left > 0; left--) await new Promise(requestAnimationFrame);
 }
 
+/** Finds and aims in one round trip. Null when that is not all it takes. */
+function aimAtRef(number: number, needs: Needs): { serial: Serial; point: Point } | null {
+  const element = elementOfRef(number);
+  // A scroll has to be waited for, and only the call that makes it can tell.
+  if (!element || !isInPlainView(fields.shownPartOf(element))) return null;
+  const verdict = aim(fields.shownPartOf(element), needs);
+  return "value" in verdict && "x" in verdict.value ? { serial: serialOf(element), point: verdict.value } : null;
+}
+
 const functions = {
   find,
   nearestMatches,
@@ -96,6 +105,7 @@ const functions = {
   corners: checking(corners),
   outOfFrame: on((owner, points: Point[]) => points.map((point) => outOfFrame(owner, point))),
   aim: checking((element, needs: Needs) => aim(fields.shownPartOf(element), needs)),
+  aimAtRef,
   endGuard,
   awaitFrames,
   dispatch: on(dispatch),

@@ -26,7 +26,8 @@ pub fn hold_lifeline(fd: u32) -> Result<()> {
 #[cfg(target_os = "linux")]
 #[napi(catch_unwind)]
 pub fn await_job(socket: String, program: String) -> Result<Option<StandbyJob>> {
-    let awaited = crate::launcher::standby::await_job(socket.as_ref(), program.as_ref());
+    lifeline::prepare()?;
+    let awaited = ego_launcher::standby::await_job(socket.as_ref(), program.as_ref());
     let Some((job, caller)) = awaited.map_err(|cause| crate::error::Error::io("cannot stand by", cause))?
     else {
         return Ok(None);
@@ -39,7 +40,7 @@ pub fn await_job(socket: String, program: String) -> Result<Option<StandbyJob>> 
 #[cfg(target_os = "linux")]
 #[napi(catch_unwind)]
 pub fn report_exit(code: i32) {
-    use crate::launcher::standby::{Report, exit_early, report};
+    use ego_launcher::standby::{Report, exit_early, report};
     match lifeline::held() {
         Some(caller) if code == 0 && crate::sink::flush_all() => exit_early(caller),
         Some(caller) => report(caller, Report::Exiting, if code == 0 { 1 } else { code }),

@@ -1,7 +1,8 @@
 //! Finds the browser to launch.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+
+use ego_launcher::paths::locate;
 
 use crate::error::{Code, Result};
 
@@ -54,14 +55,4 @@ pub fn scratch_parent(executable: &Path) -> PathBuf {
     let shared =
         dirs::home_dir().filter(|_| is_snap(executable)).map(|home| home.join("snap/chromium/common"));
     shared.filter(|folder| std::fs::create_dir_all(folder).is_ok()).unwrap_or_else(std::env::temp_dir)
-}
-
-pub fn locate(name: &str) -> Option<PathBuf> {
-    let runs = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    if name.contains('/') {
-        return Some(Path::new(name).into()).filter(runs);
-    }
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(runs)
 }

@@ -19,6 +19,6 @@ mod tab;
 mod view;
 
 pub use self::client::{Client, Plan};
-pub use self::executable::{find_browser, locate};
+pub use self::executable::find_browser;
 pub use self::inbox::Delivery;
 pub use self::protocol::Kind;

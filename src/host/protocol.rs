@@ -62,10 +62,15 @@ pub struct Request {
 #[derive(Debug, Deserialize)]
 #[serde(tag = "call", rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Call {
-    /// The only call without a reply.
+    /// This and the next two have no reply.
     UseTaskSpace {
         space: SpaceId,
     },
+    /// A standby waits for its script, and wants no events until then.
+    Sleep,
+    Wake,
+    /// The active tab of the space that was used last, if an agent has it and is at work in it.
+    LatestTab,
     ListTabs,
     CreateTab {
         url: String,
@@ -123,7 +128,7 @@ pub enum Call {
     },
     Tab {
         target: TargetId,
-        ask: TabCall,
+        ask: Box<TabCall>,
     },
     /// `page` is the view's HTML.
     OpenView {

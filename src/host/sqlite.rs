@@ -6,10 +6,7 @@ const LOG_FRAME_HEADER: usize = 24;
 
 /// Of each row that fits in one page. `log` is the write-ahead log, or empty.
 pub fn blobs<'a>(database: &'a [u8], log: &'a [u8]) -> impl Iterator<Item = &'a [u8]> {
-    let page_size = match two_bytes(database, 16) {
-        Some(size @ 512..) => size,
-        _ => 1 << 16,
-    };
+    let page_size = two_bytes(database, 16).filter(|&size| size >= 512).unwrap_or(1 << 16);
     let frames = log.get(LOG_HEADER..).unwrap_or_default().chunks_exact(LOG_FRAME_HEADER + page_size);
     let pages = database.chunks_exact(page_size).chain(frames.map(|frame| &frame[LOG_FRAME_HEADER..]));
     pages.filter(|page| page[0] == TABLE_LEAF).flat_map(|page| {

@@ -16,7 +16,7 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg,
 use serde::{Deserialize, Serialize};
 
 use super::{Ending, rights, signals};
-use crate::host::keeper::standby_socket;
+use crate::paths::standby_socket;
 
 /// The current folder and the proof of the caller's rights come first, and then the caller's own.
 pub const MOST_DESCRIPTORS: usize = 32;
@@ -78,7 +78,7 @@ pub fn run_on_standby(node: &Path, program: &Path, arguments: &[OsString]) -> Op
     Some(await_ending(&mut lifeline))
 }
 
-pub fn open_descriptors() -> io::Result<Vec<RawFd>> {
+fn open_descriptors() -> io::Result<Vec<RawFd>> {
     let mut listing = rustix::fs::Dir::new(File::open("/proc/self/fd")?)?;
     let own = listing.fd()?.as_raw_fd();
     let numbers = listing.by_ref().filter_map(|entry| entry.ok()?.file_name().to_str().ok()?.parse().ok());

@@ -16,12 +16,13 @@ use rustix::net::{
 };
 use rustix::net::{recvmsg, sendmsg, sockopt};
 
-use super::handover::{AGREED, MOST_DESCRIPTORS, PATIENCE, identity, open_descriptors};
+use super::handover::{AGREED, MOST_DESCRIPTORS, PATIENCE, identity};
 pub use super::handover::{Job, Report};
 use super::rights::{Rights, is_proof};
 
 /// The keeper starts a standby with these open, so that Node takes none of the numbers that a shell gives out.
 pub const RESERVED_DESCRIPTORS: std::ops::Range<RawFd> = 3..64;
+const HIGHEST_USUAL_DESCRIPTOR: RawFd = 255;
 /// What Node, its libraries or the loader read once, at start.
 const START_UP_PREFIXES: [&str; 9] =
     ["NODE_", "UV_", "V8_", "OPENSSL_", "SSL_", "LD_", "LC_", "ICU_", "MALLOC_"];
@@ -56,6 +57,8 @@ pub fn await_job(socket: &Path, program: &Path) -> io::Result<Option<(Job, UnixS
     let (identity, variables) =
         (identity(Path::new("/proc/self/exe"), program)?, start_up_variables(own_environment()));
     let rights = Rights::of(rustix::process::getpid())?;
+    // With threads running, the kernel takes many milliseconds to make room for a high number.
+    _ = rustix::io::fcntl_dupfd_cloexec(&keeper, HIGHEST_USUAL_DESCRIPTOR);
     _ = fs::remove_file(socket);
     let listener = UnixListener::bind(socket)?;
     loop {
@@ -105,9 +108,9 @@ fn receive(caller: &UnixStream) -> io::Result<Offer> {
 }
 
 fn are_free(numbers: &[RawFd]) -> bool {
-    let beyond: Vec<_> = numbers.iter().filter(|&&number| number >= RESERVED_DESCRIPTORS.end).collect();
-    beyond.is_empty()
-        || open_descriptors().is_ok_and(|open| !beyond.iter().any(|number| open.contains(number)))
+    // SAFETY: this only asks whether the number is in use.
+    let is_unused = |number| unsafe { libc::fcntl(number, libc::F_GETFD) } < 0;
+    numbers.iter().all(|&number| number < RESERVED_DESCRIPTORS.end || is_unused(number))
 }
 
 fn put_in_place(descriptors: &[File], numbers: &[RawFd]) -> io::Result<()> {

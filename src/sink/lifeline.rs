@@ -14,15 +14,20 @@ use crate::error::{Error, Result};
 const FREEZE: c_int = libc::SIGURG;
 
 static LIFELINE: OnceLock<UnixStream> = OnceLock::new();
-static SCRIPT_THREAD: OnceLock<usize> = OnceLock::new();
+static SCRIPT_THREAD: OnceLock<libc::pthread_t> = OnceLock::new();
+
+/// The part of `hold` that can be done before there is a command.
+pub fn prepare() -> Result<()> {
+    guard::start()
+}
 
 /// Call on the thread that runs the script.
 pub fn hold(lifeline: UnixStream) -> Result<()> {
     let failed = |cause: std::io::Error| Error::io("cannot watch the command", cause);
     fcntl_setfd(&lifeline, FdFlags::CLOEXEC).map_err(|errno| failed(errno.into()))?;
-    guard::start()?;
+    prepare()?;
     // SAFETY: `pthread_self` takes nothing and always succeeds.
-    SCRIPT_THREAD.get_or_init(|| unsafe { libc::pthread_self() } as usize);
+    SCRIPT_THREAD.get_or_init(|| unsafe { libc::pthread_self() });
     let mut lifeline = LIFELINE.get_or_init(|| lifeline);
     let watch = move || {
         while matches!(
@@ -50,7 +55,7 @@ pub(super) fn freeze_script() {
         // SAFETY: the handler is async-signal-safe, and the thread is the main one, which lives as long as the process.
         unsafe {
             libc::signal(FREEZE, stand_still as extern "C" fn(c_int) as libc::sighandler_t);
-            libc::pthread_kill(thread as libc::pthread_t, FREEZE);
+            libc::pthread_kill(thread, FREEZE);
         }
     }
 }

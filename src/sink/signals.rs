@@ -29,7 +29,7 @@ impl Alarm {
     /// Returns the signal that ended the wait, if one did.
     pub fn wait(&self, limit: Option<Duration>) -> Option<c_int> {
         // Some systems count a poll's timeout in 32 bits of milliseconds.
-        let limit = limit.and_then(|limit| Timespec::try_from(limit.min(Duration::from_secs(3600))).ok());
+        let limit = limit.and_then(|limit| Timespec::try_from(limit.min(Duration::from_hours(1))).ok());
         poll(&mut [PollFd::new(&self.0, PollFlags::IN)], limit.as_ref()).ok().filter(|&ready| ready > 0)?;
         let mut byte = [0];
         (&self.0).read_exact(&mut byte).ok()?;

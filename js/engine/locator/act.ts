@@ -19,6 +19,8 @@ export interface Subject {
 }
 
 export type Check<T> = (element: Element, operation: Operation) => Promise<Verdict<T>>;
+/** What finding and checking would give, in the commonest case. */
+export type Shortcut<T> = (operation: Operation) => Promise<[T, Element] | undefined>;
 type Perform<T, R> = (value: T, element: Element) => Promise<Attempt<R>>;
 
 const NO_MATCH = "no element matches";
@@ -75,10 +77,18 @@ async function findOnly(subject: Subject, verb: string, operation: Operation): P
 }
 
 /** `check` is repeated until it passes. `perform` runs again only if it says that nothing happened. */
-export async function act<T, R>(subject: Subject, verb: string, check: Check<T>, perform: Perform<T, R>): Promise<R> {
+export async function act<T, R>(
+  subject: Subject,
+  verb: string,
+  check: Check<T>,
+  perform: Perform<T, R>,
+  shortcut?: Shortcut<T>,
+): Promise<R> {
   const { page, chain, operation } = subject;
   const what = `cannot ${verb} ${chain.name}:`;
   const lookOnce = async (bounded: Operation): Promise<Attempt<[T, Element]>> => {
+    const atOnce = await shortcut?.(bounded);
+    if (atOnce) return { value: atOnce };
     const element = await findOnly(subject, verb, bounded);
     if (!element) return { waiting: NO_MATCH };
     const verdict = await check(element, bounded);

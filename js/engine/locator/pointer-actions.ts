@@ -6,7 +6,7 @@ import { gesture, type GestureOptions } from "../input/gesture.js";
 import { keyFor } from "../input/keyboard.js";
 import { type ButtonOptions, checkButtonOptions } from "../input/mouse.js";
 import type { Element } from "../world.js";
-import { act, aimAt, type Check, passOn, refuse, type Subject } from "./act.js";
+import { act, aimAt, type Check, passOn, refuse, type Shortcut, type Subject } from "./act.js";
 
 export interface PointerOptions extends GestureOptions {
   /** From the element's top left corner. By default, its middle. */
@@ -31,6 +31,16 @@ function aiming(needs: Needs): Check<Point> {
   return (element, operation) => aimAt(element, needs, operation);
 }
 
+function aimingAtRef({ page, chain }: Subject, needs: Needs): Shortcut<Point> | undefined {
+  const [step, second] = chain.steps;
+  if (step?.kind !== "ref" || second || needs.position) return undefined;
+  return async (operation) => {
+    const world = await page.frames.top.world(operation);
+    const aimed = await world.call(operation, "aimAtRef", step.number, needs);
+    return aimed ? [aimed.point, { world, serial: aimed.serial }] : undefined;
+  };
+}
+
 function withModifiers(
   { page }: Subject,
   { modifiers = [] }: PointerOptions,
@@ -53,8 +63,13 @@ async function press(
 
 export function click(subject: Subject, options: ClickOptions): Promise<void> {
   checkButtonOptions(options);
-  return act(subject, "click", aiming(needsOf(options, { enabled: true, guard: true })), (point, element) =>
-    press(subject, point, element, options),
+  const needs = needsOf(options, { enabled: true, guard: true });
+  return act(
+    subject,
+    "click",
+    aiming(needs),
+    (point, element) => press(subject, point, element, options),
+    aimingAtRef(subject, needs),
   );
 }
 

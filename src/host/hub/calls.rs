@@ -62,6 +62,8 @@ impl Hub {
         let (peer, selected) = (client.peer.clone(), client.selected);
         let (id, work) = match crate::json::parse::<Request>(request) {
             Ok(Request { call: Call::UseTaskSpace { space }, .. }) => return client.selected = Some(space),
+            Ok(Request { call: Call::Sleep, .. }) => return client.is_asleep = true,
+            Ok(Request { call: Call::Wake, .. }) => return client.is_asleep = false,
             Ok(Request { id, call, .. }) if client.kind == ClientKind::Viewer && !call.is_for_viewers() => {
                 (id, Err(Code::InvalidArgument.error("the view cannot make this call")))
             }
@@ -220,6 +222,18 @@ impl State {
     fn begin(&mut self, client: ClientId, selected: Option<SpaceId>, call: Call) -> Result<Work> {
         Ok(match call {
             Call::UseTaskSpace { space } => Work::Done(space.into()),
+            Call::LatestTab => {
+                let latest = self
+                    .spaces
+                    .all
+                    .iter()
+                    .max_by_key(|space| space.used)
+                    .filter(|space| space.owner == Owner::Agent);
+                let tab = latest
+                    .and_then(|space| self.spaces.active_tab(space.id))
+                    .filter(|tab| tab.in_use && !tab.crashed && tab.loading.is_none());
+                Work::Done(json!(tab.map(|tab| &tab.target)))
+            }
             Call::OpenView { port, page } => Work::OpenView(port, page),
             Call::CloseView => Work::CloseView,
             Call::ListTaskSpaces => Work::ListSpaces { detailed: false },
@@ -262,7 +276,7 @@ impl State {
                 self.set_owner(space.ok_or_else(unselected)?.id, Owner::Agent)?;
                 Work::Done("taken over".into())
             }
-            Call::Tab { target, ask } => self.begin_tab_call(client, target, ask)?,
+            Call::Tab { target, ask } => self.begin_tab_call(client, target, *ask)?,
             Call::Snapshot { target: Some(target), options, library } => {
                 let space = self.enter_tab(&target)?.space.ok_or_else(tabs::detached)?;
                 Work::Snapshot { space, target: Some(target), options, library }

@@ -226,7 +226,7 @@ impl<'a> Capture<'a> {
                 .process
                 .map_or(Some(0), |process| self.options.frame_refs.then_some(process.0 * REFS_PER_PROCESS));
             selection.bindings(index).for_each(|binding| {
-                binding.number = binding.node_id.zip(offset).map(|(id, offset)| id + offset)
+                binding.number = binding.node_id.zip(offset).map(|(id, offset)| id + offset);
             });
             return Ok(());
         }

@@ -126,11 +126,11 @@ impl State {
             "Page.disable" => _ = self.set_page_enabled(session, false),
             // Only a session that was there when the dialog opened can close it.
             "Page.handleJavaScriptDialog" => {
-                destination = self.spaces.tab(tab).map(|tab| tab.session.clone())
+                destination = self.spaces.tab(tab).map(|tab| tab.session.clone());
             }
             // A session that is new to a stuck page cannot interrupt it, and older browsers keep worlds by session.
             "Runtime.terminateExecution" | "Page.createIsolatedWorld" => {
-                destination = self.counterpart(session)
+                destination = self.counterpart(session);
             }
             "Page.captureScreenshot" => {
                 self.tell(None, "Target.activateTarget", &json!({ "targetId": tab }));
@@ -142,7 +142,7 @@ impl State {
             "Input.dispatchMouseEvent" => self.follow_mouse(command.client, session, tab, params),
             "Page.bringToFront" => command.follow_up = FollowUp::Activated(tab.clone()),
             "Target.activateTarget" => {
-                command.follow_up = target().map_or(FollowUp::None, FollowUp::Activated)
+                command.follow_up = target().map_or(FollowUp::None, FollowUp::Activated);
             }
             "Target.closeTarget" => command.follow_up = target().map_or(FollowUp::None, FollowUp::Closed),
             "Target.getTargets" => command.follow_up = FollowUp::FilterTargets(self.space_of(command.client)),
@@ -180,8 +180,10 @@ impl State {
     /// Tells the clients of a kind that are attached to `tab`.
     pub(super) fn notify(&self, kind: ClientKind, tab: &TargetId, event: TabEvent) {
         let note = Note::Tab { target: tab.clone(), event };
-        for (_, client) in
-            self.clients.iter().filter(|(id, client)| client.kind == kind && self.is_attached(**id, tab))
+        for (_, client) in self
+            .clients
+            .iter()
+            .filter(|(id, client)| client.kind == kind && !client.is_asleep && self.is_attached(**id, tab))
         {
             client.peer.note(&note);
         }

@@ -8,6 +8,7 @@ use super::{Hub, Role, tabs};
 use crate::error::{Code, Result};
 use crate::host::ids::{SessionId, TargetId};
 use crate::host::snapshot::{Process, Serial};
+use crate::host::tab::World;
 
 /// From this version on, `DOM.getOuterHTML` can tell whether there is a closed shadow root.
 const FIRST_WITH_SHADOW_HTML: u32 = 141;
@@ -20,9 +21,8 @@ pub struct FrameReader<'hub> {
     hub: &'hub Hub,
     pub session: SessionId,
     pub process: Option<Process>,
-    context: i64,
-    /// The in-page library. It ends with its document, so no call can reach a later one.
-    library: String,
+    tab: TargetId,
+    world: World,
     group: String,
 }
 
@@ -67,12 +67,25 @@ impl<'hub> FrameReader<'hub> {
     ) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
-        struct World {
+        struct Created {
             execution_context_id: i64,
         }
         let (candidates, group) = {
             let mut state = hub.state.lock();
             state.last_id += 1;
+            let group = format!("snapshot-{}", state.last_id);
+            if let Some(known) = state.spaces.tab(frame)
+                && let Some(world) = known.world.clone()
+            {
+                return Ok(Self {
+                    hub,
+                    session: known.session.clone(),
+                    process: None,
+                    tab: tab.clone(),
+                    world,
+                    group,
+                });
+            }
             let hosts =
                 state.own_sessions(tab).into_iter().filter_map(|id| match state.sessions.get(&id)?.role {
                     Role::HubTab => Some((id, None)),
@@ -82,23 +95,24 @@ impl<'hub> FrameReader<'hub> {
             let hosts: Vec<_> = hosts.collect();
             let own = hosts.iter().find(|(id, _)| state.sessions[id].target == *frame).cloned();
             let known = own.or_else(|| parent.map(|parent| (parent.session.clone(), parent.process)));
-            (known.map_or(hosts, |known| vec![known]), format!("snapshot-{}", state.last_id))
+            (known.map_or(hosts, |known| vec![known]), group)
         };
         let mut failure = tabs::detached();
         for (session, process) in candidates {
             // A world of its own: in a shared one, a node would keep the classes of the frame that first saw it.
             let params = json!({ "frameId": frame, "worldName": format!("{}-{}", hub.world, &**frame) });
-            match hub.call::<World>(Some(&session), "Page.createIsolatedWorld", params).await {
-                Ok(world) => {
-                    let mut reader = Self {
-                        hub,
-                        session,
-                        process,
-                        context: world.execution_context_id,
+            match hub.call::<Created>(Some(&session), "Page.createIsolatedWorld", params).await {
+                Ok(created) => {
+                    let world = World {
+                        context: created.execution_context_id,
                         library: String::new(),
-                        group,
+                        delegation_probe: Value::Null,
                     };
-                    reader.library = reader.install(library).await?;
+                    let mut reader = Self { hub, session, process, tab: tab.clone(), world, group };
+                    reader.install(library).await?;
+                    if let Some(tab) = hub.state.lock().spaces.tab_mut(frame) {
+                        tab.world = Some(reader.world.clone());
+                    }
                     return Ok(reader);
                 }
                 Err(error) => failure = error,
@@ -107,18 +121,30 @@ impl<'hub> FrameReader<'hub> {
         Err(failure)
     }
 
-    async fn install(&self, library: &str) -> Result<String> {
+    async fn install(&mut self, library: &str) -> Result<()> {
         for expression in ["globalThis.egoNative", library] {
-            let params = json!({ "expression": expression, "contextId": self.context });
-            if let Some(id) = self.run::<Remote>("Runtime.evaluate", params).await?.object_id {
-                return Ok(id);
+            // In no group, so that the handle outlasts this reader.
+            let params = json!({ "expression": expression, "contextId": self.world.context });
+            if let Some(id) =
+                self.ask::<Evaluated<Remote>>("Runtime.evaluate", params).await?.result.object_id
+            {
+                self.world.library = id;
+                self.world.delegation_probe =
+                    serde_json::from_str(&self.call("delegationProbe", &Value::Null).await?)
+                        .unwrap_or_default();
+                return Ok(());
             }
         }
         Err(tabs::detached())
     }
 
     async fn ask<T: DeserializeOwned>(&self, method: &str, params: Value) -> Result<T> {
-        self.hub.call(Some(&self.session), method, params).await
+        self.hub.call(Some(&self.session), method, params).await.inspect_err(|_| {
+            // The document may be another by now.
+            if let Some(tab) = self.hub.state.lock().spaces.tab_mut(&self.tab) {
+                tab.world = None;
+            }
+        })
     }
 
     async fn run<T: DeserializeOwned>(&self, method: &str, mut params: Value) -> Result<T> {
@@ -138,7 +164,7 @@ impl<'hub> FrameReader<'hub> {
         arguments: Vec<Value>,
         mut delivery: Value,
     ) -> Result<T> {
-        delivery["objectId"] = self.library.as_str().into();
+        delivery["objectId"] = self.world.library.as_str().into();
         delivery["functionDeclaration"] =
             format!("function (...all) {{ return this.{name}(...all) }}").into();
         delivery["arguments"] = arguments.into();
@@ -167,10 +193,17 @@ impl<'hub> FrameReader<'hub> {
 
     /// Tells the library what no script can see for itself: closed shadow roots, and with `listeners`, those.
     pub async fn reveal(&self, root: Option<Serial>, listeners: bool) -> Result<()> {
-        let scope: Remote = self.invoke("scopeOf", vec![json!({ "value": root })], json!({})).await?;
-        let scope = scope.object_id.ok_or_else(tabs::detached)?;
-        let listening =
-            async { if listeners { self.listening_elements(&scope).await } else { Ok(Vec::new()) } };
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Scope {
+            object_id: String,
+            deep_serialized_value: Valued<NodeId>,
+        }
+        let Scope { object_id: scope, deep_serialized_value: node } =
+            self.invoke("scopeOf", vec![json!({ "value": root })], as_node_list()).await?;
+        let listening = async {
+            if listeners { self.listening_elements(node.value.backend_node_id).await } else { Ok(Vec::new()) }
+        };
         let (hidden, listening) = tokio::try_join!(self.nodes_in_closed_roots(&scope), listening)?;
         self.hand_over("noteShadowNodes", hidden).await?;
         self.hand_over("noteListeners", listening).await
@@ -198,7 +231,7 @@ impl<'hub> FrameReader<'hub> {
             .first_nodes_in_closed_roots())
     }
 
-    async fn listening_elements(&self, scope: &str) -> Result<Vec<i64>> {
+    async fn listening_elements(&self, scope: i64) -> Result<Vec<i64>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Listener {
@@ -211,15 +244,10 @@ impl<'hub> FrameReader<'hub> {
             listeners: Vec<Listener>,
         }
         // Asked with a handle from the page's own world, which is where its frameworks keep their handlers.
-        let described: Value = self.ask("DOM.describeNode", json!({ "objectId": scope })).await?;
-        let in_page = self
-            .resolve(json!({ "backendNodeId": described["node"]["backendNodeId"] }))
-            .await
-            .ok_or_else(tabs::detached)?;
+        let in_page = self.resolve(json!({ "backendNodeId": scope })).await.ok_or_else(tabs::detached)?;
         let mut probe = as_node_list();
         probe["objectId"] = in_page.as_str().into();
-        probe["functionDeclaration"] =
-            serde_json::from_str(&self.call("delegationProbe", &Value::Null).await?).unwrap_or_default();
+        probe["functionDeclaration"] = self.world.delegation_probe.clone();
         let (listed, delegated) = tokio::join!(
             self.ask::<Listed>(
                 "DOMDebugger.getEventListeners",
@@ -250,9 +278,9 @@ impl<'hub> FrameReader<'hub> {
 
     async fn hand_over(&self, name: &str, node_ids: Vec<i64>) -> Result<()> {
         for chunk in node_ids.chunks(MOST_ARGUMENTS) {
-            let resolving = chunk
-                .iter()
-                .map(|id| self.resolve(json!({ "backendNodeId": id, "executionContextId": self.context })));
+            let resolving = chunk.iter().map(|id| {
+                self.resolve(json!({ "backendNodeId": id, "executionContextId": self.world.context }))
+            });
             let handles = futures_util::future::join_all(resolving).await.into_iter().flatten();
             self.invoke::<Remote>(name, handles.map(|id| json!({ "objectId": id })).collect(), json!({}))
                 .await?;

@@ -26,14 +26,14 @@ impl State {
             None if session.is_empty() => _ = self.receive_root_event(method, params),
             None => {}
             Some((id, Role::HubTab | Role::HubFrame(_) | Role::HubWorker)) => {
-                _ = self.receive_tab_event(&id, method, params)
+                _ = self.receive_tab_event(&id, method, params);
             }
             Some((id, Role::ClientRoot(client))) => {
                 let event = message::event(method.as_bytes(), params, None);
                 self.receive_client_event(client, &id, method, params, &event);
             }
             Some((id, Role::Client(client))) => {
-                _ = self.receive_client_event(client, &id, method, params, message)
+                _ = self.receive_client_event(client, &id, method, params, message);
             }
         }
     }
@@ -99,7 +99,7 @@ impl State {
                 tab.history.end_frame(&event.frame_id);
             }
             "Page.frameStartedNavigating" => {
-                tab.loading = frame_event().filter(|event| event.frame_id == *target)?.url
+                tab.loading = frame_event().filter(|event| event.frame_id == *target)?.url;
             }
             "Page.frameStoppedLoading" | "Page.navigatedWithinDocument"
                 if frame_event()?.frame_id == *target && tab.has_document =>
@@ -115,6 +115,7 @@ impl State {
                 if frame.id == *target {
                     (tab.url, tab.loading, tab.has_document) = (frame.url, None, true);
                     tab.announced_popups.clear();
+                    tab.world = None;
                     tab.history.begin_document(&frame.loader_id);
                 }
                 let space = tab.space.filter(|_| tab.in_use && frame.security_origin.starts_with("http"))?;
@@ -167,7 +168,8 @@ impl State {
             | "Target.targetCrashed" => {
                 self.relay_discovery(client, method, params, event);
             }
-            _ => self.deliver(client, event),
+            _ if self.is_awake(client) => self.deliver(client, event),
+            _ => {}
         }
         Some(())
     }

@@ -85,7 +85,7 @@ impl State {
         };
         match (&route.answer, self.clients.get(&client)) {
             (Answer::Fixed { method, params }, _) => {
-                self.answer_request(session, &event, method, params.clone())
+                self.answer_request(session, &event, method, params.clone());
             }
             (&Answer::Handler { handler }, Some(script)) => {
                 let asked = TabEvent::RequestPaused { handler, paused: event.clone() };
@@ -96,7 +96,7 @@ impl State {
                 );
             }
             (&Answer::Handler { handler }, None) => {
-                self.route_request(session, tab, event, Some((client, handler)))
+                self.route_request(session, tab, event, Some((client, handler)));
             }
         }
     }

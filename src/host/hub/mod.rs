@@ -45,7 +45,7 @@ use crate::error::{Code, Error, Result};
 pub type Sender = Box<dyn Fn(Vec<u8>) + Send>;
 
 /// A page may be busy for long. The browser's own process never is, unless it is frozen.
-const PAGE_PATIENCE: Duration = Duration::from_secs(60);
+const PAGE_PATIENCE: Duration = Duration::from_mins(1);
 const BROWSER_PATIENCE: Duration = Duration::from_secs(15);
 
 pub struct HubOptions {
@@ -98,6 +98,8 @@ pub enum ClientKind {
 struct Client {
     peer: Arc<dyn Peer>,
     kind: ClientKind,
+    /// It hears only what it would otherwise be wrong about: dialogs, and the end of its sessions.
+    is_asleep: bool,
     /// Its own session on the browser, which stands in for the root and keeps clients apart.
     root: SessionId,
     selected: Option<SpaceId>,
@@ -233,7 +235,10 @@ impl Hub {
         let HubOptions { pid, history, .. } = state.options;
         peer.note(&Note::Ready(Ready { pid, history, headless: state.headless, world: self.world.clone() }));
         let (selected, discovered, undecided, downloads) = Default::default();
-        state.clients.insert(id, Client { peer, kind, root, selected, discovered, undecided, downloads });
+        state.clients.insert(
+            id,
+            Client { peer, kind, is_asleep: false, root, selected, discovered, undecided, downloads },
+        );
         Ok(())
     }
 
@@ -283,6 +288,10 @@ impl Hub {
             client.peer.note(&Note::Closed { failure: reason.clone().into() });
         }
         state.fail_pending(reason, |_, _| true);
+    }
+
+    pub fn sleeping_clients(&self) -> usize {
+        self.state.lock().clients.values().filter(|client| client.is_asleep).count()
     }
 
     pub fn space_names(&self) -> Vec<String> {
@@ -372,10 +381,17 @@ impl State {
         for (id, session) in
             self.sessions.iter().filter(|(_, session)| wants(session) && session.target == *tab)
         {
-            if let Some(client) = session.client() {
+            if let Some(client) = session
+                .client()
+                .filter(|&client| self.is_awake(client) || method.starts_with("Page.javascriptDialog"))
+            {
                 self.deliver(client, &message::event(method.as_bytes(), params, Some(id)));
             }
         }
+    }
+
+    fn is_awake(&self, client: ClientId) -> bool {
+        self.clients.get(&client).is_some_and(|client| !client.is_asleep)
     }
 
     fn relay_page_event(&self, tab: &TargetId, method: &str, params: &[u8]) {

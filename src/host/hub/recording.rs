@@ -51,7 +51,7 @@ impl State {
         self.tell(Some(id), "Log.enable", &json!({}));
         let session = id.clone();
         self.request(Some(id), "Runtime.enable", &json!({}), move |state, _| {
-            state.set_replaying(&session, false)
+            state.set_replaying(&session, false);
         });
     }
 

@@ -3,7 +3,7 @@
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use tokio::net::UnixStream;
@@ -11,7 +11,6 @@ use tokio::net::UnixStream;
 use super::AttachOptions;
 use crate::error::{Code, Error, Result};
 
-pub const STANDBY_EXTENSION: &str = "next";
 const LONGEST_NAME: usize = 32;
 /// The smaller of the limits of Linux and macOS.
 const LONGEST_SOCKET_PATH: usize = 103;
@@ -29,7 +28,7 @@ impl Home {
             let accepts = "1 to 32 letters, digits, dashes or underscores";
             return Err(Error::BadOption { name: "a keeper's name".into(), accepts, value: name.clone() });
         }
-        let folder = folder_in(base);
+        let folder = ego_launcher::paths::keepers_folder(base);
         let refuse = |problem: &str| {
             let message =
                 format!("the keeper cannot use {}: {problem}, or set EGO_NATIVE_HOME", folder.display());
@@ -56,19 +55,6 @@ impl Home {
     pub async fn dial(&self) -> Option<UnixStream> {
         UnixStream::connect(&self.socket).await.ok().filter(is_same_user)
     }
-}
-
-fn folder_in(base: &Path) -> PathBuf {
-    base.join(format!("ego-native-{}", user()))
-}
-
-/// Where the standby of the keeper `name` would listen, by the same variables as a script's process uses.
-pub fn standby_socket(name: &str) -> Option<PathBuf> {
-    let set = ["EGO_NATIVE_HOME", "XDG_RUNTIME_DIR"]
-        .into_iter()
-        .find_map(|name| std::env::var_os(name).filter(|value| !value.is_empty()));
-    let folder = folder_in(&set.map_or_else(std::env::temp_dir, PathBuf::from));
-    (!name.contains('/')).then(|| folder.join(format!("{name}.{STANDBY_EXTENSION}")))
 }
 
 pub fn is_same_user(stream: &UnixStream) -> bool {

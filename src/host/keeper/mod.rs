@@ -11,7 +11,6 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::attach::{attach, stop};
-pub use self::home::standby_socket;
 pub use self::server::run;
 use super::process::LaunchOptions;
 use crate::transport::Remote;

@@ -10,7 +10,7 @@ use tokio::net::{UnixListener, UnixStream};
 use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
-use super::home::{Home, STANDBY_EXTENSION, is_same_user, lock};
+use super::home::{Home, is_same_user, lock};
 use super::{AttachOptions, Greeting, STOP, VERSION};
 use crate::error::{Error, Result};
 use crate::host::browser::Browser;
@@ -51,7 +51,7 @@ async fn serve(options: &AttachOptions) -> Result<()> {
     let browser =
         Browser::open(options.remote.as_ref(), &options.launch, timeout, Throttle::default()).await?;
     let (hub, mut clients) = (browser.hub.clone(), JoinSet::new());
-    let standby_socket = home.socket.with_extension(STANDBY_EXTENSION);
+    let standby_socket = home.socket.with_extension(ego_launcher::paths::STANDBY_EXTENSION);
     let listening = async {
         _ = fs::remove_file(&home.socket);
         let listener = UnixListener::bind(&home.socket).map_err(failed)?;
@@ -114,8 +114,8 @@ async fn accept(
                 }
             },
             _ = clients.join_next(), if !clients.is_empty() => {}
-            () = tokio::time::sleep(patience), if clients.is_empty() => {
-                if !hub.is_needed_by_user() {
+            () = tokio::time::sleep(patience) => {
+                if clients.len() <= hub.sleeping_clients() && !hub.is_needed_by_user() {
                     return format!("no script came for {idle:?}");
                 }
             }

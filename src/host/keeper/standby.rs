@@ -13,8 +13,8 @@ use command_fds::{CommandFdExt, FdMapping};
 use tokio::io::Interest;
 use tokio::process::{Child, Command};
 
-use crate::launcher::Ending;
-use crate::launcher::standby::{self, Report};
+use ego_launcher::Ending;
+use ego_launcher::standby::{self, Report};
 
 /// Starting the next one would take processor time from a short script.
 const HEAD_START: Duration = Duration::from_millis(400);

@@ -8,7 +8,7 @@ const TELLING_ROLES: [&str; 9] =
 
 pub fn compact(mut lines: Vec<Line>) -> Vec<Line> {
     for line in lines.iter_mut().filter(|line| line.node.name.contains(is_glyph)) {
-        line.node.name = line.node.name.replace(is_glyph, "").trim().to_owned();
+        line.node.name = line.node.name.replace(is_glyph, "").trim().into();
     }
     let lines = keep_lines(lines, |line| !line.node.is_text() || line.node.name.contains(is_meaningful));
 

@@ -38,6 +38,7 @@ pub struct Document {
 #[derive(Clone, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 #[allow(clippy::struct_excessive_bools, reason = "independent facts")]
+#[allow(clippy::struct_field_names, reason = "the protocol calls it a node id")]
 pub struct Node {
     pub serial: Serial,
     pub depth: usize,

@@ -11,6 +11,8 @@ use std::collections::{HashSet, VecDeque};
 use self::history::History;
 use self::routes::Routes;
 use self::settings::Settings;
+use serde_json::Value;
+
 use super::ids::{SessionId, SpaceId, TargetId};
 use super::snapshot::Baselines;
 
@@ -28,6 +30,8 @@ pub enum Origin {
 #[derive(Default)]
 #[allow(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Tab {
+    /// Our in-page code in the top document, once a snapshot has reached it.
+    pub world: Option<World>,
     pub target: TargetId,
     /// The hub's own session on it.
     pub session: SessionId,
@@ -94,4 +98,13 @@ mod tests {
         (tab.url, tab.has_document) = ("https://old.test/".into(), true);
         assert_eq!(tab.shown_url(), "https://old.test/");
     }
+}
+
+#[derive(Clone)]
+pub struct World {
+    pub context: i64,
+    /// The in-page library. It ends with its document, so no call can reach a later one.
+    pub library: String,
+    /// The source of the function that finds delegated handlers in the page's own world.
+    pub delegation_probe: Value,
 }

@@ -3,8 +3,11 @@
 //! Either way the script runs in a process group of its own and holds one end of a socket, the lifeline.
 //! If the command is killed, that end closes, and the script writes what it has printed and dies.
 
+#![cfg(unix)]
+
 #[cfg(target_os = "linux")]
 mod handover;
+pub mod paths;
 #[cfg(target_os = "linux")]
 mod rights;
 mod signals;
@@ -43,7 +46,7 @@ pub fn run() -> ! {
 
 fn launch(arguments: &[OsString]) -> io::Result<Ending> {
     let program = std::env::current_exe()?.canonicalize()?.with_file_name("cli.js");
-    let node = crate::host::locate("node").ok_or_else(|| io::Error::other("`node` is not on PATH"))?;
+    let node = paths::locate("node").ok_or_else(|| io::Error::other("`node` is not on PATH"))?;
     #[cfg(target_os = "linux")]
     if let Some(ending) = handover::run_on_standby(&node, &program, arguments) {
         return Ok(ending);

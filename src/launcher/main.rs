@@ -2,11 +2,11 @@
 
 #[cfg(unix)]
 fn main() {
-    ego_native::launcher::run()
+    ego_launcher::run()
 }
 
 #[cfg(not(unix))]
 fn main() -> std::process::ExitCode {
-    eprintln!("ego-native: {}", ego_native::NO_HOST);
+    eprintln!("ego-native: the command needs Linux or macOS; on Windows, use WSL");
     std::process::ExitCode::FAILURE
 }

@@ -1,0 +1,64 @@
+// Code runs several times slower at its first call. So a standby goes through a round while time is free, and only reads.
+import { Operation } from "../cdp/operation.js";
+import { defaults, formatLine, isHardStop, OutputSink } from "../core.js";
+import { currentBrowser } from "../engine/browser.js";
+import { gesture } from "../engine/input/gesture.js";
+import { observe } from "../engine/receipts.js";
+import type { Hub } from "../host/hub.js";
+import { snapshotRequest } from "../host/snapshot-options.js";
+import type { ChromiumHost } from "../host/types.js";
+import type { PageApi } from "../dialects/page/page.js";
+import { adoptHost, defineHelpers } from "../sdk/install.js";
+import { parseOptions } from "./options.js";
+import { prepareToRun } from "./run.js";
+import { loadScript } from "./script.js";
+
+/** A busy page is left for the script to meet. */
+const PATIENCE_MS = 1000;
+const ROUNDS = 2;
+
+export async function rehearse(ego: ChromiumHost): Promise<void> {
+  for (const name of ["tty", "net", "os", "util", "stream", "fs/promises"]) process.getBuiltinModule(`node:${name}`);
+  process.getBuiltinModule("node:module").syncBuiltinESMExports();
+  const { source } = parseOptions(["--timeout", "1s", "-e", "await 0"]);
+  await (
+    await loadScript(undefined, source)
+  )();
+  snapshotRequest({ compact: true }, {});
+  new OutputSink({ maxBytes: "1k" }).append(formatLine(["text", { value: 1 }]));
+
+  defineHelpers({}, prepareToRun());
+  adoptHost(ego, {}, prepareToRun());
+  Object.assign(globalThis, { ego });
+  try {
+    await currentBrowser().spaces.list();
+    await readLatestTab(prepareToRun().page as PageApi);
+  } catch (error) {
+    // That would be the next script's whole output. The keeper starts another standby.
+    if (isHardStop(error)) process.exit(0);
+  }
+  currentBrowser().setCurrent();
+  defaults.runtime.drainBrowserEvents();
+  Reflect.deleteProperty(globalThis, "ego");
+}
+
+/** The next script most likely wants this tab, and then finds it attached. */
+async function readLatestTab(api: PageApi): Promise<void> {
+  const browser = currentBrowser();
+  const hub = browser.hub as Hub;
+  const targetId = await hub.ask("latestTab", {});
+  if (!targetId) return;
+  const page = browser.page(targetId);
+  const operation = new Operation(PATIENCE_MS);
+  await page.attach(operation);
+  if (page.dialog) return;
+  await page.frames.top.world(operation);
+  browser.setCurrent(targetId);
+  for (let round = 0; round < ROUNDS; round++) {
+    await api.title();
+    await api.getAttribute(":root", "lang", { timeout: 0 });
+    // Without history this would follow requests, which a sleeping client does not hear of.
+    if (hub.ready.history)
+      await observe(page, operation, false, () => gesture(page, operation, { noWaitAfter: true }, async () => {}));
+  }
+}
