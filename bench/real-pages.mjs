@@ -30,6 +30,8 @@ export const PAGES = [...APP_PAGES, "/python/tutorial/controlflow.html", LARGE_P
 
 /** Runs in each page. `markScripted` numbers the visible elements that only a listener or a pointer cursor makes clickable. */
 function watchListeners() {
+  // admin-lte greets each visitor with one.
+  window.alert = () => {};
   const listening = new WeakSet();
   const { addEventListener } = EventTarget.prototype;
   EventTarget.prototype.addEventListener = function (type, ...rest) {

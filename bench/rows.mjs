@@ -68,6 +68,7 @@ export const BENCHMARKS = [
       ["Snapshots of eight pages", "tokens", "tokens"],
       ["Only what can be acted on", "interactiveTokens", "tokens"],
       ["The refs in those", "refs", "refs"],
+      ["Of those, not on a heading, cell or landmark", "controls", "refs"],
       ["Script-only controls that get a ref", "coverage", "%"],
       ["The large page, first snapshot", "first", "ms"],
       ["The large page, again", "again", "ms"],

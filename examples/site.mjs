@@ -6,7 +6,7 @@ const ISSUES = ["Login bug on Safari", "Add a dark theme", "Export bug: empty CS
 const escape = (text) => text.replace(/[<>&"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
 const PAGES = {
-  "/": () => `<title>Tea shop</title><h1>Order tea</h1>
+  "/": () => `<title>Tea shop</title><a href="/orders">Your orders</a><h1>Order tea</h1>
     <form action="/thanks">
       <label>Name <input name="name"></label>
       <label>Tea <select name="tea"><option>Assam<option>Sencha</select></label>
@@ -19,6 +19,13 @@ const PAGES = {
     isSignedIn
       ? `<title>Orders</title><table><tr><th>Tea<th>Tins<tr><td>Assam<td>2<tr><td>Sencha<td>5</table>`
       : `<title>Sign in</title><button onclick="document.cookie = 'user=ada'; location.reload()">Sign in with a passkey</button>`,
+  "/login": (query) =>
+    query.has("name")
+      ? `<title>Welcome</title><h1>Welcome, ${escape(query.get("name"))}</h1>`
+      : `<title>Your account</title><form><label>Name <input name="name"></label>
+        <label>Password <input type="password"></label><button>Sign in</button></form>`,
+  "/broken": () => `<title>Stock</title><h1>Stock</h1><script>fetch("/api/stock")</script>
+    <script>document.querySelector("#count").textContent = 3</script>`,
   "/issues": (query) => `<title>Issues</title><form><input name="q" aria-label="Search issues"></form>
     <ul>${ISSUES.filter((title) => title.includes(query.get("q") ?? ""))
       .map((title) => `<li>${title}`)
@@ -37,6 +44,7 @@ const PAGES = {
 export async function openSite(port = 0) {
   const server = createServer((request, response) => {
     const { pathname, searchParams } = new URL(request.url, "http://site");
+    if (pathname === "/favicon.ico") return response.writeHead(204).end();
     if (pathname === "/item")
       return response.setHeader("content-type", "application/json").end(JSON.stringify({ n: searchParams.get("n") }));
     const html = PAGES[pathname]?.(searchParams, request.headers.cookie?.includes("user="));

@@ -1,4 +1,4 @@
-// What `npm start` runs: a busy page on real Chromium, its events through the ring, and the result through the sink.
+// A tour of the library: a busy page on real Chromium, its events through the ring, and the result through the sink.
 import { readFileSync } from "node:fs";
 import * as native from "ego-native";
 import { launch } from "ego-native/chromium";

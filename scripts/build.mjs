@@ -41,8 +41,16 @@ function isStale(product, sources) {
   return !existsSync(product) || sources.some((source) => newestChange(source) > statSync(product).mtimeMs);
 }
 
+/** Node itself needs 2.28. @param {string} path */
+function expectOldGlibc(path) {
+  const versions = [...readFileSync(path, "latin1").matchAll(/GLIBC_2\.(\d+)/g)].map(([, minor]) => Number(minor));
+  if (Math.max(...versions) > 28)
+    stop(`${path} needs glibc 2.${Math.max(...versions)}, and a release may need only 2.28`);
+}
+
 const EXECUTABLES = ["ego-native", "ego-native-keeper"];
 const force = process.argv.includes("--force");
+const isPortable = process.argv.includes("--portable") && process.platform === "linux";
 const addonIsStale =
   force ||
   !existsSync("js/native/binding.d.ts") ||
@@ -69,6 +77,8 @@ if (addonIsStale) {
     "build",
     "--release",
     "--no-js",
+    // Links against an old glibc, from a toolchain that napi fetches.
+    ...(isPortable ? ["--use-napi-cross"] : []),
     "--target",
     target,
     "--dts",
@@ -80,6 +90,7 @@ if (addonIsStale) {
     rmSync(`dist/${name}`, { force: true });
     cpSync(join(process.env.CARGO_TARGET_DIR ?? "target", target, "release", name), `dist/${name}`);
   }
+  if (isPortable) ["ego-native.node", ...EXECUTABLES.map((name) => `dist/${name}`)].forEach(expectOldGlibc);
   utimesSync("ego-native.node", new Date(), new Date());
 }
 if (force || isStale("dist/types/native/binding.d.ts", ["js", "tsconfig.json", "scripts"])) {

@@ -1,8 +1,12 @@
-//! Estimates how many tokens a language model's tokenizer makes of a text, without carrying its vocabulary.
+//! Estimates how many tokens `o200k_base` makes of a text.
 //!
-//! The text is cut where such tokenizers cut it. The costs are fitted to `o200k_base`.
+//! Latin text is cut where that tokenizer cuts it, with fitted costs, which spares loading its vocabulary.
+//! For other scripts no such rule comes close enough, so they are counted.
 
 use std::fmt::Write;
+
+const LAST_LATIN: char = '\u{24f}';
+const LONGEST_COUNTED: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
@@ -12,11 +16,6 @@ enum Class {
     Space,
     Newline,
     Punctuation,
-    /// Letters of other alphabets.
-    Foreign,
-    Han,
-    Kana,
-    Hangul,
     Symbol,
 }
 
@@ -28,10 +27,7 @@ fn class_of(character: char) -> Class {
         '\n' => Class::Newline,
         ' ' | '\t' => Class::Space,
         '\0'..='\u{7f}' => Class::Punctuation,
-        '\u{3040}'..='\u{30ff}' => Class::Kana,
-        '\u{3400}'..='\u{9fff}' => Class::Han,
-        '\u{ac00}'..='\u{d7af}' => Class::Hangul,
-        _ if character.is_alphabetic() => Class::Foreign,
+        _ if character.is_alphabetic() => Class::Lower,
         _ => Class::Symbol,
     }
 }
@@ -49,7 +45,23 @@ fn runs(text: &str) -> Vec<(Class, u32)> {
     runs
 }
 
+fn is_mostly_latin(text: &str) -> bool {
+    text.is_ascii()
+        || text.chars().filter(|&letter| letter > LAST_LATIN && letter.is_alphabetic()).count() * 20
+            < text.len()
+}
+
 pub fn estimate(text: &str) -> f64 {
+    if is_mostly_latin(text) {
+        return estimate_latin(text);
+    }
+    // The tokenizer's time grows faster than a word's length, and some scripts have no spaces.
+    let (tokenizer, characters) = (tiktoken_rs::o200k_base_singleton(), text.chars().collect::<Vec<_>>());
+    let count = |part: &[char]| tokenizer.encode_ordinary(&String::from_iter(part)).len();
+    u32::try_from(characters.chunks(LONGEST_COUNTED).map(count).sum::<usize>()).map_or(f64::MAX, f64::from)
+}
+
+fn estimate_latin(text: &str) -> f64 {
     let runs = runs(text);
     let class_at = |index: usize| runs.get(index).map(|(class, _)| *class);
     let cost = |(index, &(class, count)): (usize, &(Class, u32))| {
@@ -69,10 +81,6 @@ pub fn estimate(text: &str) -> f64 {
                 0.35
             }
             Class::Punctuation => (length * 0.45).max(1.0),
-            Class::Foreign => 0.6 + length * 0.22,
-            Class::Han => 0.3 + length * 0.72,
-            Class::Kana => 0.2 + length * 0.55,
-            Class::Hangul => 0.4 + length * 0.5,
             Class::Symbol => length * 0.9,
         }
     };

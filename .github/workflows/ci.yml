@@ -13,7 +13,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-22.04, macos-15]
+        os: [ubuntu-24.04, macos-15]
         node: [20, 24]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
@@ -24,6 +24,10 @@ jobs:
           node-version: ${{ matrix.node }}
       - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt && rustup default stable
       # Both images come with Google Chrome, which the host finds by itself.
+      - if: runner.os == 'Linux'
+        run: sudo apt-get update && sudo apt-get install -y ffmpeg
+      - if: runner.os == 'macOS'
+        run: brew install ffmpeg
       - run: npm run lint
       - run: npm test
 
@@ -32,20 +36,24 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          - { os: ubuntu-22.04, target: x86_64-unknown-linux-gnu }
-          - { os: ubuntu-22.04-arm, target: aarch64-unknown-linux-gnu }
+          - { os: ubuntu-24.04, target: x86_64-unknown-linux-gnu }
+          - { os: ubuntu-24.04-arm, target: aarch64-unknown-linux-gnu }
           - { os: macos-15-intel, target: x86_64-apple-darwin }
           - { os: macos-15, target: aarch64-apple-darwin }
+          - { os: windows-2025, target: x86_64-pc-windows-msvc }
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
+    defaults:
+      run:
+        shell: bash
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
           node-version: 24
       - run: rustup toolchain install stable --profile minimal && rustup default stable
-      # Packing runs `napi build --release`, so each tarball holds its runner's binary.
-      - run: npm pack
+      # Each tarball holds its runner's binaries. On Linux the build fails if they need a glibc after 2.28.
+      - run: npm run release
       - run: node --input-type=module -e 'import { sinkStats } from "ego-native"; sinkStats()'
       - uses: actions/upload-artifact@v4
         with:

@@ -32,6 +32,12 @@ test.each([[[]], [["compact", "showTokens"]], [["verbose"]], [["json"]]])(
 describeInBrowser("on a browser", () => {
   test("the tour", () => expectTour({}, /heard 2001 console messages/));
 
+  test("npm start does its task, and is quiet in a pipe", async () => {
+    const { stdout, stderr, code } = await start(["rounds.mjs"], { cwd }).done;
+    expect([code, stderr, stdout.includes("\x1b")]).toEqual([0, "", false]);
+    expect(stdout).toMatch(/Thanks, Ada[^]*TypeError[^]*The user has control[^]*Sencha \| 5/);
+  });
+
   test("the form, the hand-off and the site tool", async () => {
     const site = await openSite();
     onTestFinished(site.close);

@@ -33,6 +33,17 @@ describeInBrowser("what the snapshot shows, a locator finds", () => {
     expect(await Promise.all(locators.map((locator) => locator.count()))).toEqual([1, 1, 1, 1]);
   });
 
+  test.each([
+    ["li >> nth=1", "two"],
+    ["ul >> text=one", "one"],
+    ['role=link[name="Next >> page"]', "Next >> page"],
+    ["text=Next >> page", "Next >> page"],
+    ['li:has-text("tw")', "two"],
+  ])("Playwright's selector %s", async (selector, text) => {
+    await show(`<ul><li>one<li>two</ul><a href="#">Next >> page</a>`);
+    expect(await page.innerText(selector)).toBe(text);
+  });
+
   test("slotted text", async () => {
     await show(`<div><template shadowrootmode="open"><button><slot></slot></button></template>Send</div>`);
     expect(await page.getByRole("button").innerText()).toBe("Send");

@@ -40,7 +40,7 @@ test("every link leads to a file", () => {
   expect(targets.filter((target) => !existsSync(join(ROOT, target)))).toEqual([]);
 });
 
-test.each(["", "/chromium", "/sdk", "/reporter"])(
+test.each(["", "/chromium", "/sdk", "/reporter", "/ego-lite-2"])(
   "ego-native%s exports nothing that the manual lacks",
   async (entry) => {
     const [manual, names] = [PAGES.map(read).join("\n"), Object.keys(await import(`ego-native${entry}`))];
@@ -50,4 +50,5 @@ test.each(["", "/chromium", "/sdk", "/reporter"])(
 
 test("the list of helpers is the one that help() prints", () => {
   expect(read("docs/sdk.md")).toContain(helperContext().help());
+  expect(read("docs/sdk.md")).toContain(helperContext().help("legacy"));
 });

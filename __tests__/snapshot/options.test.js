@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { countTokens } from "gpt-tokenizer";
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
 import { useKeeper } from "../support/keeper.js";
@@ -34,6 +35,16 @@ describeInBrowser("a snapshot", () => {
     expect(await page.locator(text.match(/@\d+/g).at(-1)).snapshot()).toContain("Sentence of part 11");
   });
 
+  test.each([
+    "Check your order, and then choose how to pay.",
+    "注文の内容を確認してから、お支払い方法を選択してください。",
+    "您可以在設定頁面中變更帳戶資訊。",
+  ])("of %s is within 15 percent of its budget", async (sentence) => {
+    await show(`<h2>Part</h2><p>${sentence.repeat(4)}</p>`.repeat(100));
+    for (const text of [await compact({ maxTokens: 1000 }), await page.markdown({ maxTokens: 1000 })])
+      expect(Math.abs(countTokens(text) - 1000)).toBeLessThanOrEqual(150);
+  });
+
   test("does not mark the root that holds a framework's listeners", async () => {
     await show(`<div id="root"><h1>App</h1><p>Plain</p><div id="row">Row</div></div>
       <script>root.addEventListener("click", () => {}); row.__reactProps$x = { onClick() {} }; root.__reactContainer$x = {}</script>`);
@@ -47,6 +58,21 @@ describeInBrowser("a snapshot", () => {
       `<div role="grid" style="position: relative; height: 90px">${row("third", 60)}${row("first", 0)}${row("second", 30)}</div>`,
     );
     expect(await compact()).toMatch(/first[^]*second[^]*third/);
+  });
+
+  test("of the viewport has what is fixed there from far down the page", async () => {
+    await show(
+      `<p style="height: 9000px"></p><section><p>Far</p><div><button style="position: fixed; top: 0">Near</button></div></section>`,
+    );
+    expect(await compact({ scope: "only_within_viewport" })).toMatch(/^button Near @\d+$/);
+  });
+
+  test("gives no ref to what only steers the focus, and no row repeats its cells", async () => {
+    await show(`<div tabindex="0"></div><div tabindex="0"><button>Inner</button></div><div role="alert"></div><div contenteditable>Draft</div>
+      <div role="grid"><div role="row" tabindex="-1"><span role="gridcell" tabindex="-1">Oslo</span></div></div>`);
+    expect((await compact()).replace(/@\d+/g, "@")).toBe(
+      'button Inner @\ngeneric @ [editable]\n "Draft"\ngrid\n row @ Oslo @',
+    );
   });
 
   test("says when a modal covers the rest", async () => {

@@ -6,6 +6,9 @@ import { APP_PAGES, LARGE_PAGE, openRealPages, PAGES } from "../real-pages.mjs";
 import { CLIENTS } from "./clients.mjs";
 import { TOOLS } from "./tools.mjs";
 
+/** A line of a kind that takes no input, unless it says so. */
+const INERT_LINE =
+  /^ *(- )?(h\d|heading|cell|gridcell|columnheader|navigation|LayoutTable)\b(?!.*\b(clickable|focusable)\b).*$/gm;
 const markOf = (element) => element.dataset.scripted;
 
 /** `marks` gives the `data-scripted` of the elements with these refs. */
@@ -53,7 +56,7 @@ const READERS = {
 };
 
 const [reader, site] = [await READERS[subject](), await openRealPages()];
-const sums = { tokens: 0, interactiveTokens: 0, refs: 0, scripted: 0, covered: 0 };
+const sums = { tokens: 0, interactiveTokens: 0, refs: 0, controls: 0, scripted: 0, covered: 0 };
 for (const path of PAGES) {
   await reader.open(site.origin + path);
   await sleep(1500);
@@ -61,6 +64,7 @@ for (const path of PAGES) {
   const interactive = await reader.interactive();
   sums.interactiveTokens += countTokens(interactive);
   sums.refs += reader.refsIn(interactive).length;
+  sums.controls += reader.refsIn(interactive.replace(INERT_LINE, "")).length;
   if (!APP_PAGES.includes(path)) continue;
   sums.scripted += await reader.evaluate("markScripted()");
   sums.covered += new Set((await reader.marks(reader.refsIn(await reader.whole()))).filter(Boolean)).size;

@@ -8,6 +8,7 @@ import { CLIENTS } from "./clients.mjs";
 const BUDGETS = [500, 2000, 8000];
 const SENTENCES = [
   "今天下午我们在公园里散步，看到很多孩子在放风筝，天气非常好。",
+  "您可以在設定頁面中變更帳戶資訊，並檢視過去的訂單紀錄。",
   "注文の内容を確認してから、お支払い方法を選択してください。",
   "주문 내용을 확인한 다음 결제 방법을 선택해 주세요.",
 ];
@@ -54,7 +55,7 @@ for (const path of PAGES) {
 
 await page.goto(site.origin + LARGE_PAGE);
 const whole = countTokens(await compact());
-await page.click("#sidebarbutton");
+await page.locator("#sidebarbutton").last().click();
 finish({
   changes: (100 * countTokens(await compact({ changes: true }))) / whole,
   worstMiss: Math.max(...misses),

@@ -4,8 +4,10 @@ import { type Job, JOBS, methods } from "./methods.js";
 const LEGACY_NOTE =
   'Legacy helper hidden from default help. help("legacy") lists them all; their times are in seconds.';
 
-function describeJob({ title, rows }: Job): string {
-  return [`# ${title}`, ...rows.map(([names, parameters, what]) => `${names}(${parameters})  ${what}`)].join("\n");
+/** Markdown, which the manual's reference holds as it is. */
+function describeJob({ title, example, rows }: Job): string {
+  const entries = rows.map(([names, parameters, what]) => `- \`${names}(${parameters})\` ${what}`);
+  return [`### ${title}`, "", "```javascript", example, "```", "", ...entries].join("\n");
 }
 
 function describe(given: string, saysLegacy: boolean): string {

@@ -110,7 +110,8 @@ export function isEditable(element: Element): boolean {
 
 /** The topmost dialog that makes the rest of the page inert. */
 export function openModal(): Element | undefined {
-  const modals = [...document.querySelectorAll("dialog:modal")];
+  // The browser keeps this collection up to date, where a selector would search the whole page at each call.
+  const modals = [...document.getElementsByTagName("dialog")].filter((dialog) => dialog.matches(":modal"));
   return modals.findLast((modal) => isInside(focusedElement(), modal)) ?? modals.at(-1);
 }
 

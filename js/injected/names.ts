@@ -1,5 +1,6 @@
 // The accessible name of an element, as https://www.w3.org/TR/accname-1.2/ defines it and Chromium computes it.
 import { childrenOf, collapse, isRendered } from "./dom.js";
+import { labelsOfControl } from "./labels.js";
 import { NAMED_BY_CONTENTS, roleOf } from "./roles.js";
 import { asShown, type Decoration, decorationOf, NOT_TEXT } from "./text.js";
 
@@ -60,7 +61,7 @@ function labelledBy(element: Element, walk: Walk): string {
 function labelsOf(element: Element): Element[] {
   const caption = CAPTIONS.get(element.localName);
   if (caption) return [...element.querySelectorAll(`:scope > ${caption}`)].slice(0, 1);
-  return [...((element as HTMLInputElement).labels ?? [])];
+  return labelsOfControl(element);
 }
 
 function nativeName(element: Element, walk: Walk): string | null | undefined {

@@ -1,6 +1,7 @@
 // Runs a chain of queries in this document.
 import { coverOf } from "./aim.js";
 import { descendants, isEnabled, isInside, isVisible, parentOf, shadowOf } from "./dom.js";
+import { labelsOfControl } from "./labels.js";
 import { nameOf } from "./names.js";
 import { elementOfRef } from "./refs.js";
 import { canonicalRole, DATE_ROLES, isExposed, roleOf } from "./roles.js";
@@ -79,9 +80,7 @@ function isLabelled(element: Element, pattern: Pattern, texts: Texts): boolean {
     Boolean(
       sources && fitsEitherSpelling((shown) => sources.map((source) => texts.of(source, shown)).join(" "), pattern),
     ) ||
-    [...((element as HTMLInputElement).labels ?? [])].some((label) =>
-      fitsEitherSpelling((shown) => textOf(label, shown), pattern),
-    )
+    labelsOfControl(element).some((label) => fitsEitherSpelling((shown) => textOf(label, shown), pattern))
   );
 }
 

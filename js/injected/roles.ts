@@ -7,7 +7,7 @@ export const ACTIONABLE_ROLES = words(`button checkbox combobox link listbox men
   option radio searchbox slider spinbutton switch tab textbox treeitem`);
 export const NAMED_BY_CONTENTS =
   words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
-  menuitemradio option radio rowheader switch tab term tooltip treeitem row DisclosureTriangle`);
+  menuitemradio option radio rowheader switch tab term tooltip treeitem row DisclosureTriangle doc-noteref doc-backlink`);
 export const DATE_ROLES = words("Date DateTime InputTime");
 
 const ARIA_ROLES = new Set([

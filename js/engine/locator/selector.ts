@@ -17,18 +17,48 @@ export interface SelectorChain {
 }
 
 export function chainOf(selector: string, ignoreCase: boolean): SelectorChain {
-  return { steps: [parseSelector(selector, ignoreCase)], name: selector };
+  return {
+    steps: partsOf(expectString("selector", selector)).flatMap((part) => parsePart(part, ignoreCase)),
+    name: selector,
+  };
+}
+
+/** Playwright chains selectors with ` >> `. Unquoted text may hold those signs itself, as a link to the next page does. */
+function partsOf(selector: string): string[] {
+  const unquoted = selector.replace(/"(\\[^]|[^"\\])*"|'(\\[^]|[^'\\])*'/g, (quoted) => "_".repeat(quoted.length));
+  const joint = /^\s*text=(?!["'])/.test(selector)
+    ? / >> (?=nth=-?\d+\s*$)/.exec(unquoted)
+    : / >> (?=\s*\S)/.exec(unquoted);
+  return joint
+    ? [selector.slice(0, joint.index), ...partsOf(selector.slice(joint.index + joint[0].length))]
+    : [selector];
+}
+
+/** Playwright's `:has-text()` and `:visible`, at the end of CSS. */
+function parsePart(part: string, ignoreCase: boolean): Query[] {
+  const query = parseSelector(part, ignoreCase);
+  const [, css, quoted] =
+    (query.kind === "css" && /^([^,]*[^\s,]):(?:has-text\((".*"|'.*')\)|visible)$/.exec(query.source)) || [];
+  const text = quoted && unquote(quoted);
+  if (!css || (quoted && text === undefined)) return [query];
+  const filter: Query =
+    text === undefined
+      ? { kind: "visible", wanted: true }
+      : { kind: "hasText", pattern: { text, exact: false, ignoreCase: true }, wanted: true };
+  return [...parsePart(css, ignoreCase), filter];
 }
 
 function parseSelector(selector: string, ignoreCase: boolean): Query {
-  const text = expectString("selector", selector).trim();
+  const text = selector.trim();
   if (text === "") throw badArgument("selector", "some text", selector);
   const ref = /^(?:@|ref=)(\d{1,15})$/.exec(text);
   if (ref) return { kind: "ref", number: Number(ref[1]) };
+  if (/^nth=-?\d+$/.test(text)) return { kind: "nth", index: Number(text.slice("nth=".length)) };
   if (/^(@|ref=)/.test(text)) throw badArgument("a ref", "a snapshot's number, as in @31", selector);
   if (/^(\(*\/|\.\.|\.\/)/.test(text)) return { kind: "xpath", source: text };
 
-  const [, prefix, source = text] = /^(xpath=|text=|css=|(?:loc=)?(?:css|href|role):|loc=)([^]*)$/.exec(text) ?? [];
+  const [, prefix, source = text] =
+    /^(xpath=|text=|css=|role=|(?:loc=)?(?:css|href|role):|loc=)([^]*)$/.exec(text) ?? [];
   switch (prefix?.replace(/^loc=(?=.)/, "")) {
     case "xpath=":
       return { kind: "xpath", source };
@@ -45,6 +75,7 @@ function parseSelector(selector: string, ignoreCase: boolean): Query {
     }
     case "href:":
       return { kind: "href", source };
+    case "role=":
     case "role:":
       return parseRole(source);
     case "loc=":

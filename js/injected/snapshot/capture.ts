@@ -22,7 +22,9 @@ import {
   type Clip,
   clipInside,
   drawnChildren,
+  findHoldersOfPlaced,
   findOverlay,
+  isFarFromView,
   isLayoutTable,
   overlaps,
   textBox,
@@ -64,7 +66,7 @@ export function capture(request: Request) {
   const fold = request.root !== null && request.root < 0 ? foldOf(-request.root) : undefined;
   const modal = openModal();
   const root = request.root !== null && !fold ? elementOf(request.root) : (modal ?? document.documentElement);
-  const walk = new Walk(request.viewportOnly);
+  const walk = new Walk(request.viewportOnly, root);
   const clip = request.viewportOnly || request.measures ? { flow: viewport(), absolute: viewport() } : undefined;
   if (root) walk.visit(root, { depth: 0, decoration: {}, cursor: "", inControl: false, inLayoutTable: false, clip }, 0);
   forgetListeners();
@@ -88,6 +90,7 @@ class Walk {
   readonly #controls = new Map<Element, Line>();
   readonly #delegates = new Set<Element>();
   readonly #viewportOnly: boolean;
+  readonly #holdersOfPlaced: Set<Element> | undefined;
   /** The line that the next text goes on in. */
   #run: Line | undefined;
   readonly #preformatted = new Set<Line>();
@@ -95,7 +98,8 @@ class Walk {
   #looseText = 0;
   #controlCount = 0;
 
-  constructor(viewportOnly: boolean) {
+  constructor(viewportOnly: boolean, root: Element | null) {
+    this.#holdersOfPlaced = viewportOnly && root ? findHoldersOfPlaced(root) : undefined;
     this.#viewportOnly = viewportOnly;
   }
 
@@ -108,9 +112,11 @@ class Walk {
     if (tag === "br") return this.#breakLine(style);
 
     const box =
-      outer.clip && display !== "contents" && !element.matches("select *")
+      outer.clip && display !== "contents" && !/^opt(ion|group)$/.test(tag)
         ? element.getBoundingClientRect()
         : undefined;
+    if (box && this.#holdersOfPlaced?.has(element) === false && isFarFromView(element, box))
+      return void (this.#run = undefined);
     const inView = outer.clip && (!box || overlaps(box, areaFor(style, outer.clip)));
     const isShown = style.visibility === "visible" && (inView || !this.#viewportOnly);
     const context = { ...outer, clip: box && outer.clip ? clipInside(element, style, box, outer.clip) : outer.clip };
@@ -161,7 +167,22 @@ class Walk {
       true,
     );
     const holdsControls = this.#controlCount > controlsBefore;
-    if (isNative || (cue && isWorthARef(element, cue, holdsControls, this.#looseText > textBefore))) {
+    const hasOwnText = this.#looseText > textBefore;
+    // A `tabindex` alone also marks the guards and wrappers by which a widget steers the focus.
+    const isOnlyFocusable = isNative && role === "" && !element.matches("[contenteditable], video, audio");
+    const isIdle =
+      isOnlyFocusable &&
+      moreToScroll(element, style).length === 0 &&
+      (holdsControls ? !hasOwnText : !line.name && !hasOwnText && !hasArea(element));
+    if ((isNative && !isIdle) || (cue && isWorthARef(element, cue, holdsControls, hasOwnText))) {
+      // Its name would only repeat the lines inside it.
+      if (
+        holdsControls &&
+        line.nameFrom === "contents" &&
+        (role === "row" || (/cell|header/.test(role) && !hasOwnText))
+      )
+        line.name = "";
+      if (role === "" && (element as HTMLElement).isContentEditable) (line.states ??= []).push("editable");
       this.#makeActionable(line, element, cue, style, first);
       this.#looseText = textBefore;
     } else if (UNSAID_ROLES.test(role) && !line.name) {

@@ -1,6 +1,6 @@
 // What of the page can be seen: the part that no container clips, and what lies over it.
 import { hitAt } from "../aim.js";
-import { childrenOf, closest, collapse, isInside, sketch } from "../dom.js";
+import { childrenOf, closest, collapse, descendants, isInside, parentOf, sketch } from "../dom.js";
 
 export interface Rect {
   left: number;
@@ -47,6 +47,23 @@ export function clipInside(element: Element, style: CSSStyleDeclaration, box: Re
   if (style.overflowY !== "visible")
     Object.assign(flow, { top: Math.max(flow.top, box.top), bottom: Math.min(flow.bottom, box.bottom) });
   return { flow, absolute: style.position === "static" && style.transform === "none" ? outer.absolute : flow };
+}
+
+/** The elements that hold one which is placed apart from the flow, and so may show anywhere. */
+export function findHoldersOfPlaced(root: Element): Set<Element> {
+  const holders = new Set<Element>();
+  for (const element of descendants(root)) {
+    if (getComputedStyle(element).position === "static") continue;
+    for (let at = parentOf(element); at && !holders.has(at); at = parentOf(at)) holders.add(at);
+  }
+  return holders;
+}
+
+/** Whether all that flows in the element is more than a screen away. */
+export function isFarFromView(element: Element, { top, bottom }: Rect): boolean {
+  return (
+    bottom > top && (top > 2 * innerHeight || (bottom < -innerHeight && top + element.scrollHeight < -innerHeight))
+  );
 }
 
 export function textBox(node: Text): Rect {

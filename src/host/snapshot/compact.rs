@@ -3,8 +3,8 @@
 use super::outline::{Line, keep_lines, keep_marked, parents, says};
 
 /// These tell something by being there, however little they hold.
-const TELLING_ROLES: [&str; 9] =
-    ["row", "table", "grid", "iframe", "dialog", "alertdialog", "alert", "progressbar", "main"];
+const TELLING_ROLES: [&str; 8] =
+    ["row", "table", "grid", "iframe", "dialog", "alertdialog", "progressbar", "main"];
 
 pub fn compact(mut lines: Vec<Line>) -> Vec<Line> {
     for line in lines.iter_mut().filter(|line| line.node.name.contains(is_glyph)) {
@@ -16,7 +16,9 @@ pub fn compact(mut lines: Vec<Line>) -> Vec<Line> {
     let (mut children, mut keep) = (vec![0usize; lines.len()], vec![true; lines.len()]);
     for (index, Line { node, .. }) in lines.iter().enumerate().rev() {
         let is_bare = !node.actionable && node.value.is_none() && node.states.is_empty();
-        let is_telling = node.is_cell() || TELLING_ROLES.contains(&node.role.as_str());
+        let is_telling = node.is_cell()
+            || TELLING_ROLES.contains(&node.role.as_str())
+            || node.role == "alert" && children[index] > 0;
         let is_wrapper = node.name.is_empty() && children[index] < 2 && !is_telling;
         let repeats_parent = node.role == "image"
             && parents[index].is_some_and(|parent| says(&lines[parent].node.name, &node.name));

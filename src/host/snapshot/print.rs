@@ -220,7 +220,7 @@ impl<'a> Printer<'a> {
         Some(Ref {
             backend_node_id: node_id,
             role: line.node.role.clone(),
-            name: line.node.name.clone(),
+            name: if line.node.name.is_empty() { &line.node.summary } else { &line.node.name }.clone(),
             loc: self.locator(line),
             ref_id: (frame_id.is_some() || number != node_id).then_some(number),
             frame_id,
