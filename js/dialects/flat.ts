@@ -1,6 +1,6 @@
 // The flat helpers, such as `click` and `js`. They act on the current tab, and count in seconds.
 import { sleep } from "../cdp/operation.js";
-import { bufferOutput, expectDelay, expectOptions, expectString, formatLine, isObject } from "../core.js";
+import { badArgument, bufferOutput, expectDelay, expectOptions, expectString, formatLine, isObject } from "../core.js";
 import { currentBrowser } from "../engine/browser.js";
 import { chordOf, keyFor } from "../engine/input/keyboard.js";
 import { MODIFIER_BITS } from "../engine/input/layout.js";
@@ -84,6 +84,8 @@ async function scrollToBottomUntil(
   options: { step?: number; wait?: number; maxSteps?: number; stallLimit?: number } = {},
 ) {
   const { step = 900, wait = 0.5, maxSteps = 30, stallLimit = 2 } = options;
+  if (condition != null && typeof condition !== "string" && typeof condition !== "function")
+    throw badArgument("condition", "a function or string", condition);
   let state = await scrollState();
   for (let steps = 0, stalls = 0; ; steps++) {
     const end = (reason: "condition" | "bottom" | "maxSteps" | "stalled") => ({

@@ -317,7 +317,7 @@ export const JOBS: Job[] = [
         "console, pageerror, request, response, requestfailed, requestfinished, dialog, popup, download, filechooser or close.",
         { did: "Changed a listener" },
       ],
-      ["page.waitForTimeout", "ms", "Sleeps."],
+      ["page.waitForTimeout", "ms", "Sleeps. Page.waitForTimeout does not make its tab the current one."],
       [
         "page.setDefaultTimeout|setDefaultNavigationTimeout",
         "ms",

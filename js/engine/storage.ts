@@ -216,6 +216,7 @@ export function readState(given: string | Partial<StorageState>): StorageState {
   } catch (error) {
     throw new Error(
       `cannot load the storage state${typeof given === "string" ? ` in ${given}` : ""}: ${messageOf(error)}`,
+      { cause: error },
     );
   }
 }

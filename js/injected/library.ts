@@ -132,7 +132,7 @@ const functions = {
   bindRefs,
   forgetRefs,
   hasFold: (ref: number) => foldOf(ref) !== undefined,
-  delegationProbe: () => String(findDelegatedHandlers),
+  delegationProbe: () => `function () { return (${findDelegatedHandlers})(this) }`,
 };
 
 export type Library = typeof functions;

@@ -1,6 +1,5 @@
 //! What ties a script's process to the command that started it.
 
-use std::collections::HashMap;
 use std::os::fd::FromRawFd;
 use std::os::unix::net::UnixStream;
 
@@ -9,10 +8,11 @@ use napi_derive::napi;
 
 use crate::sink::lifeline;
 
+#[cfg(target_os = "linux")]
 #[napi(object)]
 pub struct StandbyJob {
     pub arguments: Vec<String>,
-    pub environment: HashMap<String, String>,
+    pub environment: std::collections::HashMap<String, String>,
 }
 
 /// When the other end of `fd` closes, the output is written and the process group is killed.

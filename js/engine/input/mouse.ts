@@ -95,8 +95,12 @@ export class Mouse {
   }
 
   async wheel(deltaX: number, deltaY: number, operation: Operation): Promise<void> {
+    const awaitFrames = async (count: number) =>
+      (await this.#page.frames.top.world(operation)).awaitFrames(count, operation);
+    // A wheel scrolls what was last drawn, which for a new page may be nothing yet.
+    await awaitFrames(2);
     await this.#send("mouseWheel", { deltaX, deltaY }, operation);
     // The page learns of the scroll some frames later.
-    await (await this.#page.frames.top.world(operation)).awaitFrames(4, operation);
+    await awaitFrames(4);
   }
 }

@@ -56,7 +56,7 @@ export async function fill(subject: Subject, value: string, options: FillOptions
     const work = (bounded: Operation) =>
       way === "set"
         ? world.call(bounded, "setValue", serial, value)
-        : type(subject, world, way, value, clearFirst, bounded);
+        : typeInto(subject, world, way, value, clearFirst, bounded);
     return gesture<Contents>(page, operation, options, work, (bounded) =>
       world.call(bounded, "closeField", serial, way === "type"),
     );
@@ -86,7 +86,7 @@ function says(text: string, value: string, isWhole: boolean): boolean {
   return isWhole ? plain(text) === plain(value) : plain(text).endsWith(plain(value));
 }
 
-async function type(
+async function typeInto(
   { page }: Subject,
   world: World,
   way: OpenField["way"],

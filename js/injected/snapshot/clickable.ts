@@ -113,14 +113,14 @@ function iconClass(parts: Element[]): string | undefined {
 }
 
 /**
- * Runs in the page's own world, as source text, with a node for `this`. Returns the elements whose handlers a
+ * Runs in the page's own world, as source text, on an element or a document. Returns the elements whose handlers a
  * framework keeps for itself: React's props, the properties of Svelte, Solid and Inferno, and jQuery's selectors.
  */
-export function findDelegatedHandlers(this: Element | Document): Element[] {
+export function findDelegatedHandlers(scope: ParentNode): Element[] {
   type Handlers = Record<string, { selector?: string }[] | undefined>;
   const { jQuery } = window as { jQuery?: { _data?(node: unknown, key: string): Handlers | undefined } };
   const found: Element[] = [];
-  const all = [...this.querySelectorAll("*")];
+  const all = [...scope.querySelectorAll("*")];
   const withData: ParentNode[] = [document, document.documentElement, document.body];
   for (const element of all) {
     for (const key of Object.keys(element)) {
