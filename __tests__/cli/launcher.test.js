@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeEach, describe, expect, test } from "vitest";
-import { BROWSER } from "../support/browser.js";
+import { BROWSER, useSite } from "../support/browser.js";
 import { useKeeper } from "../support/keeper.js";
 import { CLI, folderWith, isRunning, LAUNCHER, start } from "../support/process.js";
 
@@ -13,6 +13,7 @@ const UNSHARE = "unshare --user --map-root-user --pid --fork";
 
 describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () => {
   const { home, standby, command } = useKeeper();
+  const site = useSite();
   const env = { EGO_NATIVE_HOME: home, LAUNCHER };
   const shell = (line, options) => start(["-c", line], { node: "bash", env, ...options }).done;
   /** The process that stands by is the keeper's child. */
@@ -51,6 +52,25 @@ describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () =
       stdout: "false\n",
       code: 0,
     });
+  });
+
+  test("another SDK sees one parent in every round, as in its own app", async () => {
+    const cwd = folderWith({ "sdk.mjs": "globalThis.page = { parent: process.ppid }" });
+    const parent = async (prefix) =>
+      (await shell(`${prefix} "$LAUNCHER" --sdk-path sdk.mjs -e "console.log(page.parent)"`, { cwd })).stdout;
+    expect(await parent("")).toMatch(/^\d+\n$/);
+    expect(await parent("")).toBe(await parent("EGO_NATIVE_STANDBY=0"));
+  });
+
+  test("a standby passes on nothing of what its tab did before the script, but an open dialog", async () => {
+    const page = `<script>setInterval(() => (location.hash = Math.random()), 20); setTimeout(() => alert("Late"), 2500)</script>`;
+    await shell(`"$LAUNCHER"`, { input: `await page.goto(${JSON.stringify(site.add(page))})` });
+    await standby();
+    const input = `console.log(${ON_STANDBY}, (await page.info()).dialog?.message, (await page.drainEvents({ method: "Page.navigatedWithinDocument" })).length); await page.acceptDialog(); await page.goto("about:blank")`;
+    await expect
+      .poll(async () => (await command(["-e", "console.log((await page.info()).dialog?.message)"])).stdout)
+      .toBe("Late\n");
+    expect((await shell(`"$LAUNCHER"`, { input })).stdout).toBe("true Late 0\n");
   });
 
   test("a terminal is the script's own", async () => {

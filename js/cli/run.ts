@@ -14,6 +14,7 @@ import { workspace } from "../dialects/site/manifests.js";
 import { setScriptRunning } from "../engine/listening.js";
 import { Connection } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
+import { hubOf } from "../host/hub.js";
 import { keeperPlan, launchPlan } from "../host/plans.js";
 import type { ChromiumHost } from "../host/types.js";
 import { importFile } from "../import-file.js";
@@ -129,6 +130,8 @@ function installOwnSdk(ego: EgoHost): void {
 
 /** ego-lite's SDK installs itself when it is imported; one like ours has to be asked. */
 async function importSdk(path: string, ego: EgoHost): Promise<void> {
+  // In its own app a script is the child of the browser host, and it tells one host from the next by that.
+  Object.defineProperty(process, "ppid", { value: hubOf(ego)?.ready.holder });
   const sdk = await importFile(path);
   if (!ego.helpers && !("page" in globalThis)) await sdk.installEgoSdk?.();
   if (!("report" in globalThis)) defineHelper(globalThis, "report", runReporter());

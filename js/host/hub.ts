@@ -10,6 +10,8 @@ export const HUB = Symbol.for("ego-native.hub");
 export interface Ready {
   /** Null for a browser that we only connected to. */
   pid: number | null;
+  /** Of the process that holds the hub. */
+  holder: number;
   headless: boolean;
   history: boolean;
   world: string;

@@ -49,10 +49,6 @@ export function describeForRef(element: Element, role: string, name: string, uni
   knownOf(element).description = { role, name, unique, url: location.href, lastSerial: latestSerial() };
 }
 
-export function hasRefs(): boolean {
-  return byNumber.size > 0;
-}
-
 export function bindRefs(bindings: Binding[]): void {
   for (const { serial, ref, nodeId, isFold, until } of bindings) {
     if (isFold) folds.set(ref, { from: serial, until });

@@ -217,6 +217,8 @@ impl From<Error> for Failure {
 pub struct Ready {
     /// Only a browser that we launched has one. Any other may be unable to see our files.
     pub pid: Option<u32>,
+    /// Of the process that holds the hub.
+    pub holder: u32,
     pub headless: bool,
     pub history: bool,
     /// The name of the isolated world that holds our in-page code.

@@ -2,7 +2,7 @@
 import { collapse, openModal } from "../dom.js";
 import { generatedText, nameOf } from "../names.js";
 import { elementOf, serialOf } from "../nodes.js";
-import { foldOf, hasRefs, knownOf } from "../refs.js";
+import { foldOf, knownOf } from "../refs.js";
 import { ACTIONABLE_ROLES, isFocusable, NAMED_BY_CONTENTS, roleOf } from "../roles.js";
 import { asShown, type Decoration, decorationOf, NOT_TEXT } from "../text.js";
 import {
@@ -78,7 +78,6 @@ export function capture(request: Request) {
   return {
     identity,
     url: location.href,
-    isNew: !hasRefs(),
     coveredBy,
     nodes: nodes.slice(from, until < 0 ? undefined : until),
   };

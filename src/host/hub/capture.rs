@@ -143,7 +143,12 @@ impl<'a> Capture<'a> {
     /// Level by level, so that the frames of one level wait for their answers together.
     async fn read_frames(&self) -> Result<Vec<Read<'a>>> {
         let root = self.options.root.as_ref();
-        let mut top = self.read(self.open_top().await?, root.map(|root| root.serial)).await?;
+        let is_first = self.hub.state.lock().spaces.tab(self.tab).is_some_and(|tab| tab.world.is_none());
+        let reader = self.open_top().await?;
+        if is_first && reader.process.is_none() {
+            self.skip_taken_ids(&reader).await?;
+        }
+        let mut top = self.read(reader, root.map(|root| root.serial)).await?;
         top.1.frame = root.map(|root| root.frame.clone()).filter(|frame| frame != self.tab);
         let (mut read, mut level) = (vec![top], 0..1);
         while !level.is_empty() {
@@ -211,9 +216,6 @@ impl<'a> Capture<'a> {
         let unknown: Vec<_> =
             selection.bindings(index).filter(lacks_id).map(|binding| binding.serial).collect();
         if !unknown.is_empty() {
-            if document.is_new && document.process.is_none() && self.options.lasting_refs {
-                self.skip_spent_ids(reader).await?;
-            }
             let ids = reader.node_ids("nodesOf", json!(unknown)).await?;
             selection
                 .bindings(index)
@@ -247,10 +249,16 @@ impl<'a> Capture<'a> {
         Ok(())
     }
 
-    /// A renderer numbers its nodes on demand, from 1. Using up the ids that the space has printed keeps
-    /// each new ref equal to its node's id.
-    async fn skip_spent_ids(&self, reader: &FrameReader<'_>) -> Result<()> {
-        let highest = self.with_numbers(|numbers| numbers.highest_node_id())?;
+    /// A renderer numbers its nodes on demand, from 1. Using up the ids that the space has printed keeps each new ref
+    /// equal to its node's id. Using up those of frames in other processes helps an SDK that looks for an id in them.
+    async fn skip_taken_ids(&self, reader: &FrameReader<'_>) -> Result<()> {
+        let highest = if self.options.lasting_refs {
+            self.with_numbers(|numbers| numbers.highest_node_id())?
+        } else {
+            let has_processes =
+                self.hub.state.lock().spaces.tab(self.tab).is_some_and(|tab| tab.frames_seen > 0);
+            if has_processes { MOST_SKIPPED_IDS } else { 0 }
+        };
         if highest > 0 {
             let next = reader.node_ids("spareNodes", 1.into()).await?.first().copied().unwrap_or(highest);
             if (1..=MOST_SKIPPED_IDS).contains(&(highest - next)) {

@@ -233,7 +233,13 @@ impl Hub {
         let nowhere = TargetId::default();
         state.sessions.insert(root.clone(), Session::new(Role::ClientRoot(id), &nowhere, &nowhere, None));
         let HubOptions { pid, history, .. } = state.options;
-        peer.note(&Note::Ready(Ready { pid, history, headless: state.headless, world: self.world.clone() }));
+        peer.note(&Note::Ready(Ready {
+            pid,
+            holder: std::process::id(),
+            history,
+            headless: state.headless,
+            world: self.world.clone(),
+        }));
         let (selected, discovered, undecided, downloads) = Default::default();
         state.clients.insert(
             id,

@@ -23,8 +23,6 @@ pub struct Document {
     pub covered_by: Option<String>,
     /// In document order.
     pub nodes: Vec<Node>,
-    /// Whether no ref has been bound in it yet.
-    pub is_new: bool,
     /// `None` for the top frame.
     #[serde(skip)]
     pub frame: Option<TargetId>,
