@@ -77,10 +77,8 @@ if (addonIsStale) {
     "build",
     "--release",
     "--no-js",
-    // Links against an old glibc, from a toolchain that napi fetches.
-    ...(isPortable ? ["--use-napi-cross"] : []),
-    "--target",
-    target,
+    // Zig links against the glibc that is named, whichever this machine has.
+    ...(isPortable ? ["--cross-compile", "--target", `${target}.2.28`] : ["--target", target]),
     "--dts",
     "js/native/binding.d.ts",
   ]);

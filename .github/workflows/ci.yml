@@ -51,7 +51,12 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 24
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
       - run: rustup toolchain install stable --profile minimal && rustup default stable
+      - if: runner.os == 'Linux'
+        run: pip install cargo-zigbuild ziglang
       # Each tarball holds its runner's binaries. On Linux the build fails if they need a glibc after 2.28.
       - run: npm run release
       - run: node --input-type=module -e 'import { sinkStats } from "ego-native"; sinkStats()'
