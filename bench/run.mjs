@@ -56,7 +56,7 @@ if (chosen.some(({ file }) => file === "events")) {
 }
 console.log("\n| Work | ego-native | The peer's figure over ours |\n|---|---|---|");
 for (const benchmark of chosen) {
-  const { subjects, rows, rounds: usual = 5 } = benchmark;
+  const { subjects, rows, rounds: usual = 3 } = benchmark;
   const rounds = Number(process.env.ROUNDS ?? usual);
   // The subjects take turns, so that each ratio compares neighbours in time.
   const runs = Array.from({ length: rounds }, () => subjects.map((subject) => measure(benchmark, subject)));

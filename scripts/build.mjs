@@ -12,7 +12,7 @@ import {
   utimesSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, relative } from "node:path";
 
 process.chdir(join(import.meta.dirname, ".."));
 
@@ -98,10 +98,12 @@ if (force || isStale("dist/types/native/binding.d.ts", ["js", "tsconfig.json", "
   // The package has no dependencies, so the protocol's types go along.
   for (const name of ["types/protocol.d.ts", "types/protocol-mapping.d.ts", "LICENSE"])
     cpSync(`node_modules/devtools-protocol/${name}`, `dist/types/cdp/devtools-protocol/${name}`);
-  const types = readFileSync("dist/types/cdp/protocol.d.ts", "utf8").replace(
-    '"devtools-protocol"',
-    '"devtools-protocol/types/protocol.js"',
-  );
-  writeFileSync("dist/types/cdp/protocol.d.ts", types.replaceAll('"devtools-protocol/', '"./devtools-protocol/'));
+  for (const name of readdirSync("dist/types", { recursive: true, encoding: "utf8" })) {
+    const path = join("dist/types", name);
+    if (!name.endsWith(".d.ts")) continue;
+    const copy = `./${relative(dirname(path), "dist/types/cdp/devtools-protocol").replaceAll("\\", "/")}`;
+    const types = readFileSync(path, "utf8").replaceAll('"devtools-protocol"', '"devtools-protocol/types/protocol.js"');
+    writeFileSync(path, types.replaceAll('"devtools-protocol/', `"${copy}/`));
+  }
   cpSync("js/native/binding.d.ts", "dist/types/native/binding.d.ts");
 }

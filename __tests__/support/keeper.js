@@ -1,16 +1,19 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, vi } from "vitest";
-import { CLI, folderWith, start } from "./process.js";
+import { CLI, folderWith, isRunning, start } from "./process.js";
 
 /** Commands on a keeper of this file's own. `round` runs a script that must succeed, and gives its output. */
 export function useKeeper() {
   const home = folderWith();
   const begin = (args, options) =>
     start([CLI, ...args], { ...options, env: { EGO_NATIVE_HOME: home, ...options?.env } });
-  const has = (name) => existsSync(join(home, `ego-native-${process.getuid()}`, name));
-  const standby = () =>
-    vi.waitUntil(() => has("default.next") || !has("default.sock"), { timeout: 60_000, interval: 10 });
+  const pathOf = (name) => join(home, `ego-native-${process.getuid()}`, name);
+  const keeperPid = () =>
+    existsSync(pathOf("default.log")) && /process (\d+)/.exec(readFileSync(pathOf("default.log"), "utf8"))?.[1];
+  const isSettled = () => existsSync(pathOf("default.next")) || !keeperPid() || !isRunning(keeperPid());
+  /** Until a standby is ready, if a keeper runs. */
+  const standby = () => vi.waitUntil(isSettled, { timeout: 60_000, interval: 20 });
   async function command(args, options) {
     if (process.env.TEST_COMMAND_VIA === "standby") await standby();
     return begin(args, options).done;

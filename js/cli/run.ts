@@ -131,7 +131,7 @@ function installOwnSdk(ego: EgoHost): void {
 /** ego-lite's SDK installs itself when it is imported; one like ours has to be asked. */
 async function importSdk(path: string, ego: EgoHost): Promise<void> {
   // In its own app a script is the child of the browser host, and it tells one host from the next by that.
-  Object.defineProperty(process, "ppid", { value: hubOf(ego)?.ready.holder });
+  Object.defineProperty(process, "ppid", { get: () => hubOf(ego)?.ready.holder });
   const sdk = await importFile(path);
   if (!ego.helpers && !("page" in globalThis)) await sdk.installEgoSdk?.();
   if (!("report" in globalThis)) defineHelper(globalThis, "report", runReporter());
