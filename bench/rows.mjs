@@ -29,7 +29,7 @@ const blocked = (size, name) => ({
 const snapshot = (size, name) => ({
   file: "snapshot",
   size,
-  rounds: 3,
+  rounds: 1,
   subjects: ["native"],
   rows: [
     [`Snapshot of ${name} nodes, time for each`, "us", "µs"],
@@ -46,23 +46,23 @@ const dropped = (kind) => ({
 export const BENCHMARKS = [
   {
     file: "round",
-    size: 9,
+    size: 7,
     rounds: 3,
-    subjects: ["native", "agent-browser", "Playwright CLI", "node dist/cli.js"],
+    subjects: ["native", "agent-browser", "Playwright CLI"],
     rows: [
       ["A command that prints the title", "trivial", "ms"],
       ["A click by ref", "click", "ms"],
       ["A snapshot of a small page", "snapshot", "ms"],
       ["A form in six steps", "form", "ms"],
       ["A cold start", "cold", "ms"],
-      ["The title, with no pause between commands", "unpaused", "ms"],
+      ["The title, with no pause between commands, mean", "unpaused", "ms"],
       ["The daemon's memory at start", "daemonMB", "MB"],
       ["The standby's memory", "standbyMB", "MB"],
     ],
   },
   {
     file: "pages",
-    rounds: 3,
+    rounds: 1,
     subjects: ["native", "agent-browser", "playwright"],
     rows: [
       ["Snapshots of eight pages", "tokens", "tokens"],

@@ -1,10 +1,8 @@
 #!/usr/bin/env node
-import { main } from "./cli/main.js";
-import { addon, isNativeAvailable } from "./core.js";
+// Compiling the SDK takes longer than most scripts. Node 22.8 and later can keep the result.
+const { enableCompileCache } = process.getBuiltinModule("node:module") as { enableCompileCache?(): unknown };
+enableCompileCache?.();
 
-// The executable that started us holds the other end.
-const lifeline = process.env.EGO_NATIVE_LIFELINE;
-delete process.env.EGO_NATIVE_LIFELINE;
-if (lifeline && isNativeAvailable()) addon().holdLifeline(Number(lifeline));
+await import("./cli/start.js");
 
-main(process.argv.slice(2));
+export {};

@@ -29,7 +29,11 @@ try {
     trivial: await timeOf(size, prints(tool.title, "Tea shop"), pause),
     click: await timeOf(size, () => tool.click(ref), pause),
     snapshot: await timeOf(size, prints(tool.snapshot, "Gift wrap"), pause),
-    unpaused: await timeOf(2 * size, prints(tool.title, "Tea shop")),
+    // The mean, since only some of them find a standby ready.
+    unpaused:
+      (await timeOf(1, async () => {
+        for (let round = 0; round < size; round++) await prints(tool.title, "Tea shop")();
+      })) / size,
     form: await timeOf(
       size,
       prints(() => tool.form(site.origin), "Thanks, Ada"),

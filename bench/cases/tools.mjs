@@ -14,8 +14,8 @@ function commandOf([program, ...first], variables) {
   return async (...args) => (await promisify(execFile)(program, [...first, ...args], options)).stdout;
 }
 
-function ours(program) {
-  const run = commandOf(program);
+function ours() {
+  const run = commandOf([here("../../dist/ego-native")]);
   const script = (code) => run("-e", code);
   return {
     script,
@@ -33,8 +33,7 @@ function ours(program) {
 }
 
 export const TOOLS = {
-  native: () => ours([here("../../dist/ego-native")]),
-  "node dist/cli.js": () => ours([process.execPath, here("../../dist/cli.js")]),
+  native: ours,
   "agent-browser"() {
     const binary = here(`../peers/node_modules/agent-browser/bin/agent-browser-${process.platform}-${process.arch}`);
     chmodSync(binary, 0o755);

@@ -8,9 +8,9 @@ import type { Hub } from "../host/hub.js";
 import { snapshotRequest } from "../host/snapshot-options.js";
 import type { ChromiumHost } from "../host/types.js";
 import type { PageApi } from "../dialects/page/page.js";
-import { adoptHost, defineHelpers } from "../sdk/install.js";
+import { adoptHost } from "../sdk/install.js";
 import { parseOptions } from "./options.js";
-import { prepareToRun } from "./run.js";
+import { defineOwnHelpers, prepareToRun } from "./run.js";
 import { loadScript } from "./script.js";
 
 /** A busy page is left for the script to meet. */
@@ -27,7 +27,7 @@ export async function rehearse(ego: ChromiumHost): Promise<void> {
   snapshotRequest({ compact: true }, {});
   new OutputSink({ maxBytes: "1k" }).append(formatLine(["text", { value: 1 }]));
 
-  defineHelpers({}, prepareToRun());
+  defineOwnHelpers();
   adoptHost(ego, {}, prepareToRun());
   Object.assign(globalThis, { ego });
   try {

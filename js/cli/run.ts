@@ -34,6 +34,7 @@ interface Host {
 }
 
 let helpers: Record<string, unknown> | undefined;
+let areDefined = false;
 let offered: Host | undefined;
 
 /** A connection to the keeper that the script's command has reached. */
@@ -44,7 +45,7 @@ export function offerHost(host: Host): void {
 async function hostFor({ once, browser, sdkPath }: Options): Promise<Host> {
   // Any other option has to be checked against the keeper's.
   const asksForNothing = Object.entries(browser).every(([name, value]) => name === "name" || value === undefined);
-  if (offered && asksForNothing && !once && !sdkPath) return offered;
+  if (offered && asksForNothing && !once) return offered;
   void offered?.ego.close();
   const connection = new Connection(once ? launchPlan(browser) : keeperPlan("start", browser, standbyCommand()));
   // While the keeper answers.
@@ -122,9 +123,14 @@ function applySinkOptions({ sink, sdkPath, modes }: Options): void {
   if (Object.values(modes).some(Boolean)) runReporter().setMode(modes);
 }
 
+export function defineOwnHelpers(): void {
+  if (!areDefined) defineHelpers(globalThis, prepareToRun());
+  areDefined = true;
+}
+
 function installOwnSdk(ego: EgoHost): void {
   captureConsole();
-  defineHelpers(globalThis, prepareToRun());
+  defineOwnHelpers();
   adoptHost(ego, globalThis, prepareToRun());
 }
 

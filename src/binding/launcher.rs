@@ -42,7 +42,10 @@ pub fn await_job(socket: String, program: String) -> Result<Option<StandbyJob>> 
 pub fn report_exit(code: i32) {
     use ego_launcher::standby::{Report, exit_early, report};
     match lifeline::held() {
-        Some(caller) if code == 0 && crate::sink::flush_all() => exit_early(caller),
+        Some(caller) if code == 0 && crate::sink::flush_all() => {
+            lifeline::release();
+            exit_early(caller)
+        }
         Some(caller) => report(caller, Report::Exiting, if code == 0 { 1 } else { code }),
         None => {}
     }

@@ -65,10 +65,11 @@ pub fn run_on_standby(node: &Path, program: &Path, arguments: &[OsString]) -> Op
         umask: current_umask(),
         descriptors: open_descriptors().ok()?,
     };
-    // A terminal belongs to our session.
+    // A terminal belongs to our session, and a standby has our own SDK in place.
     let has_terminal = io::stdin().is_terminal() || io::stdout().is_terminal() || io::stderr().is_terminal();
     if !super::standby::is_allowed(&job.environment)
         || has_terminal
+        || job.arguments.iter().any(|argument| argument.starts_with("--sdk-path"))
         || job.descriptors.len() + 2 > MOST_DESCRIPTORS
     {
         return None;

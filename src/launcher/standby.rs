@@ -22,6 +22,8 @@ use super::rights::{Rights, is_proof};
 
 /// The keeper starts a standby with these open, so that Node takes none of the numbers that a shell gives out.
 pub const RESERVED_DESCRIPTORS: std::ops::Range<RawFd> = 3..64;
+/// Freeing our memory and detaching from the tab would take processor time from the caller as it ends.
+const CALLERS_TURN: std::time::Duration = std::time::Duration::from_millis(3);
 const HIGHEST_USUAL_DESCRIPTOR: RawFd = 255;
 /// What Node, its libraries or the loader read once, at start.
 const START_UP_PREFIXES: [&str; 9] =
@@ -176,6 +178,7 @@ pub fn exit_early(lifeline: &UnixStream) -> ! {
         unsafe { libc::close(fd) };
     }
     report(lifeline, Report::Exited, 0);
+    std::thread::sleep(CALLERS_TURN);
     // SAFETY: `_exit` runs no destructor or handler, so it is sound beside running threads.
     unsafe { libc::_exit(0) }
 }

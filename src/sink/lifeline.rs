@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Read};
 use std::os::unix::net::UnixStream;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use libc::c_int;
 use rustix::io::{FdFlags, fcntl_setfd};
@@ -14,6 +15,7 @@ use crate::error::{Error, Result};
 const FREEZE: c_int = libc::SIGURG;
 
 static LIFELINE: OnceLock<UnixStream> = OnceLock::new();
+static IS_RELEASED: AtomicBool = AtomicBool::new(false);
 static SCRIPT_THREAD: OnceLock<libc::pthread_t> = OnceLock::new();
 
 /// The part of `hold` that can be done before there is a command.
@@ -34,9 +36,16 @@ pub fn hold(lifeline: UnixStream) -> Result<()> {
             lifeline.read(&mut [0]).map_err(|cause| cause.kind()),
             Ok(1..) | Err(ErrorKind::Interrupted)
         ) {}
-        signals::notify(libc::SIGKILL);
+        if !IS_RELEASED.load(SeqCst) {
+            signals::notify(libc::SIGKILL);
+        }
     };
     std::thread::Builder::new().name("ego-lifeline".into()).spawn(watch).map(drop).map_err(failed)
+}
+
+/// From now on the command's end is expected, and no reason to end the script's children.
+pub fn release() {
+    IS_RELEASED.store(true, SeqCst);
 }
 
 pub fn held() -> Option<&'static UnixStream> {
