@@ -69,6 +69,35 @@ describeInBrowser("a script", () => {
     expect(await round(`console.log((await import("./in/near.mjs")).a)`, { cwd })).toBe("1\n");
   });
 
+  test.each([
+    [`import path from "node:path"; console.log(path.basename("a/b"))`, "b\n"],
+    [`import one, {\n  two as second, // why\n} from "./near.mjs"\nconsole.log(one, second)`, "1 2\n"],
+    [`import * as all from './near.mjs'; console.log(all.default, all.two)`, "1 2\n"],
+    [`import "./loud.mjs"; console.log("after")`, "loaded\nafter\n"],
+    [`import data from "./data.json" with { type: "json" }; console.log(data.n)`, "3\n"],
+    [`console.log('import a from "b"', two); import { two } from "./near.mjs"`, 'import a from "b" 2\n'],
+  ])("may import statically: %j", async (input, stdout) => {
+    const cwd = folderWith({
+      "near.mjs": "export default 1; export const two = 2",
+      "loud.mjs": "console.log('loaded')",
+      "data.json": '{ "n": 3 }',
+    });
+    expect(await round(input, { cwd })).toBe(stdout);
+  });
+
+  test("that imports a missing export is told which", async () => {
+    expect(await command([], { input: `import { nope } from "node:path"; console.log("never")` })).toMatchObject({
+      code: 1,
+      stdout: "",
+      stderr: expect.stringContaining("the module node:path has no export named nope"),
+    });
+  });
+
+  test("may stand in a Markdown fence, and keeps its line numbers", async () => {
+    const input = "Here it is:\n```js\nimport 'node:os'; console.log(1)\n  throw new Error('boom')\n```\nDone.";
+    expect(await command([], { input })).toMatchObject({ stdout: "1\n", stderr: "Error: boom\n    at [stdin]:4:9\n" });
+  });
+
   const clean = "console.log(`é\n`.length)\n  throw new Error('boom')\n";
   test.each([
     ["clean", clean, 3],

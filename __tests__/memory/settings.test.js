@@ -72,6 +72,7 @@ describeInBrowser("settings that last", () => {
     await ask(
       `await page.route("**/api/user", { status: 201, json: { name: "Ada" } }); await page.route(/ads/, { abort: true }); await page.goto("${url}")`,
     );
+    await expect.poll(() => held.length).toBe(1);
     held[0].end();
     await expect.poll(() => held[1]?.req.url).toMatch(/\?201Ada$/);
     expect(
