@@ -1,7 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeEach, describe, expect, test } from "vitest";
 import { BROWSER, useSite } from "../support/browser.js";
@@ -12,7 +11,7 @@ const works = (command) => spawnSync("sh", ["-c", command]).status === 0;
 const UNSHARE = "unshare --user --map-root-user --pid --fork";
 
 describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () => {
-  const { home, standby, command } = useKeeper();
+  const { home, standby, command, keeperPid } = useKeeper();
   const site = useSite();
   const env = { EGO_NATIVE_HOME: home, LAUNCHER };
   const shell = (line, options) => start(["-c", line], { node: "bash", env, ...options }).done;
@@ -109,9 +108,7 @@ describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () =
   );
 
   test("the keeper runs without Node, and takes its standby with it", async () => {
-    const keeper = /process (\d+)/.exec(
-      readFileSync(join(home, `ego-native-${process.getuid()}/default.log`), "utf8"),
-    )[1];
+    const keeper = keeperPid();
     const children = spawnSync("pgrep", ["-P", keeper], { encoding: "utf8" }).stdout.trim().split("\n");
     expect([readFileSync(`/proc/${keeper}/cmdline`, "utf8"), children.length >= 2]).toEqual([
       expect.stringContaining("ego-native-keeper"),

@@ -27,5 +27,5 @@ export function useKeeper() {
   /** What a script returns, as JSON. */
   const ask = async (body, options) =>
     JSON.parse(await round(`console.log(JSON.stringify(await (async () => { ${body} })()))`, options));
-  return { home, begin, command, round, ask, standby };
+  return { home, begin, command, round, ask, standby, keeperPid };
 }

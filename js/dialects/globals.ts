@@ -1,7 +1,7 @@
 // The globals `page`, `taskSpaces`, `fetch` and `cdp`.
 import { TimeoutError } from "../cdp/errors.js";
 import { Operation } from "../cdp/operation.js";
-import { defaults, expectBoolean, expectDelay, expectOptions, expectString } from "../core.js";
+import { defaults, expectBoolean, expectDelay, expectOptions, expectString, isBrowserCommand } from "../core.js";
 import { currentBrowser, usualOperation } from "../engine/browser.js";
 import { builtInFetch, type Fetched, FetchError, fetchInNode, fetchInPage } from "../engine/fetch.js";
 import type { NameOrId } from "../engine/spaces.js";
@@ -85,7 +85,7 @@ export const fetchHelper = Object.assign((...args: Parameters<typeof fetch>) => 
 export async function cdp<M extends string>(method: M, params?: object, sessionId?: string): Promise<CdpResult<M>> {
   const { prepared } = currentBrowser();
   if (prepared) await prepared;
-  if (sessionId === undefined && !/^(Target|Browser)\./.test(expectString("method", method)))
+  if (sessionId === undefined && !isBrowserCommand(expectString("method", method)))
     await currentBrowser().currentPage(usualOperation());
   const { result } = await defaults.runtime.browserCdp(method, params, sessionId);
   // Like switching tabs, this says which tab the script means.

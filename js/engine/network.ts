@@ -12,7 +12,7 @@ const TRAFFIC = ["Network.requestWillBeSent", ...ENDINGS, "Page.frameNavigated",
 const MOST_FRAMING_BYTES = 64;
 const LARGEST_BODY = 128 << 20;
 /** Our own host then shares the events that it records anyway. */
-export const NETWORK_ON = {
+const NETWORK_ON = {
   maxResourceBufferSize: LARGEST_BODY,
   maxTotalBufferSize: 2 * LARGEST_BODY,
   egoNativeShared: true,

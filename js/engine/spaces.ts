@@ -53,10 +53,14 @@ export class Spaces {
     return space;
   }
 
-  /** Calls a method of the host on one space, whatever else is selected meanwhile. */
-  async askIn<T>(id: number, method: string): Promise<T> {
-    const [, result] = await Promise.all([this.selectedId === id || this.select({ id }), this.#browser.ask<T>(method)]);
+  /** Sends one request to one space, whatever else is selected meanwhile. */
+  async within<T>(id: number, send: () => Promise<T>): Promise<T> {
+    const [, result] = await Promise.all([this.selectedId === id || this.select({ id }), send()]);
     return result;
+  }
+
+  askIn<T>(id: number, method: string): Promise<T> {
+    return this.within(id, () => this.#browser.ask<T>(method));
   }
 
   async create(

@@ -89,9 +89,11 @@ async function awaitFrames(count: number): Promise<void> {
 /** Finds and aims in one round trip. Null when that is not all it takes. */
 function aimAtRef(number: number, needs: Needs): { serial: Serial; point: Point } | null {
   const element = elementOfRef(number);
+  if (!element) return null;
+  const shown = fields.shownPartOf(element);
   // A scroll has to be waited for, and only the call that makes it can tell.
-  if (!element || !isInPlainView(fields.shownPartOf(element))) return null;
-  const verdict = aim(fields.shownPartOf(element), needs);
+  if (!isInPlainView(shown)) return null;
+  const verdict = aim(shown, needs);
   return "value" in verdict && "x" in verdict.value ? { serial: serialOf(element), point: verdict.value } : null;
 }
 

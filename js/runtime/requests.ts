@@ -20,6 +20,11 @@ interface Pending {
 export const DEFAULT_TIMEOUT_MS = 15_000;
 const answeredByBrowser = new WeakSet<object>();
 
+/** Whether the command is the browser's own, which needs no tab's session. */
+export function isBrowserCommand(method: string): boolean {
+  return /^(Target|Browser)\./.test(method);
+}
+
 /** Whether the browser refused the command, so that it is known not to have run. */
 export function isBrowserRefusal(error: unknown): error is Error {
   return isObject(error) && answeredByBrowser.has(error);

@@ -2,7 +2,7 @@ import { expectFunction, expectOptions, expectString, isObject } from "../argume
 import type { EventStats } from "../native/binding.js";
 import { buildError as defaultBuildError, isHardStop } from "./errors.js";
 import { drainBuffer, expectLimits } from "./event-buffer.js";
-import { type Command, isSessionGone, loseRequests, lost, Requests } from "./requests.js";
+import { type Command, isBrowserCommand, isSessionGone, loseRequests, lost, Requests } from "./requests.js";
 import { ROUTER, Router } from "./router.js";
 import { Sessions } from "./sessions.js";
 import type * as T from "./types.js";
@@ -127,7 +127,7 @@ export function assemble(options: T.RuntimeOptions) {
     const { method, params = {}, sessionId } = command;
     const { cdpOverride } = state();
     if (cdpOverride) return cdpOverride(method, params, sessionId as string | undefined);
-    if (sessionId !== undefined || /^(Target|Browser)\./.test(method)) return send(command);
+    if (sessionId !== undefined || isBrowserCommand(method)) return send(command);
     const attached = await sessions.ensure();
     try {
       return await send({ ...command, sessionId: attached });

@@ -1,7 +1,8 @@
 // A browser runtime with a session and an event buffer for each target.
 import { type CdpEvent, type CdpResponse, type EgoHost, type EventLimits, type HostFailure } from "../core.js";
 import { buildError as defaultBuildError, DEFAULT_TIMEOUT_MS, drainLane, expectFunction } from "../core.js";
-import { expectLimits, expectOptions, expectString, isFailure, isObject, isSessionGone } from "../core.js";
+import { expectLimits, expectOptions, expectString } from "../core.js";
+import { isBrowserCommand, isFailure, isObject, isSessionGone } from "../core.js";
 import { Channel, contain } from "./channel.js";
 import { isBlockedByDialogs, PageDialogOpenedError } from "./dialog-error.js";
 import { type ChooserOptions, type FileChooserInterception, Interception } from "./file-chooser.js";
@@ -79,7 +80,7 @@ export function createTargetRuntime(options: TargetRuntimeOptions = {}) {
     const { cdpOverride } = state();
     if (cdpOverride) return cdpOverride(method, params as Params, sessionId, timeoutMs) as CdpResponse;
     const send = (session?: string) => sendAndFollow(method, params as Params, session, timeoutMs);
-    if (sessionId !== undefined || /^(Target|Browser)\./.test(method)) return send(sessionId);
+    if (sessionId !== undefined || isBrowserCommand(method)) return send(sessionId);
     const attached = await sessions.ensure();
     const target = targets.ofSession(attached);
     try {

@@ -15,16 +15,14 @@ export type SelectorCalls = {
 export function selectorCalls(binding: Binding) {
   const { lenient } = binding.style;
   const name = (selector: string): Named => ({ binding, chain: chainOf(selector, lenient), lenient });
-  const callsOn = (selector: string): Calls => ({
-    ...elementActions(name(selector), receiptOf),
-    ...elementReadings(name(selector)),
-  });
+  const callsOn = (named: Named): Calls => ({ ...elementActions(named, receiptOf), ...elementReadings(named) });
   const withSelector =
     (method: string) =>
     async (selector: string, ...args: unknown[]): Promise<unknown> =>
-      Reflect.apply(callsOn(selector)[method as keyof Calls], undefined, args);
+      Reflect.apply(callsOn(name(selector))[method as keyof Calls], undefined, args);
+  const methods = Object.keys(callsOn(name("*")));
   return {
-    ...(Object.fromEntries(Object.keys(callsOn("*")).map((method) => [method, withSelector(method)])) as SelectorCalls),
+    ...(Object.fromEntries(methods.map((method) => [method, withSelector(method)])) as SelectorCalls),
     dragAndDrop: async (source: string, destination: string, options: DragOptions = {}) =>
       receiptOf(await drag(name(source), name(destination).chain, options)),
     waitForSelector: async (selector: string, options: WaitOptions = {}) =>

@@ -7,6 +7,7 @@ import {
   expectDelay,
   expectOptions,
   expectString,
+  isBrowserCommand,
   isObject,
   notify,
   quote,
@@ -101,12 +102,10 @@ function controlCalls({ id }: SpaceRecord) {
     finish: () => end("completeTaskSpace"),
     close: () => end("closeTaskSpace"),
     async cdp<M extends string>(method: M, params?: object, options: TimeoutOptions = {}): Promise<CdpResult<M>> {
-      if (!/^(Target|Browser)\./.test(expectString("method", method)))
+      if (!isBrowserCommand(expectString("method", method)))
         throw new TypeError("task.cdp only supports Target. and Browser. commands. Use page.cdp() for the rest");
-      const selecting = spaces().selectedId === id || spaces().select({ id });
-      return (
-        await Promise.all([defaults.runtime.browserCdp(method, params, undefined, options.timeout), selecting])
-      )[0].result;
+      const send = () => defaults.runtime.browserCdp(method, params, undefined, options.timeout);
+      return (await spaces().within(id, send)).result;
     },
   };
 }
