@@ -62,9 +62,10 @@ describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () =
   });
 
   test("a standby passes on nothing of what its tab did before the script, but an open dialog", async () => {
-    const page = `<script>setInterval(() => (location.hash = Math.random()), 20); setTimeout(() => alert("Late"), 2500)</script>`;
+    const page = `<script>setInterval(() => (location.hash = Math.random()), 20)</script>`;
     await shell(`"$LAUNCHER"`, { input: `await page.goto(${JSON.stringify(site.add(page))})` });
     await standby();
+    await command(["-e", `await page.evaluate(() => void setTimeout(alert, 0, "Late"))`]);
     const input = `console.log(${ON_STANDBY}, (await page.info()).dialog?.message, (await page.drainEvents({ method: "Page.navigatedWithinDocument" })).length); await page.acceptDialog(); await page.goto("about:blank")`;
     await expect
       .poll(async () => (await command(["-e", "console.log((await page.info()).dialog?.message)"])).stdout)

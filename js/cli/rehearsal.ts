@@ -1,6 +1,6 @@
 // Code runs several times slower at its first call. So a standby goes through a round while time is free, and only reads.
 import { Operation } from "../cdp/operation.js";
-import { defaults, formatLine, isHardStop, OutputSink } from "../core.js";
+import { formatLine, isHardStop, OutputSink } from "../core.js";
 import { currentBrowser } from "../engine/browser.js";
 import { gesture } from "../engine/input/gesture.js";
 import { observe } from "../engine/receipts.js";
@@ -38,7 +38,6 @@ export async function rehearse(ego: ChromiumHost): Promise<void> {
     if (isHardStop(error)) process.exit(0);
   }
   currentBrowser().setCurrent();
-  defaults.runtime.drainBrowserEvents();
   Reflect.deleteProperty(globalThis, "ego");
 }
 

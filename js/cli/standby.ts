@@ -1,4 +1,4 @@
-import { addon } from "../core.js";
+import { addon, defaults } from "../core.js";
 import { Connection } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { keeperPlan } from "../host/plans.js";
@@ -14,7 +14,9 @@ export async function standBy(socket: string, program: string): Promise<void> {
   const connection = new Connection({ ...keeperPlan("join", { name }), base: dirname(dirname(socket)) });
   const ego = await openHost(connection);
   await rehearse(ego);
-  connection.tell("sleep");
+  // Events are on their way until the answer comes.
+  await connection.call("sleep");
+  defaults.runtime.drainBrowserEvents();
   offerHost({ connection, ego });
 
   const job = addon().awaitJob(socket, program);

@@ -62,7 +62,10 @@ impl Hub {
         let (peer, selected) = (client.peer.clone(), client.selected);
         let (id, work) = match crate::json::parse::<Request>(request) {
             Ok(Request { call: Call::UseTaskSpace { space }, .. }) => return client.selected = Some(space),
-            Ok(Request { call: Call::Sleep, .. }) => return client.is_asleep = true,
+            Ok(Request { id, call: Call::Sleep, .. }) => {
+                client.is_asleep = true;
+                return peer.reply(id, b"null");
+            }
             Ok(Request { call: Call::Wake, .. }) => return client.is_asleep = false,
             Ok(Request { id, call, .. }) if client.kind == ClientKind::Viewer && !call.is_for_viewers() => {
                 (id, Err(Code::InvalidArgument.error("the view cannot make this call")))
