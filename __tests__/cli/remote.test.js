@@ -47,6 +47,17 @@ describeInBrowser("the browser from the command line", () => {
     ).toBe("Custom\n");
   });
 
+  test("a --browser-arg adds to the features that we disable, and can enable one of them", async () => {
+    const flags = ["--disable-features=WebUsb", "--enable-features=Translate"].flatMap((flag) => [
+      "--browser-arg",
+      flag,
+    ]);
+    const { stdout } = await show("chrome://version", flags);
+    const disabled = [...stdout.matchAll(/--disable-features=(\S+)/g)].at(-1)[1].split(",");
+    expect(disabled).toEqual(expect.arrayContaining(["PaintHolding", "WebUsb"]));
+    expect(disabled).not.toContain("Translate");
+  });
+
   test("--proxy with credentials", async () => {
     const port = await listen(
       http.createServer((request, response) => {

@@ -41,7 +41,24 @@ const FLAGS: &[&str] = &[
     "--disable-search-engine-choice-screen",
     "--password-store=basic",
     "--use-mock-keychain",
-    "--disable-features=Translate,MediaRouter,OptimizationHints,PaintHolding",
+];
+const DISABLE_FEATURES: &str = "--disable-features=";
+const DISABLED_FEATURES: &[&str] = &[
+    "Translate",
+    "MediaRouter",
+    "OptimizationHints",
+    "PaintHolding",
+    // The address bar's list would get a renderer of its own at start.
+    "WebUIOmniboxPopup",
+    "WebUIOmniboxAimPopup",
+    // Each navigation would make a new frame host, also within a site.
+    "RenderDocument",
+    // Requests that no page asked for.
+    "AimEnabled",
+    "AutofillServerCommunication",
+    "LensOverlay",
+    "NetworkTimeServiceQuerying",
+    "PreconnectToSearch",
 ];
 /// Without these a headless browser has no mouse, and a screen that is smaller than its window.
 const HEADLESS_FLAGS: &[&str] = &[
@@ -67,6 +84,18 @@ pub struct LaunchOptions {
     pub connection: Option<String>,
 }
 
+/// Chromium heeds only the last such flag, so ours and the user's become one. What the user enables stays on.
+fn with_disabled_features(args: &[String]) -> Vec<String> {
+    let named_by =
+        |flag| args.iter().filter_map(move |arg| arg.strip_prefix(flag)).flat_map(|list| list.split(','));
+    let is_enabled =
+        |feature| named_by("--enable-features=").any(|named| named.split([':', '<']).next() == Some(feature));
+    let ours = DISABLED_FEATURES.iter().copied().filter(|feature| !is_enabled(*feature));
+    let disabled: Vec<_> = ours.chain(named_by(DISABLE_FEATURES)).collect();
+    let others = args.iter().filter(|arg| !arg.starts_with(DISABLE_FEATURES)).cloned();
+    [format!("{DISABLE_FEATURES}{}", disabled.join(","))].into_iter().chain(others).collect()
+}
+
 pub struct Process {
     child: Child,
     pub pid: Option<u32>,
@@ -90,7 +119,7 @@ impl Process {
             command.arg(format!("--proxy-server={proxy}")).arg("--proxy-bypass-list=<-loopback>");
         }
         command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        command.args(options.args.iter().flatten());
+        command.args(with_disabled_features(options.args.as_deref().unwrap_or_default()));
         // Its own temp files then go with ours, as long as its socket's path stays short enough.
         if scratch.as_os_str().len() <= LONGEST_SOCKET_FOLDER {
             command.env("TMPDIR", scratch);

@@ -7,12 +7,14 @@ use std::time::Duration;
 use parking_lot::{Mutex, MutexGuard};
 
 pub use super::system::terminal_columns;
-use super::system::{is_writable, queued, write_some};
+use super::system::{is_writable, queued, widen_pipe, write_some};
 
 pub type RawFd = i32;
 pub const STDOUT: RawFd = 1;
 pub const STDERR: RawFd = 2;
 const WARNING_PATIENCE: Duration = Duration::from_millis(200);
+const LONG_OUTPUT: usize = 4 << 20;
+const WIDE_PIPE: i32 = 256 << 10;
 
 static WRITE_LOCK: Mutex<()> = Mutex::new(());
 static WAITING: AtomicUsize = AtomicUsize::new(0);
@@ -30,6 +32,13 @@ impl Writer {
         let turn = WRITE_LOCK.lock();
         WAITING.fetch_sub(1, Relaxed);
         Self { _turn: turn }
+    }
+
+    /// A wider pipe lets its reader work while we do, instead of in turns.
+    pub fn expect(&self, fd: RawFd, size: usize) {
+        if size > LONG_OUTPUT {
+            widen_pipe(fd, WIDE_PIPE);
+        }
     }
 
     /// Writes all of `bytes`, advancing it as they go out. A reader that has left is no error.

@@ -33,9 +33,14 @@ impl Held {
     }
 
     pub fn push(&mut self, text: &[u8]) {
-        self.memory.extend_from_slice(text);
         // Once text goes to disk anyway, a small buffer serves as well as a large one.
         let limit = if self.spilled > 0 { self.memory_limit.min(PIECE) } else { self.memory_limit };
+        if (PIECE..limit).contains(&self.memory.capacity())
+            && self.memory.spare_capacity_mut().len() < text.len()
+        {
+            reserve_huge_pages(&mut self.memory, limit.min(DEFAULT_MEMORY_LIMIT));
+        }
+        self.memory.extend_from_slice(text);
         if self.memory.len() > limit.max(self.retry_at)
             && let Err(cause) = self.spill()
         {
@@ -96,5 +101,20 @@ impl Held {
 
     pub fn clear(&mut self) {
         *self = Self::new(self.memory_limit);
+    }
+}
+
+/// Faulting a long output in by small pages costs more than copying it. Room that is not used costs nothing.
+fn reserve_huge_pages(memory: &mut Vec<u8>, room: usize) {
+    // Without the room, the vector grows as usual.
+    _ = memory.try_reserve(room);
+    #[cfg(target_os = "linux")]
+    {
+        let before = memory.as_ptr().addr() % rustix::param::page_size();
+        // SAFETY: the range is the vector's own, widened to whole pages, and this advice changes no content.
+        unsafe {
+            let start = memory.as_mut_ptr().wrapping_sub(before).cast();
+            libc::madvise(start, before + memory.capacity(), libc::MADV_HUGEPAGE);
+        }
     }
 }

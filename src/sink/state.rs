@@ -181,6 +181,7 @@ impl State {
             return Ok(());
         }
         let (writer, mut scratch) = (Writer::lock(), Vec::new());
+        writer.expect(fd, self.run.due);
         while self.run.due > 0 {
             let mut piece = self.queue.peek(0, self.run.due, &mut scratch)?;
             let size = piece.len();
@@ -292,6 +293,20 @@ mod tests {
         state.append(b"end\n");
         state.release(Release::End, false);
         assert_eq!(take_all(&mut state), "one\ntwo\nbad\n[ego-native: 396 bytes of output left out]\nend\n");
+    }
+
+    #[test]
+    fn a_long_output_is_whole_as_its_buffer_grows_and_spills() {
+        let lines: Vec<_> = (0..600_000).map(|number| format!("line {number}\n")).collect();
+        for limit in [None, Some(3 << 20)] {
+            let mut state = State::default();
+            state.set_memory_limit(limit);
+            for line in &lines {
+                state.append(line.as_bytes());
+            }
+            state.release(Release::End, false);
+            assert!(take_all(&mut state) == lines.concat());
+        }
     }
 
     proptest! {

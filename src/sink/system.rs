@@ -33,6 +33,20 @@ pub fn queued(fd: RawFd) -> i64 {
     queued
 }
 
+/// Anything but a narrower pipe is left as it is.
+#[cfg(target_os = "linux")]
+pub fn widen_pipe(fd: RawFd, size: i32) {
+    // SAFETY: neither request takes a pointer, and both fail on what is no pipe.
+    unsafe {
+        if (0..size).contains(&libc::fcntl(fd, libc::F_GETPIPE_SZ)) {
+            libc::fcntl(fd, libc::F_SETPIPE_SZ, size);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn widen_pipe(_: RawFd, _: i32) {}
+
 /// `None` unless it is a terminal. 0 for one that does not know its size.
 pub fn terminal_columns(fd: RawFd) -> Option<usize> {
     rustix::termios::tcgetwinsize(borrow(fd).ok()?).ok().map(|size| size.ws_col.into())

@@ -25,6 +25,8 @@ pub fn queued(_: RawFd) -> i64 {
     0
 }
 
+pub fn widen_pipe(_: RawFd, _: i32) {}
+
 pub fn terminal_columns(fd: RawFd) -> Option<usize> {
     (fd == STDOUT && io::stdout().is_terminal() || fd == STDERR && io::stderr().is_terminal()).then_some(0)
 }
