@@ -1,7 +1,7 @@
 // The user's side of the keeper: `spaces`, `view`, `take`, `give`, `close` and `stop`.
-import { isObject, notify, printable, quote, toJson } from "../core.js";
+import { addon, isObject, notify, printable, quote, toJson } from "../core.js";
 import { pickSpace } from "../engine/spaces.js";
-import { Connection, succeed, toError } from "../host/connection.js";
+import { Connection, expectHostSupport, succeed, toError } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { type Hub, hubOf, type SpaceDetails } from "../host/hub.js";
 import { CONNECTED_KEEPER_PREFIX, keeperPlan, keepersBase } from "../host/plans.js";
@@ -21,7 +21,8 @@ function unlessAbsent(error: unknown): undefined {
 
 /** A person does not know how the agent connected. So with no keeper named and no default one, the only connected one is meant. */
 function meant(options: AttachOptions): AttachOptions {
-  const folder = `${keepersBase()}/ego-native-${process.geteuid?.()}`;
+  expectHostSupport();
+  const folder = addon().keepersFolder(keepersBase());
   const sockets = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(".sock")) : [];
   const [only, second] = sockets.filter((name) => name.startsWith(CONNECTED_KEEPER_PREFIX));
   const isNamed = options.name !== undefined || options.connect !== undefined || sockets.includes("default.sock");

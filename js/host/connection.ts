@@ -51,8 +51,7 @@ export class Connection {
   #awaitsCommands = true;
 
   constructor(plan: object) {
-    const missing = addon().missingHost();
-    if (missing) throw toError({ error: missing, error_code: "EGO_BROWSER_UNAVAILABLE" });
+    expectHostSupport();
     this.#native = new (addon().HostClient)(JSON.stringify(plan), () => this.#deliverNext());
     this.#keepAlive = setInterval(() => {}, FOREVER_MS);
     const ended = new Promise<Failure>((resolve) => (this.#onClosed = resolve));
@@ -174,4 +173,9 @@ export class Connection {
     this.#patience = undefined;
     this.#unanswered = 0;
   }
+}
+
+export function expectHostSupport(): void {
+  const missing = addon().missingHost();
+  if (missing) throw toError({ error: missing, error_code: "EGO_BROWSER_UNAVAILABLE" });
 }

@@ -64,6 +64,12 @@ pub fn run_keeper() -> Result<()> {
     Ok(keeper::run()?)
 }
 
+/// Where this user's keepers have their sockets.
+#[napi(catch_unwind)]
+pub fn keepers_folder(base: String) -> String {
+    ego_launcher::paths::keepers_folder(base.as_ref()).to_string_lossy().into_owned()
+}
+
 #[napi(catch_unwind)]
 pub fn find_browser(executable: Option<String>) -> Result<String> {
     Ok(host::find_browser(executable.as_deref())?.to_string_lossy().into_owned())
