@@ -19,10 +19,25 @@ const script = (origin, round) => `
   console.error(await page.evaluate("sessions"));
   ${round % 10 === 9 ? 'process.kill(process.pid, "SIGKILL")' : ""}`;
 
+// A tab's history grows up to its cap, so memory can be flat only from then on.
+const fillHistory = (origin) => `
+  await taskSpaces.useOrCreate("lasting");
+  await page.goto("${origin}");
+  const hasFirstRequest = async () => (await page.requests({ all: true })).some((one) => one.url().endsWith("?first"));
+  await page.evaluate(() => fetch("/?first").then((response) => response.text()));
+  if (!(await hasFirstRequest())) throw new Error("the history is not kept");
+  while (await hasFirstRequest()) {
+    await page.evaluate(async () => {
+      for (let n = 0; n < 200; n++) await (await fetch("/")).text();
+    });
+  }`;
+
 export async function run() {
   const [site, host, samples] = [await openSite(), await attach(), []];
   const keeper = statusOf(host.pid, "PPid");
   try {
+    const filled = await start([CLI], { input: fillHistory(site.origin) }).done;
+    assert.equal(filled.code, 0, filled.stderr);
     for (let round = 0; round < ROUNDS; round++) {
       const { stderr } = await start([CLI], { input: script(site.origin, round) }).done;
       assert.match(stderr, /^\d+\n$/);
