@@ -118,6 +118,7 @@ function applySinkOptions({ sink, sdkPath, modes }: Options): void {
     }
     if (sdkPath) process.env[variables[name] as string] = String(value);
   }
+  if (process.platform !== "win32") addon().endChildrenAtDeadline();
   captureUnusedStreams();
   installLifecycleFlush(1);
   if (Object.values(modes).some(Boolean)) runReporter().setMode(modes);

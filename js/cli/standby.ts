@@ -41,7 +41,7 @@ function reportExit(): void {
     emit(...args: unknown[]) {
       const wasHeard = emit.apply(process, args);
       // After a failure Node may still have an error to print, so only a success may end early.
-      if (args[0] === "exit" && args[1] === 0) addon().reportExit(Number(process.exitCode ?? 0));
+      if (args[0] === "exit") addon().reportExit(Number(process.exitCode ?? args[1]) || Number(args[1]));
       return wasHeard;
     },
     reallyExit(code: number) {

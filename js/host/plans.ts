@@ -47,7 +47,7 @@ export function keepersBase(): string {
 
 function keeperCommand(): string[] {
   const executable = join(dirname(addonPath()), "dist/ego-native-keeper");
-  return existsSync(executable) ? [executable] : [process.execPath, "-e", KEEPER_IN_NODE, addonPath()];
+  return existsSync(executable) ? [executable, addonPath()] : [process.execPath, "-e", KEEPER_IN_NODE, addonPath()];
 }
 
 function timeoutOf(options: ConnectOptions): number {

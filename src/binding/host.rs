@@ -64,6 +64,14 @@ pub fn run_keeper() -> Result<()> {
     Ok(keeper::run()?)
 }
 
+/// The same, for the keeper's executable, which loads the addon without Node.
+#[unsafe(no_mangle)] // SAFETY: no other symbol has this name.
+extern "C" fn ego_native_run_keeper() {
+    if let Ok(Err(error)) = std::panic::catch_unwind(keeper::run) {
+        eprintln!("{error}");
+    }
+}
+
 /// Where this user's keepers have their sockets.
 #[napi(catch_unwind)]
 pub fn keepers_folder(base: String) -> String {

@@ -22,7 +22,13 @@ pub fn hold_lifeline(fd: u32) -> Result<()> {
     Ok(lifeline::hold(unsafe { UnixStream::from_raw_fd(fd.cast_signed()) })?)
 }
 
-/// Blocks until a command hands its script over. Null when the keeper has ended first.
+/// From now on, the deadline ends the script's children too.
+#[napi(catch_unwind)]
+pub fn end_children_at_deadline() {
+    crate::sink::children::want_ended();
+}
+
+/// Blocks until a command hands its script over. Null when this process can serve none.
 #[cfg(target_os = "linux")]
 #[napi(catch_unwind)]
 pub fn await_job(socket: String, program: String) -> Result<Option<StandbyJob>> {
@@ -40,13 +46,12 @@ pub fn await_job(socket: String, program: String) -> Result<Option<StandbyJob>> 
 #[cfg(target_os = "linux")]
 #[napi(catch_unwind)]
 pub fn report_exit(code: i32) {
-    use ego_launcher::standby::{Report, exit_early, report};
+    use ego_launcher::standby::{Report, exit_early};
     match lifeline::held() {
         Some(caller) if code == 0 && crate::sink::flush_all() => {
             lifeline::release();
             exit_early(caller)
         }
-        Some(caller) => report(caller, Report::Exiting, if code == 0 { 1 } else { code }),
-        None => {}
+        _ => lifeline::announce(Report::Exiting, if code == 0 { 1 } else { code }),
     }
 }

@@ -10,6 +10,10 @@ use crate::error::{Error, Result};
 const PREFIX: &str = "ego-native-";
 /// Made once the folder is locked, so that a sweep cannot take one that is being set up.
 const MARKER: &str = "sweep-when-unlocked";
+/// The folders of the files that scripts made without naming a path. Six random characters follow.
+const OUTPUT_PREFIXES: [&str; 4] = ["ego-download-", "ego-har-", "ego-pdf-", "ego-screenshot-"];
+/// For those files, and for a keeper's saved work.
+pub const KEPT_FOR: Duration = Duration::from_hours(7 * 24);
 
 pub struct Scratch {
     pub path: PathBuf,
@@ -29,6 +33,7 @@ impl Scratch {
         let scratch =
             create().map_err(|cause| Error::io(format!("cannot make a folder in {}", temp.display()), cause));
         sweep(temp);
+        sweep_outputs(&std::env::temp_dir());
         scratch
     }
 
@@ -47,16 +52,34 @@ fn remove(path: &Path) {
     }
 }
 
-fn sweep(temp: &Path) {
+pub fn has_expired(file: &fs::Metadata) -> bool {
+    file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR))
+}
+
+fn own_folders(temp: &Path, is_ours: fn(&str) -> bool) -> impl Iterator<Item = (PathBuf, fs::Metadata)> {
     let user = rustix::process::geteuid().as_raw();
-    for entry in fs::read_dir(temp).into_iter().flatten().flatten() {
-        let path = entry.path();
-        if entry.file_name().as_encoded_bytes().starts_with(PREFIX.as_bytes())
-            && entry.metadata().is_ok_and(|found| found.is_dir() && found.uid() == user)
-            && path.join(MARKER).exists()
-            && File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok())
-        {
+    let entries = fs::read_dir(temp).into_iter().flatten().flatten();
+    entries
+        .filter(move |entry| entry.file_name().to_str().is_some_and(is_ours))
+        .filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
+        .filter(move |(_, found)| found.is_dir() && found.uid() == user)
+}
+
+fn sweep(temp: &Path) {
+    for (path, _) in own_folders(temp, |name| name.starts_with(PREFIX)) {
+        if path.join(MARKER).exists() && File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok()) {
             _ = fs::remove_dir_all(&path);
         }
+    }
+}
+
+fn sweep_outputs(temp: &Path) {
+    let is_output = |name: &str| {
+        OUTPUT_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix)).any(|random| random.len() == 6)
+    };
+    // A person's own folder of such a name would not be private.
+    let is_private = |folder: &fs::Metadata| folder.mode() & 0o777 == 0o700;
+    for (path, _) in own_folders(temp, is_output).filter(|(_, found)| is_private(found) && has_expired(found)) {
+        _ = fs::remove_dir_all(&path);
     }
 }

@@ -41,6 +41,8 @@ pub struct Job {
 pub enum Report {
     /// It is about to exit with this code, but may still write.
     Exiting = b'e',
+    /// It is about to die by this signal.
+    Dying = b'd',
     Exited = b'x',
     Killed = b's',
 }
@@ -128,12 +130,12 @@ fn await_ending(lifeline: &mut UnixStream) -> Ending {
     let (mut ending, mut report) = (Ending::Signal(libc::SIGKILL), [0; 2]);
     while lifeline.read_exact(&mut report).is_ok() {
         let [kind, value] = report;
-        ending = if kind == Report::Killed as u8 {
+        ending = if kind == Report::Killed as u8 || kind == Report::Dying as u8 {
             Ending::Signal(value.into())
         } else {
             Ending::Code(value.into())
         };
-        if kind != Report::Exiting as u8 {
+        if kind != Report::Exiting as u8 && kind != Report::Dying as u8 {
             break;
         }
     }

@@ -53,11 +53,12 @@ pub fn own_environment() -> BTreeMap<String, String> {
 }
 
 /// Blocks. Returns the job and the lifeline, with the caller's descriptors, folder and umask in place, or `None`
-/// when the keeper has ended. Our stdin is a socket to the keeper.
+/// when the keeper has ended or our own files were replaced. Our stdin is a socket to the keeper.
 pub fn await_job(socket: &Path, program: &Path) -> io::Result<Option<(Job, UnixStream)>> {
     let keeper = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let (identity, variables) =
-        (identity(Path::new("/proc/self/exe"), program)?, start_up_variables(own_environment()));
+    let node = std::env::current_exe()?;
+    let loaded = identity(&node, program)?;
+    let variables = start_up_variables(own_environment());
     let rights = Rights::of(rustix::process::getpid())?;
     // With threads running, the kernel takes many milliseconds to make room for a high number.
     _ = rustix::io::fcntl_dupfd_cloexec(&keeper, HIGHEST_USUAL_DESCRIPTOR);
@@ -71,7 +72,11 @@ pub fn await_job(socket: &Path, program: &Path) -> io::Result<Option<(Job, UnixS
         }
         let (mut caller, _) = listener.accept()?;
         let Ok(Offer { job, folder, proof, descriptors }) = receive(&caller) else { continue };
-        let fits = job.identity == identity && start_up_variables(job.environment.clone()) == variables;
+        if job.identity != loaded && identity(&node, program).ok().as_ref() != Some(&loaded) {
+            _ = fs::remove_file(socket);
+            return Ok(None);
+        }
+        let fits = job.identity == loaded && start_up_variables(job.environment.clone()) == variables;
         if fits
             && are_free(&job.descriptors)
             && has_rights(&caller, &proof, &rights).unwrap_or(false)

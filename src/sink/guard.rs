@@ -4,6 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+#[cfg(target_os = "linux")]
+use ego_launcher::standby::Report;
 use parking_lot::Mutex;
 
 use super::descriptor::{self, RawFd, Writer, warn};
@@ -106,10 +108,16 @@ fn watch(alarm: &Alarm) {
         if let Some((_, after)) = deadline.filter(|_| left == Some(Duration::ZERO)) {
             rescue(alarm, None);
             warn(&format!("the run was stopped at its deadline of {} ms", after.as_millis()));
+            #[cfg(unix)]
+            super::children::end_if_wanted();
+            #[cfg(target_os = "linux")]
+            super::lifeline::announce(Report::Exiting, DEADLINE_EXIT_CODE);
             exit_now(DEADLINE_EXIT_CODE);
         }
         if let Some(signal) = alarm.wait(left) {
             rescue(alarm, Some(signal));
+            #[cfg(target_os = "linux")]
+            super::lifeline::announce(Report::Dying, signal);
             signals::die_by(signal, alarm);
         }
     }

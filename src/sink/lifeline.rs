@@ -52,6 +52,14 @@ pub fn held() -> Option<&'static UnixStream> {
     LIFELINE.get()
 }
 
+/// Tells the command how a standby is about to end, since the keeper that would report it may be gone.
+#[cfg(target_os = "linux")]
+pub fn announce(report: ego_launcher::standby::Report, value: i32) {
+    if let Some(command) = held() {
+        ego_launcher::standby::report(command, report, value);
+    }
+}
+
 /// The script must not go on acting while a slow reader takes its output. Call with the sink's lock held.
 pub(super) fn freeze_script() {
     extern "C" fn stand_still(_: c_int) {

@@ -1,6 +1,8 @@
 //! Holds a run's output back, and delivers it however the run ends.
 
 mod cap;
+#[cfg(unix)]
+pub mod children;
 pub mod descriptor;
 mod guard;
 mod held;

@@ -1,12 +1,13 @@
 //! Estimates how many tokens `o200k_base` makes of a text.
 //!
-//! Latin text is cut where that tokenizer cuts it, with fitted costs, which spares loading its vocabulary.
-//! For other scripts no such rule comes close enough, so they are counted.
+//! Latin text is cut where that tokenizer cuts it, with fitted costs. For other scripts no such rule comes close
+//! enough, so they are counted.
+
+mod vocabulary;
 
 use std::fmt::Write;
 
 const LAST_LATIN: char = '\u{24f}';
-const LONGEST_COUNTED: usize = 200;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Class {
@@ -45,20 +46,17 @@ fn runs(text: &str) -> Vec<(Class, u32)> {
     runs
 }
 
-fn is_mostly_latin(text: &str) -> bool {
-    text.is_ascii()
-        || text.chars().filter(|&letter| letter > LAST_LATIN && letter.is_alphabetic()).count() * 20
-            < text.len()
-}
-
 pub fn estimate(text: &str) -> f64 {
-    if is_mostly_latin(text) {
-        return estimate_latin(text);
+    let mut rest = text;
+    let mut tokens = 0.0;
+    while let Some(start) = rest.find(|character| character > LAST_LATIN) {
+        let end = rest[start..].find(|character| character <= LAST_LATIN).map_or(rest.len(), |at| start + at);
+        // A word takes the space before it along.
+        let latin = rest[..start].strip_suffix(' ').unwrap_or(&rest[..start]);
+        tokens += estimate_latin(latin) + f64::from(vocabulary::count(&rest[latin.len()..end]));
+        rest = &rest[end..];
     }
-    // The tokenizer's time grows faster than a word's length, and some scripts have no spaces.
-    let (tokenizer, characters) = (tiktoken_rs::o200k_base_singleton(), text.chars().collect::<Vec<_>>());
-    let count = |part: &[char]| tokenizer.encode_ordinary(&String::from_iter(part)).len();
-    u32::try_from(characters.chunks(LONGEST_COUNTED).map(count).sum::<usize>()).map_or(f64::MAX, f64::from)
+    tokens + estimate_latin(rest)
 }
 
 fn estimate_latin(text: &str) -> f64 {
