@@ -30,3 +30,13 @@ fn seeded() -> proptest::test_runner::Config {
     }
     config
 }
+
+/// Compares `text` with a file of the project, which `UPDATE=1` rewrites first.
+#[cfg(all(test, unix))]
+fn expect_file(path: &str, text: &str) {
+    let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    if std::env::var_os("UPDATE").is_some() {
+        std::fs::write(&path, text).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), text, "{} differs", path.display());
+}

@@ -23,9 +23,9 @@ impl HostClient {
         Ok(Self { client: Client::open(parse(&plan)?, wake)? })
     }
 
-    #[napi(catch_unwind, ts_args_type = "text: string")]
-    pub fn send_cdp(&self, text: JsText) -> Result<()> {
-        let mut bytes = Vec::new();
+    #[napi(catch_unwind, ts_args_type = "text: string, space: number | undefined")]
+    pub fn send_cdp(&self, text: JsText, space: Option<i64>) -> Result<()> {
+        let mut bytes = space.map_or(" ".into(), |id| format!("{} ", id.max(0))).into_bytes();
         text.append_json_to(&mut bytes);
         Ok(self.client.send_cdp(&bytes)?)
     }

@@ -27,20 +27,26 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Connects to `remote`, or without one launches a browser.
+    /// Connects to `remote`, or without one launches a browser. Of `hub`, only the spaces and the store count.
     pub async fn open(
         remote: Option<&Remote>,
         options: &LaunchOptions,
         timeout: Duration,
         throttle: Throttle,
+        hub: HubOptions,
     ) -> Result<Self> {
         match remote {
-            Some(remote) => Self::connect(remote, options, timeout, throttle).await,
-            None => Self::launch(options, timeout, throttle).await,
+            Some(remote) => Self::connect(remote, options, timeout, throttle, hub).await,
+            None => Self::launch(options, timeout, throttle, hub).await,
         }
     }
 
-    async fn launch(options: &LaunchOptions, timeout: Duration, throttle: Throttle) -> Result<Self> {
+    async fn launch(
+        options: &LaunchOptions,
+        timeout: Duration,
+        throttle: Throttle,
+        hub: HubOptions,
+    ) -> Result<Self> {
         let executable = find_browser(options.executable.as_deref())?;
         let scratch = Scratch::create(&scratch_parent(&executable))?;
         let (process, pipe) = match Process::spawn(&executable, options, &scratch.path) {
@@ -52,8 +58,10 @@ impl Browser {
         };
         let socket = Socket::new(pipe);
         let outlet = socket.clone();
-        let hub =
-            Hub::new(Box::new(move |frame| outlet.send(frame)), hub_options(options, process.pid, &scratch));
+        let hub = Hub::new(
+            Box::new(move |frame| outlet.send(frame)),
+            hub_options(options, process.pid, &scratch, hub),
+        );
         let reader = hub.clone();
         let link =
             tokio::spawn(
@@ -69,12 +77,15 @@ impl Browser {
         options: &LaunchOptions,
         timeout: Duration,
         throttle: Throttle,
+        hub: HubOptions,
     ) -> Result<Self> {
         let socket = WebSocket::connect(remote, timeout).await?;
         let scratch = Scratch::create(&std::env::temp_dir())?;
         let (outlet, outgoing) = tokio::sync::mpsc::unbounded_channel();
-        let hub =
-            Hub::new(Box::new(move |frame| drop(outlet.send(frame))), hub_options(options, None, &scratch));
+        let hub = Hub::new(
+            Box::new(move |frame| drop(outlet.send(frame))),
+            hub_options(options, None, &scratch, hub),
+        );
         let reader = hub.clone();
         let link = tokio::spawn(async move {
             socket.run(outgoing, &throttle, |frame| reader.receive_from_browser(frame)).await
@@ -162,12 +173,18 @@ impl Browser {
     }
 }
 
-fn hub_options(options: &LaunchOptions, pid: Option<u32>, scratch: &Scratch) -> HubOptions {
+fn hub_options(
+    options: &LaunchOptions,
+    pid: Option<u32>,
+    scratch: &Scratch,
+    saved: HubOptions,
+) -> HubOptions {
     HubOptions {
         pid,
         download_folder: scratch.path.join("downloads"),
         history: options.history != Some(false),
         ignores_https_errors: options.ignore_https_errors == Some(true),
         proxy_credentials: options.proxy_credentials.clone(),
+        ..saved
     }
 }

@@ -8,11 +8,11 @@ use serde::Deserialize;
 use tokio::sync::watch;
 
 use super::browser::Browser;
-use super::hub::{ClientKind, check_command, refusal_for_limits};
+use super::hub::{ClientKind, HubOptions, check_command, refusal_for_limits};
 use super::inbox::Inbox;
 use super::keeper::{self, AttachOptions};
 use super::process::LaunchOptions;
-use super::protocol::{Kind, Note, Peer};
+use super::protocol::{Kind, Note, Peer, split_space};
 use crate::error::{Code, Error, Result};
 use crate::transport::{Remote, runtime};
 
@@ -28,6 +28,8 @@ pub enum Plan {
         timeout_ms: u64,
     },
     Attach(AttachOptions),
+    /// Like `Attach`, but starts a keeper only if there is saved work to go on with.
+    Resume(AttachOptions),
     StopKeeper(AttachOptions),
 }
 
@@ -35,7 +37,7 @@ type Uplink = Box<dyn Fn(Kind, &[u8]) + Send>;
 
 /// What the task that serves a client shares with it.
 #[derive(Clone)]
-pub struct Line {
+pub struct Link {
     pub inbox: Arc<Inbox>,
     uplink: Arc<Mutex<Option<Uplink>>>,
     closing: watch::Receiver<bool>,
@@ -43,7 +45,7 @@ pub struct Line {
 
 /// Dropping it closes it.
 pub struct Client {
-    line: Line,
+    link: Link,
     close: watch::Sender<bool>,
 }
 
@@ -52,29 +54,31 @@ impl Client {
     pub fn open(plan: Plan, wake: Box<dyn Fn() + Send + Sync>) -> Result<Self> {
         let runtime = runtime()?;
         let (close, closing) = watch::channel(false);
-        let line = Line { inbox: Inbox::new(runtime.clone(), wake), uplink: Arc::default(), closing };
-        let (serving, inbox) = (runtime.spawn(line.clone().serve(plan)), line.inbox.clone());
+        let link = Link { inbox: Inbox::new(runtime.clone(), wake), uplink: Arc::default(), closing };
+        let (serving, inbox) = (runtime.spawn(link.clone().serve(plan)), link.inbox.clone());
         runtime.spawn(async move {
             let reason = serving.await.unwrap_or_else(|panic| Code::OperationFailed.error(panic.to_string()));
             inbox.note(&Note::Closed { failure: reason.into() });
         });
-        Ok(Self { line, close })
+        Ok(Self { link, close })
     }
 
     pub fn inbox(&self) -> &Inbox {
-        &self.line.inbox
+        &self.link.inbox
     }
 
-    pub fn send_cdp(&self, text: &[u8]) -> Result<()> {
+    /// `frame` may begin with the id of a space.
+    pub fn send_cdp(&self, frame: &[u8]) -> Result<()> {
+        let (_, text) = split_space(frame);
         match refusal_for_limits(text, &check_command(text)?) {
-            Some(response) => self.line.inbox.deliver(Kind::Cdp, &response),
-            None => self.send(Kind::Cdp, text),
+            Some(response) => self.link.inbox.deliver(Kind::Cdp, &response),
+            None => self.send(Kind::Cdp, frame),
         }
         Ok(())
     }
 
     pub fn send(&self, kind: Kind, body: &[u8]) {
-        if let Some(uplink) = &*self.line.uplink.lock() {
+        if let Some(uplink) = &*self.link.uplink.lock() {
             uplink(kind, body);
         }
     }
@@ -84,7 +88,7 @@ impl Client {
     }
 }
 
-impl Line {
+impl Link {
     pub fn set_uplink(&self, uplink: impl Fn(Kind, &[u8]) + Send + 'static) {
         *self.uplink.lock() = Some(Box::new(uplink));
     }
@@ -98,10 +102,15 @@ impl Line {
         let throttle = self.inbox.throttle.clone();
         let browser = match plan {
             Plan::Own { remote, launch, timeout_ms } => {
-                Browser::open(remote.as_ref(), &launch, Duration::from_millis(timeout_ms), throttle).await
+                let options = HubOptions::default();
+                Browser::open(remote.as_ref(), &launch, Duration::from_millis(timeout_ms), throttle, options)
+                    .await
             }
             Plan::Attach(options) => {
                 return keeper::attach(&options, &self).await.unwrap_or_else(|error| error);
+            }
+            Plan::Resume(options) => {
+                return keeper::resume(options, &self).await.unwrap_or_else(|error| error);
             }
             Plan::StopKeeper(options) => {
                 return keeper::stop(&options, &self).await.unwrap_or_else(|error| error);
@@ -114,8 +123,8 @@ impl Line {
         let hub = browser.hub.clone();
         let session = async {
             let id = hub.reserve_client();
-            let link = hub.clone();
-            self.set_uplink(move |kind, body| link.receive_from_client(id, kind, body));
+            let receiver = hub.clone();
+            self.set_uplink(move |kind, body| receiver.receive_from_client(id, kind, body));
             if let Err(error) = hub.join(id, self.inbox.clone(), ClientKind::Agent).await {
                 return error.to_string();
             }

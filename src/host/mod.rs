@@ -1,21 +1,23 @@
 //! The `ego` object on stock Chromium.
 
 mod browser;
+mod calls;
+mod cdp;
 mod client;
 mod executable;
 mod hub;
 mod ids;
 mod inbox;
 pub mod keeper;
+mod network;
 mod process;
 mod profile;
 mod protocol;
 mod proxy;
 mod scratch;
 mod snapshot;
-mod spaces;
+mod space;
 mod sqlite;
-mod tab;
 mod view;
 
 pub use self::client::{Client, Plan};

@@ -79,7 +79,8 @@ fn sweep_outputs(temp: &Path) {
     };
     // A person's own folder of such a name would not be private.
     let is_private = |folder: &fs::Metadata| folder.mode() & 0o777 == 0o700;
-    for (path, _) in own_folders(temp, is_output).filter(|(_, found)| is_private(found) && has_expired(found)) {
+    for (path, _) in own_folders(temp, is_output).filter(|(_, found)| is_private(found) && has_expired(found))
+    {
         _ = fs::remove_dir_all(&path);
     }
 }

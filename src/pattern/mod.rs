@@ -51,11 +51,13 @@ impl Pattern {
     }
 
     pub fn too_slow(&self) -> crate::error::Error {
-        Code::InvalidArgument.error(format!("the RegExp {self} backtracks too much, and was stopped. Simplify it"))
+        Code::InvalidArgument
+            .error(format!("the RegExp {self} backtracks too much, and was stopped. Simplify it"))
     }
 
     fn regex(&self) -> Result<&Regex> {
-        let refuse = |cause: String| Code::InvalidArgument.error(format!("cannot use the RegExp {self}: {cause}"));
+        let refuse =
+            |cause: String| Code::InvalidArgument.error(format!("cannot use the RegExp {self}: {cause}"));
         let compile = || {
             if self.source.len() > LONGEST_SOURCE {
                 return Err(refuse("it is longer than 64 KiB".into()));

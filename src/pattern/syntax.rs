@@ -73,7 +73,8 @@ impl Translation<'_> {
 
     /// A dash beside a class such as `\w` is only a dash.
     fn is_range(&self) -> bool {
-        let is_before_class = [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"].iter().any(|class| self.rest.starts_with(class));
+        let is_before_class =
+            [r"\d", r"\D", r"\s", r"\S", r"\w", r"\W"].iter().any(|class| self.rest.starts_with(class));
         !is_before_class && !self.output.ends_with([']', '[', '-'])
     }
 

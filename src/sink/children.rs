@@ -6,7 +6,9 @@ use std::collections::HashMap;
 use std::fs;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use rustix::process::{Pid, Signal, getpgid, getpgrp, getpid, getppid, kill_process, kill_process_group, setpgid};
+use rustix::process::{
+    Pid, Signal, getpgid, getpgrp, getpid, getppid, kill_process, kill_process_group, setpgid,
+};
 
 use super::lifeline;
 

@@ -26,6 +26,18 @@ pub struct Remote {
     pub headers: Vec<(String, String)>,
 }
 
+impl Remote {
+    /// Whether it holds no token: a profile's folder, or a bare port of this machine.
+    pub fn is_public(&self) -> bool {
+        let is_bare_port = |uri: Uri| {
+            uri.path_and_query().is_some_and(|rest| rest == "/")
+                && matches!(uri.host(), Some("127.0.0.1" | "localhost" | "[::1]"))
+        };
+        self.headers.is_empty()
+            && (self.endpoint.starts_with('/') || self.endpoint.parse().is_ok_and(is_bare_port))
+    }
+}
+
 impl std::fmt::Debug for Remote {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.write_str("[hidden]")

@@ -25,7 +25,12 @@ pub async fn secure(stream: TcpStream, host: &str) -> io::Result<TlsStream<TcpSt
     if let Some(path) = std::env::var_os("NODE_EXTRA_CA_CERTS").filter(|path| !path.is_empty()) {
         trusted.extend(CertificateDer::pem_file_iter(path).map_err(io::Error::other)?.flatten());
     }
-    let (provider, mut roots) = (Arc::new(rustls::crypto::ring::default_provider()), RootCertStore::empty());
+    #[allow(
+        deprecated,
+        reason = "ring has no post-quantum key exchange, but builds quickly and runs on every processor"
+    )]
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    let mut roots = RootCertStore::empty();
     roots.add_parsable_certificates(trusted.iter().cloned());
     let usual = WebPkiServerVerifier::builder_with_provider(roots.into(), provider.clone())
         .build()

@@ -1,34 +1,38 @@
-//! A client's CDP commands: checked, helped where stock Chromium needs it, and answered.
+//! From a client to the browser: each DevTools command is checked, and helped where stock Chromium needs it.
 
-use serde::Deserialize;
-use serde::de::IgnoredAny;
-use serde_json::json;
+use serde_json::Value;
 
-use super::pending::Purpose;
-use super::{ClientKind, State, cdp, message, tabs};
+use super::clients::ClientKind;
+use super::message;
+use super::sessions::PageEvents;
+use super::state::{State, Waiter};
 use crate::error::{Code, Result};
 use crate::events::Envelope;
+use crate::host::cdp::{self, Command};
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
-use crate::host::protocol::{Note, TabEvent};
+use crate::host::protocol::{Note, Owner, TabEvent};
+use crate::host::space::Space;
+use crate::host::space::tab::{Placement, crashed};
 
-/// Chromium drops the connection past 100 MiB. The margin is for the id and session that we add.
-const LARGEST_COMMAND: usize = (100 << 20) - 1024;
-/// Chromium's parser gives up past this, with an error that names no command.
-const DEEPEST_COMMAND: usize = 300;
 const REVIVES_A_TAB: [&str; 4] =
     ["Page.navigate", "Page.reload", "Page.navigateToHistoryEntry", "Page.getNavigationHistory"];
-
-/// Our SDK adds this to a command whose effect is to outlast the script, and browsers ignore it.
-#[derive(Deserialize)]
-struct Lasting {
-    #[serde(rename = "egoNativeLasting")]
-    lasting: bool,
-}
+/// What a viewer may do in any tab.
+const WATCHING: [&str; 9] = [
+    "Target.attachToTarget",
+    "Target.detachFromTarget",
+    "Page.enable",
+    "Page.getLayoutMetrics",
+    "Page.getNavigationHistory",
+    "Page.captureScreenshot",
+    "Page.startScreencast",
+    "Page.stopScreencast",
+    "Page.screencastFrameAck",
+];
 
 /// A command as its client knows it.
 pub struct Forwarded {
     pub client: ClientId,
-    id: Vec<u8>,
+    pub id: Vec<u8>,
     pub session: Option<SessionId>,
     pub follow_up: FollowUp,
 }
@@ -39,47 +43,37 @@ pub enum FollowUp {
     None,
     Navigation,
     PageEnable,
-    Created(SpaceId),
+    Created(Placement),
     Activated(TargetId),
     Closed(TargetId),
     FilterTargets(Option<SpaceId>),
 }
 
-/// Refuses text that Chromium would not answer by its id.
-pub fn check_command(text: &[u8]) -> Result<Envelope> {
-    let is_command = |envelope: &Envelope| {
-        envelope.method.string(text).is_some()
-            && serde_json::from_slice::<i64>(envelope.id.json(text)).is_ok()
-            && serde_json::from_slice::<IgnoredAny>(text).is_ok()
-    };
-    let refusal = "a CDP command must be a JSON object with an integer id and a string method";
-    Envelope::scan(text).filter(is_command).ok_or_else(|| Code::InvalidArgument.error(refusal))
-}
-
-/// The error response to a command that is past one of Chromium's limits.
-pub fn refusal_for_limits(text: &[u8], envelope: &Envelope) -> Option<Vec<u8>> {
-    let reason = if text.len() > LARGEST_COMMAND {
-        format!("the command is {} bytes, over Chromium's limit of 100 MiB, and was not sent", text.len())
-    } else if envelope.depth > DEEPEST_COMMAND {
-        format!(
-            "the command nests deeper than Chromium's limit of {DEEPEST_COMMAND} levels, and was not sent"
-        )
-    } else {
-        return None;
-    };
-    let session = crate::json::parse::<SessionId>(envelope.session.json(text)).ok();
-    Some(message::error(envelope.id.json(text), &message::server_error(&reason), session.as_ref()))
+/// A command on its way.
+struct Outgoing<'a> {
+    command: Forwarded,
+    /// The session that it is sent on.
+    session: SessionId,
+    tab: TargetId,
+    method: &'a str,
+    params: &'a [u8],
 }
 
 impl State {
-    pub(super) fn forward(&mut self, id: ClientId, text: &[u8]) {
-        let (Some(client), Some(envelope)) = (self.clients.get(&id), Envelope::scan(text)) else { return };
-        let session = envelope.session.string(text).filter(|id| !id.is_empty());
-        let session = session.map(|id| SessionId::from(&*String::from_utf8_lossy(&id)));
-        let destination = session.clone().unwrap_or_else(|| client.root.clone());
-        let peer = client.peer.clone();
-        let command =
-            Forwarded { client: id, id: envelope.id.json(text).to_vec(), session, follow_up: FollowUp::None };
+    pub(super) fn forward(&mut self, client: ClientId, space: Option<SpaceId>, text: &[u8]) {
+        let (Some(root), Some(envelope)) = (self.clients.begin_command(client, space), Envelope::scan(text))
+        else {
+            return;
+        };
+        let named = envelope.session.string(text).filter(|id| !id.is_empty());
+        let named = named.map(|id| SessionId::from(&*String::from_utf8_lossy(&id)));
+        let session = named.clone().unwrap_or(root);
+        let command = Forwarded {
+            client,
+            id: envelope.id.json(text).to_vec(),
+            session: named,
+            follow_up: FollowUp::None,
+        };
 
         let method = envelope.method.string(text).unwrap_or_default();
         let is_name =
@@ -87,141 +81,171 @@ impl State {
         let Some(method) = std::str::from_utf8(&method).ok().filter(is_name) else {
             return self.refuse(&command, &format!("'{}' wasn't found", String::from_utf8_lossy(&method)));
         };
-        let own = self.sessions.get(&destination).filter(|session| session.client() == Some(id));
-        let (tab, params) = (own.map(|session| session.tab.clone()), envelope.params.json(text));
-        if let Err(refusal) = self.check_access(id, tab.as_ref(), method, params) {
+        let own = self.sessions.get(&session).filter(|session| session.client() == Some(client));
+        let tab = own.map(|session| session.tab().clone());
+        let params = envelope.params.json(text);
+        if let Err(refusal) = self.check_access(client, tab.as_ref(), method, params) {
             let id = serde_json::from_slice(&command.id).unwrap_or_default();
-            return peer.note(&Note::Refused { id, failure: refusal.into() });
+            return self.clients.note(client, &Note::Refused { id, failure: refusal.into() });
         }
         let Some(tab) = tab else {
             let error = br#"{"code":-32001,"message":"Session with given id not found."}"#;
-            return self.deliver(id, &message::error(&command.id, error, None));
+            return self.clients.deliver(client, &message::error(&command.id, error, None));
         };
-        if self.spaces.tab(&tab).is_some_and(|tab| tab.crashed) && !REVIVES_A_TAB.contains(&method) {
-            return self.refuse(&command, &tabs::crashed().to_string());
+        let has_crashed = self.spaces.tab(&tab).is_some_and(|tab| tab.status().has_crashed());
+        if has_crashed && method != "Page.enable" && !REVIVES_A_TAB.contains(&method) {
+            return self.refuse(&command, &crashed().to_string());
         }
-        self.assist(command, &destination, &tab, method, params);
+        self.assist(Outgoing { command, session, tab, method, params });
     }
 
-    fn assist(
+    /// Goes by the tab that the command reaches, else by the space that it names. `tab` is that of its session.
+    fn check_access(
         &mut self,
-        mut command: Forwarded,
-        session: &SessionId,
-        tab: &TargetId,
+        client: ClientId,
+        tab: Option<&TargetId>,
         method: &str,
         params: &[u8],
-    ) {
-        let target = || cdp::read::<cdp::OfTarget>(params).map(|named| named.target_id);
-        let mut destination = None;
-        match method {
-            "Target.createTarget" => return self.create_target_for(command, session, params),
+    ) -> Result<()> {
+        let named = method.starts_with("Target.").then(|| self.named_tab(params)).flatten();
+        let reached = named.as_ref().or(tab).and_then(|target| self.spaces.space_holding(target));
+        if self.clients.kind(client) == Some(ClientKind::Agent) {
+            self.enter(client, reached.map(Space::id).or(self.clients.command_space(client)))
+        } else if WATCHING.contains(&method) || reached.is_some_and(|space| space.owner() != Owner::Agent) {
+            Ok(())
+        } else {
+            Err(Code::OperationFailed.error("the agent has control of this tab"))
+        }
+    }
+
+    fn named_tab(&self, params: &[u8]) -> Option<TargetId> {
+        let by_session =
+            || Some(self.sessions.get(&cdp::read::<cdp::OfSession>(params)?.session_id)?.tab().clone());
+        cdp::read::<cdp::OfTarget>(params).map(|named| named.target_id).or_else(by_session)
+    }
+
+    fn assist(&mut self, mut outgoing: Outgoing<'_>) {
+        let Outgoing { command, session, tab, method, params } = &mut outgoing;
+        let named = || cdp::read::<cdp::OfTarget>(params).map(|named| named.target_id);
+        let counterpart = |state: &Self, session: &SessionId| {
+            let own = state.sessions.get(session).and_then(|session| state.sessions.own_on(session.target()));
+            own.unwrap_or_else(|| session.clone())
+        };
+        match *method {
+            "Target.createTarget" => return self.create_target(outgoing),
             "Browser.setDownloadBehavior" | "Page.setDownloadBehavior" => {
-                return self.set_download_behavior(&command, params);
+                let unknown =
+                    || Code::InvalidArgument.error("behavior must be allow, allowAndName, deny or default");
+                let asked = cdp::read(params).ok_or_else(unknown);
+                return match asked.and_then(|asked| self.downloads.set_wish(command.client, asked)) {
+                    Ok(()) => self.answer(command, b"{}"),
+                    Err(refusal) => self.refuse(command, &refusal.to_string()),
+                };
             }
-            // A permission ends with the session that gave it.
-            "Browser.setPermission" if cdp::read::<Lasting>(params).is_some_and(|asked| asked.lasting) => {
-                return self.transmit(None, method.as_bytes(), params, Some(Purpose::Client(command)));
+            "Page.enable" => return self.enable_page(outgoing),
+            "Page.disable" => {
+                _ = self.sessions.get_mut(session).map(|session| session.set_page_events(PageEvents::Off))
             }
-            "Page.enable" => return self.enable_page(command, session, params),
-            "Page.disable" => _ = self.set_page_enabled(session, false),
             // Only a session that was there when the dialog opened can close it.
             "Page.handleJavaScriptDialog" => {
-                destination = self.spaces.tab(tab).map(|tab| tab.session.clone());
+                *session = self.sessions.own_on(tab).unwrap_or_else(|| session.clone())
             }
             // A session that is new to a stuck page cannot interrupt it, and older browsers keep worlds by session.
             "Runtime.terminateExecution" | "Page.createIsolatedWorld" => {
-                destination = self.counterpart(session);
+                *session = counterpart(self, session)
             }
             "Page.captureScreenshot" => {
-                self.tell(None, "Target.activateTarget", &json!({ "targetId": tab }));
+                self.wire.tell(None, [Command::on_target("Target.activateTarget", tab)]);
                 // It restores the screen size of the session that takes it.
-                if self.spaces.tab(tab).is_some_and(|tab| !tab.settings.all().is_empty()) {
-                    destination = self.counterpart(session);
+                if self.spaces.tab(tab).is_some_and(|tab| tab.settings().changes_screen()) {
+                    *session = counterpart(self, session);
                 }
             }
-            "Input.dispatchMouseEvent" => self.follow_mouse(command.client, session, tab, params),
+            "Input.dispatchMouseEvent" => _ = self.follow_mouse(command.client, session, tab, params),
             "Page.bringToFront" => command.follow_up = FollowUp::Activated(tab.clone()),
             "Target.activateTarget" => {
-                command.follow_up = target().map_or(FollowUp::None, FollowUp::Activated);
+                command.follow_up = named().map_or(FollowUp::None, FollowUp::Activated)
             }
-            "Target.closeTarget" => command.follow_up = target().map_or(FollowUp::None, FollowUp::Closed),
+            "Page.close" => self.prepare_to_close(tab),
+            "Target.closeTarget" => {
+                if let Some(target) = named() {
+                    self.prepare_to_close(&target);
+                    command.follow_up = FollowUp::Closed(target);
+                }
+            }
             "Target.getTargets" => command.follow_up = FollowUp::FilterTargets(self.space_of(command.client)),
-            _ if method.starts_with("Network.") => {
-                return self.assist_network(command, session, tab, method, params);
-            }
-            _ if REVIVES_A_TAB.contains(&method) => command.follow_up = FollowUp::Navigation,
+            _ if method.starts_with("Network.") => _ = self.assist_network(session, tab, method, params),
+            _ if REVIVES_A_TAB.contains(method) => command.follow_up = FollowUp::Navigation,
             _ => {}
         }
-        self.pass_on(command, destination.as_ref().unwrap_or(session), method, params);
+        self.pass_on(outgoing);
     }
 
-    /// The hub's own session on the target of a client's.
-    fn counterpart(&self, session: &SessionId) -> Option<SessionId> {
-        let target = &self.sessions.get(session)?.target;
-        self.sessions
-            .iter()
-            .find(|(_, own)| own.target == *target && own.client().is_none())
-            .map(|(id, _)| id.clone())
+    fn pass_on(&mut self, Outgoing { command, session, method, params, .. }: Outgoing<'_>) {
+        self.wire.send(Some(&session), method, params, Some(Waiter::Client(command)));
     }
 
-    fn follow_mouse(&mut self, client: ClientId, session: &SessionId, tab: &TargetId, params: &[u8]) {
-        let (Some(cdp::MouseEvent { kind, x, y }), Some(session)) =
-            (cdp::read(params), self.sessions.get_mut(session))
-        else {
-            return;
+    fn create_target(&mut self, mut outgoing: Outgoing<'_>) {
+        let space = self.spaces.resolve_or_create(self.clients.command_space(outgoing.command.client));
+        let context = self.spaces.get(space).ok().and_then(Space::context).cloned();
+        let asked = Value::Object(cdp::read(outgoing.params).unwrap_or_default());
+        let params = self.begin_creation(Placement::In(space), context.as_ref(), asked).params.to_string();
+        outgoing.command.follow_up = FollowUp::Created(Placement::In(space));
+        self.pass_on(Outgoing { params: params.as_bytes(), ..outgoing });
+    }
+
+    /// A page that has crashed or shows a dialog would not answer. A session that is new to it learns of the dialog.
+    fn enable_page(&mut self, mut outgoing: Outgoing<'_>) {
+        let Some(session) = self.sessions.get_mut(&outgoing.session) else { return };
+        let status = self.spaces.tab(session.target()).map(crate::host::space::tab::Tab::status);
+        let has_crashed = status.is_some_and(|status| status.has_crashed());
+        let events = if has_crashed { PageEvents::Borrowed } else { PageEvents::On };
+        let was_enabled = session.set_page_events(events) != PageEvents::Off;
+        let Some(status) = status.filter(|status| has_crashed || status.dialog_event().is_some()) else {
+            outgoing.command.follow_up = FollowUp::PageEnable;
+            return self.pass_on(outgoing);
         };
-        let pressed = kind == "mousePressed";
-        session.mouse_is_down = pressed || session.mouse_is_down && kind != "mouseReleased";
-        if self.clients.get(&client).is_some_and(|client| client.kind == ClientKind::Agent) {
-            self.notify(ClientKind::Viewer, tab, TabEvent::Pointer { x, y, pressed });
+        if let Some(dialog) = status.dialog_event().filter(|_| !was_enabled) {
+            let opening = message::event(b"Page.javascriptDialogOpening", dialog, Some(&outgoing.session));
+            self.clients.deliver(outgoing.command.client, &opening);
         }
+        self.answer(&outgoing.command, b"{}");
+        self.wire.send(Some(&outgoing.session), outgoing.method, outgoing.params, None);
     }
 
-    /// Tells the clients of a kind that are attached to `tab`.
-    pub(super) fn notify(&self, kind: ClientKind, tab: &TargetId, event: TabEvent) {
-        let note = Note::Tab { target: tab.clone(), event };
-        for (_, client) in self
-            .clients
-            .iter()
-            .filter(|(id, client)| client.kind == kind && !client.is_asleep && self.is_attached(**id, tab))
-        {
-            client.peer.note(&note);
-        }
+    fn follow_mouse(
+        &mut self,
+        client: ClientId,
+        session: &SessionId,
+        tab: &TargetId,
+        params: &[u8],
+    ) -> Option<()> {
+        let cdp::MouseEvent { kind, x, y } = cdp::read(params)?;
+        self.sessions.get_mut(session)?.follow_mouse(&kind);
+        (self.clients.kind(client)? == ClientKind::Agent).then(|| {
+            self.notify(ClientKind::Viewer, tab, TabEvent::Pointer { x, y, pressed: kind == "mousePressed" })
+        })
     }
 
-    pub(super) fn pass_on(&mut self, command: Forwarded, session: &SessionId, method: &str, params: &[u8]) {
-        self.transmit(Some(session), method.as_bytes(), params, Some(Purpose::Client(command)));
-    }
-
-    fn create_target_for(&mut self, mut command: Forwarded, session: &SessionId, params: &[u8]) {
-        let selected = self.clients.get(&command.client).and_then(|client| client.selected);
-        let space = self.spaces.resolve_or_create(selected);
-        let params = self.begin_creation(space, cdp::read(params).unwrap_or_default());
-        command.follow_up = FollowUp::Created(space);
-        self.pass_on(command, session, "Target.createTarget", params.to_string().as_bytes());
-    }
-
-    pub(super) fn answer(&mut self, command: &Forwarded, result: &[u8]) {
-        let mut filtered = None;
-        match &command.follow_up {
-            FollowUp::Created(space) => _ = self.end_creation(*space, Some(result)),
-            FollowUp::Activated(target) => self.spaces.activate(target),
-            FollowUp::Closed(target) => self.remove_tab(target),
-            FollowUp::FilterTargets(space) => filtered = Some(self.without_others_targets(*space, result)),
+    /// May pick another session for the command.
+    fn assist_network(
+        &mut self,
+        id: &mut SessionId,
+        tab: &TargetId,
+        method: &str,
+        params: &[u8],
+    ) -> Option<()> {
+        let tab = self.spaces.tab(tab).filter(|tab| tab.records())?;
+        let session = self.sessions.get_mut(id)?;
+        match method {
+            "Network.getResponseBody" | "Network.getRequestPostData" => {
+                let holder = tab.history().session_of(&cdp::read::<cdp::OfRequest>(params)?.request_id)?;
+                *id = self.sessions.identify(holder)?.0;
+            }
+            "Network.enable" | "Network.disable" => session.set_network_enabled(method == "Network.enable"),
+            _ if session.claim_network() => self.wire.tell(Some(id), [Command::bare("Network.enable")]),
             _ => {}
         }
-        let result = filtered.as_deref().unwrap_or(result);
-        self.deliver(command.client, &message::result(&command.id, result, command.session.as_ref()));
-    }
-
-    pub(super) fn answer_with_error(&mut self, command: &Forwarded, error: &[u8]) {
-        if let FollowUp::Created(space) = command.follow_up {
-            self.end_creation(space, None);
-        }
-        self.deliver(command.client, &message::error(&command.id, error, command.session.as_ref()));
-    }
-
-    pub(super) fn refuse(&mut self, command: &Forwarded, reason: &str) {
-        self.answer_with_error(command, &message::server_error(reason));
+        Some(())
     }
 }

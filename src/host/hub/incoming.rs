@@ -1,131 +1,157 @@
-//! Sends each message from the browser to whom it belongs.
+//! From the browser to whom each message belongs: a waiter, a client, or a part of the hub.
 
-use super::cdp::{self, read};
-use super::pending::Purpose;
-use super::{ClientKind, Role, Session, State, message};
+use super::clients::ClientKind;
+use super::commands::FollowUp;
+use super::sessions::{Role, Session};
+use super::state::{State, Waiter};
+use super::{discovery, downloads, message, routing};
 use crate::error::Code;
 use crate::events::Envelope;
+use crate::host::cdp::{self, Command, read};
 use crate::host::ids::{ClientId, SessionId, TargetId};
+use crate::host::network::interception::PausedRequest;
+use crate::host::space::tab::crashed;
 
-const MOST_ORIGINS: usize = 1000;
-const MOST_ANNOUNCED_POPUPS: usize = 16;
+/// The page keeps each logged object alive for us until we let go of them.
+const EVENTS_BETWEEN_RELEASES: u64 = 256;
 
+/// The functions that return an `Option` give `None` for an event that lacks what they need.
 impl State {
-    pub(super) fn receive(&mut self, message: &[u8]) {
-        let Some(envelope) = Envelope::scan(message) else { return };
+    pub(super) fn receive(&mut self, message: &[u8]) -> Option<()> {
+        let envelope = Envelope::scan(message)?;
         if envelope.id.is_present() {
-            return self.receive_response(message, &envelope);
+            let waiter = self.wire.take(serde_json::from_slice(envelope.id.json(message)).ok()?)?;
+            let error = envelope.error.json(message);
+            self.settle(
+                waiter,
+                if error.is_empty() { Ok(envelope.result.json(message)) } else { Err(error) },
+            );
+            return Some(());
         }
-        let method = envelope.method.string(message).unwrap_or_default();
-        let session = envelope.session.string(message).unwrap_or_default();
-        let (Ok(method), Ok(session)) = (std::str::from_utf8(&method), std::str::from_utf8(&session)) else {
-            return;
-        };
+        let method = envelope.method.string(message)?;
+        let method = std::str::from_utf8(&method).ok()?;
         let params = envelope.params.json(message);
-        match self.sessions.get_key_value(session).map(|(id, session)| (id.clone(), session.role)) {
-            None if session.is_empty() => _ = self.receive_root_event(method, params),
-            None => {}
-            Some((id, Role::HubTab | Role::HubFrame(_) | Role::HubWorker)) => {
-                _ = self.receive_tab_event(&id, method, params);
-            }
-            Some((id, Role::ClientRoot(client))) => {
+        let Some(session) = envelope.session.string(message).filter(|id| !id.is_empty()) else {
+            return self.receive_root_event(method, params);
+        };
+        match self.sessions.identify(std::str::from_utf8(&session).ok()?)? {
+            (id, Role::ClientRoot(client)) => {
                 let event = message::event(method.as_bytes(), params, None);
-                self.receive_client_event(client, &id, method, params, &event);
+                self.receive_client_event(client, &id, method, params, &event)
             }
-            Some((id, Role::Client(client))) => {
-                _ = self.receive_client_event(client, &id, method, params, message);
-            }
+            (id, Role::Client(client)) => self.receive_client_event(client, &id, method, params, message),
+            (id, role) => self.receive_tab_event(&id, role, method, params),
         }
     }
 
-    fn receive_response(&mut self, message: &[u8], envelope: &Envelope) {
-        let id = serde_json::from_slice(envelope.id.json(message)).unwrap_or(0);
-        let Some(pending) = self.pending.remove(&id) else { return };
-        let (result, error) = (envelope.result.json(message), envelope.error.json(message));
-        match pending.purpose {
-            Purpose::Client(command) if error.is_empty() => self.answer(&command, result),
-            Purpose::Client(command) => self.answer_with_error(&command, error),
-            Purpose::Hub(then) if error.is_empty() => then(self, Ok(result)),
-            Purpose::Hub(then) => {
-                let reason = read::<cdp::Refusal>(error).map(|refusal| refusal.message);
-                then(
-                    self,
-                    Err(Code::OperationFailed.error(reason.unwrap_or_else(|| "the browser refused".into()))),
-                );
-            }
-        }
-    }
-
-    /// This and the functions below give `None` for an event that lacks what they need.
     fn receive_root_event(&mut self, method: &str, params: &[u8]) -> Option<()> {
         match method {
             "Target.attachedToTarget" => self.adopt_tab(&read(params)?),
             "Target.detachedFromTarget" => self.forget_session(&read::<cdp::OfSession>(params)?.session_id),
-            "Target.targetInfoChanged" => self.update_tab(&read::<cdp::InfoChanged>(params)?.target_info),
-            "Target.targetCrashed" => self.mark_crashed(&read::<cdp::OfTarget>(params)?.target_id),
-            "Browser.downloadWillBegin" => self.begin_download(&read(params)?, params),
-            "Browser.downloadProgress" => self.follow_download(read(params)?),
+            "Target.targetInfoChanged" => {
+                let info = read::<cdp::InfoChanged>(params)?.target_info;
+                self.spaces.tab_mut(&info.target_id)?.status_mut().update(&info);
+            }
+            "Target.targetCrashed" => self.mark_crashed(&read::<cdp::OfTarget>(params)?.target_id)?,
+            "Browser.downloadWillBegin" => downloads::begin(self, &read(params)?, params),
+            "Browser.downloadProgress" => downloads::follow(self, params)?,
             _ => {}
         }
         Some(())
     }
 
-    fn receive_tab_event(&mut self, id: &SessionId, method: &str, params: &[u8]) -> Option<()> {
-        let session = self.sessions.get(id)?;
-        let (target, is_tab) = (session.tab.clone(), session.role == Role::HubTab);
+    fn receive_tab_event(&mut self, id: &SessionId, role: Role, method: &str, params: &[u8]) -> Option<()> {
+        let tab = self.sessions.get(id)?.tab().clone();
+        let is_top = role == Role::HubTab;
         match method {
-            "Target.attachedToTarget" => self.adopt_child(id, &target, &read(params)?),
+            "Target.attachedToTarget" => self.adopt_child(id, &tab, &read(params)?),
             "Target.detachedFromTarget" => self.forget_session(&read::<cdp::OfSession>(params)?.session_id),
-            "Page.javascriptDialogOpening" if is_tab => self.open_dialog(&target, params),
-            "Page.javascriptDialogClosed" if is_tab => self.close_dialog(&target, params),
-            "Inspector.targetCrashed" if is_tab => self.mark_crashed(&target),
-            "Inspector.targetReloadedAfterCrash" if is_tab => self.spaces.tab_mut(&target)?.crashed = false,
-            "Fetch.requestPaused" => self.route_request(id, &target, read(params)?, None),
-            "Fetch.authRequired" => self.authenticate(id, &read(params)?),
-            _ if method.starts_with("Page.") => self.follow_page(&target, method, params)?,
-            _ => self.record(id, &target, method, params),
+            "Page.javascriptDialogOpening" if is_top => self.open_dialog(&tab, method, params)?,
+            "Page.javascriptDialogClosed" if is_top => {
+                self.spaces.tab_mut(&tab)?.status_mut().set_dialog(None);
+                self.relay(&tab, Session::hears_page, method, params);
+            }
+            "Inspector.targetCrashed" if is_top => self.mark_crashed(&tab)?,
+            "Inspector.targetReloadedAfterCrash" if is_top => {
+                self.spaces.tab_mut(&tab)?.status_mut().set_crashed(false)
+            }
+            "Fetch.requestPaused" => {
+                routing::route(
+                    self,
+                    PausedRequest { session: id.clone(), tab, event: read(params)?, handler: None },
+                );
+            }
+            "Fetch.authRequired" => {
+                self.wire.tell(Some(id), [self.interception.authenticate(&read(params)?)])
+            }
+            _ if method.starts_with("DOMStorage.") => self.spaces.follow_storage(&tab, read(params)?)?,
+            _ if method.starts_with("Page.") => self.follow_page(&tab, method, params)?,
+            _ => self.record(id, role, &tab, method, params)?,
         }
         Some(())
     }
 
     fn follow_page(&mut self, target: &TargetId, method: &str, params: &[u8]) -> Option<()> {
+        self.relay(target, Session::borrows_page, method, params);
         let tab = self.spaces.tab_mut(target)?;
-        let frame_event = || read::<cdp::FrameEvent>(params);
-        match method {
-            "Page.frameAttached" => _ = tab.frames.insert(frame_event()?.frame_id),
-            "Page.frameDetached" => {
-                let event = frame_event().filter(|event| event.reason.as_deref() != Some("swap"))?;
-                tab.frames.remove(&event.frame_id);
-                tab.history.end_frame(&event.frame_id);
+        let navigated = tab.follow_page(method, params).filter(|_| tab.is_in_use());
+        if method == "Page.frameStoppedLoading" && !tab.status().is_loading() {
+            for session in self.sessions.end_borrowing(target) {
+                self.wire.tell(Some(&session), [Command::bare("Page.enable")]);
             }
-            "Page.frameStartedNavigating" => {
-                tab.loading = frame_event().filter(|event| event.frame_id == *target)?.url;
-            }
-            "Page.frameStoppedLoading" | "Page.navigatedWithinDocument"
-                if frame_event()?.frame_id == *target && tab.has_document =>
-            {
-                tab.loading = None;
-            }
-            "Page.windowOpen" => {
-                tab.announced_popups.truncate(MOST_ANNOUNCED_POPUPS);
-                tab.announced_popups.push_back(read::<cdp::WithUrl>(params)?.url);
-            }
-            "Page.frameNavigated" => {
-                let cdp::FrameNavigated { frame } = read(params)?;
-                if frame.id == *target {
-                    (tab.url, tab.loading, tab.has_document) = (frame.url, None, true);
-                    tab.announced_popups.clear();
-                    tab.world = None;
-                    tab.history.begin_document(&frame.loader_id);
-                }
-                let space = tab.space.filter(|_| tab.in_use && frame.security_origin.starts_with("http"))?;
-                let origins = &mut self.spaces.get_mut(space).ok()?.origins;
-                if origins.len() < MOST_ORIGINS {
-                    origins.insert(frame.security_origin);
-                }
-            }
-            _ => {}
         }
+        let space = tab.space()?;
+        self.spaces.get_mut(space).ok()?.note_origin(navigated?.security_origin);
+        Some(())
+    }
+
+    fn record(
+        &mut self,
+        session: &SessionId,
+        role: Role,
+        target: &TargetId,
+        method: &str,
+        params: &[u8],
+    ) -> Option<()> {
+        let is_network = method.starts_with("Network.");
+        // What was logged while the tab was a person's is theirs.
+        if !is_network && self.sessions.get(session)?.replays_console() {
+            return None;
+        }
+        let tabs = self.spaces.tabs().count();
+        let tab = self.spaces.tab_mut(target).filter(|tab| tab.records())?;
+        let serial = tab.history_mut().record(session, method, params, tabs);
+        if is_network {
+            self.relay(target, |session| session.shares_network_of(role), method, params);
+        } else if serial? % EVENTS_BETWEEN_RELEASES == 0 {
+            self.wire.tell(Some(session), [Command::release_objects("console")]);
+        }
+        Some(())
+    }
+
+    /// The page answers nothing until the dialog closes.
+    fn open_dialog(&mut self, tab: &TargetId, method: &str, params: &[u8]) -> Option<()> {
+        self.spaces.tab_mut(tab)?.status_mut().set_dialog(Some(params));
+        self.relay(tab, Session::hears_page, method, params);
+        let is_enabling = |waiter: &Waiter| matches!(waiter, Waiter::Client(command) if command.follow_up == FollowUp::PageEnable);
+        for enabling in
+            self.wire.take_if(|session, waiter| self.sessions.is_in_tab(session, tab) && is_enabling(waiter))
+        {
+            self.settle(enabling, Ok(b"{}"));
+        }
+        let own = self.wire.take_if(|session, waiter| {
+            self.sessions.is_in_tab(session, tab) && matches!(waiter, Waiter::Hub(_))
+        });
+        self.fail(own, &Code::OperationFailed.error("a dialog has opened"));
+        Some(())
+    }
+
+    fn mark_crashed(&mut self, tab: &TargetId) -> Option<()> {
+        self.spaces.tab_mut(tab)?.status_mut().set_crashed(true);
+        let navigates = |waiter: &Waiter| matches!(waiter, Waiter::Client(command) if command.follow_up == FollowUp::Navigation);
+        let lost =
+            self.wire.take_if(|session, waiter| self.sessions.is_in_tab(session, tab) && !navigates(waiter));
+        self.fail(lost, &crashed());
         Some(())
     }
 
@@ -149,28 +175,40 @@ impl State {
                 let holder = self
                     .spaces
                     .tab_holding(&target)
-                    .or_else(|| self.spaces.tab(&self.sessions.get(session)?.tab));
-                let tab = holder.map_or(&target, |tab| &tab.target).clone();
-                self.sessions
-                    .insert(session_id, Session::new(Role::Client(client), &target, &tab, Some(session)));
-                if self.clients.get(&client)?.kind == ClientKind::Agent {
+                    .or_else(|| self.spaces.tab(self.sessions.get(session)?.tab()));
+                let tab = holder.map_or(&target, |tab| tab.target()).clone();
+                self.sessions.add(&session_id, Role::Client(client), &target, &tab, Some(session));
+                if self.clients.kind(client)? == ClientKind::Agent {
                     self.put_to_use(&tab);
                 }
-                self.deliver(client, event);
+                self.clients.deliver(client, event);
             }
             "Target.detachedFromTarget" => {
-                self.deliver(client, event);
+                self.clients.deliver(client, event);
                 self.forget_session(&read::<cdp::OfSession>(params)?.session_id);
             }
             "Target.targetCreated"
             | "Target.targetInfoChanged"
             | "Target.targetDestroyed"
             | "Target.targetCrashed" => {
-                self.relay_discovery(client, method, params, event);
+                self.relay_discovery(client, method, event)?;
             }
-            _ if self.is_awake(client) => self.deliver(client, event),
+            _ if self.clients.is_awake(client) => self.clients.deliver(client, event),
             _ => {}
         }
         Some(())
+    }
+
+    pub(super) fn relay_discovery(&mut self, client: ClientId, method: &str, event: &[u8]) -> Option<()> {
+        let params = Envelope::scan(event)?.params.json(event);
+        let info = read::<cdp::InfoChanged>(params).map(|changed| changed.target_info);
+        let is_visible =
+            info.as_ref().and_then(|info| discovery::is_visible(&self.spaces, self.space_of(client), info));
+        let target =
+            info.map(|info| info.target_id).or_else(|| Some(read::<cdp::OfTarget>(params)?.target_id))?;
+        self.clients
+            .discovery(client)?
+            .admits(method, target, is_visible, event)
+            .then(|| self.clients.deliver(client, event))
     }
 }

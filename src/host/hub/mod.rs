@@ -1,53 +1,59 @@
 //! One browser, shared by any number of clients.
 //!
-//! All state is behind one lock and changes in the order of the browser's messages. Only work that
-//! takes several round trips is a task.
+//! The hub passes messages between them, and feeds its parts from what passes. Work that takes several round
+//! trips is in `calls`.
 
-mod access;
-mod calls;
-mod capture;
-mod cdp;
+mod clients;
 mod commands;
-mod dialogs;
 mod discovery;
 mod downloads;
-mod frame_reader;
 mod incoming;
-mod interception;
+mod limits;
 mod message;
-mod pages;
-mod pending;
-mod recording;
-mod tab_calls;
+#[cfg(test)]
+mod replay;
+pub mod routing;
+mod sessions;
+mod state;
 mod tabs;
+#[cfg(test)]
+mod tests;
+mod wire;
 
-use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
-pub use self::commands::{check_command, refusal_for_limits};
-use self::pending::Pending;
-use super::ids::{ClientId, RequestId, SessionId, SpaceId, TargetId};
-use super::protocol::{Kind, Note, Peer, Ready};
+pub use self::clients::ClientKind;
+use self::commands::FollowUp;
+pub use self::limits::{check_command, refusal_for_limits};
+pub use self::sessions::Role;
+pub use self::state::State;
+use self::state::{BrowserFacts, SpareWindow, Waiter};
+use self::wire::{Sender, Wire};
+use super::calls::{self, Services};
+use super::cdp::{self, Command};
+use super::ids::{ClientId, SessionId};
+use super::keeper::Store;
+use super::network::downloads::Downloads;
+use super::network::interception::Interception;
+use super::protocol::{Kind, Note, Owner, Peer, Ready, split_space};
 use super::proxy::Credentials;
-use super::spaces::{Owner, Spaces};
-use super::view::View;
+use super::space::Spaces;
 use crate::error::{Code, Error, Result};
 
-pub type Sender = Box<dyn Fn(Vec<u8>) + Send>;
-
 /// A page may be busy for long. The browser's own process never is, unless it is frozen.
-const PAGE_PATIENCE: Duration = Duration::from_mins(1);
-const BROWSER_PATIENCE: Duration = Duration::from_secs(15);
+const PAGE_TIMEOUT: Duration = Duration::from_mins(1);
+pub const BROWSER_TIMEOUT: Duration = Duration::from_secs(15);
 
+#[derive(Default)]
 pub struct HubOptions {
     /// Only a launched browser has one.
     pub pid: Option<u32>,
@@ -55,6 +61,10 @@ pub struct HubOptions {
     pub history: bool,
     pub ignores_https_errors: bool,
     pub proxy_credentials: Option<Credentials>,
+    /// Those of an earlier keeper.
+    pub spaces: Spaces,
+    /// Only a keeper has one.
+    pub store: Option<Arc<Store>>,
 }
 
 pub struct Hub {
@@ -62,102 +72,7 @@ pub struct Hub {
     runtime: Handle,
     /// Unique to this hub, since the refs in a world are only good with its record of their numbers.
     world: String,
-    /// Held while a space gets its first tab, so that it gets only one.
-    first_tab: tokio::sync::Mutex<()>,
-    view: Mutex<Option<View>>,
-}
-
-struct State {
-    browser: Sender,
-    options: HubOptions,
-    version: String,
-    headless: bool,
-    ended: Option<Error>,
-    last_id: u32,
-    pending: HashMap<u32, Pending>,
-    last_client: ClientId,
-    clients: HashMap<ClientId, Client>,
-    sessions: HashMap<SessionId, Session>,
-    spaces: Spaces,
-    placement: tabs::Placement,
-    downloads: downloads::Downloads,
-    /// Requests that wait for a script's route handler.
-    paused: HashMap<RequestId, interception::Paused>,
-    /// Requests for which the proxy has been given its credentials.
-    authenticated: HashSet<RequestId>,
-    hub: std::sync::Weak<Hub>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ClientKind {
-    Agent,
-    /// A person in the live view.
-    Viewer,
-}
-
-struct Client {
-    peer: Arc<dyn Peer>,
-    kind: ClientKind,
-    /// It hears only what it would otherwise be wrong about: dialogs, and the end of its sessions.
-    is_asleep: bool,
-    /// Its own session on the browser, which stands in for the root and keeps clients apart.
-    root: SessionId,
-    selected: Option<SpaceId>,
-    /// Targets that discovery has told it about.
-    discovered: HashSet<TargetId>,
-    /// Announcements of tabs whose space is not known yet.
-    undecided: Vec<(TargetId, Vec<u8>)>,
-    downloads: Option<downloads::DownloadBehavior>,
-}
-
-#[allow(clippy::struct_excessive_bools, reason = "independent facts")]
-struct Session {
-    role: Role,
-    target: TargetId,
-    /// The tab that it is in; the session's own target if it is in none.
-    tab: TargetId,
-    parent: Option<SessionId>,
-    page_enabled: bool,
-    /// A client's session that gets the network events of the hub's, to spare the page a second set.
-    shares_network: bool,
-    /// It has also turned the domain on for itself, and needs only the events of frames and workers.
-    owns_network: bool,
-    mouse_is_down: bool,
-    /// A session of the hub's that is being told what was logged before it recorded.
-    replays_console: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Role {
-    HubTab,
-    /// On a cross-process frame; the number tells its nodes from those of other processes.
-    HubFrame(i64),
-    HubWorker,
-    ClientRoot(ClientId),
-    Client(ClientId),
-}
-
-impl Session {
-    fn new(role: Role, target: &TargetId, tab: &TargetId, parent: Option<&SessionId>) -> Self {
-        Self {
-            role,
-            target: target.clone(),
-            tab: tab.clone(),
-            parent: parent.cloned(),
-            page_enabled: false,
-            shares_network: false,
-            owns_network: false,
-            mouse_is_down: false,
-            replays_console: false,
-        }
-    }
-
-    fn client(&self) -> Option<ClientId> {
-        match self.role {
-            Role::ClientRoot(id) | Role::Client(id) => Some(id),
-            _ => None,
-        }
-    }
+    services: Services,
 }
 
 impl Hub {
@@ -166,31 +81,43 @@ impl Hub {
         let birth = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros();
         Arc::new_cyclic(|hub| {
             let state = State {
-                browser,
-                options,
-                version: String::new(),
-                headless: false,
+                browser: BrowserFacts {
+                    pid: options.pid,
+                    keeps_history: options.history,
+                    ignores_https_errors: options.ignores_https_errors,
+                    is_saved: options.store.is_some(),
+                    ..BrowserFacts::default()
+                },
+                wire: Wire::new(browser),
+                clients: clients::Clients::default(),
+                sessions: sessions::Sessions::default(),
+                spaces: options.spaces,
+                downloads: Downloads::new(options.download_folder),
+                interception: Interception::new(options.proxy_credentials),
+                spare_window: SpareWindow::None,
+                last_emptying: None,
                 ended: None,
-                last_id: 0,
-                pending: HashMap::new(),
-                last_client: 0,
-                clients: HashMap::new(),
-                sessions: HashMap::new(),
-                spaces: Spaces::default(),
-                placement: tabs::Placement::default(),
-                downloads: downloads::Downloads::default(),
-                paused: HashMap::new(),
-                authenticated: HashSet::new(),
                 hub: hub.clone(),
             };
             Self {
                 state: Mutex::new(state),
                 runtime: Handle::current(),
                 world: format!("ego-native-{birth}"),
-                first_tab: tokio::sync::Mutex::default(),
-                view: Mutex::default(),
+                services: Services::new(options.store),
             }
         })
+    }
+
+    pub(super) fn lock(&self) -> MutexGuard<'_, State> {
+        self.state.lock()
+    }
+
+    pub(super) fn services(&self) -> &Services {
+        &self.services
+    }
+
+    pub(super) fn world(&self) -> &str {
+        &self.world
     }
 
     /// Learns what the browser is, and takes hold of its tabs. The caller bounds the time.
@@ -201,225 +128,181 @@ impl Hub {
             product: String,
             user_agent: String,
         }
-        let answer = self.ask_within(Duration::MAX, None, "Browser.getVersion", json!({})).await?;
-        let version: Version = read_result("Browser.getVersion", &answer)?;
-        let pages = json!([{ "type": "page" }]);
+        let command = Command::bare("Browser.getVersion");
+        let version: Version = read_result(&command, &self.ask_within(Duration::MAX, None, &command).await?)?;
         {
-            let mut state = self.state.lock();
-            state.version = version.product.rsplit('/').next().unwrap_or_default().into();
-            state.headless = version.user_agent.contains("Headless");
-            state.watch_downloads(None);
-            state.tell(None, "Target.setDiscoverTargets", &json!({ "discover": true, "filter": pages }));
+            let state = &mut *self.lock();
+            state.browser.version = version.product.rsplit('/').next().unwrap_or_default().into();
+            state.browser.user_agent = version.user_agent;
+            let discover = json!({ "discover": true, "filter": [{ "type": "page" }] });
+            let watch = state.downloads.watch(None, state.browser.is_ours());
+            state.wire.tell(None, [watch, Command::new("Target.setDiscoverTargets", discover)]);
         }
-        let attach =
-            json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": pages });
-        self.ask_within(Duration::MAX, None, "Target.setAutoAttach", attach).await?;
-        self.state.lock().placement.started = true;
+        self.ask_within(Duration::MAX, None, &Command::attach_to(&["page"])).await?;
+        self.lock().browser.has_started = true;
         Ok(())
     }
 
     pub fn reserve_client(&self) -> ClientId {
-        let mut state = self.state.lock();
-        state.last_client += 1;
-        state.last_client
+        self.lock().clients.reserve()
     }
 
     /// Adds a client, and tells it that it may send.
     pub async fn join(&self, id: ClientId, peer: Arc<dyn Peer>, kind: ClientKind) -> Result<()> {
         let cdp::OfSession { session_id: root } =
-            self.call(None, "Target.attachToBrowserTarget", json!({})).await?;
-        let mut state = self.state.lock();
+            self.call(None, Command::bare("Target.attachToBrowserTarget")).await?;
+        let mut state = self.lock();
         state.ended.clone().map_or(Ok(()), Err)?;
-        let nowhere = TargetId::default();
-        state.sessions.insert(root.clone(), Session::new(Role::ClientRoot(id), &nowhere, &nowhere, None));
-        let HubOptions { pid, history, .. } = state.options;
+        state.sessions.add(&root, Role::ClientRoot(id), &"".into(), &"".into(), None);
         peer.note(&Note::Ready(Ready {
-            pid,
+            pid: state.browser.pid,
             holder: std::process::id(),
-            history,
-            headless: state.headless,
+            version: state.browser.version.clone(),
+            history: state.browser.keeps_history,
+            headless: state.browser.is_headless(),
             world: self.world.clone(),
         }));
-        let (selected, discovered, undecided, downloads) = Default::default();
-        state.clients.insert(
-            id,
-            Client { peer, kind, is_asleep: false, root, selected, discovered, undecided, downloads },
-        );
+        state.clients.add(id, peer, kind, root);
         Ok(())
     }
 
     /// Ends what the client has left half done, and detaches its sessions. Its spaces stay.
     pub fn leave(&self, id: ClientId) {
-        let mut state = self.state.lock();
-        let Some(client) = state.clients.remove(&id) else { return };
-        state.drop_route_handlers(id);
-        let is_dragging = |session: &Session| session.mouse_is_down && session.client() == Some(id);
-        let dragging: Vec<_> = state
-            .sessions
-            .iter()
-            .filter(|(_, session)| is_dragging(session))
-            .map(|(id, _)| id.clone())
-            .collect();
-        for session in dragging {
+        let state = &mut *self.lock();
+        let Some(root) = state.clients.remove(id) else { return };
+        routing::drop_handlers_of(state, id);
+        state.downloads.forget_client(id);
+        for session in state.sessions.holding_mouse(id) {
             // An open drag would swallow all later input.
-            state.tell(Some(&session), "Input.cancelDragging", &json!({}));
+            state.wire.tell(Some(&session), [Command::bare("Input.cancelDragging")]);
         }
-        state.forget_session(&client.root);
-        state.tell(None, "Target.detachFromTarget", &json!({ "sessionId": client.root }));
+        state.forget_session(&root);
+        // Some of its commands went by the hub's own sessions.
+        state.wire.take_if(|_, waiter| {
+            matches!(waiter, Waiter::Client(command) if command.client == id && command.follow_up == FollowUp::None)
+        });
+        state.wire.tell(None, [Command::new("Target.detachFromTarget", json!({ "sessionId": root }))]);
     }
 
     pub fn receive_from_client(self: &Arc<Self>, client: ClientId, kind: Kind, body: &[u8]) {
-        match kind {
-            Kind::Cdp => self.state.lock().forward(client, body),
-            Kind::Control => self.serve(client, body),
+        let _context = self.runtime.enter();
+        if kind == Kind::Control {
+            return calls::serve(self, client, body);
         }
+        let (space, command) = split_space(body);
+        let mut state = self.lock();
+        let is_agent = state.clients.kind(client) == Some(ClientKind::Agent);
+        let named = state.spaces.resolve(space).and_then(|id| state.spaces.get(id).ok());
+        let Some(dormant) =
+            named.filter(|named| is_agent && named.dormant_tabs().is_some()).map(super::space::Space::id)
+        else {
+            return state.forward(client, space, command);
+        };
+        let hub = self.clone();
+        let command = command.to_vec();
+        self.runtime.spawn(async move {
+            _ = calls::open_space(&hub, dormant).await;
+            hub.lock().forward(client, space, &command);
+        });
     }
 
     pub fn receive_from_browser(&self, message: &[u8]) {
-        self.state.lock().receive(message);
+        self.lock().receive(message);
     }
 
     /// Asks the browser to save its profile and exit.
     pub fn close_browser(&self) {
-        self.state.lock().tell(None, "Browser.close", &json!({}));
+        self.lock().wire.tell(None, [Command::bare("Browser.close")]);
     }
 
     /// The browser is gone: everything that waits fails with `reason`.
     pub fn end(&self, reason: &Error) {
-        self.view.lock().take();
-        let mut state = self.state.lock();
+        self.services.close_view();
+        let mut state = self.lock();
         state.ended = Some(reason.clone());
-        state.browser = Box::new(drop);
-        for (_, client) in state.clients.drain() {
-            client.peer.note(&Note::Closed { failure: reason.clone().into() });
-        }
-        state.fail_pending(reason, |_, _| true);
+        state.wire.cut();
+        state.clients.dismiss_all(&Note::Closed { failure: reason.clone().into() });
+        let waiters = state.wire.take_if(|_, _| true);
+        state.fail(waiters, reason);
     }
 
     pub fn sleeping_clients(&self) -> usize {
-        self.state.lock().clients.values().filter(|client| client.is_asleep).count()
+        self.lock().clients.sleeping()
     }
 
-    pub fn space_names(&self) -> Vec<String> {
-        self.state.lock().spaces.all.iter().map(|space| space.name.clone()).collect()
+    pub fn has_running_script(&self) -> bool {
+        self.lock().clients.awake(ClientKind::Agent).next().is_some()
+    }
+
+    /// How long ago a space lost its last tab, if one ever has.
+    pub(super) fn since_last_emptying(&self) -> Option<Duration> {
+        self.lock().last_emptying.map(|time| time.elapsed())
     }
 
     /// Whether a person holds or watches a space. A finished one counts only where they can see it.
     pub fn is_needed_by_user(&self) -> bool {
-        let (has_view, state) = (self.view.lock().is_some(), self.state.lock());
-        let shows_finished = state.options.pid.is_some() && (has_view || !state.headless);
+        let has_view = self.services.has_view();
+        let state = self.lock();
+        let shows_finished = state.browser.is_ours() && (has_view || !state.browser.is_headless());
         let is_held = |owner| owner == Owner::AgentDelegatedToUser || owner == Owner::User && shows_finished;
-        state.spaces.all.iter().any(|space| is_held(space.owner))
-            || state.clients.values().any(|client| client.kind == ClientKind::Viewer)
-    }
-
-    /// Returns its URL. One that is open stays, unless another port is asked for.
-    async fn open_view(self: &Arc<Self>, port: Option<u16>, page: String) -> Result<String> {
-        if let Some(open) = self.view.lock().as_ref().filter(|open| port.is_none_or(|port| port == open.port))
-        {
-            return Ok(open.url.clone());
-        }
-        let view = View::open(self.clone(), port.unwrap_or(0), page).await?;
-        Ok(self.view.lock().insert(view).url.clone())
+        state.spaces.iter().any(|space| is_held(space.owner()))
+            || state.clients.awake(ClientKind::Viewer).next().is_some()
     }
 
     /// The JSON text of a command's result.
-    async fn ask(&self, session: Option<&SessionId>, method: &str, params: Value) -> Result<Vec<u8>> {
-        let patience = if session.is_some() { PAGE_PATIENCE } else { BROWSER_PATIENCE };
-        self.ask_within(patience, session, method, params).await
+    pub(super) async fn ask(&self, session: Option<&SessionId>, command: &Command) -> Result<Vec<u8>> {
+        self.ask_within(if session.is_some() { PAGE_TIMEOUT } else { BROWSER_TIMEOUT }, session, command)
+            .await
     }
 
-    async fn ask_within(
+    pub(super) async fn ask_within(
         &self,
-        patience: Duration,
+        timeout: Duration,
         session: Option<&SessionId>,
-        method: &str,
-        params: Value,
+        command: &Command,
     ) -> Result<Vec<u8>> {
         let (sender, receiver) = oneshot::channel();
         let then = move |_: &mut State, result: Result<&[u8]>| drop(sender.send(result.map(<[u8]>::to_vec)));
-        self.state.lock().request(session, method, &params, then);
-        answer_within(patience, receiver).await.unwrap_or_else(|| {
-            Err(match session {
-                Some(_) => {
-                    Code::OperationFailed.error(format!("the page did not answer {method} in {patience:?}"))
-                }
-                None => frozen(),
-            })
-        })
+        let _asking = Asking { hub: self, id: self.lock().request(session, command, then) };
+        match (tokio::time::timeout(timeout, receiver).await, session) {
+            (Ok(Ok(outcome)), _) => outcome,
+            (_, Some(_)) => Err(Code::OperationFailed
+                .error(format!("the page did not answer {} in {timeout:?}", command.method))),
+            (_, None) => Err(frozen()),
+        }
     }
 
-    async fn call<T: DeserializeOwned>(
+    pub(super) async fn call<T: DeserializeOwned>(
         &self,
         session: Option<&SessionId>,
-        method: &str,
-        params: Value,
+        command: Command,
     ) -> Result<T> {
-        read_result(method, &self.ask(session, method, params).await?)
+        read_result(&command, &self.ask(session, &command).await?)
     }
 }
 
-fn read_result<T: DeserializeOwned>(method: &str, result: &[u8]) -> Result<T> {
+/// Forgets a command when nobody waits for its answer any more, since none may ever come.
+struct Asking<'hub> {
+    hub: &'hub Hub,
+    id: Option<u32>,
+}
+
+impl Drop for Asking<'_> {
+    fn drop(&mut self) {
+        if let Some(id) = self.id {
+            self.hub.lock().wire.take(id);
+        }
+    }
+}
+
+fn read_result<T: DeserializeOwned>(command: &Command, result: &[u8]) -> Result<T> {
     crate::json::parse(result)
-        .map_err(|cause| Error::io(format!("cannot read the result of {method}"), cause))
+        .map_err(|cause| Error::io(format!("cannot read the result of {}", command.method), cause))
 }
 
-async fn answer_within<T>(patience: Duration, receiver: oneshot::Receiver<T>) -> Option<T> {
-    tokio::time::timeout(patience, receiver).await.ok()?.ok()
-}
-
-fn frozen() -> Error {
+pub fn frozen() -> Error {
     Code::BrowserUnavailable.error(format!(
-        "the browser did not answer in {BROWSER_PATIENCE:?}: it is frozen or suspended. \
+        "the browser did not answer in {BROWSER_TIMEOUT:?}: it is frozen or suspended. \
          Resume it, or end it and lose its tabs with `ego-native stop`"
     ))
-}
-
-impl State {
-    fn deliver(&self, client: ClientId, message: &[u8]) {
-        if let Some(client) = self.clients.get(&client) {
-            client.peer.deliver(Kind::Cdp, message);
-        }
-    }
-
-    /// Sends an event to each client session on `tab` that `wants` it.
-    fn relay(&self, tab: &TargetId, wants: fn(&Session) -> bool, method: &str, params: &[u8]) {
-        for (id, session) in
-            self.sessions.iter().filter(|(_, session)| wants(session) && session.target == *tab)
-        {
-            if let Some(client) = session
-                .client()
-                .filter(|&client| self.is_awake(client) || method.starts_with("Page.javascriptDialog"))
-            {
-                self.deliver(client, &message::event(method.as_bytes(), params, Some(id)));
-            }
-        }
-    }
-
-    fn is_awake(&self, client: ClientId) -> bool {
-        self.clients.get(&client).is_some_and(|client| !client.is_asleep)
-    }
-
-    fn relay_page_event(&self, tab: &TargetId, method: &str, params: &[u8]) {
-        self.relay(tab, |session| session.page_enabled, method, params);
-    }
-
-    fn is_attached(&self, client: ClientId, tab: &TargetId) -> bool {
-        self.sessions.values().any(|session| session.tab == *tab && session.role == Role::Client(client))
-    }
-
-    /// The hub's own sessions in a tab: on the page first, then on its frames and workers.
-    fn own_sessions(&self, tab: &TargetId) -> Vec<SessionId> {
-        let mut own: Vec<_> = self
-            .sessions
-            .iter()
-            .filter(|(_, session)| session.tab == *tab && session.client().is_none())
-            .collect();
-        own.sort_by_key(|(_, session)| session.role != Role::HubTab);
-        own.into_iter().map(|(id, _)| id.clone()).collect()
-    }
-
-    fn space_of(&self, client: ClientId) -> Option<SpaceId> {
-        self.spaces.resolve(self.clients.get(&client)?.selected)
-    }
 }

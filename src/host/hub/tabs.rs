@@ -1,43 +1,23 @@
-//! Follows each tab from its birth, and decides which space it joins.
+//! A tab's life in the hub: it is adopted, placed in a space, set up for its use, and closed.
 
 use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
-use super::cdp::{self, Attached, TargetInfo};
-use super::commands::FollowUp;
-use super::pending::Purpose;
-use super::{ClientKind, Role, Session, State, pages};
-use crate::error::{Code, Error};
-use crate::host::ids::{SessionId, SpaceId, TargetId};
-use crate::host::protocol::TabEvent;
-use crate::host::spaces::Owner;
-use crate::host::tab::{Origin, Tab};
-
-/// By this our SDK knows a command that lost its session.
-const DETACHED_CODE: i32 = -32099;
-const USER_SPACE: &str = "user";
-
-#[derive(Default)]
-pub struct Placement {
-    /// Tabs that appear before this is set were there before us.
-    pub started: bool,
-    /// A tab appears before the answer that names it, so strays wait while any creation is open.
-    creations: Vec<SpaceId>,
-    user_space: Option<SpaceId>,
-}
+use super::clients::ClientKind;
+use super::sessions::Role;
+use super::state::{SpareWindow, State};
+use crate::error::Result;
+use crate::host::cdp::{self, Attached, Command};
+use crate::host::ids::{ContextId, SessionId, SpaceId, TargetId};
+use crate::host::network;
+use crate::host::protocol::{Owner, TabEvent};
+use crate::host::space::settings::Settings;
+use crate::host::space::tab::Placement;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Window {
     window_id: i64,
-}
-
-pub fn detached() -> Error {
-    Code::TabUnavailable.error("the tab was closed or detached before it answered")
-}
-
-pub fn crashed() -> Error {
-    Code::TabUnavailable.error("the tab has crashed; navigate or reload it to go on")
 }
 
 impl State {
@@ -46,251 +26,225 @@ impl State {
         if info.kind != "page" || self.spaces.tab(&target).is_some() {
             return;
         }
-        self.sessions.insert(session.clone(), Session::new(Role::HubTab, &target, &target, None));
-        self.tell(Some(session), "Page.enable", &json!({}));
+        self.sessions.add(session, Role::HubTab, &target, &target, None);
+        self.wire.tell(Some(session), [Command::bare("Page.enable")]);
         // A page that is being prerendered is no tab.
         if info.subtype.is_some() {
             return self.resume(session);
         }
-        let has_document = !self.placement.started;
-        let mut tab =
-            Tab { target: target.clone(), session: session.clone(), has_document, ..Tab::default() };
-        if self.placement.started {
-            self.inherit(&mut tab, info);
+        if self.browser.has_started {
+            self.spaces.add_new_tab(info, session);
         } else {
-            tab.space = Some(self.user_space());
+            self.spaces.add_earlier_tab(info, session);
         }
-        let (opener, in_use) = (tab.opener.clone(), tab.in_use);
-        self.spaces.tabs.push(tab);
-        self.update_tab(info);
-        if in_use {
+        if self.spaces.tab(&target).is_some_and(crate::host::space::tab::Tab::is_in_use) {
             self.set_up_tab(&target);
         }
-        if let (Some(opener), Some(tab)) = (&opener, self.spaces.tab(&target)) {
-            self.notify(ClientKind::Agent, opener, TabEvent::Popup { page: pages::describe(tab) });
+        if let Ok(page) = self.spaces.page_record(&target)
+            && let Some(opener) = page.opener.clone()
+        {
+            self.notify(ClientKind::Agent, &opener, TabEvent::Popup { page });
         }
         // A stray waits until it is placed, so that an agent's new tab is set up before its first request.
-        if opener.is_some() || has_document {
+        if self.spaces.space_holding(&target).is_some() {
             self.resume(session);
         }
-        self.announce_placed_tabs();
+        self.place_strays();
         self.request(
             None,
-            "Browser.getWindowForTarget",
-            &json!({ "targetId": target }),
+            &Command::on_target("Browser.getWindowForTarget", &target),
             move |state, result| {
                 if let Some(tab) = state.spaces.tab_mut(&target) {
-                    tab.window =
-                        Some(result.ok().and_then(cdp::read::<Window>).map_or(-1, |window| window.window_id));
+                    tab.set_window(
+                        result.ok().and_then(cdp::read::<Window>).map_or(-1, |window| window.window_id),
+                    );
                 }
                 state.place_strays();
             },
         );
     }
 
-    /// A popup joins its opener's space, with its settings and routes.
-    fn inherit(&mut self, popup: &mut Tab, info: &TargetInfo) -> Option<()> {
-        let opener = self.spaces.tab_holding(info.opener_id.as_ref()?)?.target.clone();
-        let opener = self.spaces.tab_mut(&opener)?;
-        let (space, has_label) = (opener.space?, opener.label.is_some());
-        (popup.space, popup.origin, popup.opener) = (Some(space), Origin::Popup, Some(opener.target.clone()));
-        (popup.settings, popup.routes, popup.in_use) =
-            (opener.settings.clone(), opener.routes.clone(), opener.in_use);
-        popup.loading = opener.announced_popups.pop_front();
-        let space = self.spaces.get_mut(space).ok()?;
-        if has_label && space.owner == Owner::Agent {
-            (popup.label, popup.opened_by_agent) = (Some(space.labels.generate()), true);
-        }
-        Some(())
-    }
-
     /// A frame in another process, or a worker.
     pub(super) fn adopt_child(&mut self, parent: &SessionId, tab: &TargetId, attached: &Attached) {
-        let (target, session) = (&attached.target_info.target_id, &attached.session_id);
+        let Attached { session_id: session, target_info: info } = attached;
         let mut role = Role::HubWorker;
-        if let Some(holder) = self.spaces.tab_mut(tab).filter(|_| attached.target_info.kind == "iframe") {
-            holder.frames.insert(target.clone());
-            holder.frames_seen += 1;
-            role = Role::HubFrame(holder.frames_seen);
-            self.tell(Some(session), "Page.enable", &json!({}));
+        if let Some(holder) = self.spaces.tab_mut(tab).filter(|_| info.kind == "iframe") {
+            role = Role::HubFrame(holder.status_mut().add_frame_process(&info.target_id));
+            self.wire.tell(Some(session), [Command::bare("Page.enable")]);
         }
-        self.sessions.insert(session.clone(), Session::new(role, target, tab, Some(parent)));
+        self.sessions.add(session, role, &info.target_id, tab, Some(parent));
         self.set_up_session(session, tab);
         self.resume(session);
     }
 
     fn resume(&mut self, session: &SessionId) {
-        self.tell(Some(session), "Runtime.runIfWaitingForDebugger", &json!({}));
+        self.wire.tell(Some(session), [Command::bare("Runtime.runIfWaitingForDebugger")]);
     }
 
     /// An agent begins to work in a tab. Until then nothing is changed in it, and nothing is recorded.
-    pub(super) fn put_to_use(&mut self, target: &TargetId) {
-        if self.spaces.tab_mut(target).is_some_and(|tab| !std::mem::replace(&mut tab.in_use, true)) {
+    pub fn put_to_use(&mut self, target: &TargetId) {
+        if self.spaces.tab_mut(target).is_some_and(crate::host::space::tab::Tab::begin_use) {
             self.set_up_tab(target);
         }
     }
 
     fn set_up_tab(&mut self, target: &TargetId) {
-        let Some(session) = self.spaces.tab(target).map(|tab| tab.session.clone()) else { return };
+        let Some(session) = self.spaces.tab(target).map(|tab| tab.session().clone()) else { return };
         self.set_up_session(&session, target);
+        let shares_storage = self.spaces.space_holding(target).is_some_and(|space| !space.is_isolated());
+        if self.browser.is_saved && (self.browser.is_ours() || !shares_storage) {
+            self.wire.tell(Some(&session), [Command::bare("DOMStorage.enable")]);
+        }
         self.follow_owner(target);
     }
 
     fn set_up_session(&mut self, session: &SessionId, tab: &TargetId) {
         let Some(tab) = self.spaces.tab(tab) else { return };
-        let (settings, records, intercepts) = (tab.settings.clone(), tab.records, self.intercepts(tab));
-        let children = json!([{ "type": "iframe" }, { "type": "worker" }]);
-        let attach = json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": children });
-        self.tell(Some(session), "Target.setAutoAttach", &attach);
-        if self.options.ignores_https_errors {
-            self.tell(Some(session), "Security.setIgnoreCertificateErrors", &json!({ "ignore": true }));
+        let mut commands = vec![Command::attach_to(&["iframe", "worker"])];
+        if self.browser.ignores_https_errors {
+            commands.push(Command::new("Security.setIgnoreCertificateErrors", json!({ "ignore": true })));
         }
-        for setting in settings.all() {
-            self.tell(Some(session), &setting.method, &setting.params);
+        commands.extend(tab.settings().commands_since(&Settings::default(), &self.browser.user_agent));
+        let has_routes = !tab.routes().is_empty();
+        if self.interception.is_needed(has_routes) {
+            commands.extend(self.interception.commands(has_routes));
         }
-        if records {
+        self.wire.tell(Some(session), commands);
+        if tab.records() {
             self.start_recording(session);
         }
-        if intercepts {
-            self.set_interception(session, true);
+    }
+
+    pub fn set_owner(&mut self, space: SpaceId, owner: Owner) -> Result<()> {
+        self.spaces.get_mut(space)?.set_owner(owner);
+        for target in self.spaces.tabs_of(space).map(|tab| tab.target().clone()).collect::<Vec<_>>() {
+            self.follow_owner(&target);
         }
+        Ok(())
     }
 
     /// Brings a tab in line with who has control of it.
-    pub(super) fn follow_owner(&mut self, target: &TargetId) {
-        let is_agents = self.spaces.space_holding(target).is_some_and(|space| space.owner == Owner::Agent);
-        let Some(tab) = self.spaces.tab_mut(target).filter(|tab| tab.in_use) else { return };
-        // A page without the focus stalls. With a window, the person decides which one has it.
-        let (session, needs_focus) =
-            (tab.session.clone(), is_agents || self.headless && self.options.pid.is_some());
-        if std::mem::replace(&mut tab.has_focus_emulation, needs_focus) != needs_focus {
-            self.tell(
-                Some(&session),
-                "Emulation.setFocusEmulationEnabled",
-                &json!({ "enabled": needs_focus }),
-            );
-        }
-        self.set_recording(target, is_agents && self.options.history);
-    }
-
-    pub(super) fn update_tab(&mut self, info: &TargetInfo) {
-        if let Some(tab) = self.spaces.tab_mut(&info.target_id) {
-            tab.url.clone_from(&info.url);
-            tab.title.clone_from(&info.title);
-        }
-    }
-
-    /// Returns the parameters for `Target.createTarget`. Each call needs one of `end_creation`.
-    pub(super) fn begin_creation(&mut self, space: SpaceId, mut params: Map<String, Value>) -> Value {
-        self.placement.creations.push(space);
-        // Chromium would pick any space's window, where the new tab would hide a page and stall it.
-        if !params.contains_key("hidden") {
-            params.insert("newWindow".into(), true.into());
-        }
-        if let Some(context) = self.spaces.get(space).ok().and_then(|space| space.context.as_ref()) {
-            params.entry("browserContextId").or_insert(json!(context));
-        }
-        params.into()
-    }
-
-    pub(super) fn end_creation(&mut self, space: SpaceId, result: Option<&[u8]>) -> Option<TargetId> {
-        if let Some(index) = self.placement.creations.iter().position(|&open| open == space) {
-            self.placement.creations.swap_remove(index);
-        }
-        let target = result.and_then(cdp::read::<cdp::OfTarget>).map(|created| created.target_id);
-        let space_exists = self.spaces.get(space).is_ok();
-        match target.as_ref().and_then(|target| self.spaces.tab_mut(target)) {
-            Some(tab) if space_exists => {
-                (tab.space, tab.origin) = (Some(space), Origin::Client);
-                let (target, session) = (tab.target.clone(), tab.session.clone());
-                self.spaces.activate(&target);
-                self.put_to_use(&target);
-                self.resume(&session);
-            }
-            Some(tab) => {
-                let target = tab.target.clone();
-                self.tell(None, "Target.closeTarget", &json!({ "targetId": target }));
-                self.remove_tab(&target);
-            }
-            None if !self.placement.creations.contains(&space) => _ = self.spaces.remove_if_empty(space),
-            None => {}
-        }
-        self.place_strays();
-        target
-    }
-
-    /// A tab with no opener that no client created joins its window's space, else the user's.
-    fn place_strays(&mut self) {
-        let is_stray = |tab: &Tab| tab.space.is_none() && tab.window.is_some();
-        while self.placement.creations.is_empty()
-            && let Some(index) = self.spaces.tabs.iter().position(is_stray)
-        {
-            let window = self.spaces.tabs[index].window;
-            let neighbours =
-                self.spaces.tabs.iter().filter(|tab| tab.window == window && tab.space.is_some());
-            let space = neighbours.max_by_key(|tab| tab.activated).and_then(|tab| tab.space);
-            let space = space.unwrap_or_else(|| self.user_space());
-            let is_agents = self.spaces.get(space).is_ok_and(|space| space.owner == Owner::Agent);
-            let tab = &mut self.spaces.tabs[index];
-            (tab.space, tab.origin) = (Some(space), if is_agents { Origin::Popup } else { Origin::User });
-            let session = tab.session.clone();
-            self.resume(&session);
-        }
-        self.announce_placed_tabs();
-    }
-
-    fn user_space(&mut self) -> SpaceId {
-        let is_theirs = |&id: &SpaceId| self.spaces.get(id).is_ok_and(|space| space.owner == Owner::User);
-        let existing = self.placement.user_space.filter(is_theirs);
-        *self
-            .placement
-            .user_space
-            .insert(existing.unwrap_or_else(|| self.spaces.create(USER_SPACE, Owner::User)))
-    }
-
-    pub(super) fn remove_tab(&mut self, target: &TargetId) {
-        self.spaces.remove_tab(target);
-        self.dispose_of_contexts();
-    }
-
-    pub(super) fn dispose_of_contexts(&mut self) {
-        while let Some(context) = self.spaces.unused_contexts.pop() {
-            self.tell(None, "Target.disposeBrowserContext", &json!({ "browserContextId": context }));
-        }
-    }
-
-    pub(super) fn mark_crashed(&mut self, target: &TargetId) {
+    fn follow_owner(&mut self, target: &TargetId) {
+        let is_agents = self.spaces.space_holding(target).is_some_and(|space| space.owner() == Owner::Agent);
         let Some(tab) = self.spaces.tab_mut(target) else { return };
-        (tab.crashed, tab.dialog) = (true, None);
-        self.fail_pending(&crashed(), |purpose, session| {
-            let navigates =
-                matches!(purpose, Purpose::Client(command) if command.follow_up == FollowUp::Navigation);
-            !navigates && session.is_some_and(|session| session.tab == *target)
+        // A page without the focus stalls. With a window, the person decides which one has it.
+        let focus = tab.emulate_focus(is_agents || self.browser.is_headless() && self.browser.is_ours());
+        self.wire.tell(Some(tab.session()), focus);
+        let records = is_agents && self.browser.keeps_history;
+        if !tab.set_recording(records) {
+            return;
+        }
+        for session in self.sessions.own_in(target) {
+            if records {
+                self.start_recording(&session);
+            } else {
+                // `Network` stays on, since settings depend on it. Its events are dropped.
+                self.wire.tell(Some(&session), ["Runtime.disable", "Log.disable"].map(Command::bare));
+            }
+        }
+    }
+
+    fn start_recording(&mut self, id: &SessionId) {
+        let Some(session) = self.sessions.get_mut(id) else { return };
+        session
+            .set_replaying(self.spaces.tab(session.target()).is_some_and(|tab| tab.status().has_document()));
+        self.wire.tell(Some(id), [network::enable(), Command::bare("Log.enable")]);
+        let session = id.clone();
+        self.request(Some(id), &Command::bare("Runtime.enable"), move |state, _| {
+            if let Some(session) = state.sessions.get_mut(&session) {
+                session.set_replaying(false);
+            }
         });
     }
 
-    /// Forgets a session and those attached through it, and fails what waits on them.
-    pub(super) fn forget_session(&mut self, id: &SessionId) {
-        let mut doomed = vec![id.clone()];
-        while let Some(id) = doomed.pop() {
-            let children = self.sessions.iter().filter(|(_, session)| session.parent.as_ref() == Some(&id));
-            doomed.extend(children.map(|(child, _)| child.clone()));
-            if let Some(Session { role: Role::HubTab, target, .. }) = self.sessions.remove(&id) {
-                self.remove_tab(&target);
-            }
+    /// Returns the command that creates the tab. Each call needs one of `end_creation`.
+    pub fn begin_creation(
+        &mut self,
+        placement: Placement,
+        context: Option<&ContextId>,
+        mut params: Value,
+    ) -> Command {
+        self.spaces.begin_creation(placement);
+        // Chromium would pick any space's window, where the new tab would hide a page and stall it.
+        if params.get("hidden").is_none() {
+            params["newWindow"] = true.into();
         }
-        let is_gone = |id: &SessionId| !self.sessions.contains_key(id);
-        self.paused.retain(|_, paused| !is_gone(&paused.session));
-        let orphans: Vec<_> =
-            self.pending.extract_if(|_, pending| pending.session.as_ref().is_some_and(is_gone)).collect();
-        for (_, pending) in orphans {
-            match pending.purpose {
-                Purpose::Client(command) => {
-                    let error = json!({ "code": DETACHED_CODE, "message": detached().to_string() });
-                    self.answer_with_error(&command, error.to_string().as_bytes());
-                }
-                own @ Purpose::Hub(_) => self.fail(own, &detached()),
+        let context = context.filter(|_| params.get("browserContextId").is_none());
+        Command::new("Target.createTarget", params).in_context(context)
+    }
+
+    pub fn end_creation(&mut self, placement: Placement, result: Option<&[u8]>) -> Option<TargetId> {
+        let target = result.and_then(cdp::read::<cdp::OfTarget>).map(|created| created.target_id);
+        let is_placed = self.spaces.end_creation(placement, target.as_ref());
+        match target.as_ref().and_then(|target| self.spaces.tab(target)) {
+            Some(tab) if is_placed => {
+                let (target, session) = (tab.target().clone(), tab.session().clone());
+                self.put_to_use(&target);
+                self.resume(&session);
             }
+            Some(tab) => self.close_tab(&tab.target().clone()),
+            None => self.dispose_of_contexts(),
+        }
+        self.place_strays();
+        self.close_spare_window();
+        target
+    }
+
+    fn place_strays(&mut self) {
+        for session in self.spaces.place_strays() {
+            self.resume(&session);
+        }
+        for (client, event) in self.clients.take_undecided() {
+            self.relay_discovery(client, "Target.targetCreated", &event);
+        }
+    }
+
+    pub fn close_tab(&mut self, target: &TargetId) {
+        self.prepare_to_close(target);
+        self.wire.tell(None, [Command::on_target("Target.closeTarget", target)]);
+        self.remove_tab(target);
+    }
+
+    /// Returns whether its space has ended with it.
+    pub(super) fn remove_tab(&mut self, target: &TargetId) -> bool {
+        let has_ended = self.spaces.remove_tab(target);
+        self.dispose_of_contexts();
+        has_ended
+    }
+
+    pub fn dispose_of_contexts(&mut self) {
+        for context in self.spaces.take_unused_contexts() {
+            self.wire.tell(None, [Command::bare("Target.disposeBrowserContext").in_context(Some(&context))]);
+        }
+    }
+
+    pub(super) fn prepare_to_close(&mut self, target: &TargetId) {
+        if self.spaces.space_holding(target).is_some_and(|space| !space.is_isolated()) {
+            self.keep_a_window_besides(std::slice::from_ref(target));
+        }
+    }
+
+    /// Call before tabs that share the browser's cookies are closed.
+    pub fn keep_a_window_besides(&mut self, closing: &[TargetId]) {
+        let has_spare = !matches!(self.spare_window, SpareWindow::None);
+        if has_spare || !self.browser.is_ours() || self.spaces.has_shared_tab_besides(closing) {
+            return;
+        }
+        self.spare_window = SpareWindow::Opening;
+        let params = json!({ "url": "about:blank", "background": true, "windowState": "minimized" });
+        let command = self.begin_creation(Placement::Backstage(None), None, params);
+        self.request(None, &command, |state, result| {
+            let target = state.end_creation(Placement::Backstage(None), result.ok());
+            state.spare_window = target.map_or(SpareWindow::None, SpareWindow::Open);
+        });
+    }
+
+    fn close_spare_window(&mut self) {
+        if let SpareWindow::Open(target) = &self.spare_window
+            && self.spaces.has_shared_tab_besides(&[])
+        {
+            self.wire.tell(None, [Command::on_target("Target.closeTarget", target)]);
+            self.spare_window = SpareWindow::None;
         }
     }
 }

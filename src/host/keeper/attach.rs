@@ -6,36 +6,41 @@ use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
+use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::process::Command;
+use tokio::time::timeout;
 
 use super::home::{Home, lock};
-use super::server::{ENDED, READY};
+use super::server::READY;
+use super::store::{self, Found};
 use super::{AttachOptions, Greeting, STOP, VERSION};
 use crate::error::{Code, Error, Result};
-use crate::host::client::{CLOSED_BY_CALLER, Line};
+use crate::host::client::{CLOSED_BY_CALLER, Link};
 use crate::host::protocol::{Kind, Note, Peer, Ready};
 use crate::transport::Socket;
 
 /// Beyond the time for the browser to start: an earlier keeper may still be saving its profile.
 const EXTRA_TIME: Duration = Duration::from_secs(12);
+/// A keeper that does not greet by then is stuck or suspended.
+const TIME_TO_GREET: Duration = Duration::from_secs(2);
 const LONGEST_GREETING: usize = 1 << 20;
 
 /// Returns why the connection ended.
-pub async fn attach(options: &AttachOptions, line: &Line) -> Result<Error> {
+pub async fn attach(options: &AttachOptions, link: &Link) -> Result<Error> {
     let home = Home::open(options)?;
-    let (stream, greeting) = in_time(options, reach(options, &home, line)).await?;
+    let (stream, greeting) = in_time(options, reach(options, &home, link)).await?;
     check_fit(options, &greeting)?;
 
     let socket = Socket::new(stream);
     let outlet = socket.clone();
-    line.set_uplink(move |kind, body| outlet.send(kind.frame(body)));
+    link.set_uplink(move |kind, body| outlet.send(kind.frame(body)));
     socket.send(Vec::new());
-    let relay = socket.run(&line.inbox.throttle, |frame| {
+    let relay = socket.run(&link.inbox.throttle, |frame| {
         if let Some((kind, body)) = Kind::unframe(frame) {
-            line.inbox.deliver(kind, body);
+            link.inbox.deliver(kind, body);
         }
     });
     let reason = tokio::select! {
@@ -43,29 +48,61 @@ pub async fn attach(options: &AttachOptions, line: &Line) -> Result<Error> {
             let log = home.log.display();
             format!("the keeper has ended, or dropped this script because it had stopped reading; see {log}")
         }
-        () = line.closed() => CLOSED_BY_CALLER.into(),
+        () = link.closed() => CLOSED_BY_CALLER.into(),
     };
     socket.shut_down();
     Ok(Code::HostDisconnected.error(reason))
 }
 
-/// Sends `Ready` once a keeper has been stopped and is gone.
-pub async fn stop(options: &AttachOptions, line: &Line) -> Result<Error> {
+pub async fn resume(mut options: AttachOptions, link: &Link) -> Result<Error> {
+    let home = Home::open(&options)?;
+    store::sweep(&home.folder);
+    if !matches!(store::read(&home.saved)?, Found::Work(saved) if !saved.work.spaces.is_empty()) {
+        options.command.clear();
+    }
+    attach(&options, link).await
+}
+
+/// Sends `Ready` once a keeper has been stopped and is gone. Its saved work goes too, also if it was not running.
+pub async fn stop(options: &AttachOptions, link: &Link) -> Result<Error> {
     let home = Home::open(options)?;
-    let mut stream = home.dial().await.ok_or_else(|| not_running(options))?;
-    let stopping = async {
-        stream.write_all(&[STOP, b"\0"].concat()).await?;
-        lock(&home.open_log()?).await
-    };
-    in_time(options, async { stopping.await.map_err(|cause| Error::io("cannot stop the keeper", cause)) })
-        .await?;
-    line.inbox.note(&Note::Ready(Ready::default()));
+    let stream = home.dial().await;
+    let was_running = stream.is_some();
+    if let Some(stream) = stream {
+        let ending = async {
+            end_keeper(stream, &home).await.map_err(|cause| Error::io("cannot stop the keeper", cause))
+        };
+        in_time(options, ending).await?;
+    }
+    _ = fs::remove_file(&home.socket);
+    store::forget(&home.saved);
+    if !was_running {
+        return Err(not_running(options));
+    }
+    link.inbox.note(&Note::Ready(Ready::default()));
     Ok(Code::HostDisconnected.error("the keeper was stopped"))
+}
+
+/// Asks first, and kills a keeper that does not follow. Its browser then exits by itself.
+async fn end_keeper(mut stream: UnixStream, home: &Home) -> io::Result<()> {
+    let keeper = stream.peer_cred()?.pid().and_then(Pid::from_raw);
+    let life = home.open_log()?;
+    let asking = async {
+        stream.write_all(&[STOP, b"\0"].concat()).await?;
+        timeout(TIME_TO_GREET, stream.read(&mut [0])).await??;
+        timeout(EXTRA_TIME, lock(&life)).await?
+    };
+    if asking.await.is_err_and(|cause| cause.kind() == io::ErrorKind::TimedOut)
+        && let Some(keeper) = keeper
+    {
+        _ = kill_process(keeper, Signal::KILL);
+    }
+    lock(&life).await
 }
 
 async fn in_time<T>(options: &AttachOptions, work: impl Future<Output = Result<T>>) -> Result<T> {
     let limit = Duration::from_millis(options.timeout_ms) + EXTRA_TIME;
-    tokio::time::timeout(limit, work).await.map_err(|_| {
+    timeout(limit, work).await.map_err(|_| {
         Code::BrowserUnavailable.error(format!("the keeper {:?} did not answer in {limit:?}", options.name))
     })?
 }
@@ -74,7 +111,7 @@ fn not_running(options: &AttachOptions) -> Error {
     Code::HostDisconnected.error(format!("the keeper {:?} is not running", options.name))
 }
 
-async fn reach(options: &AttachOptions, home: &Home, line: &Line) -> Result<(UnixStream, Greeting)> {
+async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(UnixStream, Greeting)> {
     let failed = |cause| Code::BrowserUnavailable.error(format!("cannot start the keeper: {cause}"));
     loop {
         if let Some(found) = greet(home).await {
@@ -95,15 +132,15 @@ async fn reach(options: &AttachOptions, home: &Home, line: &Line) -> Result<(Uni
             () = tokio::time::sleep(Duration::from_millis(200)) => continue,
         }
         drop(log);
-        if let Some(text) = what_was_lost(home) {
-            line.inbox.note(&Note::Notice { text });
-        }
-        let answer = start(options, home).await.map_err(failed)?;
+        let resumed = with_saved_options(options, home, link)?;
+        let answer = start(resumed.as_ref().unwrap_or(options), home).await.map_err(failed)?;
         if answer.trim_end() != READY {
             let silent = || format!("the keeper ended at start; see {}", home.log.display());
-            return Err(
-                Code::BrowserUnavailable.error(serde_json::from_str(&answer).unwrap_or_else(|_| silent()))
-            );
+            let mut problem = serde_json::from_str(&answer).unwrap_or_else(|_| silent());
+            if resumed.is_some_and(|resumed| resumed.launch != options.launch) {
+                problem += "\nIt was started with the options of the last keeper. `ego-native stop` forgets those, with its work";
+            }
+            return Err(Code::BrowserUnavailable.error(problem));
         }
     }
 }
@@ -119,13 +156,25 @@ async fn greet(home: &Home) -> Option<(UnixStream, Greeting)> {
     Some((stream, serde_json::from_slice(&text).ok()?))
 }
 
-/// A keeper leaves its socket behind unless somebody asked it to stop.
-fn what_was_lost(home: &Home) -> Option<String> {
-    fs::remove_file(&home.socket).ok()?;
-    let log = fs::read_to_string(&home.log).unwrap_or_default();
-    let last_words = log.lines().last().and_then(|line| line.strip_prefix(ENDED));
-    let ending = last_words.unwrap_or("it was killed. Its task spaces and tabs are lost");
-    Some(format!("the last keeper is gone: {ending}. Starting a new browser"))
+/// `None` when there is no saved work to go on with. What cannot be used is set aside, with a notice.
+fn with_saved_options(options: &AttachOptions, home: &Home, link: &Link) -> Result<Option<AttachOptions>> {
+    store::sweep(&home.folder);
+    let (suffix, problem) = match store::read(&home.saved)? {
+        Found::Nothing => return Ok(None),
+        Found::Damaged(problem) => ("damaged", problem),
+        Found::Work(saved) if saved.launch.is_for_other_browser(&options.launch) => {
+            ("other", "it belongs to another profile or browser".into())
+        }
+        Found::Work(saved) => return saved.launch.complete(options).map(Some),
+    };
+    let aside = store::set_aside(&home.saved, suffix)?;
+    let text = format!(
+        "the last keeper's work in {} is not used, because {problem}. It is now {}. Starting without its spaces, logins and options",
+        home.saved.display(),
+        aside.display()
+    );
+    link.inbox.note(&Note::Notice { text });
+    Ok(None)
 }
 
 /// Returns the keeper's first line.

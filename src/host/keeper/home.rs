@@ -1,4 +1,4 @@
-//! Where a keeper's socket and log are.
+//! Where a keeper's socket, log and saved work are.
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io;
@@ -19,6 +19,7 @@ pub struct Home {
     pub folder: PathBuf,
     pub socket: PathBuf,
     pub log: PathBuf,
+    pub saved: PathBuf,
 }
 
 impl Home {
@@ -44,7 +45,12 @@ impl Home {
         if !found.is_dir() || found.uid() != user() || found.mode() & 0o777 != 0o700 {
             return Err(refuse("it must be a real folder of mode 0700 that you own. Remove it"));
         }
-        Ok(Self { log: folder.join(format!("{name}.log")), folder, socket })
+        Ok(Self {
+            saved: super::store::path_in(&folder, name),
+            log: folder.join(format!("{name}.log")),
+            folder,
+            socket,
+        })
     }
 
     pub fn open_log(&self) -> io::Result<File> {

@@ -2,16 +2,19 @@
 
 mod attach;
 mod home;
+mod resume;
 mod server;
 #[cfg(target_os = "linux")]
 mod standby;
+mod store;
 
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-pub(super) use self::attach::{attach, stop};
+pub(super) use self::attach::{attach, resume, stop};
 pub use self::server::run;
+pub(super) use self::store::Store;
 use super::process::LaunchOptions;
 use crate::transport::Remote;
 

@@ -11,19 +11,28 @@ use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
 use super::home::{Home, is_same_user, lock};
+use super::store::{self, Found, SavedLaunch, Store};
 use super::{AttachOptions, Greeting, STOP, VERSION};
 use crate::error::{Error, Result};
 use crate::host::browser::Browser;
-use crate::host::hub::{ClientKind, Hub};
+use crate::host::calls::{restore_shared_logins, save};
+use crate::host::hub::{ClientKind, Hub, HubOptions};
 use crate::host::protocol::{Kind, Note, Peer};
+use crate::host::space::Spaces;
 use crate::transport::{LARGEST_MESSAGE, Socket, Throttle, runtime};
 
 pub const READY: &str = "ready";
-/// Starts the log's last line.
-pub const ENDED: &str = "ended: ";
-const STOPPED: &str = "the keeper was stopped";
+/// While a script or a person is at work, the work is also saved this often.
+const SAVE_EVERY: Duration = Duration::from_secs(5);
 /// A client that is this far behind has stopped reading.
 const LARGEST_BACKLOG: usize = LARGEST_MESSAGE / 2;
+
+/// Why a keeper ends while its browser lives.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Ending {
+    Stopped,
+    Idle(Duration),
+}
 
 /// Runs a keeper to its end, with the options on stdin. The first line on stdout is `ready`, or an error as a JSON string.
 pub fn run() -> Result<()> {
@@ -48,31 +57,71 @@ async fn serve(options: &AttachOptions) -> Result<()> {
     }
     life.set_len(0).map_err(failed)?;
     let timeout = Duration::from_millis(options.timeout_ms);
+    let store = Arc::new(Store::new(home.saved.clone(), SavedLaunch::of(options)));
+    let saved =
+        HubOptions { spaces: restored_spaces(&home)?, store: Some(store.clone()), ..HubOptions::default() };
     let browser =
-        Browser::open(options.remote.as_ref(), &options.launch, timeout, Throttle::default()).await?;
-    let (hub, mut clients) = (browser.hub.clone(), JoinSet::new());
+        Browser::open(options.remote.as_ref(), &options.launch, timeout, Throttle::default(), saved).await?;
+    let hub = browser.hub.clone();
+    let mut clients = JoinSet::new();
     let standby_socket = home.socket.with_extension(ego_launcher::paths::STANDBY_EXTENSION);
+    let mut ending = None;
+    let mut has_listened = false;
     let listening = async {
+        restore_shared_logins(&hub).await?;
+        save_or_log(&hub).await;
         _ = fs::remove_file(&home.socket);
         let listener = UnixListener::bind(&home.socket).map_err(failed)?;
         log(&format!("version {VERSION}, process {}", std::process::id()));
         _ = writeln!(io::stdout(), "{READY}");
-        let accepting = accept(listener, options, &hub, &mut clients);
-        Ok(
-            tokio::select! { reason = accepting => reason, never = stand_by(options, &standby_socket) => never },
-        )
+        has_listened = true;
+        let reason = tokio::select! {
+            reason = accept(listener, options, &hub, &mut clients) => reason,
+            never = stand_by(options, &standby_socket) => never,
+            never = keep_saving(&hub) => never,
+        };
+        Ok(match *ending.insert(reason) {
+            Ending::Stopped => "the keeper was stopped".into(),
+            Ending::Idle(idle) => format!("no script came for {idle:?}"),
+        })
     };
     let reason =
         browser.run(async { listening.await.unwrap_or_else(|error: Error| error.to_string()) }).await;
 
     _ = fs::remove_file(&standby_socket);
-    let names = hub.space_names();
-    // The tabs of a browser that we only connected to are still there, or went with it.
-    if reason.to_string() == STOPPED || names.is_empty() || options.remote.is_some() {
-        _ = fs::remove_file(&home.socket);
+    _ = fs::remove_file(&home.socket);
+    log(&format!("ended: {reason}"));
+    let _turn = store.turn().await;
+    if ending == Some(Ending::Stopped) {
+        store::forget(&home.saved);
+    } else {
+        store.close(reason.to_string(), ending.is_some() && options.launch.profile.is_some())?;
     }
-    log(&format!("{ENDED}{reason}. The task spaces {names:?} and their tabs are lost"));
-    Ok(())
+    if has_listened { Ok(()) } else { Err(reason) }
+}
+
+fn restored_spaces(home: &Home) -> Result<Spaces> {
+    Ok(match store::read(&home.saved)? {
+        Found::Work(saved) => {
+            Spaces::restored(saved.work, saved.ending.as_deref().unwrap_or("the keeper was killed"))
+        }
+        Found::Nothing | Found::Damaged(_) => Spaces::default(),
+    })
+}
+
+async fn keep_saving<T>(hub: &Hub) -> T {
+    loop {
+        tokio::time::sleep(SAVE_EVERY).await;
+        if hub.is_needed_by_user() || hub.has_running_script() {
+            save_or_log(hub).await;
+        }
+    }
+}
+
+async fn save_or_log(hub: &Hub) {
+    if let Err(error) = save(hub).await {
+        log(&error.to_string());
+    }
 }
 
 #[cfg_attr(
@@ -85,13 +134,12 @@ async fn stand_by<T>(options: &AttachOptions, socket: &std::path::Path) -> T {
     std::future::pending().await
 }
 
-/// Returns why the keeper should end.
 async fn accept(
     listener: UnixListener,
     options: &AttachOptions,
     hub: &Arc<Hub>,
     clients: &mut JoinSet<()>,
-) -> String {
+) -> Ending {
     let mut launch = options.public_launch();
     launch.headless.get_or_insert(true);
     launch.args.get_or_insert_default();
@@ -99,12 +147,12 @@ async fn accept(
     let greeting = json!(Greeting { version: VERSION.into(), launch: json!(launch) }).to_string();
     let (stop, idle) = (Arc::new(Notify::new()), Duration::from_millis(options.idle_ms));
     // However short the idle time, the script that started us must get its turn.
-    let mut patience = idle.max(Duration::from_secs(5));
+    let mut timeout = idle.max(Duration::from_secs(5));
     loop {
         tokio::select! {
             accepted = listener.accept() => match accepted {
                 Ok((stream, _)) if is_same_user(&stream) => {
-                    patience = idle;
+                    timeout = idle;
                     clients.spawn(serve_client(stream, greeting.clone(), hub.clone(), stop.clone()));
                 }
                 Ok(_) => log("refused a client of another user"),
@@ -114,12 +162,13 @@ async fn accept(
                 }
             },
             _ = clients.join_next(), if !clients.is_empty() => {}
-            () = tokio::time::sleep(patience) => {
+            () = tokio::time::sleep(timeout) => {
                 if clients.len() <= hub.sleeping_clients() && !hub.is_needed_by_user() {
-                    return format!("no script came for {idle:?}");
+                    _ = save(hub).await;
+                    return Ending::Idle(idle);
                 }
             }
-            () = stop.notified() => return STOPPED.into(),
+            () = stop.notified() => return Ending::Stopped,
         }
     }
 }
@@ -150,6 +199,7 @@ async fn serve_client(stream: UnixStream, greeting: String, hub: Arc<Hub>, stop:
         _ = joining.await;
     }
     hub.leave(id);
+    tokio::spawn(async move { save_or_log(&hub).await });
 }
 
 impl Peer for Socket {

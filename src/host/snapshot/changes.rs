@@ -8,7 +8,7 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 
 use super::document::{Document, Serial};
 use super::outline::{Change, Line};
-use super::{Scope, SnapshotOptions};
+use super::{Scope, SnapshotRequest};
 
 const MOST_BASELINES: usize = 4;
 /// After this the comparison is still right, but may show more than it needs to.
@@ -34,7 +34,7 @@ impl Baselines {
         &mut self,
         top: &Document,
         lines: &[Line],
-        options: &SnapshotOptions,
+        options: &SnapshotRequest,
     ) -> Option<Vec<Line>> {
         let page = (top.identity.clone(), top.url.split('#').next().unwrap_or_default().to_owned());
         let extent = (options.scope, options.root.as_ref().map(|root| root.serial));

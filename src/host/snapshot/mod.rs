@@ -1,9 +1,12 @@
 //! A page as an agent reads it: document → outline → select → budget → print.
 
 mod budget;
+mod capture;
 mod changes;
 mod compact;
 mod document;
+mod frame_reader;
+mod memory;
 mod outline;
 mod print;
 mod quoting;
@@ -11,15 +14,19 @@ mod select;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::changes::Baselines;
-pub use self::document::{Document, Process, Serial};
+pub use self::capture::{reveal_shadow_roots, take};
+use self::changes::Baselines;
+use self::document::{Document, Serial};
+pub use self::memory::TabMemory;
 use self::outline::Line;
-pub use self::print::{Binding, dialog_note, popup_note};
+use self::print::Binding;
 pub use self::quoting::quote;
+use crate::error::Result;
 use crate::host::ids::TargetId;
 use crate::pattern::Pattern;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Scope {
     #[default]
@@ -29,15 +36,17 @@ pub enum Scope {
 
 /// The element, or the folded part, that a snapshot is limited to.
 #[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Root {
     pub frame: TargetId,
     pub serial: Serial,
 }
 
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
 #[allow(clippy::struct_excessive_bools, reason = "the public options, one to one")]
-pub struct SnapshotOptions {
+pub struct SnapshotRequest {
     pub scope: Scope,
     pub root: Option<Root>,
     pub interactive_only: bool,
@@ -65,24 +74,25 @@ pub struct SnapshotOptions {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Snapshot {
     pub content: String,
     pub refs: Vec<print::Ref>,
 }
 
 /// The lines that a snapshot will show. They still need the numbers of their refs.
-pub struct Selection {
+struct Selection {
     notes: Vec<String>,
     lines: Vec<Line>,
 }
 
 /// `documents` starts with the top one. `notes` are lines from the host that come first.
-pub fn select(
+fn select(
     documents: &mut [Document],
     mut notes: Vec<String>,
     baselines: &mut Baselines,
-    options: &SnapshotOptions,
-) -> Selection {
+    options: &SnapshotRequest,
+) -> Result<Selection> {
     let mut lines = outline::outline(documents);
     notes.extend(documents.first().and_then(|top| top.covered_by.as_deref()).map(print::cover_note));
     let earlier = documents
@@ -97,26 +107,26 @@ pub fn select(
     if options.compact {
         lines = compact::compact(lines);
     }
-    lines = select::select(lines, is_comparison, options);
+    lines = select::select(lines, is_comparison, options)?;
     if lines.is_empty() && (is_comparison || options.find.is_some()) {
         notes.push(if is_comparison { "[no changes]" } else { "[no match]" }.into());
     }
     if let Some(budget) = options.max_tokens {
         lines = budget::fit(lines, &notes, budget, &print::Printer::new(documents, options));
     }
-    Selection { notes, lines }
+    Ok(Selection { notes, lines })
 }
 
 impl Selection {
     /// What the refs of one document will stand for. The caller gives each its number.
-    pub fn bindings(&mut self, document: usize) -> impl Iterator<Item = &mut Binding> {
+    fn bindings(&mut self, document: usize) -> impl Iterator<Item = &mut Binding> {
         self.lines
             .iter_mut()
             .filter(move |line| line.document == document)
             .filter_map(|line| line.binding.as_mut())
     }
 
-    pub fn print(&self, documents: &[Document], options: &SnapshotOptions) -> Snapshot {
+    fn print(&self, documents: &[Document], options: &SnapshotRequest) -> Snapshot {
         print::Printer::new(documents, options).print(&self.notes, &self.lines)
     }
 }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::document::{Document, Node, Serial};
 use super::outline::{Change, Line};
 use super::quoting::{escape, plain_url, quote, quote_if_needed};
-use super::{Snapshot, SnapshotOptions};
+use super::{Snapshot, SnapshotRequest};
 use crate::host::ids::TargetId;
 use crate::tokens::estimate;
 
@@ -42,6 +42,7 @@ impl Binding {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "SnapshotRef", optional_fields))]
 #[serde(rename_all = "camelCase")]
 pub struct Ref {
     backend_node_id: i64,
@@ -75,7 +76,7 @@ pub(super) fn cover_note(cover: &str) -> String {
 pub struct Printer<'a> {
     documents: &'a [Document],
     origin: &'a str,
-    options: &'a SnapshotOptions,
+    options: &'a SnapshotRequest,
 }
 
 /// The table row that the compact format is putting on one line.
@@ -86,7 +87,7 @@ struct OpenRow {
 }
 
 impl<'a> Printer<'a> {
-    pub fn new(documents: &'a [Document], options: &'a SnapshotOptions) -> Self {
+    pub fn new(documents: &'a [Document], options: &'a SnapshotRequest) -> Self {
         let url = documents.first().map_or("", |top| &top.url);
         let origin = url
             .match_indices('/')

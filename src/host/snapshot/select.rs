@@ -1,21 +1,31 @@
 //! Chooses the lines that the caller asked for: changes, matches, or what can be acted on.
 
-use super::SnapshotOptions;
+use std::time::{Duration, Instant};
+
+use super::SnapshotRequest;
 use super::outline::{Line, keep_lines, keep_marked, mark_ancestors, parents, subtree_ends};
+use crate::error::Result;
 use crate::pattern::Pattern;
 
 const ITEM_ROLES: [&str; 6] = ["row", "listitem", "option", "treeitem", "article", "clickable"];
 /// A larger item is a part of the page's layout, and not one record.
 const LARGEST_ITEM: usize = 60;
+/// For all the lines of one search together.
+const SEARCH_TIME: Duration = Duration::from_secs(3);
 
-pub fn select(mut lines: Vec<Line>, is_comparison: bool, options: &SnapshotOptions) -> Vec<Line> {
+pub fn select(mut lines: Vec<Line>, is_comparison: bool, options: &SnapshotRequest) -> Result<Vec<Line>> {
     if is_comparison || options.find.is_some() {
+        let began = Instant::now();
         let is_hit = |line: &Line| {
             let has_changed = line.change.is_some() && (line.node.actionable || !options.interactive_only);
-            (has_changed || !is_comparison)
-                && options.find.as_ref().is_none_or(|pattern| matches(pattern, line))
+            match &options.find {
+                _ if is_comparison && !has_changed => Ok(false),
+                Some(pattern) if began.elapsed() > SEARCH_TIME => Err(pattern.too_slow()),
+                Some(pattern) => matches(pattern, line),
+                None => Ok(true),
+            }
         };
-        let hits: Vec<_> = lines.iter().map(is_hit).collect();
+        let hits = lines.iter().map(is_hit).collect::<Result<_>>()?;
         let items: &[&str] = if options.find.is_some() { &ITEM_ROLES } else { &["row"] };
         let marked = with_context(&lines, hits, items);
         lines = keep_marked(lines, &marked);
@@ -29,14 +39,14 @@ pub fn select(mut lines: Vec<Line>, is_comparison: bool, options: &SnapshotOptio
             }
         }
     }
-    lines
+    Ok(lines)
 }
 
-fn matches(pattern: &Pattern, Line { node, .. }: &Line) -> bool {
+fn matches(pattern: &Pattern, Line { node, .. }: &Line) -> Result<bool> {
     [Some(&node.name), node.value.as_ref(), node.url.as_ref()]
         .into_iter()
         .flatten()
-        .any(|text| pattern.matches(text))
+        .try_fold(false, |found, text| Ok(found || pattern.matches(text)?))
 }
 
 /// Adds the ancestors of each hit, and all of the nearest item that holds it.

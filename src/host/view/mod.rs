@@ -108,9 +108,9 @@ impl Site {
 
     async fn relay(&self, socket: WebSocketStream<TcpStream>) -> io::Result<()> {
         let (outbox, mut outgoing) = mpsc::channel(LARGEST_BACKLOG);
-        let seat = Seat { hub: &self.hub, id: self.hub.reserve_client() };
+        let membership = Membership { hub: &self.hub, id: self.hub.reserve_client() };
         self.hub
-            .join(seat.id, Arc::new(Outbox(outbox)), ClientKind::Viewer)
+            .join(membership.id, Arc::new(Outbox(outbox)), ClientKind::Viewer)
             .await
             .map_err(io::Error::other)?;
         let (mut sink, mut incoming) = socket.split();
@@ -124,7 +124,7 @@ impl Site {
             while let Some(message) = incoming.next().await {
                 match Kind::unframe(&message?.into_data()) {
                     Some((Kind::Cdp, body)) if check_command(body).is_err() => {}
-                    Some((kind, body)) => self.hub.receive_from_client(seat.id, kind, body),
+                    Some((kind, body)) => self.hub.receive_from_client(membership.id, kind, body),
                     None => {}
                 }
             }
@@ -137,12 +137,12 @@ impl Site {
 }
 
 /// Leaves the hub also when the connection's task is aborted.
-struct Seat<'a> {
+struct Membership<'a> {
     hub: &'a Hub,
     id: super::ids::ClientId,
 }
 
-impl Drop for Seat<'_> {
+impl Drop for Membership<'_> {
     fn drop(&mut self) {
         self.hub.leave(self.id);
     }

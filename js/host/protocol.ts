@@ -1,0 +1,231 @@
+// Generated from src/host/protocol by `UPDATE=1 cargo test --no-default-features`.
+import type { Protocol } from "../cdp/protocol.js";
+
+export interface Calls {
+  /** A standby waits for its script, and wants no events until `wake`. */
+  sleep: { arguments: object; reply: null };
+  wake: { arguments: object; reply: null };
+  /** The active tab of the space that was used last, if an agent has it and is at work in it. */
+  latestTab: { arguments: object; reply: TargetId | null };
+  /** Returns once the keeper's saved work is up to date. */
+  save: { arguments: object; reply: null };
+  getBrowserVersion: { arguments: object; reply: BrowserVersion };
+  listProfiles: { arguments: object; reply: Profiles };
+  /** `page` is the view's HTML. The reply is its URL. */
+  openView: { arguments: { port?: number | null; page: string }; reply: string };
+  closeView: { arguments: object; reply: boolean };
+  /** Each download for this client goes into a new folder inside `folder`. */
+  receiveDownloads: { arguments: { folder: string }; reply: null };
+  listTaskSpaces: { arguments: object; reply: TaskSpaces };
+  /** With the age and the tabs of each. */
+  describeTaskSpaces: { arguments: object; reply: DetailedSpaces };
+  createTaskSpace: { arguments: { name: string; profileId?: string | null; isolated: boolean }; reply: SpaceIdentity };
+  /** `isolated` counts only if the space is new. */
+  useOrCreateTaskSpace: { arguments: { name: string; isolated: boolean }; reply: FoundSpace };
+  /** Loads a restored space's tabs, whoever has control of it. */
+  openTaskSpace: { arguments: { space: number }; reply: null };
+  claimTaskSpace: { arguments: { space: number; name?: string | null }; reply: SpaceIdentity };
+  handOffTaskSpace: { arguments: { space?: number | null }; reply: string };
+  takeOverTaskSpace: { arguments: { space?: number | null }; reply: string };
+  completeTaskSpace: { arguments: { space?: number | null }; reply: string };
+  closeTaskSpace: { arguments: { space?: number | null }; reply: string };
+  setAgentTaskState: { arguments: { space?: number | null; text: string }; reply: string };
+  animationHighlightMouseToPosition: { arguments: { space?: number | null; x: number; y: number }; reply: string };
+  describeStorage: { arguments: { space?: number | null }; reply: SpaceStorage };
+  /** Evaluates each job in an empty page of its origin, without a request to any server. */
+  runAtOrigins: { arguments: { space?: number | null; jobs: Array<OriginJob> }; reply: Array<JsonValue> };
+  listTabs: { arguments: { space?: number | null }; reply: Tabs };
+  createTab: { arguments: { space?: number | null; url: string }; reply: CreatedTab };
+  /** Unlike `listTabs`, it needs no answer from the browser. */
+  activeTab: { arguments: { space?: number | null }; reply: PageRecord };
+  listPages: { arguments: { space?: number | null }; reply: Array<PageRecord> };
+  newPage: { arguments: { space?: number | null; budget: number }; reply: PageRecord };
+  findPage: { arguments: { space?: number | null; label: string }; reply: PageRecord };
+  adoptPage: { arguments: { space?: number | null; target: TargetId; label?: string | null; budget: number }; reply: PageRecord };
+  releasePage: { arguments: { space?: number | null; label: string }; reply: PageRecord };
+  /** Of the space's active tab, unless `target` names one. `library` is our in-page code. */
+  snapshot: { arguments: { space?: number | null; target?: TargetId | null; options: SnapshotRequest; library: string }; reply: Snapshot };
+  /** Makes a tab its space's active one, without raising a window. */
+  activate: { arguments: { target: TargetId }; reply: null };
+  /** Why a tab may not be answering. */
+  diagnose: { arguments: { target: TargetId }; reply: string };
+  isRefSpent: { arguments: { target: TargetId; number: number }; reply: boolean };
+  /** Lets the in-page code of a frame see into closed shadow roots. */
+  revealShadowRoots: { arguments: { target: TargetId; frame: TargetId }; reply: null };
+  history: { arguments: { target: TargetId; topics: Array<Topic>; all: boolean }; reply: Recorded };
+  openRequests: { arguments: { target: TargetId }; reply: Array<OpenRequest> };
+  /** Gives one of the client's sessions the network events that the hub gets anyway. */
+  shareNetwork: { arguments: { target: TargetId; session: SessionId }; reply: null };
+  /** Each replaces the setting of its kind, and leaves the others. */
+  configure: { arguments: { target: TargetId; settings: Array<Setting> }; reply: null };
+  route: { arguments: { target: TargetId; route: Route }; reply: null };
+  unroute: { arguments: { target: TargetId; pattern?: Pattern | null; handler?: number | null }; reply: null };
+  /** Without an `answer`, the request goes on to the next route. */
+  answerRequest: { arguments: { target: TargetId; requestId: RequestId; answer?: RequestAnswer | null }; reply: null };
+}
+
+export type BrowserVersion = { currentVersion: string, updateAvailable: boolean, };
+
+/**
+ * A set of cookies and storage.
+ */
+export type ContextId = string;
+
+export type CreatedTab = { targetId: TargetId, };
+
+export type DetailedSpaces = { taskSpaces: Array<SpaceDetails>, };
+
+export type Failure = { error: string, error_code: string, };
+
+export type FoundSpace = { space: TaskSpace, isNew: boolean, isolated: boolean, };
+
+export type Geolocation = { latitude: number, longitude: number, accuracy: number, };
+
+export type Header = { name: string, value: string, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type Note = { "note": "ready" } & Ready | { "note": "reply", id: number, value: unknown, } | { "note": "failed", id: number, failure: Failure, } | { "note": "tab", target: TargetId, event: TabEvent, } | { "note": "refused", id: number, failure: Failure, } | { "note": "notice", text: string, } | { "note": "closed", failure: Failure, };
+
+export type OpenRequest = { requestId: RequestId, loaderId: RequestId | null, frameId: TargetId | null, type: string | null, };
+
+export type OpenedBy = "agent" | "unknown";
+
+export type OriginJob = { origin: string, expression: string, };
+
+export type Owner = "agent" | "agentDelegatedToUser" | "user";
+
+export type PageRecord = { targetId: TargetId, spaceId: number, label: string | null, openedBy: OpenedBy, opener: TargetId | null, url: string, title: string, crashed: boolean, active: boolean, };
+
+export type Pattern = { source: string, flags: string, };
+
+export type Profile = { id: string, name: string, isDefault: boolean, };
+
+export type Profiles = { profiles: Array<Profile>, };
+
+export type Ready = {
+/**
+ * Only a browser that we launched has one. Any other may be unable to see our files.
+ */
+pid: number | null,
+/**
+ * Of the process that holds the hub.
+ */
+holder: number,
+/**
+ * Of the browser.
+ */
+version: string, headless: boolean, history: boolean,
+/**
+ * The name of the isolated world that holds our in-page code.
+ */
+world: string, };
+
+export type Recorded = {
+/**
+ * How many entries have made way for newer ones.
+ */
+dropped: number, events: Array<RecordedEvent>, };
+
+export type RecordedEvent = { method: string, params: unknown, };
+
+/**
+ * Bodies are in base64.
+ */
+export type RequestAnswer = { "fulfill": { status: number, phrase: string, headers: Array<Header>, body: string, } } | { "abort": { reason: string, } } | { "continue": { url: string | null, method: string | null, headers: Array<Header> | null, body: string | null, } };
+
+export type RequestId = string;
+
+/**
+ * The element, or the folded part, that a snapshot is limited to.
+ */
+export type Root = { frame: TargetId, serial: number, };
+
+export type Route = { pattern: Pattern, answer: RouteAnswer, };
+
+export type RouteAnswer = { "fixed": RequestAnswer } | { "handler": number };
+
+export type Scope = "full_page" | "only_within_viewport";
+
+export type Screen = { scale: number, isMobile: boolean, };
+
+export type SessionId = string;
+
+/**
+ * A null restores the browser's own way.
+ */
+export type Setting = { "viewport": Size | null } | { "screen": Screen | null } | { "colorScheme": string | null } | { "reducedMotion": string | null } | { "locale": string | null } | { "userAgent": string | null } | { "timezone": string | null } | { "geolocation": Geolocation | null } | { "offline": boolean } | { "headers": { [key in string]: string } } | { "initScript": { source: string, copies: number, } };
+
+export type Size = { width: number, height: number, };
+
+export type Snapshot = { content: string, refs: Array<SnapshotRef>, };
+
+export type SnapshotRef = { backendNodeId: number, role: string, name: string, loc?: string, frameId?: TargetId, refId?: number, };
+
+export type SnapshotRequest = { scope: Scope, root?: Root, interactiveOnly: boolean, includeActionMarks?: boolean, includeStableLocator?: boolean, compact: boolean, urls: boolean, find?: Pattern, changes: boolean, maxTokens?: number, maxResultLength: number, timeout?: number,
+/**
+ * Refs are numbers that the space never gives again, not node ids.
+ */
+lastingRefs: boolean,
+/**
+ * Nodes in other processes get refs too.
+ */
+frameRefs: boolean,
+/**
+ * Each ref in a frame says which, also in the top page's process.
+ */
+frameIds: boolean,
+/**
+ * A link shows a `loc` beside its URL.
+ */
+linkLocators: boolean,
+/**
+ * The caller wants only the text.
+ */
+omitRefs: boolean,
+/**
+ * The next `changes` does not count from this snapshot.
+ */
+keepsBaseline: boolean, };
+
+export type SpaceDetails = { isolated: boolean,
+/**
+ * It was restored, and its tabs are not loaded yet. Its pages then have no target.
+ */
+dormant: boolean, ageMs: number, idleMs: number, pages: Array<PageRecord>, createdBy: "agent" | "user", ownership: Owner, recentTabTitles: Array<string>,
+/**
+ * The last text given to `setAgentTaskState`.
+ */
+state?: string, id: number, name: string, taskId: string, };
+
+export type SpaceIdentity = { id: number, name: string, taskId: string, };
+
+export type SpaceStorage = { context: ContextId | null,
+/**
+ * Those of the documents that the space has shown, which may have stored something.
+ */
+origins: Array<string>, };
+
+export type TabEvent = { "kind": "popup", page: PageRecord, } | { "kind": "requestPaused", handler: number, paused: Protocol.Fetch.RequestPausedEvent, } | { "kind": "pointer", x: number, y: number, pressed: boolean, };
+
+export type TabRecord = { index: number, targetId: TargetId, url: string, title: string, active: boolean, };
+
+export type Tabs = { tabs: Array<TabRecord>, };
+
+/**
+ * A tab, worker or frame. A tab's top frame has the id of the tab.
+ */
+export type TargetId = string;
+
+export type TaskSpace = { createdBy: "agent" | "user", ownership: Owner, recentTabTitles: Array<string>,
+/**
+ * The last text given to `setAgentTaskState`.
+ */
+state?: string, id: number, name: string, taskId: string, };
+
+export type TaskSpaces = { taskSpaces: Array<TaskSpace>, };
+
+/**
+ * Each has a ring of its own, so that a flood of one kind leaves the others.
+ */
+export type Topic = "console" | "errors" | "network";

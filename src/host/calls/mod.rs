@@ -1,0 +1,275 @@
+//! Answers the calls of the protocol.
+//!
+//! A call runs at once up to its first wait. So checks and changes of control take effect in the order of the calls.
+
+mod opening;
+mod origins;
+mod saving;
+mod spaces;
+mod tabs;
+
+use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+
+use futures_util::FutureExt;
+use parking_lot::Mutex;
+use serde::Deserialize;
+
+pub use self::opening::{open_space, restore_shared_logins};
+pub use self::saving::{save, save_refs};
+pub use self::spaces::refresh_tabs;
+pub use self::tabs::{blocking_dialog, diagnose};
+use super::cdp;
+use super::hub::{ClientKind, Hub, State};
+use super::ids::{ClientId, SpaceId, TargetId};
+use super::keeper::Store;
+use super::network::downloads::{DownloadBehavior, Mode};
+use super::protocol::{BrowserVersion, Call, Failure, Note, Reply, Request};
+use super::snapshot;
+use super::space::tab::{Tab, detached};
+use super::view::View;
+use crate::error::{Code, Error, Result};
+
+/// What `error` holds while the user has control: a key, by which an SDK picks its guidance.
+const TAKEOVER_REASON: &str = "manual_takeover";
+
+/// What calls share beside the hub's state.
+pub struct Services {
+    store: Option<Arc<Store>>,
+    /// Each is held while its space gets its context and its tabs, so that it gets them once.
+    openings: Mutex<HashMap<SpaceId, Arc<tokio::sync::Mutex<()>>>>,
+    view: Mutex<Option<View>>,
+}
+
+impl Services {
+    pub fn new(store: Option<Arc<Store>>) -> Self {
+        Self { store, openings: Mutex::default(), view: Mutex::default() }
+    }
+
+    pub fn has_view(&self) -> bool {
+        self.view.lock().is_some()
+    }
+
+    /// Returns whether one was open.
+    pub fn close_view(&self) -> bool {
+        self.view.lock().take().is_some()
+    }
+}
+
+/// The client whose call is being answered.
+struct Caller {
+    hub: Arc<Hub>,
+    client: ClientId,
+}
+
+#[derive(Deserialize)]
+struct Numbered {
+    id: u64,
+}
+
+pub fn serve(hub: &Arc<Hub>, client: ClientId, request: &[u8]) {
+    let Some(peer) = hub.lock().clients.peer(client) else { return };
+    let (id, call) = match crate::json::parse::<Request>(request) {
+        Ok(Request { id, call }) => (id, Ok(call)),
+        Err(cause) => (
+            cdp::read::<Numbered>(request).map_or(0, |numbered| numbered.id),
+            Err(Code::InvalidArgument.error(format!("the host cannot read this call: {cause}"))),
+        ),
+    };
+    let caller = Caller { hub: hub.clone(), client };
+    let mut work = Box::pin(async move {
+        let outcome = AssertUnwindSafe(async { caller.answer(call?).await }).catch_unwind().await;
+        match outcome.unwrap_or_else(|_| Err(Code::OperationFailed.error("the host failed; see its log"))) {
+            Ok(value) => peer.note(&Note::Reply { id, value: &value }),
+            Err(error) => peer.note(&Note::Failed { id, failure: as_failure(error) }),
+        }
+    });
+    if work.as_mut().now_or_never().is_none() {
+        tokio::spawn(work);
+    }
+}
+
+impl Caller {
+    async fn answer(&self, call: Call) -> Result<Reply> {
+        let Self { hub, client } = self;
+        if !call.is_for_viewers() && hub.lock().clients.kind(*client) == Some(ClientKind::Viewer) {
+            return Err(Code::InvalidArgument.error("the view cannot make this call"));
+        }
+        #[allow(clippy::unit_arg, reason = "every call has a reply, if only null")]
+        Ok(match call {
+            Call::Sleep {} => Reply::Sleep(hub.lock().clients.set_asleep(*client, true)),
+            Call::Wake {} => Reply::Wake(hub.lock().clients.set_asleep(*client, false)),
+            Call::LatestTab {} => {
+                Reply::LatestTab(hub.lock().spaces.latest_tab().map(|tab| tab.target().clone()))
+            }
+            Call::Save {} => Reply::Save(save(hub).await?),
+            Call::GetBrowserVersion {} => Reply::GetBrowserVersion(BrowserVersion {
+                current_version: hub.lock().browser.version.clone(),
+                update_available: false,
+            }),
+            Call::ListProfiles {} => Reply::ListProfiles(spaces::profiles()),
+            Call::OpenView { port, page } => Reply::OpenView(self.open_view(port, page).await?),
+            Call::CloseView {} => Reply::CloseView(hub.services().close_view()),
+            Call::ReceiveDownloads { folder } => {
+                let asked = DownloadBehavior {
+                    behavior: Mode::Subfolders,
+                    download_path: folder,
+                    events_enabled: Some(true),
+                };
+                Reply::ReceiveDownloads(hub.lock().downloads.set_wish(*client, asked)?)
+            }
+
+            Call::ListTaskSpaces {} => Reply::ListTaskSpaces(spaces::list(hub).await?),
+            Call::DescribeTaskSpaces {} => Reply::DescribeTaskSpaces(spaces::describe(hub).await?),
+            Call::CreateTaskSpace { name, profile_id, isolated } => {
+                Reply::CreateTaskSpace(spaces::create(hub, &name, profile_id.as_deref(), isolated).await?)
+            }
+            Call::UseOrCreateTaskSpace { name, isolated } => {
+                Reply::UseOrCreateTaskSpace(spaces::use_or_create(hub, &name, isolated).await?)
+            }
+            Call::OpenTaskSpace { space } => Reply::OpenTaskSpace(drop(open_space(hub, space).await?)),
+            Call::ClaimTaskSpace { space, name } => {
+                Reply::ClaimTaskSpace(spaces::claim(hub, space, name).await?)
+            }
+            Call::HandOffTaskSpace { space } => Reply::HandOffTaskSpace(spaces::hand_off(hub, space).await?),
+            Call::TakeOverTaskSpace { space } => {
+                Reply::TakeOverTaskSpace(spaces::take_over(hub, space).await?)
+            }
+            Call::CompleteTaskSpace { space } => {
+                Reply::CompleteTaskSpace(spaces::complete(self, space).await?)
+            }
+            Call::CloseTaskSpace { space } => Reply::CloseTaskSpace(spaces::close(self, space).await?),
+            Call::SetAgentTaskState { space, text } => {
+                Reply::SetAgentTaskState(spaces::set_task_state(self, space, text).await?)
+            }
+            Call::AnimationHighlightMouseToPosition { space, x, y } => {
+                Reply::AnimationHighlightMouseToPosition(spaces::show_pointer(self, space, x, y).await?)
+            }
+            Call::DescribeStorage { space } => {
+                let (space, _) = self.open(space).await?;
+                Reply::DescribeStorage(hub.lock().spaces.get(space)?.storage())
+            }
+            Call::RunAtOrigins { space, jobs } => {
+                let (space, _) = self.open(space).await?;
+                let context = hub.lock().spaces.get(space)?.context().cloned();
+                Reply::RunAtOrigins(origins::run_backstage(hub, context.as_ref(), Some(space), &jobs).await?)
+            }
+
+            Call::ListTabs { space } => Reply::ListTabs(spaces::list_tabs(self, space).await?),
+            Call::CreateTab { space, url } => Reply::CreateTab(spaces::create_tab(self, space, &url).await?),
+            Call::ActiveTab { space } => {
+                let (_, target) = self.open(space).await?;
+                Reply::ActiveTab(hub.lock().spaces.page_record(&target)?)
+            }
+            Call::ListPages { space } => Reply::ListPages(spaces::list_pages(self, space).await?),
+            Call::NewPage { space, budget } => Reply::NewPage(spaces::new_page(self, space, budget).await?),
+            Call::FindPage { space, label } => {
+                Reply::FindPage(self.pick_page(space, |all, space| all.find_page(space, &label)).await?)
+            }
+            Call::AdoptPage { space, target, label, budget } => {
+                Reply::AdoptPage(spaces::adopt_page(self, space, target, label.as_deref(), budget).await?)
+            }
+            Call::ReleasePage { space, label } => {
+                Reply::ReleasePage(self.pick_page(space, |all, space| all.release_page(space, &label)).await?)
+            }
+            Call::Snapshot { space, target, options, library } => {
+                let target = match target {
+                    Some(target) => target,
+                    None => self.open(space).await?.1,
+                };
+                self.in_tab(&target, |_| ())?;
+                Reply::Snapshot(snapshot::take(hub, &target, *options, &library).await?)
+            }
+
+            Call::Activate { target } => {
+                Reply::Activate(self.with_tab(&target, |state| state.spaces.activate(&target))?)
+            }
+            Call::Diagnose { target } => {
+                Reply::Diagnose(self.with_tab(&target, |state| diagnose(&state.spaces, &target))?)
+            }
+            Call::IsRefSpent { target, number } => {
+                Reply::IsRefSpent(self.with_tab(&target, |state| tabs::is_ref_spent(state, &target, number))?)
+            }
+            Call::RevealShadowRoots { target, frame } => {
+                self.in_tab(&target, |_| ())?;
+                Reply::RevealShadowRoots(snapshot::reveal_shadow_roots(hub, &target, &frame).await?)
+            }
+            Call::History { target, topics, all } => {
+                Reply::History(tabs::history(self, &target, &topics, all).await?)
+            }
+            Call::OpenRequests { target } => Reply::OpenRequests(
+                self.in_tab(&target, |tab| tab.history().open_requests().cloned().collect())?,
+            ),
+            Call::ShareNetwork { target, session } => {
+                Reply::ShareNetwork(tabs::share_network(self, &target, &session)?)
+            }
+            Call::Configure { target, settings } => {
+                Reply::Configure(tabs::configure(self, &target, settings).await?)
+            }
+            Call::Route { target, route } => Reply::Route(tabs::route(self, &target, route).await?),
+            Call::Unroute { target, pattern, handler } => {
+                Reply::Unroute(tabs::unroute(self, &target, pattern, handler).await?)
+            }
+            Call::AnswerRequest { target, request_id, answer } => {
+                Reply::AnswerRequest(self.with_tab(&target, |state| {
+                    super::hub::routing::resume(state, &request_id, answer.as_ref())
+                })?)
+            }
+        })
+    }
+
+    /// Fails unless an agent may work in the space. `default` is created if it is missing.
+    fn enter(&self, space: Option<SpaceId>) -> Result<SpaceId> {
+        let mut state = self.hub.lock();
+        state.enter(self.client, space)?;
+        Ok(state.spaces.resolve_or_create(space))
+    }
+
+    /// Enters the space, and returns it with its active tab once it has one.
+    async fn open(&self, space: Option<SpaceId>) -> Result<(SpaceId, TargetId)> {
+        let space = self.enter(space)?;
+        Ok((space, open_space(&self.hub, space).await?))
+    }
+
+    async fn pick_page(
+        &self,
+        space: Option<SpaceId>,
+        pick: impl FnOnce(&mut super::space::Spaces, SpaceId) -> Result<TargetId>,
+    ) -> Result<super::protocol::PageRecord> {
+        let (space, _) = self.open(space).await?;
+        let spaces = &mut self.hub.lock().spaces;
+        let target = pick(spaces, space)?;
+        spaces.page_record(&target)
+    }
+
+    /// Fails unless an agent may work in the tab.
+    fn with_tab<T>(&self, target: &TargetId, work: impl FnOnce(&mut State) -> T) -> Result<T> {
+        let mut state = self.hub.lock();
+        let space = state.spaces.tab(target).ok_or_else(detached)?.space();
+        state.enter(self.client, space)?;
+        state.put_to_use(target);
+        Ok(work(&mut state))
+    }
+
+    fn in_tab<T>(&self, target: &TargetId, work: impl FnOnce(&mut Tab) -> T) -> Result<T> {
+        self.with_tab(target, |state| state.spaces.tab_mut(target).map(work))?.ok_or_else(detached)
+    }
+
+    /// Returns its URL. One that is open stays, unless another port is asked for.
+    async fn open_view(&self, port: Option<u16>, page: String) -> Result<String> {
+        let slot = &self.hub.services().view;
+        if let Some(open) = slot.lock().as_ref().filter(|open| port.is_none_or(|port| port == open.port)) {
+            return Ok(open.url.clone());
+        }
+        let view = View::open(self.hub.clone(), port.unwrap_or(0), page).await?;
+        Ok(slot.lock().insert(view).url.clone())
+    }
+}
+
+fn as_failure(error: Error) -> Failure {
+    match error.code() {
+        Code::UserInControl => Code::UserInControl.error(TAKEOVER_REASON).into(),
+        _ => error.into(),
+    }
+}

@@ -1,0 +1,182 @@
+//! The calls that are about one tab.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::{join_all, try_join_all};
+use serde_json::json;
+
+use super::Caller;
+use crate::error::{Code, Error, Result};
+use crate::host::cdp::Command;
+use crate::host::hub::{Hub, State, routing};
+use crate::host::ids::{SessionId, TargetId};
+use crate::host::network;
+use crate::host::network::history::{Recorded, Topic};
+use crate::host::network::routes::Route;
+use crate::host::snapshot::quote;
+use crate::host::space::refs::Issue;
+use crate::host::space::settings::{Setting, Settings};
+use crate::host::space::tab::{Tab, detached};
+use crate::host::space::{Space, Spaces};
+use crate::pattern::Pattern;
+
+/// A busy frame gets its commands all the same, when it is free again.
+const BRIEF_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// Why a tab does not answer, and the way out.
+pub fn diagnose(spaces: &Spaces, target: &TargetId) -> String {
+    const RECOVERY: &str = "goto() or reload() recovers the tab";
+    match (blocking_dialog(spaces, target), spaces.tab(target).and_then(|tab| tab.status().awaited_url())) {
+        (Some(cause), _) => cause,
+        (None, Some(url)) => {
+            format!(
+                "the page still waits for the server of {}. {RECOVERY}",
+                quote(url.split('?').next().unwrap_or(url))
+            )
+        }
+        (None, None) => format!(
+            "the page did not answer: its scripts keep it busy, or it waits for its server. {RECOVERY}"
+        ),
+    }
+}
+
+pub fn blocking_dialog(spaces: &Spaces, target: &TargetId) -> Option<String> {
+    let tab = spaces.tab(target)?;
+    let mut related = spaces.tabs().filter(|other| other.target() != target && other.is_related_to(tab));
+    let (other, dialog) = related.find_map(|other| Some((other, other.status().dialog()?)))?;
+    Some(format!(
+        "the {} dialog {} in the tab {} blocks this page too. Answer it there with acceptDialog() or dismissDialog()",
+        dialog.kind,
+        quote(&dialog.message),
+        other.label().unwrap_or(other.target())
+    ))
+}
+
+pub fn is_ref_spent(state: &mut State, target: &TargetId, number: i64) -> bool {
+    let space = state.spaces.tab(target).and_then(Tab::space);
+    match state.spaces.refs().issue_of(number) {
+        Issue::To(holder) => Some(holder) == space,
+        issue => issue == Issue::BeforeRestore,
+    }
+}
+
+pub async fn history(caller: &Caller, target: &TargetId, topics: &[Topic], all: bool) -> Result<Recorded> {
+    if !caller.with_tab(target, |state| state.browser.keeps_history)? {
+        return Err(
+            Code::OperationFailed.error("this browser keeps no history: it was started with --no-history")
+        );
+    }
+    catch_up(&caller.hub, target).await;
+    caller.in_tab(target, |tab| tab.history().read(topics, all))
+}
+
+pub fn share_network(caller: &Caller, target: &TargetId, id: &SessionId) -> Result<()> {
+    caller.with_tab(target, |state| {
+        let records = state.spaces.tab(target).is_some_and(Tab::records);
+        match state.sessions.get_mut(id).filter(|session| session.client() == Some(caller.client)) {
+            Some(session) if records => session.share_network(),
+            Some(_) => state.wire.tell(Some(id), [network::enable()]),
+            None => {}
+        }
+    })
+}
+
+pub async fn configure(caller: &Caller, target: &TargetId, changes: Vec<Setting>) -> Result<()> {
+    caller.in_tab(target, |_| ())?;
+    change_settings(&caller.hub, target, |settings| {
+        changes.into_iter().for_each(|change| settings.apply(change))
+    })
+    .await
+}
+
+/// The change is merged at once, so that calls which overlap keep each other's. One that the page refuses is undone.
+pub async fn change_settings(hub: &Hub, target: &TargetId, change: impl FnOnce(&mut Settings)) -> Result<()> {
+    let (before, after, sessions, own_agent) = {
+        let state = &mut *hub.lock();
+        let tab = state.spaces.tab_mut(target).ok_or_else(detached)?;
+        let before = tab.settings().clone();
+        let mut after = Settings::clone(&before);
+        change(&mut after);
+        let after = Arc::new(after);
+        tab.set_settings(after.clone());
+        if after.needs_geolocation() && !before.needs_geolocation() {
+            allow_geolocation(state, target);
+        }
+        (before, after, state.sessions.own_in(target), state.browser.user_agent.clone())
+    };
+    let commands = after.commands_since(&before, &own_agent);
+    let (page, children) = sessions.split_first().ok_or_else(detached)?;
+    // Frames and workers refuse what is not for them.
+    let to_children = children.iter().flat_map(|child| commands.iter().map(move |command| (child, command)));
+    let to_children: Vec<_> =
+        to_children.map(|(child, command)| hub.ask_within(BRIEF_TIMEOUT, Some(child), command)).collect();
+    let (accepted, _) = tokio::join!(
+        try_join_all(commands.iter().map(|command| hub.ask(Some(page), command))),
+        join_all(to_children)
+    );
+    accepted.map(drop).inspect_err(|_| {
+        let state = &mut *hub.lock();
+        if let Some(tab) = state.spaces.tab_mut(target).filter(|tab| Arc::ptr_eq(tab.settings(), &after)) {
+            for session in &sessions {
+                state.wire.tell(Some(session), before.commands_since(&after, &own_agent));
+            }
+            tab.set_settings(before.clone());
+        }
+    })
+}
+
+/// The permission is for a whole context, so in a person's own browser it is left for them to give.
+fn allow_geolocation(state: &mut State, target: &TargetId) {
+    let context = state.spaces.space_holding(target).and_then(Space::context);
+    if context.is_some() || state.browser.is_ours() {
+        let grant = json!({ "permission": { "name": "geolocation" }, "setting": "granted" });
+        state.wire.tell(None, [Command::new("Browser.setPermission", grant).in_context(context)]);
+    }
+}
+
+pub async fn route(caller: &Caller, target: &TargetId, route: Route) -> Result<()> {
+    let pattern = route.pattern.clone();
+    caller.with_tab(target, |state| {
+        routing::change_routes(state, target, |routes| routes.add(route, caller.client))
+    })?;
+    let checked = pattern.clone();
+    let checked = tokio::task::spawn_blocking(move || checked.check()).await;
+    if let Err(error) =
+        checked.unwrap_or_else(|panic| Err(Error::io("cannot read the route's pattern", panic)))
+    {
+        return unroute(caller, target, Some(pattern), None).await.and(Err(error));
+    }
+    catch_up(&caller.hub, target).await;
+    Ok(())
+}
+
+pub async fn unroute(
+    caller: &Caller,
+    target: &TargetId,
+    pattern: Option<Pattern>,
+    handler: Option<u64>,
+) -> Result<()> {
+    let is_meant = |route: &Route, owner| match handler {
+        Some(_) => owner == caller.client && route.handler() == handler,
+        None => pattern.as_ref().is_none_or(|pattern| *pattern == route.pattern),
+    };
+    caller
+        .with_tab(target, |state| routing::change_routes(state, target, |routes| routes.remove(is_meant)))?;
+    catch_up(&caller.hub, target).await;
+    Ok(())
+}
+
+/// Waits until the page has acted on our earlier commands, and has sent the events that came before.
+async fn catch_up(hub: &Hub, target: &TargetId) {
+    let session = hub
+        .lock()
+        .spaces
+        .tab(target)
+        .filter(|tab| tab.status().dialog_event().is_none())
+        .map(|tab| tab.session().clone());
+    if let Some(session) = session {
+        let command = Command::new("Runtime.evaluate", json!({ "expression": "0" }));
+        _ = hub.ask_within(BRIEF_TIMEOUT, Some(&session), &command).await;
+    }
+}

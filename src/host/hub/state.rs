@@ -1,0 +1,201 @@
+//! The hub's parts, which change together under its lock, in the order of the browser's messages.
+
+use std::sync::Weak;
+use std::time::Instant;
+
+use serde_json::json;
+
+use super::clients::{ClientKind, Clients};
+use super::commands::{FollowUp, Forwarded};
+use super::sessions::{Session, Sessions};
+use super::wire::Wire;
+use super::{Hub, discovery, message};
+use crate::error::{Error, Result};
+use crate::host::cdp::Command;
+use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
+use crate::host::network::downloads::Downloads;
+use crate::host::network::interception::Interception;
+use crate::host::protocol::{Note, TabEvent};
+use crate::host::space::Spaces;
+
+/// By this our SDK knows a command that lost its session.
+const DETACHED_CODE: i32 = -32099;
+
+type Continuation = Box<dyn FnOnce(&mut State, Result<&[u8]>) + Send>;
+
+/// Who waits for a command's answer.
+pub enum Waiter {
+    Client(Forwarded),
+    Hub(Continuation),
+}
+
+/// What is fixed once the browser has started.
+#[derive(Default)]
+#[allow(clippy::struct_excessive_bools, reason = "independent facts")]
+pub struct BrowserFacts {
+    /// Only a launched browser has one.
+    pub pid: Option<u32>,
+    pub version: String,
+    pub user_agent: String,
+    pub keeps_history: bool,
+    pub ignores_https_errors: bool,
+    /// Whether a keeper saves the work, and so needs a copy of web storage.
+    pub is_saved: bool,
+    /// Tabs that appear before this is set were there before us.
+    pub has_started: bool,
+}
+
+impl BrowserFacts {
+    pub fn is_ours(&self) -> bool {
+        self.pid.is_some()
+    }
+
+    pub fn is_headless(&self) -> bool {
+        self.user_agent.contains("Headless")
+    }
+}
+
+/// Chromium drops the session cookies when its last window closes. So a blank one stays open while no space has any.
+#[derive(Default)]
+pub enum SpareWindow {
+    #[default]
+    None,
+    Opening,
+    Open(TargetId),
+}
+
+pub struct State {
+    pub browser: BrowserFacts,
+    pub wire: Wire<Waiter>,
+    pub clients: Clients,
+    pub sessions: Sessions,
+    pub spaces: Spaces,
+    pub downloads: Downloads,
+    pub interception: Interception,
+    pub(super) spare_window: SpareWindow,
+    /// When a space last lost its final tab. That is also how a browser's exit begins.
+    pub(super) last_emptying: Option<Instant>,
+    pub(super) ended: Option<Error>,
+    pub(super) hub: Weak<Hub>,
+}
+
+impl State {
+    /// Sends a command of the host's own. Returns its id, unless it has failed at once.
+    pub fn request(
+        &mut self,
+        session: Option<&SessionId>,
+        command: &Command,
+        then: impl FnOnce(&mut Self, Result<&[u8]>) + Send + 'static,
+    ) -> Option<u32> {
+        let is_gone = session.is_some_and(|session| self.sessions.get(session).is_none());
+        if let Some(reason) = self.ended.clone().or_else(|| is_gone.then(crate::host::space::tab::detached)) {
+            then(self, Err(reason));
+            return None;
+        }
+        let params = command.params.to_string();
+        Some(self.wire.send(session, command.method, params.as_bytes(), Some(Waiter::Hub(Box::new(then)))))
+    }
+
+    /// Gives a waiter the browser's result, or its error.
+    pub(super) fn settle(&mut self, waiter: Waiter, outcome: std::result::Result<&[u8], &[u8]>) {
+        match (waiter, outcome) {
+            (Waiter::Client(command), Ok(result)) => self.answer(&command, result),
+            (Waiter::Client(command), Err(error)) => self.answer_with_error(&command, error),
+            (Waiter::Hub(then), outcome) => then(self, outcome.map_err(crate::host::cdp::refusal)),
+        }
+    }
+
+    pub(super) fn fail(&mut self, waiters: Vec<Waiter>, reason: &Error) {
+        for waiter in waiters {
+            match waiter {
+                Waiter::Client(command) => self.refuse(&command, &reason.to_string()),
+                Waiter::Hub(then) => then(self, Err(reason.clone())),
+            }
+        }
+    }
+
+    pub(super) fn answer(&mut self, command: &Forwarded, result: &[u8]) {
+        let mut filtered = None;
+        match &command.follow_up {
+            FollowUp::Created(placement) => _ = self.end_creation(*placement, Some(result)),
+            FollowUp::Activated(target) => self.spaces.activate(target),
+            FollowUp::Closed(target) => _ = self.remove_tab(target),
+            FollowUp::FilterTargets(space) => {
+                filtered = Some(discovery::visible_targets(&self.spaces, *space, result))
+            }
+            _ => {}
+        }
+        let result = filtered.as_deref().unwrap_or(result);
+        self.clients.deliver(command.client, &message::result(&command.id, result, command.session.as_ref()));
+    }
+
+    pub(super) fn answer_with_error(&mut self, command: &Forwarded, error: &[u8]) {
+        if let FollowUp::Created(placement) = command.follow_up {
+            self.end_creation(placement, None);
+        }
+        self.clients.deliver(command.client, &message::error(&command.id, error, command.session.as_ref()));
+    }
+
+    pub(super) fn refuse(&mut self, command: &Forwarded, reason: &str) {
+        self.answer_with_error(command, &message::server_error(reason));
+    }
+
+    /// Forgets a session and those attached through it, and fails what waits on them.
+    pub(super) fn forget_session(&mut self, id: &SessionId) {
+        let detached = crate::host::space::tab::detached();
+        for (id, session) in self.sessions.remove(id) {
+            self.interception.forget_session(&id);
+            if session.role() == super::Role::HubTab && self.remove_tab(session.target()) {
+                self.last_emptying = Some(Instant::now());
+            }
+            for waiter in self.wire.take_if(|session, _| session == Some(&id)) {
+                match waiter {
+                    Waiter::Client(command) => {
+                        let error = json!({ "code": DETACHED_CODE, "message": detached.to_string() });
+                        self.answer_with_error(&command, error.to_string().as_bytes());
+                    }
+                    Waiter::Hub(then) => then(self, Err(detached.clone())),
+                }
+            }
+        }
+    }
+
+    /// Fails unless an agent may work in the space, and tells `client` what is due there.
+    pub fn enter(&mut self, client: ClientId, space: Option<SpaceId>) -> Result<()> {
+        let Some(id) = self.spaces.resolve(space) else { return Ok(()) };
+        if let Some(text) = self.spaces.get_mut(id)?.enter()? {
+            self.clients.note(client, &Note::Notice { text });
+        }
+        Ok(())
+    }
+
+    /// Sends an event to each client session on `tab` that `wants` it.
+    pub(super) fn relay(
+        &self,
+        tab: &TargetId,
+        wants: impl Fn(&Session) -> bool,
+        method: &str,
+        params: &[u8],
+    ) {
+        for (client, id, session) in self.sessions.of_clients_on(tab) {
+            if wants(session)
+                && (self.clients.is_awake(client) || method.starts_with("Page.javascriptDialog"))
+            {
+                self.clients.deliver(client, &message::event(method.as_bytes(), params, Some(id)));
+            }
+        }
+    }
+
+    /// Tells the clients of a kind that are attached to `tab`.
+    pub fn notify(&self, kind: ClientKind, tab: &TargetId, event: TabEvent) {
+        let note = Note::Tab { target: tab.clone(), event };
+        for client in self.clients.awake(kind).filter(|&client| self.sessions.is_attached(client, tab)) {
+            self.clients.note(client, &note);
+        }
+    }
+
+    /// The space that a client's DevTools commands are in.
+    pub(super) fn space_of(&self, client: ClientId) -> Option<SpaceId> {
+        self.spaces.resolve(self.clients.command_space(client))
+    }
+}

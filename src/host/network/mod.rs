@@ -1,0 +1,20 @@
+//! What the hub knows of a tab's requests and downloads.
+
+pub mod downloads;
+pub mod handover;
+pub mod history;
+pub mod interception;
+pub mod routes;
+
+use serde_json::json;
+
+use super::cdp::Command;
+
+const LARGEST_BODY: usize = 128 << 20;
+
+pub fn enable() -> Command {
+    Command::new(
+        "Network.enable",
+        json!({ "maxResourceBufferSize": LARGEST_BODY, "maxTotalBufferSize": 2 * LARGEST_BODY }),
+    )
+}

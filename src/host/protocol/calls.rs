@@ -1,0 +1,128 @@
+//! What a client can ask of the hub. A `space` that is left out means `default`.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::records::{
+    BrowserVersion, CreatedTab, DetailedSpaces, FoundSpace, OriginJob, PageRecord, Profiles, SpaceIdentity,
+    SpaceStorage, Tabs, TaskSpaces,
+};
+use crate::host::ids::{RequestId, SessionId, SpaceId, TargetId};
+use crate::host::network::history::{OpenRequest, Recorded, Topic};
+use crate::host::network::routes::{RequestAnswer, Route};
+use crate::host::snapshot::{Snapshot, SnapshotRequest};
+use crate::host::space::settings::Setting;
+use crate::pattern::Pattern;
+
+/// Declares each call once, with its arguments and its reply.
+macro_rules! calls {
+    ($($(#[doc = $doc:literal])* $name:ident { $($field:ident: $type:ty),* } -> $reply:ty;)*) => {
+        #[derive(Debug, Deserialize)]
+        #[serde(tag = "call", rename_all = "camelCase", rename_all_fields = "camelCase")]
+        pub enum Call {
+            $($(#[doc = $doc])* $name { $($field: $type),* },)*
+        }
+
+        #[derive(Debug, Serialize)]
+        #[serde(untagged)]
+        pub enum Reply {
+            $($name($reply),)*
+        }
+
+        #[cfg(test)]
+        pub(super) fn describe_calls(module: &mut super::typescript::Module) {
+            $(
+                let arguments = vec![$((stringify!($field), module.name_of::<$type>())),*];
+                let reply = module.name_of::<$reply>();
+                module.add_call(stringify!($name), &[$($doc),*], &arguments, &reply);
+            )*
+        }
+    };
+}
+
+calls! {
+    /// A standby waits for its script, and wants no events until `wake`.
+    Sleep {} -> ();
+    Wake {} -> ();
+    /// The active tab of the space that was used last, if an agent has it and is at work in it.
+    LatestTab {} -> Option<TargetId>;
+    /// Returns once the keeper's saved work is up to date.
+    Save {} -> ();
+    GetBrowserVersion {} -> BrowserVersion;
+    ListProfiles {} -> Profiles;
+    /// `page` is the view's HTML. The reply is its URL.
+    OpenView { port: Option<u16>, page: String } -> String;
+    CloseView {} -> bool;
+    /// Each download for this client goes into a new folder inside `folder`.
+    ReceiveDownloads { folder: PathBuf } -> ();
+
+    ListTaskSpaces {} -> TaskSpaces;
+    /// With the age and the tabs of each.
+    DescribeTaskSpaces {} -> DetailedSpaces;
+    CreateTaskSpace { name: String, profile_id: Option<String>, isolated: bool } -> SpaceIdentity;
+    /// `isolated` counts only if the space is new.
+    UseOrCreateTaskSpace { name: String, isolated: bool } -> FoundSpace;
+    /// Loads a restored space's tabs, whoever has control of it.
+    OpenTaskSpace { space: SpaceId } -> ();
+    ClaimTaskSpace { space: SpaceId, name: Option<String> } -> SpaceIdentity;
+    HandOffTaskSpace { space: Option<SpaceId> } -> String;
+    TakeOverTaskSpace { space: Option<SpaceId> } -> String;
+    CompleteTaskSpace { space: Option<SpaceId> } -> String;
+    CloseTaskSpace { space: Option<SpaceId> } -> String;
+    SetAgentTaskState { space: Option<SpaceId>, text: String } -> String;
+    AnimationHighlightMouseToPosition { space: Option<SpaceId>, x: f64, y: f64 } -> String;
+    DescribeStorage { space: Option<SpaceId> } -> SpaceStorage;
+    /// Evaluates each job in an empty page of its origin, without a request to any server.
+    RunAtOrigins { space: Option<SpaceId>, jobs: Vec<OriginJob> } -> Vec<Value>;
+
+    ListTabs { space: Option<SpaceId> } -> Tabs;
+    CreateTab { space: Option<SpaceId>, url: String } -> CreatedTab;
+    /// Unlike `listTabs`, it needs no answer from the browser.
+    ActiveTab { space: Option<SpaceId> } -> PageRecord;
+    ListPages { space: Option<SpaceId> } -> Vec<PageRecord>;
+    NewPage { space: Option<SpaceId>, budget: usize } -> PageRecord;
+    FindPage { space: Option<SpaceId>, label: String } -> PageRecord;
+    AdoptPage { space: Option<SpaceId>, target: TargetId, label: Option<String>, budget: usize } -> PageRecord;
+    ReleasePage { space: Option<SpaceId>, label: String } -> PageRecord;
+    /// Of the space's active tab, unless `target` names one. `library` is our in-page code.
+    Snapshot { space: Option<SpaceId>, target: Option<TargetId>, options: Box<SnapshotRequest>, library: String } -> Snapshot;
+
+    /// Makes a tab its space's active one, without raising a window.
+    Activate { target: TargetId } -> ();
+    /// Why a tab may not be answering.
+    Diagnose { target: TargetId } -> String;
+    IsRefSpent { target: TargetId, number: i64 } -> bool;
+    /// Lets the in-page code of a frame see into closed shadow roots.
+    RevealShadowRoots { target: TargetId, frame: TargetId } -> ();
+    History { target: TargetId, topics: Vec<Topic>, all: bool } -> Recorded;
+    OpenRequests { target: TargetId } -> Vec<OpenRequest>;
+    /// Gives one of the client's sessions the network events that the hub gets anyway.
+    ShareNetwork { target: TargetId, session: SessionId } -> ();
+    /// Each replaces the setting of its kind, and leaves the others.
+    Configure { target: TargetId, settings: Vec<Setting> } -> ();
+    Route { target: TargetId, route: Route } -> ();
+    Unroute { target: TargetId, pattern: Option<Pattern>, handler: Option<u64> } -> ();
+    /// Without an `answer`, the request goes on to the next route.
+    AnswerRequest { target: TargetId, request_id: RequestId, answer: Option<RequestAnswer> } -> ();
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Request {
+    pub id: u64,
+    #[serde(flatten)]
+    pub call: Call,
+}
+
+impl Call {
+    pub fn is_for_viewers(&self) -> bool {
+        matches!(
+            self,
+            Self::DescribeTaskSpaces {}
+                | Self::OpenTaskSpace { .. }
+                | Self::HandOffTaskSpace { .. }
+                | Self::TakeOverTaskSpace { .. }
+        )
+    }
+}

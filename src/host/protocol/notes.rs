@@ -1,0 +1,90 @@
+//! What the hub tells a client, beside replies and the browser's own messages.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::records::PageRecord;
+use crate::error::{Code, Error};
+use crate::host::ids::TargetId;
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum TabEvent {
+    Popup {
+        page: PageRecord,
+    },
+    RequestPaused {
+        handler: u64,
+        #[cfg_attr(test, ts(type = "Protocol.Fetch.RequestPausedEvent"))]
+        paused: Value,
+    },
+    /// For viewers: where the agent's mouse is.
+    Pointer {
+        x: f64,
+        y: f64,
+        pressed: bool,
+    },
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Failure {
+    pub error: String,
+    #[cfg_attr(test, ts(type = "string"))]
+    pub error_code: Code,
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { error_code: error.code(), error: error.to_string() }
+    }
+}
+
+#[derive(Debug, Default, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Ready {
+    /// Only a browser that we launched has one. Any other may be unable to see our files.
+    pub pid: Option<u32>,
+    /// Of the process that holds the hub.
+    pub holder: u32,
+    /// Of the browser.
+    pub version: String,
+    pub headless: bool,
+    pub history: bool,
+    /// The name of the isolated world that holds our in-page code.
+    pub world: String,
+}
+
+#[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(tag = "note", rename_all = "camelCase")]
+pub enum Note<'a> {
+    Ready(Ready),
+    Reply {
+        id: u64,
+        #[cfg_attr(test, ts(type = "unknown"))]
+        value: &'a super::Reply,
+    },
+    Failed {
+        id: u64,
+        failure: Failure,
+    },
+    Tab {
+        target: TargetId,
+        event: TabEvent,
+    },
+    /// A DevTools command was not sent.
+    Refused {
+        id: i64,
+        failure: Failure,
+    },
+    /// For stderr.
+    Notice {
+        text: String,
+    },
+    /// The last note.
+    Closed {
+        failure: Failure,
+    },
+}

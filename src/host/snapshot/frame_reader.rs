@@ -1,0 +1,362 @@
+//! Calls our in-page code in one frame, over the hub's own session.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
+
+use super::document::{Process, Serial};
+use crate::error::{Code, Result};
+use crate::host::cdp::Command;
+use crate::host::hub::{Hub, Role};
+use crate::host::ids::{SessionId, TargetId};
+use crate::host::space::tab::detached;
+
+/// From this version on, `DOM.getOuterHTML` can tell whether there is a closed shadow root.
+const FIRST_WITH_SHADOW_HTML: u32 = 141;
+/// More arguments could overflow the page's stack.
+const MOST_ARGUMENTS: usize = 5000;
+const POINTER_EVENTS: [&str; 8] =
+    ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart"];
+
+static READERS: AtomicU64 = AtomicU64::new(0);
+
+#[derive(Clone)]
+pub struct World {
+    context: i64,
+    /// The in-page library. It ends with its document, so no call can reach a later one.
+    library: String,
+    /// The source of the function that finds delegated handlers in the page's own world.
+    delegation_probe: Value,
+}
+
+pub struct FrameReader<'hub> {
+    hub: &'hub Hub,
+    pub session: SessionId,
+    pub process: Option<Process>,
+    tab: TargetId,
+    world: World,
+    group: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Evaluated<T> {
+    result: T,
+    exception_details: Option<Value>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Remote {
+    object_id: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Valued<T> {
+    value: T,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct NodeId {
+    backend_node_id: i64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct NodeList {
+    deep_serialized_value: Valued<Vec<Valued<NodeId>>>,
+}
+
+impl<'hub> FrameReader<'hub> {
+    /// `parent` is the reader of the frame around it, if that is known. `library` is put there if it is missing.
+    pub async fn open(
+        hub: &'hub Hub,
+        tab: &TargetId,
+        frame: &TargetId,
+        parent: Option<&Self>,
+        library: &str,
+    ) -> Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Created {
+            execution_context_id: i64,
+        }
+        let group = format!("snapshot-{}", READERS.fetch_add(1, Ordering::Relaxed));
+        let candidates = {
+            let mut state = hub.lock();
+            if let Some(known) = state.spaces.tab_mut(frame)
+                && let Some(world) = known.memory().world.clone()
+            {
+                return Ok(Self {
+                    hub,
+                    session: known.session().clone(),
+                    process: None,
+                    tab: tab.clone(),
+                    world,
+                    group,
+                });
+            }
+            let as_host = |id: SessionId| match state.sessions.get(&id)?.role() {
+                Role::HubTab => Some((id, None)),
+                Role::HubFrame(number) => Some((id, Some(Process(number)))),
+                _ => None,
+            };
+            let own = state.sessions.own_on(frame).and_then(as_host);
+            match own.or_else(|| parent.map(|parent| (parent.session.clone(), parent.process))) {
+                Some(known) => vec![known],
+                None => state.sessions.own_in(tab).into_iter().filter_map(as_host).collect(),
+            }
+        };
+        let mut failure = detached();
+        for (session, process) in candidates {
+            // A world of its own: in a shared one, a node would keep the classes of the frame that first saw it.
+            let params = json!({ "frameId": frame, "worldName": format!("{}-{}", hub.world(), &**frame) });
+            match hub.call::<Created>(Some(&session), Command::new("Page.createIsolatedWorld", params)).await
+            {
+                Ok(created) => {
+                    let world = World {
+                        context: created.execution_context_id,
+                        library: String::new(),
+                        delegation_probe: Value::Null,
+                    };
+                    let mut reader = Self { hub, session, process, tab: tab.clone(), world, group };
+                    reader.install(library).await?;
+                    if let Some(tab) = hub.lock().spaces.tab_mut(frame) {
+                        tab.memory().world = Some(reader.world.clone());
+                    }
+                    return Ok(reader);
+                }
+                Err(error) => failure = error,
+            }
+        }
+        Err(failure)
+    }
+
+    async fn install(&mut self, library: &str) -> Result<()> {
+        for expression in ["globalThis.egoNative", library] {
+            // In no group, so that the handle outlasts this reader.
+            let params = json!({ "expression": expression, "contextId": self.world.context });
+            if let Some(id) =
+                self.ask::<Evaluated<Remote>>("Runtime.evaluate", params).await?.result.object_id
+            {
+                self.world.library = id;
+                self.world.delegation_probe =
+                    serde_json::from_str(&self.call("delegationProbe", &Value::Null).await?)
+                        .unwrap_or_default();
+                return Ok(());
+            }
+        }
+        Err(detached())
+    }
+
+    async fn ask<T: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<T> {
+        self.hub.call(Some(&self.session), Command::new(method, params)).await.inspect_err(|_| {
+            // The document may be another by now.
+            if let Some(tab) = self.hub.lock().spaces.tab_mut(&self.tab) {
+                tab.memory().forget_world();
+            }
+        })
+    }
+
+    async fn run<T: DeserializeOwned>(&self, method: &'static str, mut params: Value) -> Result<T> {
+        params["objectGroup"] = self.group.as_str().into();
+        let Evaluated { result, exception_details } = self.ask::<Evaluated<Value>>(method, params).await?;
+        match exception_details {
+            Some(thrown) => Err(Code::SnapshotFailed
+                .error(format!("cannot read the page: {}", thrown["exception"]["description"]))),
+            None => T::deserialize(result).map_err(|cause| Code::SnapshotFailed.error(cause.to_string())),
+        }
+    }
+
+    /// `delivery` says how the result is to come back.
+    async fn invoke<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        arguments: Vec<Value>,
+        mut delivery: Value,
+    ) -> Result<T> {
+        delivery["objectId"] = self.world.library.as_str().into();
+        delivery["functionDeclaration"] =
+            format!("function (...all) {{ return this.{name}(...all) }}").into();
+        delivery["arguments"] = arguments.into();
+        self.run("Runtime.callFunctionOn", delivery).await
+    }
+
+    /// Both ways the data is JSON text, which Chromium carries far faster than objects.
+    pub async fn call(&self, name: &str, argument: &Value) -> Result<String> {
+        let arguments = vec![json!({ "value": name }), json!({ "value": argument.to_string() })];
+        Ok(self
+            .invoke::<Valued<String>>("callWithJson", arguments, json!({ "returnByValue": true }))
+            .await?
+            .value)
+    }
+
+    /// The node ids of the elements that a function of the library returns.
+    pub async fn node_ids(&self, name: &str, argument: Value) -> Result<Vec<i64>> {
+        Ok(ids_in(self.invoke(name, vec![json!({ "value": argument })], as_node_list()).await?))
+    }
+
+    pub async fn frame_in(&self, element: i64) -> Option<TargetId> {
+        let described: Value =
+            self.ask("DOM.describeNode", json!({ "backendNodeId": element })).await.ok()?;
+        described["node"]["frameId"].as_str().map(Into::into)
+    }
+
+    /// Tells the library what no script can see for itself: closed shadow roots, and with `listeners`, those.
+    pub async fn reveal(&self, root: Option<Serial>, listeners: bool) -> Result<()> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Scope {
+            object_id: String,
+            deep_serialized_value: Valued<NodeId>,
+        }
+        let Scope { object_id: scope, deep_serialized_value: node } =
+            self.invoke("scopeOf", vec![json!({ "value": root })], as_node_list()).await?;
+        let listening = async {
+            if listeners { self.listening_elements(node.value.backend_node_id).await } else { Ok(Vec::new()) }
+        };
+        let (hidden, listening) = tokio::try_join!(self.nodes_in_closed_roots(&scope), listening)?;
+        self.hand_over("noteShadowNodes", hidden).await?;
+        self.hand_over("noteListeners", listening).await
+    }
+
+    async fn nodes_in_closed_roots(&self, scope: &str) -> Result<Vec<i64>> {
+        let major =
+            self.hub.lock().browser.version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+        if major.is_some_and(|major| major >= FIRST_WITH_SHADOW_HTML) {
+            let html = self
+                .hub
+                .ask(
+                    Some(&self.session),
+                    &Command::new("DOM.getOuterHTML", json!({ "objectId": scope, "includeShadowDOM": true })),
+                )
+                .await?;
+            if memchr::memmem::find(&html, br#"shadowrootmode=\"closed"#).is_none() {
+                return Ok(Vec::new());
+            }
+        }
+        Ok(self
+            .ask::<Capture>("DOMSnapshot.captureSnapshot", json!({ "computedStyles": [] }))
+            .await?
+            .first_nodes_in_closed_roots())
+    }
+
+    async fn listening_elements(&self, scope: i64) -> Result<Vec<i64>> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Listener {
+            #[serde(rename = "type")]
+            kind: String,
+            backend_node_id: Option<i64>,
+        }
+        #[derive(Deserialize)]
+        struct Listed {
+            listeners: Vec<Listener>,
+        }
+        // Asked with a handle from the page's own world, which is where its frameworks keep their handlers.
+        let in_page = self.resolve(json!({ "backendNodeId": scope })).await.ok_or_else(detached)?;
+        let mut probe = as_node_list();
+        probe["objectId"] = in_page.as_str().into();
+        probe["functionDeclaration"] = self.world.delegation_probe.clone();
+        let (listed, delegated) = tokio::join!(
+            self.ask::<Listed>(
+                "DOMDebugger.getEventListeners",
+                json!({ "objectId": in_page, "depth": -1, "pierce": true })
+            ),
+            self.run::<NodeList>("Runtime.callFunctionOn", probe),
+        );
+        let own =
+            listed?.listeners.into_iter().filter(|listener| POINTER_EVENTS.contains(&listener.kind.as_str()));
+        // The page may have changed what the probe relies on.
+        let mut ids: Vec<_> = own
+            .filter_map(|listener| listener.backend_node_id)
+            .chain(delegated.map(ids_in).unwrap_or_default())
+            .collect();
+        ids.sort_unstable();
+        ids.dedup();
+        Ok(ids)
+    }
+
+    async fn resolve(&self, mut params: Value) -> Option<String> {
+        #[derive(Deserialize)]
+        struct Resolved {
+            object: Remote,
+        }
+        params["objectGroup"] = self.group.as_str().into();
+        self.ask::<Resolved>("DOM.resolveNode", params).await.ok()?.object.object_id
+    }
+
+    async fn hand_over(&self, name: &str, node_ids: Vec<i64>) -> Result<()> {
+        for chunk in node_ids.chunks(MOST_ARGUMENTS) {
+            let resolving = chunk.iter().map(|id| {
+                self.resolve(json!({ "backendNodeId": id, "executionContextId": self.world.context }))
+            });
+            let handles = futures_util::future::join_all(resolving).await.into_iter().flatten();
+            self.invoke::<Remote>(name, handles.map(|id| json!({ "objectId": id })).collect(), json!({}))
+                .await?;
+        }
+        Ok(())
+    }
+}
+
+impl Drop for FrameReader<'_> {
+    fn drop(&mut self) {
+        self.hub.lock().wire.tell(Some(&self.session), [Command::release_objects(&self.group)]);
+    }
+}
+
+fn as_node_list() -> Value {
+    json!({ "serializationOptions": { "serialization": "deep", "maxDepth": 1 } })
+}
+
+fn ids_in(list: NodeList) -> Vec<i64> {
+    list.deep_serialized_value.value.into_iter().map(|node| node.value.backend_node_id).collect()
+}
+
+#[derive(Deserialize)]
+struct Capture {
+    documents: Vec<CapturedDocument>,
+    strings: Vec<String>,
+}
+
+#[derive(Deserialize)]
+struct CapturedDocument {
+    nodes: CapturedNodes,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct CapturedNodes {
+    backend_node_id: Vec<i64>,
+    parent_index: Vec<i64>,
+    shadow_root_type: RareStrings,
+}
+
+#[derive(Deserialize)]
+struct RareStrings {
+    index: Vec<usize>,
+    value: Vec<usize>,
+}
+
+impl Capture {
+    /// The capture has no node for a root itself, but a root's first child follows its host.
+    fn first_nodes_in_closed_roots(&self) -> Vec<i64> {
+        let mut found = Vec::new();
+        for CapturedDocument { nodes } in &self.documents {
+            let mut last_parent = None;
+            for (&index, &kind) in nodes.shadow_root_type.index.iter().zip(&nodes.shadow_root_type.value) {
+                let is_closed = self.strings.get(kind).is_some_and(|kind| kind == "closed");
+                if is_closed
+                    && last_parent.replace(nodes.parent_index.get(index))
+                        != Some(nodes.parent_index.get(index))
+                {
+                    found.extend(nodes.backend_node_id.get(index));
+                }
+            }
+        }
+        found
+    }
+}

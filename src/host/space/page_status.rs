@@ -1,0 +1,194 @@
+//! What a tab's page is doing, as its events tell.
+
+use std::collections::{HashSet, VecDeque};
+
+use crate::host::cdp::{self, Frame, FrameEvent, TargetInfo};
+use crate::host::ids::TargetId;
+
+const MOST_ANNOUNCED_POPUPS: usize = 16;
+
+/// What a page's event means for the rest of the hub.
+pub enum PageChange {
+    Navigated(Frame),
+    FrameRemoved(TargetId),
+}
+
+#[derive(Default)]
+pub struct PageStatus {
+    top_frame: TargetId,
+    url: String,
+    title: String,
+    has_document: bool,
+    /// The URL of a navigation that has not committed. Chromium holds page commands back meanwhile.
+    awaited_url: Option<String>,
+    is_loading: bool,
+    crashed: bool,
+    /// The parameters of the open dialog's event.
+    dialog: Option<Vec<u8>>,
+    /// The URLs that it has passed to `window.open`, for popups that are yet to appear.
+    announced_popups: VecDeque<String>,
+    frames: HashSet<TargetId>,
+    frame_processes: i64,
+}
+
+impl PageStatus {
+    pub fn new(top_frame: &TargetId, has_document: bool) -> Self {
+        Self { top_frame: top_frame.clone(), has_document, ..Self::default() }
+    }
+
+    /// The status with which its next popup begins.
+    pub fn of_popup(&mut self, popup: &TargetId) -> Self {
+        Self { awaited_url: self.announced_popups.pop_front(), ..Self::new(popup, false) }
+    }
+
+    pub fn update(&mut self, info: &TargetInfo) {
+        self.url.clone_from(&info.url);
+        self.title.clone_from(&info.title);
+    }
+
+    /// Takes an event of the `Page` domain.
+    pub fn follow(&mut self, method: &str, params: &[u8]) -> Option<PageChange> {
+        let frame_event = || cdp::read::<FrameEvent>(params);
+        let top_frame = self.top_frame.clone();
+        let top_event = || frame_event().filter(|event| event.frame_id == top_frame);
+        match method {
+            "Page.frameAttached" => _ = self.frames.insert(frame_event()?.frame_id),
+            "Page.frameDetached" => {
+                let event = frame_event().filter(|event| event.reason.as_deref() != Some("swap"))?;
+                self.frames.remove(&event.frame_id);
+                return Some(PageChange::FrameRemoved(event.frame_id));
+            }
+            "Page.frameStartedNavigating" => self.awaited_url = top_event()?.url,
+            "Page.frameStartedLoading" if top_event().is_some() => self.is_loading = true,
+            "Page.frameStoppedLoading" if top_event().is_some() => {
+                self.is_loading = false;
+                self.awaited_url.take_if(|_| self.has_document);
+            }
+            "Page.navigatedWithinDocument" => {
+                self.url = top_event()?.url?;
+                self.awaited_url.take_if(|_| self.has_document);
+            }
+            "Page.windowOpen" => {
+                self.announced_popups.truncate(MOST_ANNOUNCED_POPUPS);
+                self.announced_popups.push_back(cdp::read::<cdp::WithUrl>(params)?.url);
+            }
+            "Page.frameNavigated" => {
+                let cdp::FrameNavigated { frame } = cdp::read(params)?;
+                if frame.id == self.top_frame {
+                    let whole = || format!("{}{}", frame.url, frame.url_fragment.as_deref().unwrap_or(""));
+                    self.url = frame.unreachable_url.clone().unwrap_or_else(whole);
+                    self.awaited_url = None;
+                    self.has_document = true;
+                    self.is_loading = true;
+                    self.announced_popups.clear();
+                }
+                return Some(PageChange::Navigated(frame));
+            }
+            _ => {}
+        }
+        None
+    }
+
+    /// Returns a number that tells this frame's process from the tab's others.
+    pub fn add_frame_process(&mut self, frame: &TargetId) -> i64 {
+        self.frames.insert(frame.clone());
+        self.frame_processes += 1;
+        self.frame_processes
+    }
+
+    pub fn has_had_frame_processes(&self) -> bool {
+        self.frame_processes > 0
+    }
+
+    pub fn holds(&self, frame: &TargetId) -> bool {
+        self.top_frame == *frame || self.frames.contains(frame)
+    }
+
+    pub fn set_dialog(&mut self, opening: Option<&[u8]>) {
+        self.dialog = opening.map(<[u8]>::to_vec);
+    }
+
+    pub fn dialog_event(&self) -> Option<&[u8]> {
+        self.dialog.as_deref()
+    }
+
+    pub fn dialog(&self) -> Option<cdp::Dialog> {
+        cdp::read(self.dialog_event()?)
+    }
+
+    pub fn set_crashed(&mut self, crashed: bool) {
+        self.crashed = crashed;
+        self.dialog.take_if(|_| crashed);
+    }
+
+    pub fn has_crashed(&self) -> bool {
+        self.crashed
+    }
+
+    pub fn has_document(&self) -> bool {
+        self.has_document
+    }
+
+    pub fn is_loading(&self) -> bool {
+        self.is_loading || self.awaited_url.is_some()
+    }
+
+    pub fn awaited_url(&self) -> Option<&str> {
+        self.awaited_url.as_deref()
+    }
+
+    /// A new tab has no URL until its first document arrives.
+    pub fn url(&self) -> &str {
+        match &self.awaited_url {
+            Some(url) if !self.has_document => url,
+            _ if self.url.is_empty() => "about:blank",
+            _ => &self.url,
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    fn follow(status: &mut PageStatus, method: &str, params: &Value) {
+        status.follow(method, params.to_string().as_bytes());
+    }
+
+    #[test]
+    fn a_new_tab_shows_what_it_loads_and_an_old_one_what_it_has() {
+        let mut status = PageStatus::new(&"T".into(), false);
+        assert_eq!(status.url(), "about:blank");
+        follow(
+            &mut status,
+            "Page.frameStartedNavigating",
+            &json!({ "frameId": "T", "url": "https://old.test/" }),
+        );
+        assert_eq!(status.url(), "https://old.test/");
+        let frame = json!({ "id": "T", "loaderId": "L", "url": "chrome-error://chromewebdata/",
+            "unreachableUrl": "https://old.test/", "securityOrigin": "://" });
+        follow(&mut status, "Page.frameNavigated", &json!({ "frame": frame }));
+        follow(
+            &mut status,
+            "Page.frameStartedNavigating",
+            &json!({ "frameId": "T", "url": "https://next.test/" }),
+        );
+        assert_eq!((status.url(), status.awaited_url()), ("https://old.test/", Some("https://next.test/")));
+    }
+
+    #[test]
+    fn a_frame_that_moves_to_another_process_stays() {
+        let mut status = PageStatus::new(&"T".into(), true);
+        follow(&mut status, "Page.frameAttached", &json!({ "frameId": "F" }));
+        follow(&mut status, "Page.frameDetached", &json!({ "frameId": "F", "reason": "swap" }));
+        assert!(status.holds(&"F".into()));
+        follow(&mut status, "Page.frameDetached", &json!({ "frameId": "F", "reason": "remove" }));
+        assert!(!status.holds(&"F".into()));
+    }
+}

@@ -1,0 +1,296 @@
+//! What the hub knows of one tab. It outlives the commands that use the tab.
+
+use std::sync::Arc;
+
+use serde_json::json;
+
+use super::logins::{StorageChange, WebStorage};
+use super::page_status::{PageChange, PageStatus};
+use super::saved::SavedTab;
+use super::settings::Settings;
+use crate::error::{Code, Error};
+use crate::host::cdp::{Command, Frame};
+use crate::host::ids::{SessionId, SpaceId, TargetId};
+use crate::host::network::history::History;
+use crate::host::network::routes::Routes;
+use crate::host::protocol::{OpenedBy, PageRecord};
+use crate::host::snapshot::TabMemory;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Placement {
+    /// For the moment between its birth and knowing whose it is.
+    #[default]
+    Undecided,
+    In(SpaceId),
+    /// The host's own, which no client sees. It may write to the storage of a space.
+    Backstage(Option<SpaceId>),
+}
+
+/// What the hub does with a tab. Until an agent works in it, it is left as it is.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Usage {
+    emulates_focus: bool,
+    records: bool,
+}
+
+#[derive(Default)]
+pub struct Tab {
+    target: TargetId,
+    /// The hub's own session on it.
+    session: SessionId,
+    placement: Placement,
+    window: Option<i64>,
+    opener: Option<TargetId>,
+    is_popup: bool,
+    label: Option<String>,
+    opened_by: OpenedBy,
+    /// When a client last created or activated it; 0 for never.
+    activated: u64,
+    usage: Option<Usage>,
+    status: PageStatus,
+    history: History,
+    settings: Arc<Settings>,
+    routes: Routes,
+    session_storage: WebStorage,
+    memory: TabMemory,
+}
+
+pub fn detached() -> Error {
+    Code::TabUnavailable.error("the tab was closed or detached before it answered")
+}
+
+pub fn crashed() -> Error {
+    Code::TabUnavailable.error("the tab has crashed; navigate or reload it to go on")
+}
+
+/// Identity and place.
+impl Tab {
+    pub fn new(target: &TargetId, session: &SessionId, has_document: bool) -> Self {
+        let status = PageStatus::new(target, has_document);
+        Self { target: target.clone(), session: session.clone(), status, ..Self::default() }
+    }
+
+    /// A popup joins its opener's space, with its settings and routes.
+    pub(super) fn open_popup(&mut self, target: &TargetId, session: &SessionId) -> Self {
+        Self {
+            placement: self.placement,
+            opener: Some(self.target.clone()),
+            is_popup: true,
+            usage: self.usage.map(|_| Usage::default()),
+            status: self.status.of_popup(target),
+            settings: self.settings.clone(),
+            routes: self.routes.clone(),
+            session_storage: self.session_storage.clone(),
+            ..Self::new(target, session, false)
+        }
+    }
+
+    pub fn target(&self) -> &TargetId {
+        &self.target
+    }
+
+    pub fn session(&self) -> &SessionId {
+        &self.session
+    }
+
+    pub fn placement(&self) -> Placement {
+        self.placement
+    }
+
+    pub fn space(&self) -> Option<SpaceId> {
+        if let Placement::In(space) = self.placement { Some(space) } else { None }
+    }
+
+    pub(super) fn place(&mut self, placement: Placement, is_popup: bool) {
+        self.placement = placement;
+        self.is_popup = is_popup;
+    }
+
+    pub(super) fn window(&self) -> Option<i64> {
+        self.window
+    }
+
+    pub fn set_window(&mut self, window: i64) {
+        self.window = Some(window);
+    }
+
+    pub fn opener(&self) -> Option<&TargetId> {
+        self.opener.as_ref()
+    }
+
+    /// Pages that opened each other may share a thread, so that a dialog in one blocks the other.
+    pub fn is_related_to(&self, other: &Self) -> bool {
+        self.opener() == Some(&other.target)
+            || other.opener() == Some(&self.target)
+            || self.opener.is_some() && self.opener == other.opener
+    }
+
+    pub fn is_unvisited_popup(&self) -> bool {
+        self.is_popup && self.activated == 0
+    }
+
+    pub(super) fn activated(&self) -> u64 {
+        self.activated
+    }
+
+    pub(super) fn activate(&mut self, now: u64) {
+        self.activated = now;
+    }
+
+    pub fn label(&self) -> Option<&str> {
+        self.label.as_deref()
+    }
+
+    pub(super) fn opened_by(&self) -> OpenedBy {
+        self.opened_by
+    }
+
+    pub(super) fn set_label(&mut self, label: Option<String>, opened_by: OpenedBy) {
+        self.label = label;
+        self.opened_by = opened_by;
+    }
+
+    pub(super) fn record(&self, active: bool) -> PageRecord {
+        PageRecord {
+            target_id: self.target.clone(),
+            space_id: self.space().unwrap_or_default(),
+            label: self.label.clone(),
+            opened_by: self.opened_by,
+            opener: self.opener.clone(),
+            url: self.status.url().into(),
+            title: self.status.title().into(),
+            crashed: self.status.has_crashed(),
+            active,
+        }
+    }
+
+    pub(super) fn saved(&self, is_active: bool) -> SavedTab {
+        SavedTab {
+            target: self.target.clone(),
+            url: self.status.url().into(),
+            title: self.status.title().into(),
+            is_active,
+            label: self.label.clone(),
+            opened_by: self.opened_by,
+            settings: self.settings.clone(),
+            routes: self.routes.fixed(),
+            session_storage: self.session_storage.clone(),
+        }
+    }
+}
+
+/// Its use by agents.
+impl Tab {
+    pub fn is_in_use(&self) -> bool {
+        self.usage.is_some()
+    }
+
+    /// Returns whether that is new.
+    pub fn begin_use(&mut self) -> bool {
+        let is_new = self.usage.is_none();
+        self.usage.get_or_insert_default();
+        is_new
+    }
+
+    pub fn records(&self) -> bool {
+        self.usage.is_some_and(|usage| usage.records)
+    }
+
+    /// Returns whether that is a change.
+    pub fn set_recording(&mut self, records: bool) -> bool {
+        let Some(usage) = self.usage.as_mut().filter(|usage| usage.records != records) else { return false };
+        usage.records = records;
+        self.history.forget_open_requests();
+        true
+    }
+
+    pub fn emulate_focus(&mut self, enabled: bool) -> Option<Command> {
+        self.usage.as_mut().filter(|usage| usage.emulates_focus != enabled)?.emulates_focus = enabled;
+        Some(Command::new("Emulation.setFocusEmulationEnabled", json!({ "enabled": enabled })))
+    }
+
+    /// Takes an event of the `Page` domain. Returns the frame that has a new document, if one has.
+    pub fn follow_page(&mut self, method: &str, params: &[u8]) -> Option<Frame> {
+        match self.status.follow(method, params)? {
+            PageChange::FrameRemoved(frame) => {
+                self.history.end_frame(&frame);
+                None
+            }
+            PageChange::Navigated(frame) => {
+                if frame.id == self.target {
+                    self.memory.forget_world();
+                    self.history.begin_document(&frame.loader_id);
+                }
+                Some(frame)
+            }
+        }
+    }
+
+    pub(super) fn follow_session_storage(&mut self, change: StorageChange) {
+        self.session_storage.follow(change);
+    }
+}
+
+/// Its parts, each of which guards its own state.
+impl Tab {
+    pub fn status(&self) -> &PageStatus {
+        &self.status
+    }
+
+    pub fn status_mut(&mut self) -> &mut PageStatus {
+        &mut self.status
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn history_mut(&mut self) -> &mut History {
+        &mut self.history
+    }
+
+    pub fn settings(&self) -> &Arc<Settings> {
+        &self.settings
+    }
+
+    pub fn set_settings(&mut self, settings: Arc<Settings>) {
+        self.settings = settings;
+    }
+
+    pub fn routes(&self) -> &Routes {
+        &self.routes
+    }
+
+    pub fn routes_mut(&mut self) -> &mut Routes {
+        &mut self.routes
+    }
+
+    pub fn memory(&mut self) -> &mut TabMemory {
+        &mut self.memory
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tab_is_left_alone_until_it_is_used() {
+        let mut tab = Tab::new(&"T".into(), &"S".into(), true);
+        assert!(tab.emulate_focus(true).is_none() && !tab.set_recording(true));
+        assert!(tab.begin_use() && !tab.begin_use());
+        assert!(tab.emulate_focus(true).is_some() && tab.emulate_focus(true).is_none());
+        assert!(tab.set_recording(true) && tab.records());
+    }
+
+    #[test]
+    fn a_popup_is_in_use_with_its_opener_but_still_has_to_be_set_up() {
+        let mut opener = Tab::new(&"T".into(), &"S".into(), true);
+        opener.begin_use();
+        opener.set_recording(true);
+        opener.follow_page("Page.windowOpen", br#"{"url":"https://next.test/"}"#);
+        let popup = opener.open_popup(&"P".into(), &"PS".into());
+        assert!(popup.is_in_use() && !popup.records() && popup.is_related_to(&opener));
+        assert_eq!(popup.status().url(), "https://next.test/");
+    }
+}
