@@ -67,3 +67,8 @@ export function messageOf(error: unknown): string {
     return "an unprintable value";
   }
 }
+
+/** Puts words that scripts look for before an error's own. */
+export function withPreface(preface: string, error: Error): Error {
+  return Object.assign(new TypeError(`${preface}: ${error.message}`), error);
+}

@@ -1,10 +1,10 @@
 import type { Helpers } from "./sdk/context.js";
 
 export { helperContext, type Helpers } from "./sdk/context.js";
-export { installEgoSdk, type InstallOptions } from "./sdk/install.js";
+export { helpersFor, installEgoSdk, type InstallOptions } from "./sdk/install.js";
 export type { Locator } from "./dialects/page/locator.js";
-export type { Page } from "./dialects/v2/page.js";
-export type { TaskSpace } from "./dialects/v2/task-space.js";
+export type { Page } from "./dialects/task-space/page.js";
+export type { TaskSpace } from "./dialects/task-space/task-space.js";
 
 // `/// <reference types="ego-native/sdk" />` lets an editor complete a script.
 declare global {

@@ -2,7 +2,10 @@ import { expectDelay } from "../core.js";
 import { TimeoutError } from "./errors.js";
 
 /** Even the last try before a deadline gets this long for its answer. */
-const SHORTEST_PATIENCE_MS = 1000;
+const SHORTEST_TIMEOUT_MS = 1000;
+
+/** The reason of an abort that only means that nobody waits for the answer any more. */
+export const ABANDONED = Symbol("abandoned");
 
 export interface TimeoutOptions {
   /** In milliseconds. 0 tries once. */
@@ -28,8 +31,8 @@ export class Operation {
   }
 
   /** How long one answer may take. */
-  get patience(): number {
-    return Math.max(this.left, SHORTEST_PATIENCE_MS);
+  get answerTimeout(): number {
+    return Math.max(this.left, SHORTEST_TIMEOUT_MS);
   }
 
   /** A part of this operation, which ends after `ms` if that is sooner. */
@@ -44,7 +47,7 @@ export class Operation {
 
   /** Bounds work that has no deadline of its own. */
   async race<T>(work: Promise<T>): Promise<T> {
-    const outcome = await settledWithin(work, this.patience);
+    const outcome = await settledWithin(work, this.answerTimeout);
     if (!outcome)
       throw new TimeoutError(
         `the browser did not answer in ${this.timeout} ms. \`ego-native doctor\` tells whether it is frozen`,

@@ -1,6 +1,6 @@
-import { type CdpEvent, defaults, isBrowserRefusal, isSessionGone, lossOf } from "../core.js";
+import { type CdpConnection, type CdpEvent, isBrowserRefusal, isSessionGone, lossOf } from "../core.js";
 import { DocumentGoneError, SessionLostError, TabClosedError, TimeoutError } from "./errors.js";
-import { Operation } from "./operation.js";
+import { ABANDONED, Operation } from "./operation.js";
 import type { ProtocolMapping } from "./protocol.js";
 
 export type Method = keyof ProtocolMapping.Commands;
@@ -14,8 +14,6 @@ export type Event<E extends EventName> = E extends unknown
   ? { method: E; params: ProtocolMapping.Events[E][0] }
   : never;
 
-const { runtime, sendToPage } = defaults;
-
 /** The browser's words for it. */
 const DOCUMENT_GONE =
   /context was destroyed|Cannot find (default execution )?context|navigated or closed|find object with given id|Promise was collected|same JavaScript world|No frame (for|with) given id|Execution was terminated/i;
@@ -25,15 +23,17 @@ const DETACHED_CODE = -32099;
 /** A session on a tab or a frame, or without an id, on the browser. */
 export class Session {
   readonly id: string | undefined;
+  readonly connection: CdpConnection;
   isLost = false;
   readonly #stops = new Set<() => unknown>();
   readonly #lossListeners = new Set<() => void>();
 
-  constructor(id?: string) {
+  constructor(connection: CdpConnection, id?: string) {
+    this.connection = connection;
     this.id = id;
     if (id === undefined) return;
     this.#stops.add(
-      runtime.subscribeBrowserEvent(
+      this.connection.runtime.subscribeBrowserEvent(
         "Target.detachedFromTarget",
         undefined,
         ({ params }) => params.sessionId === id && this.lose(),
@@ -42,9 +42,10 @@ export class Session {
   }
 
   async send<M extends Method>(method: M, params: Params<M>, operation: Operation): Promise<Result<M>> {
-    const { patience: timeoutMs, signal } = operation;
+    const { answerTimeout: timeoutMs, signal } = operation;
     try {
-      return (await sendToPage({ method, params, sessionId: this.id ?? null, timeoutMs, signal })).result;
+      return (await this.connection.sendToPage({ method, params, sessionId: this.id ?? null, timeoutMs, signal }))
+        .result;
     } catch (error) {
       throw this.#typed(error);
     }
@@ -54,13 +55,13 @@ export class Session {
   tell<M extends Method>(method: M, params: Params<M>): void {
     const answer = new AbortController();
     this.send(method, params, new Operation(0, answer.signal)).catch(() => {});
-    answer.abort(null);
+    answer.abort(ABANDONED);
   }
 
   /** Returns the function that stops listening. The loss of the session does that too. */
   on<E extends EventName>(methods: readonly E[], listener: (event: Event<E>) => unknown): () => void {
     const stops = methods.map((method) =>
-      runtime.subscribeBrowserEvent(method, this.id, (event) => listener(event as Event<E>)),
+      this.connection.runtime.subscribeBrowserEvent(method, this.id, (event) => listener(event as Event<E>)),
     );
     const stop = () => {
       for (const one of stops) one();
@@ -101,7 +102,7 @@ export class Session {
     };
     const seen = this.isLost
       ? Promise.reject(new TabClosedError())
-      : runtime.waitForBrowserEvent(match, operation.left);
+      : this.connection.runtime.waitForBrowserEvent(match, operation.left);
     const outcome = seen.then(
       () => true,
       (error: unknown) => (operation.signal?.aborted || lossOf(error) === "timeout" ? false : Promise.reject(error)),

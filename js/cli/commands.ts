@@ -1,5 +1,5 @@
 import { doctor } from "./doctor.js";
-import { integrate } from "./integrate.js";
+import { integrate } from "../ego-lite/integrate.js";
 import { closeSpace, listSpaces, stopKeeper, transfer, view } from "./keeper-commands.js";
 import type { CommandName, Options } from "./options.js";
 import { skill } from "./skill.js";

@@ -22,7 +22,7 @@ const CHECKS: Record<string, (options: Options) => Promise<string>> = {
     return `version ${currentVersion} at ${addon().findBrowser(browser.executable)}`;
   },
   async keeper({ browser }) {
-    const host = await joinKeeper(browser);
+    const host = await joinKeeper(browser, "join");
     if (!host) return "not running; the first script starts it";
     const browserName = host.pid ? `browser process ${host.pid}` : "a browser that it connected to";
     await createBrowserRuntime({ host: () => host })

@@ -3,7 +3,8 @@ import { addon, isObject, notify, printable, quote, toJson } from "../core.js";
 import { pickSpace } from "../engine/spaces.js";
 import { Connection, expectHostSupport, succeed, toError } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
-import { type Hub, hubOf, type SpaceDetails } from "../host/hub.js";
+import { type HubClient, hubOf } from "../host/hub.js";
+import type { SpaceDetails } from "../host/protocol.js";
 import { CONNECTED_KEEPER_PREFIX, keeperPlan, keepersBase } from "../host/plans.js";
 import type { AttachOptions, ChromiumHost } from "../host/types.js";
 import { place } from "../report/phrases.js";
@@ -20,22 +21,28 @@ function unlessAbsent(error: unknown): undefined {
 }
 
 /** A person does not know how the agent connected. So with no keeper named and no default one, the only connected one is meant. */
-function meant(options: AttachOptions): AttachOptions {
+function chooseKeeper(options: AttachOptions): AttachOptions {
   expectHostSupport();
   const folder = addon().keepersFolder(keepersBase());
-  const sockets = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith(".sock")) : [];
-  const [only, second] = sockets.filter((name) => name.startsWith(CONNECTED_KEEPER_PREFIX));
-  const isNamed = options.name !== undefined || options.connect !== undefined || sockets.includes("default.sock");
-  return isNamed || !only || second ? options : { ...options, name: only.replace(/\.sock$/, "") };
+  const files = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+  const names = new Set(files.flatMap((file) => /^([\w-]+)\.(?:sock|saved)$/.exec(file)?.[1] ?? []));
+  const running = [...names].filter((name) => files.includes(`${name}.sock`));
+  const known = running.length > 0 ? running : [...names];
+  const [only, second] = known.filter((name) => name.startsWith(CONNECTED_KEEPER_PREFIX));
+  const isNamed = options.name !== undefined || options.connect !== undefined || known.includes("default");
+  return isNamed || !only || second ? options : { ...options, name: only };
 }
 
-/** Undefined when no keeper runs. */
-export function joinKeeper(options: AttachOptions): Promise<ChromiumHost | undefined> {
-  return openHost(new Connection(keeperPlan("join", meant(options)))).catch(unlessAbsent);
+/** Undefined when no keeper runs. With `"resume"`, one is started if there is saved work. */
+export function joinKeeper(
+  options: AttachOptions,
+  action: "join" | "resume" = "resume",
+): Promise<ChromiumHost | undefined> {
+  return openHost(new Connection(keeperPlan(action, chooseKeeper(options), standbyCommand()))).catch(unlessAbsent);
 }
 
 export async function spacesOf(ego: ChromiumHost | undefined): Promise<SpaceDetails[]> {
-  return ego ? (await (hubOf(ego) as Hub).ask("describeTaskSpaces", {})).taskSpaces : [];
+  return ego ? (await (hubOf(ego) as HubClient).ask("describeTaskSpaces", {})).taskSpaces : [];
 }
 
 async function findSpace(
@@ -97,21 +104,24 @@ export async function closeSpace({ operands: [wanted = ""], browser }: Options):
 }
 
 export async function stopKeeper({ browser }: Options): Promise<string> {
-  const stopped = await new Connection(keeperPlan("stop", meant(browser))).ready.catch(unlessAbsent);
+  const stopped = await new Connection(keeperPlan("stop", chooseKeeper(browser))).ready.catch(unlessAbsent);
   return stopped ? "The keeper has stopped." : "No keeper is running.";
 }
 
 export async function view({ operands: [wanted], browser, view: { open, port, stop } }: Options): Promise<string> {
   if (port !== undefined && !(/^\d+$/.test(port) && Number(port) < 65_536))
     throw new UsageError("--port must be a number up to 65535");
-  const running = await joinKeeper(browser);
+  const running = await joinKeeper(browser, stop ? "join" : "resume");
   if (stop)
-    return running && (await (hubOf(running) as Hub).ask("closeView", {})) ? "The view is closed." : "No view is open.";
+    return running && (await (hubOf(running) as HubClient).ask("closeView", {}))
+      ? "The view is closed."
+      : "No view is open.";
   const anchor = wanted === undefined ? "" : `#${(await findSpace(running, wanted)).space.id}`;
   const ego = running ?? (await openHost(new Connection(keeperPlan("start", browser, standbyCommand()))));
   const page = fs.readFileSync(new URL("view.html", import.meta.url), "utf8");
   const url =
-    (await (hubOf(ego) as Hub).ask("openView", { port: port === undefined ? undefined : Number(port), page })) + anchor;
+    (await (hubOf(ego) as HubClient).ask("openView", { port: port === undefined ? undefined : Number(port), page })) +
+    anchor;
   if (open) openInBrowser(url);
   return url;
 }

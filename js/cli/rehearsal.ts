@@ -1,20 +1,20 @@
 // Code runs several times slower at its first call. So a standby goes through a round while time is free, and only reads.
 import { Operation } from "../cdp/operation.js";
 import { formatLine, isHardStop, OutputSink } from "../core.js";
-import { currentBrowser } from "../engine/browser.js";
 import { gesture } from "../engine/input/gesture.js";
 import { observe } from "../engine/receipts.js";
-import type { Hub } from "../host/hub.js";
+import type { HubClient } from "../host/hub.js";
 import { snapshotRequest } from "../host/snapshot-options.js";
 import type { ChromiumHost } from "../host/types.js";
 import type { PageApi } from "../dialects/page/page.js";
+import { globalDriver } from "../sdk/context.js";
 import { adoptHost } from "../sdk/install.js";
 import { parseOptions } from "./options.js";
 import { defineOwnHelpers, prepareToRun } from "./run.js";
 import { loadScript } from "./script.js";
 
 /** A busy page is left for the script to meet. */
-const PATIENCE_MS = 1000;
+const TIMEOUT_MS = 1000;
 const ROUNDS = 2;
 
 export async function rehearse(ego: ChromiumHost): Promise<void> {
@@ -31,24 +31,24 @@ export async function rehearse(ego: ChromiumHost): Promise<void> {
   adoptHost(ego, {}, prepareToRun());
   Object.assign(globalThis, { ego });
   try {
-    await currentBrowser().spaces.list();
+    await globalDriver.browser.spaces.list();
     await readLatestTab(prepareToRun().page as PageApi);
   } catch (error) {
     // That would be the next script's whole output. The keeper starts another standby.
     if (isHardStop(error)) process.exit(0);
   }
-  currentBrowser().setCurrent();
+  globalDriver.browser.setCurrent();
   Reflect.deleteProperty(globalThis, "ego");
 }
 
 /** The next script most likely wants this tab, and then finds it attached. */
 async function readLatestTab(api: PageApi): Promise<void> {
-  const browser = currentBrowser();
-  const hub = browser.hub as Hub;
+  const browser = globalDriver.browser;
+  const hub = browser.hub as HubClient;
   const targetId = await hub.ask("latestTab", {});
   if (!targetId) return;
   const page = browser.page(targetId);
-  const operation = new Operation(PATIENCE_MS);
+  const operation = new Operation(TIMEOUT_MS);
   await page.attach(operation);
   if (page.dialog) return;
   await page.frames.top.world(operation);

@@ -71,6 +71,12 @@ export async function runScript(options: Options): Promise<void> {
 
   const { connection, ego } = await hostFor(options);
   Object.assign(globalThis, { ego });
+  const sentBefore = connection.sent;
+  /** The command must not end before a crash would leave this round's work standing. */
+  const save = async () => {
+    const outcome = once || connection.sent === sentBefore ? null : await connection.call("save", {});
+    if (outcome?.error_code === "EGO_OPERATION_FAILED") notify(outcome.error);
+  };
   let isSettled = false;
   process.once("beforeExit", () => {
     if (!isSettled) {
@@ -87,11 +93,12 @@ export async function runScript(options: Options): Promise<void> {
     void ego.closed.then(() => setScriptRunning(false));
     await script().finally(() => setScriptRunning(false));
     isSettled = true;
+    await save();
     connection.stopAwaitingCommands();
   } catch (error) {
     // What the script left running must not fail in turn while the browser closes.
     for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
-    if (once) await ego.close();
+    await (once ? ego.close() : save());
     process.removeAllListeners("uncaughtException");
     throw error;
   }

@@ -15,13 +15,13 @@ export async function standBy(socket: string, program: string): Promise<void> {
   const ego = await openHost(connection);
   await rehearse(ego);
   // Events are on their way until the answer comes.
-  await connection.call("sleep");
+  await connection.call("sleep", {});
   defaults.runtime.drainBrowserEvents();
   offerHost({ connection, ego });
 
   const job = addon().awaitJob(socket, program);
   if (!job) process.exit(0);
-  connection.tell("wake");
+  void connection.call("wake", {});
   for (const variable of Object.keys(process.env)) delete process.env[variable];
   Object.assign(process.env, job.environment);
   // Node remembers its folder until it is told to change it.

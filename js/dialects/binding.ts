@@ -1,13 +1,14 @@
 // What makes one set of methods serve both the global `page` and a Page: which tab it means, and its defaults.
 import { Operation, type TimeoutOptions } from "../cdp/operation.js";
-import { defaults, expectOptions } from "../core.js";
-import { currentBrowser } from "../engine/browser.js";
+import { expectOptions } from "../core.js";
+import type { Browser } from "../engine/browser.js";
+import type { Driver } from "../engine/driver.js";
 import type { Page } from "../engine/page.js";
-import type { PageRecord } from "../host/hub.js";
+import type { PageRecord } from "../host/protocol.js";
 import type { PageApi } from "./page/page.js";
 
-/** A `call` is not a wait, and a `glance` does not even make its tab the current one. */
-export type CallKind = "action" | "wait" | "navigation" | "call" | "glance";
+/** A `call` is not a wait, and a `passive` one does not even make its tab the current one. */
+export type CallKind = "action" | "wait" | "navigation" | "call" | "passive";
 
 /** How a dialect's pages differ. The manual's table of differences follows this. */
 export interface Style {
@@ -42,6 +43,7 @@ const WAIT_MS = 10_000;
 const CALL_MS = 15_000;
 
 export interface Binding {
+  driver: Driver;
   style: Style;
   /** Holds what `setDefaultTimeout` was given. */
   timeouts: { defaultTimeout?: number; navigationTimeout?: number };
@@ -65,7 +67,7 @@ export function operationFor({ style, timeouts }: Binding, kind: CallKind, optio
     wait: defaultTimeout ?? WAIT_MS,
     navigation: navigationTimeout ?? style.navigationMs,
     call: Math.max(defaultTimeout ?? 0, CALL_MS),
-    glance: defaultTimeout ?? WAIT_MS,
+    passive: defaultTimeout ?? WAIT_MS,
   };
   return new Operation(options.timeout ?? usual[kind]);
 }
@@ -78,13 +80,12 @@ export async function enter<T>(
   work: (page: Page, operation: Operation) => Promise<T> | T,
 ): Promise<T> {
   const operation = operationFor(binding, kind, options);
-  const { prepared } = currentBrowser();
+  const { prepared } = binding.driver.browser;
   if (prepared) await prepared;
   return work(await binding.page(operation, kind), operation);
 }
 
 /** Says what the agent is doing, in the list of task spaces and in the live view. */
-export async function showLabel({ label }: { label?: string }): Promise<void> {
-  if (label != null && defaults.runtime.browserEgo().setAgentTaskState)
-    await currentBrowser().ask("setAgentTaskState", label);
+export async function showLabel(browser: Browser, { label }: { label?: string }): Promise<void> {
+  if (label != null && browser.host.setAgentTaskState) await browser.ask("setAgentTaskState", label);
 }

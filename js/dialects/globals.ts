@@ -1,8 +1,8 @@
 // The globals `page`, `taskSpaces`, `fetch` and `cdp`.
 import { TimeoutError } from "../cdp/errors.js";
 import { Operation } from "../cdp/operation.js";
-import { defaults, expectBoolean, expectDelay, expectOptions, expectString, isBrowserCommand } from "../core.js";
-import { currentBrowser, usualOperation } from "../engine/browser.js";
+import { badArgument, expectDelay, expectOptions, expectString, isBrowserCommand, withPreface } from "../core.js";
+import type { Driver } from "../engine/driver.js";
 import { builtInFetch, type Fetched, FetchError, fetchInNode, fetchInPage } from "../engine/fetch.js";
 import type { NameOrId } from "../engine/spaces.js";
 import type { TaskSpace } from "../host/types.js";
@@ -14,49 +14,6 @@ export type SelectedSpace = TaskSpace & { switch(to?: NameOrId): Promise<Selecte
 export type FetchOptions = RequestInit & {
   /** In seconds. 20 by default. */
   timeout?: number;
-};
-
-/** The global `page` asks which tab is current at each call. A popup of it keeps its ways, but is one tab. */
-export const currentTab: Binding = {
-  style: GLOBAL_STYLE,
-  timeouts: defaults.state(),
-  page: (operation) => currentBrowser().currentPage(operation),
-  popup({ targetId }) {
-    const page = currentBrowser().page(targetId);
-    const binding = { ...currentTab, page: (operation: Operation) => page.attach(operation).then(() => page) };
-    return instrument(Object.assign(pageApi(binding), { targetId }), "page");
-  },
-};
-
-export const page = pageApi(currentTab);
-
-const spaces = () => currentBrowser().spaces;
-
-function selected(space: TaskSpace): SelectedSpace {
-  const value = async (to: NameOrId = space.id) => selected(await spaces().switchTo(to));
-  return Object.defineProperty({ ...space }, "switch", { value }) as SelectedSpace;
-}
-
-export const taskSpaces = {
-  list: async () => spaces().list(),
-  new: async (name: string) => selected(await spaces().create(name)),
-  useOrCreate: async (wanted: NameOrId) => selected(await spaces().useOrCreate(wanted)),
-  switch: async (wanted: NameOrId) => selected(await spaces().switchTo(wanted)),
-  claim: async (wanted: NameOrId) => selected(await spaces().claim(wanted)),
-  async complete(wanted: NameOrId, options: { keep: boolean }) {
-    const keep = expectBoolean("completing a task space requires { keep: boolean }: keep", options?.keep);
-    return spaces().complete((await spaces().find(wanted)).id, keep);
-  },
-  handOff: async (wanted?: NameOrId) => spaces().handOff(wanted),
-  takeOver: async (wanted?: NameOrId) => void (await spaces().takeOver(wanted)),
-  /** `interval` and `timeout` are in seconds. */
-  async waitForAgentControl(wanted: NameOrId, options: { interval?: number; timeout?: number } = {}): Promise<void> {
-    expectOptions("options", options);
-    const interval = expectDelay("interval", options.interval ?? 20) * 1000;
-    const operation = new Operation(expectDelay("timeout", options.timeout ?? 600) * 1000);
-    if (!(await spaces().waitForControl(wanted, interval, operation)))
-      throw new TimeoutError(`taskSpaces.waitForAgentControl timed out after ${operation.timeout / 1000} s`);
-  },
 };
 
 function fetcher(send: (url: string, init: RequestInit, ms: number) => Promise<Fetched>) {
@@ -75,20 +32,75 @@ function fetcher(send: (url: string, init: RequestInit, ms: number) => Promise<F
   };
 }
 
-/** Still the standard `fetch`, with two helpers that return the body's text. */
-export const fetchHelper = Object.assign((...args: Parameters<typeof fetch>) => builtInFetch(...args), {
-  server: fetcher(fetchInNode),
-  browser: fetcher((url, init, ms) => enter(currentTab, "call", {}, (tab) => fetchInPage(tab, url, init, ms))),
-});
+export type Globals = ReturnType<typeof makeGlobals>;
 
-/** Sends a command, to the current tab unless it is the browser's, and returns its result. */
-export async function cdp<M extends string>(method: M, params?: object, sessionId?: string): Promise<CdpResult<M>> {
-  const { prepared } = currentBrowser();
-  if (prepared) await prepared;
-  if (sessionId === undefined && !isBrowserCommand(expectString("method", method)))
-    await currentBrowser().currentPage(usualOperation());
-  const { result } = await defaults.runtime.browserCdp(method, params, sessionId);
-  // Like switching tabs, this says which tab the script means.
-  if (method === "Target.activateTarget") currentBrowser().setCurrent((params as { targetId: string }).targetId);
-  return result;
+export function makeGlobals(driver: Driver) {
+  /** The global `page` asks which tab is current at each call. A popup of it keeps its ways, but is one tab. */
+  const currentTab: Binding = {
+    driver,
+    style: GLOBAL_STYLE,
+    timeouts: driver.connection.state(),
+    page: (operation) => driver.browser.currentPage(operation),
+    popup({ targetId }) {
+      const page = driver.browser.page(targetId);
+      const binding = { ...currentTab, page: (operation: Operation) => page.attach(operation).then(() => page) };
+      return instrument(Object.assign(pageApi(binding), { targetId }), "page");
+    },
+  };
+
+  const page = pageApi(currentTab);
+
+  const spaces = () => driver.browser.spaces;
+
+  function selected(space: TaskSpace): SelectedSpace {
+    const value = async (to: NameOrId = space.id) => selected(await spaces().switchTo(to));
+    return Object.defineProperty({ ...space }, "switch", { value }) as SelectedSpace;
+  }
+
+  const taskSpaces = {
+    list: async () => spaces().list(),
+    new: async (name: string) => selected(await spaces().create(name)),
+    useOrCreate: async (wanted: NameOrId) => selected(await spaces().useOrCreate(wanted)),
+    switch: async (wanted: NameOrId) => selected(await spaces().switchTo(wanted)),
+    claim: async (wanted: NameOrId) => selected(await spaces().claim(wanted)),
+    async complete(wanted: NameOrId, options: { keep: boolean }) {
+      const keep = options?.keep;
+      if (typeof keep !== "boolean")
+        throw withPreface(
+          "completing a task space requires { keep: boolean }",
+          badArgument("keep", "true or false", keep),
+        );
+      return spaces().complete((await spaces().find(wanted)).id, keep);
+    },
+    handOff: async (wanted?: NameOrId) => spaces().handOff(wanted),
+    takeOver: async (wanted?: NameOrId) => void (await spaces().takeOver(wanted)),
+    /** `interval` and `timeout` are in seconds. */
+    async waitForAgentControl(wanted: NameOrId, options: { interval?: number; timeout?: number } = {}): Promise<void> {
+      expectOptions("options", options);
+      const interval = expectDelay("interval", options.interval ?? 20) * 1000;
+      const operation = new Operation(expectDelay("timeout", options.timeout ?? 600) * 1000);
+      if (!(await spaces().waitForControl(wanted, interval, operation)))
+        throw new TimeoutError(`taskSpaces.waitForAgentControl timed out after ${operation.timeout / 1000} s`);
+    },
+  };
+
+  /** Still the standard `fetch`, with two helpers that return the body's text. */
+  const fetchHelper = Object.assign((...args: Parameters<typeof fetch>) => builtInFetch(...args), {
+    server: fetcher(fetchInNode),
+    browser: fetcher((url, init, ms) => enter(currentTab, "call", {}, (tab) => fetchInPage(tab, url, init, ms))),
+  });
+
+  /** Sends a command, to the current tab unless it is the browser's, and returns its result. */
+  async function cdp<M extends string>(method: M, params?: object, sessionId?: string): Promise<CdpResult<M>> {
+    const { prepared } = driver.browser;
+    if (prepared) await prepared;
+    if (sessionId === undefined && !isBrowserCommand(expectString("method", method)))
+      await driver.browser.currentPage(driver.browser.usualOperation());
+    const { result } = await driver.connection.runtime.browserCdp(method, params, sessionId);
+    // Like switching tabs, this says which tab the script means.
+    if (method === "Target.activateTarget") driver.browser.setCurrent((params as { targetId: string }).targetId);
+    return result;
+  }
+
+  return { currentTab, page, taskSpaces, fetchHelper, cdp };
 }

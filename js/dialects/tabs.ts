@@ -9,8 +9,9 @@ import {
   isObject,
   printable,
   quote,
+  withPreface,
 } from "../core.js";
-import { currentBrowser, usualOperation } from "../engine/browser.js";
+import type { Driver } from "../engine/driver.js";
 import { reach } from "../engine/navigation.js";
 import type { Tab } from "../host/types.js";
 import { withAdvice } from "./advice.js";
@@ -34,91 +35,95 @@ const MATCHERS = {
   includes: undefined,
 };
 
-async function listTabs(options: { includeChrome?: boolean } = {}): Promise<Tab[]> {
-  expectOptions("options", options);
-  const tabs = await currentBrowser().listTabs();
-  return options.includeChrome === false ? tabs.filter((tab) => !INTERNAL_PAGE.test(tab.url)) : tabs;
+export type BrowserApi = ReturnType<typeof makeBrowserApi>;
+
+export function makeBrowserApi(driver: Driver) {
+  async function listTabs(options: { includeChrome?: boolean } = {}): Promise<Tab[]> {
+    expectOptions("options", options);
+    const tabs = await driver.browser.listTabs();
+    return options.includeChrome === false ? tabs.filter((tab) => !INTERNAL_PAGE.test(tab.url)) : tabs;
+  }
+
+  async function idOf(call: string, tab: TabOrId): Promise<string> {
+    const id: unknown = isObject(tab) ? tab.targetId : tab;
+    if (typeof id !== "string" || id === "")
+      throw withPreface(`${call} requires a targetId`, badArgument("tab", "a tab or its targetId", tab));
+    const tabs = await listTabs();
+    if (tabs.some((one) => one.targetId === id)) return id;
+    const listed = tabs.map(({ targetId, title, url }) => `\n  ${targetId} ${quote(title)} ${printable(url)}`);
+    throw new Error(
+      `${call} target not found, as there is no such tab. tab not found: ${id}. The tabs are:${listed.join("")}`,
+    );
+  }
+
+  async function switchTab(tab: TabOrId): Promise<string> {
+    const targetId = await idOf("switchTab", tab);
+    await driver.browser.activate(targetId, driver.browser.usualOperation());
+    return targetId;
+  }
+
+  async function closeTab(tab?: TabOrId): Promise<string> {
+    const targetId = tab === undefined ? (await driver.browser.currentTab()).targetId : await idOf("closeTab", tab);
+    await driver.browser.closeTab(targetId, driver.browser.usualOperation());
+    return targetId;
+  }
+
+  async function openOrReuseTab(url: string, options: OpenOptions = {}): Promise<Tab & { reused: boolean }> {
+    expectString("url", url);
+    expectOptions("options", options);
+    const browser = driver.browser;
+    const operation = new Operation(options.timeout ?? GLOBAL_STYLE.navigationMs);
+    const key =
+      MATCHERS[expectOneOf("match", options.match ?? "exact", Object.keys(MATCHERS) as (keyof typeof MATCHERS)[])];
+    const matches = (tab: Tab) =>
+      key
+        ? URL.canParse(tab.url) && URL.canParse(url) && key(new URL(tab.url)) === key(new URL(url))
+        : tab.url.includes(url);
+    const candidates = (await listTabs()).filter(matches);
+    const existing = candidates.find((tab) => tab.active) ?? candidates[0];
+    if (!existing && !URL.canParse(url)) throw badArgument("url", "a whole URL, as no open tab matches it", url);
+    const { targetId } = existing ?? (await browser.ask<{ targetId: string }>("createTab", url));
+    if (existing) await browser.activate(targetId, operation);
+    else browser.setCurrent(targetId);
+    const page = browser.page(targetId);
+    if (!existing && url !== "about:blank") page.awaitedUrl = url;
+    if (options.wait ?? !existing) await reach(page, "load", operation);
+    if (options.settle) await sleep(expectDelay("settle", options.settle));
+    return {
+      ...((await listTabs()).find((tab) => tab.targetId === targetId) ?? (await browser.currentTab())),
+      reused: Boolean(existing),
+    };
+  }
+
+  /** Switches to a tab with a real page, if need be. Null when there is none. */
+  async function ensureRealTab(): Promise<Tab | null> {
+    const [first] = await listTabs({ includeChrome: false });
+    if (!first) return null;
+    const current = await driver.browser.currentTab();
+    if (!INTERNAL_PAGE.test(current.url)) return current;
+    await switchTab(first);
+    return first;
+  }
+
+  /** The id of a frame of the current tab that another process draws, for `evaluate(text, id)`. */
+  async function iframeTarget(urlPart: string): Promise<string | null> {
+    expectString("urlPart", urlPart);
+    const browser = driver.browser;
+    const operation = driver.browser.usualOperation();
+    const own = new Set((await (await browser.currentPage(operation)).frames.children(operation)).map(({ id }) => id));
+    const { targetInfos } = await browser.session.send("Target.getTargets", {}, operation);
+    return targetInfos.find(({ targetId, url }) => own.has(targetId) && url.includes(urlPart))?.targetId ?? null;
+  }
+
+  const currentTab = async () => driver.browser.currentTab();
+
+  return withAdvice("browser", {
+    listTabs,
+    currentTab,
+    closeTab,
+    openOrReuseTab,
+    switchTab,
+    ensureRealTab,
+    iframeTarget,
+  });
 }
-
-async function idOf(call: string, tab: TabOrId): Promise<string> {
-  const id: unknown = isObject(tab) ? tab.targetId : tab;
-  if (typeof id !== "string" || id === "")
-    throw badArgument(`${call} requires a targetId: tab`, "a tab or its targetId", tab);
-  const tabs = await listTabs();
-  if (tabs.some((one) => one.targetId === id)) return id;
-  const listed = tabs.map(({ targetId, title, url }) => `\n  ${targetId} ${quote(title)} ${printable(url)}`);
-  throw new Error(
-    `${call} target not found, as there is no such tab. tab not found: ${id}. The tabs are:${listed.join("")}`,
-  );
-}
-
-async function switchTab(tab: TabOrId): Promise<string> {
-  const targetId = await idOf("switchTab", tab);
-  await currentBrowser().activate(targetId, usualOperation());
-  return targetId;
-}
-
-async function closeTab(tab?: TabOrId): Promise<string> {
-  const targetId = tab === undefined ? (await currentBrowser().currentTab()).targetId : await idOf("closeTab", tab);
-  await currentBrowser().closeTab(targetId, usualOperation());
-  return targetId;
-}
-
-async function openOrReuseTab(url: string, options: OpenOptions = {}): Promise<Tab & { reused: boolean }> {
-  expectString("url", url);
-  expectOptions("options", options);
-  const browser = currentBrowser();
-  const operation = new Operation(options.timeout ?? GLOBAL_STYLE.navigationMs);
-  const key =
-    MATCHERS[expectOneOf("match", options.match ?? "exact", Object.keys(MATCHERS) as (keyof typeof MATCHERS)[])];
-  const matches = (tab: Tab) =>
-    key
-      ? URL.canParse(tab.url) && URL.canParse(url) && key(new URL(tab.url)) === key(new URL(url))
-      : tab.url.includes(url);
-  const candidates = (await listTabs()).filter(matches);
-  const existing = candidates.find((tab) => tab.active) ?? candidates[0];
-  if (!existing && !URL.canParse(url)) throw badArgument("url", "a whole URL, as no open tab matches it", url);
-  const { targetId } = existing ?? (await browser.ask<{ targetId: string }>("createTab", url));
-  if (existing) await browser.activate(targetId, operation);
-  else browser.setCurrent(targetId);
-  const page = browser.page(targetId);
-  if (!existing && url !== "about:blank") page.awaitedUrl = url;
-  if (options.wait ?? !existing) await reach(page, "load", operation);
-  if (options.settle) await sleep(expectDelay("settle", options.settle));
-  return {
-    ...((await listTabs()).find((tab) => tab.targetId === targetId) ?? (await browser.currentTab())),
-    reused: Boolean(existing),
-  };
-}
-
-/** Switches to a tab with a real page, if need be. Null when there is none. */
-async function ensureRealTab(): Promise<Tab | null> {
-  const [first] = await listTabs({ includeChrome: false });
-  if (!first) return null;
-  const current = await currentBrowser().currentTab();
-  if (!INTERNAL_PAGE.test(current.url)) return current;
-  await switchTab(first);
-  return first;
-}
-
-/** The id of a frame of the current tab that another process draws, for `evaluate(text, id)`. */
-async function iframeTarget(urlPart: string): Promise<string | null> {
-  expectString("urlPart", urlPart);
-  const browser = currentBrowser();
-  const operation = usualOperation();
-  const own = new Set((await (await browser.currentPage(operation)).frames.children(operation)).map(({ id }) => id));
-  const { targetInfos } = await browser.session.send("Target.getTargets", {}, operation);
-  return targetInfos.find(({ targetId, url }) => own.has(targetId) && url.includes(urlPart))?.targetId ?? null;
-}
-
-const currentTab = async () => currentBrowser().currentTab();
-
-export const browser = withAdvice("browser", {
-  listTabs,
-  currentTab,
-  closeTab,
-  openOrReuseTab,
-  switchTab,
-  ensureRealTab,
-  iframeTarget,
-});

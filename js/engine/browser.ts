@@ -1,39 +1,25 @@
 import { TabClosedError } from "../cdp/errors.js";
 import { Operation } from "../cdp/operation.js";
 import { Session } from "../cdp/session.js";
-import { buildError, defaults, type EgoHost, isFailure, isObject } from "../core.js";
-import { type Hub, hubOf, type PageRecord } from "../host/hub.js";
+import { buildError, type CdpConnection, type EgoHost, isFailure, isObject } from "../core.js";
+import { type HubClient, hubOf } from "../host/hub.js";
+import type { PageRecord } from "../host/protocol.js";
 import type { Tab } from "../host/types.js";
 import { Downloads } from "./downloads.js";
 import { Page } from "./page.js";
 import type { Handlers } from "./routes.js";
 import { Spaces } from "./spaces.js";
 
-const { runtime, state, sessions } = defaults;
-
 /** For calls that take no timeout of their own. */
 const USUAL_TIMEOUT_MS = 15_000;
-
-const browsers = new WeakMap<EgoHost, Browser>();
-
-/** The engine on `globalThis.ego`, which is read at every use. */
-export function currentBrowser(): Browser {
-  const host = runtime.browserEgo();
-  let browser = browsers.get(host);
-  if (!browser) browsers.set(host, (browser = new Browser(host)));
-  return browser;
-}
-
-export function usualOperation(): Operation {
-  return new Operation(Math.max(state().defaultTimeout ?? 0, USUAL_TIMEOUT_MS));
-}
 
 /** One host's Pages, and which of them is current. */
 export class Browser {
   readonly host: EgoHost;
   /** Undefined on a host other than ours. */
-  readonly hub: Hub | undefined;
-  readonly session = new Session();
+  readonly hub: HubClient | undefined;
+  readonly connection: CdpConnection;
+  readonly session: Session;
   readonly spaces: Spaces = new Spaces(this);
   readonly downloads: Downloads = new Downloads(this);
   readonly routeHandlers: Handlers = new Map();
@@ -43,12 +29,25 @@ export class Browser {
   readonly #preparations = new Set<Promise<unknown>>();
   #picking: Promise<Page> | undefined;
 
-  constructor(host: EgoHost) {
+  constructor(host: EgoHost, connection: CdpConnection) {
+    this.connection = connection;
+    this.session = new Session(connection);
     this.host = host;
     this.hub = hubOf(host);
     this.hub?.listen((target, event) => this.page(target).events.receive(event));
-    sessions.attacher = async (targetId) =>
-      (await currentBrowser().page(targetId).attach(usualOperation())).id as string;
+  }
+
+  usualOperation(): Operation {
+    return new Operation(Math.max(this.#state.defaultTimeout ?? 0, USUAL_TIMEOUT_MS));
+  }
+
+  get #state() {
+    return this.connection.state();
+  }
+
+  /** Whether the script has worked in a tab yet. */
+  get hasCurrentPage(): boolean {
+    return Boolean(this.#state.preferredTargetId);
   }
 
   /** The isolated world of our in-page code. */
@@ -56,7 +55,7 @@ export class Browser {
     return this.hub?.ready.world ?? "ego-native";
   }
 
-  needHub(feature: string): Hub {
+  needHub(feature: string): HubClient {
     if (!this.hub) throw new Error(`${feature} needs ego-native's own host, and this script runs on another`);
     return this.hub;
   }
@@ -94,40 +93,45 @@ export class Browser {
   async currentTab(): Promise<Tab> {
     const tabs = await this.listTabs();
     const current =
-      tabs.find((tab) => tab.targetId === state().preferredTargetId) ?? tabs.find((tab) => tab.active) ?? tabs.at(-1);
+      tabs.find((tab) => tab.targetId === this.#state.preferredTargetId) ??
+      tabs.find((tab) => tab.active) ??
+      tabs.at(-1);
     if (!current) throw new Error("this task space has no tab");
     return current;
   }
 
   /** At first the space's active tab. It stays until the script itself changes it, or it closes. */
   async currentPage(operation: Operation): Promise<Page> {
-    let page = this.#pages.get(state().preferredTargetId ?? "");
+    let page = this.#pages.get(this.#state.preferredTargetId ?? "");
     if (!page?.isAttached)
       page = await operation.race((this.#picking ??= this.#pick().finally(() => (this.#picking = undefined))));
     const { id } = await page.attach(operation);
     // The runtime's own functions, such as `pendingDialog()`, mean this session too.
     if (this.isCurrent(page))
-      Object.assign(state(), { sessionId: id, sessionTargetId: page.targetId, sessionAt: Date.now() });
+      Object.assign(this.#state, { sessionId: id, sessionTargetId: page.targetId, sessionAt: Date.now() });
     return page;
   }
 
   async #pick(): Promise<Page> {
-    const preferred = state().preferredTargetId;
-    const { targetId } = this.hub && !preferred ? await this.hub.ask("activeTab", {}) : await this.currentTab();
-    if (state().preferredTargetId === preferred) this.setCurrent(targetId);
+    const preferred = this.#state.preferredTargetId;
+    const { targetId } =
+      this.hub && !preferred
+        ? await this.hub.ask("activeTab", { space: this.hub.selectedSpace })
+        : await this.currentTab();
+    if (this.#state.preferredTargetId === preferred) this.setCurrent(targetId);
     return this.page(targetId);
   }
 
   isCurrent(page: Page): boolean {
-    return state().preferredTargetId === page.targetId;
+    return this.#state.preferredTargetId === page.targetId;
   }
 
   /** Without a tab, the next call picks the active one. */
   setCurrent(targetId?: string): void {
     this.#picking = undefined;
-    if (targetId === undefined || state().sessionTargetId !== targetId)
-      Object.assign(state(), { sessionId: null, sessionTargetId: null });
-    runtime.setPreferredTarget(targetId);
+    if (targetId === undefined || this.#state.sessionTargetId !== targetId)
+      Object.assign(this.#state, { sessionId: null, sessionTargetId: null });
+    this.connection.runtime.setPreferredTarget(targetId);
   }
 
   async activate(targetId: string, operation: Operation): Promise<void> {
@@ -138,7 +142,7 @@ export class Browser {
   async closeTab(targetId: string, operation: Operation): Promise<void> {
     await this.session.send("Target.closeTarget", { targetId }, operation);
     this.#pages.get(targetId)?.markClosed();
-    if (state().preferredTargetId === targetId) this.setCurrent();
+    if (this.#state.preferredTargetId === targetId) this.setCurrent();
   }
 
   /** A session on any target, for `work` alone. */
@@ -154,6 +158,7 @@ export class Browser {
   async attach(targetId: string, operation: Operation): Promise<Session> {
     try {
       return new Session(
+        this.connection,
         (await this.session.send("Target.attachToTarget", { targetId, flatten: true }, operation)).sessionId,
       );
     } catch (error) {

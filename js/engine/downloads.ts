@@ -36,11 +36,7 @@ export class Downloads {
 
   listen(page: Page, listener: (download: Download) => void): () => void {
     const downloadPath = (this.#folder ??= temporaryFolder("download"));
-    const behavior = { behavior: "allow" as const, downloadPath, eventsEnabled: true, egoNativeSubfolders: true };
-    // Another host may know only the older command.
-    this.#browser.session
-      .send("Browser.setDownloadBehavior", behavior, new Operation(0))
-      .catch(() => page.session.tell("Page.setDownloadBehavior", behavior));
+    this.#direct(page, downloadPath);
     const seen = new Set<string>();
     const begin = ({ params }: { params: Protocol.Browser.DownloadWillBeginEvent }) => {
       if (seen.has(params.guid)) return;
@@ -57,6 +53,16 @@ export class Downloads {
       fs.rmSync(downloadPath, { recursive: true, force: true });
       this.#folder = undefined;
     };
+  }
+
+  #direct(page: Page, downloadPath: string): void {
+    const { hub, session } = this.#browser;
+    if (hub) return hub.tell("receiveDownloads", { folder: downloadPath });
+    const behavior = { behavior: "allow" as const, downloadPath, eventsEnabled: true };
+    // Another host may know only the older command.
+    session
+      .send("Browser.setDownloadBehavior", behavior, new Operation(0))
+      .catch(() => page.session.tell("Page.setDownloadBehavior", behavior));
   }
 
   #follow({ guid, url, suggestedFilename }: Protocol.Browser.DownloadWillBeginEvent, folder: string): Download {

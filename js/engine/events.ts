@@ -1,10 +1,9 @@
 // What a script can listen for on a page. A kind of event costs nothing until somebody does.
 import { type Dialog, TimeoutError } from "../cdp/errors.js";
-import { Operation } from "../cdp/operation.js";
+import { ABANDONED, Operation } from "../cdp/operation.js";
 import type { Session } from "../cdp/session.js";
 import { warnOfThrow } from "../core.js";
-import type { PageRecord, TabEvent } from "../host/hub.js";
-import { usualOperation } from "./browser.js";
+import type { PageRecord, TabEvent } from "../host/protocol.js";
 import type { Download } from "./downloads.js";
 import type { FileChooser } from "./file-choosers.js";
 import type { Exchange } from "./history/exchanges.js";
@@ -57,7 +56,7 @@ function messages(page: Page): Stop {
       .finally(() => replaying.delete(session));
   };
   const replaying = new Set<Session>();
-  stops.push(page.frames.eachSession(usualOperation(), follow));
+  stops.push(page.frames.eachSession(page.browser.usualOperation(), follow));
   return () => stops.forEach((stop) => stop());
 }
 
@@ -120,7 +119,9 @@ export class PageEvents {
     this.#runSources();
     // Only trying tells whether the tab has gone too.
     session.onLost(
-      () => this.#listeners.size > 0 && this.#page.attach(usualOperation()).catch(() => this.#page.markClosed()),
+      () =>
+        this.#listeners.size > 0 &&
+        this.#page.attach(this.#page.browser.usualOperation()).catch(() => this.#page.markClosed()),
     );
   }
 
@@ -157,7 +158,7 @@ export class PageEvents {
           .then(timedOut, (error: unknown) => (kind === "close" ? resolve(undefined as never) : reject(error)));
       });
     } finally {
-      over.abort(null);
+      over.abort(ABANDONED);
       stop?.();
     }
   }

@@ -1,5 +1,4 @@
 import type { Session } from "../cdp/session.js";
-import { usualOperation } from "./browser.js";
 import type { Page } from "./page.js";
 import { printingAs } from "./printing.js";
 import { putFiles, type Upload } from "./uploads.js";
@@ -42,7 +41,7 @@ export class FileChoosers {
         ),
       );
     };
-    stops.push(this.#page.frames.eachSession(usualOperation(), follow));
+    stops.push(this.#page.frames.eachSession(this.#page.browser.usualOperation(), follow));
     return () => stops.forEach((stop) => stop());
   }
 
@@ -53,7 +52,7 @@ export class FileChoosers {
       if (backendNodeId === undefined)
         throw new Error("this chooser belongs to no file input, and the browser lets nobody but a person answer it");
       if (uploads.length > 1 && !isMultiple) throw new Error("this file chooser takes only one file");
-      const operation = usualOperation();
+      const operation = page.browser.usualOperation();
       const input = await page.read(operation, async () => {
         const frame =
           frameId === page.targetId

@@ -1,12 +1,12 @@
 // A page's frames, also those that another process draws.
 import { DocumentGoneError, SessionLostError, TimeoutError } from "../cdp/errors.js";
+import { FOLLOW_FRAMES, framesIn } from "../cdp/frames.js";
 import type { Operation } from "../cdp/operation.js";
-import type { Protocol } from "../cdp/protocol.js";
 import { Session, unlessRefused } from "../cdp/session.js";
 import { type Element, World } from "./world.js";
 
 /** A frame that is busy must not hold up the rest of the page. */
-export const FRAME_PATIENCE_MS = 1000;
+export const FRAME_TIMEOUT_MS = 1000;
 const MOST_FRAMES = 200;
 
 export class Frame {
@@ -73,14 +73,13 @@ export class Frames {
     });
     session.on(["Target.attachedToTarget"], ({ params }) => {
       if (params.targetInfo.type !== "iframe") return;
-      const child = new Session(params.sessionId);
+      const child = new Session(session.connection, params.sessionId);
       children.push(child);
       this.#follow(child, operation);
       for (const listener of this.#sessionListeners) listener(child);
     });
-    const params = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
     const attaching: Promise<unknown> = session
-      .send("Target.setAutoAttach", params, operation.atMost(FRAME_PATIENCE_MS))
+      .send("Target.setAutoAttach", FOLLOW_FRAMES, operation.atMost(FRAME_TIMEOUT_MS))
       .catch(() => {})
       .finally(() => this.#attaching.delete(attaching));
     this.#attaching.add(attaching);
@@ -106,17 +105,13 @@ export class Frames {
   }
 
   async #listIn(session: Session, operation: Operation) {
-    const flatten = ({ frame, childFrames = [] }: Protocol.Page.FrameTree): Protocol.Page.Frame[] => [
-      frame,
-      ...childFrames.flatMap(flatten),
-    ];
     const listing = session.send(
       "Page.getFrameTree",
       {},
-      session === this.top.session ? operation : operation.atMost(FRAME_PATIENCE_MS),
+      session === this.top.session ? operation : operation.atMost(FRAME_TIMEOUT_MS),
     );
     const listed = await (session === this.top.session ? listing : listing.catch(unlessUnreachable));
-    return listed ? flatten(listed.frameTree).map(({ id, parentId }) => ({ session, id, parentId })) : [];
+    return listed ? framesIn(listed.frameTree).map(({ id, parentId }) => ({ session, id, parentId })) : [];
   }
 
   /** The frame that an element holds. */

@@ -1,8 +1,8 @@
 import { TimeoutError } from "../cdp/errors.js";
-import { type Operation, settledWithin } from "../cdp/operation.js";
+import { ABANDONED, type Operation, settledWithin } from "../cdp/operation.js";
 import { type Event, type Session, unlessRefused } from "../cdp/session.js";
 import { expectOneOf, isBrowserRefusal, quote } from "../core.js";
-import { standing } from "../injected/page.js";
+import { pageStatus } from "../injected/page.js";
 import type { Page } from "./page.js";
 import { runAlone } from "./world.js";
 
@@ -136,7 +136,7 @@ async function recover(page: Page, operation: Operation): Promise<() => void> {
       await answersWithin(operation.left / 2);
     }
   }
-  abandoned.abort(null);
+  abandoned.abort(ABANDONED);
   return () => clearInterval(interrupting);
 }
 
@@ -223,7 +223,7 @@ export async function reach(
   let isThere = false;
   const outcome = await page.poll(operation, async (bounded) => {
     page.network.enable();
-    const { url, parsed, loaded } = await runAlone(page.frames.top, standing, bounded);
+    const { url, parsed, loaded } = await runAlone(page.frames.top, pageStatus, bounded);
     // A new tab shows a blank page, fully loaded, until its own arrives.
     if (url === "about:blank" && page.awaitedUrl !== undefined) return { waiting: "its first page has not arrived" };
     page.awaitedUrl = undefined;

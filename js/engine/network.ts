@@ -1,8 +1,8 @@
 // A page's requests as they happen, and whether any is open.
 import { TimeoutError } from "../cdp/errors.js";
-import { Operation } from "../cdp/operation.js";
+import { ABANDONED, Operation } from "../cdp/operation.js";
 import type { Event, Session } from "../cdp/session.js";
-import type { OpenRequest } from "../host/hub.js";
+import type { OpenRequest } from "../host/protocol.js";
 import { ENDINGS, type Exchange, EXCHANGE_EVENTS, ExchangeLog, type Stage } from "./history/exchanges.js";
 import type { Page } from "./page.js";
 
@@ -11,12 +11,7 @@ const TRAFFIC = ["Network.requestWillBeSent", ...ENDINGS, "Page.frameNavigated",
 /** What chunks and compression may add to a body that is empty. */
 const MOST_FRAMING_BYTES = 64;
 const LARGEST_BODY = 128 << 20;
-/** Our own host then shares the events that it records anyway. */
-const NETWORK_ON = {
-  maxResourceBufferSize: LARGEST_BODY,
-  maxTotalBufferSize: 2 * LARGEST_BODY,
-  egoNativeShared: true,
-};
+const NETWORK_ON = { maxResourceBufferSize: LARGEST_BODY, maxTotalBufferSize: 2 * LARGEST_BODY };
 
 export class Network {
   readonly #page: Page;
@@ -29,11 +24,12 @@ export class Network {
   }
 
   enable(): void {
-    const { session, browser } = this.#page;
+    const { session, browser, targetId } = this.#page;
     if (this.#enabledOn === session) return;
     this.#enabledOn = session;
     if (!browser.hub?.ready.history) this.#traffic = new Traffic(session);
-    session.tell("Network.enable", NETWORK_ON);
+    if (browser.hub) browser.hub.tell("shareNetwork", { target: targetId, session: session.id as string });
+    else session.tell("Network.enable", NETWORK_ON);
   }
 
   /** Returns the function that stops listening. */
@@ -49,7 +45,7 @@ export class Network {
     const traffic = this.#traffic ?? new Traffic(session);
     try {
       if (!this.#traffic)
-        await traffic.addEarlier(operation.race(browser.needHub("history").askTab(targetId, "openRequests", {})));
+        await traffic.addEarlier(operation.race(browser.needHub("history").ask("openRequests", { target: targetId })));
       operation.waitingFor = "requests are still open";
       for (;;) {
         if (traffic.isBusy && !(await session.waitFor(TRAFFIC, () => !traffic.isBusy, operation))) return false;
@@ -77,7 +73,7 @@ export class Network {
       const ended = session.waitFor(ENDINGS, isItsEnd, operation.until(abandoned.signal));
       // It may have ended while nobody listened.
       const isOver = await this.#hasEnded(exchange);
-      if (isOver) abandoned.abort(null);
+      if (isOver) abandoned.abort(ABANDONED);
       if (!(await ended) && !isOver) throw new TimeoutError(`the response's body did not end within ${timeout} ms`);
     }
     if (exchange.ending && "errorText" in exchange.ending)
@@ -97,7 +93,7 @@ export class Network {
 
   async #hasEnded({ sent }: Exchange): Promise<boolean> {
     if (this.#traffic) return !this.#traffic.isOpen(sent.requestId);
-    const open = await this.#page.browser.needHub("history").askTab(this.#page.targetId, "openRequests", {});
+    const open = await this.#page.browser.needHub("history").ask("openRequests", { target: this.#page.targetId });
     return !open.some((request) => request.requestId === sent.requestId);
   }
 }
@@ -139,7 +135,7 @@ class Traffic {
   #follow({ method, params }: Event<(typeof TRAFFIC)[number]>): void {
     if (method === "Network.requestWillBeSent") {
       const { requestId, loaderId, frameId, type } = params;
-      this.#open.set(requestId, { requestId, loaderId, frameId, type });
+      this.#open.set(requestId, { requestId, loaderId, frameId: frameId ?? null, type: type ?? null });
     } else if ("requestId" in params) {
       this.#open.delete(params.requestId);
       this.#ended?.add(params.requestId);

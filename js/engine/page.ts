@@ -6,7 +6,7 @@ import {
   TabClosedError,
   TimeoutError,
 } from "../cdp/errors.js";
-import { Operation, settledWithin, sleep } from "../cdp/operation.js";
+import { ABANDONED, Operation, settledWithin, sleep } from "../cdp/operation.js";
 import type { Session } from "../cdp/session.js";
 import { printable } from "../core.js";
 import type { Attempt } from "../injected/types.js";
@@ -21,7 +21,7 @@ import { Routes } from "./routes.js";
 import type { Recording } from "./screencast.js";
 
 /** A stuck page never answers `Page.enable`, and must still be reachable by what can recover it. */
-const ENABLE_PATIENCE_MS = 250;
+const ENABLE_TIMEOUT_MS = 250;
 /** Time for a listener of the script's own to answer a dialog. */
 const DIALOG_GRACE_MS = 300;
 const LISTENER_GRACE_MS = 3000;
@@ -39,7 +39,8 @@ export class Page {
   readonly network: Network = new Network(this);
   readonly routes: Routes = new Routes(this);
   readonly fileChoosers: FileChoosers = new FileChoosers(this);
-  dialog: Dialog | null = null;
+  /** How often this script has added each init script. */
+  readonly initScripts = new Map<string, number>();
   recording: Recording | undefined;
   /** What it was opened to show, while it may still be blank. */
   awaitedUrl: string | undefined;
@@ -54,6 +55,10 @@ export class Page {
 
   get isAttached(): boolean {
     return this.#frames?.top.session.isLost === false;
+  }
+
+  get dialog(): Dialog | null {
+    return this.#frames ? (this.browser.connection.runtime.pendingDialog(this.session.id) as Dialog | null) : null;
   }
 
   /** This and `session` are there once `attach` has returned. */
@@ -78,17 +83,13 @@ export class Page {
       throw error;
     });
     this.#frames = new Frames(session, this.targetId, this.browser.world);
-    this.dialog = null;
-    session.on(["Page.javascriptDialogOpening", "Page.javascriptDialogClosed"], ({ method, params }) => {
-      this.dialog = method === "Page.javascriptDialogOpening" ? { ...params } : null;
-    });
     this.events.follow(session);
     const abandoned = new AbortController();
     await settledWithin(
       session.send("Page.enable", { enableFileChooserOpenedEvent: true }, operation.until(abandoned.signal)),
-      ENABLE_PATIENCE_MS,
+      ENABLE_TIMEOUT_MS,
     );
-    abandoned.abort(null);
+    abandoned.abort(ABANDONED);
     return session;
   }
 
@@ -121,7 +122,7 @@ export class Page {
   /** Gives up on `work` when a dialog opens: the page answers nothing until that is closed. */
   async untilDialog<T>(operation: Operation, work: (operation: Operation) => Promise<T>): Promise<T | undefined> {
     const blocked = new AbortController();
-    const stop = this.session.on(["Page.javascriptDialogOpening"], () => blocked.abort(null));
+    const stop = this.session.on(["Page.javascriptDialogOpening"], () => blocked.abort(ABANDONED));
     try {
       return await work(operation.until(blocked.signal));
     } catch (error) {
@@ -185,7 +186,7 @@ export class Page {
   /** `what` timed out, with the cause. */
   async timeoutError(operation: Operation, what: string, more = ""): Promise<TimeoutError> {
     const blocked = this.dialog && new DialogError(this.dialog).message;
-    const diagnosis = () => this.browser.hub?.askTab(this.targetId, "diagnose", {});
+    const diagnosis = () => this.browser.hub?.ask("diagnose", { target: this.targetId });
     const cause = blocked ?? operation.waitingFor ?? (await diagnosis()) ?? SILENT;
     return new TimeoutError(
       `${what} timed out after ${operation.timeout} ms, because ${printable(cause, true)}${more}`,

@@ -1,7 +1,7 @@
 // What an action has set off beside its own effect: popups, a dialog, a file chooser.
 import type { Dialog } from "../cdp/errors.js";
 import { type Operation, sleep } from "../cdp/operation.js";
-import type { PageRecord } from "../host/hub.js";
+import type { PageRecord } from "../host/protocol.js";
 import type { Page } from "./page.js";
 
 export interface Effects<T> {
@@ -13,7 +13,7 @@ export interface Effects<T> {
 }
 
 /** A blocked popup is announced too, and never comes. */
-const POPUP_PATIENCE_MS = 1000;
+const POPUP_TIMEOUT_MS = 1000;
 
 /** With `holdsChoosers`, no file dialog of the system opens meanwhile. */
 export async function observe<T>(
@@ -39,7 +39,7 @@ export async function observe<T>(
   try {
     const value = await action();
     const isDue = () => page.browser.hub && page.events.popups.length < before + announced;
-    for (const wait = operation.atMost(POPUP_PATIENCE_MS); isDue() && wait.left > 0;) await sleep(5);
+    for (const wait = operation.atMost(POPUP_TIMEOUT_MS); isDue() && wait.left > 0;) await sleep(5);
     return { value, popups: page.events.popups.slice(before), dialog: page.dialog, strayChooser };
   } finally {
     stop();

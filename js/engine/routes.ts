@@ -2,7 +2,8 @@
 import type { Operation } from "../cdp/operation.js";
 import type { Protocol } from "../cdp/protocol.js";
 import { badArgument, expectCount, expectOneOf, expectOptions, expectString, warnOfThrow } from "../core.js";
-import type { Hub, RegExpParts } from "../host/hub.js";
+import type { HubClient } from "../host/hub.js";
+import type { Pattern, RequestAnswer } from "../host/protocol.js";
 import { headersOf, type Request, requestOf } from "./history/exchanges.js";
 import { countListeners } from "./listening.js";
 import type { Page } from "./page.js";
@@ -56,7 +57,7 @@ export class Routes {
     this.#page = page;
   }
 
-  get #hub(): Hub {
+  get #hub(): HubClient {
     return this.#page.browser.needHub("page.route");
   }
 
@@ -64,16 +65,13 @@ export class Routes {
     const { routeHandlers } = this.#page.browser;
     if (typeof match === "function" && typeof given !== "function")
       throw badArgument("the URL of a route that outlasts the script", "a glob or a RegExp", match);
-    const answer =
-      typeof given === "function"
-        ? { kind: "handler", handler: routeHandlers.size }
-        : { kind: "fixed", ...fixedAnswer(given) };
+    const answer = typeof given === "function" ? { handler: routeHandlers.size } : { fixed: fixedAnswer(given) };
     const pattern = partsOf(match);
     if (typeof given === "function") {
       routeHandlers.set(routeHandlers.size, { match, handler: given });
       countListeners(1);
     }
-    await operation.race(this.#hub.askTab(this.#page.targetId, "route", { route: { pattern, answer } }));
+    await operation.race(this.#hub.ask("route", { target: this.#page.targetId, route: { pattern, answer } }));
   }
 
   /** Without a `match`, all of them. */
@@ -84,7 +82,8 @@ export class Routes {
       handler || typeof match === "function"
         ? [...this.#page.browser.routeHandlers].filter(isMeant).map(([number]) => ({ handler: number }))
         : [{ pattern: match === undefined ? undefined : partsOf(match) }];
-    for (const removal of removals) await operation.race(this.#hub.askTab(this.#page.targetId, "unroute", removal));
+    for (const removal of removals)
+      await operation.race(this.#hub.ask("unroute", { target: this.#page.targetId, ...removal }));
   }
 
   receive(number: number, { requestId, request: asked, resourceType }: Protocol.Fetch.RequestPausedEvent): void {
@@ -94,11 +93,11 @@ export class Routes {
       { showsSecrets: true, body: () => Promise.reject(new Error("the request has no response yet")) },
     );
     let isAnswered = false;
-    const answer = async (command?: { method: string; params: object }) => {
+    const answer = async (given?: RequestAnswer) => {
       if (isAnswered) throw new Error("this route has been handled already");
       isAnswered = true;
       // The tab may have closed meanwhile.
-      await this.#hub.askTab(this.#page.targetId, "answerRequest", { requestId, ...command }).catch(() => {});
+      await this.#hub.ask("answerRequest", { target: this.#page.targetId, requestId, answer: given }).catch(() => {});
     };
     const route: Route = {
       request: () => request,
@@ -120,24 +119,24 @@ export class Routes {
   }
 }
 
-function partsOf(match: UrlMatch): RegExpParts {
+function partsOf(match: UrlMatch): Pattern {
   const { source, flags } = typeof match === "function" ? /^/ : urlPattern(match);
   return { source, flags };
 }
 
-function fixedAnswer(given: Fulfilment & { abort?: boolean }) {
+function fixedAnswer(given: Fulfilment & { abort?: boolean }): RequestAnswer {
   expectOptions("a route's answer", given);
   for (const key of Object.keys(given)) expectOneOf("each member of a route's answer", key, ANSWER_KEYS);
   return given.abort ? abortion() : fulfilment(given);
 }
 
-function abortion(errorCode = "failed") {
+function abortion(errorCode = "failed"): RequestAnswer {
   const errorReason = ABORT_REASONS.find((reason) => reason.toLowerCase() === String(errorCode).toLowerCase());
   if (!errorReason) throw badArgument("errorCode", `one of ${ABORT_REASONS.join(", ").toLowerCase()}`, errorCode);
-  return { method: "Fetch.failRequest", params: { errorReason } };
+  return { abort: { reason: errorReason } };
 }
 
-function fulfilment(response: Fulfilment) {
+function fulfilment(response: Fulfilment): RequestAnswer {
   expectOptions("the response", response);
   const { status = 200, headers = {}, contentType, json, path } = response;
   if (expectCount("status", status, 100) > 599) throw badArgument("status", "an HTTP status", status);
@@ -151,20 +150,12 @@ function fulfilment(response: Fulfilment) {
   const type = contentType ?? (isJson ? "application/json" : undefined);
   const responsePhrase = process.getBuiltinModule("node:http").STATUS_CODES[status] ?? "Unknown";
   const responseHeaders = entriesOf({ ...(type && { "content-type": type }), ...headersOf(headers) });
-  return {
-    method: "Fetch.fulfillRequest",
-    params: { responseCode: status, responsePhrase, responseHeaders, body: base64Of("body", body) },
-  };
+  return { fulfill: { status, phrase: responsePhrase, headers: responseHeaders, body: base64Of("body", body) } };
 }
 
-function continuation({ url, method, headers, postData }: Overrides) {
-  const params = {
-    url,
-    method,
-    headers: headers && entriesOf(headers),
-    postData: postData === undefined ? undefined : base64Of("postData", postData),
-  };
-  return { method: "Fetch.continueRequest", params };
+function continuation({ url, method, headers, postData }: Overrides): RequestAnswer {
+  const body = postData === undefined ? null : base64Of("postData", postData);
+  return { continue: { url: url ?? null, method: method ?? null, headers: headers ? entriesOf(headers) : null, body } };
 }
 
 function base64Of(name: string, data: unknown): string {

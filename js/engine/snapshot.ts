@@ -2,19 +2,14 @@
 import type { Operation } from "../cdp/operation.js";
 import { addon, expectCount } from "../core.js";
 import { LEAST_TOKENS, snapshotRequest } from "../host/snapshot-options.js";
+import type { SnapshotRequest } from "../host/protocol.js";
 import type { Snapshot, SnapshotOptions } from "../host/types.js";
 import { unlessUnreachable } from "./frames.js";
 import { act, passOn, type Subject } from "./locator/act.js";
 import type { Page } from "./page.js";
 
 /** Options of the hub's that are not a script's to give. */
-export interface Extras {
-  root?: { frame: string; serial: number };
-  linkLocators?: boolean;
-  omitRefs?: boolean;
-  /** The next `changes` does not count from this one. */
-  keepsBaseline?: boolean;
-}
+export type Extras = Partial<Pick<SnapshotRequest, "root" | "linkLocators" | "omitRefs" | "keepsBaseline">>;
 
 export async function snapshot(
   page: Page,

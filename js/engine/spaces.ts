@@ -1,5 +1,5 @@
 import { type Operation, sleep } from "../cdp/operation.js";
-import { badArgument, buildError, isFailure, isHardStop, quote } from "../core.js";
+import { badArgument, buildError, isFailure, isHardStop, quote, withPreface } from "../core.js";
 import { expectName } from "../host/ego.js";
 import type { TaskSpace, TaskSpaceIdentity } from "../host/types.js";
 import type { Browser } from "./browser.js";
@@ -13,20 +13,36 @@ const OWNERS_BY_PREFERENCE = ["agent", "agentDelegatedToUser", "user"];
 export function pickSpace<Space extends TaskSpace>(spaces: Space[], wanted: NameOrId): Space | undefined {
   const isName = typeof wanted === "string" && wanted !== "";
   if (!isName && !Number.isSafeInteger(wanted))
-    throw badArgument("this call requires a task space name or id: the task space", "a name or a numeric id", wanted);
+    throw withPreface(
+      "this call requires a task space name or id",
+      badArgument("the task space", "a name or a numeric id", wanted),
+    );
   const rank = (space: TaskSpace) => OWNERS_BY_PREFERENCE.indexOf(space.ownership);
   const [named] = spaces.filter((space) => space.name === wanted).toSorted((a, b) => rank(a) - rank(b));
   return named ?? spaces.find((space) => String(space.id) === String(wanted));
 }
 
-/** A host's task spaces, and which of them this script has selected. */
+/** A host's task spaces. */
 export class Spaces {
-  /** The host does not say which it is. */
-  selectedId: unknown;
   readonly #browser: Browser;
+  /** Another host does not say which space is selected. */
+  #selectedOnOtherHost: unknown;
+  /** What a take-over means if it names no space. */
+  #lastHandedOff: number | undefined;
 
   constructor(browser: Browser) {
     this.#browser = browser;
+  }
+
+  get selectedId(): unknown {
+    return this.#browser.hub ? this.#browser.hub.selectedSpace : this.#selectedOnOtherHost;
+  }
+
+  /** The host's `useTaskSpace` has been called. */
+  noteSelection(id: unknown): void {
+    this.#selectedOnOtherHost = id;
+    this.#lastHandedOff = undefined;
+    this.#browser.setCurrent();
   }
 
   async list(): Promise<TaskSpace[]> {
@@ -47,16 +63,26 @@ export class Spaces {
 
   async select<Space extends { id: number }>(space: Space): Promise<Space> {
     const selecting = this.#browser.ask("useTaskSpace", space.id);
-    this.selectedId = space.id;
-    this.#browser.setCurrent();
+    this.noteSelection(space.id);
     await selecting;
     return space;
   }
 
-  /** Sends one request to one space, whatever else is selected meanwhile. */
+  /** Sends one request to one space, and leaves the selection as it is. Only another host has to change it meanwhile. */
   async within<T>(id: number, send: () => Promise<T>): Promise<T> {
-    const [, result] = await Promise.all([this.selectedId === id || this.select({ id }), send()]);
-    return result;
+    const { hub } = this.#browser;
+    const before = this.selectedId;
+    if (hub || before === id) return hub ? hub.inSpace(id, send) : send();
+    try {
+      return (await Promise.all([this.select({ id }), send()]))[1];
+    } finally {
+      if (typeof before === "number") await this.select({ id: before });
+    }
+  }
+
+  /** A script that has not begun to work anywhere goes on in the first space that it names. */
+  async #selectIfUndecided(id: number): Promise<void> {
+    if (this.selectedId === undefined && !this.#browser.hasCurrentPage) await this.select({ id });
   }
 
   askIn<T>(id: number, method: string): Promise<T> {
@@ -79,6 +105,9 @@ export class Spaces {
   }
 
   async useOrCreate(wanted: NameOrId): Promise<TaskSpace> {
+    const { hub } = this.#browser;
+    if (hub && typeof wanted === "string" && wanted !== "")
+      return this.select((await hub.ask("useOrCreateTaskSpace", { name: wanted, isolated: false })).space);
     const space = pickSpace(await this.list(), wanted);
     if (!space && typeof wanted === "string") return this.create(wanted);
     return this.select(space ?? (await this.find(wanted)));
@@ -100,22 +129,33 @@ export class Spaces {
   async complete(wanted: NameOrId | undefined, keep: boolean): Promise<Outcome> {
     const space = wanted === undefined ? await this.selected() : await this.find(wanted);
     if (space?.ownership === "user" && keep) return { done: false, skipped: "user-owned" };
-    if (space?.ownership === "user") await this.claim(space.id);
+    if (space?.ownership === "user") await this.#browser.ask("claimTaskSpace", space.id, space.name);
     const method = keep ? "completeTaskSpace" : "closeTaskSpace";
-    await (space ? this.askIn(space.id, method) : this.#browser.ask(method));
-    this.#browser.setCurrent();
+    await (space ? this.end(space.id, method) : this.#browser.ask(method));
     return { done: true };
+  }
+
+  async end(id: number, method: "completeTaskSpace" | "closeTaskSpace"): Promise<void> {
+    await this.askIn(id, method);
+    this.#browser.setCurrent();
   }
 
   async handOff(wanted?: NameOrId): Promise<Outcome> {
     const space = wanted === undefined ? await this.selected() : await this.find(wanted);
     if (space?.ownership === "user") return { done: false, skipped: "user-owned" };
-    await (space ? this.askIn(space.id, "handOffTaskSpace") : this.#browser.ask("handOffTaskSpace"));
+    await (space ? this.handOffById(space.id) : this.#browser.ask("handOffTaskSpace"));
     return { done: true };
   }
 
-  async takeOver(wanted?: NameOrId): Promise<TaskSpace | undefined> {
-    const named = wanted === undefined ? undefined : await this.find(wanted);
+  async handOffById(id: number): Promise<void> {
+    await this.#selectIfUndecided(id);
+    await this.askIn(id, "handOffTaskSpace");
+    this.#lastHandedOff = id;
+  }
+
+  /** The script goes on in the space that it takes over. */
+  async takeOver(wanted: NameOrId | undefined = this.#lastHandedOff): Promise<TaskSpace | undefined> {
+    const named = wanted === undefined ? undefined : await this.select(await this.find(wanted));
     await (named ? this.askIn(named.id, "takeOverTaskSpace") : this.#browser.ask("takeOverTaskSpace"));
     // The user may have left another tab in front.
     this.#browser.setCurrent();
@@ -124,11 +164,12 @@ export class Spaces {
 
   /** False when the time has run out. */
   async waitForControl(wanted: NameOrId, interval: number, operation: Operation): Promise<boolean> {
-    const { id } = await this.select(await this.find(wanted));
+    const { id } = await this.find(wanted);
+    await this.#selectIfUndecided(id);
+    if (this.selectedId === id) this.#browser.setCurrent();
     for (;;) {
-      if (this.selectedId !== id) await this.select({ id });
       // Not through `ask`, which would mark the hard stop.
-      const probe: unknown = await this.#browser.host.listTabs();
+      const probe: unknown = await this.within(id, async () => this.#browser.host.listTabs());
       if (!isFailure(probe)) return true;
       if (!isHardStop(probe)) throw buildError(probe);
       if (operation.left === 0) return false;

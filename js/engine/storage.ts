@@ -1,11 +1,11 @@
 // A space's cookies and local storage, in Playwright's format.
 import type { Operation } from "../cdp/operation.js";
 import type { Protocol } from "../cdp/protocol.js";
-import type { Session } from "../cdp/session.js";
+import type { Method, Params, Result } from "../cdp/session.js";
 import { badArgument, expectOptions, expectString, messageOf } from "../core.js";
+import type { OriginJob } from "../host/protocol.js";
 import { readText } from "../text-file.js";
 import type { Browser } from "./browser.js";
-import { evaluateIn } from "./evaluate.js";
 import { literal } from "./source.js";
 
 export interface Cookie {
@@ -42,15 +42,20 @@ export class Storage {
 
   async #describe(operation: Operation) {
     const { context, origins } = await operation.race(
-      this.#browser.needHub("a space's storage").ask("describeStorage", {}, this.#spaceId),
+      this.#browser.needHub("a space's storage").ask("describeStorage", { space: this.#spaceId }),
     );
     return { browserContextId: context ?? undefined, origins };
+  }
+
+  /** In this space, whichever the script has selected. */
+  #send<M extends Method>(method: M, params: Params<M>, operation: Operation): Promise<Result<M>> {
+    return this.#browser.spaces.within(this.#spaceId, () => this.#browser.session.send(method, params, operation));
   }
 
   async cookies(urls: string[], operation: Operation): Promise<Cookie[]> {
     const places = urls.map((url) => new URL(url));
     const { browserContextId } = await this.#describe(operation);
-    const { cookies } = await this.#browser.session.send("Storage.getCookies", { browserContextId }, operation);
+    const { cookies } = await this.#send("Storage.getCookies", { browserContextId }, operation);
     return cookies
       .map(cookieOf)
       .filter((cookie) => places.length === 0 || places.some((place) => isSentTo(cookie, place)));
@@ -59,7 +64,7 @@ export class Storage {
   async addCookies(given: NewCookie[], operation: Operation): Promise<void> {
     const cookies = paramsOf(given);
     const { browserContextId } = await this.#describe(operation);
-    await this.#browser.session.send("Storage.setCookies", { cookies, browserContextId }, operation);
+    await this.#send("Storage.setCookies", { cookies, browserContextId }, operation);
   }
 
   async clearCookies(filter: CookieFilter, operation: Operation): Promise<void> {
@@ -79,7 +84,7 @@ export class Storage {
     const { origins } = await this.#describe(operation);
     const read = "Object.keys(localStorage).map((name) => ({ name, value: localStorage.getItem(name) }))";
     const stored = await this.#atOrigins(
-      origins.map((origin) => [origin, read]),
+      origins.map((origin) => ({ origin, expression: read })),
       operation,
     );
     const all = origins.map((origin, index) => ({
@@ -97,39 +102,13 @@ export class Storage {
     const write = (items: object) =>
       `${literal(items)}.forEach(({ name, value }) => localStorage.setItem(name, value))`;
     await this.#atOrigins(
-      origins.map(({ origin, localStorage }) => [origin, write(localStorage)]),
+      origins.map(({ origin, localStorage }) => ({ origin, expression: write(localStorage) })),
       operation,
     );
   }
 
-  /** Runs code in an empty page of each origin, in a tab of its own, without a request to any server. */
-  async #atOrigins(jobs: [origin: string, source: string][], operation: Operation): Promise<unknown[]> {
-    if (jobs.length === 0) return [];
-    const browser = this.#browser;
-    const { targetId } = await operation.race(
-      browser.needHub("a space's storage").ask("createTab", { url: "about:blank" }, this.#spaceId),
-    );
-    const run = async (session: Session) => {
-      session.on(["Fetch.requestPaused"], ({ params }) =>
-        session.tell("Fetch.fulfillRequest", {
-          requestId: params.requestId,
-          responseCode: 200,
-          body: btoa("<!doctype html>"),
-        }),
-      );
-      await Promise.all([
-        session.send("Fetch.enable", {}, operation),
-        session.send("Network.enable", {}, operation),
-        session.send("Network.setBypassServiceWorker", { bypass: true }, operation),
-      ]);
-      const results = [];
-      for (const [url, source] of jobs) {
-        await session.send("Page.navigate", { url }, operation);
-        results.push(await evaluateIn(session, source, operation));
-      }
-      return results;
-    };
-    return browser.visit(targetId, operation, run).finally(() => browser.closeTab(targetId, operation));
+  #atOrigins(jobs: OriginJob[], operation: Operation): Promise<unknown[]> {
+    return this.#browser.needHub("a space's storage").ask("runAtOrigins", { space: this.#spaceId, jobs }, operation);
   }
 }
 

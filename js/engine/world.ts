@@ -1,6 +1,7 @@
 // Calls our in-page library in one document.
 import { DocumentGoneError, PageThrewError } from "../cdp/errors.js";
-import { type Operation, settledWithin } from "../cdp/operation.js";
+import { worldIn } from "../cdp/frames.js";
+import { ABANDONED, type Operation, settledWithin } from "../cdp/operation.js";
 import type { Protocol } from "../cdp/protocol.js";
 import { unlessRefused } from "../cdp/session.js";
 import type { Library, NodeFunction } from "../injected/library.js";
@@ -30,10 +31,8 @@ export function unwrap({ result, exceptionDetails }: Evaluated): Protocol.Runtim
   );
 }
 
-/** Each frame has a world of its own, by the name that the hub uses too. */
 async function contextOf({ session, id, worldName }: Frame, operation: Operation): Promise<number> {
-  return (await session.send("Page.createIsolatedWorld", { frameId: id, worldName: `${worldName}-${id}` }, operation))
-    .executionContextId;
+  return (await session.send("Page.createIsolatedWorld", worldIn(id, worldName), operation)).executionContextId;
 }
 
 /** Runs a function that needs nothing else in our world, without loading the library there. */
@@ -87,7 +86,7 @@ export class World {
   async awaitFrames(count: number, operation: Operation): Promise<void> {
     const abandoned = new AbortController();
     await settledWithin(this.call(operation.until(abandoned.signal), "awaitFrames", count), count * LONGEST_FRAME_MS);
-    abandoned.abort(null);
+    abandoned.abort(ABANDONED);
   }
 
   callWithNodes(
@@ -152,7 +151,7 @@ export class World {
     );
     const handles = (await Promise.all(resolving)).map((resolved) => resolved?.object.objectId);
     // Ids start over in each process, so they were good only if the document is still the same.
-    await this.call(operation, "hasFold", 0);
+    await this.call(operation, "isPresent");
     if (handles.includes(undefined)) throw new DocumentGoneError("the element has left the page");
     return handles as string[];
   }

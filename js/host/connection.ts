@@ -1,26 +1,14 @@
-import { addon, type EgoHost, isFailure, type Loose, notify, type Route, ROUTER, type Router } from "../core.js";
+import { addon, type EgoHost, isFailure, notify, type Route, ROUTER, type Router } from "../core.js";
 import type { HostClient } from "../native/binding.js";
-import type { Ready, TabEvent } from "./hub.js";
+import type { Calls, Failure, Note, Ready, TabEvent } from "./protocol.js";
 
-export interface Failure {
-  error: string;
-  error_code: string;
-}
-
-type Note =
-  | ({ note: "ready" } & Ready)
-  | { note: "tab"; target: string; event: TabEvent }
-  | { note: "reply"; id: number; value: unknown }
-  | { note: "failed"; id: number; failure: Failure }
-  | { note: "refused"; id: number; failure: Failure }
-  | { note: "closed"; failure: Failure }
-  | { note: "notice"; text: string };
+export type { Failure };
 
 type Callbacks = Pick<EgoHost, "onCDPMessage" | "onSendCDPMessageError">;
 
 const FOREVER_MS = 2 ** 31 - 1;
 /** Chromium leaves some commands unanswered, and a foreign runtime cannot tell us that it gave up. */
-const COMMAND_PATIENCE_MS = 30_000;
+const COMMAND_TIMEOUT_MS = 30_000;
 
 export function toError({ error, error_code }: Failure): Error {
   return Object.assign(new Error(error), { error_code });
@@ -36,6 +24,10 @@ export async function succeed<T>(call: Promise<T | Failure>): Promise<T> {
 /** The JS end of a native client: delivers its messages, and keeps Node alive while one is awaited. */
 export class Connection {
   callbacks: Callbacks = {};
+  /** The space that this script works in. The hub keeps no selection: each call and command names its space. */
+  selectedSpace: number | undefined;
+  /** How many calls and commands there have been. */
+  sent = 0;
   onTabEvent: ((target: string, event: TabEvent) => void) | undefined;
   readonly ready: Promise<Ready>;
   readonly closed: Promise<string>;
@@ -47,7 +39,7 @@ export class Connection {
   #lastCall = 0;
   readonly #keepAlive: NodeJS.Timeout;
   #unanswered = 0;
-  #patience: NodeJS.Timeout | undefined;
+  #commandTimer: NodeJS.Timeout | undefined;
   #awaitsCommands = true;
 
   constructor(plan: object) {
@@ -67,26 +59,24 @@ export class Connection {
       throw toError({ error: this.#ending.error, error_code: "EGO_CDP_CHANNEL_UNAVAILABLE" });
     }
     try {
-      this.#native?.sendCdp(text);
+      this.#native?.sendCdp(text, this.selectedSpace);
+      this.sent++;
     } catch (error) {
       throw Object.assign(new TypeError((error as Error).message), { error_code: "EGO_INVALID_ARGUMENT" });
     }
     // Our own runtime holds a timer for each request.
     if (this.#router() || !this.#awaitsCommands) return;
     this.#unanswered++;
-    this.#patience = this.#patience?.refresh() ?? setTimeout(() => this.#forgetCommands(), COMMAND_PATIENCE_MS);
+    this.#commandTimer = this.#commandTimer?.refresh() ?? setTimeout(() => this.#forgetCommands(), COMMAND_TIMEOUT_MS);
   }
 
   /** Resolves with the result or with a failure. */
-  call(call: string, args?: object): Promise<Loose> {
+  call<Name extends keyof Calls>(call: Name, args: Calls[Name]["arguments"]): Promise<Calls[Name]["reply"] | Failure> {
     if (this.#ending) return Promise.resolve({ ...this.#ending });
-    this.tell(call, args);
-    this.#keepAlive.ref();
-    return new Promise((resolve) => this.#calls.set(this.#lastCall, resolve));
-  }
-
-  tell(call: string, args?: object): void {
     this.#native?.sendRequest(JSON.stringify({ id: ++this.#lastCall, call, ...args }));
+    this.sent++;
+    this.#keepAlive.ref();
+    return new Promise((resolve) => this.#calls.set(this.#lastCall, resolve as (outcome: unknown) => void));
   }
 
   /** From now on, only the timers of the runtime on top keep Node alive for a CDP command. */
@@ -169,8 +159,8 @@ export class Connection {
   }
 
   #forgetCommands(): void {
-    clearTimeout(this.#patience);
-    this.#patience = undefined;
+    clearTimeout(this.#commandTimer);
+    this.#commandTimer = undefined;
     this.#unanswered = 0;
   }
 }

@@ -21,21 +21,26 @@ export function connectPlan(endpoint: string | number, options: ConnectOptions) 
   return { ...launchPlan(options), remote: remoteOf(endpoint, options) };
 }
 
-/** `"join"` and `"stop"` fail when no keeper runs. `standby` is the command that starts a Node process to stand by. */
-export function keeperPlan(action: "start" | "join" | "stop", options: AttachOptions, standby: string[] = []) {
+/** `"join"` and `"stop"` fail when no keeper runs, and `"resume"` when there is no saved work either.
+ * `standby` is the command that starts a Node process to stand by. */
+export function keeperPlan(
+  action: "start" | "resume" | "join" | "stop",
+  options: AttachOptions,
+  standby: string[] = [],
+) {
   const plan = launchPlan(options);
   const remote = options.connect === undefined ? undefined : remoteOf(options.connect, options);
   const connection =
     remote && process.getBuiltinModule("node:crypto").hash("sha256", JSON.stringify(remote)).slice(0, 12);
   return {
     ...plan,
-    mode: action === "stop" ? "stopKeeper" : "attach",
+    mode: { start: "attach", join: "attach", resume: "resume", stop: "stopKeeper" }[action],
     launch: { ...plan.launch, connection },
     remote,
     base: keepersBase(),
     name: expectString("name", options.name ?? (connection ? CONNECTED_KEEPER_PREFIX + connection : "default")),
     idleMs: expectCount("idleMs", options.idleMs ?? IDLE_MS, 1),
-    command: action === "start" ? keeperCommand() : [],
+    command: action === "start" || action === "resume" ? keeperCommand() : [],
     standby,
   };
 }

@@ -1,5 +1,15 @@
 import type { EgoHost } from "../core.js";
-import type { Failure } from "./connection.js";
+import type {
+  Failure,
+  Profile,
+  Snapshot,
+  SnapshotRef,
+  SpaceIdentity as TaskSpaceIdentity,
+  TabRecord as Tab,
+  TaskSpace,
+} from "./protocol.js";
+
+export type { Profile, Snapshot, SnapshotRef, Tab, TaskSpace, TaskSpaceIdentity };
 
 export interface ConnectOptions {
   /** How long the browser may take to answer at first. 30,000 by default. */
@@ -34,34 +44,6 @@ export interface AttachOptions extends LaunchOptions, ConnectOptions {
   idleMs?: number;
 }
 
-export interface Tab {
-  index: number;
-  targetId: string;
-  url: string;
-  title: string;
-  active: boolean;
-}
-
-export interface TaskSpaceIdentity {
-  id: number;
-  name: string;
-  taskId: string;
-}
-
-export interface TaskSpace extends TaskSpaceIdentity {
-  createdBy: "agent" | "user";
-  ownership: "agent" | "agentDelegatedToUser" | "user";
-  recentTabTitles: string[];
-  /** The last text given to `setAgentTaskState`. */
-  state?: string;
-}
-
-export interface Profile {
-  id: string;
-  name: string;
-  isDefault: boolean;
-}
-
 export interface SnapshotOptions {
   scope?: "full_page" | "only_within_viewport";
   interactiveOnly?: boolean;
@@ -83,20 +65,6 @@ export interface SnapshotOptions {
   maxTokens?: number;
   /** In milliseconds. 15,000 by default. */
   timeout?: number;
-}
-
-export interface SnapshotRef {
-  backendNodeId: number;
-  role: string;
-  name: string;
-  loc?: string;
-  frameId?: string;
-  refId?: number;
-}
-
-export interface Snapshot {
-  content: string;
-  refs: SnapshotRef[];
 }
 
 /** A failure resolves too: look at `error` first. */

@@ -1,5 +1,5 @@
 // Checkboxes, selects and file inputs.
-import { collapse, controlOf, descendants, isCheckable, sketch } from "./dom.js";
+import { collapse, controlOf, descendants, isCheckable, descriptionOf } from "./dom.js";
 import { announce } from "./fields.js";
 import { serialOf } from "./nodes.js";
 import type { OptionChoice, Serial, Verdict } from "./types.js";
@@ -19,14 +19,14 @@ export function readChecked(element: Element): Verdict<boolean> {
   const owner = box.closest("[aria-checked]");
   return owner
     ? { value: owner.ariaChecked === "true" }
-    : { refusal: `${sketch(box)} is not a checkbox or a radio button` };
+    : { refusal: `${descriptionOf(box)} is not a checkbox or a radio button` };
 }
 
 export function findOptions(element: Element, choices: OptionChoice[]): Verdict<ChosenOption[]> {
   const control = controlOf(element);
   const select = control.closest("select");
-  if (!select) return { refusal: `${sketch(control)} is not a <select>. Click it, and then click the option` };
-  if (choices.length > 1 && !select.multiple) return { refusal: `${sketch(select)} takes only one option` };
+  if (!select) return { refusal: `${descriptionOf(control)} is not a <select>. Click it, and then click the option` };
+  if (choices.length > 1 && !select.multiple) return { refusal: `${descriptionOf(select)} takes only one option` };
   const options = [...select.options];
   const find = ({ value, label, index }: OptionChoice) =>
     options.find(
@@ -69,13 +69,13 @@ export function findFileInput(element: Element, count: number, lenient: boolean)
   const isFileInput = (one: Element) => one.matches("input[type=file]");
   const control = controlOf(element);
   const [input, second] = isFileInput(control) ? [control] : lenient ? descendants(control).filter(isFileInput) : [];
-  if (second) return { refusal: `${sketch(control)} holds multiple file inputs. Name one of them` };
+  if (second) return { refusal: `${descriptionOf(control)} holds multiple file inputs. Name one of them` };
   if (!input)
     return {
-      refusal: `${sketch(control)} is not a file input. If a click on it opens a file chooser, start page.waitForFileChooser(), click, and call setFiles() on the chooser`,
+      refusal: `${descriptionOf(control)} is not a file input. If a click on it opens a file chooser, start page.waitForFileChooser(), click, and call setFiles() on the chooser`,
     };
   return count > 1 && !input.hasAttribute("multiple")
-    ? { refusal: `${sketch(input)} takes only one file` }
+    ? { refusal: `${descriptionOf(input)} takes only one file` }
     : { value: serialOf(input) };
 }
 

@@ -116,7 +116,7 @@ export function openModal(): Element | undefined {
 }
 
 /** Never with its value, which may be a password. */
-export function sketch(element: Element): string {
+export function descriptionOf(element: Element): string {
   const names = ["id", "class", "name", "type", "href", "aria-label"].filter((name) => element.hasAttribute(name));
   const attributes = names.map((name) => ` ${name}=${JSON.stringify(element.getAttribute(name)?.slice(0, 60))}`);
   const text = element.matches("textarea") ? "" : collapse(element.textContent?.slice(0, 2000) ?? "").slice(0, 60);

@@ -1,6 +1,6 @@
 // Gives the focus to fields, and puts text in them.
-import { hitAt } from "./aim.js";
-import { closest, controlOf, descendants, focusedElement, isEditable, isVisible, sketch } from "./dom.js";
+import { hitAt } from "./actionability.js";
+import { closest, controlOf, descendants, focusedElement, isEditable, isVisible, descriptionOf } from "./dom.js";
 import { serialOf } from "./nodes.js";
 import { isFocusable } from "./roles.js";
 import { innerTextOf } from "./text.js";
@@ -60,7 +60,7 @@ export function takeFocus(element: Element, lenient = false): Verdict<null> {
   }
   (control as HTMLElement).focus();
   const hasFocus = (control.getRootNode() as Document).activeElement === control;
-  return hasFocus ? { value: null } : { waiting: `${sketch(control)} does not take the focus` };
+  return hasFocus ? { value: null } : { waiting: `${descriptionOf(control)} does not take the focus` };
 }
 
 /** A field that gains the focus takes new text at its end. Keys for the body go to the page as a whole. */
@@ -88,16 +88,19 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
   let field = controlOf(element) as HTMLInputElement;
   if (!isTextField(field)) {
     const inside = fieldsIn(field).filter((one) => lenient || one.matches(RICH_EDITORS));
-    if (inside.length > 1) return { refusal: `${sketch(field)} holds multiple fillable targets. Name one of them` };
+    if (inside.length > 1)
+      return { refusal: `${descriptionOf(field)} holds multiple fillable targets. Name one of them` };
     if (!inside[0])
-      return { refusal: `${sketch(field)} is not a text field. To type there anyway, click it and use the keyboard` };
+      return {
+        refusal: `${descriptionOf(field)} is not a text field. To type there anyway, click it and use the keyboard`,
+      };
     field = inside[0] as HTMLInputElement;
   }
   if (lenient) field = editingHost(field) as HTMLInputElement;
-  if (!isEditable(field)) return { waiting: `${sketch(field)} is not editable` };
+  if (!isEditable(field)) return { waiting: `${descriptionOf(field)} is not editable` };
   const format = FORMATS.get(field.type);
   if (format && !accepts(field, value))
-    return { refusal: `${sketch(field)} does not accept that value. It takes ${format}` };
+    return { refusal: `${descriptionOf(field)} does not accept that value. It takes ${format}` };
 
   const isPicker = format !== undefined && field.type !== "number";
   const focus = clearFirst ? takeFocus(field) : focusForKeys(field, false);
@@ -163,7 +166,7 @@ export function readValue(element: Element): Verdict<string> {
   const field = controlOf(element) as HTMLInputElement;
   return field.matches("input, textarea, select")
     ? { value: field.value }
-    : { refusal: `${sketch(field)} is not a form field` };
+    : { refusal: `${descriptionOf(field)} is not a form field` };
 }
 
 /** Offers the content to the page as a paste would. `plain` leaves it to the caller to type the text. */

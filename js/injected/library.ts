@@ -1,8 +1,8 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // Nothing here waits on a timer, since none fires where scripts are disabled.
-import { aim, endGuard, isInPlainView, outOfFrame } from "./aim.js";
+import { checkActionability, endGuard, isInPlainView, outOfFrame } from "./actionability.js";
 import * as controls from "./controls.js";
-import { descendants, isEditable, isEnabled, isVisible, noteShadowNodes, sketch } from "./dom.js";
+import { descendants, isEditable, isEnabled, isVisible, noteShadowNodes, descriptionOf } from "./dom.js";
 import * as fields from "./fields.js";
 import { markdownBlocks } from "./markdown.js";
 import { drawMarks, marksOf } from "./marks.js";
@@ -44,7 +44,7 @@ const READERS = {
   isEnabled,
   isEditable,
   isVisible,
-  sketch,
+  description: descriptionOf,
 };
 export type Readings = { [What in keyof typeof READERS]: ReturnType<(typeof READERS)[What]> };
 
@@ -87,13 +87,13 @@ async function awaitFrames(count: number): Promise<void> {
 }
 
 /** Finds and aims in one round trip. Null when that is not all it takes. */
-function aimAtRef(number: number, needs: Needs): { serial: Serial; point: Point } | null {
+function pointAtRef(number: number, needs: Needs): { serial: Serial; point: Point } | null {
   const element = elementOfRef(number);
   if (!element) return null;
   const shown = fields.shownPartOf(element);
   // A scroll has to be waited for, and only the call that makes it can tell.
   if (!isInPlainView(shown)) return null;
-  const verdict = aim(shown, needs);
+  const verdict = checkActionability(shown, needs);
   return "value" in verdict && "x" in verdict.value ? { serial: serialOf(element), point: verdict.value } : null;
 }
 
@@ -106,8 +106,8 @@ const functions = {
   readChecked: checking(controls.readChecked),
   corners: checking(corners),
   outOfFrame: on((owner, points: Point[]) => points.map((point) => outOfFrame(owner, point))),
-  aim: checking((element, needs: Needs) => aim(fields.shownPartOf(element), needs)),
-  aimAtRef,
+  checkActionability: checking((element, needs: Needs) => checkActionability(fields.shownPartOf(element), needs)),
+  pointAtRef,
   endGuard,
   awaitFrames,
   dispatch: on(dispatch),
@@ -133,6 +133,7 @@ const functions = {
   capture,
   bindRefs,
   forgetRefs,
+  isPresent: () => true,
   hasFold: (ref: number) => foldOf(ref) !== undefined,
   delegationProbe: () => `function () { return (${findDelegatedHandlers})(this) }`,
 };

@@ -1,5 +1,5 @@
 // Draws the refs on a picture of the page, on a canvas that is never part of the page.
-import { coverOf } from "./aim.js";
+import { coverOf } from "./actionability.js";
 import { isVisible } from "./dom.js";
 import { elementOfRef } from "./refs.js";
 import type { Box } from "./types.js";

@@ -1,5 +1,5 @@
 // For a selector that matches nothing: the elements that were probably meant, each with a selector that works.
-import { collapse, descendants, isVisible, parentOf, sketch } from "./dom.js";
+import { collapse, descendants, isVisible, parentOf, descriptionOf } from "./dom.js";
 import { nameOf } from "./names.js";
 import { runQueries } from "./query.js";
 import { ACTIONABLE_ROLES, canonicalRole, roleOf } from "./roles.js";
@@ -19,7 +19,7 @@ export function nearestMatches(queries: Query[]): string[] {
   const best = scored.filter(({ score }) => score >= LEAST_LIKENESS).toSorted((a, b) => b.score - a.score);
   return best
     .slice(0, MOST_SHOWN)
-    .map(({ element }) => `${selectorFor(element)}  ${sketch(element)}${isVisible(element) ? "" : " (hidden)"}`);
+    .map(({ element }) => `${selectorFor(element)}  ${descriptionOf(element)}${isVisible(element) ? "" : " (hidden)"}`);
 }
 
 function likeness(element: Element, query: Query): number {

@@ -1,8 +1,8 @@
 // What can be said of, or done to, the document as a whole.
-// `standing` and `info` also run alone, as source text, where loading the library would cost more than they do.
+// `pageStatus` and `info` also run alone, as source text, where loading the library would cost more than they do.
 import type { Box } from "./types.js";
 
-export interface Standing {
+export interface PageStatus {
   url: string;
   parsed: boolean;
   loaded: boolean;
@@ -10,7 +10,7 @@ export interface Standing {
   status: number;
 }
 
-export function standing(): Standing {
+export function pageStatus(): PageStatus {
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const loaded = document.readyState === "complete";
   const parsed = loaded || (timing ? timing.domContentLoadedEventEnd > 0 : document.readyState === "interactive");

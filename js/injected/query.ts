@@ -1,5 +1,5 @@
 // Runs a chain of queries in this document.
-import { coverOf } from "./aim.js";
+import { coverOf } from "./actionability.js";
 import { descendants, isEnabled, isInside, isVisible, parentOf, shadowOf } from "./dom.js";
 import { labelsOfControl } from "./labels.js";
 import { nameOf } from "./names.js";
@@ -19,7 +19,7 @@ export function runQueries(scopes: Scope[], queries: Query[], texts = new Texts(
     if (query.kind === "nth") found = found.slice(query.index, query.index + 1 || undefined);
     else if (query.kind === "visible") found = keep(isVisible, query.wanted);
     else if (query.kind === "usable") found = keep((one) => isVisible(one) && isEnabled(one) && !coverOf(one), true);
-    else if (query.kind === "hasText") found = keep((one) => says(one, query.pattern, texts), query.wanted);
+    else if (query.kind === "hasText") found = keep((one) => holdsText(one, query.pattern, texts), query.wanted);
     else if (query.kind === "has")
       found = keep((one) => runQueries([one], query.inner, texts).length > 0, query.wanted);
     else found = [...new Set(found.flatMap((outer) => search(outer, query, texts)))];
@@ -46,18 +46,18 @@ function search(scope: Scope, query: Query, texts: Texts): Element[] {
     case "role":
       return descendants(scope).filter((element) => hasRole(element, query));
     case "text": {
-      const saysIt = (element: Element) =>
-        says(element, query.pattern, texts) && !element.closest("head, script, style, noscript");
+      const holdsIt = (element: Element) =>
+        holdsText(element, query.pattern, texts) && !element.closest("head, script, style, noscript");
       const inner = (element: Element) => [...(shadowOf(element)?.children ?? []), ...element.children];
       const candidates = scope instanceof Element ? [scope, ...descendants(scope)] : descendants(scope);
-      return candidates.filter((element) => saysIt(element) && !inner(element).some(saysIt));
+      return candidates.filter((element) => holdsIt(element) && !inner(element).some(holdsIt));
     }
     default:
       return [];
   }
 }
 
-function says(element: Element, pattern: Pattern, texts: Texts): boolean {
+function holdsText(element: Element, pattern: Pattern, texts: Texts): boolean {
   return fitsEitherSpelling((shown) => texts.of(element, shown), pattern);
 }
 

@@ -63,7 +63,7 @@ export interface Needs {
 }
 
 /** An element that may be moving has to be looked at again, after a frame has been drawn. */
-export type Aim = Point | { place: string; wasMoving: boolean };
+export type Actionability = Point | { place: string; wasMoving: boolean };
 
 export interface OptionChoice {
   value?: string;

@@ -1,6 +1,7 @@
 import {
+  assemble,
+  badArgument,
   captureConsole,
-  defaults,
   type EgoHost,
   expectFunction,
   expectOptions,
@@ -10,10 +11,17 @@ import {
   resetSink,
   setNoticeTrailer,
 } from "../core.js";
-import { currentBrowser } from "../engine/browser.js";
+import { Driver } from "../engine/driver.js";
 import { hubOf } from "../host/hub.js";
-import { helperContext, noteInstalled, UNLISTED_HELPERS } from "./context.js";
-import { checkForUpdate } from "./update-notice.js";
+import {
+  contextOn,
+  globalDriver,
+  helperContext,
+  type Helpers as AllHelpers,
+  noteInstalled,
+  UNLISTED_NAMES,
+} from "./context.js";
+import { checkForUpdate } from "../ego-lite/update-notice.js";
 import { gateOn, wrap } from "./wrap.js";
 
 export interface InstallOptions {
@@ -30,6 +38,8 @@ type Helpers = Record<string, unknown>;
 const WRAPPED = Symbol.for("egoBrowser.sdkWrapped");
 const SPACE_METHODS = ["useTaskSpace", "createTaskSpace", "claimTaskSpace", "closeTaskSpace"];
 
+const drivers = new WeakMap<EgoHost, Driver>();
+
 export function defineHelper(target: object, name: string, value: unknown): void {
   Object.defineProperty(target, name, { value, writable: true, configurable: true, enumerable: false });
 }
@@ -38,7 +48,7 @@ export function defineHelper(target: object, name: string, value: unknown): void
 export function prepareHelpers({ context = helperContext(), ready, cliLog }: InstallOptions): Helpers {
   const gate = gateOn(ready);
   const helpers = Object.fromEntries(Object.entries(context).map(([name, value]) => [name, wrap(value, name, gate)]));
-  for (const name of Object.keys(UNLISTED_HELPERS)) {
+  for (const name of UNLISTED_NAMES) {
     if (name in context && !(name in helpers))
       defineHelper(helpers, name, wrap(Reflect.get(context, name), name, gate));
   }
@@ -61,12 +71,10 @@ export function defineHelpers(target: object, helpers: Helpers): void {
 
 export function adoptHost(ego: EgoHost, target: object, helpers: Helpers, tell = setNoticeTrailer): void {
   Object.assign(ego, { helpers, learnings: helpers.site ?? {} });
-  const hub = hubOf(ego);
-  if (hub) hub.hasEngine = true;
-  followHost(ego);
+  followHost(ego, globalDriver);
   exposeHost(ego, target);
   // Our own host never has an update to offer.
-  if (!hub) void checkForUpdate(ego, tell);
+  if (!hubOf(ego)) void checkForUpdate(ego, tell);
 }
 
 /** Puts the helpers on `target`, and sends `console.log` to the sink. */
@@ -92,11 +100,25 @@ export function installEgoSdk<Target = typeof globalThis>(
   return target;
 }
 
+/** The helpers on one host, installed nowhere. With them a process can drive several browsers. */
+export function helpersFor(host: EgoHost): AllHelpers {
+  if (!isObject(host) || typeof host.sendCDPMessage !== "function")
+    throw badArgument("host", "what launch(), connect() or attach() resolves with", host);
+  // A host has one pair of callbacks, and so one connection.
+  const isGlobal = host === Reflect.get(globalThis, "ego");
+  const driver = isGlobal ? globalDriver : (drivers.get(host) ?? new Driver(assemble({ host: () => host })));
+  if (!isGlobal) drivers.set(host, driver);
+  followHost(host, driver);
+  return prepareHelpers({ context: contextOn(driver) }) as unknown as AllHelpers;
+}
+
 /** A script may call the host itself, and the session has to follow. */
-function followHost(ego: EgoHost): void {
+function followHost(ego: EgoHost, driver: Driver): void {
+  const hub = hubOf(ego);
+  if (hub) hub.hasEngine = true;
   if (WRAPPED in ego) return;
   Object.defineProperty(ego, WRAPPED, { value: true });
-  const ifCurrent = () => (defaults.runtime.isBrowserRuntime() ? currentBrowser() : undefined);
+  const ifCurrent = () => (driver.connection.runtime.isBrowserRuntime() ? driver.browser : undefined);
   after(ego, "createTab", (result) => {
     const made = result as { targetId?: string; result?: { targetId?: string } } | undefined;
     const targetId = made?.targetId ?? made?.result?.targetId;
@@ -105,7 +127,7 @@ function followHost(ego: EgoHost): void {
   for (const name of SPACE_METHODS) {
     after(ego, name, (_, [id]) => {
       const browser = ifCurrent();
-      if (browser && name === "useTaskSpace") browser.spaces.selectedId = id;
+      if (browser && name === "useTaskSpace") browser.spaces.noteSelection(id);
       browser?.setCurrent();
     });
   }

@@ -1,6 +1,6 @@
 // Back, forward, reload and the address.
 import { byId, complain } from "./dom.js";
-import type { Tab } from "./tab.js";
+import type { TabSession } from "./tab.js";
 
 const LOCAL_HOST = /^(localhost|[\d.]+|\[[\d:a-f]+\])(:\d+)?([/?#]|$)/i;
 
@@ -9,15 +9,15 @@ function urlOf(typed: string): string {
   return `${LOCAL_HOST.test(typed) ? "http" : "https"}://${typed}`;
 }
 
-async function step(tab: Tab, by: number): Promise<void> {
+async function step(tab: TabSession, by: number): Promise<void> {
   const { entries, currentIndex } = await tab.send("Page.getNavigationHistory");
   const entry = entries[currentIndex + by];
   if (entry) await tab.send("Page.navigateToHistoryEntry", { entryId: entry.id });
 }
 
-export function setUpAddressBar(controlled: () => Tab | undefined): void {
+export function setUpAddressBar(controlled: () => TabSession | undefined): void {
   const address = byId<HTMLInputElement>("address");
-  const act = (work: (tab: Tab) => Promise<unknown>) => {
+  const act = (work: (tab: TabSession) => Promise<unknown>) => {
     const tab = controlled();
     if (tab) work(tab).catch(complain);
   };

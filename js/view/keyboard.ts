@@ -4,7 +4,7 @@ import { MODIFIER_BITS } from "../engine/input/layout.js";
 import { byId } from "./dom.js";
 import { ignore } from "./link.js";
 import { offerOpenList } from "./prompts.js";
-import type { Tab } from "./tab.js";
+import type { TabSession } from "./tab.js";
 
 const COMPOSING_KEY_CODE = 229;
 const DOUBLE_PRESS_MS = 600;
@@ -35,7 +35,7 @@ function isChord(event: KeyboardEvent, letters: string): boolean {
   return heldModifiers(event).includes(IS_MAC ? "Meta" : "Control") && letters.includes(event.key.toLowerCase());
 }
 
-function sendKey(tab: Tab, event: KeyboardEvent): Promise<unknown> {
+function sendKey(tab: TabSession, event: KeyboardEvent): Promise<unknown> {
   const { key, code, keyCode, location, repeat } = event;
   const isDown = event.type === "keydown";
   const text = isDown ? textOf(event) : undefined;
@@ -53,23 +53,23 @@ function sendKey(tab: Tab, event: KeyboardEvent): Promise<unknown> {
   });
 }
 
-async function copy(tab: Tab): Promise<void> {
+async function copy(tab: TabSession): Promise<void> {
   const text = await (await tab.focusedFrame())?.call("selectedText");
   if (text) navigator.clipboard.writeText(text).catch(ignore);
 }
 
-async function paste(tab: Tab, text: string, html: string): Promise<void> {
+async function paste(tab: TabSession, text: string, html: string): Promise<void> {
   const outcome = await (await tab.focusedFrame())?.call("paste", text, html || null);
   if (outcome !== "done") await tab.send("Input.insertText", { text });
 }
 
-export function passOnKeys(controlled: () => Tab | undefined): void {
+export function passOnKeys(controlled: () => TabSession | undefined): void {
   const field = byId<HTMLTextAreaElement>("keys");
   let escapedAt = -Infinity;
   let clipboardWork: Promise<unknown> = Promise.resolve();
 
   /** The clipboard takes several round trips, which later keys must not overtake. */
-  function inOrder(work: (tab: Tab) => Promise<unknown>): Promise<unknown> {
+  function inOrder(work: (tab: TabSession) => Promise<unknown>): Promise<unknown> {
     const tab = controlled();
     return clipboardWork.then(() => tab && work(tab)).catch(ignore);
   }

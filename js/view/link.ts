@@ -1,18 +1,12 @@
 // The connection to the keeper, which comes back by itself.
 import type { ProtocolMapping } from "../cdp/protocol.js";
-import type { SpaceDetails, TabEvent } from "../host/hub.js";
+import type { Calls, TabEvent } from "../host/protocol.js";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
 export type PageEvent = {
   [Method in keyof Events]: { method: Method; params: Events[Method][0]; sessionId?: string };
 }[keyof Events];
-
-interface Calls {
-  describeTaskSpaces: { taskSpaces: SpaceDetails[] };
-  handOffTaskSpace: string;
-  takeOverTaskSpace: string;
-}
 
 interface Incoming {
   id?: number;
@@ -45,8 +39,8 @@ export class Link {
     this.#connect();
   }
 
-  call<Name extends keyof Calls>(call: Name, inSpace?: number): Promise<Calls[Name]> {
-    return this.#ask(CONTROL, { call, inSpace });
+  call<Name extends keyof Calls>(call: Name, args: Calls[Name]["arguments"]): Promise<Calls[Name]["reply"]> {
+    return this.#ask(CONTROL, { call, ...args });
   }
 
   send<Method extends keyof Commands>(

@@ -1,5 +1,5 @@
 // The live view: follows the keeper's spaces, and holds the tab that is chosen.
-import type { SpaceDetails } from "../host/hub.js";
+import type { SpaceDetails } from "../host/protocol.js";
 import { setUpAddressBar } from "./address-bar.js";
 import { byId, complain } from "./dom.js";
 import { passOnKeys } from "./keyboard.js";
@@ -8,7 +8,7 @@ import { passOnMouse } from "./mouse.js";
 import { isYours, render, type Scene } from "./panels.js";
 import { Picture } from "./picture.js";
 import { closePrompt, offerDialog, offerFilePicker, setUpPrompts } from "./prompts.js";
-import { Tab } from "./tab.js";
+import { TabSession } from "./tab.js";
 
 const POLL_MS = 300;
 
@@ -22,12 +22,12 @@ let spaces: SpaceDetails[] = [];
 let scene: Scene | undefined;
 /** The person's choice. Without one the view follows the agent. */
 let chosenTab: string | undefined;
-let tab: Tab | undefined;
+let tab: TabSession | undefined;
 /** What `tab` is, or is about to be. */
 let wanted = "";
 let timer: ReturnType<typeof setTimeout> | undefined;
 
-function controlled(): Tab | undefined {
+function controlled(): TabSession | undefined {
   return tab?.hasControl ? tab : undefined;
 }
 
@@ -66,7 +66,7 @@ async function hold(targetId: string | undefined, hasControl: boolean, key: stri
   closePrompt();
   if (!targetId) return picture.show(undefined);
   const attached = await link.send(undefined, "Target.attachToTarget", { targetId, flatten: true }).catch(ignore);
-  const held = attached && new Tab(link, targetId, attached.sessionId, hasControl);
+  const held = attached && new TabSession(link, targetId, attached.sessionId, hasControl);
   if (key !== wanted || tab) return held?.detach();
   // The next poll tries again.
   if (!held) wanted = "";
@@ -76,9 +76,10 @@ async function hold(targetId: string | undefined, hasControl: boolean, key: stri
 }
 
 async function poll(): Promise<void> {
-  const described = await link.call("describeTaskSpaces").catch(ignore);
+  const described = await link.call("describeTaskSpaces", {}).catch(ignore);
   spaces = described?.taskSpaces ?? spaces;
   update();
+  if (scene?.space?.dormant) link.call("openTaskSpace", { space: scene.space.id }).catch(ignore);
   clearTimeout(timer);
   if (link.isUp && !document.hidden) timer = setTimeout(poll, POLL_MS);
 }
@@ -107,7 +108,7 @@ onChoice("tabs", (targetId) => (chosenTab = targetId));
 byId("control").addEventListener("click", () => {
   const givesBack = isYours(scene?.space);
   if (givesBack) chosenTab = undefined;
-  link.call(givesBack ? "takeOverTaskSpace" : "handOffTaskSpace", scene?.space?.id).then(poll, complain);
+  link.call(givesBack ? "takeOverTaskSpace" : "handOffTaskSpace", { space: scene?.space?.id }).then(poll, complain);
 });
 addEventListener("hashchange", update);
 document.addEventListener("visibilitychange", () => (document.hidden ? update() : void poll()));

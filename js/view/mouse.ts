@@ -5,14 +5,14 @@ import { modifiersOf } from "./keyboard.js";
 import { ignore } from "./link.js";
 import type { Picture } from "./picture.js";
 import { offerOpenList } from "./prompts.js";
-import type { Tab } from "./tab.js";
+import type { TabSession } from "./tab.js";
 
 type Input = Protocol.Input.DispatchMouseEventRequest;
 
 const BUTTONS = ["left", "middle", "right", "back", "forward"] as const;
 const LINE_PIXELS = 40;
 
-export function passOnMouse(picture: Picture, controlled: () => Tab | undefined): void {
+export function passOnMouse(picture: Picture, controlled: () => TabSession | undefined): void {
   const canvas = byId("picture");
   let isHeld = false;
   let finger: PointerEvent | undefined;

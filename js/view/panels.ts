@@ -1,5 +1,5 @@
 // Shows the spaces, the tabs, who has control, and why there is no picture.
-import type { PageRecord, SpaceDetails } from "../host/hub.js";
+import type { PageRecord, SpaceDetails } from "../host/protocol.js";
 import { showAddress } from "./address-bar.js";
 import { byId, make, setText } from "./dom.js";
 

@@ -3,7 +3,7 @@ import type { Protocol } from "../cdp/protocol.js";
 import type { Point } from "../injected/types.js";
 import { byId } from "./dom.js";
 import { ignore } from "./link.js";
-import type { Tab } from "./tab.js";
+import type { TabSession } from "./tab.js";
 
 const CAST = { format: "jpeg", quality: 85 } as const;
 /** Chromium drops a frame while earlier ones are unanswered, and the dropped one may have been the last. */
@@ -15,13 +15,13 @@ export class Picture {
   /** In the page's CSS pixels. */
   #size = { width: 1, height: 1 };
   #zoom = 1;
-  #tab: Tab | undefined;
+  #tab: TabSession | undefined;
   #received = 0;
   #drawn = 0;
   #mayBeStale = false;
   #refresh: ReturnType<typeof setTimeout> | undefined;
 
-  show(tab: Tab | undefined): void {
+  show(tab: TabSession | undefined): void {
     if (tab?.targetId !== this.#tab?.targetId) byId("screen").classList.remove("drawn");
     this.#tab = tab;
     this.#pointer.hidden = true;

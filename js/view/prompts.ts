@@ -3,7 +3,7 @@ import type { Protocol } from "../cdp/protocol.js";
 import type { ListedOption } from "../injected/for-view.js";
 import { byId, complain, make, setText } from "./dom.js";
 import { ignore } from "./link.js";
-import { Frame, type Tab } from "./tab.js";
+import { Frame, type TabSession } from "./tab.js";
 
 interface Prompt {
   title: string;
@@ -55,7 +55,7 @@ export function setUpPrompts(): void {
 }
 
 export function offerDialog(
-  tab: Tab,
+  tab: TabSession,
   { type, message, url, defaultPrompt }: Protocol.Page.JavascriptDialogOpeningEvent,
 ) {
   const isLeaving = type === "beforeunload";
@@ -95,7 +95,7 @@ function listOf(options: ListedOption[]): HTMLSelectElement {
 }
 
 /** Call after input that may have opened a `<select>`. */
-export async function offerOpenList(tab: Tab): Promise<void> {
+export async function offerOpenList(tab: TabSession): Promise<void> {
   const frame = await tab.focusedFrame();
   const options = await frame?.call("openList").catch(ignore);
   if (!frame || !options) return;
@@ -133,7 +133,7 @@ async function upload(frame: Frame, backendNodeId: number, files: File[]): Promi
 }
 
 export function offerFilePicker(
-  tab: Tab,
+  tab: TabSession,
   sessionId: string,
   { frameId, mode, backendNodeId }: Protocol.Page.FileChooserOpenedEvent,
 ) {

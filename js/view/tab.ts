@@ -1,4 +1,5 @@
 // The view's hold on one tab: its sessions, and calls into its frames.
+import { FOLLOW_FRAMES, framesIn, worldIn } from "../cdp/frames.js";
 import type { Protocol, ProtocolMapping } from "../cdp/protocol.js";
 import type { ViewLibrary } from "../injected/for-view.js";
 import { ignore, type Link, type PageEvent } from "./link.js";
@@ -20,7 +21,7 @@ export class Frame {
   }
 
   static async open(link: Link, sessionId: string, frameId: string): Promise<Frame> {
-    const world = { frameId, worldName: `ego-native-view-${frameId}` };
+    const world = worldIn(frameId, "ego-native-view");
     const { executionContextId: contextId } = await link.send(sessionId, "Page.createIsolatedWorld", world);
     await link.send(sessionId, "Runtime.evaluate", { expression: VIEW_LIBRARY, contextId });
     return new Frame(link, sessionId, contextId);
@@ -51,11 +52,7 @@ export class Frame {
   }
 }
 
-function frameIdsOf({ frame, childFrames = [] }: Protocol.Page.FrameTree): string[] {
-  return [frame.id, ...childFrames.flatMap(frameIdsOf)];
-}
-
-export class Tab {
+export class TabSession {
   readonly link: Link;
   readonly targetId: string;
   readonly sessionId: string;
@@ -87,7 +84,7 @@ export class Tab {
   async focusedFrame(): Promise<Frame | undefined> {
     for (const sessionId of this.#sessions) {
       const listed = await this.link.send(sessionId, "Page.getFrameTree").catch(ignore);
-      for (const frameId of listed ? frameIdsOf(listed.frameTree) : []) {
+      for (const { id: frameId } of listed ? framesIn(listed.frameTree) : []) {
         const frame = await Frame.open(this.link, sessionId, frameId).catch(ignore);
         if (await frame?.call("holdsFocus").catch(ignore)) return frame;
       }
@@ -105,8 +102,7 @@ export class Tab {
     this.#sessions.add(sessionId);
     link.send(sessionId, "Page.enable").catch(ignore);
     if (!this.hasControl) return;
-    const frames = { autoAttach: true, waitForDebuggerOnStart: false, flatten: true, filter: [{ type: "iframe" }] };
-    link.send(sessionId, "Target.setAutoAttach", frames).catch(ignore);
+    link.send(sessionId, "Target.setAutoAttach", FOLLOW_FRAMES).catch(ignore);
     link.send(sessionId, "Page.setInterceptFileChooserDialog", { enabled: true }).catch(ignore);
   }
 }

@@ -28,7 +28,7 @@ export function acting<T>(
 ): Promise<Effects<T>> {
   const { throws } = binding.style;
   return enter(binding, "action", options, async (page, operation) => {
-    await showLabel(options);
+    await showLabel(page.browser, options);
     const effects = await observe(page, operation, throws && kind === "press", () => work(page, operation));
     if (effects.strayChooser && throws)
       throw Object.assign(new Error(STRAY_CHOOSER), { code: "EGO_FILE_CHOOSER_OPENED" });

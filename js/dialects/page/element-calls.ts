@@ -29,7 +29,7 @@ function subjectOf({ chain, lenient }: Named, page: Page, operation: Operation):
   return { page, chain, operation, lenient };
 }
 
-export function about<T>(
+export function withSubject<T>(
   named: Named,
   kind: CallKind,
   options: TimeoutOptions,
@@ -97,8 +97,8 @@ export function elementReadings(named: Named) {
   const reading =
     <What extends keyof Readings>(what: What) =>
     (options: TimeoutOptions = {}) =>
-      about(named, "action", options, (subject) => reads.read(subject, what));
-  const isVisible = () => about(named, "wait", {}, reads.isVisible);
+      withSubject(named, "action", options, (subject) => reads.read(subject, what));
+  const isVisible = () => withSubject(named, "wait", {}, reads.isVisible);
   return {
     textContent: reading("textContent"),
     innerText: reading("innerText"),
@@ -106,11 +106,11 @@ export function elementReadings(named: Named) {
     isEnabled: reading("isEnabled"),
     isDisabled: async (options?: TimeoutOptions) => !(await reading("isEnabled")(options)),
     isEditable: reading("isEditable"),
-    inputValue: (options: TimeoutOptions = {}) => about(named, "action", options, reads.inputValue),
-    isChecked: (options: TimeoutOptions = {}) => about(named, "action", options, reads.isChecked),
+    inputValue: (options: TimeoutOptions = {}) => withSubject(named, "action", options, reads.inputValue),
+    isChecked: (options: TimeoutOptions = {}) => withSubject(named, "action", options, reads.isChecked),
     isVisible,
     isHidden: async () => !(await isVisible()),
     getAttribute: (name: string, options: TimeoutOptions = {}) =>
-      about(named, "action", options, (subject) => reads.getAttribute(subject, expectString("name", name))),
+      withSubject(named, "action", options, (subject) => reads.getAttribute(subject, expectString("name", name))),
   };
 }

@@ -1,7 +1,6 @@
 // Listening to a page, and waiting for one event.
-import { Operation, settledWithin, type TimeoutOptions } from "../../cdp/operation.js";
+import { ABANDONED, Operation, settledWithin, type TimeoutOptions } from "../../cdp/operation.js";
 import { expectFunction, expectOneOf, expectString, warnOfThrow } from "../../core.js";
-import { currentBrowser, usualOperation } from "../../engine/browser.js";
 import { EVENT_KINDS, type EventKind, type Payloads } from "../../engine/events.js";
 import { type Exchange, type Request, requestOf, type Response, responseOf } from "../../engine/history/exchanges.js";
 import { countListeners } from "../../engine/listening.js";
@@ -57,7 +56,7 @@ function present<Kind extends EventKind>(
     response: (exchange) => responseOf(exchange, readingOf(binding, page, true)),
     popup: (record) => binding.popup(record),
     dialog({ type, message, defaultPrompt = "" }) {
-      const answer = (accept: boolean, text?: string) => page.answerDialog(accept, text, usualOperation());
+      const answer = (accept: boolean, text?: string) => page.answerDialog(accept, text, page.browser.usualOperation());
       const methods = {
         type: () => type,
         message: () => message,
@@ -90,10 +89,10 @@ function listening<T>(
         READY_MS,
       );
     heard.catch(() => {});
-    abandoned.abort(null);
+    abandoned.abort(ABANDONED);
     return { begun };
   };
-  return currentBrowser().prepare(prepare());
+  return binding.driver.browser.prepare(prepare());
 }
 
 export function eventCalls(binding: Binding) {
@@ -112,7 +111,7 @@ export function eventCalls(binding: Binding) {
         return listener(present(binding, page, kind, payload));
       });
     };
-    listening(binding, kind, usualOperation(), begin).catch((error: unknown) =>
+    listening(binding, kind, binding.driver.browser.usualOperation(), begin).catch((error: unknown) =>
       warnOfThrow(`page.on("${kind}")`, error),
     );
   }
@@ -160,7 +159,7 @@ export function eventCalls(binding: Binding) {
     return (candidate: T) => matchesUrl(candidate.url());
   };
   const answer = (accept: boolean, text?: string) =>
-    enter(binding, "glance", {}, (page, operation) =>
+    enter(binding, "passive", {}, (page, operation) =>
       page.answerDialog(accept, text === undefined ? text : expectString("text", text), operation),
     );
   return {

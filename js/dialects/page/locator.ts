@@ -8,7 +8,7 @@ import type { SnapshotOptions } from "../../host/types.js";
 import type { Query } from "../../injected/types.js";
 import { withAdvice } from "../advice.js";
 import type { Binding } from "../binding.js";
-import { about, drag, type DragOptions, elementActions, elementReadings, type Named } from "./element-calls.js";
+import { withSubject, drag, type DragOptions, elementActions, elementReadings, type Named } from "./element-calls.js";
 import { settleWait } from "./waits.js";
 
 type Text = string | RegExp;
@@ -148,7 +148,7 @@ function filterSteps(filter: Filter, ignoreCase: boolean): Step[] {
 }
 
 export function waitForState(named: Named, what: string, options: WaitOptions, isStrict: boolean): Promise<boolean> {
-  return about(named, "wait", options, async (subject) => {
+  return withSubject(named, "wait", options, async (subject) => {
     const state = expectOneOf("state", options.state ?? named.binding.style.awaitedState, reads.ELEMENT_STATES);
     return settleWait(
       named.binding,
@@ -162,28 +162,28 @@ export function waitForState(named: Named, what: string, options: WaitOptions, i
 
 function ownCalls(named: Named) {
   const texts = (what: "innerText" | "textContent") => () =>
-    about(named, "wait", {}, (subject) =>
+    withSubject(named, "wait", {}, (subject) =>
       reads.readMatches(subject, (elements, operation) => readAll(elements, what, operation)),
     );
   return {
-    count: () => about(named, "wait", {}, (subject) => reads.readMatches(subject, (elements) => elements.length)),
+    count: () => withSubject(named, "wait", {}, (subject) => reads.readMatches(subject, (elements) => elements.length)),
     allInnerTexts: texts("innerText"),
     allTextContents: texts("textContent"),
-    boundingBox: (options: TimeoutOptions = {}) => about(named, "action", options, reads.boundingBox),
+    boundingBox: (options: TimeoutOptions = {}) => withSubject(named, "action", options, reads.boundingBox),
     scrollIntoViewIfNeeded: (options: TimeoutOptions = {}) =>
-      about(named, "action", options, reads.scrollIntoViewIfNeeded),
+      withSubject(named, "action", options, reads.scrollIntoViewIfNeeded),
     screenshot: (options: TimeoutOptions & { path?: string; marks?: boolean } = {}) =>
-      about(named, "wait", options, (subject) => reads.screenshot(subject, options)),
+      withSubject(named, "wait", options, (subject) => reads.screenshot(subject, options)),
     snapshot: (options: SnapshotOptions = {}) =>
-      about(named, "wait", options, (subject) => snapshotOfPart(subject, options)),
+      withSubject(named, "wait", options, (subject) => snapshotOfPart(subject, options)),
     waitFor: (options: WaitOptions = {}) => waitForState(named, `the wait for ${named.chain.name}`, options, false),
     evaluate: <R, Arg = undefined, E = HTMLElement>(
       fn: string | ((element: E, arg: Arg) => R),
       arg?: Arg,
       options: TimeoutOptions = {},
-    ) => about(named, "wait", options, (subject) => reads.evaluate(subject, fn, arg)) as Promise<Awaited<R>>,
+    ) => withSubject(named, "wait", options, (subject) => reads.evaluate(subject, fn, arg)) as Promise<Awaited<R>>,
     evaluateAll: <R, Arg = undefined, E = HTMLElement>(fn: string | ((elements: E[], arg: Arg) => R), arg?: Arg) =>
-      about(named, "call", {}, (subject) => reads.evaluateAll(subject, fn, arg)) as Promise<Awaited<R>>,
+      withSubject(named, "call", {}, (subject) => reads.evaluateAll(subject, fn, arg)) as Promise<Awaited<R>>,
   };
 }
 

@@ -36,7 +36,7 @@ const LEVEL_OF: Record<string, (typeof LEVELS)[number]> = {
 export function historyCalls(binding: Binding) {
   return {
     consoleMessages: (options: HistoryOptions & { level?: (typeof LEVELS)[number] | "warn" | "log" } = {}) =>
-      enter(binding, "glance", options, async (page, operation) => {
+      enter(binding, "passive", options, async (page, operation) => {
         const rank = (type: string) => LEVELS.indexOf(LEVEL_OF[type] ?? "info");
         const least = rank(expectOneOf("level", options.level ?? "debug", [...LEVELS, "warn", "log"]));
         return (await history.consoleMessages(page, Boolean(options.all), operation)).filter(
@@ -44,12 +44,14 @@ export function historyCalls(binding: Binding) {
         );
       }),
     pageErrors: (options: HistoryOptions = {}) =>
-      enter(binding, "glance", options, (page, operation) => history.pageErrors(page, Boolean(options.all), operation)),
+      enter(binding, "passive", options, (page, operation) =>
+        history.pageErrors(page, Boolean(options.all), operation),
+      ),
     problems: (options: HistoryOptions = {}) =>
-      enter(binding, "glance", options, (page, operation) => history.problems(page, Boolean(options.all), operation)),
+      enter(binding, "passive", options, (page, operation) => history.problems(page, Boolean(options.all), operation)),
     /** Text as `url` is a glob, or a part of the URL. */
     requests: (options: HistoryOptions & SecretOptions & { url?: string | RegExp; failed?: boolean } = {}) =>
-      enter(binding, "glance", options, async (page, operation) => {
+      enter(binding, "passive", options, async (page, operation) => {
         const { url = "", failed } = options;
         const matches = urlMatcher(url);
         const hasUrl = (address = "") => matches(address) || (typeof url === "string" && address.includes(url));
@@ -61,7 +63,7 @@ export function historyCalls(binding: Binding) {
       }),
     /** Returns the file's path. */
     har: (options: HistoryOptions & SecretOptions & { path?: string; bodies?: boolean } = {}) =>
-      enter(binding, "glance", options, async (page, operation) => {
+      enter(binding, "passive", options, async (page, operation) => {
         const path = expectString("path", options.path ?? `${temporaryFolder("har")}/page.har`);
         const exchanges = await history.exchanges(page, Boolean(options.all), operation);
         return writePrivately(

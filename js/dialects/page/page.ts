@@ -2,7 +2,7 @@
 import { TimeoutError } from "../../cdp/errors.js";
 import type { TimeoutOptions } from "../../cdp/operation.js";
 import type { Method, Result } from "../../cdp/session.js";
-import { type CdpEvent, defaults, type EventFilter, expectString } from "../../core.js";
+import { type CdpEvent, type EventFilter, expectString } from "../../core.js";
 import { type Fetched, FetchError, fetchInPage } from "../../engine/fetch.js";
 import { makeParent } from "../../engine/files.js";
 import { withAdvice } from "../advice.js";
@@ -39,29 +39,29 @@ export interface PageApi
 }
 
 const FETCH_MS = 20_000;
-const { runtime } = defaults;
 
 function tabCalls(binding: Binding) {
+  const { runtime } = binding.driver.connection;
   return {
     /** Takes the buffered DevTools events of every tab. */
     drainEvents: async (filter?: EventFilter): Promise<CdpEvent[]> => runtime.drainBrowserEvents(filter),
     /** Takes those of this tab. */
     events: () =>
-      enter(binding, "glance", {}, ({ session }): CdpEvent[] => runtime.drainBrowserEvents({ sessionId: session.id })),
+      enter(binding, "passive", {}, ({ session }): CdpEvent[] => runtime.drainBrowserEvents({ sessionId: session.id })),
     cdp: <M extends string>(method: M, params?: object, options: TimeoutOptions = {}) =>
       enter(
         binding,
         "call",
         options,
-        async ({ session }, { patience }): Promise<CdpResult<M>> =>
-          (await runtime.browserCdp(method, params, session.id, patience)).result,
+        async ({ session }, { answerTimeout }): Promise<CdpResult<M>> =>
+          (await runtime.browserCdp(method, params, session.id, answerTimeout)).result,
       ),
     bringToFront: () =>
       enter(binding, "call", {}, (page, operation) => page.browser.activate(page.targetId, operation)),
     close: () =>
       enter(
         binding,
-        "glance",
+        "passive",
         {},
         (page, operation) => binding.close?.(page, operation) ?? page.browser.closeTab(page.targetId, operation),
       ),

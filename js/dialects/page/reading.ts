@@ -22,8 +22,8 @@ export function readingCalls(binding: Binding) {
   const { style } = binding;
 
   /** A page under a dialog answers nothing, so then `blocked` does. */
-  const glance = <T>(read: () => T, blocked: (page: Page, dialog: Dialog) => T | Promise<T>): Promise<T> =>
-    enter(binding, "glance", {}, async (page, operation) => {
+  const readAlone = <T>(read: () => T, blocked: (page: Page, dialog: Dialog) => T | Promise<T>): Promise<T> =>
+    enter(binding, "passive", {}, async (page, operation) => {
       if (page.dialog) return blocked(page, page.dialog);
       const outcome = await page.untilDialog(operation, async (bounded) => ({
         value: await page.read(bounded, (within) => runAlone(page.frames.top, read, within)),
@@ -33,7 +33,7 @@ export function readingCalls(binding: Binding) {
   const fromBrowser = (member: "url" | "title") => (page: Page) =>
     enter(
       binding,
-      "glance",
+      "passive",
       {},
       async (_, operation) =>
         (await page.browser.session.send("Target.getTargetInfo", { targetId: page.targetId }, operation)).targetInfo[
@@ -49,9 +49,9 @@ export function readingCalls(binding: Binding) {
     });
 
   return {
-    url: () => glance(() => location.href, fromBrowser("url")),
-    title: () => glance(() => document.title, fromBrowser("title")),
-    info: () => glance<Info>(info, (_, dialog) => ({ dialog })),
+    url: () => readAlone(() => location.href, fromBrowser("url")),
+    title: () => readAlone(() => document.title, fromBrowser("title")),
+    info: () => readAlone<Info>(info, (_, dialog) => ({ dialog })),
     content: () =>
       enter(binding, "call", {}, (page, operation) =>
         page.read(operation, async (bounded) => (await page.frames.top.world(bounded)).call(bounded, "content")),
@@ -99,7 +99,7 @@ function screencastCalls(binding: Binding) {
         const { stop } = (latest = await page.once(operation, () => startRecording(page, options, operation)));
         return { dispose: stop, [Symbol.asyncDispose]: stop };
       }),
-    stop: () => enter(binding, "glance", {}, (page) => (page.recording ?? latest)?.stop()),
+    stop: () => enter(binding, "passive", {}, (page) => (page.recording ?? latest)?.stop()),
   };
 }
 

@@ -4,7 +4,7 @@ import { pointOn } from "../../engine/locator/pointer-actions.js";
 import { chainOf } from "../../engine/locator/selector.js";
 import type { Binding } from "../binding.js";
 import { type Receipt, receiptOf } from "./acting.js";
-import { about, drag, type DragOptions, elementActions, elementReadings, type Named } from "./element-calls.js";
+import { withSubject, drag, type DragOptions, elementActions, elementReadings, type Named } from "./element-calls.js";
 import { waitForState, type WaitOptions } from "./locator.js";
 
 type Calls = ReturnType<typeof elementActions<Receipt>> & ReturnType<typeof elementReadings>;
@@ -28,6 +28,6 @@ export function selectorCalls(binding: Binding) {
     waitForSelector: async (selector: string, options: WaitOptions = {}) =>
       waitForState(name(selector), `page.waitForSelector(${selector})`, options, true),
     elementCenter: async (selector: string, options: TimeoutOptions = {}) =>
-      about(name(selector), "action", options, (subject) => pointOn(subject, "measure", { force: true })),
+      withSubject(name(selector), "action", options, (subject) => pointOn(subject, "measure", { force: true })),
   };
 }

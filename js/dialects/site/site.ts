@@ -2,7 +2,7 @@ import { expectOptions, expectString, messageOf, notify } from "../../core.js";
 import { importFile } from "../../import-file.js";
 import { readText } from "../../text-file.js";
 import { literal } from "../../engine/source.js";
-import { page } from "../globals.js";
+import type { PageApi } from "../page/page.js";
 import { fileOf, readSites, serves, type Site } from "./manifests.js";
 
 type Kind = "nodeTools" | "browserTools";
@@ -24,7 +24,12 @@ function findTool(id: string, kind: Kind, name: string, args: Record<string, unk
   return { tool, file: fileOf(site, tool.path) };
 }
 
-async function runBrowserTool(id: string, name: string, args: Record<string, unknown> = {}): Promise<unknown> {
+async function runBrowserTool(
+  page: PageApi,
+  id: string,
+  name: string,
+  args: Record<string, unknown>,
+): Promise<unknown> {
   const { file } = findTool(id, "browserTools", name, args);
   // As an initialiser, the function may end in a semicolon or a comment.
   return page.evaluate(`(() => { const tool = ${readText(file)}\n; return tool(${literal(args)}); })()`);
@@ -54,8 +59,7 @@ async function skillsForUrl(url: string) {
     .map((site) => Object.assign({}, site as Omit<Site, "notes">, { notes: notesOf(site) }));
 }
 
-async function learnContext(url?: string) {
-  const address = url ?? (await page.url());
+async function learnContext(address: string) {
   const sites = await skillsForUrl(address);
   const toolsOf = (site: (typeof sites)[number], kind: Kind, toolType: string, runner: string) =>
     Object.entries(site[kind]).map(([toolName, { description = "", args = {}, returns = null }]) => {
@@ -78,7 +82,7 @@ async function learnContext(url?: string) {
 }
 
 /** `helpers` gives what a Node tool gets as its first argument. */
-export function makeSite(helpers: () => object) {
+export function makeSite(page: PageApi, helpers: () => object) {
   async function runTool(id: string, name: string, args: Record<string, unknown> = {}): Promise<unknown> {
     const { tool, file } = findTool(id, "nodeTools", name, args);
     const module = await importFile(file);
@@ -88,5 +92,12 @@ export function makeSite(helpers: () => object) {
     return callable(helpers(), args);
   }
   const skills = async (url?: string) => skillsForUrl(url ?? (await page.url()));
-  return { runTool, runBrowserTool, skills, skillsForUrl, learnContext };
+  return {
+    runTool,
+    runBrowserTool: (id: string, name: string, args: Record<string, unknown> = {}) =>
+      runBrowserTool(page, id, name, args),
+    skills,
+    skillsForUrl,
+    learnContext: async (url?: string) => learnContext(url ?? (await page.url())),
+  };
 }

@@ -22,7 +22,7 @@ const SAID_BY_REQUEST = /^(Failed to load resource|Access to .* blocked by CORS 
 
 async function read(page: Page, topics: ("console" | "errors" | "network")[], all: boolean, operation: Operation) {
   const { dropped, events } = await operation.race(
-    page.browser.needHub("a tab's history").askTab(page.targetId, "history", { topics, all }),
+    page.browser.needHub("a tab's history").ask("history", { target: page.targetId, topics, all }),
   );
   return { dropped, events: events as Recorded[] };
 }

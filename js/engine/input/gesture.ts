@@ -1,6 +1,6 @@
 // Sends input, and then waits for the navigation that it starts, if it starts one.
 import { DocumentGoneError, SessionLostError, TimeoutError } from "../../cdp/errors.js";
-import type { Operation } from "../../cdp/operation.js";
+import { ABANDONED, type Operation } from "../../cdp/operation.js";
 import type { Event, Session } from "../../cdp/session.js";
 import type { Page } from "../page.js";
 
@@ -46,7 +46,7 @@ export async function gesture<T = undefined>(
   let stage: Stage = "idle";
   const stop = session.on(FOLLOWED, (event) => {
     stage = stageAfter(stage, event, page.targetId);
-    if (stage !== "idle") leaving.abort(null);
+    if (stage !== "idle") leaving.abort(ABANDONED);
   });
   const leave = (now: Stage, limit: Operation) =>
     stage === now && session.waitFor(FOLLOWED, () => stage !== now, limit);
@@ -54,7 +54,7 @@ export async function gesture<T = undefined>(
     const seen = await page.untilDialog(operation, async (bounded) => {
       await work(bounded);
       return lookBack(bounded.until(leaving.signal)).catch((error: unknown) => {
-        const isLost = error === null || error instanceof DocumentGoneError || error instanceof SessionLostError;
+        const isLost = error === ABANDONED || error instanceof DocumentGoneError || error instanceof SessionLostError;
         if (!isLost && !(error instanceof TimeoutError)) throw error;
         return undefined;
       });

@@ -28,7 +28,7 @@ const STALE_REF =
   "that ref is no longer in the page. Take a new snapshot\nUnknown ref: a ref lasts as long as its element, in the tab that printed it.";
 const NOT_FOUND =
   "\nElement not found (matched 0 elements). An element not found may be hidden, still loading, or named otherwise.";
-const MOST_SKETCHES = 10;
+const MOST_DESCRIBED = 10;
 
 export async function passOn<T>(value: T): Promise<Attempt<T>> {
   return { value };
@@ -58,8 +58,8 @@ export async function expectAtMostOne(
   operation: Operation,
 ): Promise<Element | undefined> {
   if (elements.length < 2) return elements[0];
-  const sketches = await readAll(elements.slice(0, MOST_SKETCHES), "sketch", operation);
-  const listed = sketches.map((sketch, index) => `\n  ${index}: ${sketch}`).join("");
+  const descriptions = await readAll(elements.slice(0, MOST_DESCRIBED), "description", operation);
+  const listed = descriptions.map((description, index) => `\n  ${index}: ${description}`).join("");
   throw refuse(
     verb,
     subject,
@@ -135,18 +135,18 @@ async function nearestMatches({ page, chain }: Subject): Promise<string> {
 }
 
 /** Readies the element and each frame around it. Returns where to point in the top page. */
-export async function aimAt(element: Element, needs: Needs, operation: Operation): Promise<Verdict<Point>> {
+export async function actionablePoint(element: Element, needs: Needs, operation: Operation): Promise<Verdict<Point>> {
   const { world, serial } = element;
-  let verdict = await world.call(operation, "aim", serial, needs);
+  let verdict = await world.call(operation, "checkActionability", serial, needs);
   if ("value" in verdict && "place" in verdict.value) {
     await world.awaitFrames(verdict.value.wasMoving ? 3 : 2, operation);
-    verdict = await world.call(operation, "aim", serial, { ...needs, lastPlace: verdict.value.place });
+    verdict = await world.call(operation, "checkActionability", serial, { ...needs, lastPlace: verdict.value.place });
   }
   if (!("value" in verdict)) return verdict;
   const point = verdict.value as Point;
   const owner = await world.frame.owner(operation);
   return owner
-    ? aimAt(owner, { ...needs, guard: false, position: undefined, inFrame: point }, operation)
+    ? actionablePoint(owner, { ...needs, guard: false, position: undefined, inFrame: point }, operation)
     : { value: point };
 }
 

@@ -5,7 +5,7 @@ import { gesture, type GestureOptions } from "../input/gesture.js";
 import { chordOf } from "../input/keyboard.js";
 import { checkUploads, putFiles, type Upload } from "../uploads.js";
 import type { Element, World } from "../world.js";
-import { act, aimAt, type Check, passOn, refuse, type Subject } from "./act.js";
+import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
 
 export interface FieldOptions extends GestureOptions {
   /** Do not wait for the element to be enabled and uncovered. */
@@ -25,10 +25,10 @@ type Contents = { text: string; isSecret: boolean } | null;
 
 const LONGEST_SHOWN = 80;
 
-/** Keys need no aim, so the element may be moving. A lenient dialect also types into what is covered. */
+/** Keys need no checkActionability, so the element may be moving. A lenient dialect also types into what is covered. */
 function whenUsable<T>({ lenient }: Subject, options: FieldOptions, next: Check<T>): Check<T> {
   return async (element, operation) => {
-    const usable = await aimAt(
+    const usable = await actionablePoint(
       element,
       { enabled: true, uncovered: !lenient, force: Boolean(options.force) },
       operation,
@@ -64,7 +64,8 @@ export async function fill(subject: Subject, value: string, options: FillOptions
   const contents = await act(subject, "fill", whenUsable(subject, options, open), async (field, { world }) => {
     const before = field.isEditor && (await world.call(operation, "closeField", field.serial, false));
     const after = await enter(field, world);
-    if (!before || !after || after.text !== before.text || says(after.text, value, clearFirst)) return passOn(after);
+    if (!before || !after || after.text !== before.text || holdsText(after.text, value, clearFirst))
+      return passOn(after);
     await activate(subject, { world, serial: field.serial });
     const reopened = await open({ world, serial: field.serial }, operation);
     const last = "value" in reopened ? await enter(reopened.value, world) : after;
@@ -72,7 +73,7 @@ export async function fill(subject: Subject, value: string, options: FillOptions
       throw refuse("fill", subject, "the editor did not accept the text. Click it, and use the keyboard");
     return passOn(last);
   });
-  if (!contents || says(contents.text, value, clearFirst)) return;
+  if (!contents || holdsText(contents.text, value, clearFirst)) return;
   const shown = contents.isSecret
     ? `${[...contents.text].length} characters`
     : quote(contents.text.slice(0, LONGEST_SHOWN));
@@ -81,7 +82,7 @@ export async function fill(subject: Subject, value: string, options: FillOptions
   );
 }
 
-function says(text: string, value: string, isWhole: boolean): boolean {
+function holdsText(text: string, value: string, isWhole: boolean): boolean {
   const plain = (some: string) => some.replace(/[\s\u200b\ufeff]+/g, " ").trim();
   return isWhole ? plain(text) === plain(value) : plain(text).endsWith(plain(value));
 }
@@ -112,7 +113,7 @@ async function typeInto(
 /** Some editors take text only after a press of the mouse. */
 async function activate(subject: Subject, editor: Element): Promise<void> {
   const { page, operation } = subject;
-  const point = await aimAt(editor, { still: true, uncovered: true }, operation);
+  const point = await actionablePoint(editor, { still: true, uncovered: true }, operation);
   if (!("value" in point) || !(await editor.world.call(operation, "isSafeToActivate", editor.serial)))
     throw refuse(
       "fill",

@@ -6,7 +6,7 @@ import { gesture, type GestureOptions } from "../input/gesture.js";
 import { keyFor } from "../input/keyboard.js";
 import { type ButtonOptions, checkButtonOptions } from "../input/mouse.js";
 import type { Element } from "../world.js";
-import { act, aimAt, type Check, passOn, refuse, type Shortcut, type Subject } from "./act.js";
+import { act, actionablePoint, type Check, passOn, refuse, type Shortcut, type Subject } from "./act.js";
 
 export interface PointerOptions extends GestureOptions {
   /** From the element's top left corner. By default, its middle. */
@@ -27,17 +27,17 @@ function needsOf({ position, force }: PointerOptions, more: Needs = {}): Needs {
   return { still: true, uncovered: true, force: Boolean(force), position: offset, ...more };
 }
 
-function aiming(needs: Needs): Check<Point> {
-  return (element, operation) => aimAt(element, needs, operation);
+function actionable(needs: Needs): Check<Point> {
+  return (element, operation) => actionablePoint(element, needs, operation);
 }
 
-function aimingAtRef({ page, chain }: Subject, needs: Needs): Shortcut<Point> | undefined {
+function pointingAtRef({ page, chain }: Subject, needs: Needs): Shortcut<Point> | undefined {
   const [step, second] = chain.steps;
   if (step?.kind !== "ref" || second || needs.position) return undefined;
   return async (operation) => {
     const world = await page.frames.top.world(operation);
-    const aimed = await world.call(operation, "aimAtRef", step.number, needs);
-    return aimed ? [aimed.point, { world, serial: aimed.serial }] : undefined;
+    const found = await world.call(operation, "pointAtRef", step.number, needs);
+    return found ? [found.point, { world, serial: found.serial }] : undefined;
   };
 }
 
@@ -67,9 +67,9 @@ export function click(subject: Subject, options: ClickOptions): Promise<void> {
   return act(
     subject,
     "click",
-    aiming(needs),
+    actionable(needs),
     (point, element) => press(subject, point, element, options),
-    aimingAtRef(subject, needs),
+    pointingAtRef(subject, needs),
   );
 }
 
@@ -82,7 +82,7 @@ export function hover(subject: Subject, options: PointerOptions): Promise<void> 
       options,
       withModifiers(subject, options, (bounded) => page.mouse.move(point, 1, bounded)),
     );
-  return act(subject, "hover over", aiming(needsOf(options)), async (point) => passOn(await move(point)));
+  return act(subject, "hover over", actionable(needsOf(options)), async (point) => passOn(await move(point)));
 }
 
 export function setChecked(subject: Subject, wanted: boolean, options: PointerOptions): Promise<void> {
@@ -92,7 +92,7 @@ export function setChecked(subject: Subject, wanted: boolean, options: PointerOp
     if (!("value" in state)) return state;
     return state.value === wanted
       ? { value: null }
-      : aimAt(element, needsOf(options, { enabled: true, guard: true }), operation);
+      : actionablePoint(element, needsOf(options, { enabled: true, guard: true }), operation);
   };
   return act(subject, verb, check, async (point, element) => {
     const outcome = point ? await press(subject, point, element, options) : { value: undefined };
@@ -117,7 +117,7 @@ async function reachesState({ world, serial }: Element, wanted: boolean): Promis
 
 /** Scrolls to the element, and returns a point on it. */
 export function pointOn(subject: Subject, verb: string, options: PointerOptions): Promise<Point> {
-  return act(subject, verb, aiming(needsOf(options)), passOn);
+  return act(subject, verb, actionable(needsOf(options)), passOn);
 }
 
 export async function dragTo(source: Subject, destination: Subject, options: DragOptions): Promise<void> {

@@ -5,7 +5,7 @@ import { callOn, evaluateIn } from "../evaluate.js";
 import { capture, type ScreenshotOptions } from "../screenshot.js";
 import { functionSource, literal } from "../source.js";
 import type { Element } from "../world.js";
-import { act, aimAt, type Check, expectAtMostOne, passOn, readAll, type Subject, toTopPage } from "./act.js";
+import { act, actionablePoint, type Check, expectAtMostOne, passOn, readAll, type Subject, toTopPage } from "./act.js";
 import { resolve } from "./resolve.js";
 
 export const ELEMENT_STATES = ["attached", "detached", "visible", "hidden"] as const;
@@ -141,12 +141,12 @@ export function boundingBox(subject: Subject): Promise<Box | null> {
 }
 
 export async function scrollIntoViewIfNeeded(subject: Subject): Promise<void> {
-  await act(subject, "scroll to", (element, operation) => aimAt(element, { whole: true }, operation), passOn);
+  await act(subject, "scroll to", (element, operation) => actionablePoint(element, { whole: true }, operation), passOn);
 }
 
 export function screenshot(subject: Subject, options: ScreenshotOptions): Promise<string> {
   const check: Check<Box | null> = async (element, operation) => {
-    const ready = await aimAt(element, { still: true, whole: true }, operation);
+    const ready = await actionablePoint(element, { still: true, whole: true }, operation);
     return "value" in ready ? measure(element, operation) : ready;
   };
   return act(subject, "take a screenshot of", check, async (clip) =>

@@ -2,7 +2,7 @@
 import { TimeoutError } from "../../cdp/errors.js";
 import type { Operation } from "../../cdp/operation.js";
 import type { Query } from "../../injected/types.js";
-import { type Frame, FRAME_PATIENCE_MS, unlessUnreachable } from "../frames.js";
+import { type Frame, FRAME_TIMEOUT_MS, unlessUnreachable } from "../frames.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
 import type { Step } from "./selector.js";
@@ -53,7 +53,7 @@ async function searchPage(page: Page, queries: Query[], operation: Operation): P
   const top = await find(page, { world: await page.frames.top.world(operation), serials: null }, queries, operation);
   if (!top.hasFrames) return [top];
   const inFrame = async (frame: Frame) => {
-    const brief = operation.atMost(FRAME_PATIENCE_MS);
+    const brief = operation.atMost(FRAME_TIMEOUT_MS);
     return find(page, { world: await frame.world(brief), serials: null }, queries, brief);
   };
   const frames = await page.frames.children(operation);
@@ -71,7 +71,7 @@ async function find(
   // A role is found wherever the snapshot shows it, so in closed shadow roots too.
   if (queries.some(needsShadowRoots))
     await page.browser.hub
-      ?.askTab(page.targetId, "revealShadowRoots", { frame: world.frame.id }, operation)
+      ?.ask("revealShadowRoots", { target: page.targetId, frame: world.frame.id }, operation)
       .catch(unlessLate);
   const found = await world.call(operation, "find", queries, serials);
   if ("invalid" in found) throw new SyntaxError(`Invalid selector: ${found.invalid}`);
@@ -91,7 +91,10 @@ async function enterFrame(page: Page, owners: Element[], operation: Operation): 
 
 /** `@<backendNodeId>` works, unless a snapshot has printed that number for something else. */
 async function bindNodeId(page: Page, number: number, operation: Operation): Promise<boolean> {
-  if (number > LARGEST_NODE_ID || (await page.browser.hub?.askTab(page.targetId, "isRefSpent", { number }, operation)))
+  if (
+    number > LARGEST_NODE_ID ||
+    (await page.browser.hub?.ask("isRefSpent", { target: page.targetId, number }, operation))
+  )
     return false;
   const { top } = page.frames;
   for (const frame of [

@@ -1,6 +1,6 @@
 // What of the page can be seen: the part that no container clips, and what lies over it.
-import { hitAt } from "../aim.js";
-import { childrenOf, closest, collapse, descendants, isInside, parentOf, sketch } from "../dom.js";
+import { hitAt } from "../actionability.js";
+import { childrenOf, closest, collapse, descendants, isInside, parentOf, descriptionOf } from "../dom.js";
 
 export interface Rect {
   left: number;
@@ -103,7 +103,7 @@ export function findOverlay(content: Element[]): string | undefined {
 
 export function titleOf(layer: Element): string {
   const title = layer.ariaLabel ?? (layer.querySelector("h1, h2, h3, h4, h5, h6") ?? layer).textContent;
-  return collapse(title ?? "").slice(0, 60) || sketch(layer);
+  return collapse(title ?? "").slice(0, 60) || descriptionOf(layer);
 }
 
 export function isLayoutTable(table: HTMLTableElement): boolean {

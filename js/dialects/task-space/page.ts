@@ -1,7 +1,9 @@
 // A Page: one tab, which a script holds by its label.
 import { expectCount, quote } from "../../core.js";
-import { type Browser, currentBrowser } from "../../engine/browser.js";
-import type { Hub, PageRecord } from "../../host/hub.js";
+import type { Browser } from "../../engine/browser.js";
+import type { Driver } from "../../engine/driver.js";
+import type { HubClient } from "../../host/hub.js";
+import type { PageRecord } from "../../host/protocol.js";
 import { instrument } from "../../sdk/wrap.js";
 import { type Binding, PAGE_STYLE } from "../binding.js";
 import { pageApi, type PageApi } from "../page/page.js";
@@ -24,8 +26,8 @@ const USUAL_BUDGET = 8;
 const LONGEST_TITLE = 40;
 const unhandledByBrowser = new WeakMap<Browser, UnhandledPages>();
 
-export function hub(): Hub {
-  return currentBrowser().needHub("a Page with a label");
+export function hubFor({ browser }: Driver): HubClient {
+  return browser.needHub("a Page with a label");
 }
 
 export function pageBudget(): number {
@@ -33,8 +35,7 @@ export function pageBudget(): number {
   return given ? expectCount("EGO_BROWSER_PAGE_BUDGET", /^\d+$/.test(given) ? Number(given) : given, 1) : USUAL_BUDGET;
 }
 
-export function unhandledPages(): UnhandledPages {
-  const browser = currentBrowser();
+export function unhandledPages({ browser }: Driver): UnhandledPages {
   const unhandled = unhandledByBrowser.get(browser) ?? new UnhandledPages();
   unhandledByBrowser.set(browser, unhandled);
   browser.onPopup ??= (popup, opener) => unhandled.add(popup, opener.targetId);
@@ -42,38 +43,37 @@ export function unhandledPages(): UnhandledPages {
 }
 
 /** The other dialects go on in the tab that a Page has last worked in. */
-export function makeCurrent({ spaceId, targetId }: PageRecord): void {
-  const browser = currentBrowser();
+export function makeCurrent(driver: Driver, { spaceId, targetId }: PageRecord): void {
+  const { browser } = driver;
   if (browser.spaces.selectedId === spaceId && browser.isCurrent(browser.page(targetId))) return;
-  // A refusal of either also meets the call that follows.
-  if (browser.spaces.selectedId !== spaceId) browser.spaces.select({ id: spaceId }).catch(() => {});
-  hub()
-    .askTab(targetId, "activate", {})
-    .catch(() => {});
+  if (browser.spaces.selectedId !== spaceId) void browser.spaces.select({ id: spaceId });
+  hubFor(driver).tell("activate", { target: targetId });
   browser.setCurrent(targetId);
 }
 
-export function makePage(space: SpaceName, label: string, known?: PageRecord): Page {
+export function makePage(driver: Driver, space: SpaceName, label: string, known?: PageRecord): Page {
+  const hub = () => hubFor(driver);
   const binding: Binding = {
+    driver,
     style: PAGE_STYLE,
     timeouts: {},
     async page(operation, kind) {
-      const record = await operation.race(hub().ask("findPage", { label }, space.id));
+      const record = await operation.race(hub().ask("findPage", { label, space: space.id }));
       Object.assign(handle, { targetId: record.targetId, openedBy: record.openedBy });
-      unhandledPages().markUsed(record.targetId, label);
-      if (kind !== "glance") makeCurrent(record);
-      const page = currentBrowser().page(record.targetId);
+      unhandledPages(driver).markUsed(record.targetId, label);
+      if (kind !== "passive") makeCurrent(driver, record);
+      const page = driver.browser.page(record.targetId);
       await page.attach(operation);
       return page;
     },
-    popup: (record) => makePage(space, record.label ?? record.targetId, record),
-    unhandledPopups: () => unhandledPages().openedBy(space.id, label),
-    handled: (popup) => unhandledPages().markUsed((popup as Page).targetId as string, (popup as Page).label),
-    heading: async () => headingOf(space, label, await hub().ask("listPages", {}, space.id)),
+    popup: (record) => makePage(driver, space, record.label ?? record.targetId, record),
+    unhandledPopups: () => unhandledPages(driver).openedBy(space.id, label),
+    handled: (popup) => unhandledPages(driver).markUsed((popup as Page).targetId as string, (popup as Page).label),
+    heading: async () => headingOf(space, label, await hub().ask("listPages", { space: space.id })),
     async close({ browser, targetId }, operation) {
       // A space ends with its last tab.
-      if ((await hub().ask("listPages", {}, space.id)).length === 1)
-        await hub().ask("createTab", { url: "about:blank" }, space.id);
+      if ((await hub().ask("listPages", { space: space.id })).length === 1)
+        await hub().ask("createTab", { url: "about:blank", space: space.id });
       await browser.closeTab(targetId, operation);
     },
   };

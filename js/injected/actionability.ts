@@ -1,6 +1,6 @@
 // Decides whether an element is ready for input, and where to point at it.
-import { closest, isCheckable, isEnabled, isVisible, shadowOf, sketch } from "./dom.js";
-import type { Aim, Attempt, Needs, Point } from "./types.js";
+import { closest, isCheckable, isEnabled, isVisible, shadowOf, descriptionOf } from "./dom.js";
+import type { Actionability, Attempt, Needs, Point } from "./types.js";
 
 const RECEIVERS = "button, a, [role=button], [role=link]";
 /** These take a press that passes through a part of them. */
@@ -23,10 +23,11 @@ const GUARD_LIFE_MS = 2000;
 const seenMoving = new WeakSet<Element>();
 let guard: { stop: AbortController; miss?: string | null } | undefined;
 
-export function aim(given: Element, needs: Needs): Attempt<Aim> {
+export function checkActionability(given: Element, needs: Needs): Attempt<Actionability> {
   const element = needs.whole ? given : standInFor(given);
-  if (!isVisible(element)) return { waiting: `${sketch(element)} is not visible` };
-  if (needs.enabled && !needs.force && !isEnabled(element)) return { waiting: `${sketch(element)} is not enabled` };
+  if (!isVisible(element)) return { waiting: `${descriptionOf(element)} is not visible` };
+  if (needs.enabled && !needs.force && !isEnabled(element))
+    return { waiting: `${descriptionOf(element)} is not enabled` };
   const placeBefore = placeOf(element);
   const isClear = bringIntoView(element, needs);
   const place = placeOf(element);
@@ -36,12 +37,12 @@ export function aim(given: Element, needs: Needs): Attempt<Aim> {
       return { value: { place, wasMoving: seenMoving.has(element) } };
     if (needs.lastPlace !== undefined && needs.lastPlace !== place) {
       seenMoving.add(element);
-      return { waiting: `${sketch(element)} is not still: it keeps moving` };
+      return { waiting: `${descriptionOf(element)} is not still: it keeps moving` };
     }
     seenMoving.delete(element);
   }
   const reason = !isClear && obstacleTo(element, needs);
-  if (reason) return { waiting: `${sketch(element)} ${reason}` };
+  if (reason) return { waiting: `${descriptionOf(element)} ${reason}` };
   const point = pointOn(element, needs);
   if (needs.guard && !needs.force) guardPress(element, point);
   return { value: point };
@@ -154,7 +155,9 @@ function coverAt(element: Element, point: Point): string | null {
   const reaches = (one: Element) =>
     one === receiver || one === element || (one instanceof HTMLLabelElement && one.control === element);
   const isOwnControl = element instanceof HTMLLabelElement && element.control === hit;
-  return isOwnControl || closest(hit, reaches) ? null : `is covered by ${sketch(hit)}, which intercepts pointer events`;
+  return isOwnControl || closest(hit, reaches)
+    ? null
+    : `is covered by ${descriptionOf(hit)}, which intercepts pointer events`;
 }
 
 /** The page can change between our look and the press. A press that would hit something else is swallowed. */
@@ -168,7 +171,7 @@ function guardPress(element: Element, point: Point): void {
     if (!isTrusted || Math.hypot(clientX - point.x, clientY - point.y) > 2) return;
     if (own.miss === undefined) {
       const cover = element.isConnected ? coverAt(element, point) : "keeps being replaced";
-      own.miss = cover && `${sketch(element)} ${cover}`;
+      own.miss = cover && `${descriptionOf(element)} ${cover}`;
     }
     if (!own.miss) return;
     seenMoving.add(element);

@@ -1,6 +1,6 @@
 import type { EgoHost, Loose } from "../core.js";
 
-const PATIENCE_MS = 2000;
+const TIMEOUT_MS = 2000;
 
 /** Never throws, and holds no timer that could delay the run. */
 export async function checkForUpdate(ego: EgoHost, tell: (line: string) => unknown): Promise<void> {
@@ -8,7 +8,7 @@ export async function checkForUpdate(ego: EgoHost, tell: (line: string) => unkno
   const asked = Date.now();
   try {
     const { updateAvailable, currentVersion, latestVersion, mandatory }: Loose = await ego.getBrowserVersion();
-    if (updateAvailable !== true || Date.now() - asked > PATIENCE_MS) return;
+    if (updateAvailable !== true || Date.now() - asked > TIMEOUT_MS) return;
     const kind = mandatory === true ? "mandatory" : "optional";
     tell(
       `[notice] Browser update (${kind}): ${latestVersion ?? "a newer version"} is available, and this is ${currentVersion}.`.replace(

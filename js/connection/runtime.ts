@@ -176,4 +176,8 @@ export function assemble(options: T.RuntimeOptions) {
   return { runtime, state, sendToPage, sessions };
 }
 
+/** What the engine needs of a browser: requests, events, and the state of the current tab. */
+export type CdpConnection = ReturnType<typeof assemble>;
+
+/** The connection to `globalThis.ego`, which is read at every use. */
 export const defaults = assemble({});

@@ -85,7 +85,8 @@ export class Sessions {
 
   invalidate(): void {
     const state = this.#context.state();
-    this.#forget(state.sessionId);
+    // The SDK goes on using its session, whose dialog is then still open.
+    if (!this.attacher) this.#forget(state.sessionId);
     state.sessionId = null;
     state.sessionTargetId = null;
     state.sessionAt = 0;

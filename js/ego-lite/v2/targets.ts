@@ -1,5 +1,5 @@
 // What is known of each target: its session, its place among the frames, and what is open in it.
-import type { EventBuffer } from "../native/binding.js";
+import type { EventBuffer } from "../../native/binding.js";
 import type { Interception } from "./file-chooser.js";
 
 /** Ends with the session. */

@@ -1,6 +1,6 @@
 // The popups of a round's Pages that the script has not used. They are named at the end of its output.
 import { describeUnhandled, setOutputFooter } from "../../core.js";
-import type { PageRecord } from "../../host/hub.js";
+import type { PageRecord } from "../../host/protocol.js";
 
 export class UnhandledPages {
   readonly #pages = new Map<string, { popup: PageRecord; openerLabel: string }>();

@@ -1,5 +1,5 @@
 // A command that is refused because the user has control does not say why. The host's other calls do.
-import { type EgoHost, type HostFailure, isFailure, isObject } from "../core.js";
+import { type EgoHost, type HostFailure, isFailure, isObject } from "../../core.js";
 
 const USER_IN_CONTROL = "EGO_TASK_SPACE_USER_IN_CONTROL";
 

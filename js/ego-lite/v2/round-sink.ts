@@ -1,5 +1,5 @@
 // The default sink, with a console for one round and the notices of unhandled pages after its output.
-import * as sink from "../core.js";
+import * as sink from "../../core.js";
 
 export type RoundConsole = Pick<Console, "log" | "info" | "warn" | "error">;
 

@@ -1,4 +1,4 @@
-import { isObject } from "../core.js";
+import { isObject } from "../../core.js";
 
 const CODE = "EGO_PAGE_DIALOG_OPENED";
 

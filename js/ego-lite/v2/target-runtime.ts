@@ -1,8 +1,8 @@
 // A browser runtime with a session and an event buffer for each target.
-import { type CdpEvent, type CdpResponse, type EgoHost, type EventLimits, type HostFailure } from "../core.js";
-import { buildError as defaultBuildError, DEFAULT_TIMEOUT_MS, drainLane, expectFunction } from "../core.js";
-import { expectLimits, expectOptions, expectString } from "../core.js";
-import { isBrowserCommand, isFailure, isObject, isSessionGone } from "../core.js";
+import { type CdpEvent, type CdpResponse, type EgoHost, type EventLimits, type HostFailure } from "../../core.js";
+import { buildError as defaultBuildError, DEFAULT_TIMEOUT_MS, drainLane, expectFunction } from "../../core.js";
+import { expectLimits, expectOptions, expectString } from "../../core.js";
+import { isBrowserCommand, isFailure, isObject, isSessionGone } from "../../core.js";
 import { Channel, contain } from "./channel.js";
 import { isBlockedByDialogs, PageDialogOpenedError } from "./dialog-error.js";
 import { type ChooserOptions, type FileChooserInterception, Interception } from "./file-chooser.js";

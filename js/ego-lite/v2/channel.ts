@@ -1,7 +1,7 @@
 // Commands out and events in, for any number of targets.
-import type { Protocol } from "../cdp/protocol.js";
-import { type CdpEvent, type CdpResponse, type EgoHost, type EventLimits, type HostFailure } from "../core.js";
-import { type Command, lost, loseRequests, Requests, ROUTER, Router } from "../core.js";
+import type { Protocol } from "../../cdp/protocol.js";
+import { type CdpEvent, type CdpResponse, type EgoHost, type EventLimits, type HostFailure } from "../../core.js";
+import { type Command, lost, loseRequests, Requests, ROUTER, Router } from "../../core.js";
 import { isBlockedByDialogs, PageDialogOpenedError } from "./dialog-error.js";
 import { Refusals } from "./refusals.js";
 import { Targets } from "./targets.js";

@@ -1,6 +1,6 @@
 // Gives each target a session when one is asked for.
-import type { Protocol } from "../cdp/protocol.js";
-import { type EgoHost, FRESH_FOR_MS, pickTarget, type RuntimeState } from "../core.js";
+import type { Protocol } from "../../cdp/protocol.js";
+import { type EgoHost, FRESH_FOR_MS, pickTarget, type RuntimeState } from "../../core.js";
 import type { Channel } from "./channel.js";
 import type { Target } from "./targets.js";
 
