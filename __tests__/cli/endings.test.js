@@ -33,6 +33,11 @@ describeInBrowser("a script's output is whole", () => {
 
   test("at the deadline", () => expectWhole(begin(["--timeout", "4s"], { input: `${LOG} for (;;);` }), 124));
 
+  test("at the deadline, though a child holds its pipe", () => {
+    const child = `require("child_process").spawn("sh", ["-c", "sleep 200; true"], { stdio: "inherit" });`;
+    return expectWhole(begin(["--timeout", "4s"], { input: LOG + child }), 124);
+  });
+
   test.each(["SIGTERM", "SIGINT", "SIGHUP", ...(VIA ? ["SIGKILL"] : [])])("on %s, while it spins", async (signal) => {
     const run = begin([], { input: `${LOG} console.error(process.pid, "ready"); for (;;);`, stdout: "pipe" });
     const pid = parseInt(await run.heard("ready"));

@@ -146,9 +146,10 @@ describeInBrowser("the keeper", () => {
   });
 
   test.each([
-    ["browser", /browser has ended[^]*"lost"/],
-    ["keeper", /it was killed.*are lost/],
-  ])("after the %s is killed, the next command works and says what was lost", async (victim, notice) => {
+    ["browser", /"lost" was restored.*browser has ended/],
+    ["keeper", /"lost" was restored.*keeper was killed/],
+  ])("after the %s is killed, the next command works and says that its space was restored", async (victim, notice) => {
+    await round(`await taskSpaces.useOrCreate("lost")`);
     const run = begin([], {
       input: `await taskSpaces.useOrCreate("lost"); console.log("kept"); console.error(ego.pid, "ready"); await page.waitForSelector("none", { timeout: 80000 })`,
     });
@@ -160,8 +161,10 @@ describeInBrowser("the keeper", () => {
       stderr: expect.stringContaining(`the ${victim} has ended`),
     });
     await expect.poll(() => isRunning(browser) || isRunning(keeper)).toBe(false);
-    expect(await command([], { input: "console.log(await taskSpaces.list())" })).toMatchObject({
-      stdout: "[]\n",
+    expect(
+      await command([], { input: `await taskSpaces.switch("lost"); console.log(await page.url())` }),
+    ).toMatchObject({
+      stdout: "about:blank\n",
       stderr: expect.stringMatching(notice),
     });
   });

@@ -1,11 +1,12 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { beforeEach, describe, expect, test } from "vitest";
+import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { BROWSER, useSite } from "../support/browser.js";
 import { useKeeper } from "../support/keeper.js";
-import { CLI, folderWith, isRunning, LAUNCHER, start } from "../support/process.js";
+import { CLI, folderWith, isRunning, LAUNCHER, ROOT, start } from "../support/process.js";
 
 const works = (command) => spawnSync("sh", ["-c", command]).status === 0;
 const UNSHARE = "unshare --user --map-root-user --pid --fork";
@@ -107,6 +108,29 @@ describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () =
       expect([stdout.trim(), code]).toEqual(["printed", 143]);
     },
   );
+
+  test.each([
+    ["process.exitCode = 7", 7],
+    ["throw new Error('no')", 1],
+  ])("`%s` sets the exit code also after the keeper has ended", async (ending, code) => {
+    const input = `console.log(${ON_STANDBY}); require("child_process").execSync('"$LAUNCHER" stop'); ${ending}`;
+    expect(await shell(`"$LAUNCHER"`, { input })).toMatchObject({ stdout: "true\n", code });
+  });
+
+  test("a standby whose files were replaced makes way for a new one", async () => {
+    const copy = folderWith();
+    for (const name of ["dist", "package.json", "ego-native.node"])
+      cpSync(join(ROOT, name), join(copy, name), { recursive: true });
+    const own = { env: { EGO_NATIVE_HOME: copy, LAUNCHER: join(copy, "dist/ego-native") } };
+    const isOnStandby = async () =>
+      (await shell(`"$LAUNCHER"`, { ...own, input: `console.log(${ON_STANDBY})` })).stdout;
+    onTestFinished(() => shell(`"$LAUNCHER" stop`, own));
+    await isOnStandby();
+    await expect.poll(() => existsSync(join(copy, `ego-native-${process.getuid()}/default.next`))).toBe(true);
+    cpSync(CLI, join(copy, "dist/cli.js"));
+    expect(await isOnStandby()).toBe("false\n");
+    await expect.poll(isOnStandby).toBe("true\n");
+  });
 
   test("the keeper runs without Node, and takes its standby with it", async () => {
     const keeper = keeperPid();

@@ -38,6 +38,9 @@ describeInBrowser("a snapshot", () => {
   test.each([
     "Check your order, and then choose how to pay.",
     "注文の内容を確認してから、お支払い方法を選択してください。",
+    "Проверьте состав заказа, а затем выберите способ оплаты.",
+    "请先确认订单内容，然后选择付款方式。",
+    "تحقق من طلبك ثم اختر طريقة الدفع المناسبة.",
     "您可以在設定頁面中變更帳戶資訊。",
   ])("of %s is within 15 percent of its budget", async (sentence) => {
     await show(`<h2>Part</h2><p>${sentence.repeat(4)}</p>`.repeat(100));
