@@ -22,6 +22,7 @@ enum Priority {
     RestOfViewport,
     /// By its distance from the start of its section, so that every section gets its opening.
     Other(usize),
+    Covered,
 }
 
 #[allow(clippy::cast_precision_loss, reason = "budgets stay far below 2^53")]
@@ -56,10 +57,14 @@ pub fn fit(lines: Vec<Line>, notes: &[String], budget: usize, printer: &Printer<
 }
 
 /// One long text would otherwise be all or nothing.
-fn split_long_texts(lines: Vec<Line>, most: f64) -> Vec<Line> {
+pub fn split_long_texts(lines: Vec<Line>, most: f64) -> Vec<Line> {
     let mut split = Vec::with_capacity(lines.len());
     for mut line in lines {
-        if line.node.actionable || estimate(&line.node.name) <= most {
+        // No token is shorter than a byte.
+        if line.node.actionable
+            || f64::from(u32::try_from(line.node.name.len()).unwrap_or(u32::MAX)) <= most
+            || estimate(&line.node.name) <= most
+        {
             split.push(line);
             continue;
         }
@@ -71,6 +76,9 @@ fn split_long_texts(lines: Vec<Line>, most: f64) -> Vec<Line> {
                     role: "text".into(),
                     serial: line.node.serial,
                     in_view: line.node.in_view,
+                    is_covered: line.node.is_covered,
+                    row: line.node.row,
+                    flow: line.node.flow,
                     ..Node::default()
                 };
                 part.depth += 1;
@@ -84,6 +92,7 @@ fn split_long_texts(lines: Vec<Line>, most: f64) -> Vec<Line> {
 
 fn by_priority(lines: &[Line], parents: &[Option<usize>], costs: &[f64], budget: f64) -> Vec<usize> {
     let (mut section_start, mut viewport_cost, mut row) = (0, 0.0, None);
+    let has_modal = lines.iter().any(|line| line.node.is_covered);
     let mut priorities: Vec<Priority> = Vec::with_capacity(lines.len());
     for (index, Line { node, depth, .. }) in lines.iter().enumerate() {
         row = row.filter(|&row: &usize| lines[row].depth < *depth);
@@ -94,7 +103,8 @@ fn by_priority(lines: &[Line], parents: &[Option<usize>], costs: &[f64], budget:
         viewport_cost += if node.in_view { costs[index] } else { 0.0 };
         let in_dialog = parents[index].is_some_and(|parent| priorities[parent] == Priority::Dialog);
         priorities.push(match (node.role.as_str(), row) {
-            _ if in_dialog => Priority::Dialog,
+            _ if node.is_covered => Priority::Covered,
+            _ if in_dialog || has_modal => Priority::Dialog,
             ("dialog" | "alertdialog", _) => Priority::Dialog,
             (_, Some(row)) => priorities[row],
             _ if node.in_view && viewport_cost <= budget * VIEWPORT_SHARE => Priority::Viewport,

@@ -9,43 +9,93 @@ use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
 use super::document::{Document, Serial};
 use super::outline::{Change, Line};
 use super::{Scope, SnapshotRequest};
+use crate::pattern::Pattern;
 
 const MOST_BASELINES: usize = 4;
 /// After this the comparison is still right, but may show more than it needs to.
 const SEARCH_TIME: Duration = Duration::from_millis(500);
-const WHOLE_PAGE: Extent = (Scope::FullPage, None);
 
-type Extent = (Scope, Option<Serial>);
+/// What a snapshot was limited to.
+#[derive(Default, PartialEq)]
+struct Extent {
+    scope: Scope,
+    root: Option<Serial>,
+    find: Option<Pattern>,
+    interactive_only: bool,
+    is_folded: bool,
+}
 
 struct Baseline {
     /// The document, and its URL without the fragment.
     page: (String, String),
     extent: Extent,
+    is_as_seen: bool,
     lines: Vec<Line>,
 }
 
-/// The latest outline of each extent, newest first.
+/// The latest outline of each extent, newest first. One that left something out replaces only its own kind.
 #[derive(Default)]
 pub struct Baselines(Vec<Baseline>);
 
+fn page_of(top: &Document) -> (String, String) {
+    (top.identity.clone(), top.url.split('#').next().unwrap_or_default().to_owned())
+}
+
+impl Extent {
+    fn of(options: &SnapshotRequest, is_folded: bool) -> Self {
+        Self {
+            scope: options.scope,
+            root: options.root.as_ref().map(|root| root.serial),
+            find: options.find.clone(),
+            interactive_only: options.interactive_only,
+            is_folded,
+        }
+    }
+}
+
 impl Baselines {
-    /// Keeps `lines`, and returns the latest outline that covered the same part of the same page.
-    pub(super) fn replace(
-        &mut self,
+    /// `lines` with what has changed since the latest outline that covered the same part of the same page.
+    pub(super) fn compare(
+        &self,
         top: &Document,
         lines: &[Line],
         options: &SnapshotRequest,
     ) -> Option<Vec<Line>> {
-        let page = (top.identity.clone(), top.url.split('#').next().unwrap_or_default().to_owned());
-        let extent = (options.scope, options.root.as_ref().map(|root| root.serial));
-        let covers = |old: &&Baseline| old.page == page && (old.extent == extent || old.extent == WHOLE_PAGE);
-        let earlier = self.0.iter().find(covers).filter(|_| options.changes);
-        let earlier = earlier
-            .map(|old| if old.extent == extent { old.lines.clone() } else { shared_span(&old.lines, lines) });
-        self.0.retain(|old| old.extent != extent && extent != WHOLE_PAGE);
-        self.0.truncate(MOST_BASELINES - 1);
-        self.0.insert(0, Baseline { page, extent, lines: lines.to_vec() });
-        earlier
+        let page = page_of(top);
+        let covering = [
+            Extent::of(options, false),
+            Extent::of(options, options.max_tokens.is_some()),
+            Extent::default(),
+        ];
+        let old = self.0.iter().find(|old| old.page == page && covering.contains(&old.extent))?;
+        let is_same_part = old.extent.scope == options.scope && old.extent.root == covering[0].root;
+        let mut earlier = if is_same_part { old.lines.clone() } else { shared_span(&old.lines, lines) };
+        let mut lines = lines.to_vec();
+        // What only one of the two formats has is no change.
+        if old.is_as_seen != options.compact {
+            for side in [&mut earlier, &mut lines] {
+                side.retain(|line| !line.node.is_only_seen);
+                side.iter_mut().for_each(|line| line.node.looks.clear());
+            }
+        }
+        Some(mark(lines, &earlier, options.lasting_refs))
+    }
+
+    pub(super) fn keep(
+        &mut self,
+        top: &Document,
+        lines: Vec<Line>,
+        options: &SnapshotRequest,
+        is_folded: bool,
+    ) {
+        let page = page_of(top);
+        // The folds of a first snapshot hide no change.
+        let extent = Extent::of(options, is_folded && self.0.iter().any(|old| old.page == page));
+        self.0.retain(|old| old.extent != extent && extent != Extent::default());
+        if self.0.len() >= MOST_BASELINES {
+            self.0.remove(self.0.iter().rposition(|old| old.extent != Extent::default()).unwrap_or(0));
+        }
+        self.0.insert(0, Baseline { page, extent, is_as_seen: options.compact, lines });
     }
 }
 
@@ -71,24 +121,31 @@ fn shared_span(whole: &[Line], part: &[Line]) -> Vec<Line> {
         .collect()
 }
 
-/// A control that was replaced has a new ref, and so differs. Other lines count by what they say.
-fn fingerprint(line: &Line) -> u64 {
-    let (node, mut hasher) = (&line.node, DefaultHasher::new());
-    (&node.role, &node.name, &node.value, &node.url, &node.states, node.actionable.then_some(node.serial))
-        .hash(&mut hasher);
+/// Lines count by what they say. Only a ref that is a node's id changes with its node.
+fn fingerprint(Line { node, .. }: &Line, has_lasting_refs: bool) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    let serial = (node.actionable && !has_lasting_refs).then_some(node.serial);
+    (&node.role, &node.name, &node.value, &node.url, &node.states, &node.looks, serial).hash(&mut hasher);
     hasher.finish()
 }
 
 /// `lines` with their changes marked, and with the removed ones put back where they were.
-pub fn mark(mut lines: Vec<Line>, earlier: &[Line]) -> Vec<Line> {
-    let [old, new] = [earlier, &lines].map(|lines| lines.iter().map(fingerprint).collect::<Vec<_>>());
+fn mark(mut lines: Vec<Line>, earlier: &[Line], has_lasting_refs: bool) -> Vec<Line> {
+    let [old, new] = [earlier, &lines]
+        .map(|lines| lines.iter().map(|line| fingerprint(line, has_lasting_refs)).collect::<Vec<_>>());
     let edits =
         capture_diff_slices_deadline(Algorithm::Patience, &old, &new, Some(Instant::now() + SEARCH_TIME));
     let mut marked = Vec::with_capacity(lines.len());
     for (tag, old_range, new_range) in edits.iter().map(similar::DiffOp::as_tag_tuple) {
         let current = lines[new_range].iter_mut().map(std::mem::take);
         if tag == DiffTag::Equal {
-            marked.extend(current);
+            // A control that looks the same, but now means something else, has a new ref to show.
+            marked.extend(current.zip(&earlier[old_range]).map(|(line, before)| {
+                let number_of = |line: &Line| line.binding.as_ref().and_then(|binding| binding.number);
+                let has_new_ref =
+                    has_lasting_refs && number_of(before).is_some() && number_of(before) != number_of(&line);
+                Line { change: has_new_ref.then_some(Change::Changed), ..line }
+            }));
             continue;
         }
         let current: Vec<_> = current.collect();

@@ -1,6 +1,6 @@
 //! Drops what says nothing: icon glyphs, lines of punctuation and empty wrappers.
 
-use super::outline::{Line, keep_lines, keep_marked, parents, says};
+use super::outline::{Line, contains_words, keep_lines, keep_marked, parents};
 
 /// These tell something by being there, however little they hold.
 const TELLING_ROLES: [&str; 8] =
@@ -15,13 +15,14 @@ pub fn compact(mut lines: Vec<Line>) -> Vec<Line> {
     let parents = parents(&lines);
     let (mut children, mut keep) = (vec![0usize; lines.len()], vec![true; lines.len()]);
     for (index, Line { node, .. }) in lines.iter().enumerate().rev() {
-        let is_bare = !node.actionable && node.value.is_none() && node.states.is_empty();
+        let is_bare =
+            !node.actionable && node.value.is_none() && node.states.is_empty() && node.looks.is_empty();
         let is_telling = node.is_cell()
             || TELLING_ROLES.contains(&node.role.as_str())
             || node.role == "alert" && children[index] > 0;
         let is_wrapper = node.name.is_empty() && children[index] < 2 && !is_telling;
         let repeats_parent = node.role == "image"
-            && parents[index].is_some_and(|parent| says(&lines[parent].node.name, &node.name));
+            && parents[index].is_some_and(|parent| contains_words(&lines[parent].node.name, &node.name));
         keep[index] = !(is_bare && (is_wrapper || repeats_parent));
         if let Some(parent) = parents[index] {
             children[parent] += if keep[index] { 1 } else { children[index] };

@@ -19,6 +19,9 @@ pub struct Document {
     /// Tells it from every other document.
     pub identity: String,
     pub url: String,
+    pub title: String,
+    /// The messages that it has shown for a moment.
+    pub toasts: Vec<String>,
     /// What lies over the rest of the page.
     pub covered_by: Option<String>,
     /// In document order.
@@ -50,6 +53,19 @@ pub struct Node {
     pub url: Option<String>,
     pub level: Option<u8>,
     pub states: Vec<String>,
+    /// States that only styling shows.
+    pub looks: Vec<String>,
+    /// Only a snapshot of the page as it is seen has it.
+    pub is_only_seen: bool,
+    pub is_covered: bool,
+    /// The line of the page that it is in, and its run of text. Zero unless they were asked for.
+    pub row: u32,
+    pub flow: u32,
+    /// Equal for the same control in another document. Only one that is unique has it.
+    pub meaning: Option<String>,
+    /// Those of a `<select>`, in a look.
+    #[serde(skip)]
+    pub options: Vec<String>,
     pub actionable: bool,
     /// Whether its role and name find only it in its document.
     pub unique: bool,

@@ -1,6 +1,6 @@
 //! Calls our in-page code in one frame, over the hub's own session.
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -34,10 +34,11 @@ pub struct World {
 pub struct FrameReader<'hub> {
     hub: &'hub Hub,
     pub session: SessionId,
-    pub process: Option<Process>,
+    pub(super) process: Option<Process>,
     tab: TargetId,
     world: World,
     group: String,
+    has_handles: AtomicBool,
 }
 
 #[derive(Deserialize)]
@@ -71,13 +72,12 @@ struct NodeList {
 }
 
 impl<'hub> FrameReader<'hub> {
-    /// `parent` is the reader of the frame around it, if that is known. `library` is put there if it is missing.
+    /// `parent` is the reader of the frame around it, if that is known. The library is put there if it is missing.
     pub async fn open(
         hub: &'hub Hub,
         tab: &TargetId,
         frame: &TargetId,
         parent: Option<&Self>,
-        library: &str,
     ) -> Result<Self> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
@@ -97,6 +97,7 @@ impl<'hub> FrameReader<'hub> {
                     tab: tab.clone(),
                     world,
                     group,
+                    has_handles: false.into(),
                 });
             }
             let as_host = |id: SessionId| match state.sessions.get(&id)?.role() {
@@ -122,8 +123,16 @@ impl<'hub> FrameReader<'hub> {
                         library: String::new(),
                         delegation_probe: Value::Null,
                     };
-                    let mut reader = Self { hub, session, process, tab: tab.clone(), world, group };
-                    reader.install(library).await?;
+                    let mut reader = Self {
+                        hub,
+                        session,
+                        process,
+                        tab: tab.clone(),
+                        world,
+                        group,
+                        has_handles: false.into(),
+                    };
+                    reader.install().await?;
                     if let Some(tab) = hub.lock().spaces.tab_mut(frame) {
                         tab.memory().world = Some(reader.world.clone());
                     }
@@ -135,8 +144,8 @@ impl<'hub> FrameReader<'hub> {
         Err(failure)
     }
 
-    async fn install(&mut self, library: &str) -> Result<()> {
-        for expression in ["globalThis.egoNative", library] {
+    async fn install(&mut self) -> Result<()> {
+        for expression in ["globalThis.egoNative", self.hub.services().library().unwrap_or_default()] {
             // In no group, so that the handle outlasts this reader.
             let params = json!({ "expression": expression, "contextId": self.world.context });
             if let Some(id) =
@@ -163,6 +172,7 @@ impl<'hub> FrameReader<'hub> {
 
     async fn run<T: DeserializeOwned>(&self, method: &'static str, mut params: Value) -> Result<T> {
         params["objectGroup"] = self.group.as_str().into();
+        self.has_handles.fetch_or(params["returnByValue"] != true, Ordering::Relaxed);
         let Evaluated { result, exception_details } = self.ask::<Evaluated<Value>>(method, params).await?;
         match exception_details {
             Some(thrown) => Err(Code::SnapshotFailed
@@ -304,7 +314,9 @@ impl<'hub> FrameReader<'hub> {
 
 impl Drop for FrameReader<'_> {
     fn drop(&mut self) {
-        self.hub.lock().wire.tell(Some(&self.session), [Command::release_objects(&self.group)]);
+        if *self.has_handles.get_mut() {
+            self.hub.lock().wire.tell(Some(&self.session), [Command::release_objects(&self.group)]);
+        }
     }
 }
 

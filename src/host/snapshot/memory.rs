@@ -6,17 +6,22 @@ use parking_lot::Mutex;
 
 use super::changes::Baselines;
 use super::frame_reader::World;
+use super::look::LookMemory;
 
 #[derive(Default)]
 pub struct TabMemory {
     /// Our in-page code in the top document, once a snapshot has reached it.
     pub(super) world: Option<World>,
+    pub(super) has_been_read: bool,
+    pub(super) untold_events: Vec<String>,
     /// Used off the thread that serves clients, and so under a lock of their own.
     pub(super) baselines: Arc<Mutex<Baselines>>,
+    pub(super) looks: Arc<Mutex<LookMemory>>,
 }
 
 impl TabMemory {
     pub fn forget_world(&mut self) {
         self.world = None;
+        self.has_been_read = false;
     }
 }

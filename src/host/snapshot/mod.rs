@@ -6,21 +6,31 @@ mod changes;
 mod compact;
 mod document;
 mod frame_reader;
+#[cfg(test)]
+mod golden;
+mod look;
 mod memory;
+mod numbering;
 mod outline;
 mod print;
 mod quoting;
 mod select;
+mod taking;
+
+use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::capture::{reveal_shadow_roots, take};
 use self::changes::Baselines;
 use self::document::{Document, Serial};
+pub use self::frame_reader::FrameReader;
+pub use self::look::LookRequest;
+pub use self::look::events::describe_request;
 pub use self::memory::TabMemory;
 use self::outline::Line;
 use self::print::Binding;
 pub use self::quoting::quote;
+pub use self::taking::{look, reveal_shadow_roots, take};
 use crate::error::Result;
 use crate::host::ids::TargetId;
 use crate::pattern::Pattern;
@@ -80,53 +90,86 @@ pub struct Snapshot {
     pub refs: Vec<print::Ref>,
 }
 
+/// Below this many characters, a few signs more are worth more than they cost.
+const SHORT_PAGE: usize = 200;
+
 /// The lines that a snapshot will show. They still need the numbers of their refs.
 struct Selection {
     notes: Vec<String>,
     lines: Vec<Line>,
+    /// All of the outline, for the next snapshot to compare with.
+    whole: Vec<Line>,
 }
 
 /// `documents` starts with the top one. `notes` are lines from the host that come first.
 fn select(
     documents: &mut [Document],
     mut notes: Vec<String>,
-    baselines: &mut Baselines,
+    baselines: &Baselines,
     options: &SnapshotRequest,
 ) -> Result<Selection> {
-    let mut lines = outline::outline(documents);
-    notes.extend(documents.first().and_then(|top| top.covered_by.as_deref()).map(print::cover_note));
-    let earlier = documents
-        .first()
-        .filter(|_| !options.keeps_baseline)
-        .and_then(|top| baselines.replace(top, &lines, options))
-        .filter(|_| options.changes);
-    let is_comparison = earlier.is_some();
-    if let Some(earlier) = earlier {
-        lines = changes::mark(lines, &earlier);
-    }
-    if options.compact {
-        lines = compact::compact(lines);
-    }
-    lines = select::select(lines, is_comparison, options)?;
-    if lines.is_empty() && (is_comparison || options.find.is_some()) {
-        notes.push(if is_comparison { "[no changes]" } else { "[no match]" }.into());
-    }
+    let whole = outline::outline(documents);
+    notes.extend(documents[0].covered_by.as_deref().map(print::cover_note));
+    let printer = print::Printer::new(documents, options);
+    let choose = |lines: Vec<Line>, is_comparison| {
+        select::select(if options.compact { compact::compact(lines) } else { lines }, is_comparison, options)
+    };
+    let marked = options.changes.then(|| baselines.compare(&documents[0], &whole, options)).flatten();
+    let changes = marked.map(|marked| choose(marked, true)).transpose()?;
+    let mut lines = match changes {
+        Some(changes) if changes.is_empty() => {
+            notes.push("[no changes]".into());
+            changes
+        }
+        Some(changes) if printer.length(&changes) <= SHORT_PAGE => changes,
+        _ => {
+            let all = choose(whole.clone(), false)?;
+            notes.extend(
+                (all.is_empty() && changes.is_none() && options.find.is_some()).then(|| "[no match]".into()),
+            );
+            // Refs are measured with stand-ins, so the two must differ clearly.
+            changes
+                .filter(|changes| all.is_empty() || printer.length(changes) * 10 < printer.length(&all) * 9)
+                .unwrap_or(all)
+        }
+    };
     if let Some(budget) = options.max_tokens {
-        lines = budget::fit(lines, &notes, budget, &print::Printer::new(documents, options));
+        lines = budget::fit(lines, &notes, budget, &printer);
     }
-    Ok(Selection { notes, lines })
+    Ok(Selection { notes, lines, whole })
 }
 
 impl Selection {
     /// What the refs of one document will stand for. The caller gives each its number.
-    fn bindings(&mut self, document: usize) -> impl Iterator<Item = &mut Binding> {
+    fn bindings(&mut self, document: usize) -> Vec<&mut Binding> {
         self.lines
             .iter_mut()
-            .filter(move |line| line.document == document)
+            .filter(|line| line.document == document)
             .filter_map(|line| line.binding.as_mut())
+            .collect()
     }
 
-    fn print(&self, documents: &[Document], options: &SnapshotRequest) -> Snapshot {
+    /// From here on, the next `changes` counts from this snapshot.
+    fn finish(
+        mut self,
+        documents: &[Document],
+        baselines: &mut Baselines,
+        options: &SnapshotRequest,
+    ) -> Snapshot {
+        if !options.keeps_baseline {
+            let bound = self.lines.iter().filter_map(|line| {
+                Some((line.document, line.binding.as_ref().filter(|binding| !binding.is_fold)?))
+            });
+            let numbers: HashMap<_, _> =
+                bound.map(|(document, binding)| ((document, binding.serial), binding.number)).collect();
+            for (document, binding) in
+                self.whole.iter_mut().filter_map(|line| Some((line.document, line.binding.as_mut()?)))
+            {
+                binding.number = numbers.get(&(document, binding.serial)).copied().unwrap_or(binding.number);
+            }
+            let is_folded = self.lines.iter().any(|line| line.node.role == print::FOLD);
+            baselines.keep(&documents[0], self.whole, options, is_folded);
+        }
         print::Printer::new(documents, options).print(&self.notes, &self.lines)
     }
 }

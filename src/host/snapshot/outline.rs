@@ -51,12 +51,15 @@ fn add_document(
     in_view: bool,
     lines: &mut Vec<Line>,
 ) {
+    // The last line is that of the frame's element.
+    let is_covered = lines.last().is_some_and(|owner| owner.node.is_covered);
     for mut node in std::mem::take(&mut documents[index].nodes) {
         let frame = documents[index].frames.get(&node.serial).copied().filter(|_| node.role == "iframe");
         if frame == Some(None) {
             node.states.push("not responding".into());
         }
         node.in_view &= in_view;
+        node.is_covered |= is_covered;
         let (depth, in_view) = (depth + node.depth, node.in_view);
         lines.push(Line {
             depth,
@@ -142,7 +145,7 @@ fn without_repeats(mut lines: Vec<Line>) -> Vec<Line> {
         let labels = |other: &Line| other.node.name == *text && other.node.name_from == NameFrom::Label;
         let mut neighbours = [index.wrapping_sub(1), index + 1].into_iter().filter_map(|at| lines.get(at));
         let parent = parents[index].map(|parent| (parent, &lines[parent].node));
-        if neighbours.any(labels) || parent.is_some_and(|(_, outer)| says(&outer.name, text)) {
+        if neighbours.any(labels) || parent.is_some_and(|(_, outer)| contains_words(&outer.name, text)) {
             keep[index] = false;
         } else if let Some((parent, outer)) = parent
             && children[parent] == 1
@@ -151,6 +154,7 @@ fn without_repeats(mut lines: Vec<Line>) -> Vec<Line> {
             && outer.role != "iframe"
         {
             lines[parent].node.name = std::mem::take(&mut lines[index].node.name);
+            lines[parent].node.flow = lines[index].node.flow;
             keep[index] = false;
         }
     }
@@ -158,7 +162,7 @@ fn without_repeats(mut lines: Vec<Line>) -> Vec<Line> {
 }
 
 /// Whether `text` is in `name` as whole words: "1" is not said by "Item 12".
-pub fn says(name: &str, text: &str) -> bool {
+pub fn contains_words(name: &str, text: &str) -> bool {
     let is_whole = |(at, _): (usize, &str)| {
         !name[..at].ends_with(char::is_alphanumeric)
             && !name[at + text.len()..].starts_with(char::is_alphanumeric)

@@ -16,7 +16,7 @@ pub const FOLD: &str = "folded";
 /// Deeper lines stay at this level, which keeps the text linear in the number of nodes.
 const DEEPEST_INDENT: usize = 40;
 /// Stands in while the cost of a line is estimated.
-const TYPICAL_REF: i64 = 999;
+pub const TYPICAL_REF: i64 = 999;
 
 /// What a ref stands for. The page keeps this, by the ref's number.
 #[derive(Clone, Default, Serialize)]
@@ -26,6 +26,9 @@ pub struct Binding {
     pub node_id: Option<i64>,
     #[serde(rename = "ref")]
     pub number: Option<i64>,
+    /// The page has given it this number, and so need not be told.
+    #[serde(skip)]
+    pub is_bound: bool,
     pub is_fold: bool,
     /// The node before which a folded part ends.
     pub until: Option<Serial>,
@@ -33,7 +36,13 @@ pub struct Binding {
 
 impl Binding {
     pub(super) fn to(node: &Node) -> Self {
-        Self { serial: node.serial, node_id: node.node_id, number: node.number, ..Self::default() }
+        Self {
+            serial: node.serial,
+            node_id: node.node_id,
+            number: node.number,
+            is_bound: node.number.is_some(),
+            ..Self::default()
+        }
     }
 
     pub(super) fn to_fold(serial: Serial, until: Option<Serial>) -> Self {
@@ -111,6 +120,10 @@ impl<'a> Printer<'a> {
         cut(&mut rows, self.options.max_result_length);
         let (texts, refs): (Vec<_>, Vec<_>) = rows.into_iter().unzip();
         Snapshot { content: texts.join("\n"), refs: refs.into_iter().flatten().collect() }
+    }
+
+    pub(super) fn length(&self, lines: &[Line]) -> usize {
+        self.pieces(lines, Some(TYPICAL_REF)).map(|piece| piece.len()).sum()
     }
 
     /// In tokens, for lines whose refs may have no numbers yet.
@@ -231,7 +244,7 @@ impl<'a> Printer<'a> {
 
 /// Adds what both formats end a line with.
 fn finish(mut text: String, mut marks: Vec<String>, node: &Node) -> String {
-    marks.extend(node.states.iter().cloned());
+    marks.extend(node.states.iter().chain(&node.looks).cloned());
     if !marks.is_empty() {
         _ = write!(text, " [{}]", marks.join(", "));
     }

@@ -10,6 +10,8 @@ use crate::pattern::Pattern;
 const ITEM_ROLES: [&str; 6] = ["row", "listitem", "option", "treeitem", "article", "clickable"];
 /// A larger item is a part of the page's layout, and not one record.
 const LARGEST_ITEM: usize = 60;
+const LONGEST_LABEL: usize = 60;
+const MOST_VALUES: usize = 4;
 /// For all the lines of one search together.
 const SEARCH_TIME: Duration = Duration::from_secs(3);
 
@@ -27,6 +29,7 @@ pub fn select(mut lines: Vec<Line>, is_comparison: bool, options: &SnapshotReque
         };
         let hits = lines.iter().map(is_hit).collect::<Result<_>>()?;
         let items: &[&str] = if options.find.is_some() { &ITEM_ROLES } else { &["row"] };
+        let hits = if options.find.is_some() { with_values(&lines, hits) } else { hits };
         let marked = with_context(&lines, hits, items);
         lines = keep_marked(lines, &marked);
     }
@@ -47,6 +50,24 @@ fn matches(pattern: &Pattern, Line { node, .. }: &Line) -> Result<bool> {
         .into_iter()
         .flatten()
         .try_fold(false, |found, text| Ok(found || pattern.matches(text)?))
+}
+
+/// Adds what stands on one line with each hit, and what follows a term or a label that ends in a colon.
+fn with_values(lines: &[Line], mut hits: Vec<bool>) -> Vec<bool> {
+    let is_label =
+        |line: &Line| !line.node.actionable && line.node.name.len() <= LONGEST_LABEL && !line.node.is_cell();
+    for index in (0..lines.len()).rev() {
+        let Line { node, document, .. } = &lines[index];
+        if hits[index] && is_label(&lines[index]) {
+            let beside = lines[index + 1..]
+                .iter()
+                .take(MOST_VALUES)
+                .take_while(|next| (next.document, next.node.row) == (*document, node.row));
+            let count = beside.count().max(usize::from(node.role == "term" || node.name.ends_with(':')));
+            hits[index..lines.len().min(index + 1 + count)].fill(true);
+        }
+    }
+    hits
 }
 
 /// Adds the ancestors of each hit, and all of the nearest item that holds it.

@@ -1,0 +1,316 @@
+//! A look: what has happened in a tab, and what is new on its page. outline → rows → compare → select → print.
+
+pub mod events;
+mod memory;
+mod rows;
+mod select;
+
+use std::collections::HashMap;
+
+use serde::Deserialize;
+
+pub use self::memory::LookMemory;
+use self::memory::{SeenRow, Status};
+use self::rows::{Refs, Row, Style};
+use self::select::Entry;
+use super::document::Document;
+use super::outline::{self, Line};
+use super::print::Binding;
+use super::quoting::quote;
+use super::{Root, budget, compact};
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::tokens::estimate;
+
+const LONGEST_TITLE: usize = 80;
+/// In tokens. A longer text is cut into several rows, so that a budget can keep its start.
+const LONGEST_TEXT: f64 = 200.0;
+
+#[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
+#[serde(default, rename_all = "camelCase")]
+pub struct LookRequest {
+    pub root: Option<Root>,
+    pub all: bool,
+    pub find: Option<Pattern>,
+    pub urls: bool,
+    pub max_tokens: u32,
+    /// How long to wait for what the last action has started.
+    pub wait_ms: u64,
+    /// How long reading the page may take after that.
+    pub timeout: u64,
+}
+
+/// What the hub knows beside the page.
+#[derive(Default)]
+pub struct Circumstances {
+    pub events: Vec<String>,
+    pub still_loading: Option<String>,
+    pub has_acted: bool,
+}
+
+/// A look that still needs the numbers of its refs.
+pub struct Draft {
+    head: Vec<String>,
+    lines: Vec<Line>,
+    rows: Vec<Row>,
+    statuses: Vec<Status>,
+    entries: Vec<Entry>,
+    /// By the first row of each.
+    folds: HashMap<usize, Binding>,
+    tail: Vec<String>,
+    is_modal: bool,
+}
+
+fn without_fragment(url: &str) -> &str {
+    url.split_once('#')
+        .filter(|(_, fragment)| !fragment.starts_with(['/', '!']))
+        .map_or(url, |(rest, _)| rest)
+}
+
+/// `documents` starts with the top one.
+pub fn draft(
+    documents: &mut [Document],
+    memory: &LookMemory,
+    request: &LookRequest,
+    known: Circumstances,
+) -> Result<Draft> {
+    let lines = compact::compact(outline::outline(documents));
+    let mut lines = budget::split_long_texts(rows::fold_options(lines), LONGEST_TEXT);
+    let top = &documents[0];
+    memory.carry_refs(top, &mut lines);
+    let mut rows = rows::rows_of(&lines);
+    let is_part = request.root.is_some() || request.find.is_some();
+    let is_modal = top.covered_by.is_some() && rows.iter().any(|row| !row.is_covered) && !is_part;
+    if is_modal && !request.all {
+        rows.retain(|row| !row.is_covered);
+        for row in &mut rows {
+            row.section = None;
+        }
+    }
+    let mut draft = Draft {
+        head: known.events,
+        lines,
+        rows,
+        statuses: Vec::new(),
+        entries: Vec::new(),
+        folds: HashMap::new(),
+        tail: Vec::new(),
+        is_modal,
+    };
+    draft.add_head(top, memory, request);
+    let room =
+        f64::from(request.max_tokens) - draft.head.iter().map(|line| estimate(line) + 1.0).sum::<f64>();
+    let entries = draft.choose(top, memory, request, known.has_acted, room)?;
+    draft.entries = select::fit(entries, &draft.rows, |entry| draft.cost_of(entry, request), room);
+    draft.add_folds();
+    draft.add_toasts(documents);
+    if draft.entries.is_empty() && request.find.is_some() {
+        draft.tail.push("[no match]".into());
+    }
+    draft.tail.extend(known.still_loading.as_deref().map(still_loading));
+    Ok(draft)
+}
+
+pub fn still_loading(cause: &str) -> String {
+    format!("[still loading: {cause}]")
+}
+
+impl Draft {
+    fn add_head(&mut self, top: &Document, memory: &LookMemory, request: &LookRequest) {
+        if request.root.is_some() {
+            return;
+        }
+        if top.url != memory.url || request.all {
+            let title: String = top.title.chars().take(LONGEST_TITLE).collect();
+            let title = if title.is_empty() { title } else { format!(" {}", quote(&title)) };
+            self.head.push(format!(
+                "page {}{title}",
+                events::short_url(&top.url, if request.all { "" } else { &memory.url })
+            ));
+        } else if top.identity != memory.identity {
+            self.head.push("reloaded".into());
+        }
+        if self.is_modal && (!memory.has_modal() || request.all) {
+            self.head.push("[a dialog covers the page]".into());
+        } else if !self.is_modal
+            && memory.has_modal()
+            && request.find.is_none()
+            && top.identity == memory.identity
+        {
+            self.head.push("[the dialog has closed]".into());
+        }
+    }
+
+    fn choose(
+        &mut self,
+        top: &Document,
+        memory: &LookMemory,
+        request: &LookRequest,
+        has_acted: bool,
+        room: f64,
+    ) -> Result<Vec<Entry>> {
+        let (rows, lines) = (&self.rows, &self.lines);
+        self.statuses = vec![Status::Unseen; rows.len()];
+        if let Some(pattern) = &request.find {
+            return select::matches(rows, lines, pattern);
+        }
+        if request.all {
+            return Ok(select::everything(rows));
+        }
+        if request.root.is_some() || !memory.has_seen(self.is_modal) {
+            self.statuses = memory.statuses_of_part(rows, lines);
+            // A dialog that opens again is shown again.
+            return Ok(if self.is_modal {
+                select::everything(rows)
+            } else {
+                select::unknown(&self.statuses)
+            });
+        }
+        let comparison = memory.compare(rows, lines, self.is_modal);
+        self.statuses.clone_from(&comparison.statuses);
+        let place = |url| without_fragment(url).split('?').next();
+        let whole = select::new_page(rows, lines, &self.statuses);
+        if !self.is_modal && place(&top.url) != place(&memory.whole_url) {
+            return Ok(whole);
+        }
+        let is_within = |entries: &[Entry], most: f64| {
+            entries.iter().try_fold(0.0, |sum, entry| {
+                Some(sum + self.cost_of(entry, request)).filter(|&sum| sum <= most)
+            })
+        };
+        let mut changes = select::changes(rows, &comparison, true);
+        let unseen = self.statuses.iter().filter(|&&status| status == Status::Unseen).count();
+        // After an action, a budget's worth of old parts would bury the news.
+        if unseen > 0 && has_acted && is_within(&changes, room).is_none() {
+            changes = select::changes(rows, &comparison, false);
+            self.tail.push(format!("[{unseen} lines not shown yet: look again, or use find]"));
+        }
+        let length_of = |entries: &[Entry]| {
+            entries
+                .iter()
+                .map(|entry| self.write(entry, Style { refs: Refs::Typical, urls: None }).len() + 1)
+                .sum::<usize>()
+        };
+        let is_shorter = !changes.is_empty()
+            && !whole.is_empty()
+            && changes.len() * 2 >= whole.len()
+            && length_of(&whole) <= length_of(&changes);
+        let loses_removal = comparison
+            .removed
+            .iter()
+            .any(|(index, _)| self.rows.get(*index).is_some_and(|row| row.furniture.is_some()));
+        Ok(if is_shorter && !loses_removal { whole } else { changes })
+    }
+
+    fn cost_of(&self, entry: &Entry, request: &LookRequest) -> f64 {
+        estimate(&self.write(entry, Style { refs: Refs::Typical, urls: request.urls.then_some("") })) + 1.0
+    }
+
+    /// A fold that starts in a frame ends with it, so that one ref can open it.
+    fn add_folds(&mut self) {
+        for entry in &self.entries {
+            let Entry::Fold(rows) = entry else { continue };
+            let first = &self.lines[self.rows[rows.start].lines.start];
+            let after = &self.lines[self.rows[rows.end - 1].lines.end..];
+            let until = after
+                .iter()
+                .find(|line| line.document == first.document && line.node.serial != first.node.serial);
+            self.folds
+                .insert(rows.start, Binding::to_fold(first.node.serial, until.map(|line| line.node.serial)));
+        }
+    }
+
+    /// A toast that the look shows as a part of the page needs no line of its own.
+    fn add_toasts(&mut self, documents: &[Document]) {
+        let letters = |text: &str| text.chars().filter(|sign| sign.is_alphanumeric()).collect::<String>();
+        let shown = self
+            .entries
+            .iter()
+            .filter_map(Entry::row)
+            .flat_map(|index| &self.lines[self.rows[index].lines.clone()]);
+        let shown: String = shown.map(|line| letters(&line.node.name)).collect();
+        let toasts = documents
+            .iter()
+            .flat_map(|document| &document.toasts)
+            .filter(|toast| !shown.contains(&letters(toast)));
+        self.head.extend(toasts.map(|toast| format!("toast {}", quote(toast))));
+    }
+
+    /// Of the refs that are shown, and of those that were carried over from the last document.
+    pub fn bindings(&mut self, document: usize) -> Vec<&mut Binding> {
+        let mut is_shown = vec![false; self.lines.len()];
+        self.entries
+            .iter()
+            .filter_map(Entry::row)
+            .for_each(|index| is_shown[self.rows[index].lines.clone()].fill(true));
+        let in_document: Vec<_> =
+            self.rows.iter().map(|row| self.lines[row.lines.start].document == document).collect();
+        let lines = self.lines.iter_mut().zip(is_shown).filter(|(line, _)| line.document == document);
+        let own = lines.filter_map(|(line, is_shown)| {
+            line.binding.as_mut().filter(|binding| is_shown || binding.number.is_some())
+        });
+        own.chain(self.folds.iter_mut().filter(|(row, _)| in_document[**row]).map(|(_, binding)| binding))
+            .collect()
+    }
+
+    fn write(&self, entry: &Entry, style: Style<'_>) -> String {
+        match entry {
+            Entry::Row { index, sign } => {
+                format!("{sign}{}", rows::write(&self.lines[self.rows[*index].lines.clone()], style))
+            }
+            Entry::Fold(rows) => {
+                let number = self.folds.get(&rows.start).and_then(|fold| fold.number);
+                format!(
+                    "[{} more lines{}]",
+                    rows.len(),
+                    number.map(|number| format!(" @{number}")).unwrap_or_default()
+                )
+            }
+            Entry::Note(text) => text.clone(),
+        }
+    }
+
+    /// From here on, what the look returns counts as shown.
+    pub fn finish(self, top: &Document, memory: &mut LookMemory, request: &LookRequest) -> String {
+        let style = Style { refs: Refs::Numbered, urls: request.urls.then_some(&top.url) };
+        let body = self.entries.iter().map(|entry| self.write(entry, style));
+        let mut text: Vec<_> = self.head.iter().cloned().chain(body).collect();
+        if text.is_empty() && !self.tail.iter().any(|line| !line.contains("not shown yet")) {
+            text.push("[no changes]".into());
+        }
+        text.extend(self.tail.iter().cloned());
+
+        let mut is_shown: Vec<_> = self.statuses.iter().map(|&status| status == Status::Known).collect();
+        self.entries.iter().filter_map(Entry::row).for_each(|index| is_shown[index] = true);
+        let seen = self
+            .rows
+            .iter()
+            .zip(&is_shown)
+            .map(|(row, &is_shown)| (row, SeenRow::of(row, &self.lines, is_shown)));
+        let is_part = request.root.is_some() || request.find.is_some();
+        if is_part {
+            if top.identity != memory.identity {
+                memory.forget_glimpses();
+            }
+            memory.keep_glimpse(
+                seen.zip(&is_shown).filter(|(_, is_shown)| **is_shown).map(|((_, seen), _)| seen),
+            );
+        } else {
+            if !self.is_modal {
+                memory.whole_url.clone_from(&top.url);
+            }
+            memory.keep_whole(
+                seen.filter(|(row, _)| !(self.is_modal && row.is_covered)).map(|(_, seen)| seen).collect(),
+                self.is_modal,
+            );
+        }
+        if top.frame.is_none() {
+            memory.keep_refs(top, &self.lines, is_part || self.is_modal);
+        }
+        if request.root.is_none() {
+            memory.url.clone_from(&top.url);
+        }
+        text.join("\n")
+    }
+}

@@ -1,0 +1,283 @@
+//! Joins an outline's nodes into rows: the lines that a person reads on the page.
+
+use std::fmt::Write;
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Range;
+
+use super::super::document::Node;
+use super::super::outline::{Line, keep_marked, parents, subtree_ends};
+use super::super::print::TYPICAL_REF;
+use super::super::quoting::quote;
+use super::events::short_url;
+
+const FURNITURE: [&str; 5] = ["navigation", "banner", "contentinfo", "complementary", "menubar"];
+/// These say all by their text.
+const UNSAID_ROLES: [&str; 20] = [
+    "text",
+    "link",
+    "clickable",
+    "generic",
+    "listitem",
+    "paragraph",
+    "term",
+    "definition",
+    "caption",
+    "code",
+    "time",
+    "strong",
+    "emphasis",
+    "row",
+    "cell",
+    "gridcell",
+    "columnheader",
+    "rowheader",
+    "article",
+    "blockquote",
+];
+/// With these a page's text could pass for one of our own lines.
+const OWN_OPENINGS: [&str; 16] = [
+    "+ ",
+    "- ",
+    "~ ",
+    "page ",
+    "GET ",
+    "POST ",
+    "PUT ",
+    "PATCH ",
+    "DELETE ",
+    "background:",
+    "uncaught ",
+    "toast ",
+    "popup ",
+    "download ",
+    "dialog ",
+    "reloaded",
+];
+const LONGEST_ROW: usize = 1200;
+const LONGEST_VALUE: usize = 1000;
+const LISTED_OPTIONS: usize = 8;
+
+#[allow(clippy::struct_excessive_bools, reason = "independent facts")]
+pub struct Row {
+    pub lines: Range<usize>,
+    /// Without refs.
+    pub text: String,
+    pub key: u64,
+    /// The landmark that it is in, if that stays the same from page to page.
+    pub furniture: Option<&'static str>,
+    /// The row of the heading or the named part that it stands under.
+    pub section: Option<usize>,
+    /// The first row of its list or table, and how many come between.
+    pub list: Option<(usize, usize)>,
+    pub is_heading: bool,
+    pub is_message: bool,
+    pub in_view: bool,
+    pub is_covered: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub enum Refs {
+    #[default]
+    LeftOut,
+    /// For a row that is only measured, whose refs may have no numbers yet.
+    Typical,
+    Numbered,
+}
+
+/// How a row is written.
+#[derive(Clone, Copy, Default)]
+pub struct Style<'a> {
+    pub refs: Refs,
+    /// The page's URL, if links are to show theirs.
+    pub urls: Option<&'a str>,
+}
+
+/// A `<select>` takes one line. Its options need no refs, since they are chosen by their text.
+pub fn fold_options(mut lines: Vec<Line>) -> Vec<Line> {
+    let ends = subtree_ends(&parents(&lines));
+    let mut keep = vec![true; lines.len()];
+    for index in 0..lines.len() {
+        let inside = index + 1..ends[index];
+        let is_option = |line: &Line| matches!(line.node.role.as_str(), "option" | "group");
+        if lines[index].node.role == "combobox"
+            && !inside.is_empty()
+            && lines[inside.clone()].iter().all(is_option)
+        {
+            let options = lines[inside.clone()].iter().filter(|line| line.node.role == "option");
+            lines[index].node.options = options.map(|line| line.node.name.clone()).collect();
+            keep[inside].fill(false);
+        }
+    }
+    keep_marked(lines, &keep)
+}
+
+pub fn rows_of(lines: &[Line]) -> Vec<Row> {
+    let parents = parents(lines);
+    let mut furniture: Vec<Option<&'static str>> = Vec::with_capacity(lines.len());
+    let mut lists: Vec<Option<usize>> = Vec::with_capacity(lines.len());
+    for (line, parent) in lines.iter().zip(&parents) {
+        let own = FURNITURE.into_iter().find(|role| *role == line.node.role);
+        furniture.push(parent.and_then(|parent| furniture[parent]).or(own));
+        let is_entry =
+            matches!(line.node.role.as_str(), "row" | "listitem" | "option" | "article" | "treeitem");
+        lists.push(if is_entry {
+            Some(parent.unwrap_or(usize::MAX))
+        } else {
+            parent.and_then(|parent| lists[parent])
+        });
+    }
+    let mut rows: Vec<Row> = Vec::new();
+    let mut section = None;
+    for range in ranges(lines) {
+        let text = write(&lines[range.clone()], Style::default());
+        let nodes = || lines[range.clone()].iter().map(|line| &line.node);
+        if text.is_empty() && !nodes().any(|node| node.actionable) {
+            continue;
+        }
+        let last = range.end - 1;
+        let before = rows.last();
+        let goes_on = before.filter(|row| lists[row.lines.end - 1] == lists[last]).and_then(|row| row.list);
+        section = section.filter(|_| before.is_some_and(|row| row.furniture == furniture[last]));
+        let is_heading = lists[last].is_none() && nodes().any(|node| node.role == "heading");
+        let mut hasher = DefaultHasher::new();
+        text.hash(&mut hasher);
+        rows.push(Row {
+            key: hasher.finish(),
+            furniture: furniture[last],
+            section: section.filter(|_| !is_heading),
+            list: lists[last]
+                .map(|_| goes_on.map_or((rows.len(), 0), |(first, distance)| (first, distance + 1))),
+            is_heading,
+            is_message: nodes().any(|node| matches!(node.role.as_str(), "alert" | "status")),
+            in_view: lines[last].node.in_view,
+            is_covered: lines[last].node.is_covered,
+            lines: range,
+            text,
+        });
+        section = if is_heading { Some(rows.len() - 1) } else { section };
+    }
+    rows
+}
+
+fn ranges(lines: &[Line]) -> Vec<Range<usize>> {
+    let mut ranges: Vec<Range<usize>> = Vec::new();
+    let mut length = 0;
+    for (index, line) in lines.iter().enumerate() {
+        let is_on_same_line =
+            |first: &Line| (first.document, first.node.row) == (line.document, line.node.row);
+        match ranges.last_mut().filter(|last| is_on_same_line(&lines[last.start]) && length < LONGEST_ROW) {
+            Some(last) => last.end = index + 1,
+            None => {
+                length = 0;
+                ranges.push(index..index + 1);
+            }
+        }
+        length += line.node.name.len();
+    }
+    ranges
+}
+
+pub fn write(lines: &[Line], style: Style<'_>) -> String {
+    let mut text = String::new();
+    let mut previous: Option<&Node> = None;
+    let mut cells = 0;
+    for (index, line) in lines.iter().enumerate() {
+        let node = &line.node;
+        cells += usize::from(node.is_cell());
+        if node.is_cell() && cells > 1 {
+            text += if text.is_empty() { "|" } else { " |" };
+            previous = None;
+        }
+        let is_wrapper = lines.get(index + 1).is_some_and(|next| next.depth > line.depth);
+        let part = write_part(line, style, text.is_empty(), is_wrapper);
+        if part.is_empty() {
+            continue;
+        }
+        let runs_on = |before: &Node| {
+            before.flow == node.flow && (before.is_text() || node.is_text())
+                || before.name.is_empty() && before.role == "alert"
+        };
+        text += match previous {
+            Some(before) if !runs_on(before) => " · ",
+            _ if text.is_empty() => "",
+            _ => " ",
+        };
+        text += &part;
+        previous = Some(node);
+    }
+    text
+}
+
+fn write_part(
+    Line { node, binding, .. }: &Line,
+    style: Style<'_>,
+    opens_line: bool,
+    is_wrapper: bool,
+) -> String {
+    let marks: Vec<_> = node.states.iter().chain(&node.looks).map(String::as_str).collect();
+    let is_telling =
+        matches!(node.role.as_str(), "alert" | "dialog" | "alertdialog" | "progressbar" | "iframe")
+            && (is_wrapper || node.role == "progressbar");
+    let is_mute =
+        node.name.is_empty() && node.value.is_none() && marks.is_empty() && !node.actionable && !is_telling;
+    if is_mute || FURNITURE.contains(&node.role.as_str()) && !node.actionable {
+        return String::new();
+    }
+    let mut words: Vec<String> = Vec::new();
+    match (node.role.as_str(), node.level) {
+        ("heading", Some(level)) => words.push(format!("h{level}")),
+        (role, _)
+            if UNSAID_ROLES.contains(&role) && (!node.name.is_empty() || !node.actionable || is_wrapper) => {}
+        (role, _) => words.push(role.into()),
+    }
+    if !node.name.is_empty() {
+        words.push(as_text(&node.name, opens_line && words.is_empty()));
+    }
+    let number = binding.as_ref().and_then(|binding| match style.refs {
+        Refs::LeftOut => None,
+        Refs::Typical => Some(TYPICAL_REF),
+        Refs::Numbered => binding.number,
+    });
+    words.extend(number.map(|number| format!("@{number}")));
+    words
+        .extend(style.urls.zip(node.url.as_deref()).map(|(page, url)| format!("({})", short_url(url, page))));
+    let mut text = words.join(" ");
+    if !marks.is_empty() {
+        _ = write!(text, " [{}]", marks.join(", "));
+    }
+    if let Some(value) = &node.value {
+        let shown = &value[..value.floor_char_boundary(LONGEST_VALUE)];
+        _ = write!(text, " value={}{}", quote(shown), if shown.len() < value.len() { "…" } else { "" });
+    }
+    let others: Vec<_> = node
+        .options
+        .iter()
+        .filter(|option| Some(*option) != node.value.as_ref() && !option.is_empty())
+        .collect();
+    if !others.is_empty() {
+        let listed: Vec<_> =
+            others.iter().take(LISTED_OPTIONS).map(|option| as_text(option, false)).collect();
+        let more = others.len().saturating_sub(LISTED_OPTIONS);
+        _ = write!(
+            text,
+            " (or {}{})",
+            listed.join(", "),
+            if more > 0 { format!(" and {more} more") } else { String::new() }
+        );
+    }
+    text.trim_start().into()
+}
+
+/// Bare, unless it could pass for a ref, a mark, a cell's edge or a line of ours.
+fn as_text(text: &str, opens_line: bool) -> String {
+    let has_ref =
+        text.match_indices('@').any(|(at, _)| text[at + 1..].starts_with(|next: char| next.is_ascii_digit()));
+    let has_sign =
+        text.contains(|sign: char| matches!(sign, '[' | '|' | '\u{2028}' | '\u{2029}') || sign.is_control());
+    let imitates = opens_line && OWN_OPENINGS.iter().any(|opening| text.starts_with(opening));
+    if has_ref || has_sign || imitates || text.contains("=\"") || text.starts_with('"') {
+        quote(text)
+    } else {
+        text.into()
+    }
+}

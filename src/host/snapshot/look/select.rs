@@ -1,0 +1,201 @@
+//! Chooses the entries of a look, and folds those that do not fit its budget.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use super::super::outline::Line;
+use super::memory::{Comparison, Status};
+use super::rows::Row;
+use crate::error::Result;
+use crate::pattern::Pattern;
+use crate::tokens::largest_fitting;
+
+/// Of a long list, this many rows come before whatever follows it.
+const NEAR_ROWS: usize = 15;
+const HEADINGS_SHARE: f64 = 0.2;
+const FOLD_TOKENS: f64 = 9.0;
+const MOST_REMOVED_LISTED: usize = 3;
+const LONGEST_REMOVED: usize = 60;
+const SEARCH_TIME: Duration = Duration::from_secs(3);
+
+#[derive(Clone)]
+pub enum Entry {
+    Row { index: usize, sign: &'static str },
+    Fold(Range<usize>),
+    Note(String),
+}
+
+impl Entry {
+    fn plain(index: usize) -> Self {
+        Self::Row { index, sign: "" }
+    }
+
+    pub fn row(&self) -> Option<usize> {
+        if let Self::Row { index, .. } = self { Some(*index) } else { None }
+    }
+}
+
+pub fn everything(rows: &[Row]) -> Vec<Entry> {
+    (0..rows.len()).map(Entry::plain).collect()
+}
+
+pub fn unknown(statuses: &[Status]) -> Vec<Entry> {
+    (0..statuses.len()).filter(|&index| statuses[index] != Status::Known).map(Entry::plain).collect()
+}
+
+/// Another page, less the menus and bars that it shares with the last. Equal lines of its content are its own facts.
+pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry> {
+    let has_ref = |row: &Row| lines[row.lines.clone()].iter().any(|line| line.binding.is_some());
+    let mut entries = Vec::new();
+    let indexes: Vec<_> = (0..rows.len()).collect();
+    let is_known = |index: usize| statuses[index] == Status::Known;
+    for run in indexes.chunk_by(|&one, &next| {
+        is_known(one) == is_known(next) && rows[one].furniture.is_some() == rows[next].furniture.is_some()
+    }) {
+        let first = &rows[run[0]];
+        let is_bar =
+            run.len() >= 3 && run.iter().filter(|&&index| has_ref(&rows[index])).count() * 3 >= run.len() * 2;
+        match first.furniture {
+            Some(_) if is_known(run[0]) => {}
+            None if is_known(run[0]) && is_bar => {
+                entries.push(Entry::Note(format!("[{} lines as before]", run.len())))
+            }
+            _ => entries.extend(run.iter().copied().map(Entry::plain)),
+        }
+    }
+    entries
+}
+
+/// What has changed on the same page, each part under its heading. With `adds_unseen`, also what was left out before.
+pub fn changes(rows: &[Row], comparison: &Comparison, adds_unseen: bool) -> Vec<Entry> {
+    let mut entries = Vec::new();
+    let mut told_section = None;
+    let has_other_sections = rows.iter().filter(|row| row.is_heading).nth(1).is_some();
+    let gone: Vec<_> =
+        comparison.removed.iter().filter(|(_, shown)| !shown.is_message && !shown.text.is_empty()).collect();
+    let mut gone = gone.chunk_by(|one, next| one.0 == next.0).peekable();
+    for index in 0..=rows.len() {
+        while let Some(run) = gone.next_if(|run| run[0].0 <= index) {
+            let start_of = |text: &str| match text.char_indices().nth(LONGEST_REMOVED) {
+                Some((end, _)) => format!("{}…", &text[..end]),
+                None => text.into(),
+            };
+            if run.len() > MOST_REMOVED_LISTED {
+                entries.push(Entry::Note(format!(
+                    "- {} lines, from {}",
+                    run.len(),
+                    start_of(&run[0].1.text)
+                )));
+            } else {
+                entries
+                    .extend(run.iter().map(|(_, shown)| Entry::Note(format!("- {}", start_of(&shown.text)))));
+            }
+        }
+        let sign = match comparison.statuses.get(index) {
+            Some(Status::Added) => "+ ",
+            Some(Status::Changed) => "~ ",
+            Some(Status::Unseen) if adds_unseen => "",
+            _ => continue,
+        };
+        let section = if rows[index].is_heading { Some(index) } else { rows[index].section };
+        if let Some(heading) = section.filter(|&heading| {
+            told_section.replace(heading) != Some(heading) && heading != index && has_other_sections
+        }) {
+            entries.push(Entry::plain(heading));
+        }
+        entries.push(Entry::Row { index, sign });
+    }
+    entries
+}
+
+/// The rows that match, with their heading, their table's first row, and the value that follows a label.
+pub fn matches(rows: &[Row], lines: &[Line], pattern: &Pattern) -> Result<Vec<Entry>> {
+    let began = Instant::now();
+    let mut marked = vec![false; rows.len()];
+    for (index, row) in rows.iter().enumerate() {
+        let nodes = || lines[row.lines.clone()].iter().map(|line| &line.node);
+        let joined = nodes()
+            .map(|node| node.name.as_str())
+            .filter(|name| !name.is_empty())
+            .collect::<Vec<_>>()
+            .join(" ");
+        let others = nodes().flat_map(|node| {
+            [&node.name].into_iter().chain(&node.value).chain(&node.url).chain(&node.options)
+        });
+        if began.elapsed() > SEARCH_TIME {
+            return Err(pattern.too_slow());
+        }
+        if ![&joined]
+            .into_iter()
+            .chain(others)
+            .try_fold(false, |found, text| Ok(found || pattern.matches(text)?))?
+        {
+            continue;
+        }
+        let is_header = |&first: &usize| {
+            lines[rows[first].lines.clone()].iter().any(|line| line.node.role == "columnheader")
+        };
+        let is_label = row.list.is_none()
+            && row.lines.len() < 3
+            && joined.len() <= 40
+            && !nodes().any(|node| node.actionable);
+        let value = Some(index + 1).filter(|&next| is_label && next < rows.len());
+        for shown in [Some(index), row.section, row.list.map(|(first, _)| first).filter(is_header), value]
+            .into_iter()
+            .flatten()
+        {
+            marked[shown] = true;
+        }
+    }
+    Ok((0..rows.len()).filter(|&index| marked[index]).map(Entry::plain).collect())
+}
+
+/// News comes first, then what is in view, then the headings, and the far end of a list last.
+pub fn fit(entries: Vec<Entry>, rows: &[Row], cost_of: impl Fn(&Entry) -> f64, budget: f64) -> Vec<Entry> {
+    let mut headings_cost = 0.0;
+    let mut rank = |entry: &Entry| {
+        let Entry::Row { index, sign } = entry else { return 0 };
+        let row = &rows[*index];
+        let is_far = row.list.is_some_and(|(_, distance)| distance >= NEAR_ROWS);
+        if row.is_heading && headings_cost < budget * HEADINGS_SHARE && !row.in_view {
+            headings_cost += cost_of(entry) + FOLD_TOKENS;
+            return 4;
+        }
+        match (sign.is_empty(), row.in_view, row.furniture) {
+            _ if row.is_covered => 8,
+            (false, ..) => 1 + u8::from(is_far && !row.in_view) * 2,
+            (true, true, None) => 2,
+            (true, true, Some(_)) => 5,
+            (true, false, None) if !is_far => 6,
+            (true, false, _) => 7,
+        }
+    };
+    let mut order: Vec<_> = entries.iter().map(&mut rank).enumerate().collect();
+    order.sort_by_key(|&(_, rank)| rank);
+    // Only as many entries are measured as could fit.
+    let mut spent = vec![0.0];
+    while let Some(&(next, _)) = order.get(spent.len() - 1).filter(|_| spent[spent.len() - 1] <= budget) {
+        spent.push(spent[spent.len() - 1] + cost_of(&entries[next]));
+    }
+    let keeping = |count: usize| {
+        let mut kept = vec![false; entries.len()];
+        order[..count].iter().for_each(|&(index, _)| kept[index] = true);
+        kept
+    };
+    let fits = |count: usize| {
+        let folds: f64 =
+            keeping(count).chunk_by(|one, next| one == next).filter(|run| !run[0]).map(|_| FOLD_TOKENS).sum();
+        spent[count] + folds <= budget
+    };
+    let most = spent.len() - 1;
+    let kept = keeping(if fits(most) { most } else { largest_fitting(most, fits).max(1) });
+    let mut fitted: Vec<Entry> = Vec::new();
+    for (entry, is_kept) in entries.into_iter().zip(kept) {
+        match (entry.row().filter(|_| !is_kept), fitted.last_mut()) {
+            (Some(index), Some(Entry::Fold(folded))) => folded.end = index + 1,
+            (Some(index), _) => fitted.push(Entry::Fold(index..index + 1)),
+            (None, _) => fitted.push(entry),
+        }
+    }
+    fitted
+}
