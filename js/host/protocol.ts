@@ -10,6 +10,8 @@ export interface Calls {
   /** Returns once the keeper's saved work is up to date. */
   save: { arguments: object; reply: null };
   getBrowserVersion: { arguments: object; reply: BrowserVersion };
+  /** Our in-page code, if `ready` says that the hub lacks it. */
+  setLibrary: { arguments: { source: string }; reply: null };
   listProfiles: { arguments: object; reply: Profiles };
   /** `page` is the view's HTML. The reply is its URL. */
   openView: { arguments: { port?: number | null; page: string }; reply: string };
@@ -43,13 +45,22 @@ export interface Calls {
   findPage: { arguments: { space?: number | null; label: string }; reply: PageRecord };
   adoptPage: { arguments: { space?: number | null; target: TargetId; label?: string | null; budget: number }; reply: PageRecord };
   releasePage: { arguments: { space?: number | null; label: string }; reply: PageRecord };
-  /** Of the space's active tab, unless `target` names one. `library` is our in-page code. */
-  snapshot: { arguments: { space?: number | null; target?: TargetId | null; options: SnapshotRequest; library: string }; reply: Snapshot };
+  /** Of the space's active tab, unless `target` names one. */
+  snapshot: { arguments: { space?: number | null; target?: TargetId | null; options: SnapshotRequest }; reply: Snapshot };
   /** Makes a tab its space's active one, without raising a window. */
   activate: { arguments: { target: TargetId }; reply: null };
   /** Why a tab may not be answering. */
   diagnose: { arguments: { target: TargetId }; reply: string };
-  isRefSpent: { arguments: { target: TargetId; number: number }; reply: boolean };
+  /** For a ref that the tab's documents do not know. */
+  traceRef: { arguments: { target: TargetId; number: number }; reply: RefTrace };
+  /** Input is about to go to a frame. */
+  beginAction: { arguments: { target: TargetId; frame: TargetId }; reply: null };
+  endAction: { arguments: { target: TargetId }; reply: null };
+  /** Waits for what the last action or navigation has started. The reply is what is still going on after `wait_ms`. */
+  settle: { arguments: { target: TargetId; waitMs: number }; reply: string | null };
+  /** A request of an action that has no answer yet. */
+  unanswered: { arguments: { target: TargetId }; reply: string | null };
+  look: { arguments: { target: TargetId; options: LookRequest }; reply: string };
   /** Lets the in-page code of a frame see into closed shadow roots. */
   revealShadowRoots: { arguments: { target: TargetId; frame: TargetId }; reply: null };
   history: { arguments: { target: TargetId; topics: Array<Topic>; all: boolean }; reply: Recorded };
@@ -85,6 +96,16 @@ export type Header = { name: string, value: string, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type LookRequest = { root?: Root, all: boolean, find?: Pattern, urls: boolean, maxTokens: number,
+/**
+ * How long to wait for what the last action has started.
+ */
+waitMs: number,
+/**
+ * How long reading the page may take after that.
+ */
+timeout: number, };
+
 export type Note = { "note": "ready" } & Ready | { "note": "reply", id: number, value: unknown, } | { "note": "failed", id: number, failure: Failure, } | { "note": "tab", target: TargetId, event: TabEvent, } | { "note": "refused", id: number, failure: Failure, } | { "note": "notice", text: string, } | { "note": "closed", failure: Failure, };
 
 export type OpenRequest = { requestId: RequestId, loaderId: RequestId | null, frameId: TargetId | null, type: string | null, };
@@ -95,7 +116,44 @@ export type OriginJob = { origin: string, expression: string, };
 
 export type Owner = "agent" | "agentDelegatedToUser" | "user";
 
+/**
+ * What our in-page code has seen since the first action that has not been waited for.
+ */
+export type PageActivity = { now: number,
+/**
+ * Null while the document is being parsed.
+ */
+parsedAt: number | null, timers: Array<PageTimer>, hasUnseenTimers: boolean, animations: Array<PageAnimation>,
+/**
+ * When elements or text were added.
+ */
+growth: Array<number>, changedAt: number | null,
+/**
+ * How the page says that it is at work.
+ */
+busy: string | null,
+/**
+ * It has scripts, and shows nothing yet.
+ */
+isBlank: boolean, };
+
+export type PageAnimation = { startedAt: number, endsAt: number,
+/**
+ * It changes only colours.
+ */
+isCosmetic: boolean, };
+
 export type PageRecord = { targetId: TargetId, spaceId: number, label: string | null, openedBy: OpenedBy, opener: TargetId | null, url: string, title: string, crashed: boolean, active: boolean, };
+
+export type PageTimer = { setAt: number, delay: number, repeats: boolean, clearedAt: number | null,
+/**
+ * It was set while an input event was being handled.
+ */
+isByInput: boolean,
+/**
+ * Its delay and the start of its code.
+ */
+source: string, };
 
 export type Pattern = { source: string, flags: string, };
 
@@ -115,7 +173,7 @@ holder: number,
 /**
  * Of the browser.
  */
-version: string, headless: boolean, history: boolean,
+version: string, headless: boolean, history: boolean, hasLibrary: boolean,
 /**
  * The name of the isolated world that holds our in-page code.
  */
@@ -128,6 +186,8 @@ export type Recorded = {
 dropped: number, events: Array<RecordedEvent>, };
 
 export type RecordedEvent = { method: string, params: unknown, };
+
+export type RefTrace = "printed" | "beforeRestore" | { "otherSpace": string | null } | "mayBeNodeId" | "neverPrinted";
 
 /**
  * Bodies are in base64.

@@ -159,3 +159,8 @@ pub fn refusal(error: &[u8]) -> Error {
     Code::OperationFailed
         .error(read::<Refusal>(error).map_or("the browser refused".into(), |refusal| refusal.message))
 }
+
+#[derive(Deserialize)]
+pub struct DialogClosed {
+    pub result: bool,
+}

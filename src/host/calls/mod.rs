@@ -5,12 +5,14 @@
 mod opening;
 mod origins;
 mod saving;
+mod settling;
 mod spaces;
 mod tabs;
 
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use futures_util::FutureExt;
 use parking_lot::Mutex;
@@ -18,6 +20,7 @@ use serde::Deserialize;
 
 pub use self::opening::{open_space, restore_shared_logins};
 pub use self::saving::{save, save_refs};
+pub use self::settling::settle;
 pub use self::spaces::refresh_tabs;
 pub use self::tabs::{blocking_dialog, diagnose};
 use super::cdp;
@@ -40,11 +43,17 @@ pub struct Services {
     /// Each is held while its space gets its context and its tabs, so that it gets them once.
     openings: Mutex<HashMap<SpaceId, Arc<tokio::sync::Mutex<()>>>>,
     view: Mutex<Option<View>>,
+    library: OnceLock<String>,
 }
 
 impl Services {
     pub fn new(store: Option<Arc<Store>>) -> Self {
-        Self { store, openings: Mutex::default(), view: Mutex::default() }
+        Self { store, openings: Mutex::default(), view: Mutex::default(), library: OnceLock::new() }
+    }
+
+    /// Our in-page code.
+    pub fn library(&self) -> Option<&str> {
+        self.library.get().map(String::as_str)
     }
 
     pub fn has_view(&self) -> bool {
@@ -108,6 +117,7 @@ impl Caller {
                 current_version: hub.lock().browser.version.clone(),
                 update_available: false,
             }),
+            Call::SetLibrary { source } => Reply::SetLibrary(drop(hub.services().library.set(source))),
             Call::ListProfiles {} => Reply::ListProfiles(spaces::profiles()),
             Call::OpenView { port, page } => Reply::OpenView(self.open_view(port, page).await?),
             Call::CloseView {} => Reply::CloseView(hub.services().close_view()),
@@ -173,13 +183,13 @@ impl Caller {
             Call::ReleasePage { space, label } => {
                 Reply::ReleasePage(self.pick_page(space, |all, space| all.release_page(space, &label)).await?)
             }
-            Call::Snapshot { space, target, options, library } => {
+            Call::Snapshot { space, target, options } => {
                 let target = match target {
                     Some(target) => target,
                     None => self.open(space).await?.1,
                 };
-                self.in_tab(&target, |_| ())?;
-                Reply::Snapshot(snapshot::take(hub, &target, *options, &library).await?)
+                self.in_tab(&target, |tab| (!options.omit_refs).then(|| tab.expose_node_ids()))?;
+                Reply::Snapshot(snapshot::take(hub, &target, *options).await?)
             }
 
             Call::Activate { target } => {
@@ -188,8 +198,27 @@ impl Caller {
             Call::Diagnose { target } => {
                 Reply::Diagnose(self.with_tab(&target, |state| diagnose(&state.spaces, &target))?)
             }
-            Call::IsRefSpent { target, number } => {
-                Reply::IsRefSpent(self.with_tab(&target, |state| tabs::is_ref_spent(state, &target, number))?)
+            Call::TraceRef { target, number } => {
+                Reply::TraceRef(self.with_tab(&target, |state| tabs::trace_ref(state, &target, number))?)
+            }
+            Call::BeginAction { target, frame } => {
+                let now = hub.lock().browser.now();
+                Reply::BeginAction(self.in_tab(&target, |tab| tab.begin_action(now, frame))?)
+            }
+            Call::EndAction { target } => {
+                let now = hub.lock().browser.now();
+                Reply::EndAction(self.in_tab(&target, |tab| tab.activity_mut().end_action(now))?)
+            }
+            Call::Settle { target, wait_ms } => {
+                self.in_tab(&target, |_| ())?;
+                Reply::Settle(settle(hub, &target, Duration::from_millis(wait_ms)).await?)
+            }
+            Call::Unanswered { target } => Reply::Unanswered(
+                self.with_tab(&target, |state| settling::unanswered(&state.spaces, &target))?,
+            ),
+            Call::Look { target, options } => {
+                self.in_tab(&target, |_| ())?;
+                Reply::Look(snapshot::look(hub, &target, *options).await?)
             }
             Call::RevealShadowRoots { target, frame } => {
                 self.in_tab(&target, |_| ())?;

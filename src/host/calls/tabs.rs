@@ -14,6 +14,7 @@ use crate::host::ids::{SessionId, TargetId};
 use crate::host::network;
 use crate::host::network::history::{Recorded, Topic};
 use crate::host::network::routes::Route;
+use crate::host::protocol::RefTrace;
 use crate::host::snapshot::quote;
 use crate::host::space::refs::Issue;
 use crate::host::space::settings::{Setting, Settings};
@@ -53,11 +54,19 @@ pub fn blocking_dialog(spaces: &Spaces, target: &TargetId) -> Option<String> {
     ))
 }
 
-pub fn is_ref_spent(state: &mut State, target: &TargetId, number: i64) -> bool {
-    let space = state.spaces.tab(target).and_then(Tab::space);
-    match state.spaces.refs().issue_of(number) {
-        Issue::To(holder) => Some(holder) == space,
-        issue => issue == Issue::BeforeRestore,
+pub fn trace_ref(state: &mut State, target: &TargetId, number: i64) -> RefTrace {
+    let issue = state.spaces.refs().issue_of(number);
+    let tab = state.spaces.tab(target);
+    match issue {
+        Issue::To(holder) if Some(holder) == tab.and_then(Tab::space) => RefTrace::Printed,
+        Issue::BeforeRestore if state.spaces.space_holding(target).is_some_and(Space::is_restored) => {
+            RefTrace::BeforeRestore
+        }
+        _ if tab.is_some_and(Tab::exposes_node_ids) => RefTrace::MayBeNodeId,
+        Issue::To(holder) => {
+            RefTrace::OtherSpace(state.spaces.get(holder).ok().map(|space| space.name().into()))
+        }
+        Issue::Never | Issue::BeforeRestore => RefTrace::NeverPrinted,
     }
 }
 

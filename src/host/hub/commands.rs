@@ -29,6 +29,13 @@ const WATCHING: [&str; 9] = [
     "Page.screencastFrameAck",
 ];
 
+/// Our own engine sends none of these for an action or a read.
+fn gives_node_ids(method: &str) -> bool {
+    let is_engines = matches!(method, "DOM.resolveNode" | "DOM.getFrameOwner" | "DOM.setFileInputFiles");
+    ["DOM.", "DOMSnapshot.", "DOMDebugger.", "Accessibility."].iter().any(|domain| method.starts_with(domain))
+        && !is_engines
+}
+
 /// A command as its client knows it.
 pub struct Forwarded {
     pub client: ClientId,
@@ -95,6 +102,9 @@ impl State {
         let has_crashed = self.spaces.tab(&tab).is_some_and(|tab| tab.status().has_crashed());
         if has_crashed && method != "Page.enable" && !REVIVES_A_TAB.contains(&method) {
             return self.refuse(&command, &crashed().to_string());
+        }
+        if gives_node_ids(method) {
+            self.spaces.tab_mut(&tab).map(crate::host::space::tab::Tab::expose_node_ids);
         }
         self.assist(Outgoing { command, session, tab, method, params });
     }

@@ -1,6 +1,6 @@
 //! Tells the clients whom a download concerns, once its file is where they asked for it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
@@ -12,6 +12,7 @@ use crate::host::cdp;
 use crate::host::network::downloads::{Audience, Begun};
 use crate::host::protocol::{Note, Owner};
 use crate::host::space::Space;
+use crate::host::space::happenings::Happening;
 
 pub fn begin(state: &mut State, begun: &Begun, params: &[u8]) {
     let holder = state.spaces.tab_holding(&begun.frame_id);
@@ -27,27 +28,34 @@ pub fn begin(state: &mut State, begun: &Begun, params: &[u8]) {
         askers.clone().find(|&client| tabs.iter().any(|tab| state.sessions.is_attached(client, tab)));
     let recipient = attached.or_else(|| askers.find(|&client| state.space_of(client) == space));
     drop(askers);
-    let audience = Audience { tabs, space, recipient };
+    let audience =
+        Audience { tabs, space, recipient, name: begun.suggested_filename.to_string_lossy().into() };
+    tell_tabs(state, &audience, None);
     announce(state, &audience, "downloadWillBegin", params);
     state.wire.tell(None, state.downloads.begin(begun, audience));
 }
 
 pub fn follow(state: &mut State, params: &[u8]) -> Option<()> {
     let (audience, handover) = state.downloads.follow(cdp::read(params)?)?;
+    let mut progress: Value = cdp::read(params)?;
     let Some(handover) = handover else {
+        if progress["state"] != "inProgress" {
+            let path = progress["filePath"].as_str().filter(|_| progress["state"] == "completed");
+            tell_tabs(state, &audience, Some(path.map(PathBuf::from).ok_or(())));
+        }
         announce(state, &audience, "downloadProgress", params);
         return Some(());
     };
-    let mut params: Value = cdp::read(params)?;
     let hub = state.hub.upgrade()?;
     hub.runtime.clone().spawn_blocking(move || {
         let moved = handover.carry_out();
-        let state = hub.lock();
+        let mut state = hub.lock();
+        tell_tabs(&mut state, &audience, Some(moved.as_ref().ok().cloned().flatten().ok_or(())));
         if !matches!(moved, Ok(Some(_))) {
-            params["state"] = "canceled".into();
+            progress["state"] = "canceled".into();
         }
         match (moved, audience.recipient) {
-            (Ok(path), _) => params["filePath"] = json!(path.as_deref().map(Path::to_string_lossy)),
+            (Ok(path), _) => progress["filePath"] = json!(path.as_deref().map(Path::to_string_lossy)),
             (Err(cause), Some(client)) => {
                 let source = handover.source.display();
                 let text =
@@ -56,9 +64,14 @@ pub fn follow(state: &mut State, params: &[u8]) -> Option<()> {
             }
             (Err(_), None) => {}
         }
-        announce(&state, &audience, "downloadProgress", params.to_string().as_bytes());
+        announce(&state, &audience, "downloadProgress", progress.to_string().as_bytes());
     });
     Some(())
+}
+
+fn tell_tabs(state: &mut State, audience: &Audience, path: Option<Result<PathBuf, ()>>) {
+    let happening = Happening::Download { name: audience.name.clone(), path };
+    audience.tabs.iter().for_each(|tab| state.add_happening(tab, happening.clone()));
 }
 
 fn announce(state: &State, audience: &Audience, event: &str, params: &[u8]) {

@@ -10,6 +10,7 @@ use crate::events::Envelope;
 use crate::host::cdp::{self, Command, read};
 use crate::host::ids::{ClientId, SessionId, TargetId};
 use crate::host::network::interception::PausedRequest;
+use crate::host::space::happenings::Happening;
 use crate::host::space::tab::crashed;
 
 /// The page keeps each logged object alive for us until we let go of them.
@@ -68,7 +69,7 @@ impl State {
             "Target.detachedFromTarget" => self.forget_session(&read::<cdp::OfSession>(params)?.session_id),
             "Page.javascriptDialogOpening" if is_top => self.open_dialog(&tab, method, params)?,
             "Page.javascriptDialogClosed" if is_top => {
-                self.spaces.tab_mut(&tab)?.status_mut().set_dialog(None);
+                self.close_dialog(&tab, params);
                 self.relay(&tab, Session::hears_page, method, params);
             }
             "Inspector.targetCrashed" if is_top => self.mark_crashed(&tab)?,
@@ -94,7 +95,7 @@ impl State {
     fn follow_page(&mut self, target: &TargetId, method: &str, params: &[u8]) -> Option<()> {
         self.relay(target, Session::borrows_page, method, params);
         let tab = self.spaces.tab_mut(target)?;
-        let navigated = tab.follow_page(method, params).filter(|_| tab.is_in_use());
+        let navigated = tab.follow_page(method, params, self.browser.now()).filter(|_| tab.is_in_use());
         if method == "Page.frameStoppedLoading" && !tab.status().is_loading() {
             for session in self.sessions.end_borrowing(target) {
                 self.wire.tell(Some(&session), [Command::bare("Page.enable")]);
@@ -119,7 +120,12 @@ impl State {
             return None;
         }
         let tabs = self.spaces.tabs().count();
-        let tab = self.spaces.tab_mut(target).filter(|tab| tab.records())?;
+        let tab = self.spaces.tab_mut(target).filter(|tab| tab.is_agents())?;
+        tab.activity_mut().follow(session, method, params);
+        if method == "Runtime.exceptionThrown" {
+            tab.happenings_mut().add_error(params);
+        }
+        let tab = Some(tab).filter(|tab| tab.records())?;
         let serial = tab.history_mut().record(session, method, params, tabs);
         if is_network {
             self.relay(target, |session| session.shares_network_of(role), method, params);
@@ -143,6 +149,16 @@ impl State {
             self.sessions.is_in_tab(session, tab) && matches!(waiter, Waiter::Hub(_))
         });
         self.fail(own, &Code::OperationFailed.error("a dialog has opened"));
+        Some(())
+    }
+
+    fn close_dialog(&mut self, tab: &TargetId, params: &[u8]) -> Option<()> {
+        let status = self.spaces.tab_mut(tab)?.status_mut();
+        let closed = status.dialog();
+        status.set_dialog(None);
+        let cdp::Dialog { kind, message } = closed?;
+        let was_accepted = read::<cdp::DialogClosed>(params)?.result;
+        self.add_happening(tab, Happening::Dialog { kind, message, was_accepted });
         Some(())
     }
 

@@ -158,6 +158,7 @@ impl Hub {
             pid: state.browser.pid,
             holder: std::process::id(),
             version: state.browser.version.clone(),
+            has_library: self.services.library().is_some(),
             history: state.browser.keeps_history,
             headless: state.browser.is_headless(),
             world: self.world.clone(),

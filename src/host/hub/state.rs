@@ -1,7 +1,7 @@
 //! The hub's parts, which change together under its lock, in the order of the browser's messages.
 
 use std::sync::Weak;
-use std::time::Instant;
+use std::time::{Instant, SystemTime, UNIX_EPOCH};
 
 use serde_json::json;
 
@@ -13,6 +13,7 @@ use super::{Hub, discovery, message};
 use crate::error::{Error, Result};
 use crate::host::cdp::Command;
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
+use crate::host::network::activity::Time;
 use crate::host::network::downloads::Downloads;
 use crate::host::network::interception::Interception;
 use crate::host::protocol::{Note, TabEvent};
@@ -43,11 +44,19 @@ pub struct BrowserFacts {
     pub is_saved: bool,
     /// Tabs that appear before this is set were there before us.
     pub has_started: bool,
+    /// How many milliseconds the clock of a browser on another machine is ahead.
+    pub clock_lead: Time,
 }
 
 impl BrowserFacts {
     pub fn is_ours(&self) -> bool {
         self.pid.is_some()
+    }
+
+    /// On the browser's clock.
+    pub fn now(&self) -> Time {
+        SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs_f64() * 1000.0
+            + self.clock_lead
     }
 
     pub fn is_headless(&self) -> bool {

@@ -11,6 +11,7 @@ use crate::host::cdp::{self, Attached, Command};
 use crate::host::ids::{ContextId, SessionId, SpaceId, TargetId};
 use crate::host::network;
 use crate::host::protocol::{Owner, TabEvent};
+use crate::host::space::happenings::Happening;
 use crate::host::space::settings::Settings;
 use crate::host::space::tab::Placement;
 
@@ -43,6 +44,7 @@ impl State {
         if let Ok(page) = self.spaces.page_record(&target)
             && let Some(opener) = page.opener.clone()
         {
+            self.add_happening(&opener, Happening::Popup(target.clone()));
             self.notify(ClientKind::Agent, &opener, TabEvent::Popup { page });
         }
         // A stray waits until it is placed, so that an agent's new tab is set up before its first request.
@@ -77,6 +79,12 @@ impl State {
         self.resume(session);
     }
 
+    pub(super) fn add_happening(&mut self, target: &TargetId, happening: Happening) {
+        if let Some(tab) = self.spaces.tab_mut(target).filter(|tab| tab.is_agents()) {
+            tab.happenings_mut().add(happening);
+        }
+    }
+
     fn resume(&mut self, session: &SessionId) {
         self.wire.tell(Some(session), [Command::bare("Runtime.runIfWaitingForDebugger")]);
     }
@@ -100,7 +108,7 @@ impl State {
 
     fn set_up_session(&mut self, session: &SessionId, tab: &TargetId) {
         let Some(tab) = self.spaces.tab(tab) else { return };
-        let mut commands = vec![Command::attach_to(&["iframe", "worker"])];
+        let mut commands = vec![Command::attach_to(&["iframe", "worker"]), network::enable()];
         if self.browser.ignores_https_errors {
             commands.push(Command::new("Security.setIgnoreCertificateErrors", json!({ "ignore": true })));
         }
@@ -127,6 +135,7 @@ impl State {
     fn follow_owner(&mut self, target: &TargetId) {
         let is_agents = self.spaces.space_holding(target).is_some_and(|space| space.owner() == Owner::Agent);
         let Some(tab) = self.spaces.tab_mut(target) else { return };
+        tab.set_agents(is_agents);
         // A page without the focus stalls. With a window, the person decides which one has it.
         let focus = tab.emulate_focus(is_agents || self.browser.is_headless() && self.browser.is_ours());
         self.wire.tell(Some(tab.session()), focus);
@@ -148,7 +157,7 @@ impl State {
         let Some(session) = self.sessions.get_mut(id) else { return };
         session
             .set_replaying(self.spaces.tab(session.target()).is_some_and(|tab| tab.status().has_document()));
-        self.wire.tell(Some(id), [network::enable(), Command::bare("Log.enable")]);
+        self.wire.tell(Some(id), [Command::bare("Log.enable")]);
         let session = id.clone();
         self.request(Some(id), &Command::bare("Runtime.enable"), move |state, _| {
             if let Some(session) = state.sessions.get_mut(&session) {

@@ -40,7 +40,7 @@ pub struct DownloadBehavior {
 pub struct Begun {
     pub guid: String,
     pub frame_id: TargetId,
-    suggested_filename: PathBuf,
+    pub suggested_filename: PathBuf,
 }
 
 #[derive(Deserialize)]
@@ -59,6 +59,7 @@ pub struct Audience {
     /// `None` for a person's download, of which no agent hears.
     pub space: Option<SpaceId>,
     pub recipient: Option<ClientId>,
+    pub name: String,
 }
 
 struct Download {
@@ -119,7 +120,14 @@ impl Downloads {
     /// Returns the command that cancels it, if its recipient denies downloads.
     pub fn begin(&mut self, begun: &Begun, audience: Audience) -> Option<Command> {
         let name = begun.suggested_filename.file_name().unwrap_or(begun.guid.as_ref()).into();
-        let asked = audience.recipient.and_then(|client| self.wish_of(client)).cloned();
+        let wish = audience.recipient.and_then(|client| self.wish_of(client)).cloned();
+        // One that nobody asked for gets its name too, in the host's own folder.
+        let own = DownloadBehavior {
+            behavior: Mode::Subfolders,
+            download_path: self.folder.join("unasked"),
+            events_enabled: None,
+        };
+        let asked = wish.or(audience.space.map(|_| own));
         let is_denied = asked.as_ref().is_some_and(|asked| asked.behavior == Mode::Deny);
         self.running.insert(begun.guid.clone(), Download { audience, name, asked });
         is_denied.then(|| Command::new("Browser.cancelDownload", json!({ "guid": begun.guid })))
@@ -134,7 +142,7 @@ impl Downloads {
         let Download { audience, name, asked } = self.running.remove(&guid)?;
         let collected = self.folder.join(&guid);
         let is_collected = collected.exists();
-        let is_ours_to_move = asked.is_some() || audience.space.is_none() && is_collected;
+        let is_ours_to_move = audience.recipient.is_some() || is_collected;
         let source = file_path.filter(|_| !is_collected).unwrap_or(collected);
         Some((
             audience,

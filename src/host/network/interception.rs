@@ -58,7 +58,7 @@ impl Interception {
         }
         let enable =
             Command::new("Fetch.enable", json!({ "handleAuthRequests": self.proxy_credentials.is_some() }));
-        vec![enable, super::enable(), cache]
+        vec![enable, cache]
     }
 
     /// Until its handler answers.

@@ -1,10 +1,12 @@
 //! What the hub knows of a tab's requests and downloads.
 
+pub mod activity;
 pub mod downloads;
 pub mod handover;
 pub mod history;
 pub mod interception;
 pub mod routes;
+pub mod settling;
 
 use serde_json::json;
 

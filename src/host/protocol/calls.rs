@@ -6,13 +6,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::records::{
-    BrowserVersion, CreatedTab, DetailedSpaces, FoundSpace, OriginJob, PageRecord, Profiles, SpaceIdentity,
-    SpaceStorage, Tabs, TaskSpaces,
+    BrowserVersion, CreatedTab, DetailedSpaces, FoundSpace, OriginJob, PageRecord, Profiles, RefTrace,
+    SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
 };
 use crate::host::ids::{RequestId, SessionId, SpaceId, TargetId};
 use crate::host::network::history::{OpenRequest, Recorded, Topic};
 use crate::host::network::routes::{RequestAnswer, Route};
-use crate::host::snapshot::{Snapshot, SnapshotRequest};
+use crate::host::snapshot::{LookRequest, Snapshot, SnapshotRequest};
 use crate::host::space::settings::Setting;
 use crate::pattern::Pattern;
 
@@ -51,6 +51,8 @@ calls! {
     /// Returns once the keeper's saved work is up to date.
     Save {} -> ();
     GetBrowserVersion {} -> BrowserVersion;
+    /// Our in-page code, if `ready` says that the hub lacks it.
+    SetLibrary { source: String } -> ();
     ListProfiles {} -> Profiles;
     /// `page` is the view's HTML. The reply is its URL.
     OpenView { port: Option<u16>, page: String } -> String;
@@ -86,14 +88,23 @@ calls! {
     FindPage { space: Option<SpaceId>, label: String } -> PageRecord;
     AdoptPage { space: Option<SpaceId>, target: TargetId, label: Option<String>, budget: usize } -> PageRecord;
     ReleasePage { space: Option<SpaceId>, label: String } -> PageRecord;
-    /// Of the space's active tab, unless `target` names one. `library` is our in-page code.
-    Snapshot { space: Option<SpaceId>, target: Option<TargetId>, options: Box<SnapshotRequest>, library: String } -> Snapshot;
+    /// Of the space's active tab, unless `target` names one.
+    Snapshot { space: Option<SpaceId>, target: Option<TargetId>, options: Box<SnapshotRequest> } -> Snapshot;
 
     /// Makes a tab its space's active one, without raising a window.
     Activate { target: TargetId } -> ();
     /// Why a tab may not be answering.
     Diagnose { target: TargetId } -> String;
-    IsRefSpent { target: TargetId, number: i64 } -> bool;
+    /// For a ref that the tab's documents do not know.
+    TraceRef { target: TargetId, number: i64 } -> RefTrace;
+    /// Input is about to go to a frame.
+    BeginAction { target: TargetId, frame: TargetId } -> ();
+    EndAction { target: TargetId } -> ();
+    /// Waits for what the last action or navigation has started. The reply is what is still going on after `wait_ms`.
+    Settle { target: TargetId, wait_ms: u64 } -> Option<String>;
+    /// A request of an action that has no answer yet.
+    Unanswered { target: TargetId } -> Option<String>;
+    Look { target: TargetId, options: Box<LookRequest> } -> String;
     /// Lets the in-page code of a frame see into closed shadow roots.
     RevealShadowRoots { target: TargetId, frame: TargetId } -> ();
     History { target: TargetId, topics: Vec<Topic>, all: bool } -> Recorded;

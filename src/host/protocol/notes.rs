@@ -43,6 +43,7 @@ impl From<Error> for Failure {
 
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub struct Ready {
     /// Only a browser that we launched has one. Any other may be unable to see our files.
     pub pid: Option<u32>,
@@ -52,6 +53,7 @@ pub struct Ready {
     pub version: String,
     pub headless: bool,
     pub history: bool,
+    pub has_library: bool,
     /// The name of the isolated world that holds our in-page code.
     pub world: String,
 }

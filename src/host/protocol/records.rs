@@ -109,6 +109,17 @@ records! {
         pub tabs: Vec<TabRecord>,
     }
 
+    pub enum RefTrace {
+        /// In this space.
+        Printed,
+        BeforeRestore,
+        /// By that space's name, unless it has ended.
+        OtherSpace(Option<String>),
+        /// No snapshot here has printed it, but a script may have read it from the browser.
+        MayBeNodeId,
+        NeverPrinted,
+    }
+
     pub struct CreatedTab {
         pub target_id: TargetId,
     }

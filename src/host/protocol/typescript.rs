@@ -66,6 +66,7 @@ fn the_typescript_is_current() {
         Module { config, declarations: BTreeMap::new(), calls: String::new(), visited: HashSet::new() };
     super::calls::describe_calls(&mut module);
     module.name_of::<super::Note<'static>>();
+    module.name_of::<crate::host::network::settling::PageActivity>();
     let types = module.declarations.into_values().collect::<Vec<_>>().join("\n\n").replace(" \n", "\n");
     let text = format!("{HEAD}\nexport interface Calls {{\n{}}}\n\n{types}\n", module.calls);
     crate::expect_file("js/host/protocol.ts", &text);

@@ -1,5 +1,6 @@
 //! The task spaces and their tabs: plain data, which can be saved.
 
+pub mod happenings;
 mod labels;
 mod listing;
 pub mod logins;

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::host::cdp::Command;
-use crate::host::network;
 use crate::host::protocol::records;
 
 records! {
@@ -93,9 +92,6 @@ impl Settings {
         let before = earlier.overrides(own_agent);
         let changed = self.overrides(own_agent).into_iter().filter(|command| !before.contains(command));
         let mut commands: Vec<_> = changed.collect();
-        if commands.iter().any(|command| command.method.starts_with("Network.")) {
-            commands.insert(0, network::enable());
-        }
         let added = self.init_scripts.iter().skip(earlier.init_scripts.len());
         commands.extend(added.map(|source| {
             Command::new("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source }))

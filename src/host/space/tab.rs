@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::json;
 
+use super::happenings::Happenings;
 use super::logins::{StorageChange, WebStorage};
 use super::page_status::{PageChange, PageStatus};
 use super::saved::SavedTab;
@@ -11,6 +12,7 @@ use super::settings::Settings;
 use crate::error::{Code, Error};
 use crate::host::cdp::{Command, Frame};
 use crate::host::ids::{SessionId, SpaceId, TargetId};
+use crate::host::network::activity::{Activity, Time};
 use crate::host::network::history::History;
 use crate::host::network::routes::Routes;
 use crate::host::protocol::{OpenedBy, PageRecord};
@@ -30,6 +32,7 @@ pub enum Placement {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 struct Usage {
     emulates_focus: bool,
+    is_agents: bool,
     records: bool,
 }
 
@@ -49,6 +52,10 @@ pub struct Tab {
     usage: Option<Usage>,
     status: PageStatus,
     history: History,
+    activity: Activity,
+    happenings: Happenings,
+    /// Whether a script has been able to learn the ids of this document's nodes.
+    exposes_node_ids: bool,
     settings: Arc<Settings>,
     routes: Routes,
     session_storage: WebStorage,
@@ -204,22 +211,51 @@ impl Tab {
         true
     }
 
+    pub fn is_agents(&self) -> bool {
+        self.usage.is_some_and(|usage| usage.is_agents)
+    }
+
+    /// Nothing that happens while a person has control is told to the agent.
+    pub fn set_agents(&mut self, is_agents: bool) {
+        if let Some(usage) = self.usage.as_mut().filter(|usage| usage.is_agents != is_agents) {
+            usage.is_agents = is_agents;
+            self.activity = Activity::default();
+            self.happenings = Happenings::default();
+        }
+    }
+
+    pub fn begin_action(&mut self, now: Time, frame: TargetId) {
+        self.activity.begin_action(now, frame);
+        self.happenings.note_action();
+    }
+
+    pub fn exposes_node_ids(&self) -> bool {
+        self.exposes_node_ids
+    }
+
+    pub fn expose_node_ids(&mut self) {
+        self.exposes_node_ids = true;
+    }
+
     pub fn emulate_focus(&mut self, enabled: bool) -> Option<Command> {
         self.usage.as_mut().filter(|usage| usage.emulates_focus != enabled)?.emulates_focus = enabled;
         Some(Command::new("Emulation.setFocusEmulationEnabled", json!({ "enabled": enabled })))
     }
 
     /// Takes an event of the `Page` domain. Returns the frame that has a new document, if one has.
-    pub fn follow_page(&mut self, method: &str, params: &[u8]) -> Option<Frame> {
+    pub fn follow_page(&mut self, method: &str, params: &[u8], now: Time) -> Option<Frame> {
         match self.status.follow(method, params)? {
             PageChange::FrameRemoved(frame) => {
                 self.history.end_frame(&frame);
+                self.activity.end_frame(now, &frame);
                 None
             }
             PageChange::Navigated(frame) => {
                 if frame.id == self.target {
                     self.memory.forget_world();
                     self.history.begin_document(&frame.loader_id);
+                    self.activity.begin_document(now, &frame.loader_id);
+                    self.exposes_node_ids = false;
                 }
                 Some(frame)
             }
@@ -247,6 +283,22 @@ impl Tab {
 
     pub fn history_mut(&mut self) -> &mut History {
         &mut self.history
+    }
+
+    pub fn activity(&self) -> &Activity {
+        &self.activity
+    }
+
+    pub fn activity_mut(&mut self) -> &mut Activity {
+        &mut self.activity
+    }
+
+    pub fn happenings(&self) -> &Happenings {
+        &self.happenings
+    }
+
+    pub fn happenings_mut(&mut self) -> &mut Happenings {
+        &mut self.happenings
     }
 
     pub fn settings(&self) -> &Arc<Settings> {
@@ -288,7 +340,7 @@ mod tests {
         let mut opener = Tab::new(&"T".into(), &"S".into(), true);
         opener.begin_use();
         opener.set_recording(true);
-        opener.follow_page("Page.windowOpen", br#"{"url":"https://next.test/"}"#);
+        opener.follow_page("Page.windowOpen", br#"{"url":"https://next.test/"}"#, 0.0);
         let popup = opener.open_popup(&"P".into(), &"PS".into());
         assert!(popup.is_in_use() && !popup.records() && popup.is_related_to(&opener));
         assert_eq!(popup.status().url(), "https://next.test/");

@@ -187,7 +187,7 @@ impl Space {
         SpaceStorage { context: self.context().cloned(), origins: self.origins.clone() }
     }
 
-    pub(super) fn is_restored(&self) -> bool {
+    pub fn is_restored(&self) -> bool {
         self.is_restored
     }
 

@@ -1,0 +1,144 @@
+//! Waits until what the last action or navigation has started is over.
+
+use std::time::Duration;
+
+use serde_json::json;
+use tokio::time::{Instant, sleep_until, timeout_at};
+
+use crate::error::Result;
+use crate::host::hub::Hub;
+use crate::host::ids::TargetId;
+use crate::host::network::settling::{PageActivity, Pending, Verdict, judge};
+use crate::host::snapshot::{FrameReader, describe_request, quote};
+use crate::host::space::Spaces;
+use crate::host::space::tab::detached;
+
+const POLL: Duration = Duration::from_millis(12);
+/// Even a wait without time gets one answer from the page.
+const ONE_ANSWER: Duration = Duration::from_millis(300);
+
+/// Returns what is still going on after `limit`, in words.
+pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Option<String>> {
+    let deadline = Instant::now() + limit;
+    let mut earlier = PageActivity::default();
+    let verdict = loop {
+        let outside = {
+            let spaces = &hub.lock().spaces;
+            let tab = spaces.tab(target).ok_or_else(detached)?;
+            let is_loading = tab.status().awaited_url().is_some();
+            if tab.status().has_crashed() || tab.status().dialog_event().is_some() {
+                return Ok(None);
+            }
+            if !tab.activity().is_unsettled() && !is_loading {
+                return Ok(unanswered(spaces, target));
+            }
+            awaited_outside(spaces, target)
+        };
+        let mut verdict = Verdict { pending: outside, ..Verdict::default() };
+        if verdict.pending.is_none() {
+            let asking = timeout_at(deadline.max(Instant::now() + ONE_ANSWER), ask_page(hub, target));
+            verdict = match asking.await {
+                Ok(Ok(mut page)) => {
+                    set_clock(hub, page.now);
+                    page.absorb(earlier);
+                    earlier = page.lasting_facts();
+                    judge(hub.lock().spaces.tab(target).ok_or_else(detached)?.activity(), &page)
+                }
+                _ => Verdict {
+                    pending: Some(Pending::Other("the page does not answer".into())),
+                    ..Verdict::default()
+                },
+            };
+        }
+        if verdict.pending.is_none() || Instant::now() >= deadline {
+            break verdict;
+        }
+        sleep_until(deadline.min(Instant::now() + POLL)).await;
+    };
+    // A brief wait says nothing about what never ends.
+    if verdict.pending.is_none() || !limit.is_zero() {
+        end_wait(hub, target, &verdict).await;
+    }
+    let spaces = &hub.lock().spaces;
+    let origin = spaces.tab(target).map_or("", |tab| tab.status().url());
+    Ok(match verdict.pending {
+        Some(Pending::Request { method, url }) => Some(describe_request(&method, &url, origin)),
+        Some(Pending::Other(cause)) => Some(cause),
+        None => unanswered(spaces, target),
+    })
+}
+
+/// A small difference is only the time that the answer took.
+fn set_clock(hub: &Hub, browsers_time: f64) {
+    let browser = &mut hub.lock().browser;
+    let lead = browsers_time - browser.now();
+    if !browser.is_ours() && !(-500.0..20.0).contains(&lead) {
+        browser.clock_lead += lead;
+    }
+}
+
+/// The first request of an action that still has no answer, in words.
+pub fn unanswered(spaces: &Spaces, target: &TargetId) -> Option<String> {
+    let tab = spaces.tab(target)?;
+    let request = tab.activity().unanswered().next()?;
+    Some(describe_request(&request.method, &request.url, tab.status().url()))
+}
+
+/// What the hub sees without asking the page: a navigation, a download or a popup that is under way.
+fn awaited_outside(spaces: &Spaces, target: &TargetId) -> Option<Pending> {
+    let tab = spaces.tab(target)?;
+    let popups = tab.happenings().popups().filter_map(|popup| spaces.tab(popup));
+    let navigation = [tab].into_iter().chain(popups).find_map(|tab| tab.status().awaited_url());
+    let request = |url: &str| {
+        let sent = tab.activity().requests().iter().rfind(|request| request.url == url);
+        Pending::Request { method: sent.map_or("GET", |request| &request.method).into(), url: url.into() }
+    };
+    let download =
+        || Some(Pending::Other(format!("the download of {}", quote(tab.happenings().running_download()?))));
+    navigation
+        .filter(|url| url.starts_with("http") || tab.status().awaited_url().is_some())
+        .map(request)
+        .or_else(download)
+}
+
+fn other_frames(hub: &Hub, target: &TargetId) -> Vec<TargetId> {
+    let spaces = &hub.lock().spaces;
+    let frames = spaces.tab(target).into_iter().flat_map(|tab| tab.activity().frames());
+    frames.filter(|frame| *frame != target).cloned().collect()
+}
+
+async fn ask_page(hub: &Hub, target: &TargetId) -> Result<PageActivity> {
+    let is_load = hub.lock().spaces.tab(target).is_some_and(|tab| tab.activity().navigated_at().is_some());
+    let ask = async |frame: &TargetId| -> Result<PageActivity> {
+        let reader = FrameReader::open(hub, target, frame, None).await?;
+        let text = reader.call("pageActivity", &json!({ "isLoad": is_load })).await?;
+        crate::json::parse(text.as_bytes())
+            .map_err(|cause| crate::error::Error::io("cannot read the page's activity", cause))
+    };
+    let mut page = ask(target).await?;
+    for frame in other_frames(hub, target) {
+        // It may have gone with the action.
+        if let Ok(Ok(other)) = tokio::time::timeout(ONE_ANSWER, ask(&frame)).await {
+            page.absorb(other);
+        }
+    }
+    Ok(page)
+}
+
+async fn end_wait(hub: &Hub, target: &TargetId, verdict: &Verdict) {
+    let has_timed_out = verdict.pending.is_some();
+    let mut frames = other_frames(hub, target);
+    if let Some(tab) = hub.lock().spaces.tab_mut(target) {
+        tab.activity_mut().end_wait(&verdict.caused, has_timed_out);
+        frames.extend(tab.status().awaited_url().is_none().then(|| target.clone()));
+    }
+    for frame in frames {
+        let ending = async {
+            FrameReader::open(hub, target, &frame, None)
+                .await?
+                .call("endWait", &json!({ "hasTimedOut": has_timed_out }))
+                .await
+        };
+        _ = tokio::time::timeout(ONE_ANSWER, ending).await;
+    }
+}

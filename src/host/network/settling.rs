@@ -1,0 +1,503 @@
+//! Decides whether what an action or a navigation has started is still going on.
+//!
+//! The action runs page code, and so does each timer, response and message that follows from it. Those moments are
+//! *wakes*. What begins in a wake has the action as its cause, unless it goes on anyway, as a poll does.
+
+use std::collections::HashSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::activity::{Activity, Request, SocketMessage, Time};
+use crate::host::ids::RequestId;
+use crate::host::protocol::records;
+
+/// How long a page takes to act on an event.
+const WAKE_MS: Time = 40.0;
+/// The wait goes on this long after the last work, for its result to be drawn.
+const QUIET_MS: Time = 25.0;
+/// A request to an address that is new to the page counts this long after a wake.
+const NEW_ADDRESS_MS: Time = 600.0;
+/// A longer timer hides a toast or ends a session, and is no debounce.
+const LONGEST_TIMER_MS: Time = 1500.0;
+/// For timers that repeat themselves, and for animations.
+const LONGEST_SERIES_MS: Time = 1500.0;
+const LONGEST_INTERVAL_MS: Time = 500.0;
+/// For timers whose delay is not known.
+const UNSEEN_TIMER_MS: Time = 400.0;
+/// A message may never get a reply.
+const REPLY_MS: Time = 2000.0;
+const UNREAD_BODY_MS: Time = 150.0;
+const LONGEST_GROWTH_GAP_MS: Time = 350.0;
+const MOST_PAGES_OF_ONE_ADDRESS: usize = 8;
+
+records! {
+    pub struct PageTimer {
+        set_at: Time,
+        delay: Time,
+        repeats: bool,
+        cleared_at: Option<Time>,
+        /// It was set while an input event was being handled.
+        is_by_input: bool,
+        /// Its delay and the start of its code.
+        source: String,
+    }
+
+    pub struct PageAnimation {
+        started_at: Time,
+        ends_at: Time,
+        /// It changes only colours.
+        is_cosmetic: bool,
+    }
+
+    /// What our in-page code has seen since the first action that has not been waited for.
+    #[derive(Default)]
+    pub struct PageActivity {
+        pub now: Time,
+        /// Null while the document is being parsed.
+        parsed_at: Option<Time>,
+        timers: Vec<PageTimer>,
+        has_unseen_timers: bool,
+        animations: Vec<PageAnimation>,
+        /// When elements or text were added.
+        growth: Vec<Time>,
+        changed_at: Option<Time>,
+        /// How the page says that it is at work.
+        busy: Option<String>,
+        /// It has scripts, and shows nothing yet.
+        is_blank: bool,
+    }
+}
+
+impl PageActivity {
+    /// Adds another frame's report, or keeps what only an earlier report could tell.
+    pub fn absorb(&mut self, other: Self) {
+        self.timers.extend(other.timers);
+        self.animations.extend(other.animations);
+        self.growth.extend(other.growth);
+        self.has_unseen_timers |= other.has_unseen_timers;
+        self.changed_at = self.changed_at.or(other.changed_at);
+        self.busy = self.busy.take().or(other.busy);
+    }
+
+    pub fn lasting_facts(&self) -> Self {
+        Self { has_unseen_timers: self.has_unseen_timers, ..Self::default() }
+    }
+}
+
+#[derive(Default)]
+pub struct Verdict {
+    /// What is still going on, if anything is.
+    pub pending: Option<Pending>,
+    pub caused: Vec<RequestId>,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Pending {
+    Request { method: String, url: String },
+    Other(String),
+}
+
+enum Start<'a> {
+    Request(&'a Request),
+    Timer(&'a PageTimer),
+    Animation(&'a PageAnimation),
+    Message(&'a SocketMessage),
+    Growth,
+}
+
+#[derive(Clone, Copy)]
+struct Wake {
+    from: Time,
+    to: Time,
+    /// It is known, and not only likely, to follow from input.
+    is_certain: bool,
+}
+
+struct Tracer<'a> {
+    activity: &'a Activity,
+    page: &'a PageActivity,
+    began_at: Time,
+    wakes: Vec<Wake>,
+    /// When the last traced work ends, or will.
+    ends_at: Time,
+    open_request: Option<&'a Request>,
+    last_work: &'static str,
+    requests: Vec<&'a Request>,
+    timers: Vec<&'a PageTimer>,
+    /// The timers that the page sets by itself.
+    ambient_timers: HashSet<&'a str>,
+    last_growth: Option<Time>,
+}
+
+pub fn judge(activity: &Activity, page: &PageActivity) -> Verdict {
+    let mut tracer = Tracer::new(activity, page);
+    let requests = activity.requests().iter().map(|request| (request.started_at, Start::Request(request)));
+    let messages = activity
+        .messages()
+        .iter()
+        .filter(|message| message.is_sent)
+        .map(|message| (message.at, Start::Message(message)));
+    let mut starts: Vec<_> = requests
+        .chain(messages)
+        .chain(page.timers.iter().map(|timer| (timer.set_at, Start::Timer(timer))))
+        .chain(page.animations.iter().map(|animation| (animation.started_at, Start::Animation(animation))))
+        .chain(page.growth.iter().map(|&at| (at, Start::Growth)))
+        .collect();
+    starts.sort_by(|one, other| one.0.total_cmp(&other.0));
+    for (at, start) in starts {
+        match start {
+            Start::Request(request) => tracer.trace_request(request),
+            Start::Timer(timer) => tracer.trace_timer(timer),
+            Start::Animation(animation) => tracer.trace_animation(animation),
+            Start::Message(message) => tracer.trace_message(message),
+            Start::Growth => tracer.trace_growth(at),
+        }
+    }
+    Verdict {
+        pending: tracer.pending(),
+        caused: tracer.requests.iter().map(|request| request.id.clone()).collect(),
+    }
+}
+
+impl<'a> Tracer<'a> {
+    fn new(activity: &'a Activity, page: &'a PageActivity) -> Self {
+        let actions =
+            activity.actions().iter().map(|action| (action.began_at, action.ended_at.unwrap_or(page.now)));
+        let load = activity
+            .navigated_at()
+            .map(|at| (at, page.parsed_at.unwrap_or(page.now).clamp(at.min(page.now), page.now)));
+        let spans: Vec<_> = actions.chain(load).collect();
+        let mut tracer = Self {
+            activity,
+            page,
+            began_at: spans.first().map_or(page.now, |span| span.0),
+            wakes: Vec::new(),
+            ends_at: 0.0,
+            open_request: None,
+            last_work: "",
+            requests: Vec::new(),
+            timers: Vec::new(),
+            ambient_timers: HashSet::new(),
+            last_growth: None,
+        };
+        for &(from, to) in &spans {
+            tracer.add_work(from, to, false, "the page is still drawing");
+        }
+        if let Some(&(from, to)) = spans.last().filter(|_| page.has_unseen_timers) {
+            tracer.add_work(from, to + UNSEEN_TIMER_MS, false, "a timer of the page");
+        }
+        tracer
+    }
+
+    /// Page code runs for it between `from` and `to`.
+    fn add_work(&mut self, from: Time, to: Time, is_certain: bool, what: &'static str) {
+        // The page's clock counts whole milliseconds.
+        self.wakes.push(Wake { from: from - 2.0, to: to + WAKE_MS, is_certain });
+        self.wait_until(to, what);
+    }
+
+    fn wait_until(&mut self, time: Time, what: &'static str) {
+        if time > self.ends_at {
+            self.ends_at = time;
+            self.last_work = what;
+        }
+    }
+
+    fn wake_at(&self, time: Time) -> Option<Wake> {
+        self.wakes
+            .iter()
+            .filter(|wake| (wake.from..=wake.to).contains(&time))
+            .max_by_key(|wake| wake.is_certain)
+            .copied()
+    }
+
+    fn trace_request(&mut self, request: &'a Request) {
+        let at = request.started_at;
+        if at < self.began_at - 2.0 || request.is_stalled || request.is_tracker() {
+            return;
+        }
+        let is_same =
+            |other: &&Request| other.method == request.method && other.address() == request.address();
+        let is_new = !self.activity.requests().iter().filter(is_same).any(|other| other.started_at < at);
+        let wake = self.wake_at(at);
+        let is_timely = wake.is_some()
+            || is_new && self.wakes.iter().any(|wake| (wake.from..wake.to + NEW_ADDRESS_MS).contains(&at));
+        let repeats: Vec<_> = self.requests.iter().copied().filter(is_same).collect();
+        let is_again =
+            repeats.iter().any(|earlier| without_stamps(&earlier.url) == without_stamps(&request.url));
+        let is_in_action = self
+            .activity
+            .actions()
+            .iter()
+            .any(|action| (action.began_at..action.ended_at.unwrap_or(at) + WAKE_MS).contains(&at));
+        let is_certain = wake.is_some_and(|wake| wake.is_certain);
+        let is_poll = !is_in_action
+            && (repeats.len() >= MOST_PAGES_OF_ONE_ADDRESS || is_again && !is_certain)
+            || !is_certain && repeats.is_empty() && self.activity.continues_series(request);
+        if !is_timely || is_poll {
+            return;
+        }
+        self.requests.push(request);
+        let unread_until =
+            request.answered_at.filter(|_| request.may_stay_unread).map(|at| at + UNREAD_BODY_MS);
+        let end = request.ended_at.or(unread_until);
+        if end.is_none() {
+            self.open_request.get_or_insert(request);
+        }
+        if let Some(from) = request.answered_at.or(end) {
+            // The page has yet to parse the body.
+            self.add_work(from, end.unwrap_or(self.page.now), false, "the page is still drawing");
+            self.wakes.push(Wake {
+                from,
+                to: end.unwrap_or(self.page.now) + 2.0 * WAKE_MS,
+                is_certain: false,
+            });
+        }
+    }
+
+    fn trace_timer(&mut self, timer: &'a PageTimer) {
+        let wake = self.wake_at(timer.set_at);
+        let is_certain = timer.is_by_input || wake.is_some_and(|wake| wake.is_certain);
+        if !timer.is_by_input && (wake.is_none() || self.ambient_timers.contains(timer.source.as_str())) {
+            self.ambient_timers.insert(&timer.source);
+            return;
+        }
+        let first =
+            self.timers.iter().find(|earlier| earlier.source == timer.source && earlier.cleared_at.is_none());
+        let is_endless = first.is_some_and(|first| {
+            !timer.is_by_input && (!is_certain || timer.set_at - first.set_at > LONGEST_SERIES_MS)
+        });
+        // After a press that did nothing, a timer can only have fallen into its wake by chance.
+        let is_by_chance = !is_certain
+            && self.page.changed_at.is_none()
+            && self.requests.is_empty()
+            && self.timers.is_empty();
+        let longest = if timer.repeats { LONGEST_INTERVAL_MS } else { LONGEST_TIMER_MS };
+        if is_endless || is_by_chance || timer.delay >= longest {
+            return;
+        }
+        self.timers.push(timer);
+        let due = timer.set_at + timer.delay;
+        if timer.repeats {
+            let end = timer.cleared_at.unwrap_or(timer.set_at + LONGEST_SERIES_MS);
+            self.add_work(due.min(end), end, false, "a timer of the page");
+        } else if timer.cleared_at.is_none_or(|cleared| cleared >= due) {
+            self.add_work(due, due, is_certain, "a timer of the page");
+        }
+    }
+
+    fn trace_animation(&mut self, animation: &PageAnimation) {
+        let matters =
+            !animation.is_cosmetic || self.page.changed_at.is_some() && !self.activity.actions().is_empty();
+        let is_short = animation.ends_at - animation.started_at <= LONGEST_SERIES_MS;
+        if matters && is_short && self.wake_at(animation.started_at).is_some() {
+            self.add_work(animation.ends_at, animation.ends_at, false, "an animation");
+        }
+    }
+
+    fn trace_message(&mut self, sent: &SocketMessage) {
+        let on_socket = || self.activity.messages().iter().filter(|message| message.socket == sent.socket);
+        let is_heartbeat = sent.shape.len() < 20
+            && ["ping", "pong", "heartbeat"].iter().any(|word| sent.shape.contains(word));
+        if is_heartbeat || sent.shape.is_empty() || sent.at < self.began_at || self.wake_at(sent.at).is_none()
+        {
+            return;
+        }
+        // What came twice without having been asked for is a ticker.
+        let is_unasked = |message: &SocketMessage| {
+            !on_socket().any(|asked| asked.is_sent && (asked.at..asked.at + REPLY_MS).contains(&message.at))
+        };
+        let is_ticker = |shape: &str| {
+            on_socket()
+                .filter(|earlier| earlier.at < sent.at && earlier.shape == shape && is_unasked(earlier))
+                .count()
+                > 1
+        };
+        let reply = on_socket()
+            .find(|message| !message.is_sent && message.at >= sent.at && !is_ticker(&message.shape));
+        let end = reply.map_or(sent.at + REPLY_MS, |reply| reply.at);
+        self.add_work(end, end, false, "a reply on a WebSocket");
+    }
+
+    /// A page that draws itself piece by piece is expected to keep its pace.
+    fn trace_growth(&mut self, at: Time) {
+        let gap = self.last_growth.map(|last| at - last).filter(|&gap| gap < LONGEST_GROWTH_GAP_MS);
+        let is_in_wake = self.wake_at(at).is_some();
+        let is_feed = self.activity.navigated_at().is_some() && at > self.began_at + LONGEST_SERIES_MS;
+        if !is_in_wake && (gap.is_none() || is_feed) {
+            return;
+        }
+        self.last_growth = Some(at);
+        self.wait_until(
+            at + gap.filter(|_| !is_in_wake).map_or(0.0, |gap| gap * 1.5),
+            "the page is still drawing",
+        );
+    }
+
+    fn pending(&self) -> Option<Pending> {
+        let PageActivity { now, parsed_at, busy, is_blank, .. } = self.page;
+        let is_fresh = *now < self.ends_at + LONGEST_SERIES_MS;
+        match (self.open_request, busy) {
+            (Some(Request { method, url, .. }), _) => {
+                Some(Pending::Request { method: method.clone(), url: url.clone() })
+            }
+            (_, Some(sign)) => Some(Pending::Other(sign.clone())),
+            _ if parsed_at.is_none() => Some(Pending::Other("the document".into())),
+            _ if *now < self.ends_at + QUIET_MS => Some(Pending::Other(self.last_work.into())),
+            _ => (*is_blank && is_fresh).then(|| Pending::Other("the page is still blank".into())),
+        }
+    }
+}
+
+/// Without the long numbers by which a page defeats caches.
+fn without_stamps(url: &str) -> String {
+    let is_stamp = |value: &str| value.len() > 8 && value.parse::<f64>().is_ok();
+    url.split(['=', '?', '&']).filter(|part| !is_stamp(part)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    /// A click from 10,000 to 10,010 ms.
+    #[derive(Default)]
+    struct Scene {
+        activity: Activity,
+        page: PageActivity,
+    }
+
+    impl Scene {
+        fn click(&mut self) -> &mut Self {
+            self.activity.begin_action(10_000.0, "T".into());
+            self.activity.end_action(10_010.0);
+            self
+        }
+
+        fn event(&mut self, stage: &str, at: Time, mut params: Value) -> &mut Self {
+            params["timestamp"] = (at / 1000.0).into();
+            self.activity.follow(&"S".into(), &format!("Network.{stage}"), params.to_string().as_bytes());
+            self
+        }
+
+        fn request(&mut self, call: &str, from: Time, to: Option<Time>) -> &mut Self {
+            let (method, path) = call.split_once(' ').unwrap();
+            let id = format!("{call} {from}");
+            let request = json!({ "method": method, "url": format!("http://app.test{path}") });
+            self.event(
+                "requestWillBeSent",
+                from,
+                json!({ "requestId": id, "type": "Fetch", "loaderId": "L", "request": request }),
+            );
+            if let Some(to) = to {
+                self.event("responseReceived", to, json!({ "requestId": id, "response": { "status": 200 } }));
+                self.event("loadingFinished", to, json!({ "requestId": id }));
+            }
+            self
+        }
+
+        fn message(&mut self, direction: &str, at: Time, text: &str) -> &mut Self {
+            self.event(
+                &format!("webSocketFrame{direction}"),
+                at,
+                json!({ "requestId": "W", "response": { "payloadData": text } }),
+            )
+        }
+
+        fn timer(&mut self, set_at: Time, delay: Time, is_by_input: bool) -> &mut Self {
+            self.page.timers.push(PageTimer {
+                set_at,
+                delay,
+                repeats: false,
+                cleared_at: None,
+                is_by_input,
+                source: delay.to_string(),
+            });
+            self
+        }
+
+        fn waits_at(&mut self, now: Time) -> bool {
+            self.page.now = now;
+            self.page.parsed_at = Some(0.0);
+            judge(&self.activity, &self.page).pending.is_some()
+        }
+    }
+
+    #[test]
+    fn a_dead_click_is_not_waited_for_though_a_clock_ticks_in_its_wake() {
+        assert!(!Scene::default().click().timer(10_005.0, 1000.0, false).waits_at(10_040.0));
+    }
+
+    #[test]
+    fn a_debounce_its_request_and_the_next_request_are_one_chain() {
+        let mut scene = Scene::default();
+        assert!(scene.click().timer(10_005.0, 800.0, true).waits_at(10_700.0));
+        assert!(
+            scene
+                .request("GET /search", 10_806.0, Some(11_000.0))
+                .request("GET /details", 11_010.0, Some(11_500.0))
+                .waits_at(11_510.0)
+        );
+        assert!(!scene.waits_at(11_530.0));
+    }
+
+    #[test]
+    fn a_toasts_timer_and_a_beacon_are_not_waited_for() {
+        assert!(
+            !Scene::default()
+                .click()
+                .timer(10_005.0, 3000.0, true)
+                .request("POST /api/track", 10_005.0, None)
+                .waits_at(10_040.0)
+        );
+    }
+
+    #[test]
+    fn a_poll_is_not_waited_for_but_the_actions_own_request_to_its_address_is() {
+        let polled = |next: Time| {
+            let mut scene = Scene::default();
+            scene.request("GET /items", next - 4000.0, Some(next - 3900.0)).request(
+                "GET /items",
+                next - 2000.0,
+                Some(next - 1900.0),
+            );
+            scene.click().request("GET /items", 10_005.0, None).waits_at(10_500.0)
+        };
+        assert_eq!([polled(10_005.0), polled(11_000.0)], [false, true]);
+    }
+
+    #[test]
+    fn a_long_poll_that_the_action_wakes_is_not_waited_for() {
+        let mut scene = Scene::default();
+        scene.request("GET /updates", 2000.0, Some(10_100.0)).click().request(
+            "POST /send",
+            10_005.0,
+            Some(10_100.0),
+        );
+        assert!(!scene.request("GET /updates", 10_105.0, None).waits_at(10_200.0));
+    }
+
+    #[test]
+    fn a_request_that_never_ends_is_waited_for_once() {
+        let mut scene = Scene::default();
+        assert!(scene.click().request("POST /save", 10_005.0, None).waits_at(15_000.0));
+        let caused = judge(&scene.activity, &scene.page).caused;
+        scene.activity.end_wait(&caused, true);
+        assert!(!scene.click().waits_at(15_100.0));
+        assert_eq!(scene.activity.unanswered().count(), 1);
+    }
+
+    #[test]
+    fn a_tickers_message_is_no_reply() {
+        let mut scene = Scene::default();
+        scene.message("Received", 9000.0, "tick 1").message("Received", 9500.0, "tick 2").click();
+        assert!(
+            scene
+                .message("Sent", 10_005.0, "order")
+                .message("Received", 10_050.0, "tick 3")
+                .waits_at(10_300.0)
+        );
+        assert!(!scene.message("Received", 10_400.0, "ordered").waits_at(10_430.0));
+    }
+}

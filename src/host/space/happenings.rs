@@ -1,0 +1,96 @@
+//! What has happened in a tab since its last look, beside its requests.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use crate::host::cdp;
+use crate::host::ids::TargetId;
+
+const MOST_KEPT: usize = 20;
+const LONGEST_ERROR: usize = 200;
+const MOST_BACKGROUND_ADDRESSES: usize = 200;
+
+#[derive(Clone, PartialEq)]
+pub enum Happening {
+    Error(String),
+    Dialog {
+        kind: String,
+        message: String,
+        was_accepted: bool,
+    },
+    Popup(TargetId),
+    /// Without a path while it runs, and with an error if it has failed.
+    Download {
+        name: String,
+        path: Option<Result<PathBuf, ()>>,
+    },
+}
+
+#[derive(Default)]
+pub struct Happenings {
+    unreported: Vec<Happening>,
+    /// The background writes and the errors that a look has already counted.
+    counted: HashSet<String>,
+    /// Whether an action has come since the last look.
+    has_acted: bool,
+}
+
+impl Happenings {
+    pub fn add(&mut self, happening: Happening) {
+        if let Happening::Download { name, .. } = &happening {
+            self.unreported
+                .retain(|earlier| *earlier != Happening::Download { name: name.clone(), path: None });
+        }
+        if self.unreported.len() < MOST_KEPT && !self.unreported.contains(&happening) {
+            self.unreported.push(happening);
+        }
+    }
+
+    /// Takes the parameters of `Runtime.exceptionThrown`.
+    pub fn add_error(&mut self, params: &[u8]) -> Option<()> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Thrown {
+            exception_details: serde_json::Value,
+        }
+        let details =
+            (self.unreported.len() < MOST_KEPT).then(|| cdp::read::<Thrown>(params))??.exception_details;
+        let texts = [&details["exception"]["description"], &details["exception"]["value"], &details["text"]];
+        let first_line = texts.into_iter().find_map(|text| text.as_str())?.lines().next()?;
+        self.add(Happening::Error(first_line.chars().take(LONGEST_ERROR).collect()));
+        Some(())
+    }
+
+    pub fn note_action(&mut self) {
+        self.has_acted = true;
+    }
+
+    pub fn has_acted(&self) -> bool {
+        self.has_acted
+    }
+
+    pub fn running_download(&self) -> Option<&str> {
+        self.unreported.iter().find_map(|happening| match happening {
+            Happening::Download { name, path: None } => Some(name.as_str()),
+            _ => None,
+        })
+    }
+
+    pub fn popups(&self) -> impl Iterator<Item = &TargetId> {
+        self.unreported.iter().filter_map(|happening| {
+            if let Happening::Popup(target) = happening { Some(target) } else { None }
+        })
+    }
+
+    /// Returns whether this is the first time.
+    pub fn count_once(&mut self, what: &str) -> bool {
+        self.counted.len() < MOST_BACKGROUND_ADDRESSES && self.counted.insert(what.into())
+    }
+
+    pub fn take(&mut self) -> Vec<Happening> {
+        self.has_acted = false;
+        std::mem::take(&mut self.unreported)
+    }
+}
