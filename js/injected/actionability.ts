@@ -1,5 +1,7 @@
 // Decides whether an element is ready for input, and where to point at it.
 import { closest, isCheckable, isEnabled, isVisible, shadowOf, descriptionOf } from "./dom.js";
+import { RECORDS } from "./refs/records.js";
+import { hasChangedMeaning } from "./refs/table.js";
 import type { Actionability, Attempt, Needs, Point } from "./types.js";
 
 const RECEIVERS = "button, a, [role=button], [role=link]";
@@ -20,6 +22,8 @@ const MOVING_STYLE = /(^|[\s;])(transform|translate|left|top|right|bottom|inset|
 /** The script may never come back, and the user's own clicks must get through. */
 const GUARD_LIFE_MS = 2000;
 
+const REUSED = "the page has given the element to something else";
+
 const seenMoving = new WeakSet<Element>();
 let guard: { stop: AbortController; miss?: string | null } | undefined;
 
@@ -31,9 +35,17 @@ export function checkActionability(given: Element, needs: Needs): Attempt<Action
   const placeBefore = placeOf(element);
   const isClear = bringIntoView(element, needs);
   const place = placeOf(element);
+  if (
+    hasChangedMeaning(given) ||
+    (needs.textBeforeScroll !== undefined && needs.textBeforeScroll !== textAround(given))
+  )
+    return { waiting: REUSED };
+  // A virtual list gives its nodes to other rows when it is scrolled, a frame later.
+  if (place !== placeBefore && needs.lastPlace === undefined && !needs.inFrame)
+    return { value: { place, wasMoving: seenMoving.has(element), textBeforeScroll: textAround(given) } };
   if (needs.still && !needs.force) {
     // The browser routes input to a frame by what was last drawn, and a scroll takes some frames to get there.
-    if (needs.lastPlace === undefined && (place !== placeBefore || needs.inFrame || mayBeMoving(element)))
+    if (needs.lastPlace === undefined && (needs.inFrame || mayBeMoving(element)))
       return { value: { place, wasMoving: seenMoving.has(element) } };
     if (needs.lastPlace !== undefined && needs.lastPlace !== place) {
       seenMoving.add(element);
@@ -69,6 +81,10 @@ function bringIntoView(element: Element, needs: Needs): boolean {
   const { x, y } = pointOn(element, needs);
   if (!inViewport({ x, y })) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
   return false;
+}
+
+function textAround(element: Element): string {
+  return (element.closest(RECORDS) ?? element).textContent?.slice(0, 200) ?? "";
 }
 
 function placeOf(element: Element): string {
@@ -170,7 +186,8 @@ function guardPress(element: Element, point: Point): void {
     if (event.type === "pointerdown" && performance.now() > expiry) return own.stop.abort();
     if (!isTrusted || Math.hypot(clientX - point.x, clientY - point.y) > 2) return;
     if (own.miss === undefined) {
-      const cover = element.isConnected ? coverAt(element, point) : "keeps being replaced";
+      const cover =
+        element.isConnected && !hasChangedMeaning(element) ? coverAt(element, point) : "keeps being replaced";
       own.miss = cover && `${descriptionOf(element)} ${cover}`;
     }
     if (!own.miss) return;

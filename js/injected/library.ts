@@ -1,6 +1,7 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
-// Nothing here waits on a timer, since none fires where scripts are disabled.
+// No call waits on a timer, since none fires where scripts are disabled.
 import { checkActionability, endGuard, isInPlainView, outOfFrame } from "./actionability.js";
+import { beginAction, endWait, pageActivity } from "./activity/log.js";
 import * as controls from "./controls.js";
 import { descendants, isEditable, isEnabled, isVisible, noteShadowNodes, descriptionOf } from "./dom.js";
 import * as fields from "./fields.js";
@@ -10,8 +11,8 @@ import { nearestMatches } from "./nearest.js";
 import { elementOf, serialOf } from "./nodes.js";
 import { content, measureView, scrollPageBy } from "./page.js";
 import { runQueries } from "./query.js";
-import { bindNodeId, bindRefs, elementOfRef, foldOf, forgetRefs } from "./refs.js";
-import { capture } from "./snapshot/capture.js";
+import { bindNodeId, bindRefs, elementOfRef, explainRef, foldOf, forgetReach, forgetRefs } from "./refs/table.js";
+import { beginNewContent, capture } from "./snapshot/capture.js";
 import { findDelegatedHandlers, noteListeners } from "./snapshot/clickable.js";
 import { innerTextOf } from "./text.js";
 import type { Needs, Point, Query, Serial, Verdict } from "./types.js";
@@ -54,7 +55,9 @@ function find(
   scopes: Serial[] | null,
 ): { serials: Serial[]; hasFrames: boolean } | { invalid: string } {
   try {
-    const serials = runQueries(scopes?.map(elementOf) ?? [document], queries).map(serialOf);
+    const found = runQueries(scopes?.map(elementOf) ?? [document], queries);
+    if (queries[0]?.kind !== "ref" && queries[0]?.kind !== "usable") found.forEach(forgetReach);
+    const serials = found.map(serialOf);
     const hasFrames =
       serials.length === 0 && (window.length > 0 || descendants(document).some((one) => one.localName === "iframe"));
     return { serials, hasFrames };
@@ -132,7 +135,14 @@ const functions = {
   drawMarks,
   capture,
   bindRefs,
-  forgetRefs,
+  explainRef,
+  beginNewContent() {
+    forgetRefs();
+    beginNewContent();
+  },
+  beginAction,
+  pageActivity,
+  endWait,
   isPresent: () => true,
   hasFold: (ref: number) => foldOf(ref) !== undefined,
   delegationProbe: () => `function () { return (${findDelegatedHandlers})(this) }`,
@@ -155,8 +165,8 @@ const withNodes = {
 
 export type NodeFunction = keyof typeof withNodes;
 
-function callWithJson(name: "capture" | "bindRefs" | "delegationProbe", argument: string): string {
-  return JSON.stringify(functions[name](JSON.parse(argument) as never) ?? null);
+function callWithJson(name: keyof Library, argument: string): string {
+  return JSON.stringify(Reflect.apply(functions[name], undefined, [JSON.parse(argument)]) ?? null);
 }
 
 Object.assign(globalThis, { egoNative: { ...functions, ...withNodes, callWithJson } });

@@ -1,15 +1,12 @@
 // Draws the refs on a picture of the page, on a canvas that is never part of the page.
 import { coverOf } from "./actionability.js";
 import { isVisible } from "./dom.js";
-import { elementOfRef } from "./refs.js";
-import type { Box } from "./types.js";
+import { elementOfRef } from "./refs/table.js";
+import { type Mark, placeTags } from "./tags.js";
 
-export interface Mark extends Box {
-  ref: number;
-}
+export type { Mark };
 
 const COLORS = ["#d1242f", "#0969da", "#1a7f37", "#8250df", "#bc4c00"];
-const TAG_HEIGHT = 14;
 
 /** Of the refs that this document has and that can be seen, in its viewport's coordinates. */
 export function marksOf(refs: number[]): Mark[] {
@@ -30,14 +27,19 @@ export async function drawMarks(png: string, marks: Mark[]): Promise<string> {
   ) as CanvasRenderingContext2D;
   pen.drawImage(picture, 0, 0);
   pen.font = "bold 11px sans-serif";
-  for (const [index, { ref, x, y, width, height }] of marks.entries()) {
-    pen.strokeStyle = pen.fillStyle = COLORS[index % COLORS.length] as string;
+  const colorOf = (index: number) => COLORS[index % COLORS.length] as string;
+  for (const [index, { x, y, width, height }] of marks.entries()) {
+    pen.strokeStyle = colorOf(index);
     pen.strokeRect(x, y, width, height);
-    const tag = `@${ref}`;
-    const top = y >= TAG_HEIGHT ? y - TAG_HEIGHT + 2 : y;
-    pen.fillRect(x, top, pen.measureText(tag).width + 4, TAG_HEIGHT);
+  }
+  const tags = placeTags(marks, (ref) => pen.measureText(`@${ref}`).width + 4, picture);
+  for (const [index, { ref, x, y, width, height }] of tags.entries()) {
+    const mark = marks[index] as Mark;
+    pen.strokeStyle = pen.fillStyle = colorOf(index);
+    pen.stroke(new Path2D(`M${x} ${y + height / 2}L${mark.x} ${mark.y}`));
+    pen.fillRect(x, y, width, height);
     pen.fillStyle = "#fff";
-    pen.fillText(tag, x + 2, top + 11);
+    pen.fillText(`@${ref}`, x + 2, y + 11);
   }
   return canvas.toDataURL().slice("data:image/png;base64,".length);
 }

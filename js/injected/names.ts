@@ -29,6 +29,16 @@ export function nameOf(element: Element, role: string, shown = true, withContent
   return { text: collapse(text), from };
 }
 
+/** The name that it has while it shows. */
+export function nameEvenIfHidden(element: Element, role: string): string {
+  const walk = {
+    shown: true,
+    seen: new Set([element]),
+    withHidden: getComputedStyle(element).visibility !== "visible",
+  };
+  return collapse(alternative(element, walk, NAMED_BY_CONTENTS.has(role), {}, 0).text);
+}
+
 function alternative(element: Element, walk: Walk, withContents: boolean, decoration: Decoration, depth: number): Name {
   const referred = walk.inLabelledBy ? "" : labelledBy(element, walk);
   if (referred.trim()) return { text: referred, from: "label" };

@@ -1,9 +1,10 @@
 // Runs a chain of queries in this document.
 import { coverOf } from "./actionability.js";
+import { labelBeside } from "./beside.js";
 import { descendants, isEnabled, isInside, isVisible, parentOf, shadowOf } from "./dom.js";
 import { labelsOfControl } from "./labels.js";
 import { nameOf } from "./names.js";
-import { elementOfRef } from "./refs.js";
+import { elementOfRef } from "./refs/table.js";
 import { canonicalRole, DATE_ROLES, isExposed, roleOf } from "./roles.js";
 import { byCss, byXpath, type Scope } from "./selectors.js";
 import { levelOf, statesOf } from "./states.js";
@@ -91,7 +92,10 @@ function hasRole(element: Element, { role: wanted, name, states }: Query & { kin
   // The compact snapshot leaves the glyphs of icon fonts out of a name.
   const spell = (shown: boolean) => nameOf(element, role, shown).text;
   const withoutGlyphs = () => spell(true).replace(/\p{Private_Use}/gu, "");
-  if (name && !fitsEitherSpelling(spell, name) && !fits(withoutGlyphs(), name)) return false;
+  // It also names a field by the label beside it.
+  const beside = () =>
+    element.matches("input, select, textarea") && !spell(false) ? (labelBeside(element)?.text ?? null) : null;
+  if (name && !fitsEitherSpelling(spell, name) && !fits(withoutGlyphs(), name) && !fits(beside(), name)) return false;
   if (states.level !== undefined && levelOf(element) !== states.level) return false;
   return STATES.every(
     (state) => states[state] === undefined || statesOf(element, role, true).includes(state) === states[state],

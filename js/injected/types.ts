@@ -60,10 +60,12 @@ export interface Needs {
   inFrame?: Point;
   /** Where the element was a frame ago. */
   lastPlace?: string;
+  /** What its row said before it was scrolled to. */
+  textBeforeScroll?: string;
 }
 
 /** An element that may be moving has to be looked at again, after a frame has been drawn. */
-export type Actionability = Point | { place: string; wasMoving: boolean };
+export type Actionability = Point | { place: string; wasMoving: boolean; textBeforeScroll?: string };
 
 export interface OptionChoice {
   value?: string;

@@ -8,6 +8,7 @@ export type Cue = "listens" | "delegated" | "points" | "drags" | "scrolls";
 const ACTION_ATTRIBUTE =
   /^(on(click|dblclick|mousedown|pointerdown)|jsaction|(data-)?ng-click|(x-on:|@|wire:|phx-|on:)click.*|hx-(get|post|put|patch|delete)|data-(bs-)?(toggle|dismiss|action|href|widget|card-widget))$/;
 const LEAST_SCROLL = 8;
+const LEAST_LIST_ROW = 20;
 
 let listening = new WeakSet<Node>();
 
@@ -53,6 +54,26 @@ export function moreToScroll(element: Element, style: CSSStyleDeclaration): stri
     : [];
 }
 
+/** The same for a list that clips what it holds, and scrolls by a script of its own. */
+export function moreToWheel(element: Element, style: CSSStyleDeclaration): string[] {
+  if (style.overflowY !== "hidden" || element.childElementCount === 0 || element === document.body) return [];
+  const { scrollTop, scrollHeight, clientHeight } = element;
+  if (clientHeight < 2 * LEAST_LIST_ROW || scrollHeight < clientHeight + LEAST_LIST_ROW) return [];
+  const entries = [...element.querySelectorAll(":scope > *, :scope > * > *")].slice(0, 4);
+  if (
+    !entries.some(
+      (entry) =>
+        entry.childElementCount > 1 &&
+        [entry, entry.children[0] as Element].some((one) => getComputedStyle(one).position === "absolute"),
+    )
+  )
+    return [];
+  return [
+    scrollTop >= LEAST_SCROLL ? "above" : [],
+    scrollHeight - clientHeight - scrollTop >= LEAST_SCROLL ? "below" : [],
+  ].flat();
+}
+
 /** A list that listens does so for its items. */
 export function delegatesOf(element: Element): Element[] {
   if (!listening.has(element)) return [];
@@ -61,6 +82,8 @@ export function delegatesOf(element: Element): Element[] {
       ? [...element.tBodies].flatMap((body) => [...body.rows])
       : [...element.children];
   const [first] = items;
+  // A row that listens does so for itself.
+  if (first?.matches("td, th, [role=cell], [role=gridcell]")) return [];
   const isLikeFirst = (item: Element) =>
     item.localName === first?.localName && item.classList[0] === first.classList[0];
   const isItem = (item: Element) =>

@@ -1,7 +1,8 @@
 // What the hub is told of one node.
 import { descendants } from "../dom.js";
 import { nameOf } from "../names.js";
-import { describeForRef } from "../refs.js";
+import { MeaningReader } from "../refs/reading.js";
+import { knownOf, matchRefs } from "../refs/table.js";
 import { isExposed, roleOf } from "../roles.js";
 import { levelOf, statesOf, valueOf } from "../states.js";
 import type { Decoration } from "../text.js";
@@ -25,6 +26,16 @@ export interface Line {
   inView?: boolean;
   ref?: number;
   nodeId?: number;
+  /** States that only styling shows. */
+  looks?: string[];
+  /** Only a snapshot of the page as it is seen has this line. */
+  isOnlySeen?: boolean;
+  /** It is under a modal. */
+  isCovered?: boolean;
+  /** For a look: the line of the page that it is in, its run of text, and what it means, if nothing else does. */
+  row?: number;
+  flow?: number;
+  meaning?: string;
 }
 
 export function describe(line: Line, element: Element, isNative: boolean, { struck }: Decoration): void {
@@ -57,6 +68,18 @@ export function markUnique(controls: Map<Element, Line>): void {
     line.unique = isOnlyWith(`${line.role} ${line.name}`) || undefined;
     if (element instanceof HTMLAnchorElement)
       line.uniqueUrl = isOnlyWith(element.pathname + element.search + element.hash) || undefined;
-    describeForRef(element, line.role, line.name ?? "", Boolean(line.unique));
+  }
+}
+
+/** Gives each control the ref that it has, or that its meaning had. `names` are the accessible names that are known. */
+export function addRefs(controls: Map<Element, Line>, names: Map<Element, string>, withMeanings: boolean): void {
+  const reader = new MeaningReader();
+  const sightings = matchRefs(
+    [...controls.keys()].map((element) => [element, reader.read(element, undefined, names.get(element))]),
+  );
+  for (const [index, [element, line]] of [...controls].entries()) {
+    const sighting = sightings[index];
+    Object.assign(line, knownOf(element));
+    if (withMeanings && sighting?.twins === 1) line.meaning = sighting.key;
   }
 }

@@ -1,6 +1,5 @@
-// What of the page can be seen: the part that no container clips, and what lies over it.
-import { hitAt } from "../actionability.js";
-import { childrenOf, closest, collapse, descendants, isInside, parentOf, descriptionOf } from "../dom.js";
+// What of the page can be seen: the part that no container clips, in the order in which it is drawn.
+import { childrenOf, descendants, parentOf } from "../dom.js";
 
 export interface Rect {
   left: number;
@@ -14,9 +13,6 @@ export interface Clip {
   flow: Rect;
   absolute: Rect;
 }
-
-const SAMPLED_CONTROLS = 16;
-const LEAST_COVERAGE = 0.8;
 
 export function viewport(): Rect {
   return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
@@ -70,40 +66,6 @@ export function textBox(node: Text): Rect {
   const range = new Range();
   range.selectNodeContents(node);
   return range.getBoundingClientRect();
-}
-
-/** Names the layer, if one lies over the page's own content, or hides it from assistive technology. */
-export function findOverlay(content: Element[]): string | undefined {
-  const fillsViewport = (element: Element) => {
-    const { width, height } = element.getBoundingClientRect();
-    return (
-      width * height >= innerWidth * innerHeight * LEAST_COVERAGE &&
-      /fixed|absolute/.test(getComputedStyle(element).position)
-    );
-  };
-  const layer =
-    closest(document.elementFromPoint(innerWidth / 2, innerHeight / 2), fillsViewport) ??
-    closest(document.elementFromPoint(2, innerHeight / 2), fillsViewport);
-  if (!layer) return undefined;
-  const dialog = [
-    ...document.querySelectorAll("[aria-modal=true], [role=dialog], [role=alertdialog], dialog[open]"),
-  ].findLast((one) => one.checkVisibility());
-  const outside = content.filter(
-    (element) => !isInside(element, layer) && !(dialog && isInside(element, dialog)) && !isInside(layer, element),
-  );
-  const isUnder = (element: Element) => {
-    const { x, y, width, height } = element.getBoundingClientRect();
-    return isInside(hitAt(document, { x: x + width / 2, y: y + height / 2 }) ?? null, layer);
-  };
-  const seen = outside
-    .filter((element) => overlaps(element.getBoundingClientRect(), viewport()))
-    .slice(0, SAMPLED_CONTROLS);
-  return dialog || seen.filter(isUnder).length > seen.length / 2 ? titleOf(dialog ?? layer) : undefined;
-}
-
-export function titleOf(layer: Element): string {
-  const title = layer.ariaLabel ?? (layer.querySelector("h1, h2, h3, h4, h5, h6") ?? layer).textContent;
-  return collapse(title ?? "").slice(0, 60) || descriptionOf(layer);
 }
 
 export function isLayoutTable(table: HTMLTableElement): boolean {

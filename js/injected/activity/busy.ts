@@ -1,0 +1,56 @@
+// Whether the page says that it is at work.
+import { collapse, isVisible } from "../dom.js";
+import { overlaps, viewport } from "../snapshot/view.js";
+
+const DECLARED = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
+const SUSPECTS =
+  "[class*=spin i], [class*=loading i], [class*=loader i], [class*=skeleton i], [class*=shimmer i], [data-testid*=skeleton i], [data-testid*=running i]";
+const BUSY_WORDS =
+  /^(loading|saving|processing|searching|submitting|sending|uploading|fetching|connecting|working|running|updating|deleting|generating|please wait)\b[\w ]{0,24}(\.{2,}|…)$|^(loading|please wait)\W*$/i;
+const MOST_TEXTS = 400;
+
+/** These were busy for a whole wait, and so are part of the page. */
+const permanent = new WeakSet<Element>();
+let latest: Element[] = [];
+
+function isSeen(element: Element): boolean {
+  if (permanent.has(element) || !isVisible(element) || !element.checkVisibility({ opacityProperty: true }))
+    return false;
+  return overlaps(element.getBoundingClientRect(), viewport());
+}
+
+function spins(element: Element): boolean {
+  return element
+    .getAnimations({ subtree: true })
+    .some(
+      (animation) => animation.playState === "running" && animation.effect?.getComputedTiming().iterations === Infinity,
+    );
+}
+
+function busyIn(scope: Element): Element[] {
+  const matching = (selector: string) => [
+    ...(scope.matches(selector) ? [scope] : []),
+    ...scope.querySelectorAll(selector),
+  ];
+  const isSign = (one: Element) => (one.textContent?.trim().length ?? 0) < 40 && spins(one);
+  const found = [...matching(DECLARED), ...matching(SUSPECTS).slice(0, 50).filter(isSign)];
+  const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
+  for (let count = 0, node = texts.nextNode(); node && count < MOST_TEXTS; count++, node = texts.nextNode())
+    if (node.parentElement && BUSY_WORDS.test(node.nodeValue?.trim() ?? "")) found.push(node.parentElement);
+  return found.filter(isSeen);
+}
+
+/** In words, for the first sign in any of `scopes`. */
+export function busySign(scopes: Iterable<Element>): string | undefined {
+  latest = [...scopes].filter((scope) => scope.isConnected).flatMap(busyIn);
+  const text = latest.map((one) => collapse(one.textContent ?? "")).find((words) => BUSY_WORDS.test(words));
+  return latest.length === 0
+    ? undefined
+    : text
+      ? `the page says ${JSON.stringify(text)}`
+      : "the page shows that it is busy";
+}
+
+export function acceptBusySigns(): void {
+  for (const element of latest) permanent.add(element);
+}

@@ -1,0 +1,56 @@
+// The text that a person takes for a field's label, where the page has not tied the two together.
+import { collapse, isVisible, parentOf } from "./dom.js";
+import { roleOf } from "./roles.js";
+
+const CONTROLS =
+  "input:not([type=hidden]), select, textarea, button, a[href], [role=combobox], [role=switch], [role=slider]";
+const LONGEST_LABEL = 60;
+const HIGHEST_WRAPPER = 7;
+
+export interface Label {
+  text: string;
+  /** It is a `<label>`, and so says more than a placeholder does. */
+  isDeclared: boolean;
+}
+
+export function labelBeside(field: Element): Label | undefined {
+  const follows = /^(checkbox|radio)$/.test(roleOf(field));
+  for (let at: Element | null = field, level = 0; at && level < HIGHEST_WRAPPER; at = parentOf(at), level++) {
+    // In a table of data, the cell before is a value.
+    if (at.matches("td, [role=gridcell], [role=cell]") && at.parentElement?.childElementCount !== 2) return undefined;
+    if (at.matches("tr, li, form, body")) return undefined;
+    const before = neighbour(at, "previousSibling");
+    const label = (follows && labelIn(neighbour(at, "nextSibling"), field)) || labelIn(before, field);
+    if (label || (before instanceof Element && holdsControl(before))) return label;
+  }
+  return undefined;
+}
+
+function holdsControl(element: Element): boolean {
+  return element.matches(CONTROLS) || element.querySelector(CONTROLS) !== null;
+}
+
+function neighbour(element: Element, direction: "previousSibling" | "nextSibling"): Node | null {
+  const isBlank = (node: Node) =>
+    node instanceof Comment || (!node.textContent?.trim() && !(node instanceof Element && holdsControl(node)));
+  let node = element[direction];
+  while (node && isBlank(node)) node = node[direction];
+  return node;
+}
+
+function labelIn(node: Node | null, field: Element): Label | undefined {
+  const text = collapse(node?.textContent?.slice(0, 500) ?? "");
+  if (text.length > LONGEST_LABEL || !/\p{L}/u.test(text)) return undefined;
+  if (!(node instanceof Element)) return { text, isDeclared: false };
+  if (holdsControl(node) || node.matches("h1, h2, script, style") || !isVisible(node) || covers(node, field))
+    return undefined;
+  return { text, isDeclared: node.matches("label") || node.querySelector("label") !== null };
+}
+
+/** Such text is the widget's own placeholder or value. */
+function covers(element: Element, field: Element): boolean {
+  const [one, other] = [element.getBoundingClientRect(), field.getBoundingClientRect()];
+  return (
+    one.left < other.right - 2 && one.right > other.left + 2 && one.top < other.bottom - 2 && one.bottom > other.top + 2
+  );
+}

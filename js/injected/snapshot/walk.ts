@@ -1,0 +1,488 @@
+// Walks the document as it is drawn, and describes each node that may be worth a line. The hub makes the text.
+import { labelBeside } from "../beside.js";
+import { collapse, isCheckable } from "../dom.js";
+import { HoverRules } from "../hover.js";
+import { generatedText, nameEvenIfHidden, nameOf } from "../names.js";
+import { serialOf } from "../nodes.js";
+import { ACTIONABLE_ROLES, isFocusable, NAMED_BY_CONTENTS, roleOf } from "../roles.js";
+import { asShown, type Decoration, decorationOf, NOT_TEXT } from "../text.js";
+import { Appearances, dotColorOf, isLigature, partHeld, withoutLigatures } from "./appearance.js";
+import {
+  type Cue,
+  cueOf,
+  delegatesOf,
+  hasArea,
+  hiddenControlOf,
+  hintFor,
+  isWorthARef,
+  moreToScroll,
+  moreToWheel,
+} from "./clickable.js";
+import { Layout } from "./layout.js";
+import { addRefs, describe, type Line, markUnique } from "./lines.js";
+import {
+  areaFor,
+  type Clip,
+  clipInside,
+  drawnChildren,
+  findHoldersOfPlaced,
+  isFarFromView,
+  isLayoutTable,
+  overlaps,
+  textBox,
+} from "./view.js";
+
+export interface WalkOptions {
+  viewportOnly: boolean;
+  /** It also tells what only the eye can: styles, labels beside fields, and what is hidden from assistive technology. */
+  asSeen: boolean;
+  /** It also tells which nodes stand on one line. */
+  withRows: boolean;
+  /** It gives each control's meaning, and no locators. */
+  forLook: boolean;
+}
+
+interface Context {
+  depth: number;
+  decoration: Decoration;
+  cursor: string;
+  /** Inside a link, button or the like, whose parts need no refs of their own. */
+  inControl: boolean;
+  inLayoutTable: boolean;
+  /** The nearest block. */
+  block: Element;
+  /** Inside something that is hidden from assistive technology, or that shows only under the pointer. */
+  isOnlySeen: boolean;
+  needsHover: boolean;
+  /** Only when positions matter. */
+  clip: Clip | undefined;
+}
+
+/** Text runs on through these, and without a name the others are only wrappers. */
+const UNSAID_ROLES =
+  /^(|none|generic|caption|code|deletion|emphasis|group|image|insertion|paragraph|rowgroup|strong|subscript|superscript|time)$/;
+const LEAVES = /^(input|textarea|img|iframe|frame|video|audio|progress|meter|option|object|embed)$/;
+/** Code editors hide their lines from assistive technology, which is meant to read their hidden input. */
+const CODE_LINES = ".view-lines, .ace_text-layer, .CodeMirror-code, .cm-content";
+const POINTING_CURSORS = /^(pointer|grab|move)$/;
+const LONGEST_OWN_NAME = 100;
+const DEEPEST = 1200;
+const FIELD_ROLES =
+  /^(textbox|searchbox|spinbutton|combobox|listbox|slider|checkbox|radio|switch|Date|DateTime|InputTime|ColorWell)$/;
+const LIST_ROLES = /^(table|grid|treegrid|list|listbox|feed|tree|menu)$/;
+const CONTROLS = "a[href], button, [role=button], [role=menuitem], [onclick]";
+/** More would be a whole menu, which a hover opens. */
+const MOST_SHOWN_ON_HOVER = 8;
+
+export class Walk {
+  readonly content: Element[] = [];
+  readonly #lines: Line[] = [];
+  readonly #controls = new Map<Element, Line>();
+  readonly #delegates = new Set<Element>();
+  readonly #names = new Map<Element, string>();
+  readonly #forLook: boolean;
+  readonly #viewportOnly: boolean;
+  readonly #seen: { appearances: Appearances; hover: HoverRules } | undefined;
+  readonly #layout: Layout | undefined;
+  readonly #holdersOfPlaced: Set<Element> | undefined;
+  /** The line that the next text goes on in. */
+  #run: Line | undefined;
+  readonly #preformatted = new Set<Line>();
+  /** How much text there has been outside of any control, and how many controls. */
+  #looseText = 0;
+  #controlCount = 0;
+
+  constructor({ viewportOnly, asSeen, withRows, forLook }: WalkOptions, root: Element | null) {
+    this.#holdersOfPlaced = viewportOnly && root ? findHoldersOfPlaced(root) : undefined;
+    this.#viewportOnly = viewportOnly;
+    this.#seen = asSeen ? { appearances: new Appearances(), hover: new HoverRules() } : undefined;
+    this.#layout = withRows ? new Layout(this.#lines) : undefined;
+    this.#forLook = forLook;
+  }
+
+  start(root: Element, clip: Clip | undefined): void {
+    const flags = { inControl: false, inLayoutTable: false, isOnlySeen: false, needsHover: false };
+    this.#visit(root, { depth: 0, decoration: {}, cursor: "", block: root, clip, ...flags }, 0);
+  }
+
+  #visit(element: Element, outer: Context, nesting: number): void {
+    const tag = element.localName;
+    if (NOT_TEXT.has(tag) || nesting > DEEPEST || element.hasAttribute("inert")) return;
+    const style = getComputedStyle(element);
+    const { display } = style;
+    if (
+      this.#seen &&
+      !outer.inControl &&
+      (display === "none" || style.visibility === "hidden") &&
+      this.#seen.hover.shows(element)
+    )
+      return this.#addHoverControls(element, outer);
+    if (display === "none") return;
+    if (tag === "br") return this.#breakLine(style);
+    const first = this.#lines.length;
+    const breaksFlow = !display.startsWith("inline") && display !== "contents";
+    if (breaksFlow) this.#layout?.breakFlow();
+    this.#describe(element, style, outer, nesting);
+    if (breaksFlow) this.#layout?.breakFlow();
+    if (display !== "inline") this.#layout?.close(element, first);
+  }
+
+  #describe(element: Element, style: CSSStyleDeclaration, outer: Context, nesting: number): void {
+    const tag = element.localName;
+    const { display } = style;
+
+    const box =
+      outer.clip && display !== "contents" && !/^opt(ion|group)$/.test(tag)
+        ? element.getBoundingClientRect()
+        : undefined;
+    if (box && this.#holdersOfPlaced?.has(element) === false && isFarFromView(element, box))
+      return void (this.#run = undefined);
+    const inView = outer.clip && (!box || overlaps(box, areaFor(style, outer.clip)));
+    const isShown = style.visibility === "visible" && (inView || !this.#viewportOnly);
+    const context = { ...outer, clip: box && outer.clip ? clipInside(element, style, box, outer.clip) : outer.clip };
+    const isBlock = display !== "inline" && display !== "contents";
+    if (isBlock) context.block = element;
+    if (!isShown) return this.#visitChildren(element, style, context, nesting, isBlock);
+
+    context.cursor = style.cursor;
+    context.decoration = decorationOf(element, style, outer.decoration);
+    if (tag === "table") context.inLayoutTable = isLayoutTable(element as HTMLTableElement);
+    const control = hiddenControlOf(element);
+    let role = roleOf(control ?? element);
+    if (context.inLayoutTable && /^(table|tr|td)$/.test(tag) && !element.hasAttribute("role")) role = "";
+    const isNative = control !== undefined || isNativelyActionable(element, role);
+    const startsPointer = context.cursor !== outer.cursor && POINTING_CURSORS.test(context.cursor);
+    const cue = isNative || outer.inControl ? undefined : this.#cueOf(element, style, startsPointer);
+    if (element.matches(CODE_LINES)) return this.#addCode(element, role, outer.depth, inView);
+    if (this.#seen && this.#isOnlyDecoration(element, style, context, Boolean(cue || isNative))) return;
+    if (element.ariaHidden === "true") {
+      if (cue && cue !== "scrolls" && !(this.#seen && element.querySelector(CONTROLS)))
+        return this.#addHiddenIcon(element, outer.depth, inView);
+      if (!this.#seen || outer.inControl || !isPlainlyVisible(element, style)) return;
+      context.isOnlySeen = true;
+    }
+    if (this.#seen && !outer.inControl && !context.needsHover)
+      context.needsHover = this.#showsOnHover(element, style, isBlock || isNative);
+
+    const mayBeNamed =
+      !UNSAID_ROLES.test(role) || role === "image" || role === "group" || element.hasAttribute("aria-label");
+    const name =
+      isNative || mayBeNamed || cue
+        ? nameOf(control ?? element, role, true, isNative && NAMED_BY_CONTENTS.has(role))
+        : undefined;
+    if (!isNative && !cue && UNSAID_ROLES.test(role) && !name?.text)
+      return this.#visitChildren(element, style, context, nesting, isBlock);
+
+    const line = this.#add(element, {
+      depth: outer.depth,
+      role: role || "generic",
+      name: name?.text,
+      nameFrom: name?.from,
+      inView,
+      isOnlySeen: context.isOnlySeen || undefined,
+    });
+    if (
+      name?.text &&
+      !control &&
+      /^(link|button|checkbox|radio|tab|menuitem|textbox)$/.test(role) &&
+      !(element as HTMLElement).isContentEditable
+    )
+      this.#names.set(element, name.text);
+    if (this.#seen) nameAsSeen(line, element);
+    describe(line, control ?? element, isNative, context.decoration);
+    const first = this.#lines.length;
+    const textBefore = this.#looseText;
+    const controlsBefore = this.#controlCount;
+    const inControl =
+      outer.inControl ||
+      (isNative && NAMED_BY_CONTENTS.has(role) && !/^(treeitem|row|gridcell|cell|columnheader|option)$/.test(role));
+    this.#visitChildren(
+      element,
+      style,
+      { ...context, depth: outer.depth + 1, decoration: {}, inControl },
+      nesting,
+      true,
+    );
+    const holdsControls = this.#controlCount > controlsBefore;
+    const hasOwnText = this.#looseText > textBefore;
+    // A `tabindex` alone also marks the guards and wrappers by which a widget steers the focus.
+    const isOnlyFocusable = isNative && role === "" && !element.matches("[contenteditable], video, audio");
+    const isIdle =
+      isOnlyFocusable &&
+      moreToScroll(element, style).length === 0 &&
+      (holdsControls ? !hasOwnText : !line.name && !hasOwnText && !hasArea(element));
+    if ((isNative && !isIdle) || (cue && isWorthARef(element, cue, holdsControls, hasOwnText))) {
+      // Its name would only repeat the lines inside it.
+      if (
+        holdsControls &&
+        line.nameFrom === "contents" &&
+        (role === "row" || (/cell|header/.test(role) && !hasOwnText))
+      )
+        line.name = "";
+      if (role === "" && (element as HTMLElement).isContentEditable) (line.states ??= []).push("editable");
+      this.#makeActionable(line, element, cue, style, first);
+      if (this.#seen)
+        line.looks = [
+          ...(line.looks ?? []),
+          ...(control || cue === "scrolls" ? [] : this.#seen.appearances.statesOf(element, line.states ?? [])),
+          ...(context.needsHover ? ["on hover"] : []),
+        ];
+      this.#looseText = textBefore;
+    } else if (UNSAID_ROLES.test(role) && !line.name) {
+      line.role = "";
+    } else if (!line.name && NAMED_BY_CONTENTS.has(role) && this.#lines.length > first + 1) {
+      this.#joinTexts(line, first);
+    }
+  }
+
+  /** A status dot gets its line here. A checkbox's own slider, and the knob in it, need none. */
+  #isOnlyDecoration(
+    element: Element,
+    style: CSSStyleDeclaration,
+    { depth, isOnlySeen, clip }: Context,
+    isControl: boolean,
+  ): boolean {
+    if (isControl && !element.hasAttribute("role") && element.matches("span, div, i")) {
+      const label = element.closest("label");
+      const box =
+        label?.control ?? [element.previousElementSibling, element.nextElementSibling].find(isCheckable) ?? null;
+      if (
+        isCheckable(box) &&
+        !element.textContent?.trim() &&
+        !element.querySelector(CONTROLS) &&
+        (label || hasArea(box))
+      )
+        return true;
+    }
+    const color =
+      isControl || isOnlySeen || element.hasAttribute("aria-label") ? undefined : dotColorOf(element, style);
+    if (color)
+      this.#add(element, {
+        depth,
+        role: "dot",
+        name: element.getAttribute("title") ?? color,
+        isOnlySeen: true,
+        inView: Boolean(clip),
+      });
+    return color !== undefined;
+  }
+
+  /** One that the pointer is over just now counts too, so that moving the pointer is no change. */
+  #showsOnHover(element: Element, style: CSSStyleDeclaration, mayHide: boolean): boolean {
+    if (!mayHide && element.childElementCount === 0) return false;
+    return (
+      (style.opacity === "0" ||
+        element.parentElement?.closest(":hover") === element.parentElement ||
+        element.matches("tr:hover *, li:hover *")) &&
+      this.#seen?.hover.shows(element) === true
+    );
+  }
+
+  #addHoverControls(hidden: Element, { depth, clip, block }: Context): void {
+    const controls = hidden.matches(CONTROLS) ? [hidden] : [...hidden.querySelectorAll(CONTROLS)];
+    const inView = clip && overlaps(block.getBoundingClientRect(), clip.flow);
+    if (controls.length > MOST_SHOWN_ON_HOVER || (this.#viewportOnly && !inView)) return;
+    for (const control of controls) {
+      const role = roleOf(control);
+      const name = nameEvenIfHidden(control, role) || collapse(control.textContent ?? "");
+      const line = this.#add(
+        control,
+        { depth, role: role || "clickable", name, inView, isOnlySeen: true, looks: ["on hover"] },
+        block,
+      );
+      describe(line, control, true, {});
+      this.#makeActionable(line, control, undefined, getComputedStyle(control), this.#lines.length);
+    }
+  }
+
+  #cueOf(element: Element, style: CSSStyleDeclaration, startsPointer: boolean): Cue | undefined {
+    const items = delegatesOf(element);
+    for (const item of items) this.#delegates.add(item);
+    // A label's control has the ref.
+    if (element instanceof HTMLLabelElement && element.control) return undefined;
+    const cue = cueOf(element, style, startsPointer, this.#delegates.has(element));
+    if (this.#seen && moreToWheel(element, style).length > 0) return "scrolls";
+    return items.length > 0 && cue !== "scrolls" ? undefined : cue;
+  }
+
+  #visitChildren(
+    element: Element,
+    style: CSSStyleDeclaration,
+    context: Context,
+    nesting: number,
+    isBlock: boolean,
+  ): void {
+    if (isBlock) this.#run = undefined;
+    if (LEAVES.test(element.localName)) return;
+    const children = drawnChildren(element, style);
+    // Looking for generated text costs as much as all the rest, so it is left out inside running text.
+    const mayGenerate = (isBlock || children.length === 0) && !context.inControl && !(element instanceof SVGElement);
+    if (mayGenerate) this.#addText(element, generatedText(element, "::before"), style, context);
+    for (const child of children) {
+      if (child instanceof Element) this.#visit(child, context, nesting + 1);
+      else if (child instanceof Text && !(element instanceof SVGElement && !element.matches("text, tspan, textPath")))
+        this.#addText(child, child.data, style, context);
+    }
+    if (mayGenerate) this.#addText(element, generatedText(element, "::after"), style, context);
+    if (isBlock) this.#run = undefined;
+  }
+
+  #addText(
+    node: Text | Element,
+    text: string,
+    style: CSSStyleDeclaration,
+    { depth, decoration, clip, block, isOnlySeen }: Context,
+  ): void {
+    const isBlank = text.trim() === "";
+    if (text === "" || (isBlank && !this.#run) || style.visibility !== "visible") return;
+    if (this.#seen && text.length < 40 && isLigature(text, style)) return;
+    // Pages hide separators and other signs from assistive technology.
+    if (isOnlySeen && !isBlank && !/[\p{L}\p{N}\p{So}]/u.test(text)) return;
+    const inView = clip && overlaps(node instanceof Text ? textBox(node) : node.getBoundingClientRect(), clip.flow);
+    if (this.#viewportOnly && !inView && !isBlank) return;
+    const keepsBreaks = /\n| {2}/.test(text) && /^(pre|break-spaces)/.test(style.whiteSpace);
+    const shown = asShown(
+      keepsBreaks ? text : text.replace(/\s+/g, " "),
+      isBlank ? "" : style.textTransform,
+      decoration,
+    );
+    const run =
+      this.#run ??
+      this.#add(node, { depth, role: "text", name: "", inView, isOnlySeen: isOnlySeen || undefined }, block);
+    run.name += shown;
+    run.inView ||= inView;
+    if (keepsBreaks) this.#preformatted.add(run);
+    if (!isBlank) this.#looseText++;
+    this.#run = run;
+  }
+
+  #breakLine(style: CSSStyleDeclaration): void {
+    if (this.#run && style.whiteSpace === "pre") {
+      this.#run.name += "\n";
+      this.#preformatted.add(this.#run);
+    } else {
+      this.#run = undefined;
+      this.#layout?.breakFlow();
+    }
+  }
+
+  #add(node: Node, described: Omit<Line, "serial">, box = node as Element): Line {
+    const line = described as Line;
+    line.serial = serialOf(node);
+    this.#lines.push(line);
+    this.#layout?.place(box);
+    this.#run = undefined;
+    const holder = node instanceof Element ? node : node.parentElement;
+    if (holder && (line.role === "text" || line.name)) this.content.push(holder);
+    return line;
+  }
+
+  #addCode(lines: Element, role: string, depth: number, inView: boolean | undefined): void {
+    const rows = [...lines.children].toSorted((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
+    const value = rows
+      .map((row) =>
+        (row.querySelector(".CodeMirror-line") ?? row).textContent?.replace(/\u00a0/g, " ").replace(/\u200b/g, ""),
+      )
+      .join("\n");
+    const line = this.#add(lines, {
+      depth,
+      role: role === "textbox" ? role : "code",
+      name: nameOf(lines, role).text,
+      value,
+      inView,
+    });
+    this.#makeActionable(line, lines, undefined, getComputedStyle(lines), this.#lines.length);
+  }
+
+  #addHiddenIcon(icon: Element, depth: number, inView: boolean | undefined): void {
+    if (icon.querySelector("a, button, input") || !hasArea(icon)) return;
+    const line = this.#add(icon, {
+      depth,
+      role: "generic",
+      name: collapse(icon.textContent ?? "").slice(0, LONGEST_OWN_NAME),
+      inView,
+    });
+    this.#makeActionable(line, icon, "points", getComputedStyle(icon), this.#lines.length);
+  }
+
+  /** `first` is the index of its first child's line. */
+  #makeActionable(line: Line, element: Element, cue: Cue | undefined, style: CSSStyleDeclaration, first: number): void {
+    line.actionable = true;
+    this.#controlCount++;
+    this.#controls.set(element, line);
+    const more = [...moreToScroll(element, style), ...(cue === "scrolls" ? moreToWheel(element, style) : [])];
+    if (more.length > 0) (line.states ??= []).push(`more ${more.join(" and ")}`);
+    if (cue === "drags") (line.states ??= []).push("draggable");
+    if (cue && UNSAID_ROLES.test(line.role) && line.role !== "image")
+      line.role = cue === "scrolls" ? "scrollable" : "clickable";
+    if (line.name?.replace(/\p{Private_Use}/gu, "").trim()) return;
+
+    const inside = this.#lines.slice(first, first + 40);
+    const text = collapse(
+      inside
+        .map((inner) => (inner.actionable && cue ? "" : (inner.name ?? "")))
+        .join(" ")
+        .replace(/\p{Private_Use}/gu, ""),
+    );
+    const isOnlyText = inside.length < 40 && inside.every((inner) => inner.role === "text" || inner.role === "");
+    if (!text && this.#seen && /cell|header|^row$/.test(line.role)) return;
+    if (!text && (cue || line.role === "button" || line.role === "link")) line.name = hintFor(element);
+    else if (line.role === "clickable" && isOnlyText && text.length <= LONGEST_OWN_NAME) line.name = text;
+    else
+      line.summary = text.length > LONGEST_OWN_NAME ? `${text.slice(0, LONGEST_OWN_NAME)}…` : text || hintFor(element);
+  }
+
+  /** A heading or cell that is only broken into lines is named by all of them. */
+  #joinTexts(line: Line, first: number): void {
+    const inside = this.#lines.slice(first, first + 20);
+    if (
+      first + inside.length < this.#lines.length ||
+      inside.some((inner) => inner.role !== "text" || this.#preformatted.has(inner))
+    )
+      return;
+    line.name = collapse(inside.map((inner) => inner.name).join(" "));
+    this.#lines.length = first;
+  }
+
+  finish(): Line[] {
+    for (const line of this.#lines) {
+      if (line.role === "text")
+        line.name = this.#preformatted.has(line) ? line.name?.replace(/^\n+|\s+$/g, "") : collapse(line.name ?? "");
+    }
+    if (!this.#forLook) markUnique(this.#controls);
+    addRefs(this.#controls, this.#names, this.#forLook);
+    this.#layout?.finish();
+    return this.#lines;
+  }
+}
+
+function nameAsSeen(line: Line, element: Element): void {
+  if (line.name && line.nameFrom === "contents" && /(^| )[a-z]/.test(line.name) && line.name.length < LONGEST_OWN_NAME)
+    line.name = withoutLigatures(line.name, element);
+  const isPlaceholder = line.name === element.getAttribute("placeholder");
+  const label = FIELD_ROLES.test(line.role) && (!line.name || isPlaceholder) ? labelBeside(element) : undefined;
+  if (label && (!line.name || label.isDeclared)) Object.assign(line, { name: label.text, nameFrom: "label" });
+  const part = LIST_ROLES.test(line.role) ? partHeld(element) : undefined;
+  if (part) line.looks = [part];
+}
+
+/** Not a picture, nor what is parked off the screen or faded out. */
+function isPlainlyVisible(element: Element, style: CSSStyleDeclaration): boolean {
+  if (element instanceof SVGElement || style.opacity === "0" || !element.textContent?.trim()) return false;
+  const { left, right, width, height } = element.getBoundingClientRect();
+  return (
+    Math.min(width, height) > 2 &&
+    right > 0 &&
+    left < innerWidth &&
+    !element.matches(".katex-html, [class*=gutter], [class*=measure]")
+  );
+}
+
+function isNativelyActionable(element: Element, role: string): boolean {
+  if (ACTIONABLE_ROLES.has(role)) return true;
+  return (
+    !/^(iframe|dialog|alertdialog)$/.test(role) &&
+    !element.matches("html, body:not([contenteditable])") &&
+    isFocusable(element)
+  );
+}
