@@ -1,12 +1,29 @@
 import { messageOf, type SinkOptions } from "../core.js";
+import { VERBS } from "../dialects/methods.js";
+import type { LookOptions } from "../engine/look.js";
 import type { AttachOptions } from "../host/types.js";
+import { LEAST_TOKENS } from "../host/snapshot-options.js";
 import type { Modes } from "../report/types.js";
+import type { Step } from "./verbs.js";
+
+const STEPS = Object.entries(VERBS).map(([name, { operands }]) => `  ${name} ${operands}`.trimEnd());
 
 export const USAGE = `Usage: ego-native [nodejs] [options] [script.js | -e SCRIPT]
+       ego-native [options] STEP
        ego-native COMMAND
 
 Runs a script, from stdin by default, in a browser that keeps its tabs between commands.
 In a script, console.log(help()) lists the helpers.
+
+Steps, each of which ends with a look: what happened, and what is new on the page
+${STEPS.join("\n")}
+
+Where, and what to show
+  --space NAME           work in this task space (also EGO_NATIVE_SPACE)
+  --look                 look after the script, also if it throws
+  --all                  show also what earlier looks have shown
+  --urls                 show where links go
+  --max-tokens N         fold what is beyond N tokens (2000)
 
 Browser
   --once                 use a throwaway browser instead of the keeper's
@@ -53,6 +70,11 @@ export interface Options {
   /** The script's path, or what follows the command's name. */
   operands: string[];
   source: string | undefined;
+  /** In place of a script. */
+  step: Step | undefined;
+  space: string | undefined;
+  /** For the look that ends the run, if one does. */
+  look: LookOptions | undefined;
   once: boolean;
   sdkPath: string | undefined;
   browser: AttachOptions;
@@ -78,9 +100,13 @@ const BROWSER_FLAGS = {
 }; // prettier-ignore
 const FLAGS = {
   ...BROWSER_FLAGS, "sdk-path": text, timeout: text, "max-output": text, journal: text, eval: { ...text, short: "e" },
+  space: text, look: flag, all: flag, urls: flag, "max-tokens": text,
   once: flag, stream: flag, verbose: flag, compact: flag, quiet: flag, json: flag, "show-tokens": flag, debug: flag,
   open: flag, port: text, stop: flag, undo: flag, help: { ...flag, short: "h" }, version: flag,
 }; // prettier-ignore
+const LOOK_FLAGS = ["all", "urls", "max-tokens"] as const;
+/** No argument can hold this, so it marks one that only looks like a flag. */
+const AS_DATA = "\0";
 /** Their values may begin with a dash, which `parseArgs` takes only after an equals sign. */
 const TAKES_ANYTHING = new Map([
   ["--browser-arg", "--browser-arg"],
@@ -91,9 +117,10 @@ const TAKES_ANYTHING = new Map([
 export function parseOptions(argv: string[]): Options {
   const { args, labels } = respell(argv);
   const { values, positionals } = parse(args);
+  const step = values.help ? undefined : stepIn(positionals);
   const [first = ""] = positionals;
   const named = Object.hasOwn(COMMANDS, first) ? (first as CommandName) : undefined;
-  const operands = positionals.slice(named || first === "nodejs" ? 1 : 0);
+  const operands = step ? [] : positionals.slice(named || first === "nodejs" ? 1 : 0);
   const command = values.help ? "help" : values.version ? "version" : (named ?? "run");
 
   const refuse = (isWrong: unknown, message: string) => {
@@ -109,6 +136,15 @@ export function parseOptions(argv: string[]): Options {
   if (values.connect) excludes("--connect", ["once", "headed", "profile", "executable", "browser-arg", "proxy"]);
   if (values.once) excludes("--once", ["keeper"]);
   if (named) excludes(named, ["once", "sdk-path", "timeout", "max-output", "journal", "stream", "eval"]);
+  if (named) excludes(named, ["space", "look", ...LOOK_FLAGS]);
+  if (step) excludes(first, ["eval", "sdk-path"]);
+  if (values["sdk-path"]) excludes("--sdk-path", ["space", "look"]);
+  for (const name of LOOK_FLAGS) refuse(values[name] && !step && !values.look, `--${name} goes with --look or a step`);
+  const maxTokens = values["max-tokens"] === undefined ? undefined : Number(values["max-tokens"]);
+  refuse(
+    maxTokens !== undefined && !(Number.isInteger(maxTokens) && maxTokens >= LEAST_TOKENS),
+    `--max-tokens must be a whole number from ${LEAST_TOKENS}`,
+  );
   if (named !== "view") excludes(named ?? "a script", ["open", "port", "stop"]);
   if (named !== "integrate") excludes(named ?? "a script", ["undo"]);
   refuse(
@@ -122,6 +158,9 @@ export function parseOptions(argv: string[]): Options {
     command,
     operands,
     source: values.eval,
+    step,
+    space: values.space ?? (process.env.EGO_NATIVE_SPACE || undefined),
+    look: step || values.look ? { all: values.all, urls: values.urls, maxTokens } : undefined,
     once: Boolean(values.once),
     sdkPath: values["sdk-path"],
     browser: {
@@ -158,6 +197,30 @@ export function parseOptions(argv: string[]): Options {
   };
 }
 
+/** A script file named like a step still runs. */
+function stepIn([name = "", ...given]: string[]): Step | undefined {
+  if (!Object.hasOwn(VERBS, name)) return undefined;
+  if (given.length === 0 && process.getBuiltinModule("node:fs").statSync(name, { throwIfNoEntry: false })?.isFile())
+    return undefined;
+  const verb = VERBS[name as keyof typeof VERBS];
+  const wanted = verb.operands.split(" ").filter(Boolean);
+  const usage = `Usage: ego-native ${name} ${verb.operands}`.trimEnd();
+  const operands = given.map((operand) => operand.replace(AS_DATA, ""));
+  if (operands.length < wanted.filter((word) => !word.startsWith("[")).length)
+    throw new UsageError(`an argument is missing. ${usage}`);
+  if (operands.length > wanted.length && !verb.operands.endsWith("…"))
+    throw new UsageError(`unexpected argument: ${operands[wanted.length]}. Quote a text that has spaces. ${usage}`);
+  return { verb, operands };
+}
+
+/** The text of `fill @3 -5`. */
+function isDataOfStep(arg: string, before: string[]): boolean {
+  const [, name = ""] = /^--([^=]*)/.exec(arg) ?? [];
+  return (
+    arg.startsWith("-") && arg !== "--" && !Object.hasOwn(FLAGS, name) && /^(fill|select)$/.test(before.at(-2) ?? "")
+  );
+}
+
 /** Also takes out `--debug=LABELS`, since `parseArgs` knows no flag whose value is optional. */
 function respell(argv: string[]): { args: string[]; labels: string[] } {
   const args: string[] = [];
@@ -165,6 +228,7 @@ function respell(argv: string[]): { args: string[]; labels: string[] } {
   for (const rest = [...argv]; rest.length > 0;) {
     const arg = rest.shift() as string;
     if (arg.startsWith("--debug=")) labels.push(...arg.slice("--debug=".length).split(","));
+    else if (isDataOfStep(arg, args)) args.push(AS_DATA + arg);
     else args.push(TAKES_ANYTHING.has(arg) && rest.length > 0 ? `${TAKES_ANYTHING.get(arg)}=${rest.shift()}` : arg);
   }
   return { args, labels };

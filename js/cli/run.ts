@@ -18,10 +18,12 @@ import { hubOf } from "../host/hub.js";
 import { keeperPlan, launchPlan } from "../host/plans.js";
 import type { ChromiumHost } from "../host/types.js";
 import { importFile } from "../import-file.js";
+import type { Helpers } from "../sdk/context.js";
 import { adoptHost, defineHelper, defineHelpers, prepareHelpers } from "../sdk/install.js";
 import { runReporter } from "../sdk/wrap.js";
 import { type Options, UsageError } from "./options.js";
 import { describeError, loadScript } from "./script.js";
+import { runStep } from "./verbs.js";
 
 const { existsSync } = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
@@ -67,7 +69,7 @@ export async function runScript(options: Options): Promise<void> {
   const { sdkPath, once } = options;
   if (sdkPath && !existsSync(sdkPath)) throw new UsageError(`--sdk-path names ${sdkPath}, which does not exist`);
   applySinkOptions(options);
-  const script = await loadScript(options.operands[0], options.source);
+  const script = options.step ? undefined : await loadScript(options.operands[0], options.source);
 
   const { connection, ego } = await hostFor(options);
   Object.assign(globalThis, { ego });
@@ -91,7 +93,7 @@ export async function runScript(options: Options): Promise<void> {
     await addAgentHelpers(ego.helpers);
     setScriptRunning(true);
     void ego.closed.then(() => setScriptRunning(false));
-    await script().finally(() => setScriptRunning(false));
+    await perform(script, options).finally(() => setScriptRunning(false));
     isSettled = true;
     await save();
     connection.stopAwaitingCommands();
@@ -102,6 +104,27 @@ export async function runScript(options: Options): Promise<void> {
     process.removeAllListeners("uncaughtException");
     throw error;
   }
+}
+
+/** The script or the step, in its space, and the look after it. */
+async function perform(
+  script: (() => Promise<unknown>) | undefined,
+  { step, space, look, sdkPath }: Options,
+): Promise<void> {
+  const own = () => prepareToRun() as unknown as Helpers;
+  if (space !== undefined && !sdkPath) await own().taskSpaces.useOrCreate(space);
+  try {
+    if (step) return console.log(await runStep(step, look ?? {}, own()));
+    await script?.();
+  } catch (error) {
+    // The script's own error is the one to tell.
+    if (look)
+      await own()
+        .look({ maxTokens: look.maxTokens })
+        .catch(() => {});
+    throw error;
+  }
+  if (look) await own().look(look);
 }
 
 /** Ends the run as an uncaught error would, so that any sink knows what the error has shown. */

@@ -4,6 +4,7 @@ import { expectOptions } from "../core.js";
 import type { Browser } from "../engine/browser.js";
 import type { Driver } from "../engine/driver.js";
 import type { Page } from "../engine/page.js";
+import { settleForRead, type SettleOptions } from "../engine/settling.js";
 import type { PageRecord } from "../host/protocol.js";
 import type { PageApi } from "./page/page.js";
 
@@ -83,6 +84,18 @@ export async function enter<T>(
   const { prepared } = binding.driver.browser;
   if (prepared) await prepared;
   return work(await binding.page(operation, kind), operation);
+}
+
+/** The start of a read that first waits for what the last action has started. */
+export function enterSettled<T>(
+  binding: Binding,
+  kind: CallKind,
+  options: SettleOptions,
+  work: (page: Page, operation: Operation) => Promise<T>,
+): Promise<T> {
+  return enter(binding, kind, options, async (page, operation) =>
+    work(page, await settleForRead(page, options, operation)),
+  );
 }
 
 /** Says what the agent is doing, in the list of task spaces and in the live view. */

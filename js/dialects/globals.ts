@@ -4,6 +4,7 @@ import { Operation } from "../cdp/operation.js";
 import { badArgument, expectDelay, expectOptions, expectString, isBrowserCommand, withPreface } from "../core.js";
 import type { Driver } from "../engine/driver.js";
 import { builtInFetch, type Fetched, FetchError, fetchInNode, fetchInPage } from "../engine/fetch.js";
+import type { LookOptions } from "../engine/look.js";
 import type { NameOrId } from "../engine/spaces.js";
 import type { TaskSpace } from "../host/types.js";
 import { instrument } from "../sdk/wrap.js";
@@ -102,5 +103,9 @@ export function makeGlobals(driver: Driver) {
     return result;
   }
 
-  return { currentTab, page, taskSpaces, fetchHelper, cdp };
+  async function look(options?: LookOptions): Promise<void> {
+    console.log(await page.look(options));
+  }
+
+  return { currentTab, page, look, taskSpaces, fetchHelper, cdp };
 }

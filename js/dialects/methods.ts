@@ -23,6 +23,26 @@ export interface Job {
   isLegacy?: true;
 }
 
+/** The commands that take one step: the method of `page` that each calls, and its arguments. */
+export const VERBS = {
+  open: { method: "goto", operands: "URL" },
+  look: { method: "look", operands: "[TEXT]" },
+  read: { method: "markdown", operands: "" },
+  click: { method: "click", operands: "SELECTOR" },
+  fill: { method: "fill", operands: "SELECTOR TEXT" },
+  select: { method: "selectOption", operands: "SELECTOR VALUE…" },
+  check: { method: "check", operands: "SELECTOR" },
+  uncheck: { method: "uncheck", operands: "SELECTOR" },
+  hover: { method: "hover", operands: "SELECTOR" },
+  press: { method: "press", operands: "[SELECTOR] KEY" },
+  upload: { method: "setInputFiles", operands: "SELECTOR FILE…" },
+  back: { method: "goBack", operands: "" },
+  accept: { method: "acceptDialog", operands: "[TEXT]" },
+  dismiss: { method: "dismissDialog", operands: "" },
+} as const;
+
+export type Verb = (typeof VERBS)[keyof typeof VERBS];
+
 const FINDS: Traits = { makes: "locator", did: "Made a locator" };
 const TIMEOUT = "{ timeout }";
 
@@ -112,12 +132,19 @@ export const JOBS: Job[] = [
   },
   {
     title: "Look",
-    example:
-      'await page.goto("https://example.com/login");\nconsole.log(await page.snapshot({ compact: true, find: "password" }));',
+    example: 'await page.goto("https://example.com/login");\nawait look({ find: "password" });',
     rows: [
       [
+        "look",
+        "{ all, find, urls, maxTokens = 2000, timeout }",
+        "Waits for the last action, and prints what happened and what is new.",
+        { did: "Looked" },
+      ],
+      ["page.look", "options", "The same, returned as text.", { did: "Looked" }],
+      ["locator.look", "options", "Only that element, or the folded part with that ref.", { did: "Looked at a part" }],
+      [
         "page.snapshot",
-        "{ compact, urls, interactiveOnly, find, changes, maxTokens, scope }",
+        "{ compact, urls, interactiveOnly, find, changes, maxTokens, scope, wait }",
         'The page as text. Its ref 31 is the selector "@31".',
       ],
       [
@@ -288,7 +315,11 @@ export const JOBS: Job[] = [
         "state: attached, detached, visible or hidden. Fails on several matches.",
       ],
       ["locator.waitFor", "{ state, timeout }", "The same, but any match will do."],
-      ["page.waitForLoadState", 'state = "load", { timeout, idleMs }', "state: load, domcontentloaded or networkidle."],
+      [
+        "page.waitForLoadState",
+        'state = "load", { timeout, idleMs }',
+        "state: load, domcontentloaded, networkidle or settled.",
+      ],
       [
         "page.waitForURL",
         "glob, RegExp or predicate, { waitUntil, timeout }",

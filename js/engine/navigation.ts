@@ -14,6 +14,8 @@ export interface Navigation {
   frameId?: string;
   loaderId?: string;
   errorText?: string;
+  /** The answer was a file to save, so the tab stays where it was. */
+  isDownload?: boolean;
 }
 
 export interface Arrival {

@@ -5,7 +5,7 @@ import { LEAST_TOKENS, snapshotRequest } from "../host/snapshot-options.js";
 import type { SnapshotRequest } from "../host/protocol.js";
 import type { Snapshot, SnapshotOptions } from "../host/types.js";
 import { unlessUnreachable } from "./frames.js";
-import { act, passOn, type Subject } from "./locator/act.js";
+import { act, type Check, passOn, type Subject } from "./locator/act.js";
 import type { Page } from "./page.js";
 
 /** Options of the hub's that are not a script's to give. */
@@ -34,15 +34,14 @@ export async function snapshot(
   return operation.race(browser.ask("snapshot", { ...defaults, ...options }));
 }
 
+/** The element, or the folded part, that a locator names. */
+export async function rootOf(subject: Subject, verb: string): Promise<Extras["root"]> {
+  const place: Check<Extras["root"]> = ({ world, serial }) => passOn({ frame: world.frame.id, serial });
+  return (await findFold(subject)) ?? act(subject, verb, place, passOn);
+}
+
 export async function snapshotOfPart(subject: Subject, options: SnapshotOptions): Promise<string> {
-  const root =
-    (await findFold(subject)) ??
-    (await act(
-      subject,
-      "take a snapshot of",
-      ({ world, serial }) => passOn({ frame: world.frame.id, serial }),
-      passOn,
-    ));
+  const root = await rootOf(subject, "take a snapshot of");
   return (await snapshot(subject.page, options, { root, omitRefs: true }, subject.operation)).content;
 }
 

@@ -1,4 +1,5 @@
 import { badArgument, expectNumber, expectString, isFailure, notify } from "../core.js";
+import { LIBRARY } from "../injected/source.js";
 import { type Connection, succeed } from "./connection.js";
 import { HUB, HubClient } from "./hub.js";
 import { snapshotRequest } from "./snapshot-options.js";
@@ -13,6 +14,7 @@ export async function openHost(connection: Connection): Promise<ChromiumHost> {
   const ready = await connection.ready;
   const { pid, headless } = ready;
   const hub = new HubClient(connection, ready);
+  if (!ready.hasLibrary) hub.tell("setLibrary", { source: LIBRARY });
   const call = connection.call.bind(connection);
   const selected = () => ({ space: connection.selectedSpace });
   const close = () => connection.close();

@@ -1,5 +1,4 @@
 import { badArgument, expectBoolean, expectCount, expectDelay, expectOneOf, expectOptions } from "../core.js";
-import { LIBRARY } from "../injected/source.js";
 import type { Pattern, SnapshotRequest } from "./protocol.js";
 import type { SnapshotOptions } from "./types.js";
 
@@ -19,7 +18,7 @@ export const LEAST_TOKENS = 50;
 export function snapshotRequest(
   options: SnapshotOptions,
   defaults: Partial<SnapshotRequest>,
-): { options: SnapshotRequest; library: string } {
+): { options: SnapshotRequest } {
   expectOptions("options", options);
   const { scope, maxResultLength, maxTokens, timeout, find } = options;
   const checked = { ...defaults };
@@ -29,10 +28,10 @@ export function snapshotRequest(
   if (timeout != null) checked.timeout = Math.max(Math.ceil(expectDelay("timeout", timeout)), 1000);
   if (find != null) checked.find = searchFor(find);
   for (const flag of FLAGS) if (options[flag] != null) checked[flag] = expectBoolean(flag, options[flag]);
-  return { options: checked as SnapshotRequest, library: LIBRARY };
+  return { options: checked as SnapshotRequest };
 }
 
-function searchFor(find: unknown): Pattern {
+export function searchFor(find: unknown): Pattern {
   if (find instanceof RegExp) return { source: find.source, flags: find.flags };
   if (typeof find !== "string" || find.trim() === "") throw badArgument("find", "some text or a RegExp", find);
   return {

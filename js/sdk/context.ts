@@ -12,6 +12,7 @@ import { runReporter } from "./wrap.js";
 export interface Helpers
   extends Readonly<ReturnType<typeof makeFlatHelpers>>, Readonly<ReturnType<typeof makeSpaceHelpers>> {
   page: Globals["page"];
+  look: Globals["look"];
   browser: BrowserApi;
   taskSpaces: Globals["taskSpaces"];
   site: ReturnType<typeof makeSite>;
@@ -34,10 +35,10 @@ export const UNLISTED_NAMES = Object.keys(globalDialects.unlisted);
 function dialectsOn(driver: Driver) {
   const globals = makeGlobals(driver);
   const browser = makeBrowserApi(driver);
-  const { page, taskSpaces, fetchHelper, cdp } = globals;
+  const { page, taskSpaces, fetchHelper, cdp, look } = globals;
   return {
     listed: { page, browser, taskSpaces, fetch: fetchHelper, cdp },
-    unlisted: { ...makeFlatHelpers(driver, globals, browser), ...makeSpaceHelpers(driver) },
+    unlisted: { ...makeFlatHelpers(driver, globals, browser), ...makeSpaceHelpers(driver), look },
   };
 }
 

@@ -8,9 +8,10 @@ import * as reads from "../../engine/locator/reads.js";
 import type { SelectorChain } from "../../engine/locator/selector.js";
 import type { Page } from "../../engine/page.js";
 import type { Effects } from "../../engine/receipts.js";
+import { type SettleOptions, warnIfEarly } from "../../engine/settling.js";
 import type { Upload } from "../../engine/uploads.js";
 import type { Readings } from "../../injected/library.js";
-import { type Binding, type CallKind, enter } from "../binding.js";
+import { type Binding, type CallKind, enter, enterSettled } from "../binding.js";
 import { acting, type ActionOptions } from "./acting.js";
 
 /** `x` and `y` are another spelling of `position`. */
@@ -36,6 +37,23 @@ export function withSubject<T>(
   work: (subject: Subject) => Promise<T>,
 ): Promise<T> {
   return enter(named.binding, kind, options, (page, operation) => work(subjectOf(named, page, operation)));
+}
+
+export function readSettled<T>(
+  named: Named,
+  options: SettleOptions,
+  work: (subject: Subject) => Promise<T>,
+): Promise<T> {
+  return enterSettled(named.binding, "wait", options, (page, operation) => work(subjectOf(named, page, operation)));
+}
+
+export function readAtOnce<T>(
+  named: Named,
+  kind: CallKind,
+  options: TimeoutOptions,
+  work: (subject: Subject) => Promise<T>,
+): Promise<T> {
+  return withSubject(named, kind, options, async (subject) => warnIfEarly(subject.page, await work(subject)));
 }
 
 function positioned(options: ClickOptions): ClickOptions {
@@ -97,8 +115,8 @@ export function elementReadings(named: Named) {
   const reading =
     <What extends keyof Readings>(what: What) =>
     (options: TimeoutOptions = {}) =>
-      withSubject(named, "action", options, (subject) => reads.read(subject, what));
-  const isVisible = () => withSubject(named, "wait", {}, reads.isVisible);
+      readAtOnce(named, "action", options, (subject) => reads.read(subject, what));
+  const isVisible = () => readAtOnce(named, "wait", {}, reads.isVisible);
   return {
     textContent: reading("textContent"),
     innerText: reading("innerText"),
@@ -106,11 +124,11 @@ export function elementReadings(named: Named) {
     isEnabled: reading("isEnabled"),
     isDisabled: async (options?: TimeoutOptions) => !(await reading("isEnabled")(options)),
     isEditable: reading("isEditable"),
-    inputValue: (options: TimeoutOptions = {}) => withSubject(named, "action", options, reads.inputValue),
-    isChecked: (options: TimeoutOptions = {}) => withSubject(named, "action", options, reads.isChecked),
+    inputValue: (options: TimeoutOptions = {}) => readAtOnce(named, "action", options, reads.inputValue),
+    isChecked: (options: TimeoutOptions = {}) => readAtOnce(named, "action", options, reads.isChecked),
     isVisible,
     isHidden: async () => !(await isVisible()),
     getAttribute: (name: string, options: TimeoutOptions = {}) =>
-      withSubject(named, "action", options, (subject) => reads.getAttribute(subject, expectString("name", name))),
+      readAtOnce(named, "action", options, (subject) => reads.getAttribute(subject, expectString("name", name))),
   };
 }

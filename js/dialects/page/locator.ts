@@ -3,12 +3,23 @@ import { badArgument, expectOneOf, expectOptions, expectString, isObject } from 
 import { readAll } from "../../engine/locator/act.js";
 import * as reads from "../../engine/locator/reads.js";
 import { chainOf, patternOf, type RoleOptions, type SelectorChain, type Step } from "../../engine/locator/selector.js";
+import { lookAtPart, type LookOptions } from "../../engine/look.js";
+import type { SettleOptions } from "../../engine/settling.js";
 import { snapshotOfPart } from "../../engine/snapshot.js";
 import type { SnapshotOptions } from "../../host/types.js";
 import type { Query } from "../../injected/types.js";
 import { withAdvice } from "../advice.js";
 import type { Binding } from "../binding.js";
-import { withSubject, drag, type DragOptions, elementActions, elementReadings, type Named } from "./element-calls.js";
+import {
+  withSubject,
+  drag,
+  type DragOptions,
+  elementActions,
+  elementReadings,
+  type Named,
+  readAtOnce,
+  readSettled,
+} from "./element-calls.js";
 import { settleWait } from "./waits.js";
 
 type Text = string | RegExp;
@@ -162,20 +173,21 @@ export function waitForState(named: Named, what: string, options: WaitOptions, i
 
 function ownCalls(named: Named) {
   const texts = (what: "innerText" | "textContent") => () =>
-    withSubject(named, "wait", {}, (subject) =>
+    readAtOnce(named, "wait", {}, (subject) =>
       reads.readMatches(subject, (elements, operation) => readAll(elements, what, operation)),
     );
   return {
-    count: () => withSubject(named, "wait", {}, (subject) => reads.readMatches(subject, (elements) => elements.length)),
+    count: () => readAtOnce(named, "wait", {}, (subject) => reads.readMatches(subject, (elements) => elements.length)),
     allInnerTexts: texts("innerText"),
     allTextContents: texts("textContent"),
     boundingBox: (options: TimeoutOptions = {}) => withSubject(named, "action", options, reads.boundingBox),
     scrollIntoViewIfNeeded: (options: TimeoutOptions = {}) =>
       withSubject(named, "action", options, reads.scrollIntoViewIfNeeded),
-    screenshot: (options: TimeoutOptions & { path?: string; marks?: boolean } = {}) =>
-      withSubject(named, "wait", options, (subject) => reads.screenshot(subject, options)),
-    snapshot: (options: SnapshotOptions = {}) =>
-      withSubject(named, "wait", options, (subject) => snapshotOfPart(subject, options)),
+    screenshot: (options: SettleOptions & { path?: string; marks?: boolean } = {}) =>
+      readSettled(named, options, (subject) => reads.screenshot(subject, options)),
+    look: (options: LookOptions = {}) => withSubject(named, "wait", options, (subject) => lookAtPart(subject, options)),
+    snapshot: (options: SnapshotOptions & SettleOptions = {}) =>
+      readSettled(named, options, (subject) => snapshotOfPart(subject, options)),
     waitFor: (options: WaitOptions = {}) => waitForState(named, `the wait for ${named.chain.name}`, options, false),
     evaluate: <R, Arg = undefined, E = HTMLElement>(
       fn: string | ((element: E, arg: Arg) => R),

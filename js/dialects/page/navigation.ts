@@ -91,7 +91,7 @@ export function navigationCalls(binding: Binding) {
         const params = { frameId: page.targetId, html: expectString("html", html) };
         // The new content keeps the old document, whose refs must not follow into it.
         await page.read(operation, async (bounded) =>
-          (await page.frames.top.world(bounded)).call(bounded, "forgetRefs"),
+          (await page.frames.top.world(bounded)).call(bounded, "beginNewContent"),
         );
         await page.once(operation, (session) =>
           page.untilDialog(operation, (bounded) => session.send("Page.setDocumentContent", params, bounded)),

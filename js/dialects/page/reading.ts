@@ -3,15 +3,17 @@ import type { Dialog } from "../../cdp/errors.js";
 import type { TimeoutOptions } from "../../cdp/operation.js";
 import { badArgument } from "../../core.js";
 import { evaluate, evaluateIn, isFunctionText, sourceFor } from "../../engine/evaluate.js";
+import { look, type LookOptions } from "../../engine/look.js";
 import type { Page } from "../../engine/page.js";
 import { type PdfOptions, printToPdf } from "../../engine/pdf.js";
 import { type Recording, type ScreencastOptions, startRecording } from "../../engine/screencast.js";
 import { capture, type ScreenshotOptions } from "../../engine/screenshot.js";
+import { type SettleOptions, warnIfEarly } from "../../engine/settling.js";
 import { markdown, snapshot } from "../../engine/snapshot.js";
 import { runAlone } from "../../engine/world.js";
 import type { SnapshotOptions, SnapshotRef } from "../../host/types.js";
 import { info, type PageInfo } from "../../injected/page.js";
-import { type Binding, enter } from "../binding.js";
+import { type Binding, enter, enterSettled } from "../binding.js";
 import type { PageCode } from "./waits.js";
 
 export type Info = (PageInfo & { dialog?: undefined }) | (Partial<PageInfo> & { dialog: Dialog });
@@ -26,7 +28,7 @@ export function readingCalls(binding: Binding) {
     enter(binding, "passive", {}, async (page, operation) => {
       if (page.dialog) return blocked(page, page.dialog);
       const outcome = await page.untilDialog(operation, async (bounded) => ({
-        value: await page.read(bounded, (within) => runAlone(page.frames.top, read, within)),
+        value: await warnIfEarly(page, await page.read(bounded, (within) => runAlone(page.frames.top, read, within))),
       }));
       return outcome ? outcome.value : blocked(page, page.dialog ?? { type: "alert", message: "" });
     });
@@ -41,8 +43,8 @@ export function readingCalls(binding: Binding) {
         ],
     );
 
-  const take = (options: SnapshotOptions, omitRefs: boolean) =>
-    enter(binding, "call", options, (page, operation) => {
+  const take = (options: SnapshotOptions & SettleOptions, omitRefs: boolean) =>
+    enterSettled(binding, "call", options, (page, operation) => {
       // Each of these asks about the whole page.
       const scope = options.scope ?? (options.find || options.maxTokens || options.changes ? "full_page" : style.scope);
       return snapshot(page, { ...options, scope }, { omitRefs, linkLocators: style.lenient }, operation);
@@ -68,20 +70,21 @@ export function readingCalls(binding: Binding) {
           evaluateIn(session, sourceFor(code, undefined), operation),
         );
       }) as Promise<Awaited<R>>,
-    async snapshotRaw(options: SnapshotOptions = {}) {
+    async snapshotRaw(options: SnapshotOptions & SettleOptions = {}) {
       const taken = await take(options, false);
       return { ...taken, refs: taken.refs?.map(asSelectable) };
     },
-    async snapshot(options: SnapshotOptions = {}): Promise<string> {
+    look: (options: LookOptions = {}) => enter(binding, "call", options, (page) => look(page, options)),
+    async snapshot(options: SnapshotOptions & SettleOptions = {}): Promise<string> {
       const { content } = await take(options, true);
       return binding.heading && !options.changes && !options.compact && !options.maxTokens
         ? `${await binding.heading()}\n${content}`
         : content;
     },
-    markdown: (options: TimeoutOptions & { maxTokens?: number } = {}) =>
-      enter(binding, "call", options, (page, operation) => markdown(page, options.maxTokens, operation)),
-    screenshot: (options: ScreenshotOptions & TimeoutOptions = {}) =>
-      enter(binding, "call", options, (page, operation) =>
+    markdown: (options: SettleOptions & { maxTokens?: number } = {}) =>
+      enterSettled(binding, "call", options, (page, operation) => markdown(page, options.maxTokens, operation)),
+    screenshot: (options: ScreenshotOptions & SettleOptions = {}) =>
+      enterSettled(binding, "call", options, (page, operation) =>
         page.once(operation, () => capture(page, options, operation)),
       ),
     pdf: (options: PdfOptions & TimeoutOptions = {}) =>

@@ -3,6 +3,7 @@ import { expectDelay, expectOneOf, isObject, quote } from "../../core.js";
 import { sourceFor, waitForFunction } from "../../engine/evaluate.js";
 import { expectWaitUntil, LOAD_STATES, type LoadState, reach, type WaitUntil } from "../../engine/navigation.js";
 import type { Page } from "../../engine/page.js";
+import { settle, waitMsOf } from "../../engine/settling.js";
 import { urlMatcher } from "../../engine/url-match.js";
 import { type Binding, enter } from "../binding.js";
 
@@ -28,12 +29,26 @@ export async function settleWait(
   return hasHappened;
 }
 
+async function reachSettled(page: Page, waitMs: number, operation: Operation): Promise<boolean> {
+  page.browser.needHub('waitForLoadState("settled")');
+  const cause = await settle(page, waitMs);
+  if (cause) operation.waitingFor = `it is still loading: ${cause}`;
+  return cause === null;
+}
+
 export function waitCalls(binding: Binding) {
-  function waitForLoadState(state: LoadState | LoadOptions = "load", options: LoadOptions = {}): Promise<boolean> {
+  function waitForLoadState(
+    state: LoadState | "settled" | LoadOptions = "load",
+    options: LoadOptions = {},
+  ): Promise<boolean> {
     if (isObject(state)) return waitForLoadState("load", state);
     return enter(binding, "wait", options, async (page, operation) => {
       const idleMs = options.idleMs === undefined ? undefined : expectDelay("idleMs", options.idleMs);
-      const hasLoaded = await reach(page, expectOneOf("state", state, LOAD_STATES), operation, undefined, idleMs);
+      const wanted = expectOneOf("state", state, [...LOAD_STATES, "settled"] as const);
+      const hasLoaded =
+        wanted === "settled"
+          ? await reachSettled(page, waitMsOf(options), operation)
+          : await reach(page, wanted, operation, undefined, idleMs);
       return settleWait(binding, page, operation, `page.waitForLoadState(${state})`, hasLoaded);
     });
   }

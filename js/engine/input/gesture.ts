@@ -3,10 +3,19 @@ import { DocumentGoneError, SessionLostError, TimeoutError } from "../../cdp/err
 import { ABANDONED, type Operation } from "../../cdp/operation.js";
 import type { Event, Session } from "../../cdp/session.js";
 import type { Page } from "../page.js";
+import { beginAction, endAction } from "../settling.js";
+import type { World } from "../world.js";
 
 export interface GestureOptions {
   /** Do not wait for a navigation that the input starts. */
   noWaitAfter?: boolean;
+}
+
+interface Details extends GestureOptions {
+  /** The document that takes the input, if that is known. */
+  world?: World;
+  /** The pointer moves first, which gives the page time to get ready. */
+  isPress?: boolean;
 }
 
 /** A navigation that is asked for may never start. */
@@ -36,7 +45,7 @@ function roundTrip(session: Session) {
 export async function gesture<T = undefined>(
   page: Page,
   operation: Operation,
-  options: GestureOptions,
+  options: Details,
   work: (operation: Operation) => Promise<unknown>,
   lookBack: (operation: Operation) => Promise<T | undefined> = roundTrip(page.session),
 ): Promise<T | undefined> {
@@ -52,6 +61,8 @@ export async function gesture<T = undefined>(
     stage === now && session.waitFor(FOLLOWED, () => stage !== now, limit);
   try {
     const seen = await page.untilDialog(operation, async (bounded) => {
+      const watching = beginAction(page, options.world?.frame ?? page.frames.top, bounded);
+      if (!options.isPress) await watching;
       await work(bounded);
       return lookBack(bounded.until(leaving.signal)).catch((error: unknown) => {
         const isLost = error === ABANDONED || error instanceof DocumentGoneError || error instanceof SessionLostError;
@@ -72,6 +83,7 @@ export async function gesture<T = undefined>(
       return undefined;
     throw error;
   } finally {
+    endAction(page);
     stop();
   }
 }

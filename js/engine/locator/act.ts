@@ -6,6 +6,7 @@ import type { Readings } from "../../injected/library.js";
 import type { Attempt, Needs, Point, Query, Verdict } from "../../injected/types.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
+import { explainLostRef } from "./lost-refs.js";
 import { resolve } from "./resolve.js";
 import type { SelectorChain } from "./selector.js";
 
@@ -24,8 +25,6 @@ export type Shortcut<T> = (operation: Operation) => Promise<[T, Element] | undef
 type Perform<T, R> = (value: T, element: Element) => Promise<Attempt<R>>;
 
 const NO_MATCH = "no element matches";
-const STALE_REF =
-  "that ref is no longer in the page. Take a new snapshot\nUnknown ref: a ref lasts as long as its element, in the tab that printed it.";
 const NOT_FOUND =
   "\nElement not found (matched 0 elements). An element not found may be hidden, still loading, or named otherwise.";
 const MOST_DESCRIBED = 10;
@@ -69,10 +68,11 @@ export async function expectAtMostOne(
 
 async function findOnly(subject: Subject, verb: string, operation: Operation): Promise<Element | undefined> {
   const { page, chain, lenient } = subject;
-  const isRef = chain.steps.length === 1 && chain.steps[0]?.kind === "ref";
+  const [step, second] = chain.steps;
+  const isRef = step?.kind === "ref" && !second;
   const usable = lenient && !isRef ? await resolve(page, [...chain.steps, { kind: "usable" }], operation) : [];
   const elements = usable.length > 0 ? usable : await resolve(page, chain.steps, operation);
-  if (isRef && elements.length === 0) throw refuse(verb, subject, STALE_REF);
+  if (isRef && elements.length === 0) throw refuse(verb, subject, await explainLostRef(page, step.number, operation));
   return expectAtMostOne(subject, verb, elements, operation);
 }
 
@@ -140,7 +140,11 @@ export async function actionablePoint(element: Element, needs: Needs, operation:
   let verdict = await world.call(operation, "checkActionability", serial, needs);
   if ("value" in verdict && "place" in verdict.value) {
     await world.awaitFrames(verdict.value.wasMoving ? 3 : 2, operation);
-    verdict = await world.call(operation, "checkActionability", serial, { ...needs, lastPlace: verdict.value.place });
+    verdict = await world.call(operation, "checkActionability", serial, {
+      ...needs,
+      lastPlace: verdict.value.place,
+      textBeforeScroll: verdict.value.textBeforeScroll,
+    });
   }
   if (!("value" in verdict)) return verdict;
   const point = verdict.value as Point;

@@ -57,7 +57,7 @@ export async function fill(subject: Subject, value: string, options: FillOptions
       way === "set"
         ? world.call(bounded, "setValue", serial, value)
         : typeInto(subject, world, way, value, clearFirst, bounded);
-    return gesture<Contents>(page, operation, options, work, (bounded) =>
+    return gesture<Contents>(page, operation, { ...options, world }, work, (bounded) =>
       world.call(bounded, "closeField", serial, way === "type"),
     );
   };
@@ -132,7 +132,9 @@ async function sendKeys(
   const check = whenUsable(subject, options, ({ world, serial }, bounded) =>
     world.call(bounded, "focusForKeys", serial, lenient),
   );
-  await act(subject, "type into", check, async () => passOn(await gesture(page, operation, options, keys)));
+  await act(subject, "type into", check, async (_, { world }) =>
+    passOn(await gesture(page, operation, { ...options, world }, keys)),
+  );
 }
 
 export function press(subject: Subject, chord: string, options: KeyOptions): Promise<void> {
@@ -160,7 +162,7 @@ export function selectOption(
     world.call(bounded, "findOptions", serial, choices),
   );
   return act(subject, "select in", check, async (chosen, { world, serial }) => {
-    await gesture(page, operation, options, (bounded) =>
+    await gesture(page, operation, { ...options, world }, (bounded) =>
       world.call(
         bounded,
         "chooseOptions",
@@ -198,7 +200,9 @@ export async function dispatchEvent(subject: Subject, type: string, init: object
     "dispatch an event on",
     () => passOn(null),
     async (_, { world, serial }) =>
-      passOn(await gesture(page, operation, {}, (bounded) => world.call(bounded, "dispatch", serial, type, init))),
+      passOn(
+        await gesture(page, operation, { world }, (bounded) => world.call(bounded, "dispatch", serial, type, init)),
+      ),
   );
 }
 
@@ -209,6 +213,6 @@ export async function blur(subject: Subject): Promise<void> {
     "blur",
     () => passOn(null),
     async (_, { world, serial }) =>
-      passOn(await gesture(page, operation, {}, (bounded) => world.call(bounded, "blur", serial))),
+      passOn(await gesture(page, operation, { world }, (bounded) => world.call(bounded, "blur", serial))),
   );
 }

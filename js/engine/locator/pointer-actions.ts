@@ -57,7 +57,9 @@ async function press(
 ): Promise<Attempt<void>> {
   const { page, operation } = subject;
   const work = withModifiers(subject, options, (bounded) => page.mouse.click(point, options, bounded));
-  const miss = await gesture(page, operation, options, work, (bounded) => world.call(bounded, "endGuard"));
+  const miss = await gesture(page, operation, { ...options, world, isPress: true }, work, (bounded) =>
+    world.call(bounded, "endGuard"),
+  );
   return miss ? { waiting: miss } : { value: undefined };
 }
 
@@ -75,14 +77,16 @@ export function click(subject: Subject, options: ClickOptions): Promise<void> {
 
 export function hover(subject: Subject, options: PointerOptions): Promise<void> {
   const { page, operation } = subject;
-  const move = (point: Point) =>
+  const move = (point: Point, { world }: Element) =>
     gesture(
       page,
       operation,
-      options,
+      { ...options, world },
       withModifiers(subject, options, (bounded) => page.mouse.move(point, 1, bounded)),
     );
-  return act(subject, "hover over", actionable(needsOf(options)), async (point) => passOn(await move(point)));
+  return act(subject, "hover over", actionable(needsOf(options)), async (point, element) =>
+    passOn(await move(point, element)),
+  );
 }
 
 export function setChecked(subject: Subject, wanted: boolean, options: PointerOptions): Promise<void> {

@@ -5,6 +5,7 @@ import type { Query } from "../../injected/types.js";
 import { type Frame, FRAME_TIMEOUT_MS, unlessUnreachable } from "../frames.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
+import { traceRef } from "./lost-refs.js";
 import type { Step } from "./selector.js";
 
 /** Node ids have 31 bits. */
@@ -89,13 +90,9 @@ async function enterFrame(page: Page, owners: Element[], operation: Operation): 
   return frame ? [{ world: await frame.world(operation), serials: null }] : [];
 }
 
-/** `@<backendNodeId>` works, unless a snapshot has printed that number for something else. */
+/** `@<backendNodeId>` works where a script may have read one, unless a snapshot has printed that number. */
 async function bindNodeId(page: Page, number: number, operation: Operation): Promise<boolean> {
-  if (
-    number > LARGEST_NODE_ID ||
-    (await page.browser.hub?.ask("isRefSpent", { target: page.targetId, number }, operation))
-  )
-    return false;
+  if (number > LARGEST_NODE_ID || (await traceRef(page, number, operation)) !== "mayBeNodeId") return false;
   const { top } = page.frames;
   for (const frame of [
     top,

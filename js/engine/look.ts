@@ -1,0 +1,49 @@
+// What has happened in a tab, and what is new on its page.
+import { Operation } from "../cdp/operation.js";
+import { expectBoolean, expectCount } from "../core.js";
+import type { LookRequest } from "../host/protocol.js";
+import { LEAST_TOKENS, searchFor } from "../host/snapshot-options.js";
+import type { Subject } from "./locator/act.js";
+import type { Page } from "./page.js";
+import { settle, type SettleOptions, waitMsOf } from "./settling.js";
+import { rootOf } from "./snapshot.js";
+
+export interface LookOptions extends SettleOptions {
+  /** Also what earlier looks have shown. */
+  all?: boolean;
+  /** Only the lines that match. */
+  find?: string | RegExp;
+  /** Where links go. */
+  urls?: boolean;
+  maxTokens?: number;
+}
+
+const USUAL_TOKENS = 2000;
+const READ_MS = 15_000;
+
+function requestFor(options: LookOptions): LookRequest {
+  const { all, find, urls, maxTokens } = options;
+  return {
+    all: expectBoolean("all", all ?? false),
+    urls: expectBoolean("urls", urls ?? false),
+    find: find == null ? undefined : searchFor(find),
+    maxTokens: expectCount("maxTokens", maxTokens ?? USUAL_TOKENS, LEAST_TOKENS),
+    waitMs: waitMsOf(options),
+    timeout: READ_MS,
+  };
+}
+
+export function look(page: Page, options: LookOptions): Promise<string> {
+  return page.browser.needHub("a look").ask("look", { target: page.targetId, options: requestFor(options) });
+}
+
+export async function lookAtPart(subject: Subject, options: LookOptions): Promise<string> {
+  const { page, operation } = subject;
+  const hub = page.browser.needHub("a look");
+  const request = requestFor(options);
+  // The last action may yet draw the element anew.
+  const cause = await settle(page, request.waitMs);
+  const root = await rootOf({ ...subject, operation: new Operation(operation.timeout) }, "look at");
+  const text = await hub.ask("look", { target: page.targetId, options: { ...request, root, waitMs: 0 } });
+  return cause && !text.includes("[still loading: ") ? `${text}\n[still loading: ${cause}]` : text;
+}

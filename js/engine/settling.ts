@@ -1,0 +1,61 @@
+// Lets a read wait for what the last action has started. The hub decides what that is, from what it is told here.
+import { Operation, type TimeoutOptions } from "../cdp/operation.js";
+import { expectBoolean, notify } from "../core.js";
+import { PROBE_EVENTS, watchTimers } from "../injected/activity/timer-probe.js";
+import type { Frame } from "./frames.js";
+import type { Page } from "./page.js";
+
+export interface SettleOptions extends TimeoutOptions {
+  /** False reads the page as it is now. */
+  wait?: boolean;
+}
+
+const USUAL_WAIT_MS = 5000;
+/** Reading has this long, however short the wait before it was. */
+const LEAST_READ_MS = 1000;
+const PROBE = `(${watchTimers})(${JSON.stringify(PROBE_EVENTS)})`;
+
+const warnedOf = new WeakMap<Page, string>();
+
+/** Resolves once the page watches its timers. A page that cannot be reached fails the action itself, which says why. */
+export async function beginAction(page: Page, frame: Frame, operation: Operation): Promise<void> {
+  const { hub } = page.browser;
+  if (!hub) return;
+  hub.tell("beginAction", { target: page.targetId, frame: frame.id });
+  await Promise.allSettled([
+    frame.session.send("Runtime.evaluate", { expression: PROBE, silent: true }, operation),
+    frame.world(operation).then((world) => world.call(operation, "beginAction")),
+  ]);
+}
+
+export function endAction(page: Page): void {
+  page.browser.hub?.tell("endAction", { target: page.targetId });
+}
+
+export function waitMsOf({ wait, timeout }: SettleOptions): number {
+  return wait === undefined || expectBoolean("wait", wait) ? Math.ceil(timeout ?? USUAL_WAIT_MS) : 0;
+}
+
+/** Resolves with what is still going on after `waitMs`, in words. */
+export async function settle(page: Page, waitMs: number): Promise<string | null> {
+  return page.browser.hub?.ask("settle", { target: page.targetId, waitMs }) ?? null;
+}
+
+/** Waits as `options` ask, and returns the operation for the read that follows. */
+export async function settleForRead(page: Page, options: SettleOptions, operation: Operation): Promise<Operation> {
+  const waitMs = waitMsOf(options);
+  if (waitMs === 0 || !page.browser.hub) return operation;
+  const cause = await settle(page, waitMs);
+  if (cause) notify(`[still loading: ${cause}]`);
+  return new Operation(Math.max(operation.timeout, LEAST_READ_MS));
+}
+
+/** Passes on the result of a read that answers at once. A loop of them is warned once. */
+export async function warnIfEarly<T>(page: Page, value: T): Promise<T> {
+  const request = await page.browser.hub?.ask("unanswered", { target: page.targetId });
+  if (request && warnedOf.get(page) !== request) {
+    warnedOf.set(page, request);
+    notify(`this was read while ${request} is still out. look() or waitForLoadState("settled") waits for it`);
+  }
+  return value;
+}
