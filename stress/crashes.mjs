@@ -24,7 +24,7 @@ async function openShop() {
   const server = createServer((request, response) => {
     if (!request.url.startsWith("http")) seen.direct.push(request.url);
     const { pathname, searchParams } = new URL(request.url, "http://direct");
-    if (request.method === "POST") seen.orders.push(searchParams.get("order"));
+    if (request.method === "POST" && pathname === "/placed") seen.orders.push(searchParams.get("order"));
     if (pathname === "/login") response.setHeader("set-cookie", `user=${searchParams.get("user")}`);
     const form = `<form method=post action="/placed?order=${searchParams.get("next")}"><button>Order</button></form>`;
     response.setHeader("content-type", "text/html").end(`<p>${request.headers.cookie}</p>${form}`);
