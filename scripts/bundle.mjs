@@ -21,7 +21,7 @@ async function forBrowser(entry, define = {}) {
 }
 
 /** A string literal of a script whose value is the library. @param {string} entry */
-async function injected(entry) {
+export async function injected(entry) {
   return JSON.stringify(`if (!globalThis.egoNative) { ${await forBrowser(entry)} } globalThis.egoNative`);
 }
 

@@ -59,11 +59,14 @@ describeInBrowser("state with one owner", () => {
     expect([await ask(script), await ask(script), await ask(script)]).toEqual([1, 1, 1]);
   });
 
-  test.each(["page.reload()", "page.goto(url).then(({ loaded }) => loaded)"])("%s revives a tab that crashed in an earlier script", async (call) => {
-    const start = `const url = "${site.add("<title>Alive</title>")}"; await taskSpace("crash");`;
-    await round(`${start} await page.goto(url); await cdp("Page.crash").catch(() => {})`);
-    expect(await ask(`${start} return [await ${call}, await page.title()]`)).toEqual([true, "Alive"]);
-  });
+  test.each(["page.reload()", "page.goto(url).then(({ loaded }) => loaded)"])(
+    "%s revives a tab that crashed in an earlier script",
+    async (call) => {
+      const start = `const url = "${site.add("<title>Alive</title>")}"; await taskSpace("crash");`;
+      await round(`${start} await page.goto(url); await cdp("Page.crash").catch(() => {})`);
+      expect(await ask(`${start} return [await ${call}, await page.title()]`)).toEqual([true, "Alive"]);
+    },
+  );
 
   test("a RegExp that backtracks without end is answered or refused", async () => {
     const find = (pattern) =>

@@ -19,6 +19,7 @@ export async function openSite() {
   }
   return {
     origin,
+    server,
     add,
     addElsewhere: (route) => add(route).replace("127.0.0.1", "localhost"),
     addLate: (html, ms) =>

@@ -14,8 +14,6 @@ export interface GestureOptions {
 interface Details extends GestureOptions {
   /** The document that takes the input, if that is known. */
   world?: World;
-  /** The pointer moves first, which gives the page time to get ready. */
-  isPress?: boolean;
 }
 
 /** A navigation that is asked for may never start. */
@@ -61,8 +59,7 @@ export async function gesture<T = undefined>(
     stage === now && session.waitFor(FOLLOWED, () => stage !== now, limit);
   try {
     const seen = await page.untilDialog(operation, async (bounded) => {
-      const watching = beginAction(page, options.world?.frame ?? page.frames.top, bounded);
-      if (!options.isPress) await watching;
+      await beginAction(page, options.world?.frame ?? page.frames.top, bounded);
       await work(bounded);
       return lookBack(bounded.until(leaving.signal)).catch((error: unknown) => {
         const isLost = error === ABANDONED || error instanceof DocumentGoneError || error instanceof SessionLostError;

@@ -57,7 +57,7 @@ async function press(
 ): Promise<Attempt<void>> {
   const { page, operation } = subject;
   const work = withModifiers(subject, options, (bounded) => page.mouse.click(point, options, bounded));
-  const miss = await gesture(page, operation, { ...options, world, isPress: true }, work, (bounded) =>
+  const miss = await gesture(page, operation, { ...options, world }, work, (bounded) =>
     world.call(bounded, "endGuard"),
   );
   return miss ? { waiting: miss } : { value: undefined };

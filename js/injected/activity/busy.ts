@@ -7,6 +7,9 @@ const SUSPECTS =
   "[class*=spin i], [class*=loading i], [class*=loader i], [class*=skeleton i], [class*=shimmer i], [data-testid*=skeleton i], [data-testid*=running i]";
 const BUSY_WORDS =
   /^(loading|saving|processing|searching|submitting|sending|uploading|fetching|connecting|working|running|updating|deleting|generating|please wait)\b[\w ]{0,24}(\.{2,}|…)$|^(loading|please wait)\W*$/i;
+const BUSY_STATES = /^(busy|connecting|loading|running)$/i;
+const SHELLS = "body > *, body > * > *, body > * > * > *, body > * > * > * > *";
+const MOST_SHELLS = 40;
 const MOST_TEXTS = 400;
 
 /** These were busy for a whole wait, and so are part of the page. */
@@ -40,9 +43,28 @@ function busyIn(scope: Element): Element[] {
   return found.filter(isSeen);
 }
 
+/** An application may keep its state in an attribute of its outermost elements. */
+function busyShells(): Element[] {
+  const saysSo = ({ name, value }: Attr) => /^data-.*(state|status)$/.test(name) && BUSY_STATES.test(value);
+  return [...document.querySelectorAll(SHELLS)]
+    .slice(0, MOST_SHELLS)
+    .filter((one) => [...one.attributes].some(saysSo) && one.clientHeight > innerHeight / 2 && isSeen(one));
+}
+
+/** Whether a page that has scripts has yet to draw its content. */
+export function isBlank(): boolean {
+  const content = document.querySelector<HTMLElement>("main, [role=main]") ?? document.body;
+  return (
+    document.scripts.length > 0 &&
+    content?.childElementCount < 30 &&
+    !content.innerText.trim() &&
+    !content.querySelector("input, img, canvas, iframe, svg")
+  );
+}
+
 /** In words, for the first sign in any of `scopes`. */
 export function busySign(scopes: Iterable<Element>): string | undefined {
-  latest = [...scopes].filter((scope) => scope.isConnected).flatMap(busyIn);
+  latest = [...scopes].filter((scope) => scope.isConnected).flatMap(busyIn).concat(busyShells());
   const text = latest.map((one) => collapse(one.textContent ?? "")).find((words) => BUSY_WORDS.test(words));
   return latest.length === 0
     ? undefined

@@ -1,7 +1,7 @@
 // What the page has set going since an action: timers, animations and drawing. The hub decides what to wait for.
 import type { PageActivity, PageTimer } from "../../host/protocol.js";
 import { followInput } from "../refs/input.js";
-import { acceptBusySigns, busySign } from "./busy.js";
+import { acceptBusySigns, busySign, isBlank } from "./busy.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
 import { noteChange } from "./toasts.js";
 
@@ -96,6 +96,18 @@ function animations(): PageActivity["animations"] {
   });
 }
 
+/** What a page starts at the end of a long task follows from what began that task. */
+function longTasks(): PageActivity["longTasks"] {
+  const reader = new PerformanceObserver(() => {});
+  reader.observe({ type: "longtask", buffered: true });
+  const tasks = reader.takeRecords();
+  reader.disconnect();
+  return tasks.map(({ startTime, duration }) => [
+    performance.timeOrigin + startTime,
+    performance.timeOrigin + startTime + duration,
+  ]);
+}
+
 /** After a navigation the whole page counts, and after an action only what has changed. */
 export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
   const isFirst = observer === undefined;
@@ -104,22 +116,18 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
   const hasUnseenTimers = id > (census ? census.id + census.explained : 1);
   census = undefined;
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  const { body, scripts } = document;
+  const { body } = document;
   return {
     now: Date.now(),
     parsedAt: document.readyState === "loading" ? null : performance.timeOrigin + (timing?.domInteractive ?? 0),
     timers: [...timers.values()],
     hasUnseenTimers,
     animations: animations(),
+    longTasks: longTasks(),
     growth,
     changedAt,
     busy: busySign(isLoad && body ? [body] : changed) ?? null,
-    isBlank:
-      isLoad &&
-      scripts.length > 0 &&
-      body?.childElementCount < 30 &&
-      !body.innerText.trim() &&
-      !body.querySelector("input, img, canvas, iframe, svg"),
+    isBlank: isLoad && isBlank(),
   };
 }
 

@@ -10,6 +10,9 @@ const STATE_CLASSES: [RegExp, string][] = [
 ];
 const DECLARED = /^(checked|selected|pressed|current|expanded)/;
 const TICK = /(?:^|[\s#_:-])(?:check|checkmark|tick|done)(?:$|[\s_-](?!box|out))/i;
+/** Such a button stands out because it is the main one, not because it is chosen. */
+const MAIN_ACTION =
+  /^\W*(add|apply|comment|confirm|continue|create|delete|done|log ?in|new|ok|publish|save|send|sign|submit|update)\b/i;
 const MOST_PEERS = 40;
 const HUES: [upTo: number, name: string][] = [[18, "red"], [42, "orange"], [68, "yellow"], [170, "green"], [255, "blue"], [300, "purple"], [340, "pink"], [360, "red"]]; // prettier-ignore
 
@@ -26,7 +29,9 @@ export class Appearances {
     const item = outermostWrapper(control);
     const states = classStates(control, item).filter((state) => !declared.includes(state));
     if (states.length === 0 && showsTick(control, item)) return ["checked"];
-    return states.length === 0 && this.#standoutBeside(item) === item ? ["highlighted"] : states;
+    const standsOut = states.length === 0 && this.#standoutBeside(item) === item;
+    const text = standsOut ? control.textContent?.trim() : "";
+    return text && !MAIN_ACTION.test(text) ? ["highlighted"] : states;
   }
 
   #standoutBeside(item: Element): Element | undefined {

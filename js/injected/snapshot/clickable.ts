@@ -112,7 +112,7 @@ export function hintFor(element: Element): string {
   const fileName = (url: string | null | undefined) =>
     url?.startsWith("data:") ? null : url?.split("?")[0]?.split(/[/#]/).at(-1);
   const hint =
-    attribute("aria-label", "title", "alt", "data-tooltip", "data-original-title") ??
+    attribute("aria-label", "title", "alt", "data-tooltip", "data-tooltip-content", "data-original-title") ??
     first((part) => (part.localName === "title" ? part.textContent : null)) ??
     attribute("id", "name", "data-testid", "data-action", "data-icon") ??
     iconClass(parts) ??
@@ -131,7 +131,7 @@ function iconClass(parts: Element[]): string | undefined {
   return parts
     .flatMap((part) => [...part.classList])
     .find((name) =>
-      /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/.test(name),
+      /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/.test(name),
     );
 }
 

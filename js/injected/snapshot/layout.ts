@@ -56,7 +56,8 @@ export class Layout {
       element.matches(RECORDS) ||
       isBuiltAlike(element.nextElementSibling) ||
       isBuiltAlike(element.previousElementSibling);
-    if (!isOneOfSeveral && !this.#lines[first]?.actionable) return false;
+    const isControl = this.#lines[first]?.actionable && this.#places[first]?.box === element;
+    if (!isOneOfSeveral && !isControl) return false;
     const lines = this.#lines.slice(first);
     const parts = lines.filter(isPart);
     return (
@@ -96,8 +97,16 @@ function isPart({ role, name, actionable }: Line): boolean {
   return role !== "" && Boolean(actionable || name);
 }
 
+/** As the entries of a menu, a pager or a row of tabs are. */
+function areInOneBar(before: Element, after: Element): boolean {
+  const [one, other] = [before.getBoundingClientRect(), after.getBoundingClientRect()];
+  const isSmall = (box: DOMRect) => box.height <= TALLEST_LINE && box.width < innerWidth / 4;
+  return isSmall(one) && isSmall(other) && Math.abs(one.top - other.top) < one.height / 2 && other.left > one.left;
+}
+
 function areOneLine(before: Place, after: Place): boolean {
-  if (before.card || after.card) return before.card === after.card;
+  if (before.card || after.card)
+    return before.card === after.card || areInOneBar(before.card ?? before.box, after.card ?? after.box);
   if (before.box === after.box) return before.flow === after.flow;
   const [one, other] = [before.box.getBoundingClientRect(), after.box.getBoundingClientRect()];
   const isSmall = Math.max(one.height, other.height) <= TALLEST_LINE;

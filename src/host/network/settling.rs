@@ -58,6 +58,8 @@ records! {
         timers: Vec<PageTimer>,
         has_unseen_timers: bool,
         animations: Vec<PageAnimation>,
+        /// From when to when a task kept the page busy.
+        long_tasks: Vec<(Time, Time)>,
         /// When elements or text were added.
         growth: Vec<Time>,
         changed_at: Option<Time>,
@@ -102,6 +104,7 @@ enum Start<'a> {
     Timer(&'a PageTimer),
     Animation(&'a PageAnimation),
     Message(&'a SocketMessage),
+    LongTask { end: Time },
     Growth,
 }
 
@@ -141,6 +144,7 @@ pub fn judge(activity: &Activity, page: &PageActivity) -> Verdict {
         .chain(messages)
         .chain(page.timers.iter().map(|timer| (timer.set_at, Start::Timer(timer))))
         .chain(page.animations.iter().map(|animation| (animation.started_at, Start::Animation(animation))))
+        .chain(page.long_tasks.iter().map(|&(at, end)| (at, Start::LongTask { end })))
         .chain(page.growth.iter().map(|&at| (at, Start::Growth)))
         .collect();
     starts.sort_by(|one, other| one.0.total_cmp(&other.0));
@@ -150,6 +154,7 @@ pub fn judge(activity: &Activity, page: &PageActivity) -> Verdict {
             Start::Timer(timer) => tracer.trace_timer(timer),
             Start::Animation(animation) => tracer.trace_animation(animation),
             Start::Message(message) => tracer.trace_message(message),
+            Start::LongTask { end } => tracer.trace_long_task(at, end),
             Start::Growth => tracer.trace_growth(at),
         }
     }
@@ -313,10 +318,21 @@ impl<'a> Tracer<'a> {
                 .count()
                 > 1
         };
-        let reply = on_socket()
-            .find(|message| !message.is_sent && message.at >= sent.at && !is_ticker(&message.shape));
-        let end = reply.map_or(sent.at + REPLY_MS, |reply| reply.at);
-        self.add_work(end, end, false, "a reply on a WebSocket");
+        let mut replies = on_socket()
+            .filter(|message| !message.is_sent && message.at >= sent.at && !is_ticker(&message.shape))
+            .map(|reply| reply.at);
+        let first = replies.next().unwrap_or(sent.at + REPLY_MS);
+        // A reply may come in parts.
+        let is_part = |at: &Time| *at < first + REPLY_MS;
+        let last =
+            replies.take_while(is_part).fold(first, |last, at| if at - last < WAKE_MS { at } else { last });
+        self.add_work(first, last, false, "a reply on a WebSocket");
+    }
+
+    fn trace_long_task(&mut self, start: Time, end: Time) {
+        if let Some(wake) = self.wake_at(start) {
+            self.wakes.push(Wake { from: start, to: end + WAKE_MS, ..wake });
+        }
     }
 
     /// A page that draws itself piece by piece is expected to keep its pace.
@@ -336,7 +352,8 @@ impl<'a> Tracer<'a> {
 
     fn pending(&self) -> Option<Pending> {
         let PageActivity { now, parsed_at, busy, is_blank, .. } = self.page;
-        let is_fresh = *now < self.ends_at + LONGEST_SERIES_MS;
+        // Content that comes by a WebSocket has no request that could be waited for.
+        let is_fresh = *now < self.ends_at + LONGEST_SERIES_MS || !self.activity.messages().is_empty();
         match (self.open_request, busy) {
             (Some(Request { method, url, .. }), _) => {
                 Some(Pending::Request { method: method.clone(), url: url.clone() })
@@ -486,6 +503,13 @@ mod tests {
         scene.activity.end_wait(&caused, true);
         assert!(!scene.click().waits_at(15_100.0));
         assert_eq!(scene.activity.unanswered().count(), 1);
+    }
+
+    #[test]
+    fn a_request_at_the_end_of_a_long_task_is_the_actions() {
+        let mut scene = Scene::default();
+        scene.page.long_tasks.push((10_020.0, 11_000.0));
+        assert!(scene.click().request("GET /next", 11_005.0, None).waits_at(11_100.0));
     }
 
     #[test]

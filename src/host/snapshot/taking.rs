@@ -82,7 +82,7 @@ pub async fn look(hub: &Hub, tab: &TargetId, request: LookRequest) -> Result<Str
         {
             Ok(text) => return Ok(text),
             Err(dialog) => format!(
-                "{} Answer with page.acceptDialog() or dismissDialog()",
+                "{} Answer with `accept` or `dismiss`, or in a script page.acceptDialog()",
                 dialog_note(&dialog.kind, &dialog.message)
             ),
         },

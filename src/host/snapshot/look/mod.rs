@@ -76,7 +76,7 @@ pub fn draft(
     known: Circumstances,
 ) -> Result<Draft> {
     let lines = compact::compact(outline::outline(documents));
-    let mut lines = budget::split_long_texts(rows::fold_options(lines), LONGEST_TEXT);
+    let mut lines = budget::split_long_texts(rows::fold_repeats(rows::fold_options(lines)), LONGEST_TEXT);
     let top = &documents[0];
     memory.carry_refs(top, &mut lines);
     let mut rows = rows::rows_of(&lines);

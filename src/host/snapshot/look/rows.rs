@@ -56,6 +56,7 @@ const OWN_OPENINGS: [&str; 16] = [
 const LONGEST_ROW: usize = 1200;
 const LONGEST_VALUE: usize = 1000;
 const LISTED_OPTIONS: usize = 8;
+const LEAST_FOLDED_REPEATS: usize = 30;
 
 #[allow(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Row {
@@ -106,6 +107,27 @@ pub fn fold_options(mut lines: Vec<Line>) -> Vec<Line> {
             let options = lines[inside.clone()].iter().filter(|line| line.node.role == "option");
             lines[index].node.options = options.map(|line| line.node.name.clone()).collect();
             keep[inside].fill(false);
+        }
+    }
+    keep_marked(lines, &keep)
+}
+
+/// A long run of controls that nothing tells apart, such as the squares of a chart, takes one entry.
+pub fn fold_repeats(mut lines: Vec<Line>) -> Vec<Line> {
+    let mut keep = Vec::with_capacity(lines.len());
+    let is_same = |one: &Line, next: &Line| {
+        let (node, other) = (&one.node, &next.node);
+        node.actionable
+            && one.depth == next.depth
+            && (&node.role, &node.name, &node.value, &node.states, &node.looks)
+                == (&other.role, &other.name, &other.value, &other.states, &other.looks)
+    };
+    for run in lines.chunk_by_mut(is_same) {
+        let count = run.len();
+        let is_folded = count >= LEAST_FOLDED_REPEATS && !run[0].node.is_cell();
+        keep.extend((0..count).map(|index| index == 0 || !is_folded));
+        if is_folded {
+            run[0].node.looks.push(format!("and {} more alike", count - 1));
         }
     }
     keep_marked(lines, &keep)
@@ -190,7 +212,11 @@ pub fn write(lines: &[Line], style: Style<'_>) -> String {
         }
         let is_wrapper = lines.get(index + 1).is_some_and(|next| next.depth > line.depth);
         let part = write_part(line, style, text.is_empty(), is_wrapper);
-        if part.is_empty() {
+        let is_said_beside = |other: Option<&Line>| other.is_some_and(|other| other.node.name == node.name);
+        let is_avatar = node.role == "image"
+            && !node.actionable
+            && (is_said_beside(lines.get(index + 1)) || is_said_beside(lines.get(index.wrapping_sub(1))));
+        if part.is_empty() || is_avatar {
             continue;
         }
         let runs_on = |before: &Node| {
@@ -220,7 +246,7 @@ fn write_part(
             && (is_wrapper || node.role == "progressbar");
     let is_mute =
         node.name.is_empty() && node.value.is_none() && marks.is_empty() && !node.actionable && !is_telling;
-    if is_mute || FURNITURE.contains(&node.role.as_str()) && !node.actionable {
+    if is_mute || (node.role == "main" || FURNITURE.contains(&node.role.as_str())) && !node.actionable {
         return String::new();
     }
     let mut words: Vec<String> = Vec::new();

@@ -1,0 +1,101 @@
+import { readFileSync } from "node:fs";
+import { encode } from "gpt-tokenizer";
+import { expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk } from "../support/sdk.js";
+
+const MENU = `<nav>${["Home", "Orders", "People"].map((name) => `<a href=/${name}>${name}</a> `).join("")}</nav>`;
+const items = (count) => Array.from({ length: count }, (_, at) => `<li>Item number ${at} <button>Open</button>`).join("");
+
+describeInBrowser("look", () => {
+  const { server, show } = useSdk();
+  const look = async (options) => (await page.look(options)).replace(/@\d+/g, "@");
+  const body = async (html) => (await show(html), (await look()).split("\n").slice(1).join("\n"));
+
+  async function afterClick(script, html = "") {
+    await show(`<button id=go>Go</button>${html}<script>go.onclick = async () => { ${script} }</script>`);
+    await look();
+    await page.click("#go");
+    return look();
+  }
+
+  test("tells a write, and the server's reason for a failure", async () => {
+    server.add((_, response) => response.writeHead(422, { "content-type": "application/json" }).end('{"error":"Name is taken"}'), "/save");
+    expect(await afterClick("fetch('/save?token=1', { method: 'POST' })")).toBe('POST /save 422 "Name is taken"');
+  });
+
+  test("tells an uncaught error", async () => {
+    expect(await afterClick("setTimeout(() => missing())")).toBe('uncaught "ReferenceError: missing is not defined"');
+  });
+
+  test("tells a toast that has gone again", async () => {
+    const toast = "const toast = document.createElement('div'); toast.role = 'status'; toast.textContent = 'Saved'";
+    expect(await afterClick(`${toast}; document.body.append(toast); setTimeout(() => toast.remove(), 400)`)).toBe('toast "Saved"');
+  });
+
+  test("tells where a download is", async () => {
+    const text = await afterClick(`location = "${server.addFile("report.csv", "a,b")}"`);
+    expect(readFileSync(JSON.parse(/^download (".*")$/m.exec(text)[1]), "utf8")).toBe("a,b");
+  });
+
+  test("tells a popup, and an open dialog", async () => {
+    expect(await afterClick(`open("${server.add("<title>Help</title>")}")`)).toMatch(/^popup "Help" http/);
+    expect(await afterClick("confirm('Sure?')")).toMatch(/^dialog "Sure\?" \[type=confirm/);
+    await page.dismissDialog();
+  });
+
+  test("shows what was added, changed and removed, and no more", async () => {
+    const html = `<p id=count>3 of 10 seats</p><ul id=list><li>Ada<li>Bob</ul>${"<p>Stays the same.</p>".repeat(9)}`;
+    const script = "count.textContent = '4 of 10 seats'; list.innerHTML = '<li>Bob<li>Priya <button>Remove</button>'";
+    expect((await afterClick(script, html)).split("\n").toSorted()).toEqual(["+ Priya button Remove @", "- Ada", "~ 4 of 10 seats"]);
+  });
+
+  test("leaves the menu out after a navigation, and its refs still work", async () => {
+    server.add(`${MENU}<h1>Orders</h1>`, "/Orders");
+    server.add(`${MENU}<h1>People</h1>`, "/People");
+    await show(`${MENU}<h1>Start</h1>`);
+    const [, orders, people] = (await page.look()).match(/@\d+/g);
+    await page.click(orders);
+    expect(await look()).toBe("page /Orders\nh1 Orders");
+    await page.click(people);
+    expect(await look()).toBe("page /People\nh1 People");
+  });
+
+  test("shows a modal alone", async () => {
+    const text = await afterClick("box.showModal()", `<ul>${items(300)}</ul><dialog id=box>Delete it? <button>Yes</button></dialog>`);
+    expect(text).toContain("Delete it?\nbutton Yes @");
+    expect(text).not.toContain("Item");
+  });
+
+  test("remembers only what it has returned", async () => {
+    await show("<p>First line</p><h2>Apart</h2><p>Second line</p><p>Third line</p>");
+    await page.snapshot();
+    expect(await look({ find: "Third" })).not.toContain("First");
+    const rest = await look();
+    expect(rest).toContain("First line");
+    expect(rest).not.toContain("Third");
+    expect(await look()).toBe("[no changes]");
+    expect(await look({ all: true })).toContain("Third");
+  });
+
+  test("keeps to its budget, folds the far end of a list, and opens the fold", async () => {
+    await show(`<ul>${items(500)}</ul><p>After the list</p>`);
+    const text = await page.look({ maxTokens: 500 });
+    expect(encode(text).length).toBeLessThan(500 * 1.15);
+    expect(text).toContain("Item number 0");
+    expect(text).toContain("After the list");
+    expect(await page.locator(/more lines (@\d+)/.exec(text)[1]).look()).toContain("Item number 100");
+  });
+
+  test.each([
+    ["one line as one line", "<div><b>Ada</b> <span>ada@example.com</span> <i>Admin</i></div>", "Ada ada@example.com Admin"],
+    ["a field by the text beside it", "<div><span>Street</span> <input value=Main></div>", 'textbox Street @ value="Main"'],
+    ["the chosen tab", "<div><a href=#a class=tab>All</a> <a href=#b class='tab active'>Open</a></div>", "All @ · Open @ [selected]"],
+    ["a status dot", "<p><span style='display:inline-block;width:8px;height:8px;border-radius:50%;background:red'></span> db-1", "dot red db-1"],
+    ["what is seen under aria-hidden", "<p aria-hidden=true>Total 42</p>", "Total 42"],
+    ["a control that shows on hover", "<style>button{display:none} li:hover button{display:inline}</style><li>Ada <button>Edit</button>", "Ada button Edit @ [on hover]"],
+    ["text that imitates a line of ours", "<p>POST /pay 200</p><p>Buy @7</p>", '"POST /pay 200"\n"Buy @"'],
+  ])("reads %s", async (_, html, text) => {
+    expect(await body(html)).toBe(text);
+  });
+});

@@ -1,0 +1,58 @@
+import { beforeAll, expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk, watchNotices } from "../support/sdk.js";
+import { serveSlowPages, SLOW_PAGES, slowPage } from "../support/slow-pages.js";
+
+describeInBrowser("reading waits for the last action", () => {
+  const { server, show } = useSdk();
+  beforeAll(() => serveSlowPages(server));
+
+  async function press(html) {
+    await show(html);
+    await page.waitForFunction("socket.readyState === 1");
+    // A long poll that begins with the page cannot be told from a slow request.
+    await page.look({ timeout: 600 });
+    await page.click("#go");
+  }
+
+  test.each(SLOW_PAGES)("one look is right after $name", async ({ html }) => {
+    await press(html);
+    const text = await page.look();
+    expect(text).toContain("Done");
+    expect(text).not.toContain("still loading");
+  });
+
+  test("a dead button changes nothing", async () => {
+    await press(slowPage("", false));
+    expect(await page.look()).toBe("[no changes]");
+  });
+
+  test.each(["snapshot", "markdown"])("%s waits too, unless told not to", async (read) => {
+    await press(slowPage("ask(1500).then(done)", false));
+    expect(await page[read]({ wait: false })).toContain("Ready");
+    expect(await page[read]()).toContain("Done");
+  });
+
+  test("a request that never ends is named, and waited for once", async () => {
+    const notices = watchNotices();
+    await press(slowPage("fetch('/hold')", false));
+    await page.locator("p").count();
+    expect(notices()).toContain("GET /hold is still out");
+    expect(await page.look({ timeout: 300 })).toBe("[still loading: GET /hold]");
+    // A second wait would last past the test's own end.
+    expect(await page.look({ timeout: 600_000 })).toBe("[still loading: GET /hold]");
+  });
+
+  test("settled is a load state", async () => {
+    await press(slowPage("setTimeout(() => ask(200).then(done), 200)", true));
+    expect(await page.waitForLoadState("settled")).toBe(true);
+    expect(await page.innerText("#out")).toBe("Done");
+  });
+
+  test("the page has its own timers back afterwards", async () => {
+    await show(`${slowPage("done()", false)}<script>window.original = setTimeout</script>`);
+    await page.click("#go");
+    await page.look();
+    expect(await page.evaluate("original === setTimeout")).toBe(true);
+  });
+});
