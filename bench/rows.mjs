@@ -45,6 +45,26 @@ const dropped = (kind) => ({
 
 export const BENCHMARKS = [
   {
+    file: "look",
+    size: 5,
+    rounds: 1,
+    subjects: ["native", "agent-browser", "Playwright CLI", "Playwright MCP"],
+    rows: [
+      ["One look after one click is right, of 44 pages", "right", "pages"],
+      ["A click, and a look that shows a 300 ms request's result", "request", "ms"],
+    ],
+  },
+  {
+    file: "walk",
+    size: 11,
+    subjects: ["native"],
+    rows: [
+      ["Time that a look adds after a dead click", "dead", "ms"],
+      ["From the end of the page's work to the look's", "afterWork", "ms"],
+      ["Tokens of looks over a walk, against compact snapshots", "tokens", "×"],
+    ],
+  },
+  {
     file: "round",
     size: 7,
     rounds: 3,

@@ -18,6 +18,7 @@ function ours() {
   const run = commandOf([here("../../dist/ego-native")]);
   const script = (code) => run("-e", code);
   return {
+    run,
     script,
     open: (url) => script(`await page.goto("${url}")`),
     title: () => script("console.log(await page.title())"),
@@ -31,6 +32,12 @@ function ours() {
     stop: () => run("stop"),
   };
 }
+
+export const PLAYWRIGHT_BROWSER = {
+  PLAYWRIGHT_MCP_BROWSER: "chromium",
+  PLAYWRIGHT_MCP_EXECUTABLE_PATH: executable,
+  PLAYWRIGHT_MCP_SANDBOX: "false",
+};
 
 export const TOOLS = {
   native: ours,
@@ -64,15 +71,14 @@ export const TOOLS = {
       stop: () => run("close"),
     };
   },
-  "Playwright CLI"() {
+  "Playwright CLI"({ settles = false } = {}) {
     const run = commandOf([process.execPath, here("../peers/node_modules/.bin/playwright-cli")], {
-      PLAYWRIGHT_MCP_BROWSER: "chromium",
-      PLAYWRIGHT_MCP_EXECUTABLE_PATH: executable,
-      PLAYWRIGHT_MCP_SANDBOX: "false",
-      PLAYWRIGHT_MCP_TIMEOUT_SETTLE: "0",
+      ...PLAYWRIGHT_BROWSER,
+      ...(!settles && { PLAYWRIGHT_MCP_TIMEOUT_SETTLE: "0" }),
     });
     let daemon;
     return {
+      run,
       open: async (url) => (daemon ? run("goto", url) : (daemon = /pid (\d+)/.exec(await run("open", url))[1])),
       title: () => run("eval", "document.title"),
       snapshot: () => run("snapshot"),
