@@ -167,3 +167,9 @@ pub fn sink_variables() -> HashMap<&'static str, &'static str> {
 pub fn write_fully(fd: i32, mut bytes: &[u8]) -> Result<()> {
     Ok(sink::descriptor::write_all(fd, &mut bytes).map_err(|cause| Error::io("cannot write", cause))?)
 }
+
+/// The call that a deadline's message names.
+#[napi(catch_unwind)]
+pub fn set_pending_call(call: Option<String>) {
+    crate::sink::set_pending_call(call);
+}

@@ -27,7 +27,13 @@ struct Guarded {
 }
 
 static GUARDED: Mutex<Vec<Guarded>> = Mutex::new(Vec::new());
+static PENDING_CALL: Mutex<Option<String>> = Mutex::new(None);
 static RESCUING: AtomicBool = AtomicBool::new(false);
+
+/// What the script waits for, in words. A deadline may come while the script's thread is stuck, and so cannot ask.
+pub fn set_pending_call(call: Option<String>) {
+    *PENDING_CALL.lock() = call;
+}
 
 pub fn protect(sink: &OutputSink, fd: RawFd) -> Result<()> {
     update(sink, |entry| entry.fd = Some(fd))?;
@@ -107,7 +113,8 @@ fn watch(alarm: &Alarm) {
         let left = deadline.map(|(at, _)| at.saturating_duration_since(Instant::now()));
         if let Some((_, after)) = deadline.filter(|_| left == Some(Duration::ZERO)) {
             rescue(alarm, None);
-            warn(&format!("the run was stopped at its deadline of {} ms", after.as_millis()));
+            let call = PENDING_CALL.lock().as_ref().map(|call| format!(", in {call}")).unwrap_or_default();
+            warn(&format!("the run was stopped at its deadline of {} ms{call}", after.as_millis()));
             #[cfg(unix)]
             super::children::end_if_wanted();
             #[cfg(target_os = "linux")]

@@ -201,6 +201,7 @@ impl Caller {
             Call::TraceRef { target, number } => {
                 Reply::TraceRef(self.with_tab(&target, |state| tabs::trace_ref(state, &target, number))?)
             }
+            Call::NewRefs { target, count } => Reply::NewRefs(tabs::new_refs(self, &target, count).await?),
             Call::BeginAction { target, frame } => {
                 let now = hub.lock().browser.now();
                 Reply::BeginAction(self.in_tab(&target, |tab| tab.begin_action(now, frame))?)

@@ -70,6 +70,13 @@ pub fn trace_ref(state: &mut State, target: &TargetId, number: i64) -> RefTrace 
     }
 }
 
+pub async fn new_refs(caller: &Caller, target: &TargetId, count: u8) -> Result<Vec<i64>> {
+    let space = caller.in_tab(target, |tab| tab.space())?.ok_or_else(detached)?;
+    let numbers = (0..count).map(|_| caller.hub.lock().spaces.refs().allocate(space, None)).collect();
+    super::save_refs(&caller.hub).await;
+    Ok(numbers)
+}
+
 pub async fn history(caller: &Caller, target: &TargetId, topics: &[Topic], all: bool) -> Result<Recorded> {
     if !caller.with_tab(target, |state| state.browser.keeps_history)? {
         return Err(

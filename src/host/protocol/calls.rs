@@ -97,6 +97,8 @@ calls! {
     Diagnose { target: TargetId } -> String;
     /// For a ref that the tab's documents do not know.
     TraceRef { target: TargetId, number: i64 } -> RefTrace;
+    /// Numbers for the refs that an error names. The script tells the documents what each stands for.
+    NewRefs { target: TargetId, count: u8 } -> Vec<i64>;
     /// Input is about to go to a frame.
     BeginAction { target: TargetId, frame: TargetId } -> ();
     EndAction { target: TargetId } -> ();
