@@ -9,44 +9,35 @@ const KEEPER = ["--keeper", `example-${process.pid}`];
 const bold = (text) => (process.stdout.isTTY && !process.env.NO_COLOR ? `\x1b[1m${text}\x1b[22m` : text);
 const command = async (...args) => (await promisify(execFile)(COMMAND, [...args, ...KEEPER])).stdout;
 
-async function round(title, ...lines) {
-  const output = await command("-e", lines.join("\n"));
-  console.log(
-    `${bold(title)}\n${lines.map((line) => `  > ${line}`).join("\n")}\n${output.trimEnd().replace(/^/gm, "  ")}\n`,
-  );
+/** Shows a command as a shell would take it, and what it prints. */
+async function step(title, ...args) {
+  const output = await command(...args);
+  const typed = args.map((arg) => (/^[\w@:/.-]+$/.test(arg) ? arg : `'${arg}'`)).join(" ");
+  console.log(`${bold(title)}\n  $ ego-native ${typed}\n${output.trimEnd().replace(/^/gm, "  ")}\n`);
   return output;
 }
 
 async function doTask(origin) {
-  const form = await round(
-    "1. Look at the page",
-    `await page.goto("${origin}");`,
-    "console.log(await page.snapshot({ compact: true }));",
-  );
+  const form = await step("1. Open a page. Every step ends with a look", "open", origin);
   const refOf = (name) => new RegExp(`${name} (@\\d+)`).exec(form)[1];
-  await round(
-    "2. Fill in the form by its refs, and see what changed",
-    `await page.fill("${refOf("textbox Name")}", "Ada");`,
-    `await page.selectOption("${refOf("combobox Tea")}", "Sencha");`,
-    "console.log(await page.snapshot({ compact: true, changes: true }));",
+  await step("2. Fill in a field by its ref. The look shows only what is new", "fill", refOf("textbox Name"), "Ada");
+  await step(
+    "3. Do several steps in one script",
+    "--look",
+    "-e",
+    `await page.selectOption("${refOf("combobox Tea")}", "Sencha"); await page.click("${refOf("button Order")}")`,
   );
-  await round("3. Order", `await page.click("${refOf("button Order")}");`, "console.log(await page.markdown());");
-  await round(
-    "4. Find out why a page is broken",
-    `await page.goto("${origin}/broken", { waitUntil: "networkidle" });`,
-    "console.log(await page.problems());",
-  );
-  await round(
+  await step("4. A look also tells what went wrong", "open", `${origin}/broken`);
+  await step(
     "5. Hand a sign-in to the user. A script that goes on regardless prints only the guidance",
-    `await page.goto("${origin}/orders");`,
-    "await taskSpaces.handOff();",
-    'await page.title().catch(() => console.log("This line is dropped."));',
+    "-e",
+    `await page.goto("${origin}/orders"); await taskSpaces.handOff(); await page.title().catch(console.log)`,
   );
   console.log(
     "A person would now open the URL that `ego-native view` prints, and sign in. A script stands in for them.\n",
   );
   await command("-e", 'await taskSpaces.takeOver(); await page.click("button"); await page.waitForSelector("table")');
-  await round("6. Go on, signed in", "console.log(await page.snapshot({ compact: true }));");
+  await step("6. Go on, signed in", "look");
 }
 
 const site = await openSite();
