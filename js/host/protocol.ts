@@ -53,6 +53,8 @@ export interface Calls {
   diagnose: { arguments: { target: TargetId }; reply: string };
   /** For a ref that the tab's documents do not know. */
   traceRef: { arguments: { target: TargetId; number: number }; reply: RefTrace };
+  /** Numbers for the refs that an error names. The script tells the documents what each stands for. */
+  newRefs: { arguments: { target: TargetId; count: number }; reply: Array<number> };
   /** Input is about to go to a frame. */
   beginAction: { arguments: { target: TargetId; frame: TargetId }; reply: null };
   endAction: { arguments: { target: TargetId }; reply: null };
@@ -124,6 +126,10 @@ export type PageActivity = { now: number,
  * Null while the document is being parsed.
  */
 parsedAt: number | null, timers: Array<PageTimer>, hasUnseenTimers: boolean, animations: Array<PageAnimation>,
+/**
+ * From when to when a task kept the page busy.
+ */
+longTasks: Array<[number, number]>,
 /**
  * When elements or text were added.
  */

@@ -145,7 +145,9 @@ impl<'hub> FrameReader<'hub> {
     }
 
     async fn install(&mut self) -> Result<()> {
-        for expression in ["globalThis.egoNative", self.hub.services().library().unwrap_or_default()] {
+        // An element with that id would pass for the library, but is no own property.
+        let loaded = r#"Object.getOwnPropertyDescriptor(globalThis, "egoNative")?.value"#;
+        for expression in [loaded, self.hub.services().library().unwrap_or_default()] {
             // In no group, so that the handle outlasts this reader.
             let params = json!({ "expression": expression, "contextId": self.world.context });
             if let Some(id) =
