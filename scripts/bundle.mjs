@@ -2,6 +2,7 @@
 // Bundles `js/` into `dist/`.
 import { build } from "esbuild";
 import { readFileSync, writeFileSync } from "node:fs";
+import { unshadowing } from "./unshadow.mjs";
 
 const ENTRIES = ["index", "chromium", "sdk", "reporter", "cli", "standby", "ego-lite-2"];
 /** @type {import("esbuild").BuildOptions} */
@@ -16,13 +17,16 @@ async function forBrowser(entry, define = {}) {
     write: false,
     define,
     target: "chrome119",
+    ...(entry.startsWith("js/injected/") && unshadowing()),
   });
   return outputFiles[0]?.text.trim() ?? "";
 }
 
 /** A string literal of a script whose value is the library. @param {string} entry */
 export async function injected(entry) {
-  return JSON.stringify(`if (!globalThis.egoNative) { ${await forBrowser(entry)} } globalThis.egoNative`);
+  return JSON.stringify(
+    `if (!Object.hasOwn(globalThis, "egoNative")) { ${await forBrowser(entry)} } globalThis.egoNative`,
+  );
 }
 
 /** The licences of the packages that a bundle holds. @param {import("esbuild").Metafile} metafile */

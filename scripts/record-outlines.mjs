@@ -4,8 +4,7 @@ import { writeFileSync } from "node:fs";
 import { launch } from "ego-native/chromium";
 import { helpersFor } from "ego-native/sdk";
 
-const row = (/** @type {number} */ number) =>
-  `<tr><td>Order ${number}<td>${number * 7} EUR<td><button>Refund</button>`;
+const row = (/** @type {number} */ number) => `<tr><td>Order ${number}<td>${number * 7} EUR<td><button>Refund</button>`;
 const PAGE = `<title>Orders</title><nav><a href=/>Home</a> <a href=/orders>Orders</a></nav>
   <main><h1>Orders</h1><label>Search <input value=tea></label><p id=count>30 open</p>
   <table><thead><tr><th>Name<th>Total<th></thead><tbody id=orders>${Array.from({ length: 30 }, (_, at) => row(at + 1)).join("")}</table>

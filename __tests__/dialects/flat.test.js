@@ -80,10 +80,11 @@ describeInBrowser("the flat helpers", () => {
     ).toBe("ab");
   });
 
-  test("waitForSelector fails on several matches", async () => {
-    expect(await on("<p>a<p>b", `return page.waitForSelector("p").catch((error) => error.message)`)).toMatch(
-      /2 elements/,
-    );
+  test("waitForSelector accepts several matches, unless it is strict", async () => {
+    expect(await on("<p>a<p>b", `return page.waitForSelector("p")`)).toBe(true);
+    expect(
+      await on("<p>a<p>b", `return page.waitForSelector("p", { strict: true }).catch((error) => error.message)`),
+    ).toMatch(/2 elements/);
   });
 
   test("a cross-site frame has a target to run code in", async () => {

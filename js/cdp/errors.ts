@@ -12,6 +12,16 @@ export class TimeoutError extends Error {
   }
 }
 
+/** The page did answer, but the work took longer than its timeout. The message says how far it came. */
+export class OutOfTimeError extends TimeoutError {}
+
+/** What a frame holds is unknown, which is not the same as nothing. */
+export class BusyFrameError extends TimeoutError {
+  constructor() {
+    super("a frame of the page is busy, and what it holds is unknown");
+  }
+}
+
 export class TabClosedError extends Error {
   constructor(options?: ErrorOptions) {
     super("the tab was closed", options);

@@ -70,7 +70,7 @@ export function operationFor({ style, timeouts }: Binding, kind: CallKind, optio
     call: Math.max(defaultTimeout ?? 0, CALL_MS),
     passive: defaultTimeout ?? WAIT_MS,
   };
-  return new Operation(options.timeout ?? usual[kind]);
+  return options.timeout == null ? new Operation(usual[kind]) : Operation.strict(options.timeout);
 }
 
 /** The start of every call. Its time runs from here, attaching included. */

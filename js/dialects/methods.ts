@@ -154,6 +154,12 @@ export const JOBS: Job[] = [
         { did: "Took a snapshot of a part" },
       ],
       ["page.snapshotRaw", "options", "{ content, refs }."],
+      [
+        "locator.rows",
+        "{ scroll, next, limit }",
+        "A table, grid or list of cards as objects. scroll collects a virtual list, and next is the pager's button.",
+        { did: "Read a table" },
+      ],
       ["page.markdown", "{ maxTokens }", "The main content, for reading.", { did: "Read the page" }],
       ["page.screenshot", "{ path, fullPage, clip, marks, raw }", "The path of a PNG. marks draws the refs on it."],
       ["locator.screenshot", "{ path }", "The path of a PNG of the element."],
@@ -254,7 +260,11 @@ export const JOBS: Job[] = [
         { did: "Typed into an element" },
       ],
       ["locator.check|uncheck|setChecked", "checked", "Clicks a checkbox or a radio button if need be."],
-      ["locator.selectOption", "value, label, { value, label, index } or an array", "Returns the selected values."],
+      [
+        "locator.selectOption",
+        "value, label, { value, label, index } or an array",
+        "Works a <select> or any dropdown, and returns the selected values.",
+      ],
       ["locator.setInputFiles", "paths or { name, mimeType, buffer }", "Sets a file input."],
       ["locator.dragTo", "locator", "Drags with the mouse."],
       [
@@ -311,10 +321,10 @@ export const JOBS: Job[] = [
     rows: [
       [
         "page.waitForSelector",
-        "selector, { state, timeout }",
-        "state: attached, detached, visible or hidden. Fails on several matches.",
+        "selector, { state, strict, timeout }",
+        "state: attached, detached, visible or hidden. Any match will do, unless strict.",
       ],
-      ["locator.waitFor", "{ state, timeout }", "The same, but any match will do."],
+      ["locator.waitFor", "{ state, timeout }", "The same for a locator."],
       [
         "page.waitForLoadState",
         'state = "load", { timeout, idleMs }',

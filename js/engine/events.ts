@@ -1,5 +1,5 @@
 // What a script can listen for on a page. A kind of event costs nothing until somebody does.
-import { type Dialog, TimeoutError } from "../cdp/errors.js";
+import { type Dialog, TabClosedError, TimeoutError } from "../cdp/errors.js";
 import { ABANDONED, Operation } from "../cdp/operation.js";
 import type { Session } from "../cdp/session.js";
 import { warnOfThrow } from "../core.js";
@@ -153,9 +153,18 @@ export class PageEvents {
         );
         const timedOut = () =>
           reject(new TimeoutError(`${what} timed out after ${operation.timeout} ms: no ${kind} came`));
-        this.#page.session
-          .waitFor([], () => false, operation.until(over.signal))
-          .then(timedOut, (error: unknown) => (kind === "close" ? resolve(undefined as never) : reject(error)));
+        // A session may end though its tab stays. If the tab has gone too, attaching tells the listeners.
+        const watch = (): Promise<void> =>
+          this.#page.session
+            .waitFor([], () => false, operation.until(over.signal))
+            .then(timedOut, async (error: unknown) => {
+              if (kind !== "close" || !(error instanceof TabClosedError)) throw error;
+              await this.#page.attach(operation);
+              return watch();
+            });
+        watch().catch((error: unknown) =>
+          kind === "close" && error instanceof TabClosedError ? resolve(undefined as never) : reject(error),
+        );
       });
     } finally {
       over.abort(ABANDONED);

@@ -1,5 +1,5 @@
 // A page's frames, also those that another process draws.
-import { DocumentGoneError, SessionLostError, TimeoutError } from "../cdp/errors.js";
+import { BusyFrameError, DocumentGoneError, SessionLostError, TimeoutError } from "../cdp/errors.js";
 import { FOLLOW_FRAMES, framesIn } from "../cdp/frames.js";
 import type { Operation } from "../cdp/operation.js";
 import { Session, unlessRefused } from "../cdp/session.js";
@@ -8,6 +8,7 @@ import { type Element, World } from "./world.js";
 /** A frame that is busy must not hold up the rest of the page. */
 export const FRAME_TIMEOUT_MS = 1000;
 const MOST_FRAMES = 200;
+export const BUSY = Symbol("busy");
 
 export class Frame {
   readonly session: Session;
@@ -87,11 +88,16 @@ export class Frames {
 
   /** All but the top one, parents first. One that does not answer is left out. */
   async children(operation: Operation): Promise<Frame[]> {
+    return (await this.census(operation)).frames;
+  }
+
+  /** The same, and whether one was left out because it is busy. */
+  async census(operation: Operation): Promise<{ frames: Frame[]; hasBusy: boolean }> {
     this.#follow(this.top.session, operation);
     while (this.#attaching.size > 0) await Promise.all(this.#attaching);
     const listed = await Promise.all([...this.#sessions].map((session) => this.#listIn(session, operation)));
     const frames = new Map<string, Frame>([[this.top.id, this.top]]);
-    for (const { session, id, parentId } of listed.flat()) {
+    for (const { session, id, parentId } of listed.flatMap((some) => (some === BUSY ? [] : some))) {
       const parent = frames.get(parentId ?? "");
       const known = this.#known.get(id);
       if (parent)
@@ -100,8 +106,9 @@ export class Frames {
           Object.assign(known?.session === session ? known : new Frame(session, id, this.top.worldName), { parent }),
         );
     }
-    this.#known = frames;
-    return [...frames.values()].slice(1, MOST_FRAMES);
+    const hasBusy = listed.includes(BUSY);
+    this.#known = hasBusy ? new Map([...this.#known, ...frames]) : frames;
+    return { frames: [...frames.values()].slice(1, MOST_FRAMES), hasBusy };
   }
 
   async #listIn(session: Session, operation: Operation) {
@@ -110,7 +117,8 @@ export class Frames {
       {},
       session === this.top.session ? operation : operation.atMost(FRAME_TIMEOUT_MS),
     );
-    const listed = await (session === this.top.session ? listing : listing.catch(unlessUnreachable));
+    const listed = await (session === this.top.session ? listing : listing.catch(busyOrGone));
+    if (listed === BUSY) return BUSY;
     return listed ? framesIn(listed.frameTree).map(({ id, parentId }) => ({ session, id, parentId })) : [];
   }
 
@@ -118,7 +126,10 @@ export class Frames {
   async inside(element: Element, operation: Operation): Promise<Frame | undefined> {
     const [objectId] = await element.world.handlesOf([element.serial], operation);
     const { node } = await element.world.frame.session.send("DOM.describeNode", { objectId }, operation);
-    return (await this.children(operation)).find((frame) => frame.id === node.frameId);
+    const { frames, hasBusy } = await this.census(operation);
+    const found = frames.find((frame) => frame.id === node.frameId);
+    if (!found && hasBusy && node.frameId) throw new BusyFrameError();
+    return found;
   }
 }
 
@@ -127,4 +138,9 @@ export function unlessUnreachable(error: unknown): undefined {
   if (error instanceof TimeoutError || error instanceof SessionLostError || error instanceof DocumentGoneError)
     return undefined;
   return unlessRefused(error);
+}
+
+/** The same, for a caller to whom a busy frame is not an empty one. */
+export function busyOrGone(error: unknown): typeof BUSY | undefined {
+  return error instanceof TimeoutError ? BUSY : unlessUnreachable(error);
 }

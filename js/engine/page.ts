@@ -1,7 +1,9 @@
 import {
+  BusyFrameError,
   type Dialog,
   DialogError,
   DocumentGoneError,
+  OutOfTimeError,
   SessionLostError,
   TabClosedError,
   TimeoutError,
@@ -97,6 +99,7 @@ export class Page {
     if (this.#isClosed) return;
     this.#isClosed = true;
     this.browser.forget(this);
+    this.routes.forgetHandlers();
     this.events.emit("close", undefined);
   }
 
@@ -144,6 +147,7 @@ export class Page {
       return await run();
     } catch (error) {
       if (error instanceof SessionLostError && !error.mayHaveRun) return run();
+      if (error instanceof OutOfTimeError) throw await this.explain(error, operation, "the call");
       throw error instanceof TimeoutError && !error.isExplained
         ? await this.timeoutError(operation, `${error.message}: it`)
         : error;
@@ -166,7 +170,8 @@ export class Page {
         if (!outcome) await this.expectNoDialog();
       } catch (error) {
         isStale = error instanceof DocumentGoneError || error instanceof SessionLostError;
-        if (error instanceof TimeoutError) operation.waitingFor = undefined;
+        if (error instanceof BusyFrameError) operation.waitingFor = error.message;
+        else if (error instanceof TimeoutError) operation.waitingFor = undefined;
         else if (!isStale) throw error;
       }
       // Finding that a handle was of an earlier document is not yet a try.
@@ -188,9 +193,18 @@ export class Page {
     const blocked = this.dialog && new DialogError(this.dialog).message;
     const diagnosis = () => this.browser.hub?.ask("diagnose", { target: this.targetId });
     const cause = blocked ?? operation.waitingFor ?? (await diagnosis()) ?? SILENT;
+    const earlier = operation.earlierReasons.map((reason) => `\n  ${printable(reason)}`).join("");
     return new TimeoutError(
-      `${what} timed out after ${operation.timeout} ms, because ${printable(cause, true)}${more}`,
+      `${what} timed out after ${operation.timeout} ms, because ${printable(cause, true)}${more}` +
+        (earlier && `\nEarlier it waited because:${earlier}`),
       true,
     );
+  }
+
+  /** For a timeout in the middle of work that has effects. */
+  explain(error: TimeoutError, operation: Operation, what: string): Promise<TimeoutError> {
+    const isSlow = error instanceof OutOfTimeError;
+    operation.waitingFor = isSlow ? error.message : undefined;
+    return this.timeoutError(operation, what, isSlow ? "" : ". The action may have taken effect");
   }
 }

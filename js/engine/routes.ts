@@ -52,6 +52,8 @@ export type Handlers = Map<number, { match: UrlMatch; handler: RouteHandler }>;
 
 export class Routes {
   readonly #page: Page;
+  /** The numbers of the handlers that keep a waiting script alive. */
+  readonly #awaited = new Set<number>();
 
   constructor(page: Page) {
     this.#page = page;
@@ -68,6 +70,7 @@ export class Routes {
     const answer = typeof given === "function" ? { handler: routeHandlers.size } : { fixed: fixedAnswer(given) };
     const pattern = partsOf(match);
     if (typeof given === "function") {
+      this.#awaited.add(routeHandlers.size);
       routeHandlers.set(routeHandlers.size, { match, handler: given });
       countListeners(1);
     }
@@ -84,6 +87,12 @@ export class Routes {
         : [{ pattern: match === undefined ? undefined : partsOf(match) }];
     for (const removal of removals)
       await operation.race(this.#hub.ask("unroute", { target: this.#page.targetId, ...removal }));
+    if (match === undefined) this.forgetHandlers();
+    else this.forgetHandlers([...this.#page.browser.routeHandlers].filter(isMeant).map(([number]) => number));
+  }
+
+  forgetHandlers(numbers = [...this.#awaited]): void {
+    for (const number of numbers) if (this.#awaited.delete(number)) countListeners(-1);
   }
 
   receive(number: number, { requestId, request: asked, resourceType }: Protocol.Fetch.RequestPausedEvent): void {

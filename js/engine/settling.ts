@@ -47,7 +47,8 @@ export async function settleForRead(page: Page, options: SettleOptions, operatio
   if (waitMs === 0 || !page.browser.hub) return operation;
   const cause = await settle(page, waitMs);
   if (cause) notify(`[still loading: ${cause}]`);
-  return new Operation(Math.max(operation.timeout, LEAST_READ_MS));
+  const ms = Math.max(operation.isStrict ? operation.left : operation.timeout, LEAST_READ_MS);
+  return operation.isStrict ? Operation.strict(Math.ceil(ms)) : new Operation(ms);
 }
 
 /** Passes on the result of a read that answers at once. A loop of them is warned once. */

@@ -1,7 +1,6 @@
-// A page as text: the hub's snapshot of it or of a part, and its main content as markdown.
+// A page as text: the hub's snapshot of it or of a part.
 import type { Operation } from "../cdp/operation.js";
-import { addon, expectCount } from "../core.js";
-import { LEAST_TOKENS, snapshotRequest } from "../host/snapshot-options.js";
+import { snapshotRequest } from "../host/snapshot-options.js";
 import type { SnapshotRequest } from "../host/protocol.js";
 import type { Snapshot, SnapshotOptions } from "../host/types.js";
 import { unlessUnreachable } from "./frames.js";
@@ -56,12 +55,4 @@ async function findFold({ page, chain, operation }: Subject): Promise<Extras["ro
     }
     return undefined;
   });
-}
-
-export async function markdown(page: Page, maxTokens: number | undefined, operation: Operation): Promise<string> {
-  if (maxTokens !== undefined) expectCount("maxTokens", maxTokens, LEAST_TOKENS);
-  const blocks = await page.read(operation, async (bounded) =>
-    (await page.frames.top.world(bounded)).call(bounded, "markdownBlocks"),
-  );
-  return maxTokens === undefined ? blocks.join("\n\n") : addon().fitMarkdown(blocks, maxTokens);
 }

@@ -20,6 +20,8 @@ type Evaluated = Pick<Protocol.Runtime.EvaluateResponse, "result" | "exceptionDe
 /** The handles that our calls make. They are needed only for a moment, and go with the session at the latest. */
 const HANDLES = "ego-native";
 const LONGEST_FRAME_MS = 75;
+/** An element with that id would pass for the library, but is no own property. */
+const LOADED_LIBRARY = 'Object.getOwnPropertyDescriptor(globalThis, "egoNative")?.value';
 
 /** Throws what the page threw, and otherwise returns the remote object. */
 export function unwrap({ result, exceptionDetails }: Evaluated): Protocol.Runtime.RemoteObject {
@@ -57,7 +59,7 @@ export class World {
 
   static async open(frame: Frame, operation: Operation): Promise<World> {
     const contextId = await contextOf(frame, operation);
-    for (const expression of ["globalThis.egoNative", LIBRARY]) {
+    for (const expression of [LOADED_LIBRARY, LIBRARY]) {
       const { objectId } = unwrap(await frame.session.send("Runtime.evaluate", { expression, contextId }, operation));
       if (objectId) return new World(frame, contextId, objectId);
     }

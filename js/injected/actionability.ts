@@ -1,8 +1,10 @@
 // Decides whether an element is ready for input, and where to point at it.
-import { closest, isCheckable, isEnabled, isVisible, shadowOf, descriptionOf } from "./dom.js";
+import { closest, descriptionOf, isCheckable, isEnabled, isRendered, isVisible, parentOf, shadowOf } from "./dom.js";
+import { blocksPage, obstacleOf } from "./obstacles.js";
 import { RECORDS } from "./refs/records.js";
 import { hasChangedMeaning } from "./refs/table.js";
 import type { Actionability, Attempt, Needs, Point } from "./types.js";
+import { boxOf, isOwnFace } from "./widgets/box.js";
 
 const RECEIVERS = "button, a, [role=button], [role=link]";
 /** These take a press that passes through a part of them. */
@@ -22,6 +24,8 @@ const MOVING_STYLE = /(^|[\s;])(transform|translate|left|top|right|bottom|inset|
 /** The script may never come back, and the user's own clicks must get through. */
 const GUARD_LIFE_MS = 2000;
 
+const WIDEST_SWITCH = 240;
+
 const REUSED = "the page has given the element to something else";
 
 const seenMoving = new WeakSet<Element>();
@@ -29,7 +33,8 @@ let guard: { stop: AbortController; miss?: string | null } | undefined;
 
 export function checkActionability(given: Element, needs: Needs): Attempt<Actionability> {
   const element = needs.whole ? given : standInFor(given);
-  if (!isVisible(element)) return { waiting: `${descriptionOf(element)} is not visible` };
+  if (!isVisible(element))
+    return { waiting: `${descriptionOf(element)} is not visible`, obstacle: obstacleOf(element, undefined) };
   if (needs.enabled && !needs.force && !isEnabled(element))
     return { waiting: `${descriptionOf(element)} is not enabled` };
   const placeBefore = placeOf(element);
@@ -54,19 +59,34 @@ export function checkActionability(given: Element, needs: Needs): Attempt<Action
     seenMoving.delete(element);
   }
   const reason = !isClear && obstacleTo(element, needs);
-  if (reason) return { waiting: `${descriptionOf(element)} ${reason}` };
   const point = pointOn(element, needs);
+  if (reason) {
+    const cover = inViewport(point) ? hitAt(element, point) : undefined;
+    return { waiting: `${descriptionOf(element)} ${reason}`, obstacle: obstacleOf(element, cover) };
+  }
   if (needs.guard && !needs.force) guardPress(element, point);
   return { value: point };
 }
 
-/** A checkbox or radio button that is hidden behind its styled label is pressed through the label. */
+/** A control that is hidden behind its styled label, or inside its widget, is pressed through that. */
 function standInFor(element: Element): Element {
+  if (element.matches("input[role=combobox]") && isRendered(element) && !isVisible(element)) return boxOf(element);
   if (!isCheckable(element)) return element;
   const { width, height } = element.getBoundingClientRect();
   const isReachable =
     isVisible(element) && Math.min(width, height) > 2 && inViewport(pointOn(element, {})) && !coverOf(element);
-  return isReachable ? element : ([...(element.labels ?? [])].find(isVisible) ?? element);
+  if (isReachable) return element;
+  const isOnlyHidden = isRendered(element) && Math.min(width, height) <= 2;
+  return [...(element.labels ?? [])].find(isVisible) ?? (isOnlyHidden ? drawnBoxOf(element) : null) ?? element;
+}
+
+/** The small element around a hidden checkbox, which draws it. */
+function drawnBoxOf(checkbox: Element): Element | null {
+  const wrapper = parentOf(checkbox);
+  if (!wrapper || wrapper === document.body || wrapper.querySelectorAll("input, button, a, select").length > 1)
+    return null;
+  const { width, height } = wrapper.getBoundingClientRect();
+  return isVisible(wrapper) && width <= WIDEST_SWITCH && height <= WIDEST_SWITCH / 4 ? wrapper : null;
 }
 
 /** True if it has seen that nothing is in the way. */
@@ -108,7 +128,9 @@ function inViewport({ x, y }: Point): boolean {
 function obstacleTo(element: Element, needs: Needs): string | null {
   const point = pointOn(element, needs);
   if (!inViewport(point)) return "is outside the viewport";
-  return needs.uncovered && !needs.force ? coverAt(element, point) : null;
+  const cover = (needs.uncovered || needs.notUnder) && !needs.force ? coverAt(element, point) : null;
+  if (!cover || !needs.notUnder) return cover;
+  return blocksPage(hitAt(element, point) ?? element, element, needs.notUnder) ? cover : null;
 }
 
 export function isInPlainView(element: Element): boolean {
@@ -171,7 +193,7 @@ function coverAt(element: Element, point: Point): string | null {
   const reaches = (one: Element) =>
     one === receiver || one === element || (one instanceof HTMLLabelElement && one.control === element);
   const isOwnControl = element instanceof HTMLLabelElement && element.control === hit;
-  return isOwnControl || closest(hit, reaches)
+  return isOwnControl || closest(hit, reaches) || isOwnFace(hit, element)
     ? null
     : `is covered by ${descriptionOf(hit)}, which intercepts pointer events`;
 }

@@ -1,7 +1,9 @@
 // Checkboxes, selects and file inputs.
-import { collapse, controlOf, descendants, isCheckable, descriptionOf } from "./dom.js";
+import { collapse, controlOf, descendants, isCheckable, isInside, descriptionOf } from "./dom.js";
 import { announce } from "./fields.js";
 import { serialOf } from "./nodes.js";
+import { toggleSide } from "./snapshot/appearance.js";
+import { isTicked } from "./states.js";
 import type { OptionChoice, Serial, Verdict } from "./types.js";
 
 export interface ChosenOption {
@@ -13,13 +15,29 @@ export interface ChosenOption {
 
 const fileParts = new Map<string, Uint8Array<ArrayBuffer>[]>();
 
+/** The element that has the state: the control itself, one around it, or the only one in it. */
+function toggleOf(element: Element): Element | undefined {
+  const control = controlOf(element);
+  const own = isCheckable(control) ? control : control.closest("[aria-checked]");
+  if (own) return own;
+  const inside = descendants(control).filter((one) => isCheckable(one) || one.hasAttribute("aria-checked"));
+  const [only, second] = inside.length > 1 ? inside.filter((one) => one.ariaHidden !== "true") : inside;
+  if (only) return second ? undefined : only;
+  return toggleSide(control) ? control : undefined;
+}
+
 export function readChecked(element: Element): Verdict<boolean> {
-  const box = controlOf(element);
-  if (isCheckable(box)) return { value: box.checked };
-  const owner = box.closest("[aria-checked]");
-  return owner
-    ? { value: owner.ariaChecked === "true" }
-    : { refusal: `${descriptionOf(box)} is not a checkbox or a radio button` };
+  const toggle = toggleOf(element);
+  if (!toggle) return { refusal: `${descriptionOf(controlOf(element))} is not a checkbox or a radio button` };
+  if (isCheckable(toggle)) return { value: isTicked(toggle) };
+  return { value: toggle.hasAttribute("aria-checked") ? toggle.ariaChecked === "true" : toggleSide(toggle) === "on" };
+}
+
+/** What to press, so that the state changes. The middle of a wrapper may be beside its checkbox. */
+export function togglerOf(element: Element): Serial {
+  const toggle = toggleOf(element);
+  const isWrapper = toggle && controlOf(element) === element && isInside(toggle, element);
+  return serialOf(isWrapper ? toggle : element);
 }
 
 export function findOptions(element: Element, choices: OptionChoice[]): Verdict<ChosenOption[]> {

@@ -71,7 +71,14 @@ export function isRendered(element: Element): boolean {
   const hasNoBox = style.display === "contents" || element.matches("select option, select optgroup, area");
   const parent = hasNoBox && parentOf(element);
   if (parent) return style.visibility === "visible" && !element.hasAttribute("hidden") && isRendered(parent);
-  return style.visibility === "visible" && element.checkVisibility();
+  return style.visibility === "visible" && (element.checkVisibility() || isCanvasFallback(element));
+}
+
+/** What is in a canvas has no box, and stands for what is drawn on it. */
+function isCanvasFallback(element: Element): boolean {
+  const canvas = element.parentElement?.closest("canvas");
+  if (!canvas?.checkVisibility()) return false;
+  return closest(element, (one) => one === canvas || getComputedStyle(one).display === "none") === canvas;
 }
 
 export function isVisible(element: Element): boolean {

@@ -1,10 +1,22 @@
 // Gives the focus to fields, and puts text in them.
 import { hitAt } from "./actionability.js";
-import { closest, controlOf, descendants, focusedElement, isEditable, isVisible, descriptionOf } from "./dom.js";
+import {
+  closest,
+  controlOf,
+  descendants,
+  focusedElement,
+  isEditable,
+  isEnabled,
+  isVisible,
+  descriptionOf,
+  shadowOf,
+} from "./dom.js";
 import { serialOf } from "./nodes.js";
 import { isFocusable } from "./roles.js";
+import { isPlaced } from "./snapshot/overlay.js";
 import { innerTextOf } from "./text.js";
-import type { OpenField, Verdict } from "./types.js";
+import type { Contents, OpenField, Verdict } from "./types.js";
+import { drawnRangesIn, segmentsOf } from "./widgets/range.js";
 
 const CODE_EDITORS = ".monaco-editor, .CodeMirror, .cm-editor, .ace_editor";
 const EDITOR_INPUTS =
@@ -12,6 +24,7 @@ const EDITOR_INPUTS =
 /** These keep a selection of their own, which follows only keys. */
 const RICH_EDITORS =
   ".ProseMirror, .ql-editor, .ck-editor__editable, [data-lexical-editor], [data-slate-editor], .public-DraftEditor-content";
+const LEAST_DAYS = 12;
 const FORMATS = new Map(Object.entries({
   date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www",
   color: "#rrggbb", number: "a number such as 1.5", range: "a number within its min, max and step",
@@ -39,8 +52,10 @@ function codeEditorOf(element: Element): Element | null {
   return isOwnWidget ? null : element.closest(CODE_EDITORS);
 }
 
-/** A code editor's input is hidden behind its lines. */
+/** A code editor's input is hidden behind its lines, and a date's behind its parts. */
 export function shownPartOf(element: Element): Element {
+  if (element.matches("input[aria-hidden=true]") && segmentsOf(element).length > 0)
+    return element.parentElement ?? element;
   return (element.matches("textarea, .native-edit-context") && codeEditorOf(element)) || element;
 }
 
@@ -70,9 +85,13 @@ export function focusForKeys(element: Element, lenient: boolean): Verdict<null> 
     (focusedBefore as HTMLElement | null)?.blur();
     return { value: null };
   }
+  // The caret goes to the end before the focus comes, since a mask then moves it to its first free place.
+  const field = controlOf(element) as HTMLInputElement;
+  const hasCaretSet = field !== focusedBefore && field.matches("input, textarea") && field.selectionStart !== null;
+  if (hasCaretSet) field.setSelectionRange(field.value.length, field.value.length);
   const focus = takeFocus(element, lenient);
   const focused = focusedElement();
-  if (focused !== focusedBefore && focused?.matches(":read-write") && !codeEditorOf(focused))
+  if (focused !== focusedBefore && focused?.matches(":read-write") && !codeEditorOf(focused) && !hasCaretSet)
     getSelection()?.modify("move", "forward", "documentboundary");
   return focus;
 }
@@ -86,8 +105,12 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
     return "value" in focus ? { value: { serial: serialOf(editor), way: "codeEditor" } } : focus;
   }
   let field = controlOf(element) as HTMLInputElement;
+  const drawn = drawnFieldOf(field);
+  if (drawn) return drawn;
   if (!isTextField(field)) {
-    const inside = fieldsIn(field).filter((one) => lenient || one.matches(RICH_EDITORS));
+    // A custom element stands for the field in its shadow root, and a slider for the input behind it.
+    const isOwn = (one: Element) => one.getRootNode() === shadowOf(field) || one.matches("input[type=range]");
+    const inside = fieldsIn(field).filter((one) => lenient || one.matches(RICH_EDITORS) || isOwn(one));
     if (inside.length > 1)
       return { refusal: `${descriptionOf(field)} holds multiple fillable targets. Name one of them` };
     if (!inside[0])
@@ -116,6 +139,48 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
   };
 }
 
+function drawnFieldOf(element: Element): Verdict<OpenField> | undefined {
+  if (segmentsOf(element).length > 0) return { value: { serial: serialOf(element), way: "segments" } };
+  const [range, second] = isTextField(element) ? [] : drawnRangesIn(element);
+  if (second) return { refusal: `${descriptionOf(element)} holds several sliders. Name one of them` };
+  if (!range) return undefined;
+  const isUsable = isEnabled(range) && range.ariaReadOnly !== "true";
+  return isUsable
+    ? { value: { serial: serialOf(range), way: "range" } }
+    : { waiting: `${descriptionOf(range)} is not editable` };
+}
+
+export function selectText(field: Element): void {
+  (field as HTMLInputElement).focus();
+  (field as HTMLInputElement).select();
+}
+
+/** A mask that has been emptied may leave its caret anywhere among the placeholders. */
+export function caretToFirstGap(element: Element): void {
+  const field = element as HTMLInputElement;
+  const gap = field.value.indexOf("_");
+  if (gap >= 0 && field.selectionStart !== null) field.setSelectionRange(gap, gap);
+}
+
+/** What the field with the focus holds. Null where keys need not change that. */
+export function focusedText(): string | null {
+  const focused = focusedElement();
+  const isTyped =
+    focused?.matches("textarea, input:is([type=text], [type=tel], :not([type]))") && !codeEditorOf(focused);
+  const { value, selectionStart, selectionEnd } = (focused ?? {}) as HTMLInputElement;
+  return isTyped && selectionStart === selectionEnd ? `${serialOf(focused as Element)} ${value}` : null;
+}
+
+/** A date field with a calendar of its own takes typed text when it loses the focus. */
+export function leaveIfCalendarIsOpen(field: Element): void {
+  const isCalendar = (one: Element) =>
+    one.querySelectorAll("td, [role=gridcell]").length >= LEAST_DAYS &&
+    isVisible(one) &&
+    closest(one, isPlaced) !== closest(field, isPlaced);
+  if (focusedElement() === field && [...document.querySelectorAll("table, [role=grid]")].some(isCalendar))
+    (field as HTMLElement).blur();
+}
+
 function accepts(field: HTMLInputElement, value: string): boolean {
   const trial = field.cloneNode() as HTMLInputElement;
   trial.value = value;
@@ -134,7 +199,7 @@ export function setValue(field: Element, value: string): void {
 }
 
 /** Sends `change` now, as no blur may follow, and returns what the field holds. Null where that cannot be told. */
-export function closeField(element: Element, sendsChange: boolean): { text: string; isSecret: boolean } | null {
+export function closeField(element: Element, sendsChange: boolean): Contents | null {
   if (!element.isConnected || element.matches(CODE_EDITORS)) return null;
   if (!element.matches("input, textarea")) return { text: innerTextOf(element), isSecret: false };
   const field = element as HTMLInputElement;
@@ -142,7 +207,14 @@ export function closeField(element: Element, sendsChange: boolean): { text: stri
     field.dispatchEvent(new Event("change", { bubbles: true }));
     swallowRepeatedChange(field);
   }
-  return { text: field.value, isSecret: field.type === "password" || /password|cc-|one-time/.test(field.autocomplete) };
+  return {
+    text: field.value,
+    isSecret: field.type === "password" || /password|cc-|one-time/.test(field.autocomplete),
+    mayWantKeys:
+      field.matches("input") &&
+      focusedElement() === field &&
+      (field.maxLength < 0 || field.value.length < field.maxLength),
+  };
 }
 
 /** The browser sends its own `change` when the field loses the focus. */

@@ -5,9 +5,22 @@ interface Rule {
   /** What is shown, and what the pointer must be over. */
   shown: string;
   hovered: string;
+  /** It only moves the element, which may be parked off the screen until then. */
+  onlyMoves: boolean;
 }
 
 const HIGHEST_HIDER = 4;
+const MOVING_PROPERTIES = [
+  "position",
+  "left",
+  "right",
+  "top",
+  "max-height",
+  "height",
+  "transform",
+  "clip",
+  "pointer-events",
+];
 
 let known: { stamp: string; rules: Rule[]; anyShown: string } | undefined;
 
@@ -24,8 +37,9 @@ function collect(rules: Iterable<CSSRule>, found: Rule[]): void {
   for (const rule of rules) {
     if (rule instanceof CSSStyleRule && rule.selectorText.includes(":hover")) {
       const { display, visibility, opacity } = rule.style;
-      if ((display && display !== "none") || visibility === "visible" || Number(opacity) > 0)
-        addRule(rule.selectorText, found);
+      const shows = (display && display !== "none") || visibility === "visible" || Number(opacity) > 0;
+      if (shows || MOVING_PROPERTIES.some((name) => rule.style.getPropertyValue(name)))
+        addRule(rule.selectorText, !shows, found);
     } else if (
       rule instanceof CSSMediaRule ? matchMedia(rule.conditionText).matches : rule instanceof CSSLayerBlockRule
     ) {
@@ -34,12 +48,12 @@ function collect(rules: Iterable<CSSRule>, found: Rule[]): void {
   }
 }
 
-function addRule(selectors: string, found: Rule[]): void {
+function addRule(selectors: string, onlyMoves: boolean, found: Rule[]): void {
   for (const selector of selectors.split(/,(?![^(]*\))/)) {
     const [, hovered] = /^(.*?(?<!\\)):hover[^\s>+~]*[\s>+~]/.exec(selector.trim()) ?? [];
     const shown = selector.replaceAll(/(?<!\\):hover/g, "");
     if (hovered && !shown.includes("::") && CSS.supports(`selector(${shown})`) && CSS.supports(`selector(${hovered})`))
-      found.push({ shown, hovered });
+      found.push({ shown, hovered, onlyMoves });
   }
 }
 
@@ -54,7 +68,7 @@ export class HoverRules {
     if (known?.stamp !== stamp) {
       const rules: Rule[] = [];
       for (const sheet of sheets) collect(rulesOf(sheet), rules);
-      known = { stamp, rules, anyShown: rules.map(({ shown }) => shown).join() };
+      known = { stamp, rules, anyShown: rules.flatMap(({ shown, onlyMoves }) => (onlyMoves ? [] : shown)).join() };
     }
     this.#rules = known.rules;
     this.#anyShown = known.anyShown;
@@ -68,7 +82,7 @@ export class HoverRules {
   revealerOf(element: Element): Element | undefined {
     for (let at: Element | null = element, level = 0; at && level <= HIGHEST_HIDER; at = parentOf(at), level++) {
       const hidden = at;
-      const rule = this.shows(hidden) && this.#rules.find(({ shown }) => hidden.matches(shown));
+      const rule = this.#rules.find(({ shown }) => hidden.matches(shown));
       if (!rule) continue;
       const sibling = hidden.previousElementSibling;
       return (

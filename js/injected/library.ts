@@ -1,6 +1,6 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // No call waits on a timer, since none fires where scripts are disabled.
-import { checkActionability, endGuard, isInPlainView, outOfFrame } from "./actionability.js";
+import { checkActionability, coverOf, endGuard, isInPlainView, outOfFrame } from "./actionability.js";
 import { beginAction, endWait, pageActivity } from "./activity/log.js";
 import * as controls from "./controls.js";
 import { descendants, isEditable, isEnabled, isVisible, noteShadowNodes, descriptionOf } from "./dom.js";
@@ -9,13 +9,28 @@ import { markdownBlocks } from "./markdown.js";
 import { drawMarks, marksOf } from "./marks.js";
 import { nearestMatches } from "./nearest.js";
 import { elementOf, serialOf } from "./nodes.js";
+import { waysOutOf } from "./obstacles.js";
 import { content, measureView, scrollPageBy } from "./page.js";
 import { runQueries } from "./query.js";
-import { bindNodeId, bindRefs, elementOfRef, explainRef, foldOf, forgetReach, forgetRefs } from "./refs/table.js";
+import {
+  bindNodeId,
+  bindRefs,
+  elementOfRef,
+  explainRef,
+  foldOf,
+  forgetReach,
+  forgetRefs,
+  giveRefs,
+} from "./refs/table.js";
+import { readPager, readRows, type RowsRequest, scrollRows } from "./rows/reading.js";
 import { beginNewContent, capture } from "./snapshot/capture.js";
 import { findDelegatedHandlers, noteListeners } from "./snapshot/clickable.js";
+import { followChanges } from "./states.js";
 import { innerTextOf } from "./text.js";
 import type { Needs, Point, Query, Serial, Verdict } from "./types.js";
+import { dropdownKindOf } from "./widgets/dropdown-kind.js";
+import { dropdownOf, watchDropdown } from "./widgets/dropdown.js";
+import { readRange, readSegments } from "./widgets/range.js";
 
 const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = [
   [/^key/, KeyboardEvent],
@@ -107,6 +122,9 @@ const functions = {
   getAttribute: on((element, name: string) => element.getAttribute(name)),
   readValue: checking(fields.readValue),
   readChecked: checking(controls.readChecked),
+  togglerOf: on(controls.togglerOf),
+  waysOutOf: on(waysOutOf),
+  giveRefs,
   corners: checking(corners),
   outOfFrame: on((owner, points: Point[]) => points.map((point) => outOfFrame(owner, point))),
   checkActionability: checking((element, needs: Needs) => checkActionability(fields.shownPartOf(element), needs)),
@@ -121,9 +139,26 @@ const functions = {
   setValue: on(fields.setValue),
   closeField: on(fields.closeField),
   isSafeToActivate: on(fields.isSafeToActivate),
+  selectText: on(fields.selectText),
+  caretToFirstGap: on(fields.caretToFirstGap),
+  leaveIfCalendarIsOpen: on(fields.leaveIfCalendarIsOpen),
+  focusedText: fields.focusedText,
   paste: fields.paste,
   findOptions: checking(controls.findOptions),
   chooseOptions: on(controls.chooseOptions),
+  dropdownKindOf: checking(dropdownKindOf),
+  watchDropdown: on(watchDropdown),
+  viewDropdown: on((element) => dropdownOf(element).view()),
+  spotOnDropdown: on((element) => dropdownOf(element).freeSpot()),
+  scrollDropdown: on((element, to: "start" | "on") => dropdownOf(element).scroll(to)),
+  focusDropdown: on((element) => dropdownOf(element).focus()),
+  blurDropdown: on((element) => dropdownOf(element).blur()),
+  isUncovered: on((element) => coverOf(element) === null),
+  readRange: on(readRange),
+  readSegments: on(readSegments),
+  readRows: (serials: Serial[], request: RowsRequest) => readRows(serials.map(elementOf), request),
+  scrollRows,
+  readPager: on(readPager),
   findFileInput: checking(controls.findFileInput),
   addFilePart: controls.addFilePart,
   setFiles: on(controls.setFiles),
@@ -140,7 +175,10 @@ const functions = {
     forgetRefs();
     beginNewContent();
   },
-  beginAction,
+  beginAction() {
+    followChanges();
+    beginAction();
+  },
   pageActivity,
   endWait,
   isPresent: () => true,

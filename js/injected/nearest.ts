@@ -1,17 +1,18 @@
 // For a selector that matches nothing: the elements that were probably meant, each with a selector that works.
 import { collapse, descendants, isVisible, parentOf, descriptionOf } from "./dom.js";
 import { nameOf } from "./names.js";
+import { serialOf } from "./nodes.js";
 import { runQueries } from "./query.js";
 import { ACTIONABLE_ROLES, canonicalRole, roleOf } from "./roles.js";
 import { byCss } from "./selectors.js";
 import { NOT_TEXT } from "./text.js";
-import type { Pattern, Query } from "./types.js";
+import type { Pattern, Query, Serial } from "./types.js";
 
 const MOST_SHOWN = 5;
 const LEAST_LIKENESS = 0.45;
 const LONGEST_TEXT = 120;
 
-export function nearestMatches(queries: Query[]): string[] {
+export function nearestMatches(queries: Query[]): { serial: Serial; words: string }[] {
   const failing = queries.find((_, index) => runQueries([document], queries.slice(0, index + 1)).length === 0);
   const scored = failing
     ? descendants(document).map((element) => ({ element, score: likeness(element, failing) }))
@@ -19,7 +20,10 @@ export function nearestMatches(queries: Query[]): string[] {
   const best = scored.filter(({ score }) => score >= LEAST_LIKENESS).toSorted((a, b) => b.score - a.score);
   return best
     .slice(0, MOST_SHOWN)
-    .map(({ element }) => `${selectorFor(element)}  ${descriptionOf(element)}${isVisible(element) ? "" : " (hidden)"}`);
+    .map(({ element }) => ({
+      serial: serialOf(element),
+      words: `${selectorFor(element)}  ${descriptionOf(element)}${isVisible(element) ? "" : " (hidden)"}`,
+    }));
 }
 
 function likeness(element: Element, query: Query): number {

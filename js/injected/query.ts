@@ -4,13 +4,17 @@ import { labelBeside } from "./beside.js";
 import { descendants, isEnabled, isInside, isVisible, parentOf, shadowOf } from "./dom.js";
 import { labelsOfControl } from "./labels.js";
 import { nameOf } from "./names.js";
+import { elementOf } from "./nodes.js";
 import { elementOfRef } from "./refs/table.js";
 import { canonicalRole, DATE_ROLES, isExposed, roleOf } from "./roles.js";
 import { byCss, byXpath, type Scope } from "./selectors.js";
+import { Walk } from "./snapshot/walk.js";
 import { levelOf, statesOf } from "./states.js";
 import { fits, fitsEitherSpelling, Texts } from "./text.js";
 import type { Pattern, Query } from "./types.js";
 
+/** The snapshot gives these by how an element looks and behaves, so only a walk like its own can find them. */
+const SEEN_ROLES = new Set(["clickable", "scrollable", "dot"]);
 const STATES = ["checked", "disabled", "expanded", "pressed", "selected"] as const;
 
 export function runQueries(scopes: Scope[], queries: Query[], texts = new Texts()): Element[] {
@@ -45,6 +49,7 @@ function search(scope: Scope, query: Query, texts: Texts): Element[] {
     case "label":
       return descendants(scope).filter((element) => isLabelled(element, query.pattern, texts));
     case "role":
+      if (SEEN_ROLES.has(query.role)) return withSeenRole(scope, query);
       return descendants(scope).filter((element) => hasRole(element, query));
     case "text": {
       const holdsIt = (element: Element) =>
@@ -56,6 +61,16 @@ function search(scope: Scope, query: Query, texts: Texts): Element[] {
     default:
       return [];
   }
+}
+
+function withSeenRole(scope: Scope, { role, name }: Query & { kind: "role" }): Element[] {
+  const root = scope instanceof Element ? scope : document.documentElement;
+  const walk = new Walk({ viewportOnly: false, asSeen: true, withRows: false, forLook: false }, root);
+  walk.start(root, undefined);
+  return walk.lines
+    .filter((line) => line.role === role && (!name || fits(line.name || (line.summary ?? ""), name)))
+    .map((line) => elementOf(line.serial))
+    .filter((element) => element !== scope);
 }
 
 function holdsText(element: Element, pattern: Pattern, texts: Texts): boolean {

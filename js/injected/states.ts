@@ -5,6 +5,37 @@ const SORT_ORDERS = ["ascending", "descending", "other"];
 const CURRENT_KINDS = ["page", "step", "location", "date", "time"];
 const RANGE_ROLES = ["slider", "spinbutton", "progressbar", "meter", "scrollbar"];
 
+/** What `aria-checked` said when the browser last changed a box by itself. */
+const declaredAtChange = new WeakMap<Element, string | null>();
+
+function noteChange({ target }: Event): void {
+  if (target instanceof Element) declaredAtChange.set(target, target.ariaChecked);
+}
+
+/** Safe to repeat, which is needed since new content ends all listeners. */
+export function followChanges(): void {
+  addEventListener("change", noteChange, { capture: true });
+}
+
+/** An app that cancels the click keeps its state in `aria-checked`. One that never updates that is not believed. */
+export function isTicked(box: HTMLInputElement): boolean {
+  const declared = box.ariaChecked;
+  const isKeptUp = (declared === "true" || declared === "false") && declaredAtChange.get(box) !== declared;
+  return isKeptUp ? declared === "true" : box.checked;
+}
+
+/** What a slider or a spin button can be set to. */
+export function rangeOf(element: Element): { min?: number; max?: number } {
+  const isRange = element.matches("input[type=range]");
+  const bound = (name: string, usual: number) => {
+    const given = parseFloat(element.getAttribute(`aria-value${name}`) ?? element.getAttribute(name) ?? "");
+    if (Number.isNaN(given)) return isRange || element.role === "slider" ? usual : undefined;
+    // Libraries say "no bound" with the largest number.
+    return Math.abs(given) < Number.MAX_SAFE_INTEGER ? given : undefined;
+  };
+  return { min: bound("min", 0), max: bound("max", 100) };
+}
+
 export function statesOf(element: Element, role: string, isActionable: boolean): string[] {
   const states: string[] = [];
   const add = (state: string, value: unknown) => {
@@ -12,7 +43,7 @@ export function statesOf(element: Element, role: string, isActionable: boolean):
     else if (value === "mixed") states.push(`${state}=mixed`);
   };
   const field = element.matches("input, textarea, select") ? (element as HTMLInputElement) : undefined;
-  add("checked", isCheckable(element) ? (element.indeterminate ? "mixed" : element.checked) : element.ariaChecked);
+  add("checked", isCheckable(element) ? (element.indeterminate ? "mixed" : isTicked(element)) : element.ariaChecked);
   add("pressed", element.ariaPressed);
   add("selected", element instanceof HTMLOptionElement ? element.selected : element.ariaSelected);
   add("expanded", role === "DisclosureTriangle" ? element.parentElement?.hasAttribute("open") : element.ariaExpanded);

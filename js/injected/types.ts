@@ -1,7 +1,16 @@
 // What passes between the engine and the in-page code. All of it is JSON.
 
+/** What keeps the pointer from an element. */
+export interface Obstacle {
+  /** The element shows when the pointer is over this one. */
+  revealer?: Serial;
+  cover?: Serial;
+  /** The cover may go when the pointer leaves. */
+  isTooltip?: boolean;
+}
+
 /** A success, or the reason to try again. */
-export type Attempt<T> = { value: T } | { waiting: string };
+export type Attempt<T> = { value: T } | { waiting: string; obstacle?: Obstacle };
 /** A refusal ends the wait: trying again cannot help. */
 export type Verdict<T> = Attempt<T> | { refusal: string };
 
@@ -50,6 +59,8 @@ export interface Needs {
   /** As much of it as fits is in view, not just one point. */
   whole?: boolean;
   uncovered?: boolean;
+  /** No cover matters but a layer over the whole page, or only one that holds a dialog. */
+  notUnder?: "layer" | "dialog";
   /** A press follows, which must not land on anything else. */
   guard?: boolean;
   /** Skips every check that it can. */
@@ -77,7 +88,15 @@ export interface OptionChoice {
 /** How a field takes its text: typed over its selection, set, or in an editor that keeps a selection of its own. */
 export interface OpenField {
   serial: Serial;
-  way: "type" | "set" | "richEditor" | "codeEditor";
+  way: "type" | "set" | "richEditor" | "codeEditor" | "range" | "segments";
   /** It is editable content, whose scripts may turn text down. */
   isEditor?: boolean;
+}
+
+/** What a field holds. */
+export interface Contents {
+  text: string;
+  isSecret: boolean;
+  /** It may have turned text down because that did not come key by key. */
+  mayWantKeys?: boolean;
 }

@@ -1,9 +1,10 @@
 // What stands between a script and a helper: the wait for `ready`, the script's place in errors, and the report.
-import { isObject, isThenable } from "../core.js";
+import { isObject, isThenable, printable } from "../core.js";
 import { isPlain } from "../dialects/advice.js";
 import { methods } from "../dialects/methods.js";
 import { chainIn } from "../dialects/page/locator.js";
 import { Reporter, reportHelperCall } from "../report/reporter.js";
+import { notePending } from "./pending-calls.js";
 
 type Helper = (...args: unknown[]) => unknown;
 export type Gate = (call: () => unknown) => unknown;
@@ -81,19 +82,35 @@ function wrapFunction(helper: Helper, name: string, gate: Gate, selector?: strin
         return lists && ok ? (result as unknown[]).map((one) => wrap(one, "locator", gate)) : result;
       };
       if (!isThenable(outcome)) return report(true, outcome);
+      const end = notePending(() => describeCall(name, secret ? undefined : selector, caller));
       return outcome.then(
-        (result) => report(true, result),
-        (error: unknown) => Promise.reject(report(false, withCaller(error, caller))),
+        (result) => {
+          end();
+          return report(true, result);
+        },
+        (error: unknown) => {
+          end();
+          return Promise.reject(report(false, withCaller(error, caller)));
+        },
       );
     });
   };
 }
 
+function placeOf(caller: { stack?: string }): { place?: string; location?: string } {
+  const place = /\n {4}at .*/.exec(caller.stack ?? "")?.[0];
+  return { place, location: place && /[^ (]+:\d+(?=:\d+\)?$)/.exec(place)?.[0] };
+}
+
+function describeCall(name: string, selector: string | undefined, caller: { stack?: string }): string {
+  const { location } = placeOf(caller);
+  return printable(`${name}${selector ? ` of ${selector}` : ""}${location ? ` at ${location}` : ""}`);
+}
+
 /** An error that a timer or an event made knows nothing of the line that awaited it. */
 function withCaller(error: unknown, caller: { stack?: string }): unknown {
-  const place = /\n {4}at .*/.exec(caller.stack ?? "")?.[0];
-  const location = place && /[^ (]+:\d+(?=:\d+\)?$)/.exec(place)?.[0];
+  const { place, location } = placeOf(caller);
   if (error instanceof Error && location && !error.stack?.includes(`${location}:`))
-    Reflect.set(error, "stack", error.stack + place);
+    Reflect.set(error, "stack", `${error.stack}${place}`);
   return error;
 }

@@ -5,6 +5,7 @@ import type { Subject } from "../../engine/locator/act.js";
 import * as field from "../../engine/locator/field-actions.js";
 import * as pointer from "../../engine/locator/pointer-actions.js";
 import * as reads from "../../engine/locator/reads.js";
+import { type Choice, selectOption } from "../../engine/locator/select-option.js";
 import type { SelectorChain } from "../../engine/locator/selector.js";
 import type { Page } from "../../engine/page.js";
 import type { Effects } from "../../engine/receipts.js";
@@ -95,8 +96,8 @@ export function elementActions<Answer>(named: Named, answer: (effects: Effects<u
       perform("press", options, (subject) => field.press(subject, key, options)),
     pressSequentially: type,
     type,
-    selectOption: async (choices: field.Choice | field.Choice[] | null, options: FieldOptions = {}) =>
-      (await run("other", options, (subject) => field.selectOption(subject, choices, options))).value,
+    selectOption: async (choices: Choice | Choice[] | null, options: FieldOptions = {}) =>
+      (await run("other", options, (subject) => selectOption(subject, choices, options))).value,
     setInputFiles: (files: Upload | Upload[], options: ActionOptions = {}) =>
       perform("other", options, (subject) => field.setInputFiles(subject, files)),
     dispatchEvent: (event: string, init: object = {}, options: ActionOptions = {}) =>

@@ -4,6 +4,7 @@ import { readAll } from "../../engine/locator/act.js";
 import * as reads from "../../engine/locator/reads.js";
 import { chainOf, patternOf, type RoleOptions, type SelectorChain, type Step } from "../../engine/locator/selector.js";
 import { lookAtPart, type LookOptions } from "../../engine/look.js";
+import { rows, type RowsOptions } from "../../engine/rows/rows.js";
 import type { SettleOptions } from "../../engine/settling.js";
 import { snapshotOfPart } from "../../engine/snapshot.js";
 import type { SnapshotOptions } from "../../host/types.js";
@@ -188,6 +189,13 @@ function ownCalls(named: Named) {
     look: (options: LookOptions = {}) => withSubject(named, "wait", options, (subject) => lookAtPart(subject, options)),
     snapshot: (options: SnapshotOptions & SettleOptions = {}) =>
       readSettled(named, options, (subject) => snapshotOfPart(subject, options)),
+    rows: (options: SettleOptions & Omit<RowsOptions, "next"> & { next?: string | object } = {}) =>
+      readSettled(named, options, (subject) => {
+        const { next } = options;
+        const button =
+          typeof next === "string" ? chainOf(next, named.binding.style.lenient) : next && expectLocator("next", next);
+        return rows(subject, { ...options, next: button });
+      }),
     waitFor: (options: WaitOptions = {}) => waitForState(named, `the wait for ${named.chain.name}`, options, false),
     evaluate: <R, Arg = undefined, E = HTMLElement>(
       fn: string | ((element: E, arg: Arg) => R),

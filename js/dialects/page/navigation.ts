@@ -1,4 +1,4 @@
-import { type Operation, sleep, type TimeoutOptions } from "../../cdp/operation.js";
+import { type Operation, type TimeoutOptions } from "../../cdp/operation.js";
 import { expectDelay, expectString, notify, quote } from "../../core.js";
 import {
   type Arrival,
@@ -35,6 +35,9 @@ export interface Landing extends Receipt {
 
 type Go = (page: Page, until: WaitUntil, operation: Operation) => Promise<Arrival | null>;
 
+const STARTED_DOWNLOAD =
+  'started a download, and the tab stays where it was. To save the file, start page.waitForEvent("download") first';
+
 /** Programs compare the whole result, so a status that is no surprise is read and printed, but not listed. */
 function withStatus(landing: Landing, status: number | undefined): Landing {
   if (status === undefined || status >= 400) return status === undefined ? landing : { ...landing, status };
@@ -57,14 +60,16 @@ export function navigationCalls(binding: Binding) {
       const isHttpError = status !== undefined && status >= 400;
       if (isHttpError) notify(`${what} got HTTP ${status}`);
       if (acceptedBeforeUnload) notify(`${what} went through the page's prompt about unsaved changes`);
-      const failure = !isHttpError && navigation.errorText && `${what} failed: ${navigation.errorText}`;
+      const isDownload = !isHttpError && navigation.isDownload;
+      if (isDownload && !page.events.has("download")) notify(`${what} ${STARTED_DOWNLOAD}`);
+      const failure = !isHttpError && !isDownload && navigation.errorText && `${what} failed: ${navigation.errorText}`;
       if (failure && binding.style.throws) throw new Error(failure);
       if (failure) notify(failure);
       if (committed) operation.waitingFor ??= "the page is still loading";
       const hasEnded =
         loaded || (until === "commit" && committed) || navigation.errorText !== undefined || effects.dialog !== null;
       await settleWait(binding, page, operation, `${what}, waiting for ${until},`, hasEnded);
-      if (settle > 0) await sleep(settle);
+      if (settle > 0) await operation.pause(settle);
       const result = binding.style.throws ? (receiptOf(effects) as Landing) : { navigation, loaded };
       return withStatus({ ...result, ...(acceptedBeforeUnload && { acceptedBeforeUnload }) }, status);
     });

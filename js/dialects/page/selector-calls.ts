@@ -25,8 +25,8 @@ export function selectorCalls(binding: Binding) {
     ...(Object.fromEntries(methods.map((method) => [method, withSelector(method)])) as SelectorCalls),
     dragAndDrop: async (source: string, destination: string, options: DragOptions = {}) =>
       receiptOf(await drag(name(source), name(destination).chain, options)),
-    waitForSelector: async (selector: string, options: WaitOptions = {}) =>
-      waitForState(name(selector), `page.waitForSelector(${selector})`, options, true),
+    waitForSelector: async (selector: string, options: WaitOptions & { strict?: boolean } = {}) =>
+      waitForState(name(selector), `page.waitForSelector(${selector})`, options, Boolean(options?.strict)),
     elementCenter: async (selector: string, options: TimeoutOptions = {}) =>
       withSubject(name(selector), "action", options, (subject) => pointOn(subject, "measure", { force: true })),
   };

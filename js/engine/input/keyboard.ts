@@ -1,4 +1,4 @@
-import { type Operation, sleep } from "../../cdp/operation.js";
+import { type Operation } from "../../cdp/operation.js";
 import { badArgument, expectDelay, expectString } from "../../core.js";
 import { unlessUnreachable } from "../frames.js";
 import type { Page } from "../page.js";
@@ -69,7 +69,7 @@ export class Keyboard {
   }
 
   press(keys: Key[], delay: number, operation: Operation): Promise<void> {
-    return this.holding(keys, operation, expectDelay("delay", delay) > 0 ? () => sleep(delay) : undefined);
+    return this.holding(keys, operation, expectDelay("delay", delay) > 0 ? () => operation.pause(delay) : undefined);
   }
 
   insert(text: string, operation: Operation): Promise<unknown> {
@@ -77,10 +77,12 @@ export class Keyboard {
   }
 
   async type(text: string, delay: number, operation: Operation): Promise<void> {
-    for (const character of text.replaceAll("\r\n", "\n")) {
+    const characters = [...text.replaceAll("\r\n", "\n")];
+    for (const [typed, character] of characters.entries()) {
+      if (typed > 0) operation.expectTimeLeft(() => `only ${typed} of ${characters.length} characters were typed`);
       const key = keyNamed(character);
       if (key) await this.press([key], delay, operation);
-      else await Promise.all([this.insert(character, operation), delay && sleep(delay)]);
+      else await Promise.all([this.insert(character, operation), delay && operation.pause(delay)]);
     }
   }
 

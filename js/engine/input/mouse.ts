@@ -1,4 +1,4 @@
-import { type Operation, sleep } from "../../cdp/operation.js";
+import { type Operation } from "../../cdp/operation.js";
 import type { Protocol } from "../../cdp/protocol.js";
 import { expectCount, expectDelay, expectOneOf } from "../../core.js";
 import type { Point } from "../../injected/types.js";
@@ -37,6 +37,10 @@ export class Mouse {
     this.#page = page;
   }
 
+  get isPressed(): boolean {
+    return this.#held.size > 0;
+  }
+
   #send(type: MouseEvent["type"], details: Partial<MouseEvent>, operation: Operation): Promise<unknown> {
     const buttons = [...this.#held].reduce((bits, one) => bits | BUTTON_BITS[one], 0);
     const [button = "none" as const] = this.#held;
@@ -53,6 +57,7 @@ export class Mouse {
   async move(to: Point, steps: number, operation: Operation): Promise<void> {
     const from = this.position;
     for (let left = expectCount("steps", steps, 1) - 1; left >= 0; left--) {
+      if (left < steps - 1) operation.expectTimeLeft(() => `the pointer had ${left + 1} of ${steps} steps to go`);
       this.position = { x: to.x + ((from.x - to.x) * left) / steps, y: to.y + ((from.y - to.y) * left) / steps };
       await this.#send("mouseMoved", {}, operation);
     }
@@ -71,8 +76,14 @@ export class Mouse {
     const events: Promise<unknown>[] = [this.move(point, 1, operation)];
     for (let clickCount = options.lastClickOnly ? clicks : 1; clickCount <= clicks; clickCount++) {
       events.push(this.set(true, { button, clickCount }, operation));
-      if (delay > 0) await Promise.allSettled(events).then(() => sleep(delay));
-      events.push(this.set(false, { button, clickCount }, operation));
+      try {
+        if (delay > 0) await Promise.allSettled(events).then(() => operation.pause(delay));
+      } finally {
+        const release = this.set(false, { button, clickCount }, operation);
+        // A pause that was cut short is the error to tell.
+        release.catch(() => {});
+        events.push(release);
+      }
     }
     await Promise.all(events);
   }

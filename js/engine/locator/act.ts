@@ -1,11 +1,12 @@
 // The one path of every locator call: find, check, wait if need be, and then act once.
 import { TimeoutError } from "../../cdp/errors.js";
-import { Operation } from "../../cdp/operation.js";
+import type { Operation } from "../../cdp/operation.js";
 import { printable } from "../../core.js";
 import type { Readings } from "../../injected/library.js";
-import type { Attempt, Needs, Point, Query, Verdict } from "../../injected/types.js";
+import type { Attempt, Needs, Obstacle, Point, Verdict } from "../../injected/types.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
+import { coverHint, nearestMatches } from "./hints.js";
 import { explainLostRef } from "./lost-refs.js";
 import { resolve } from "./resolve.js";
 import type { SelectorChain } from "./selector.js";
@@ -19,7 +20,14 @@ export interface Subject {
   lenient: boolean;
 }
 
-export type Check<T> = (element: Element, operation: Operation) => Promise<Verdict<T>>;
+/** `world` is the document that the obstacle is in. */
+export interface Obstructed {
+  waiting: string;
+  obstacle?: Obstacle;
+  world?: World;
+}
+
+export type Check<T> = (element: Element, operation: Operation) => Promise<Verdict<T> | Obstructed>;
 /** What finding and checking would give, in the commonest case. */
 export type Shortcut<T> = (operation: Operation) => Promise<[T, Element] | undefined>;
 type Perform<T, R> = (value: T, element: Element) => Promise<Attempt<R>>;
@@ -28,6 +36,7 @@ const NO_MATCH = "no element matches";
 const NOT_FOUND =
   "\nElement not found (matched 0 elements). An element not found may be hidden, still loading, or named otherwise.";
 const MOST_DESCRIBED = 10;
+const DEEPEST_MENU = 4;
 
 export async function passOn<T>(value: T): Promise<Attempt<T>> {
   return { value };
@@ -86,56 +95,57 @@ export async function act<T, R>(
 ): Promise<R> {
   const { page, chain, operation } = subject;
   const what = `cannot ${verb} ${chain.name}:`;
+  let obstructed: Obstructed | undefined;
   const lookOnce = async (bounded: Operation): Promise<Attempt<[T, Element]>> => {
+    obstructed = undefined;
     const atOnce = await shortcut?.(bounded);
     if (atOnce) return { value: atOnce };
     const element = await findOnly(subject, verb, bounded);
     if (!element) return { waiting: NO_MATCH };
     const verdict = await check(element, bounded);
     if ("refusal" in verdict) throw refuse(verb, subject, verdict.refusal);
-    return "value" in verdict ? { value: [verdict.value, element] } : verdict;
+    if ("value" in verdict) return { value: [verdict.value, element] };
+    obstructed = verdict;
+    await clearWay(page, verdict, bounded);
+    return verdict;
   };
   for (let ready = await page.poll(operation, lookOnce); ready; ready = await page.poll(operation, lookOnce)) {
     const outcome = await perform(...ready.value).catch(async (error: unknown) => {
-      operation.waitingFor = undefined;
-      throw error instanceof TimeoutError && !error.isExplained
-        ? await page.timeoutError(operation, what, ". The action may have taken effect")
-        : error;
+      throw error instanceof TimeoutError && !error.isExplained ? await page.explain(error, operation, what) : error;
     });
     if ("value" in outcome) return outcome.value;
     operation.waitingFor = outcome.waiting;
     if (operation.left === 0) break;
   }
-  throw await page.timeoutError(
-    operation,
-    what,
-    operation.waitingFor === NO_MATCH ? NOT_FOUND + (await nearestMatches(subject)) : "",
-  );
+  const { obstacle, world } = obstructed ?? {};
+  const cover = world && obstacle?.cover !== undefined ? await coverHint(page, { world, serial: obstacle.cover }) : "";
+  const hint = operation.waitingFor === NO_MATCH ? NOT_FOUND + (await nearestMatches(page, chain)) : cover;
+  throw await page.timeoutError(operation, what, hint);
 }
 
-async function nearestMatches({ page, chain }: Subject): Promise<string> {
-  const queries = chain.steps.filter((step): step is Query => step.kind !== "frame");
-  const operation = new Operation(0);
-  const look = async () => {
-    const frames = [page.frames.top, ...(await page.frames.children(operation))].slice(0, 5);
-    return (
-      await Promise.all(
-        frames.map(async (frame) => (await frame.world(operation)).call(operation, "nearestMatches", queries)),
-      )
-    ).flat();
-  };
-  // They are only a help, and the timeout is the error to tell.
-  const lines = queries.length === chain.steps.length ? await look().catch(() => []) : [];
-  return lines.length > 0
-    ? ` The nearest matches:${lines
-        .slice(0, 5)
-        .map((line) => `\n  ${printable(line)}`)
-        .join("")}`
-    : "";
+/** Moves our own pointer, if that can help: onto what reveals the element, or off what holds a tooltip open. */
+export async function clearWay(
+  page: Page,
+  { obstacle, world }: Obstructed,
+  operation: Operation,
+  depth = 0,
+): Promise<void> {
+  if (!obstacle || !world || page.mouse.isPressed) return;
+  if (obstacle.revealer !== undefined && depth < DEEPEST_MENU) {
+    const point = await actionablePoint({ world, serial: obstacle.revealer }, { uncovered: true }, operation);
+    if ("value" in point) await page.mouse.move(point.value, 1, operation);
+    else if ("waiting" in point) await clearWay(page, point, operation, depth + 1);
+  } else if (obstacle.isTooltip) {
+    await page.mouse.move({ x: 0, y: 0 }, 1, operation);
+  }
 }
 
 /** Readies the element and each frame around it. Returns where to point in the top page. */
-export async function actionablePoint(element: Element, needs: Needs, operation: Operation): Promise<Verdict<Point>> {
+export async function actionablePoint(
+  element: Element,
+  needs: Needs,
+  operation: Operation,
+): Promise<Verdict<Point> | Obstructed> {
   const { world, serial } = element;
   let verdict = await world.call(operation, "checkActionability", serial, needs);
   if ("value" in verdict && "place" in verdict.value) {
@@ -146,7 +156,7 @@ export async function actionablePoint(element: Element, needs: Needs, operation:
       textBeforeScroll: verdict.value.textBeforeScroll,
     });
   }
-  if (!("value" in verdict)) return verdict;
+  if (!("value" in verdict)) return { ...verdict, world };
   const point = verdict.value as Point;
   const owner = await world.frame.owner(operation);
   return owner

@@ -1,9 +1,13 @@
-import type { Operation } from "../../cdp/operation.js";
-import { badArgument, expectString, isObject, notify, quote } from "../../core.js";
-import type { OpenField, OptionChoice } from "../../injected/types.js";
+import { type Operation, sleep } from "../../cdp/operation.js";
+import { expectString, notify, quote } from "../../core.js";
+import type { Contents, OpenField } from "../../injected/types.js";
 import { gesture, type GestureOptions } from "../input/gesture.js";
 import { chordOf } from "../input/keyboard.js";
 import { checkUploads, putFiles, type Upload } from "../uploads.js";
+import { Hands } from "../widgets/hands.js";
+import { isReformatOf } from "../widgets/masks.js";
+import { setRange } from "../widgets/range.js";
+import { setSegments } from "../widgets/segments.js";
 import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
 
@@ -19,18 +23,20 @@ export type KeyOptions = FieldOptions & {
   /** The time between a key's press and its release. */
   delay?: number;
 };
-export type Choice = string | { value?: string; label?: string; index?: number };
-
-type Contents = { text: string; isSecret: boolean } | null;
 
 const LONGEST_SHOWN = 80;
+/** A line break or a tab, as a key, would submit or leave the field. */
+const MASKABLE = /^[^\p{Cc}]{1,64}$/u;
+const DATE = /^\d{1,4}[-/.]\d{1,2}\b(?!\d).*\d\d|^\d{4}-\d\d$|\b\p{L}{3,9} \d{1,2}, \d{4}$/u;
+/** A mask moves the caret a moment after the focus has come. */
+const CARET_MS = 30;
 
-/** Keys need no checkActionability, so the element may be moving. A lenient dialect also types into what is covered. */
+/** Keys need no line of sight, so the element may be moving, or under a popup. A modal does keep them out. */
 function whenUsable<T>({ lenient }: Subject, options: FieldOptions, next: Check<T>): Check<T> {
   return async (element, operation) => {
     const usable = await actionablePoint(
       element,
-      { enabled: true, uncovered: !lenient, force: Boolean(options.force) },
+      { enabled: true, notUnder: lenient ? "dialog" : "layer", force: Boolean(options.force) },
       operation,
     );
     return "value" in usable ? next(element, operation) : usable;
@@ -50,6 +56,8 @@ export async function fill(subject: Subject, value: string, options: FillOptions
   const { page, operation, lenient, chain } = subject;
   const clearFirst = options.clearFirst !== false;
   expectString("value", value);
+  const isRight = ({ text }: Contents) =>
+    holdsText(text, value, clearFirst) || (clearFirst && isReformatOf(text, value));
   const open: Check<OpenField> = ({ world, serial }, bounded) =>
     world.call(bounded, "openField", serial, value, clearFirst, lenient);
   const enter = ({ serial, way }: OpenField, world: World) => {
@@ -57,29 +65,63 @@ export async function fill(subject: Subject, value: string, options: FillOptions
       way === "set"
         ? world.call(bounded, "setValue", serial, value)
         : typeInto(subject, world, way, value, clearFirst, bounded);
-    return gesture<Contents>(page, operation, { ...options, world }, work, (bounded) =>
+    return gesture(page, operation, { ...options, world }, work, (bounded) =>
       world.call(bounded, "closeField", serial, way === "type"),
     );
   };
-  const contents = await act(subject, "fill", whenUsable(subject, options, open), async (field, { world }) => {
-    const before = field.isEditor && (await world.call(operation, "closeField", field.serial, false));
+  const fillEditor = async (field: OpenField, world: World) => {
+    const before = await world.call(operation, "closeField", field.serial, false);
     const after = await enter(field, world);
-    if (!before || !after || after.text !== before.text || holdsText(after.text, value, clearFirst))
-      return passOn(after);
+    if (!before || !after || after.text !== before.text || holdsText(after.text, value, clearFirst)) return after;
     await activate(subject, { world, serial: field.serial });
     const reopened = await open({ world, serial: field.serial }, operation);
     const last = "value" in reopened ? await enter(reopened.value, world) : after;
     if (last?.text === before.text)
       throw refuse("fill", subject, "the editor did not accept the text. Click it, and use the keyboard");
-    return passOn(last);
+    return last;
+  };
+  const fillInput = async (field: OpenField, world: World) => {
+    const element = { world, serial: field.serial };
+    const first = await enter(field, world);
+    const wantsKeys =
+      first?.mayWantKeys && field.way === "type" && clearFirst && !isRight(first) && MASKABLE.test(value);
+    const last = wantsKeys ? await retypeByKeys(subject, element, value, options) : first;
+    if (last && field.way === "type" && DATE.test(value)) await leaveCalendar(subject, element, options);
+    return last;
+  };
+  const contents = await act(subject, "fill", whenUsable(subject, options, open), async (field, { world }) => {
+    const { way, serial, isEditor } = field;
+    if (way !== "range" && way !== "segments") return passOn(await (isEditor ? fillEditor : fillInput)(field, world));
+    await (way === "range" ? setRange : setSegments)(new Hands(subject, world, options), serial, value);
+    return passOn(null);
   });
-  if (!contents || holdsText(contents.text, value, clearFirst)) return;
+  if (!contents || isRight(contents)) return;
   const shown = contents.isSecret
     ? `${[...contents.text].length} characters`
     : quote(contents.text.slice(0, LONGEST_SHOWN));
   notify(
     `after fill, ${chain.name} holds ${shown}, which is not the text that was given. The field may have a length limit or a mask`,
   );
+}
+
+/** For a mask that takes one key at a time. */
+function retypeByKeys({ page, operation }: Subject, { world, serial }: Element, value: string, options: FillOptions) {
+  const work = async (bounded: Operation) => {
+    await world.call(bounded, "selectText", serial);
+    await page.keyboard.press(chordOf("Backspace"), 0, bounded);
+    await world.call(bounded, "caretToFirstGap", serial);
+    await page.keyboard.type(value, 0, bounded);
+  };
+  return gesture(page, operation, { ...options, world }, work, (bounded) =>
+    world.call(bounded, "closeField", serial, true),
+  );
+}
+
+function leaveCalendar({ page, operation }: Subject, { world, serial }: Element, options: FillOptions) {
+  return gesture(page, operation, { ...options, world }, async (bounded) => {
+    await world.awaitFrames(3, bounded);
+    await world.call(bounded, "leaveIfCalendarIsOpen", serial);
+  });
 }
 
 function holdsText(text: string, value: string, isWhole: boolean): boolean {
@@ -126,14 +168,14 @@ async function activate(subject: Subject, editor: Element): Promise<void> {
 async function sendKeys(
   subject: Subject,
   options: FieldOptions,
-  keys: (operation: Operation) => Promise<void>,
+  keys: (operation: Operation, world: World) => Promise<void>,
 ): Promise<void> {
   const { page, operation, lenient } = subject;
   const check = whenUsable(subject, options, ({ world, serial }, bounded) =>
     world.call(bounded, "focusForKeys", serial, lenient),
   );
   await act(subject, "type into", check, async (_, { world }) =>
-    passOn(await gesture(page, operation, { ...options, world }, keys)),
+    passOn(await gesture(page, operation, { ...options, world }, (bounded) => keys(bounded, world))),
   );
 }
 
@@ -144,39 +186,13 @@ export function press(subject: Subject, chord: string, options: KeyOptions): Pro
 
 export function pressSequentially(subject: Subject, text: string, options: KeyOptions): Promise<void> {
   expectString("text", text);
-  return sendKeys(subject, options, (operation) => subject.page.keyboard.type(text, options.delay ?? 0, operation));
-}
-
-export function selectOption(
-  subject: Subject,
-  given: Choice | Choice[] | null,
-  options: FieldOptions,
-): Promise<string[]> {
-  const { page, operation, chain } = subject;
-  const choices = (given === null ? [] : [given].flat()).map((choice): OptionChoice => {
-    if (typeof choice === "string") return { valueOrLabel: choice };
-    if (isObject(choice) && (choice.value ?? choice.label ?? choice.index) !== undefined) return choice;
-    throw badArgument("an option", "a string, or an object with value, label or index", choice);
-  });
-  const check = whenUsable(subject, options, ({ world, serial }, bounded) =>
-    world.call(bounded, "findOptions", serial, choices),
-  );
-  return act(subject, "select in", check, async (chosen, { world, serial }) => {
-    await gesture(page, operation, { ...options, world }, (bounded) =>
-      world.call(
-        bounded,
-        "chooseOptions",
-        serial,
-        chosen.map(({ index }) => index),
-      ),
-    );
-    for (const { value, mixedUp } of chosen) {
-      if (mixedUp)
-        notify(
-          `in ${chain.name}, ${quote(value)} chose the option ${quote(mixedUp[0])} by its value. Another option has that label: for it, pass { label: ${quote(mixedUp[1])} }`,
-        );
-    }
-    return passOn(chosen.map(({ value }) => value));
+  return sendKeys(subject, options, async (operation, world) => {
+    const before = MASKABLE.test(text) ? await world.call(operation, "focusedText") : null;
+    // Only a field that holds something can be a mask with empty places.
+    if (before && !before.endsWith(" ")) await sleep(CARET_MS);
+    await subject.page.keyboard.type(text, options.delay ?? 0, operation);
+    if (before && before === (await world.call(operation, "focusedText")))
+      notify(`${subject.chain.name} holds what it held before the keys were typed. If it has a mask, fill() may work`);
   });
 }
 

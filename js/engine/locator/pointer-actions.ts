@@ -49,7 +49,7 @@ function withModifiers(
   return (operation: Operation) => page.keyboard.holding(modifiers.map(keyFor), operation, () => work(operation));
 }
 
-async function press(
+export async function press(
   subject: Subject,
   point: Point,
   { world }: Element,
@@ -94,9 +94,10 @@ export function setChecked(subject: Subject, wanted: boolean, options: PointerOp
   const check: Check<Point | null> = async (element, operation) => {
     const state = await element.world.call(operation, "readChecked", element.serial);
     if (!("value" in state)) return state;
-    return state.value === wanted
-      ? { value: null }
-      : actionablePoint(element, needsOf(options, { enabled: true, guard: true }), operation);
+    if (state.value === wanted) return { value: null };
+    const { world } = element;
+    const serial = options.position ? element.serial : await world.call(operation, "togglerOf", element.serial);
+    return actionablePoint({ world, serial }, needsOf(options, { enabled: true, guard: true }), operation);
   };
   return act(subject, verb, check, async (point, element) => {
     const outcome = point ? await press(subject, point, element, options) : { value: undefined };

@@ -1,8 +1,8 @@
 // Finds a selector chain's elements: in the top document, and only if it has none, in the frames.
-import { TimeoutError } from "../../cdp/errors.js";
+import { BusyFrameError, TimeoutError } from "../../cdp/errors.js";
 import type { Operation } from "../../cdp/operation.js";
 import type { Query } from "../../injected/types.js";
-import { type Frame, FRAME_TIMEOUT_MS, unlessUnreachable } from "../frames.js";
+import { BUSY, busyOrGone, type Frame, FRAME_TIMEOUT_MS } from "../frames.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
 import { traceRef } from "./lost-refs.js";
@@ -57,10 +57,11 @@ async function searchPage(page: Page, queries: Query[], operation: Operation): P
     const brief = operation.atMost(FRAME_TIMEOUT_MS);
     return find(page, { world: await frame.world(brief), serials: null }, queries, brief);
   };
-  const frames = await page.frames.children(operation);
-  return (await Promise.all(frames.map((frame) => inFrame(frame).catch(unlessUnreachable)))).filter(
-    (scope) => scope !== undefined,
-  );
+  const { frames, hasBusy } = await page.frames.census(operation);
+  const answers = await Promise.all(frames.map((frame) => inFrame(frame).catch(busyOrGone)));
+  const scopes = answers.filter((answer) => answer !== undefined && answer !== BUSY);
+  if ((hasBusy || answers.includes(BUSY)) && elementsIn(scopes).length === 0) throw new BusyFrameError();
+  return scopes;
 }
 
 async function find(

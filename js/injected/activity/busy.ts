@@ -64,7 +64,10 @@ export function isBlank(): boolean {
 
 /** In words, for the first sign in any of `scopes`. */
 export function busySign(scopes: Iterable<Element>): string | undefined {
-  latest = [...scopes].filter((scope) => scope.isConnected).flatMap(busyIn).concat(busyShells());
+  latest = [...scopes]
+    .filter((scope) => scope.isConnected)
+    .flatMap(busyIn)
+    .concat(busyShells());
   const text = latest.map((one) => collapse(one.textContent ?? "")).find((words) => BUSY_WORDS.test(words));
   return latest.length === 0
     ? undefined

@@ -129,6 +129,20 @@ export function bindRefs(bindings: Binding[]): void {
   }
 }
 
+/** For elements that an error names. One that has a ref keeps it, and the others take those of `spare`. */
+export function giveRefs(serials: Serial[], spare: number[]): number[] {
+  followInput();
+  const reader = new MeaningReader();
+  return serials.map((serial, index) => {
+    const element = elementOf(serial);
+    const own = refs.get(element);
+    if (own !== undefined && elementOfRef(own) === element) return own;
+    const ref = spare[index] as number;
+    bind(ref, sight([[element, reader.read(element)]])[0] as Sighting);
+    return ref;
+  });
+}
+
 /** For a node id that no snapshot has printed. */
 export function bindNodeId(number: number, node: Node): void {
   if (node instanceof Element && node.ownerDocument === document) byNodeId.set(number, serialOf(node));

@@ -131,20 +131,27 @@ function iconClass(parts: Element[]): string | undefined {
   return parts
     .flatMap((part) => [...part.classList])
     .find((name) =>
-      /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/.test(name),
+      /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/.test(
+        name,
+      ),
     );
 }
 
 /**
  * Runs in the page's own world, as source text, on an element or a document. Returns the elements whose handlers a
  * framework keeps for itself: React's props, the properties of Svelte, Solid and Inferno, and jQuery's selectors.
+ * @standalone
  */
 export function findDelegatedHandlers(scope: ParentNode): Element[] {
   type Handlers = Record<string, { selector?: string }[] | undefined>;
   const { jQuery } = window as { jQuery?: { _data?(node: unknown, key: string): Handlers | undefined } };
   const found: Element[] = [];
-  const all = [...scope.querySelectorAll("*")];
-  const withData: ParentNode[] = [document, document.documentElement, document.body];
+  // Here the page's named elements hide the members of its forms and of its document.
+  const member = <Name extends keyof Document>(node: Node, name: Name): Document[Name] =>
+    Reflect.get(Object.getPrototypeOf(node), name, node);
+  const select = (node: ParentNode, selector: string) => [...member(node, "querySelectorAll").call(node, selector)];
+  const all = select(scope, "*");
+  const withData: ParentNode[] = [document, member(document, "documentElement"), member(document, "body")];
   for (const element of all) {
     for (const key of Object.keys(element)) {
       const props = key.startsWith("__reactProps$")
@@ -160,7 +167,7 @@ export function findDelegatedHandlers(scope: ParentNode): Element[] {
   for (const holder of withData) {
     for (const { selector } of jQuery?.["_data"]?.(holder, "events")?.click ?? []) {
       try {
-        if (selector) found.push(...holder.querySelectorAll(selector.replace(/^\s*>/, ":scope >")));
+        if (selector) found.push(...select(holder, selector.replace(/^\s*>/, ":scope >")));
       } catch {
         // jQuery has selectors of its own.
       }

@@ -13,7 +13,7 @@ export interface Overlay {
   parts: Element[];
 }
 
-function isPlaced(element: Element): boolean {
+export function isPlaced(element: Element): boolean {
   return /fixed|absolute/.test(getComputedStyle(element).position);
 }
 

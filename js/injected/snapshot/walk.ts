@@ -5,6 +5,7 @@ import { HoverRules } from "../hover.js";
 import { generatedText, nameEvenIfHidden, nameOf } from "../names.js";
 import { serialOf } from "../nodes.js";
 import { ACTIONABLE_ROLES, isFocusable, NAMED_BY_CONTENTS, roleOf } from "../roles.js";
+import { rangeOf } from "../states.js";
 import { asShown, type Decoration, decorationOf, NOT_TEXT } from "../text.js";
 import { Appearances, dotColorOf, isLigature, partHeld, withoutLigatures } from "./appearance.js";
 import {
@@ -98,6 +99,11 @@ export class Walk {
     this.#seen = asSeen ? { appearances: new Appearances(), hover: new HoverRules() } : undefined;
     this.#layout = withRows ? new Layout(this.#lines) : undefined;
     this.#forLook = forLook;
+  }
+
+  /** As they are so far, without refs. */
+  get lines(): readonly Line[] {
+    return this.#lines;
   }
 
   start(root: Element, clip: Clip | undefined): void {
@@ -464,6 +470,9 @@ function nameAsSeen(line: Line, element: Element): void {
   if (label && (!line.name || label.isDeclared)) Object.assign(line, { name: label.text, nameFrom: "label" });
   const part = LIST_ROLES.test(line.role) ? partHeld(element) : undefined;
   if (part) line.looks = [part];
+  const { min, max } = /^(slider|spinbutton)$/.test(line.role) ? rangeOf(element) : {};
+  const range = [min === undefined ? [] : `min=${min}`, max === undefined ? [] : `max=${max}`].flat();
+  if (range.length > 0) line.looks = range;
 }
 
 /** Not a picture, nor what is parked off the screen or faded out. */

@@ -1,0 +1,59 @@
+// What a failed locator call adds to its error, with refs that the next call can use.
+import { Operation } from "../../cdp/operation.js";
+import { printable } from "../../core.js";
+import type { Query, Serial } from "../../injected/types.js";
+import type { Page } from "../page.js";
+import type { Element, World } from "../world.js";
+import type { SelectorChain } from "./selector.js";
+
+interface Mention {
+  serial: Serial;
+  words: string;
+}
+
+const MOST_FRAMES = 5;
+const MOST_MATCHES = 5;
+
+/** Each mention with a ref after it. Only our own host has refs to give. */
+async function withRefs(page: Page, world: World, mentions: Mention[], operation: Operation): Promise<string[]> {
+  const { hub } = page.browser;
+  if (!hub || mentions.length === 0) return mentions.map(({ words }) => printable(words));
+  const spare = await hub.ask("newRefs", { target: page.targetId, count: mentions.length }, operation);
+  const serials = mentions.map(({ serial }) => serial);
+  const refs = await world.call(operation, "giveRefs", serials, spare);
+  return mentions.map(({ words }, index) => `${printable(words)} @${refs[index]}`);
+}
+
+/** A hint is only a help, and the timeout is the error to tell. */
+function unlessFailing(hint: Promise<string>): Promise<string> {
+  return hint.catch(() => "");
+}
+
+export function nearestMatches(page: Page, { steps }: SelectorChain): Promise<string> {
+  const queries = steps.filter((step): step is Query => step.kind !== "frame");
+  const operation = new Operation(0);
+  const look = async () => {
+    if (queries.length < steps.length) return "";
+    const frames = [page.frames.top, ...(await page.frames.children(operation))].slice(0, MOST_FRAMES);
+    const lines = await Promise.all(
+      frames.map(async (frame) => {
+        const world = await frame.world(operation);
+        return withRefs(page, world, await world.call(operation, "nearestMatches", queries), operation);
+      }),
+    );
+    const listed = lines.flat().slice(0, MOST_MATCHES);
+    return listed.length > 0 ? ` The nearest matches:${listed.map((line) => `\n  ${line}`).join("")}` : "";
+  };
+  return unlessFailing(look());
+}
+
+export function coverHint(page: Page, { world, serial }: Element): Promise<string> {
+  const operation = new Operation(0);
+  const look = async () => {
+    if (!page.browser.hub) return "";
+    const buttons = await world.call(operation, "waysOutOf", serial);
+    const [cover, ...ways] = await withRefs(page, world, [{ serial, words: "The cover is" }, ...buttons], operation);
+    return `. ${cover}${ways.length > 0 ? `, with the buttons ${ways.join(", ")}` : ""}`;
+  };
+  return unlessFailing(look());
+}

@@ -1,0 +1,112 @@
+// `selectOption`: sets a `<select>`, or works the widget that stands for one.
+import { badArgument, isObject, notify, quote } from "../../core.js";
+import type { ChosenOption } from "../../injected/controls.js";
+import type { OptionChoice } from "../../injected/types.js";
+import type { DropdownKind } from "../../injected/widgets/dropdown-kind.js";
+import { gesture } from "../input/gesture.js";
+import { chooseInWidget } from "../widgets/choosing.js";
+import { Hands } from "../widgets/hands.js";
+import { matchesOf, wordsFor } from "../widgets/matching.js";
+import type { Element, World } from "../world.js";
+import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
+import { type FieldOptions, fill } from "./field-actions.js";
+
+export type Choice = string | { value?: string; label?: string; index?: number };
+
+type Plan = DropdownKind & { chosen?: ChosenOption[] };
+
+const VERB = "select in";
+
+function choicesOf(given: Choice | Choice[] | null): OptionChoice[] {
+  return (given === null ? [] : [given].flat()).map((choice) => {
+    if (typeof choice === "string") return { valueOrLabel: choice };
+    if (isObject(choice) && (choice.value ?? choice.label ?? choice.index) !== undefined) return choice;
+    throw badArgument("an option", "a string, or an object with value, label or index", choice);
+  });
+}
+
+export function selectOption(
+  subject: Subject,
+  given: Choice | Choice[] | null,
+  options: FieldOptions,
+): Promise<string[]> {
+  const choices = choicesOf(given);
+  const force = Boolean(options.force);
+  const check: Check<Plan> = async ({ world, serial }, operation) => {
+    const kind = await world.call(operation, "dropdownKindOf", serial);
+    if (!("value" in kind)) return kind;
+    const { select, widget } = kind.value;
+    const needs = {
+      enabled: true,
+      force,
+      ...(widget ? { notUnder: "layer" as const } : { uncovered: !subject.lenient }),
+    };
+    const usable = await actionablePoint({ world, serial: widget ?? select ?? serial }, needs, operation);
+    if (!("value" in usable)) return usable;
+    const chosen = select === undefined ? undefined : await world.call(operation, "findOptions", select, choices);
+    if (chosen && "value" in chosen) return { value: { ...kind.value, chosen: chosen.value } };
+    // A widget may load options that its `<select>` lacks.
+    return chosen && (!widget || "refusal" in chosen) ? chosen : kind;
+  };
+  return act(subject, VERB, check, async (plan, { world }) => {
+    const { select, chosen, widget } = plan;
+    if (select !== undefined && chosen)
+      return passOn(await setSelect(subject, { world, serial: select }, chosen, options));
+    if (widget === undefined) return passOn(await fillFromList(subject, plan, choices, options));
+    return passOn(await workWidget(subject, world, widget, plan, choices, options));
+  });
+}
+
+async function setSelect(
+  { page, operation, chain }: Subject,
+  { world, serial }: Element,
+  chosen: ChosenOption[],
+  options: FieldOptions,
+): Promise<string[]> {
+  const indexes = chosen.map(({ index }) => index);
+  await gesture(page, operation, { ...options, world }, (bounded) =>
+    world.call(bounded, "chooseOptions", serial, indexes),
+  );
+  for (const { value, mixedUp } of chosen) {
+    if (mixedUp)
+      notify(
+        `in ${chain.name}, ${quote(value)} chose the option ${quote(mixedUp[0])} by its value. Another option has that label: for it, pass { label: ${quote(mixedUp[1])} }`,
+      );
+  }
+  return chosen.map(({ value }) => value);
+}
+
+/** The browser draws a `<datalist>` outside the page. Choosing from it only fills the field. */
+async function fillFromList(
+  subject: Subject,
+  { offered = [] }: Plan,
+  choices: OptionChoice[],
+  options: FieldOptions,
+): Promise<string[]> {
+  const [choice, second] = choices;
+  if (second) throw refuse(VERB, subject, "it takes only one option");
+  const [match] = choice ? matchesOf(choice, offered) : [];
+  if (choice && !match) {
+    const labels = JSON.stringify(offered.slice(0, 30).map(({ label }) => label));
+    throw refuse(VERB, subject, `there is no option ${wordsFor(choice)} among ${labels}`);
+  }
+  await fill(subject, match?.value ?? "", options);
+  return match ? [match.value] : [];
+}
+
+/** A widget knows its options by their labels, and the `<select>` behind it also by their values. */
+async function workWidget(
+  subject: Subject,
+  world: World,
+  widget: number,
+  { offered = [] }: Plan,
+  choices: OptionChoice[],
+  options: FieldOptions,
+): Promise<string[]> {
+  const byLabel = choices.map((choice) => {
+    const [match] = matchesOf(choice, offered);
+    return match ? { label: match.label } : choice;
+  });
+  const chosen = await chooseInWidget(new Hands(subject, world, options), widget, byLabel);
+  return chosen.map(({ label, value }) => matchesOf({ label }, offered)[0]?.value ?? value ?? label);
+}

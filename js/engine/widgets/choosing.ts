@@ -1,0 +1,181 @@
+// Makes a dropdown hold exactly the given options, and checks that it says so itself.
+import { DocumentGoneError, SessionLostError } from "../../cdp/errors.js";
+import { notify, quote } from "../../core.js";
+import type { OptionChoice, Serial } from "../../injected/types.js";
+import type { DropdownOption, DropdownView } from "../../injected/widgets/dropdown.js";
+import { Dropdown, REACTION_MS } from "./dropdown.js";
+import type { Hands } from "./hands.js";
+import { type Candidate, countsMore, isAmong, matchesOf, wordsFor } from "./matching.js";
+
+const MOST_LISTED = 30;
+const MOST_CLICKS = 3;
+
+/** Returns the options that it holds afterwards. */
+export async function chooseInWidget(hands: Hands, serial: Serial, choices: OptionChoice[]): Promise<Candidate[]> {
+  const initial = await hands.world.call(hands.operation, "watchDropdown", serial);
+  const choosing = new Choosing(hands, new Dropdown(hands, serial, initial));
+  try {
+    await choosing.run(choices);
+  } catch (error) {
+    // The last pick may make the page leave, or ask something.
+    const hasLeft =
+      error instanceof DocumentGoneError || error instanceof SessionLostError || hands.subject.page.dialog;
+    if (hasLeft && choosing.clicks > 0 && choosing.chosen.length === choices.length) return choosing.chosen;
+    await choosing.tidyUp().catch(() => {});
+    throw error;
+  }
+  return choosing.chosen;
+}
+
+/** Whether a mark can be believed without the box showing the option. */
+function isChosen(option: DropdownOption, view: DropdownView): boolean {
+  if (option.mark === "ticked") return true;
+  return option.mark === "selected" && (view.isAlwaysOpen || countsMore(view.shown) || isAmong(option, view.shown));
+}
+
+class Choosing {
+  readonly chosen: Candidate[] = [];
+  clicks = 0;
+  readonly #hands: Hands;
+  readonly #dropdown: Dropdown;
+
+  constructor(hands: Hands, dropdown: Dropdown) {
+    this.#hands = hands;
+    this.#dropdown = dropdown;
+  }
+
+  async run(choices: OptionChoice[]): Promise<void> {
+    // Nothing is changed until all of them are known to be there.
+    for (const choice of choices.length > 1 ? choices : []) if (!this.#tagFor(choice)) await this.#find(choice);
+    for (const choice of choices) await this.#choose(choice);
+    await this.#dropOthers();
+    await this.tidyUp();
+    await this.#expectAllKept();
+  }
+
+  async tidyUp(): Promise<void> {
+    await this.#dropdown.untype();
+    await this.#dropdown.close();
+  }
+
+  /** A widget may leave what is chosen out of its list. */
+  #tagFor(choice: OptionChoice): Candidate | undefined {
+    return choice.index === undefined ? matchesOf(choice, this.#dropdown.view.tags)[0] : undefined;
+  }
+
+  async #find(choice: OptionChoice): Promise<DropdownOption> {
+    const dropdown = this.#dropdown;
+    const option = await dropdown.find(choice);
+    if (option?.isDisabled && !isChosen(option, dropdown.view))
+      throw dropdown.refusal(`the option ${wordsFor(choice)} is not enabled`);
+    if (option) return option;
+    const labels = [...dropdown.labels];
+    if (labels.length === 0)
+      throw dropdown.refusal(`it is not a <select>, and it offers no option for ${wordsFor(choice)}`);
+    const more = labels.length > MOST_LISTED ? ` and ${labels.length - MOST_LISTED} more` : "";
+    throw dropdown.refusal(
+      `there is no option ${wordsFor(choice)} among ${JSON.stringify(labels.slice(0, MOST_LISTED))}${more}`,
+    );
+  }
+
+  async #choose(choice: OptionChoice): Promise<void> {
+    const dropdown = this.#dropdown;
+    const tag = this.#tagFor(choice);
+    if (tag) return void this.chosen.push(tag);
+    const place = this.chosen.length;
+    let failure = "";
+    for (let left = MOST_CLICKS; left > 0; left--) {
+      const option = await this.#find(choice);
+      const before = dropdown.view;
+      // What we have typed is no sign of a choice.
+      const shownBefore =
+        place === 0 ? dropdown.initial.shown : before.shown.filter((text) => text !== before.search?.text);
+      this.chosen[place] = option;
+      if (isChosen(option, { ...before, shown: shownBefore })) return;
+      this.clicks++;
+      const obstacle = await dropdown.click(option);
+      failure = obstacle ?? "";
+      if (obstacle) continue;
+      if (await this.#takes(option, before, shownBefore)) return;
+      if (option.isCommand && !dropdown.view.isOpen)
+        return notify(
+          `${quote(option.label)} was clicked in the menu of ${this.#hands.subject.chain.name}, which does not show a choice`,
+        );
+      failure = `the option ${quote(option.label)} was clicked, but it shows ${JSON.stringify(dropdown.view.shown)}`;
+      // Only an option that was chosen already has been switched off by the click.
+      if (!isAmong(option, shownBefore)) break;
+    }
+    this.chosen.length = place;
+    throw dropdown.refusal(failure);
+  }
+
+  async #takes(option: DropdownOption, before: DropdownView, shownBefore: string[]): Promise<boolean> {
+    const dropdown = this.#dropdown;
+    const showsIt = (view: DropdownView) => {
+      const now = view.options.find(({ label }) => label === option.label);
+      const isStillTyped = view.isOpen && view.search?.text === before.search?.text;
+      const shown = view.shown.filter((text) => !isStillTyped || text !== view.search?.text);
+      const others = before.options.filter(({ label }) => label !== option.label && !isAmong({ label }, shownBefore));
+      // It may show a short form, such as a code, or only a count.
+      const showsNew = shown.some((text) => !shownBefore.includes(text) && !before.shown.includes(text));
+      const isShortForm = showsNew && !isAmong(option, shownBefore) && !others.some((other) => isAmong(other, shown));
+      return view.isGone || isAmong(option, shown) || (now && isChosen(now, view)) || isShortForm;
+    };
+    // A click that switches an option off takes a moment to show.
+    if (isAmong(option, shownBefore)) await this.#hands.world.awaitFrames(3, this.#hands.operation);
+    if (await dropdown.settlesTo(showsIt)) return true;
+    // Some widgets apply a choice when they close, and show it beside themselves.
+    await dropdown.close();
+    return dropdown.settlesTo((view) => showsIt(view) || isAmong(option, view.beside));
+  }
+
+  #isWanted({ label }: Candidate): boolean {
+    return this.chosen.some((one) => isAmong(one, [label]));
+  }
+
+  /** As with a `<select multiple>`, what was not given is no longer chosen. */
+  async #dropOthers(): Promise<void> {
+    const dropdown = this.#dropdown;
+    const { initial } = dropdown;
+    const isLeftOver = (one: Candidate) => !this.#isWanted(one);
+    for (const { label } of initial.tags.filter(isLeftOver)) {
+      const tag = (await dropdown.look()).tags.find((one) => one.label === label);
+      if (!tag || countsMore([label])) continue;
+      const isOut = ({ tags }: DropdownView) => tags.every((one) => one.label !== label);
+      // An open list may cover the page, and so the tag.
+      if (!(await this.#hands.world.call(this.#hands.operation, "isUncovered", tag.remover))) await this.tidyUp();
+      const obstacle = await this.#hands.click(tag.remover);
+      if (!(await dropdown.comesTo(isOut))) throw dropdown.refusal(obstacle ?? `it keeps ${quote(label)}`);
+    }
+    if (this.chosen.length === 0 && initial.tags.length === 0) await dropdown.open();
+    const { shown, isOpen, isMultiple } = await dropdown.look();
+    const keepsOld = [...dropdown.labels].some(
+      (label) => isLeftOver({ label }) && isAmong({ label }, initial.shown) && isAmong({ label }, shown),
+    );
+    if (!keepsOld && !countsMore(shown) && !(isMultiple && (isOpen || initial.isAlwaysOpen))) return;
+    await dropdown.untype();
+    await dropdown.open();
+    for (const { label } of dropdown.view.options.filter((one) => isLeftOver(one) && isChosen(one, dropdown.view))) {
+      const option = await dropdown.find({ label });
+      const isOff = (view: DropdownView) => !view.options.some((one) => one.label === label && isChosen(one, view));
+      if (!option || isOff(dropdown.view)) continue;
+      const obstacle = await dropdown.click(option);
+      if (!(await dropdown.comesTo(isOff))) throw dropdown.refusal(obstacle ?? `it keeps ${quote(label)}`);
+    }
+  }
+
+  /** A widget for one value has let each pick replace the one before. */
+  async #expectAllKept(): Promise<void> {
+    const dropdown = this.#dropdown;
+    const last = this.chosen.at(-1);
+    const isKept = (one: Candidate, view: DropdownView) =>
+      isAmong(one, [...view.shown, ...view.beside]) ||
+      view.options.some((option) => option.label === one.label && isChosen(option, view));
+    if (this.chosen.length < 2 || !last || countsMore(dropdown.view.shown) || !isKept(last, dropdown.view)) return;
+    if (await dropdown.comesTo((view) => this.chosen.every((one) => isKept(one, view)), REACTION_MS)) return;
+    const former = [...dropdown.labels].find((label) => isAmong({ label }, dropdown.initial.shown));
+    this.chosen.length = 0;
+    if (former && former !== last.label) await this.#choose({ label: former });
+    throw dropdown.refusal(`it takes only one option, and now holds ${quote(former ?? last.label)}`);
+  }
+}

@@ -1,0 +1,51 @@
+// Which option a choice means, and whether a widget shows it.
+import type { OptionChoice } from "../../injected/types.js";
+
+export interface Candidate {
+  label: string;
+  title?: string;
+  value?: string;
+}
+
+function plain(text: string): string {
+  return text.normalize().replace(/\s+/g, " ").trim();
+}
+
+function folded(text: string): string {
+  return plain(text).toLowerCase();
+}
+
+export function wordsFor({ valueOrLabel, label, value, index }: OptionChoice): string {
+  return JSON.stringify(valueOrLabel ?? label ?? value ?? { index });
+}
+
+/** The options of the best way in which any matches. A part of a label never does: "Ire" is not "Ireland". */
+export function matchesOf<T extends Candidate>(choice: OptionChoice, options: T[], firstIndex = 0): T[] {
+  const label = choice.valueOrLabel ?? choice.label;
+  const value = choice.valueOrLabel ?? choice.value;
+  const allowed = options.filter(
+    (one, at) => (choice.index ?? at + firstIndex) === at + firstIndex && (choice.value ?? one.value) === one.value,
+  );
+  if (label === undefined) return allowed.slice(0, 1);
+  const ways: ((one: T) => boolean)[] = [
+    (one) => plain(one.label) === plain(label),
+    (one) => choice.label === undefined && one.value === value,
+    (one) => plain(one.title ?? "") === plain(label),
+    (one) => [one.label, one.title ?? ""].some((text) => folded(text) === folded(label)),
+  ];
+  const matches = ways.map((way) => allowed.filter(way)).find((some) => some.length > 0) ?? [];
+  // A list may repeat its favourites at the top.
+  return matches.filter((one, at) => matches.findIndex(({ label: other }) => other === one.label) === at);
+}
+
+/** `texts` may each be one value, or several with commas between them. */
+export function isAmong({ label, title }: Candidate, texts: string[]): boolean {
+  const names = [label, title ?? label].map(folded);
+  const lists = [...texts, texts.join(" ")].map((text) => `, ${folded(text).replace(/\s*[,;:]\s*/g, ", ")}, `);
+  return names.some((name) => lists.some((list) => list.includes(`, ${name.replace(/\s*[,;:]\s*/g, ", ")}, `)));
+}
+
+/** As in "+2" or "3 selected". */
+export function countsMore(texts: string[]): boolean {
+  return texts.some((text) => /^\+\s*\d+( ?\.{3}| more)?$|\d+ (\w+ )?selected/i.test(text));
+}
