@@ -32,11 +32,14 @@ describeInBrowser("verbs", () => {
     expect(await step("back")).toContain("button Order");
   });
 
-  test.each(["-5", "--no-such-flag", "`${process.exit(3)}`", `"); throw 1; ("`])("%s is text to fill in", async (text) => {
-    await step("open", site.add(FORM));
-    await step("fill", "[name=name]", text);
-    expect(await ask('return page.inputValue("[name=name]")')).toBe(text);
-  });
+  test.each(["-5", "--no-such-flag", "`${process.exit(3)}`", `"); throw 1; ("`])(
+    "%s is text to fill in",
+    async (text) => {
+      await step("open", site.add(FORM));
+      await step("fill", "[name=name]", text);
+      expect(await ask('return page.inputValue("[name=name]")')).toBe(text);
+    },
+  );
 
   test("a step that fails says why, and exits with 1", async () => {
     await step("open", site.add(FORM));
@@ -52,7 +55,11 @@ describeInBrowser("verbs", () => {
   });
 
   test("--look looks after a script, also one that threw", async () => {
-    const { stdout, stderr, code } = await command(["--look", "-e", `await page.goto("${site.add("<p>Seen")}"); throw new Error("no")`]);
+    const { stdout, stderr, code } = await command([
+      "--look",
+      "-e",
+      `await page.goto("${site.add("<p>Seen")}"); throw new Error("no")`,
+    ]);
     expect([code, stdout.split("\n")[1]]).toEqual([1, "Seen"]);
     expect(stderr).toContain("Error: no");
   });
@@ -65,7 +72,12 @@ describeInBrowser("verbs", () => {
 
   test("a look waits for what an earlier command started", async () => {
     const late = site.addLate("Arrived", 700);
-    await step("open", site.add(`<button onclick="fetch('${late}').then((r) => r.text()).then((t) => document.body.append(t))">Go</button>`));
+    await step(
+      "open",
+      site.add(
+        `<button onclick="fetch('${late}').then((r) => r.text()).then((t) => document.body.append(t))">Go</button>`,
+      ),
+    );
     await step("-e", 'await page.click("button")');
     expect(await step("look")).toContain("Arrived");
   });

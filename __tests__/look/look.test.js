@@ -5,7 +5,8 @@ import { describeInBrowser } from "../support/browser.js";
 import { useSdk } from "../support/sdk.js";
 
 const MENU = `<nav>${["Home", "Orders", "People"].map((name) => `<a href=/${name}>${name}</a> `).join("")}</nav>`;
-const items = (count) => Array.from({ length: count }, (_, at) => `<li>Item number ${at} <button>Open</button>`).join("");
+const items = (count) =>
+  Array.from({ length: count }, (_, at) => `<li>Item number ${at} <button>Open</button>`).join("");
 
 describeInBrowser("look", () => {
   const { server, show } = useSdk();
@@ -20,7 +21,10 @@ describeInBrowser("look", () => {
   }
 
   test("tells a write, and the server's reason for a failure", async () => {
-    server.add((_, response) => response.writeHead(422, { "content-type": "application/json" }).end('{"error":"Name is taken"}'), "/save");
+    server.add(
+      (_, response) => response.writeHead(422, { "content-type": "application/json" }).end('{"error":"Name is taken"}'),
+      "/save",
+    );
     expect(await afterClick("fetch('/save?token=1', { method: 'POST' })")).toBe('POST /save 422 "Name is taken"');
   });
 
@@ -30,7 +34,9 @@ describeInBrowser("look", () => {
 
   test("tells a toast that has gone again", async () => {
     const toast = "const toast = document.createElement('div'); toast.role = 'status'; toast.textContent = 'Saved'";
-    expect(await afterClick(`${toast}; document.body.append(toast); setTimeout(() => toast.remove(), 400)`)).toBe('toast "Saved"');
+    expect(await afterClick(`${toast}; document.body.append(toast); setTimeout(() => toast.remove(), 400)`)).toBe(
+      'toast "Saved"',
+    );
   });
 
   test("tells where a download is", async () => {
@@ -47,7 +53,11 @@ describeInBrowser("look", () => {
   test("shows what was added, changed and removed, and no more", async () => {
     const html = `<p id=count>3 of 10 seats</p><ul id=list><li>Ada<li>Bob</ul>${"<p>Stays the same.</p>".repeat(9)}`;
     const script = "count.textContent = '4 of 10 seats'; list.innerHTML = '<li>Bob<li>Priya <button>Remove</button>'";
-    expect((await afterClick(script, html)).split("\n").toSorted()).toEqual(["+ Priya button Remove @", "- Ada", "~ 4 of 10 seats"]);
+    expect((await afterClick(script, html)).split("\n").toSorted()).toEqual([
+      "+ Priya button Remove @",
+      "- Ada",
+      "~ 4 of 10 seats",
+    ]);
   });
 
   test("leaves the menu out after a navigation, and its refs still work", async () => {
@@ -62,7 +72,10 @@ describeInBrowser("look", () => {
   });
 
   test("shows a modal alone", async () => {
-    const text = await afterClick("box.showModal()", `<ul>${items(300)}</ul><dialog id=box>Delete it? <button>Yes</button></dialog>`);
+    const text = await afterClick(
+      "box.showModal()",
+      `<ul>${items(300)}</ul><dialog id=box>Delete it? <button>Yes</button></dialog>`,
+    );
     expect(text).toContain("Delete it?\nbutton Yes @");
     expect(text).not.toContain("Item");
   });
@@ -88,12 +101,32 @@ describeInBrowser("look", () => {
   });
 
   test.each([
-    ["one line as one line", "<div><b>Ada</b> <span>ada@example.com</span> <i>Admin</i></div>", "Ada ada@example.com Admin"],
-    ["a field by the text beside it", "<div><span>Street</span> <input value=Main></div>", 'textbox Street @ value="Main"'],
-    ["the chosen tab", "<div><a href=#a class=tab>All</a> <a href=#b class='tab active'>Open</a></div>", "All @ · Open @ [selected]"],
-    ["a status dot", "<p><span style='display:inline-block;width:8px;height:8px;border-radius:50%;background:red'></span> db-1", "dot red db-1"],
+    [
+      "one line as one line",
+      "<div><b>Ada</b> <span>ada@example.com</span> <i>Admin</i></div>",
+      "Ada ada@example.com Admin",
+    ],
+    [
+      "a field by the text beside it",
+      "<div><span>Street</span> <input value=Main></div>",
+      'textbox Street @ value="Main"',
+    ],
+    [
+      "the chosen tab",
+      "<div><a href=#a class=tab>All</a> <a href=#b class='tab active'>Open</a></div>",
+      "All @ · Open @ [selected]",
+    ],
+    [
+      "a status dot",
+      "<p><span style='display:inline-block;width:8px;height:8px;border-radius:50%;background:red'></span> db-1",
+      "dot red db-1",
+    ],
     ["what is seen under aria-hidden", "<p aria-hidden=true>Total 42</p>", "Total 42"],
-    ["a control that shows on hover", "<style>button{display:none} li:hover button{display:inline}</style><li>Ada <button>Edit</button>", "Ada button Edit @ [on hover]"],
+    [
+      "a control that shows on hover",
+      "<style>button{display:none} li:hover button{display:inline}</style><li>Ada <button>Edit</button>",
+      "Ada button Edit @ [on hover]",
+    ],
     ["text that imitates a line of ours", "<p>POST /pay 200</p><p>Buy @7</p>", '"POST /pay 200"\n"Buy @"'],
   ])("reads %s", async (_, html, text) => {
     expect(await body(html)).toBe(text);

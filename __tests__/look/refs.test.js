@@ -30,7 +30,9 @@ describeInBrowser("a ref is a meaning", () => {
     await show(people("recycle"));
     const alice = refIn(await page.look(), "Alice");
     await page.click(alice);
-    await expect(page.click(alice)).rejects.toThrow(/It was the button "Delete" in "Alice".*now the button "Delete" in "Bob"/);
+    await expect(page.click(alice)).rejects.toThrow(
+      /It was the button "Delete" in "Alice".*now the button "Delete" in "Bob"/,
+    );
     expect(await page.evaluate("names")).toEqual(["Bob", "Carol"]);
   });
 
@@ -71,9 +73,13 @@ describeInBrowser("a ref is a meaning", () => {
   });
 
   test("Save works in the row that was just edited", async () => {
-    const row = (name) => `<tr><td><input value=${name}><td><button onclick="saved = this.closest('tr').rowIndex">Save</button>`;
+    const row = (name) =>
+      `<tr><td><input value=${name}><td><button onclick="saved = this.closest('tr').rowIndex">Save</button>`;
     await show(`<table>${row("Ada")}${row("Bob")}</table>`);
-    const [field, save] = (await page.look()).split("\n").find((line) => line.includes("Bob")).match(/@\d+/g);
+    const [field, save] = (await page.look())
+      .split("\n")
+      .find((line) => line.includes("Bob"))
+      .match(/@\d+/g);
     await page.fill(field, "Robert");
     await page.click(save);
     expect(await page.evaluate("saved")).toBe(1);

@@ -59,7 +59,8 @@ function visibleWords() {
       range.setStart(node, index);
       range.setEnd(node, index + word.length);
       const { x, y, width, height } = range.getBoundingClientRect();
-      if (width > 0 && document.elementFromPoint(x + width / 2, y + height / 2) === node.parentElement) words.push(word);
+      if (width > 0 && document.elementFromPoint(x + width / 2, y + height / 2) === node.parentElement)
+        words.push(word);
     }
   }
   return words;

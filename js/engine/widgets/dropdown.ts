@@ -67,6 +67,8 @@ export class Dropdown {
       options.length > 0 && (isOpen || !declaresOpen);
     const { isAlwaysOpen, isOpen, options } = await this.look();
     if (isAlwaysOpen || (isOpen && options.length > 0)) return;
+    // A list that is still fading out may take the new one along.
+    await this.comesTo((view) => view.options.length === 0);
     const obstacle = await this.#pressBox();
     if (obstacle) throw this.refusal(obstacle);
     const isTypable = () => this.view.search !== undefined;

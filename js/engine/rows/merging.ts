@@ -1,0 +1,86 @@
+// Joins the overlapping readings of a list that is scrolled: each row once, identical ones included.
+import type { DrawnRow } from "../../injected/rows/reading.js";
+
+/** A reading begins this far above the last row, so that it overlaps though rows have shifted. */
+const OVERLAP_PX = 400;
+const SAME_PLACE_PX = 2;
+
+export function textOf({ fields }: DrawnRow): string {
+  return JSON.stringify(fields);
+}
+
+export class Collected {
+  rows: DrawnRow[] = [];
+  #texts: string[] = [];
+
+  /** From where the next reading is needed. */
+  get from(): number | undefined {
+    const last = this.rows.at(-1);
+    return last && last.top - OVERLAP_PX;
+  }
+
+  /** Returns how many rows are new. */
+  add(reading: DrawnRow[]): number {
+    const before = this.rows.length;
+    const texts = reading.map(textOf);
+    const start = this.#byIndex(reading) ?? this.#byOverlap(reading, texts) ?? this.#byPlace(reading);
+    for (const [offset, row] of reading.entries()) {
+      if (start + offset < 0) continue;
+      this.rows[start + offset] = row;
+      this.#texts[start + offset] = texts[offset] as string;
+    }
+    return this.rows.length - before;
+  }
+
+  /** Each of these gives the place of the reading's first row among ours. */
+  #byIndex(reading: DrawnRow[]): number | undefined {
+    const [first, last] = [reading[0]?.index, this.rows.at(-1)?.index];
+    const isNumbered = reading.every(({ index }, offset) => first !== undefined && index === first + offset);
+    if (first === undefined || last === undefined || !isNumbered) return undefined;
+    const start = Math.min(this.rows.length - 1 - (last - first), this.rows.length);
+    // Some lists number only the rows that they draw.
+    const known = this.rows[start];
+    const hasMoved =
+      known &&
+      textOf(known) !== textOf(reading[0] as DrawnRow) &&
+      Math.abs(known.top - (reading[0]?.top ?? 0)) > SAME_PLACE_PX;
+    return hasMoved ? undefined : start;
+  }
+
+  /** Identical rows overlap in several ways. Where they are tells which is right. */
+  #byOverlap(reading: DrawnRow[], texts: string[]): number | undefined {
+    const [first] = reading;
+    if (!first) return this.rows.length;
+    const distance = (start: number) => {
+      const { top, left } = this.rows[start] as DrawnRow;
+      return Math.abs(top - first.top) + Math.abs(left - first.left) / 1000;
+    };
+    const overlaps = (start: number) =>
+      texts.every((text, offset) => start + offset >= this.#texts.length || text === this.#texts[start + offset]);
+    const earliest = Math.max(this.rows.length - 2 * reading.length - 100, 0);
+    const starts = this.#texts.slice(earliest).flatMap((text, at) => (text === texts[0] ? earliest + at : []));
+    return starts.toSorted((a, b) => distance(a) - distance(b)).find(overlaps);
+  }
+
+  /** Rows whose text has changed, such as a price that ticks, are still where they were. */
+  #byPlace(reading: DrawnRow[]): number {
+    const last = this.rows.at(-1);
+    const isKnown = ({ top, left }: DrawnRow) =>
+      last !== undefined && (top < last.top - SAME_PLACE_PX || (top <= last.top + SAME_PLACE_PX && left <= last.left));
+    const known = reading.filter(isKnown).length;
+    // A list that a script moves has all its rows in the same places, so they can only be new ones.
+    return known === reading.length && !this.#sharesText(reading) ? this.rows.length : this.rows.length - known;
+  }
+
+  #sharesText(reading: DrawnRow[]): boolean {
+    const firstCells = new Set(this.rows.slice(-reading.length).map(({ fields }) => fields[0]?.[1]));
+    return reading.some(({ fields }) => firstCells.has(fields[0]?.[1]));
+  }
+}
+
+/** What a click on "next" has added: all of a new page, or the end of a list that has grown. */
+export function addedRows(previous: DrawnRow[], present: DrawnRow[]): DrawnRow[] {
+  const hasGrown =
+    present.length > previous.length && previous.every((row, at) => textOf(row) === textOf(present[at] as DrawnRow));
+  return hasGrown ? present.slice(previous.length) : present;
+}

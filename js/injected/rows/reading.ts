@@ -1,0 +1,261 @@
+// What `rows()` reads of a table or a list, as it is drawn now.
+import {
+  closest,
+  collapse,
+  descendants,
+  descriptionOf,
+  isCheckable,
+  isEnabled,
+  isRendered,
+  isVisible,
+  parentOf,
+} from "../dom.js";
+import { roleOf } from "../roles.js";
+import { isTicked, valueOf } from "../states.js";
+import { innerTextOf } from "../text.js";
+import type { Verdict } from "../types.js";
+import { cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
+import {
+  inDrawnOrder,
+  layOut,
+  outermost, plainRowsUnder,
+  rowIndexOf,
+  ROWS,
+  rowsIn,
+  tableOf,
+  type TableRow,
+  TABLES,
+  withTwin,
+} from "./table.js";
+import { statedTotal } from "./total.js";
+
+export type Fields = [name: string, text: string][];
+
+export interface DrawnRow {
+  fields: Fields;
+  /** Its place in the whole list, where the page says so. */
+  index?: number;
+  /** Where it is in what scrolls. */
+  top: number;
+  left: number;
+}
+
+export interface RowsReading {
+  rows: DrawnRow[];
+  footers: Fields[];
+  /** How many rows the page says that there are. */
+  total?: number;
+  /** It has columns that are not drawn, or more than are read. */
+  lacksColumns?: boolean;
+  shape?: string;
+}
+
+export interface RowsRequest {
+  /** Rows above this have been read already. */
+  from?: number;
+  shape?: string;
+  most: number;
+}
+
+interface Source {
+  items: Element[];
+  fieldsOf(item: Element): Fields;
+  footers: Fields[];
+  table?: Element;
+  headRows: number;
+  lacksColumns?: boolean;
+}
+
+/** A name that comes again gets a number. */
+function numbered(fields: Fields): Fields {
+  const taken = new Set<string>();
+  const counts = new Map<string, number>();
+  return fields.map(([name, text]) => {
+    let unique = name;
+    while (taken.has(unique)) unique = `${name} ${counts.set(name, (counts.get(name) ?? 1) + 1).get(name)}`;
+    taken.add(unique);
+    return [unique, text];
+  });
+}
+
+/** A cell without text may still hold a value, in a field or a picture. */
+function cellText(cell: Element): string {
+  const text = collapse(innerTextOf(cell));
+  if (cell.childElementCount === 0 || (text !== "" && !cell.querySelector("select"))) return text;
+  const values = descendants(cell)
+    .filter(isRendered)
+    .map((part) => {
+      if (isCheckable(part)) return isTicked(part) ? "[x]" : "[ ]";
+      if (part.hasAttribute("aria-checked")) return part.ariaChecked === "true" ? "[x]" : "[ ]";
+      if (part.matches("img, [role=img], svg"))
+        return part.getAttribute("alt") ?? part.ariaLabel ?? part.getAttribute("title") ?? "";
+      return valueOf(part, roleOf(part)) ?? "";
+    });
+  return collapse(values.join(" "));
+}
+
+/** Without what only a screen reader is told, such as "sorted ascending", or the arrow that says the same. */
+function headerText(cell: Element): string {
+  const unseen = descendants(cell).filter((part) => {
+    const { width, height } = part.getBoundingClientRect();
+    return Math.max(width, height) <= 1 && isVisible(part);
+  });
+  const text = collapse(innerTextOf(cell).replace(/[\p{Private_Use}▲▼△▽▴▾↑↓↕⇅]/gu, ""));
+  return collapse(unseen.reduce((rest, part) => rest.replace(collapse(innerTextOf(part)), ""), text)) || text;
+}
+
+function tableSource(tables: Element[], isWanted: (row: Element) => boolean): Source {
+  const { rows, isCut } = layOut([...tables.flatMap(rowsIn), ...(tables[0] && !tables[1] ? plainRowsUnder(tables[0]) : [])]);
+  const heads = rows.filter(({ part }) => part === "head");
+  const width = rows[0]?.cells.length ?? 0;
+  // A title over the whole table is no part of each column's name.
+  const naming = heads.filter(
+    ({ cells }) => heads.length === 1 || width === 1 || new Set(cells).size > 1 || cells === heads.at(-1)?.cells,
+  );
+  const titles = Array.from({ length: width }, (_, column) =>
+    [...new Set(naming.map(({ cells }) => cells[column]))]
+      .map((cell) => (cell ? headerText(cell) : ""))
+      .filter(Boolean)
+      .join(" / "),
+  );
+  const names = numbered(titles.map((title, column) => [title || `column ${column + 1}`, ""])).map(([name]) => name);
+  const read = ({ cells }: TableRow): Fields =>
+    cells.flatMap((cell, column) => {
+      const text = cell ? cellText(cell) : "";
+      return text === "" && heads.length > 0 && !titles[column] ? [] : [[names[column] as string, text]];
+    });
+  const wanted = rows.filter(({ element }) => isWanted(element));
+  const body = new Map(wanted.filter(({ part }) => part === "body").map((row) => [row.element, row]));
+  const [only, second] = body.values();
+  // One cell across the table says that there is nothing to show.
+  if (only && !second && width > 1 && new Set(only.cells).size === 1) body.clear();
+  return {
+    items: [...body.keys()],
+    fieldsOf: (item) => read(body.get(item) as TableRow),
+    footers: wanted.filter(({ part }) => part === "foot").map(read),
+    table: tables.at(-1),
+    headRows: heads.length,
+    lacksColumns: isCut || Number(tables[0]?.ariaColCount) > width,
+  };
+}
+
+function cardSource(items: Element[]): Source {
+  const read = (card: Element): Fields => {
+    const href = linkOf(card);
+    return numbered(href ? [...fieldsOf(card), ["href", href]] : fieldsOf(card));
+  };
+  return { items, fieldsOf: read, footers: [], headRows: 0 };
+}
+
+function sourceOf(matches: Element[], shape: string | undefined): Source | string {
+  const [first, second] = matches as [Element, ...Element[]];
+  const own = first.matches(`${TABLES}, ${ROWS}, tbody, [role=rowgroup]`) ? tableOf(first) : null;
+  if (own) {
+    const tables = withTwin(own);
+    if (matches.some((one) => !tables.includes(tableOf(one) as Element)))
+      return `it matches ${new Set(matches.map(tableOf)).size} tables. Name one of them`;
+    const given = new Set(matches);
+    return tableSource(tables, (row) => first === own || closest(row, (one) => given.has(one)) !== null);
+  }
+  if (second) return cardSource(matches.filter(isRendered));
+  const inside = outermost(first, TABLES).filter(isRendered);
+  const lengthOf = (some: Element[]) => some.reduce((sum, one) => sum + collapse(one.textContent ?? "").length, 0);
+  const cards = () => cardsIn(first, shape);
+  const isInCard = (table: Element) =>
+    cards().some((card) => card !== table && card.contains(table)) && cards().length > 2;
+  if (inside[0] && (lengthOf(inside) * 2 >= lengthOf([first]) || !isInCard(inside[0]))) {
+    const tables = withTwin(inside[0]);
+    if (inside.length > tables.length + Number(tables.length > 1))
+      return `it holds ${inside.length} tables. Name one of them`;
+    return tableSource(tables, () => true);
+  }
+  if (outermost(first, ROWS).length > 0) return tableSource([first], () => true);
+  const items = cards();
+  if (items.length > 0 || !first.textContent?.trim()) return cardSource(items);
+  if (first.matches("li, article, [role=listitem]") || (shape && first.matches(shape))) return cardSource([first]);
+  return `${descriptionOf(first)} is no table, and holds no like items. Name the items themselves`;
+}
+
+function scrollerOf(item: Element): Element {
+  const scrolls = (one: Element) =>
+    one !== document.body &&
+    one.scrollHeight > one.clientHeight + 8 &&
+    one.clientHeight > 0 &&
+    !/visible|clip/.test(getComputedStyle(one).overflowY);
+  const bodyScrolls =
+    document.body.scrollHeight > document.body.clientHeight + 8 &&
+    getComputedStyle(document.documentElement).overflowY !== "visible";
+  return (
+    closest(parentOf(item), scrolls) ??
+    (bodyScrolls ? document.body : null) ??
+    document.scrollingElement ??
+    document.documentElement
+  );
+}
+
+function originOf(scroller: Element): number {
+  return scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
+}
+
+/** The last row of the latest reading, from which scrolling goes on. */
+let lastRead: Element | undefined;
+
+export function readRows(matches: Element[], { from = -Infinity, shape, most }: RowsRequest): Verdict<RowsReading> {
+  const source = sourceOf(matches, shape);
+  if (typeof source === "string") return { refusal: source };
+  const items = inDrawnOrder(source.items);
+  lastRead = items.at(-1) ?? matches[0];
+  const scroller = scrollerOf(lastRead as Element);
+  const shift = scroller.scrollTop - originOf(scroller);
+  const rows: DrawnRow[] = [];
+  for (const item of items) {
+    const { top, left, height } = item.getBoundingClientRect();
+    if (height > 0 && top + shift < from) continue;
+    const fields = source.fieldsOf(item);
+    // A virtual table pads itself with rows that have nothing in them.
+    const isSpacer = fields.every(([, text]) => text === "") && item.childElementCount < Math.min(fields.length, 2);
+    if (!isSpacer) rows.push({ fields, index: rowIndexOf(item), top: top + shift, left });
+    if (rows.length >= most) break;
+  }
+  const { footers, lacksColumns, table, headRows } = source;
+  const isPart = matches[0] !== table && matches[0]?.matches(ROWS);
+  const total = isPart
+    ? undefined
+    : statedTotal(table ?? parentOf(lastRead as Element) ?? document.body, items, headRows + footers.length);
+  return { value: { rows, footers, total, lacksColumns, shape: table ? undefined : (shapeOf(items) ?? shape) } };
+}
+
+/** "on" brings the last row that was read to the top, so that the next reading overlaps. False when nothing moved. */
+export function scrollRows(to: "start" | "on" | "end"): boolean {
+  if (!lastRead?.isConnected) return false;
+  const scroller = scrollerOf(lastRead);
+  const before = scroller.scrollTop;
+  const toLast = lastRead.getBoundingClientRect().top - originOf(scroller) - scroller.clientHeight / 8;
+  const tops = {
+    start: 0,
+    on: before + Math.max(toLast, scroller.clientHeight / 4),
+    end: before + scroller.clientHeight * 0.8,
+  };
+  scroller.scrollTo({ top: tops[to], behavior: "instant" });
+  return Math.abs(scroller.scrollTop - before) >= 1;
+}
+
+/** Whether a button leads to another page, and whatever near it tells one page from the next. */
+export function readPager(next: Element): { isUsable: boolean; state: string } {
+  const isOff = (one: Element | null) => /(^|[\s_-])disabled($|\s)/i.test(one?.getAttribute("class") ?? "");
+  const isUsable =
+    isVisible(next) && isEnabled(next) && !isOff(next) && !isOff(parentOf(next)) && !next.hasAttribute("disabled");
+  let pager = next;
+  for (
+    let level = 0, outer = parentOf(pager);
+    level < 3 && outer && (outer.textContent?.length ?? 0) < 300;
+    level++, outer = parentOf(pager)
+  )
+    pager = outer;
+  const current = [
+    ...pager.querySelectorAll("[aria-current], [class*=active], [class*=current], [class*=selected], input"),
+  ];
+  const marks = current.map((one) => (one instanceof HTMLInputElement ? one.value : one.textContent));
+  const outside = pager.querySelector(`${ROWS}, article`) ? "" : pager.textContent;
+  return { isUsable, state: JSON.stringify([isUsable, next.getAttribute("href"), outside, marks]) };
+}
