@@ -211,3 +211,18 @@ describeInBrowser("a script", () => {
     ]);
   });
 });
+
+describeInBrowser("a script that would never end", () => {
+  test("at its deadline the call and the line are named", async () => {
+    const { stderr } = await command(["--timeout", "4s"], {
+      input: `1;\nawait page.locator("#late").click({ timeout: 60000 })`,
+    });
+    expect(stderr).toMatch(/deadline of 4000 ms, in locator\.click of #late at \S+:2\b/);
+  });
+
+  test("a route that was removed does not keep it waiting", async () => {
+    const input = `await page.route("**/a", () => {}); await page.unroute("**/a"); await new Promise(() => {})`;
+    const { stderr } = await command(["--timeout", "60s"], { input });
+    expect(stderr).not.toContain("deadline");
+  });
+});

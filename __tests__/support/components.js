@@ -20,6 +20,8 @@ export async function serveApp(site, file) {
     bundle: true,
     write: false,
     jsx: "automatic",
+    // Ours would put every library in strict mode.
+    tsconfigRaw: {},
     logLevel: "error",
     define: { "process.env.NODE_ENV": '"production"' },
   });

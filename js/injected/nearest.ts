@@ -18,12 +18,10 @@ export function nearestMatches(queries: Query[]): { serial: Serial; words: strin
     ? descendants(document).map((element) => ({ element, score: likeness(element, failing) }))
     : [];
   const best = scored.filter(({ score }) => score >= LEAST_LIKENESS).toSorted((a, b) => b.score - a.score);
-  return best
-    .slice(0, MOST_SHOWN)
-    .map(({ element }) => ({
-      serial: serialOf(element),
-      words: `${selectorFor(element)}  ${descriptionOf(element)}${isVisible(element) ? "" : " (hidden)"}`,
-    }));
+  return best.slice(0, MOST_SHOWN).map(({ element }) => ({
+    serial: serialOf(element),
+    words: `${selectorFor(element)}  ${descriptionOf(element)}${isVisible(element) ? "" : " (hidden)"}`,
+  }));
 }
 
 function likeness(element: Element, query: Query): number {

@@ -18,7 +18,8 @@ import { cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
 import {
   inDrawnOrder,
   layOut,
-  outermost, plainRowsUnder,
+  outermost,
+  plainRowsUnder,
   rowIndexOf,
   ROWS,
   rowsIn,
@@ -105,7 +106,10 @@ function headerText(cell: Element): string {
 }
 
 function tableSource(tables: Element[], isWanted: (row: Element) => boolean): Source {
-  const { rows, isCut } = layOut([...tables.flatMap(rowsIn), ...(tables[0] && !tables[1] ? plainRowsUnder(tables[0]) : [])]);
+  const { rows, isCut } = layOut([
+    ...tables.flatMap(rowsIn),
+    ...(tables[0] && !tables[1] ? plainRowsUnder(tables[0]) : []),
+  ]);
   const heads = rows.filter(({ part }) => part === "head");
   const width = rows[0]?.cells.length ?? 0;
   // A title over the whole table is no part of each column's name.

@@ -56,7 +56,8 @@ export function plainRowsUnder(header: Element): Element[] {
   const lefts = (row: Element) => cellsOf(row).map((cell) => cell.getBoundingClientRect().left);
   const columns = last && isHeading(last, cellsOf(last)) ? lefts(last) : [];
   const linesUp = (row: Element) =>
-    row.childElementCount === columns.length && lefts(row).every((left, at) => Math.abs(left - (columns[at] ?? 0)) < 20);
+    row.childElementCount === columns.length &&
+    lefts(row).every((left, at) => Math.abs(left - (columns[at] ?? 0)) < 20);
   const body = header.nextElementSibling ?? header.parentElement?.nextElementSibling;
   const first = columns.length > 1 && body ? descendants(body).find(linesUp) : undefined;
   return [...(first?.parentElement?.children ?? [])].filter(linesUp);

@@ -1,0 +1,114 @@
+import { expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk, watchNotices } from "../support/sdk.js";
+
+const BOX = "border: 1px solid; width: 200px; position: relative";
+const POPUP = "position: absolute; top: 100%; background: white; width: 200px";
+
+/** No roles, and nothing in its names that tells what it is. */
+function plainDropdown(onPick = "face.textContent = event.target.textContent") {
+  return `<p>Rome</p><div id="box" style="${BOX}" onclick="list.hidden = !list.hidden"><span id="face">Pick one</span>
+    <div id="list" hidden style="${POPUP}" onclick="${onPick}"><div>Oslo</div><div>Rome</div><div class="disabled">Bern</div></div></div>`;
+}
+
+function slider(step, more = "") {
+  return `<div role="slider" tabindex="0" aria-valuemin="0" aria-valuemax="50" aria-valuenow="10" ${more} style="width: 20px; height: 20px"
+    onkeydown="ariaValueNow = +ariaValueNow + ({ ArrowRight: ${step}, ArrowLeft: ${-step} }[event.key] ?? 0)"></div>`;
+}
+
+describeInBrowser("widgets", () => {
+  const { show } = useSdk();
+
+  test("a dropdown without ARIA", async () => {
+    await show(plainDropdown());
+    expect(await page.selectOption("#box", "rome")).toEqual(["Rome"]);
+    await expect(page.selectOption("#box", "Ro")).rejects.toThrow(/no option "Ro" among \["Oslo","Rome"/);
+    await expect(page.selectOption("#box", "Bern")).rejects.toThrow("is not enabled");
+    await expect(page.selectOption("#box", ["Oslo", "Rome"])).rejects.toThrow("takes only one option");
+    expect(await page.innerText("#box")).toBe("Rome");
+  });
+
+  test("a pick that the widget does not take is an error", async () => {
+    await show(plainDropdown(""));
+    await expect(page.selectOption("#box", "Rome")).rejects.toThrow('"Rome" was clicked, but it shows ["Pick one"]');
+  });
+
+  test("a pick that leaves the page is no error", async () => {
+    await show(plainDropdown("location.search = event.target.textContent"));
+    await page.selectOption("#box", "Rome");
+    expect(await page.url()).toMatch(/\?Rome$/);
+  });
+
+  test("closing a dropdown leaves the dialog around it open", async () => {
+    await show(`<dialog id="d" style="overflow: visible">${plainDropdown()}</dialog><script>d.showModal()</script>`);
+    await expect(page.selectOption("#box", "Paris")).rejects.toThrow("no option");
+    expect(await page.evaluate("[d.open, list.hidden]")).toEqual([true, true]);
+  });
+
+  test("a list box that is always open, and a datalist", async () => {
+    await show(`<ul role="listbox" aria-multiselectable="true" onclick="event.target.ariaSelected = event.target.ariaSelected !== 'true'">
+      <li role="option" aria-selected="true">A<li role="option">B<li role="option">C</ul>
+      <input list="l"><datalist id="l"><option value="no">Norway</datalist>`);
+    await page.selectOption("ul", ["B", "C"]);
+    expect(await page.locator("[aria-selected=true]").allInnerTexts()).toEqual(["B", "C"]);
+    await page.selectOption("input", "Norway");
+    expect(await page.inputValue("input")).toBe("no");
+  });
+
+  test.each(["<a href='/gone'>A</a>", "<form><button>A</button></form>", "<label><input type=checkbox>A</label>"])(
+    "what is plainly something else is not clicked: %s",
+    async (html) => {
+      await show(`${html}<script>onclick = () => (document.title = "clicked")</script>`);
+      await expect(page.getByText("A").selectOption("x")).rejects.toThrow("is not a <select>");
+      expect(await page.title()).toBe("");
+    },
+  );
+
+  test("a slider stops only at its steps, in either direction of writing", async () => {
+    for (const step of [5, -5]) {
+      await show(slider(step));
+      await page.fill("[role=slider]", "35");
+      await expect(page.fill("[role=slider]", "22")).rejects.toThrow(
+        "does not stop at 22, only at 20 or 25. It holds 35",
+      );
+      await expect(page.fill("[role=slider]", "many")).rejects.toThrow("a number from 0 up to 50");
+    }
+  });
+
+  test("a mask that wants keys gets them", async () => {
+    const notices = watchNotices();
+    await show(`<input value="___-___" onbeforeinput="event.preventDefault()"
+      onkeydown="if (/^\\d$/.test(event.key)) value = value.replace('_', event.key)">`);
+    await page.fill("input", "123456");
+    expect([await page.inputValue("input"), notices()]).toEqual(["123-456", ""]);
+    await page.locator("input").pressSequentially("7");
+    expect(notices()).toContain("holds what it held before");
+  });
+
+  test.each([
+    ["1234.5", "$1,234.50", true],
+    ["5550143210", "+1 (555) 014-3210", true],
+    ["4242424242424242", "4242 4242 4242 4242", true],
+    ["01022027", "01.02.2027", true],
+    ["ab12cd", "AB12 CD", true],
+    ["1250", "12.50", false],
+    ["12.50", "1,250", false],
+    ["-5", "5", false],
+    ["a@b.com", "abcom", false],
+    ["5550143210", "555-0143", false],
+  ])("%s shown as %s means the same: %s", async (given, shown, isSame) => {
+    const notices = watchNotices();
+    await show(`<input oninput="value = value && '${shown}'">`);
+    await page.fill("input", given);
+    expect(notices() === "").toBe(isSame);
+  });
+
+  test("check believes the app, and not an aria-checked that nobody updates", async () => {
+    await show(`<span onclick="event.preventDefault(); firstChild.ariaChecked = firstChild.ariaChecked !== 'true'" style="display: inline-block; width: 40px; height: 20px"
+      ><input id="app" type="checkbox" aria-checked="false" style="width: 0; height: 0; margin: 0; opacity: 0"></span>
+      <input id="stale" type="checkbox" aria-checked="false">`);
+    for (const box of ["#app", "#stale"]) await page.check(box);
+    expect(await page.evaluate("[app.ariaChecked, stale.checked]")).toEqual(["true", true]);
+    expect((await page.snapshot()).match(/checked/g)).toHaveLength(2);
+  });
+});
