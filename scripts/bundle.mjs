@@ -2,6 +2,7 @@
 // Bundles `js/` into `dist/`.
 import { build } from "esbuild";
 import { readFileSync, writeFileSync } from "node:fs";
+import { devices, keys } from "./lists.mjs";
 import { unshadowing } from "./unshadow.mjs";
 
 const ENTRIES = ["index", "chromium", "sdk", "reporter", "cli", "standby", "ego-lite-2"];
@@ -29,11 +30,9 @@ export async function injected(entry) {
   );
 }
 
-/** The licences of the packages that a bundle holds. @param {import("esbuild").Metafile} metafile */
-function licencesOf({ inputs }) {
-  const folders = new Set(
-    Object.keys(inputs).flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []),
-  );
+/** The licences of the packages that a bundle holds. @param {string[]} inputs */
+function licencesOf(inputs) {
+  const folders = new Set(inputs.flatMap((path) => /.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
   return [...folders]
     .map((folder) => `${folder.replace(/.*node_modules\//, "")}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`)
     .join("\n\n");
@@ -41,15 +40,22 @@ function licencesOf({ inputs }) {
 
 export async function bundle() {
   // Few files, because each one that Node imports costs every script about half a millisecond.
-  await build({
+  const main = await build({
     ...FOR_NODE,
+    metafile: true,
     entryPoints: ENTRIES.map((name) => `js/${name}.ts`),
     splitting: true,
-    define: { INJECTED_LIBRARY: await injected("js/injected/library.ts") },
+    define: {
+      INJECTED_LIBRARY: await injected("js/injected/library.ts"),
+      DEVICES_JSON: JSON.stringify(JSON.stringify(await devices())),
+      KEYS_JSON: JSON.stringify(JSON.stringify(keys())),
+    },
   });
+  const others = ["node_modules/css-what/", "node_modules/playwright-core/"];
+  writeFileSync("dist/licences.txt", licencesOf([...Object.keys(main.metafile.inputs), ...others]));
 
   const { metafile } = await build({ ...FOR_NODE, entryPoints: ["js/mcp.ts"], minify: true, metafile: true });
-  writeFileSync("dist/mcp.licences.txt", licencesOf(metafile));
+  writeFileSync("dist/mcp.licences.txt", licencesOf(Object.keys(metafile.inputs)));
 
   const style = await forBrowser("js/view/style.css");
   const script = await forBrowser("js/view/main.ts", { VIEW_LIBRARY: await injected("js/injected/for-view.ts") });

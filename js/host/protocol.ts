@@ -36,6 +36,8 @@ export interface Calls {
   describeStorage: { arguments: { space?: number | null }; reply: SpaceStorage };
   /** Evaluates each job in an empty page of its origin, without a request to any server. */
   runAtOrigins: { arguments: { space?: number | null; jobs: Array<OriginJob> }; reply: Array<JsonValue> };
+  /** The same in the space's active tab, whose session storage they can reach. It is blank afterwards. */
+  runInActiveTab: { arguments: { space?: number | null; jobs: Array<OriginJob> }; reply: null };
   listTabs: { arguments: { space?: number | null }; reply: Tabs };
   createTab: { arguments: { space?: number | null; url: string }; reply: CreatedTab };
   /** Unlike `listTabs`, it needs no answer from the browser. */
@@ -74,10 +76,12 @@ export interface Calls {
   route: { arguments: { target: TargetId; route: Route }; reply: null };
   unroute: { arguments: { target: TargetId; pattern?: Pattern | null; handler?: number | null }; reply: null };
   /** Without an `answer`, the request goes on to the next route. */
-  answerRequest: { arguments: { target: TargetId; requestId: RequestId; answer?: RequestAnswer | null }; reply: null };
+  answerRequest: { arguments: { target: TargetId; requestId: RequestId; answer?: RequestAnswer | null; changes?: Changes | null }; reply: null };
 }
 
 export type BrowserVersion = { currentVersion: string, updateAvailable: boolean, };
+
+export type Changes = { url: string | null, method: string | null, headers: Array<Header> | null, body: string | null, };
 
 /**
  * A set of cookies and storage.
@@ -198,7 +202,7 @@ export type RefTrace = "printed" | "beforeRestore" | { "otherSpace": string | nu
 /**
  * Bodies are in base64.
  */
-export type RequestAnswer = { "fulfill": { status: number, phrase: string, headers: Array<Header>, body: string, } } | { "abort": { reason: string, } } | { "continue": { url: string | null, method: string | null, headers: Array<Header> | null, body: string | null, } };
+export type RequestAnswer = { "fulfill": { status: number, phrase: string, headers: Array<Header>, body: string, } } | { "abort": { reason: string, } } | { "continue": Changes };
 
 export type RequestId = string;
 
@@ -220,7 +224,7 @@ export type SessionId = string;
 /**
  * A null restores the browser's own way.
  */
-export type Setting = { "viewport": Size | null } | { "screen": Screen | null } | { "colorScheme": string | null } | { "reducedMotion": string | null } | { "locale": string | null } | { "userAgent": string | null } | { "timezone": string | null } | { "geolocation": Geolocation | null } | { "offline": boolean } | { "headers": { [key in string]: string } } | { "initScript": { source: string, copies: number, } };
+export type Setting = { "viewport": Size | null } | { "screen": Screen | null } | { "colorScheme": string | null } | { "reducedMotion": string | null } | { "media": string | null } | { "forcedColors": string | null } | { "contrast": string | null } | { "locale": string | null } | { "userAgent": string | null } | { "timezone": string | null } | { "geolocation": Geolocation | null } | { "offline": boolean } | { "headers": { [key in string]: string } } | { "initScript": { source: string, copies: number, } };
 
 export type Size = { width: number, height: number, };
 
@@ -272,7 +276,7 @@ export type SpaceStorage = { context: ContextId | null,
  */
 origins: Array<string>, };
 
-export type TabEvent = { "kind": "popup", page: PageRecord, } | { "kind": "requestPaused", handler: number, paused: Protocol.Fetch.RequestPausedEvent, } | { "kind": "pointer", x: number, y: number, pressed: boolean, };
+export type TabEvent = { "kind": "popup", page: PageRecord, } | { "kind": "requestPaused", handler: number, paused: Protocol.Fetch.RequestPausedEvent, changes: Changes, } | { "kind": "pointer", x: number, y: number, pressed: boolean, };
 
 export type TabRecord = { index: number, targetId: TargetId, url: string, title: string, active: boolean, };
 
@@ -294,4 +298,4 @@ export type TaskSpaces = { taskSpaces: Array<TaskSpace>, };
 /**
  * Each has a ring of its own, so that a flood of one kind leaves the others.
  */
-export type Topic = "console" | "errors" | "network";
+export type Topic = "console" | "errors" | "network" | "frames";

@@ -165,6 +165,11 @@ impl Caller {
                 let context = hub.lock().spaces.get(space)?.context().cloned();
                 Reply::RunAtOrigins(origins::run_backstage(hub, context.as_ref(), Some(space), &jobs).await?)
             }
+            Call::RunInActiveTab { space, jobs } => {
+                let (_, target) = self.open(space).await?;
+                self.in_tab(&target, |_| ())?;
+                Reply::RunInActiveTab(origins::run_and_blank(hub, &target, &jobs).await?)
+            }
 
             Call::ListTabs { space } => Reply::ListTabs(spaces::list_tabs(self, space).await?),
             Call::CreateTab { space, url } => Reply::CreateTab(spaces::create_tab(self, space, &url).await?),
@@ -241,9 +246,14 @@ impl Caller {
             Call::Unroute { target, pattern, handler } => {
                 Reply::Unroute(tabs::unroute(self, &target, pattern, handler).await?)
             }
-            Call::AnswerRequest { target, request_id, answer } => {
+            Call::AnswerRequest { target, request_id, answer, changes } => {
                 Reply::AnswerRequest(self.with_tab(&target, |state| {
-                    super::hub::routing::resume(state, &request_id, answer.as_ref())
+                    super::hub::routing::resume(
+                        state,
+                        &request_id,
+                        answer.as_ref(),
+                        changes.unwrap_or_default(),
+                    )
                 })?)
             }
         })

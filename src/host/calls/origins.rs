@@ -31,6 +31,15 @@ pub async fn run_backstage(
     results
 }
 
+pub async fn run_and_blank(hub: &Hub, target: &TargetId, jobs: &[OriginJob]) -> Result<()> {
+    run_in_tab(hub, target, jobs).await?;
+    let session = hub.lock().spaces.tab(target).ok_or_else(detached)?.session().clone();
+    hub.ask(Some(&session), &Command::new("Page.navigate", json!({ "url": "about:blank" }))).await?;
+    hub.ask(Some(&session), &Command::new("Runtime.evaluate", json!({ "expression": "0" }))).await?;
+    _ = hub.ask(Some(&session), &Command::bare("Page.resetNavigationHistory")).await;
+    Ok(())
+}
+
 /// For a tab that has no routes yet.
 pub async fn run_in_tab(hub: &Hub, target: &TargetId, jobs: &[OriginJob]) -> Result<Vec<Value>> {
     if jobs.is_empty() {

@@ -77,10 +77,7 @@ impl State {
                 self.spaces.tab_mut(&tab)?.status_mut().set_crashed(false)
             }
             "Fetch.requestPaused" => {
-                routing::route(
-                    self,
-                    PausedRequest { session: id.clone(), tab, event: read(params)?, handler: None },
-                );
+                routing::route(self, PausedRequest::new(id.clone(), tab, read(params)?));
             }
             "Fetch.authRequired" => {
                 self.wire.tell(Some(id), [self.interception.authenticate(&read(params)?)])
@@ -121,14 +118,17 @@ impl State {
         }
         let tabs = self.spaces.tabs().count();
         let tab = self.spaces.tab_mut(target).filter(|tab| tab.is_agents())?;
-        tab.activity_mut().follow(session, method, params);
+        let is_pages_own = role != Role::HubServiceWorker;
+        if is_pages_own {
+            tab.activity_mut().follow(session, method, params);
+        }
         if method == "Runtime.exceptionThrown" {
             tab.happenings_mut().add_error(params);
         }
         let tab = Some(tab).filter(|tab| tab.records())?;
         let serial = tab.history_mut().record(session, method, params, tabs);
         if is_network {
-            self.relay(target, |session| session.shares_network_of(role), method, params);
+            self.relay(target, |session| is_pages_own && session.shares_network_of(role), method, params);
         } else if serial? % EVENTS_BETWEEN_RELEASES == 0 {
             self.wire.tell(Some(session), [Command::release_objects("console")]);
         }

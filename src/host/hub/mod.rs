@@ -137,6 +137,11 @@ impl Hub {
             let discover = json!({ "discover": true, "filter": [{ "type": "page" }] });
             let watch = state.downloads.watch(None, state.browser.is_ours());
             state.wire.tell(None, [watch, Command::new("Target.setDiscoverTargets", discover)]);
+            // A tab's own setting does not reach the script of a service worker.
+            if state.browser.ignores_https_errors && state.browser.is_ours() {
+                let ignore = Command::new("Security.setIgnoreCertificateErrors", json!({ "ignore": true }));
+                state.wire.tell(None, [ignore]);
+            }
         }
         self.ask_within(Duration::MAX, None, &Command::attach_to(&["page"])).await?;
         self.lock().browser.has_started = true;

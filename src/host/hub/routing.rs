@@ -3,7 +3,7 @@
 use super::state::State;
 use crate::host::ids::{ClientId, RequestId, TargetId};
 use crate::host::network::interception::PausedRequest;
-use crate::host::network::routes::{RequestAnswer, Route, RouteAnswer, Routes};
+use crate::host::network::routes::{Changes, RequestAnswer, Route, RouteAnswer, Routes};
 use crate::host::protocol::{Note, TabEvent};
 
 /// Goes on after the handler that has passed the request on, if one has.
@@ -15,7 +15,7 @@ pub fn route(state: &mut State, request: PausedRequest) {
     };
     // A script's pattern may be slow.
     hub.runtime.clone().spawn_blocking(move || {
-        let found = routes.find(request.event["request"]["url"].as_str().unwrap_or(""), request.handler);
+        let found = routes.find(request.url(), request.handler);
         let state = &mut hub.lock();
         match found {
             Ok(Some((route, client))) => follow(state, request, &route, client),
@@ -35,6 +35,10 @@ pub fn route(state: &mut State, request: PausedRequest) {
 
 fn follow(state: &mut State, mut request: PausedRequest, found: &Route, client: ClientId) {
     let handler = match &found.answer {
+        // The server of a mock may not be there to allow the request.
+        _ if request.is_preflight() => {
+            return answer(state, &request, &RequestAnswer::to_preflight(&request.event));
+        }
         RouteAnswer::Fixed(fixed) => return answer(state, &request, fixed),
         RouteAnswer::Handler(handler) => *handler,
     };
@@ -42,19 +46,21 @@ fn follow(state: &mut State, mut request: PausedRequest, found: &Route, client: 
     if state.clients.kind(client).is_none() {
         return route(state, request);
     }
-    let event = TabEvent::RequestPaused { handler, paused: request.event.clone() };
+    let event =
+        TabEvent::RequestPaused { handler, paused: request.event.clone(), changes: request.changes.clone() };
     state.clients.note(client, &Note::Tab { target: request.tab.clone(), event });
     state.interception.hold(request);
 }
 
 fn answer(state: &mut State, request: &PausedRequest, answer: &RequestAnswer) {
-    state.wire.tell(Some(&request.session), [answer.command(&request.event)]);
+    state.wire.tell(Some(&request.session), [answer.command(&request.event, &request.changes)]);
 }
 
-/// Without an answer, the request goes on to the next route.
-pub fn resume(state: &mut State, id: &RequestId, given: Option<&RequestAnswer>) {
+/// Without an answer, the request goes on to the next route, with the `changes`.
+pub fn resume(state: &mut State, id: &RequestId, given: Option<&RequestAnswer>, changes: Changes) {
     // The page may have gone meanwhile.
-    let Some(request) = state.interception.release(id) else { return };
+    let Some(mut request) = state.interception.release(id) else { return };
+    request.changes = changes.over(&request.changes);
     match given {
         Some(given) => answer(state, &request, given),
         None => route(state, request),

@@ -10,6 +10,8 @@ pub enum Role {
     /// On a cross-process frame; the number tells its nodes from those of other processes.
     HubFrame(i64),
     HubWorker,
+    /// On a service worker of the tab's. It repeats requests that the page has made.
+    HubServiceWorker,
     /// A client's own session on the browser, which stands in for the root and keeps clients apart.
     ClientRoot(ClientId),
     Client(ClientId),

@@ -69,7 +69,7 @@ impl State {
     /// A frame in another process, or a worker.
     pub(super) fn adopt_child(&mut self, parent: &SessionId, tab: &TargetId, attached: &Attached) {
         let Attached { session_id: session, target_info: info } = attached;
-        let mut role = Role::HubWorker;
+        let mut role = if info.kind == "service_worker" { Role::HubServiceWorker } else { Role::HubWorker };
         if let Some(holder) = self.spaces.tab_mut(tab).filter(|_| info.kind == "iframe") {
             role = Role::HubFrame(holder.status_mut().add_frame_process(&info.target_id));
             self.wire.tell(Some(session), [Command::bare("Page.enable")]);
@@ -108,7 +108,8 @@ impl State {
 
     fn set_up_session(&mut self, session: &SessionId, tab: &TargetId) {
         let Some(tab) = self.spaces.tab(tab) else { return };
-        let mut commands = vec![Command::attach_to(&["iframe", "worker"]), network::enable()];
+        let mut commands =
+            vec![Command::attach_to(&["iframe", "worker", "service_worker"]), network::enable()];
         if self.browser.ignores_https_errors {
             commands.push(Command::new("Security.setIgnoreCertificateErrors", json!({ "ignore": true })));
         }

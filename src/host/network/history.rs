@@ -25,9 +25,11 @@ pub enum Topic {
     Console,
     Errors,
     Network,
+    /// The messages of WebSockets.
+    Frames,
 }
 
-const RECORDED: [(&str, Topic); 9] = [
+const RECORDED: [(&str, Topic); 16] = [
     ("Runtime.consoleAPICalled", Topic::Console),
     ("Runtime.exceptionThrown", Topic::Errors),
     ("Log.entryAdded", Topic::Errors),
@@ -37,6 +39,13 @@ const RECORDED: [(&str, Topic); 9] = [
     ("Network.responseReceivedExtraInfo", Topic::Network),
     ("Network.loadingFinished", Topic::Network),
     ("Network.loadingFailed", Topic::Network),
+    ("Network.webSocketCreated", Topic::Network),
+    ("Network.webSocketWillSendHandshakeRequest", Topic::Network),
+    ("Network.webSocketHandshakeResponseReceived", Topic::Network),
+    ("Network.webSocketFrameError", Topic::Network),
+    ("Network.webSocketClosed", Topic::Network),
+    ("Network.webSocketFrameSent", Topic::Frames),
+    ("Network.webSocketFrameReceived", Topic::Frames),
 ];
 
 struct Entry {
@@ -82,11 +91,21 @@ pub struct OpenRequest {
     frame_id: Option<TargetId>,
     #[serde(rename = "type")]
     kind: Option<String>,
+    /// How much of its body has come, after decompression.
+    #[serde(skip)]
+    decoded: u64,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Chunk {
+    request_id: RequestId,
+    data_length: u64,
 }
 
 #[derive(Default)]
 pub struct History {
-    rings: [Ring; 3],
+    rings: [Ring; 4],
     last_serial: u64,
     open: HashMap<RequestId, OpenRequest>,
 }
@@ -94,8 +113,14 @@ pub struct History {
 impl History {
     /// `tabs` is how many share the total. Returns the event's serial, if it is of a kind that is kept.
     pub fn record(&mut self, session: &SessionId, method: &str, params: &[u8], tabs: usize) -> Option<u64> {
+        if method == "Network.dataReceived" {
+            let chunk: Chunk = crate::json::parse(params).ok()?;
+            self.open.get_mut(&chunk.request_id)?.decoded += chunk.data_length;
+        }
         let &(method, topic) = RECORDED.iter().find(|(name, _)| *name == method)?;
-        let params = clipped(params);
+        let measured =
+            (method == "Network.loadingFinished").then(|| self.with_decoded_size(params)).flatten();
+        let params = measured.unwrap_or_else(|| clipped(params));
         let request = (topic == Topic::Network).then(|| self.follow_request(method, &params)).flatten();
         self.last_serial += 1;
         let entry = Entry {
@@ -105,9 +130,21 @@ impl History {
             request: request.map(|id| (id, session.clone())),
         };
         let share = BYTES_PER_TAB.min(BYTES_IN_ALL / tabs.max(1));
-        self.rings[topic as usize]
-            .push(entry, if topic == Topic::Network { share * 2 / 3 } else { share / 6 });
+        let twelfths = match topic {
+            Topic::Network => 7,
+            Topic::Console | Topic::Errors => 2,
+            Topic::Frames => 1,
+        };
+        self.rings[topic as usize].push(entry, share * twelfths / 12);
         Some(self.last_serial)
+    }
+
+    /// The browser's event has only the size on the wire.
+    fn with_decoded_size(&self, params: &[u8]) -> Option<Box<[u8]>> {
+        let mut event: Value = crate::json::parse(params).ok()?;
+        let decoded = self.open.get(event["requestId"].as_str()?)?.decoded;
+        event.as_object_mut()?.insert("dataLength".into(), decoded.into());
+        Some(event.to_string().into_bytes().into())
     }
 
     fn follow_request(&mut self, method: &str, params: &[u8]) -> Option<RequestId> {

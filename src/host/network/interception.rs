@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::routes::HandlerId;
+use super::routes::{Changes, HandlerId};
 use crate::host::cdp::Command;
 use crate::host::ids::{ClientId, RequestId, SessionId, TargetId};
 use crate::host::proxy::Credentials;
@@ -19,6 +19,24 @@ pub struct PausedRequest {
     pub event: Value,
     /// The handler that was asked last.
     pub handler: Option<HandlerId>,
+    /// What handlers have changed before they passed it on.
+    pub changes: Changes,
+}
+
+impl PausedRequest {
+    pub fn new(session: SessionId, tab: TargetId, event: Value) -> Self {
+        Self { session, tab, event, handler: None, changes: Changes::default() }
+    }
+
+    pub fn url(&self) -> &str {
+        self.changes.url.as_deref().or(self.event["request"]["url"].as_str()).unwrap_or("")
+    }
+
+    /// The browser's question whether a request to another origin may be made.
+    pub fn is_preflight(&self) -> bool {
+        let request = &self.event["request"];
+        request["method"] == "OPTIONS" && request["headers"].get("Access-Control-Request-Method").is_some()
+    }
 }
 
 #[derive(Deserialize)]
@@ -125,6 +143,7 @@ mod tests {
         for (id, client) in [("a", 1), ("b", 2)] {
             let event = json!({ "requestId": id });
             interception.hold(PausedRequest {
+                changes: Changes::default(),
                 session: "S".into(),
                 tab: "T".into(),
                 event,

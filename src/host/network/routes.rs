@@ -31,7 +31,15 @@ records! {
     pub enum RequestAnswer {
         Fulfill { status: u16, phrase: String, headers: Vec<Header>, body: String },
         Abort { reason: String },
-        Continue { url: Option<String>, method: Option<String>, headers: Option<Vec<Header>>, body: Option<String> },
+        Continue(Changes),
+    }
+
+    #[derive(Default)]
+    pub struct Changes {
+        pub url: Option<String>,
+        pub method: Option<String>,
+        pub headers: Option<Vec<Header>>,
+        pub body: Option<String>,
     }
 }
 
@@ -103,11 +111,39 @@ impl Route {
     }
 }
 
+impl Changes {
+    #[must_use]
+    pub fn over(self, earlier: &Self) -> Self {
+        Self {
+            url: self.url.or_else(|| earlier.url.clone()),
+            method: self.method.or_else(|| earlier.method.clone()),
+            headers: self.headers.or_else(|| earlier.headers.clone()),
+            body: self.body.or_else(|| earlier.body.clone()),
+        }
+    }
+}
+
 impl RequestAnswer {
-    pub const UNCHANGED: Self = Self::Continue { url: None, method: None, headers: None, body: None };
+    pub const UNCHANGED: Self =
+        Self::Continue(Changes { url: None, method: None, headers: None, body: None });
+
+    /// Allows whatever the preflight in `paused` asks for.
+    pub fn to_preflight(paused: &Value) -> Self {
+        let allow = |what: &str, asked: &str| Header {
+            name: format!("access-control-allow-{what}"),
+            value: paused["request"]["headers"][asked].as_str().unwrap_or("").into(),
+        };
+        let headers = vec![
+            allow("methods", "Access-Control-Request-Method"),
+            allow("headers", "Access-Control-Request-Headers"),
+            // The answer must not outlast the route.
+            Header { name: "access-control-max-age".into(), value: "0".into() },
+        ];
+        Self::Fulfill { status: 204, phrase: "No Content".into(), headers, body: String::new() }
+    }
 
     /// `paused` is the event that holds the request.
-    pub fn command(&self, paused: &Value) -> Command {
+    pub fn command(&self, paused: &Value, earlier: &Changes) -> Command {
         let (method, mut params) = match self {
             Self::Fulfill { status, phrase, headers, body } => {
                 let headers =
@@ -116,10 +152,13 @@ impl RequestAnswer {
                 ("Fetch.fulfillRequest", params)
             }
             Self::Abort { reason } => ("Fetch.failRequest", json!({ "errorReason": reason })),
-            Self::Continue { url, method, headers, body } => (
-                "Fetch.continueRequest",
-                json!({ "url": url, "method": method, "headers": headers, "postData": body }),
-            ),
+            Self::Continue(changes) => {
+                let Changes { url, method, headers, body } = changes.clone().over(earlier);
+                (
+                    "Fetch.continueRequest",
+                    json!({ "url": url, "method": method, "headers": headers, "postData": body }),
+                )
+            }
         };
         params["requestId"] = paused["requestId"].clone();
         Command::new(method, params).without_nulls()

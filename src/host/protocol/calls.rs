@@ -11,7 +11,7 @@ use super::records::{
 };
 use crate::host::ids::{RequestId, SessionId, SpaceId, TargetId};
 use crate::host::network::history::{OpenRequest, Recorded, Topic};
-use crate::host::network::routes::{RequestAnswer, Route};
+use crate::host::network::routes::{Changes, RequestAnswer, Route};
 use crate::host::snapshot::{LookRequest, Snapshot, SnapshotRequest};
 use crate::host::space::settings::Setting;
 use crate::pattern::Pattern;
@@ -78,6 +78,8 @@ calls! {
     DescribeStorage { space: Option<SpaceId> } -> SpaceStorage;
     /// Evaluates each job in an empty page of its origin, without a request to any server.
     RunAtOrigins { space: Option<SpaceId>, jobs: Vec<OriginJob> } -> Vec<Value>;
+    /// The same in the space's active tab, whose session storage they can reach. It is blank afterwards.
+    RunInActiveTab { space: Option<SpaceId>, jobs: Vec<OriginJob> } -> ();
 
     ListTabs { space: Option<SpaceId> } -> Tabs;
     CreateTab { space: Option<SpaceId>, url: String } -> CreatedTab;
@@ -118,7 +120,7 @@ calls! {
     Route { target: TargetId, route: Route } -> ();
     Unroute { target: TargetId, pattern: Option<Pattern>, handler: Option<u64> } -> ();
     /// Without an `answer`, the request goes on to the next route.
-    AnswerRequest { target: TargetId, request_id: RequestId, answer: Option<RequestAnswer> } -> ();
+    AnswerRequest { target: TargetId, request_id: RequestId, answer: Option<RequestAnswer>, changes: Option<Changes> } -> ();
 }
 
 #[derive(Debug, Deserialize)]

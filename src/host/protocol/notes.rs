@@ -6,6 +6,7 @@ use serde_json::Value;
 use super::records::PageRecord;
 use crate::error::{Code, Error};
 use crate::host::ids::TargetId;
+use crate::host::network::routes::Changes;
 
 #[derive(Debug, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -18,6 +19,7 @@ pub enum TabEvent {
         handler: u64,
         #[cfg_attr(test, ts(type = "Protocol.Fetch.RequestPausedEvent"))]
         paused: Value,
+        changes: Changes,
     },
     /// For viewers: where the agent's mouse is.
     Pointer {

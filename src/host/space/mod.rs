@@ -1,5 +1,6 @@
 //! The task spaces and their tabs: plain data, which can be saved.
 
+mod client_hints;
 pub mod happenings;
 mod labels;
 mod listing;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
+use super::client_hints;
 use crate::host::cdp::Command;
 use crate::host::protocol::records;
 
@@ -31,6 +32,9 @@ records! {
         Screen(Option<Screen>),
         ColorScheme(Option<String>),
         ReducedMotion(Option<String>),
+        Media(Option<String>),
+        ForcedColors(Option<String>),
+        Contrast(Option<String>),
         Locale(Option<String>),
         UserAgent(Option<String>),
         Timezone(Option<String>),
@@ -49,6 +53,12 @@ pub struct Settings {
     screen: Option<Screen>,
     color_scheme: Option<String>,
     reduced_motion: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    media: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    forced_colors: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    contrast: Option<String>,
     locale: Option<String>,
     user_agent: Option<String>,
     timezone: Option<String>,
@@ -65,6 +75,9 @@ impl Settings {
             Setting::Screen(screen) => self.screen = screen,
             Setting::ColorScheme(scheme) => self.color_scheme = scheme,
             Setting::ReducedMotion(motion) => self.reduced_motion = motion,
+            Setting::Media(media) => self.media = media,
+            Setting::ForcedColors(colors) => self.forced_colors = colors,
+            Setting::Contrast(contrast) => self.contrast = contrast,
             Setting::Locale(locale) => self.locale = locale,
             Setting::UserAgent(agent) => self.user_agent = agent,
             Setting::Timezone(zone) => self.timezone = zone,
@@ -117,9 +130,12 @@ impl Settings {
         let features = [
             feature("prefers-color-scheme", &self.color_scheme),
             feature("prefers-reduced-motion", &self.reduced_motion),
+            feature("forced-colors", &self.forced_colors),
+            feature("prefers-contrast", &self.contrast),
         ];
-        // The language can be set only together with a user agent.
+        // The language can be set only together with a user agent, and that turns the browser's own hints off.
         let agent = self.user_agent.as_deref().unwrap_or(if self.locale.is_some() { own_agent } else { "" });
+        let hints = (!agent.is_empty()).then(|| client_hints::of(agent));
         let conditions = json!({ "offline": self.offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 });
         let place =
             self.geolocation.as_ref().map_or(Command::bare("Emulation.clearGeolocationOverride"), |place| {
@@ -128,11 +144,14 @@ impl Settings {
         vec![
             metrics,
             Command::new("Emulation.setTouchEmulationEnabled", json!({ "enabled": is_mobile })),
-            Command::new("Emulation.setEmulatedMedia", json!({ "features": features })),
+            Command::new(
+                "Emulation.setEmulatedMedia",
+                json!({ "media": self.media.as_deref().unwrap_or(""), "features": features }),
+            ),
             Command::new("Emulation.setLocaleOverride", json!({ "locale": self.locale })).without_nulls(),
             Command::new(
                 "Emulation.setUserAgentOverride",
-                json!({ "userAgent": agent, "acceptLanguage": self.locale }),
+                json!({ "userAgent": agent, "acceptLanguage": self.locale, "userAgentMetadata": hints }),
             )
             .without_nulls(),
             Command::new(
@@ -172,7 +191,7 @@ mod tests {
     fn a_locale_keeps_the_browsers_own_agent_and_leaves_no_override_behind() {
         let mut settings = Settings::default();
         let set = change(&mut settings, Setting::Locale(Some("de".into())));
-        assert_eq!(set[1].params, json!({ "userAgent": "Own", "acceptLanguage": "de" }));
+        assert_eq!(set[1].params, json!({ "userAgent": "Own", "acceptLanguage": "de", "userAgentMetadata": client_hints::of("Own") }));
         assert_eq!(change(&mut settings, Setting::Locale(None))[1].params, json!({ "userAgent": "" }));
         assert_eq!(settings.commands_since(&Settings::default(), "Own"), []);
     }
