@@ -15,6 +15,7 @@ declare global {
   var profiles: Helpers["profiles"];
   var claimTaskSpace: Helpers["claimTaskSpace"];
   var takeOverTaskSpace: Helpers["takeOverTaskSpace"];
+  var look: Helpers["look"];
   var site: Helpers["site"];
   var cdp: Helpers["cdp"];
   var help: Helpers["help"];

@@ -4,9 +4,6 @@ import { compiles } from "../engine/source.js";
 const vm = process.getBuiltinModule("node:vm");
 
 const FENCE = /^[ \t]*(?:```|~~~)[\w+-]*[ \t]*$/gm;
-const IMPORT =
-  /import\s*(?:([\w$]+)\s*,?\s*)??(?:\*\s*as\s+([\w$]+)|\{([^{}]*)\})?\s*(?:from\s*)?("[^"\n]*"|'[^'\n]*')(?:\s*(?:with|assert)\s*(\{[^{}]*\}))?/y;
-const MOST_IMPORTS = 200;
 
 type Body = () => Promise<unknown>;
 
@@ -31,42 +28,32 @@ function unfenced(source: string): string {
   return blanked(source.slice(0, start)) + source.slice(start, closing.index);
 }
 
-export function compileScript(given: string, filename: string): Body {
-  let source = unfenced(given.replace(/^#!.*/, ""));
-  let imports = "";
-  for (let count = 0; ; count++) {
-    try {
-      const options = {
-        filename,
-        lineOffset: -1,
-        importModuleDynamically: vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
-      };
-      const make = new vm.Script(wrapped(source, imports), options).runInThisContext();
-      return make(process.getBuiltinModule("node:module").createRequire(filename), expectExports)[0];
-    } catch (error) {
-      // The parser says where each import is, so that one in a string stays as it is.
-      const offset = offsetOf(error as Error, source);
-      IMPORT.lastIndex = offset;
-      const statement = count < MOST_IMPORTS && IMPORT.exec(source);
-      if (!statement) throw placed(error as Error, filename, source, offset);
-      imports += asDynamicImport(statement);
-      source = source.slice(0, offset) + blanked(statement[0]) + source.slice(offset + statement[0].length);
-    }
+export async function compileScript(given: string, filename: string): Promise<Body> {
+  const source = unfenced(given.replace(/^#!.*/, ""));
+  try {
+    return compile(source, "", filename);
+  } catch (error) {
+    if (!/\bimport\b/.test(source)) throw error;
+    // Most scripts import nothing, and need no parser but V8's.
+    const { statements, failure } = (await import("./imports.js")).importsIn(source);
+    if (failure && /import/.test((error as Error).message))
+      throw placed(new SyntaxError(failure.message), filename, source, failure.offset);
+    const rest = statements.reduce(
+      (text, { start, end }) => text.slice(0, start) + blanked(text.slice(start, end)) + text.slice(end),
+      source,
+    );
+    return compile(rest, statements.map(({ code }) => code).join(""), filename);
   }
 }
 
-function asDynamicImport([, first, namespace, list = "", specifier, attributes]: RegExpExecArray): string {
-  const members = list
-    .replace(/\/\/.*|\/\*[^]*?\*\//g, "")
-    .split(",")
-    .map((member) => member.trim().split(/\s+as\s+/));
-  const pairs = [...(first ? [["default", first]] : []), ...members].filter(([name]) => name);
-  const names = JSON.stringify(pairs.map(([name]) => name));
-  const module = `__exports(await import(${specifier}${attributes ? `, { with: ${attributes} }` : ""}), ${specifier}, ${names})`;
-  const pattern = `{ ${pairs.map(([name, alias = name]) => `${name}: ${alias}`).join()} }`;
-  return (
-    namespace ? `const ${namespace} = ${module}, ${pattern} = ${namespace};` : `const ${pattern} = ${module};`
-  ).replaceAll("\n", " ");
+function compile(source: string, imports: string, filename: string): Body {
+  try {
+    const options = { filename, lineOffset: -1, importModuleDynamically: vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER };
+    const make = new vm.Script(wrapped(source, imports), options).runInThisContext();
+    return make(process.getBuiltinModule("node:module").createRequire(filename), expectExports)[0];
+  } catch (error) {
+    throw placed(error as Error, filename, source, offsetOf(error as Error, source));
+  }
 }
 
 function expectExports(module: object, specifier: string, names: string[]): object {

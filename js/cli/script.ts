@@ -1,4 +1,5 @@
 // Reads a script, and describes its errors.
+import { hintFor } from "../advice.js";
 import { messageOf, toJson } from "../core.js";
 import { sleep } from "../cdp/operation.js";
 import { decodeText } from "../text-file.js";
@@ -70,9 +71,12 @@ export function describeError(error: unknown): string {
     ? error.stack
     : `${error.name}: ${error.message}\n${error.stack ?? ""}`;
   const lines = stack.split("\n").filter((line) => !isNoise(line));
+  const hint = hintFor(error);
   const cause =
     error.cause instanceof Error && !("error_code" in error)
       ? [`Caused by ${error.cause.name}: ${error.cause.message}`]
       : [];
-  return [...lines, ...cause].join("\n").replaceAll(`${process.cwd()}/${STDIN_NAME}`, STDIN_NAME);
+  return [...lines, ...cause, ...(hint ? [hint] : [])]
+    .join("\n")
+    .replaceAll(`${process.cwd()}/${STDIN_NAME}`, STDIN_NAME);
 }

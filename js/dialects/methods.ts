@@ -161,7 +161,11 @@ export const JOBS: Job[] = [
         { did: "Read a table" },
       ],
       ["page.markdown", "{ maxTokens }", "The main content, for reading.", { did: "Read the page" }],
-      ["page.screenshot", "{ path, fullPage, clip, marks, raw }", "The path of a PNG. marks draws the refs on it."],
+      [
+        "page.screenshot",
+        "{ path, fullPage, clip, marks, mask, type, quality, omitBackground, raw }",
+        "The path of a picture. marks draws the refs on it.",
+      ],
       ["locator.screenshot", "{ path }", "The path of a PNG of the element."],
       [
         "page.pdf",
@@ -193,7 +197,7 @@ export const JOBS: Job[] = [
       ],
       [
         "page.getByRole",
-        "role, { name, exact, checked, level }",
+        "role, { name, description, exact, checked, expanded, level }",
         "By the role and name that the snapshot shows.",
         FINDS,
       ],
@@ -214,6 +218,19 @@ export const JOBS: Job[] = [
       ["locator.contentFrame", "", "Finds inside the frame that the element holds.", FINDS],
       ["locator.first|last|nth", "index", "One of several matches. An action on several fails.", FINDS],
       ["locator.filter", "{ hasText, hasNotText, has, hasNot, visible }", "Narrows the matches.", FINDS],
+      ["locator.or|and", "locator", "What either matches, or what both do.", FINDS],
+      [
+        "locator.visible|describe|owner",
+        "name",
+        "The visible matches; the same under a name for errors; a frame locator's element.",
+        FINDS,
+      ],
+      [
+        "expect",
+        "locator, page or value",
+        "As in Playwright, with not, poll and soft. For a locator or page it retries for 5 s: toBeVisible, toHaveText, toContainText, toHaveCount, toHaveValue, toHaveURL and the like. For a value: toBe, toEqual, toContain, toMatch and the like.",
+        { did: "Checked" },
+      ],
       ["locator.all", "", "A locator for each match.", { lists: true, did: "Listed the matches" }],
       ["locator.count|allInnerTexts|allTextContents|isVisible|isHidden", "", "Answers at once."],
       [
@@ -242,14 +259,14 @@ export const JOBS: Job[] = [
     rows: [
       [
         "locator.click|dblclick|hover",
-        "{ position, button, modifiers, force, label, timeout }",
+        "{ position, button, modifiers, force, trial, label, timeout }",
         "Waits until the element is visible, enabled, still and not covered.",
       ],
       ["locator.fill", "value, { clearFirst = true }", "Replaces the text of a field or an editor."],
       [
-        "locator.clear|focus|blur|scrollIntoViewIfNeeded",
+        "locator.clear|focus|blur|scrollIntoViewIfNeeded|selectText",
         "",
-        "Empties, focuses, leaves or scrolls to the element.",
+        "Empties, focuses, leaves, scrolls to or selects the element.",
         { did: "Left an element" },
       ],
       ["locator.press", "key", "Focuses the element, and presses a key or a chord."],
@@ -355,7 +372,7 @@ export const JOBS: Job[] = [
       [
         "page.on|once|off",
         "event, listener",
-        "console, pageerror, request, response, requestfailed, requestfinished, dialog, popup, download, filechooser or close.",
+        "console, pageerror, request, response, requestfailed, requestfinished, dialog, popup, download, filechooser, load, domcontentloaded, framenavigated, websocket or close.",
         { did: "Changed a listener" },
       ],
       ["page.waitForTimeout", "ms", "Sleeps. Page.waitForTimeout does not make its tab the current one."],
@@ -401,7 +418,7 @@ export const JOBS: Job[] = [
       ["page.setViewportSize", "{ width, height } or null", "In CSS pixels.", { did: "Set the viewport" }],
       [
         "page.emulate",
-        "{ device, colorScheme, reducedMotion, locale, timezoneId, geolocation, offline, userAgent } or null",
+        "{ device, colorScheme, media, reducedMotion, forcedColors, contrast, locale, timezoneId, geolocation, offline, userAgent } or null",
         "null restores one member, or all.",
         { did: "Set the emulation" },
       ],
@@ -414,9 +431,21 @@ export const JOBS: Job[] = [
       ["page.setExtraHTTPHeaders", "headers", "For every request.", { secret: true, did: "Set extra headers" }],
       [
         "page.route",
-        "url, { abort } or { status, headers, body or json } or handler",
-        "A handler has fulfill, continue, abort and fallback, and ends with its script.",
+        "url, { abort } or { status, headers, body or json } or handler, { times }",
+        "A handler has fulfill, continue, abort, fetch and fallback, and ends with its script.",
         { did: "Added a route" },
+      ],
+      [
+        "page.grantPermissions",
+        "names, { origin }",
+        'Such as "clipboard-read" or "notifications", until the script ends.',
+        { did: "Granted permissions" },
+      ],
+      [
+        "TaskSpace.grantPermissions|clearPermissions",
+        "names, { origin }",
+        "The same for a space.",
+        { did: "Changed permissions" },
       ],
       ["page.unroute", "url, handler", "Removes those routes, or all.", { did: "Removed a route" }],
     ],
@@ -434,8 +463,8 @@ export const JOBS: Job[] = [
       ],
       [
         "TaskSpace.storageState",
-        "{ path }",
-        "Cookies and local storage, in Playwright's format.",
+        "{ path, indexedDB, sessionStorage }",
+        "Cookies and web storage, in Playwright's format.",
         { secret: true, did: "Read the storage state" },
       ],
       [
@@ -472,6 +501,12 @@ export const JOBS: Job[] = [
     rows: [
       ["page.evaluate", "fn or text, arg", "Runs code in the page, and returns its value."],
       ["locator.evaluate|evaluateAll", "fn, arg", "Calls fn in the page with the element, or with all matches."],
+      [
+        "page.request.get|post|put|patch|delete|head|fetch",
+        "url, { params, headers, data, form, multipart }",
+        "From Node, with the tab's cookies and without CORS. A response with status(), json() and text().",
+        { secret: true, did: "Made a request" },
+      ],
       [
         "page.fetch",
         "url, { method, headers, body, saveAs, timeout }",

@@ -14,7 +14,7 @@ import {
 import type { Driver } from "../engine/driver.js";
 import { reach } from "../engine/navigation.js";
 import type { Tab } from "../host/types.js";
-import { withAdvice } from "./advice.js";
+import { withAdvice } from "../advice.js";
 import { GLOBAL_STYLE } from "./binding.js";
 
 type TabOrId = string | { targetId: string };

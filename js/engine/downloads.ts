@@ -1,3 +1,4 @@
+import { withAdvice } from "../advice.js";
 import { Operation } from "../cdp/operation.js";
 import type { Protocol } from "../cdp/protocol.js";
 import { expectString } from "../core.js";
@@ -14,6 +15,8 @@ export interface Download {
   /** Where the finished file is, in a temp folder. */
   path(): Promise<string>;
   saveAs(path: string): Promise<string>;
+  createReadStream(): Promise<NodeJS.ReadableStream>;
+  delete(): Promise<void>;
 }
 
 const fs = process.getBuiltinModule("node:fs");
@@ -90,7 +93,16 @@ export class Downloads {
       await fs.promises.copyFile(await path(), saved);
       return saved;
     }
-    return printingAs({ url: () => url, suggestedFilename: () => suggestedFilename, failure, path, saveAs }, () => ({
+    const methods = {
+      url: () => url,
+      suggestedFilename: () => suggestedFilename,
+      failure,
+      path,
+      saveAs,
+      createReadStream: async () => fs.createReadStream(await path()),
+      delete: async () => fs.promises.rm(await path(), { force: true }),
+    };
+    return printingAs(withAdvice("download", methods), () => ({
       url,
       suggestedFilename,
     }));

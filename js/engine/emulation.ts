@@ -10,7 +10,6 @@ import {
   expectString,
 } from "../core.js";
 import type { Geolocation, Setting } from "../host/protocol.js";
-import { deviceNamed } from "./devices.js";
 import type { Page } from "./page.js";
 import { entriesOf } from "./routes.js";
 
@@ -24,6 +23,9 @@ export interface Emulation {
   device?: string | null;
   colorScheme?: "light" | "dark" | "no-preference" | null;
   reducedMotion?: "reduce" | "no-preference" | null;
+  media?: "screen" | "print" | null;
+  forcedColors?: "active" | "none" | null;
+  contrast?: "more" | "no-preference" | null;
   locale?: string | null;
   timezoneId?: string | null;
   geolocation?: { latitude: number; longitude: number; accuracy?: number } | null;
@@ -35,6 +37,9 @@ const EMULATED = [
   "device",
   "colorScheme",
   "reducedMotion",
+  "media",
+  "forcedColors",
+  "contrast",
   "locale",
   "timezoneId",
   "geolocation",
@@ -66,9 +71,15 @@ export async function emulate(page: Page, given: Emulation | null, operation: Op
   for (const name of Object.keys(wanted)) expectOneOf("each member of the emulation", name, EMULATED);
   const { device, colorScheme, reducedMotion, locale, timezoneId, geolocation, offline, userAgent } = wanted;
   const settings =
-    device === undefined ? [] : deviceSettings(device, page.browser.needHub("page.emulate").ready.version);
+    device === undefined ? [] : await deviceSettings(device, page.browser.needHub("page.emulate").ready.version);
   if (colorScheme != null) expectOneOf("colorScheme", colorScheme, ["light", "dark", "no-preference"]);
   if (reducedMotion != null) expectOneOf("reducedMotion", reducedMotion, ["reduce", "no-preference"]);
+  const { media, forcedColors, contrast } = wanted;
+  if (media !== undefined) settings.push({ media: media && expectOneOf("media", media, ["screen", "print"]) });
+  if (forcedColors !== undefined)
+    settings.push({ forcedColors: forcedColors && expectOneOf("forcedColors", forcedColors, ["active", "none"]) });
+  if (contrast !== undefined)
+    settings.push({ contrast: contrast && expectOneOf("contrast", contrast, ["more", "no-preference"]) });
   if (locale != null) checkLocale(locale);
   if (timezoneId != null) checkTimezone(timezoneId);
   if (userAgent != null) expectString("userAgent", userAgent);
@@ -82,8 +93,8 @@ export async function emulate(page: Page, given: Emulation | null, operation: Op
   await configure(page, "page.emulate", settings, operation);
 }
 
-function deviceSettings(name: string | null, browserVersion: string): Setting[] {
-  const device = name === null ? null : deviceNamed(name, browserVersion);
+async function deviceSettings(name: string | null, browserVersion: string): Promise<Setting[]> {
+  const device = name === null ? null : (await import("./devices.js")).deviceNamed(name, browserVersion);
   return [
     { viewport: device && { width: device.width, height: device.height } },
     { screen: device && { scale: device.deviceScaleFactor, isMobile: device.isMobile } },

@@ -14,6 +14,7 @@ import {
   type PageError,
   pageErrorOf,
 } from "./history/messages.js";
+import { followSockets, type LiveSocket } from "./live-sockets.js";
 import type { Page } from "./page.js";
 
 export interface Payloads {
@@ -28,6 +29,10 @@ export interface Payloads {
   download: Download;
   filechooser: FileChooser;
   close: undefined;
+  load: undefined;
+  domcontentloaded: undefined;
+  framenavigated: { url: string; name: string; isTop: boolean };
+  websocket: LiveSocket;
 }
 
 export type EventKind = keyof Payloads;
@@ -62,6 +67,26 @@ function messages(page: Page): Stop {
 
 const requests: Source = (page) => page.network.listen((stage, exchange) => page.events.emit(stage, exchange));
 
+function navigations(page: Page): Stop {
+  return page.session.on(["Page.frameNavigated", "Page.navigatedWithinDocument"], ({ params }) => {
+    const {
+      id,
+      url,
+      name = "",
+      urlFragment = "",
+    } = "frame" in params ? params.frame : { id: params.frameId, url: params.url };
+    page.events.emit("framenavigated", { url: url + urlFragment, name, isTop: id === page.targetId });
+  });
+}
+
+const withSockets = new WeakSet<Session>();
+
+function sockets(page: Page): Stop {
+  if (!withSockets.has(page.session)) followSockets(page);
+  withSockets.add(page.session);
+  return () => {};
+}
+
 const SOURCES: Record<EventKind, Source> = {
   console: messages,
   pageerror: messages,
@@ -73,6 +98,11 @@ const SOURCES: Record<EventKind, Source> = {
     page.session.on(["Page.javascriptDialogOpening"], ({ params }) => page.events.emit("dialog", params)),
   download: (page) => page.browser.downloads.listen(page, (download) => page.events.emit("download", download)),
   filechooser: (page) => page.fileChoosers.listen((chooser) => page.events.emit("filechooser", chooser)),
+  load: (page) => page.session.on(["Page.loadEventFired"], () => page.events.emit("load", undefined)),
+  domcontentloaded: (page) =>
+    page.session.on(["Page.domContentEventFired"], () => page.events.emit("domcontentloaded", undefined)),
+  framenavigated: navigations,
+  websocket: sockets,
   // The hub tells of these unasked.
   popup: () => () => {},
   close: () => () => {},
@@ -126,7 +156,7 @@ export class PageEvents {
   }
 
   receive(event: TabEvent): void {
-    if (event.kind === "requestPaused") this.#page.routes.receive(event.handler, event.paused);
+    if (event.kind === "requestPaused") this.#page.routes.receive(event.handler, event.paused, event.changes);
     if (event.kind !== "popup") return;
     const { browser } = this.#page;
     if (event.page.url !== "about:blank") browser.page(event.page.targetId).awaitedUrl = event.page.url;

@@ -4,6 +4,7 @@ import { ABANDONED, Operation } from "../cdp/operation.js";
 import type { Event, Session } from "../cdp/session.js";
 import type { OpenRequest } from "../host/protocol.js";
 import { ENDINGS, type Exchange, EXCHANGE_EVENTS, ExchangeLog, type Stage } from "./history/exchanges.js";
+import { exchanges } from "./history/history.js";
 import type { Page } from "./page.js";
 
 const IDLE_MS = 500;
@@ -56,6 +57,30 @@ export class Network {
     } finally {
       if (!this.#traffic) traffic.stop();
     }
+  }
+
+  /** Until a request that is still out has its response, or has ended. */
+  async awaiting(exchange: Exchange, part: "response" | "ending", timeout: number): Promise<void> {
+    const hasIt = () => exchange[part] ?? exchange.ending ?? exchange.isRedirect;
+    if (hasIt() || exchange.messages) return;
+    const operation = new Operation(timeout);
+    const session = await this.#page.attach(operation);
+    const { requestId } = exchange.sent;
+    const log = new ExchangeLog(() => {}, exchange);
+    const abandoned = new AbortController();
+    this.enable();
+    const arrival = session.waitFor(
+      EXCHANGE_EVENTS,
+      (event) => event.params.requestId === requestId && (log.follow(event), hasIt()),
+      operation.until(abandoned.signal),
+    );
+    // It may have come while nobody listened.
+    const recorded = this.#page.browser.hub?.ready.history ? await exchanges(this.#page, true, operation) : [];
+    const { response, ending, isRedirect } =
+      recorded.find(({ sent }) => sent.requestId === requestId && sent.request.url === exchange.sent.request.url) ?? {};
+    if (!hasIt()) Object.assign(exchange, { response: response ?? exchange.response, ending, isRedirect });
+    if (hasIt()) abandoned.abort(ABANDONED);
+    if (!(await arrival) && !hasIt()) throw new TimeoutError(`the request was still out after ${timeout} ms`);
   }
 
   /** Waits for the end of the response first. */

@@ -1,10 +1,12 @@
 import type { Operation } from "../cdp/operation.js";
-import { badArgument, expectNumber, expectString } from "../core.js";
+import { badArgument, expectCount, expectNumber, expectOneOf, expectString } from "../core.js";
 import type { Mark } from "../injected/marks.js";
 import type { Box, Point } from "../injected/types.js";
 import { makeParent, temporaryFolder } from "./files.js";
 import { type Frame, unlessUnreachable } from "./frames.js";
-import { toTopPage } from "./locator/act.js";
+import { measure, toTopPage } from "./locator/act.js";
+import { resolve } from "./locator/resolve.js";
+import type { SelectorChain } from "./locator/selector.js";
 import type { Page } from "./page.js";
 import { snapshot } from "./snapshot.js";
 
@@ -18,19 +20,40 @@ export interface ScreenshotOptions {
   raw?: boolean;
   /** Draws each ref on its element. */
   marks?: boolean;
+  /** By default what `path` ends with, or else PNG. */
+  type?: "png" | "jpeg" | "webp";
+  quality?: number;
+  /** "device" is another spelling of `raw`. */
+  scale?: "css" | "device";
+  omitBackground?: boolean;
+  /** Their matches are painted over. */
+  mask?: SelectorChain[];
+  maskColor?: string;
 }
 
-/** Returns the path of a PNG with one pixel for each CSS pixel. */
-export async function capture(
-  page: Page,
-  { path, fullPage, clip, raw, marks }: ScreenshotOptions,
-  operation: Operation,
-): Promise<string> {
+const TYPES = ["png", "jpeg", "webp"] as const;
+
+function formatOf({ path, type, quality }: ScreenshotOptions) {
+  const ending = /\.(jpe?g|webp)$/i
+    .exec(path ?? "")?.[1]
+    ?.toLowerCase()
+    .replace("jpg", "jpeg");
+  const format = expectOneOf("type", type ?? ending ?? "png", TYPES);
+  if (quality !== undefined && (format === "png" || expectCount("quality", quality, 0) > 100))
+    throw badArgument("quality", "from 0 to 100, and only for a JPEG or a WebP", quality);
+  return { format, quality: format === "png" ? undefined : (quality ?? 80) };
+}
+
+/** Returns the path of a picture with one pixel for each CSS pixel. */
+export async function capture(page: Page, options: ScreenshotOptions, operation: Operation): Promise<string> {
+  const { path, fullPage, clip, marks, omitBackground, mask = [], maskColor = "#f0f" } = options;
+  const raw = options.raw || options.scale === "device";
   if (path != null && expectString("path", path) === "") throw badArgument("path", "a file's path", path);
+  const encoding = formatOf(options);
   const { session, frames } = page;
-  const measure = async (bounded: Operation) => (await frames.top.world(bounded)).call(bounded, "measureView");
+  const measureView = async (bounded: Operation) => (await frames.top.world(bounded)).call(bounded, "measureView");
   const [{ view, whole, ratio }, metrics] = await page.read(operation, (bounded) =>
-    Promise.all([measure(bounded), session.send("Page.getLayoutMetrics", {}, bounded)]),
+    Promise.all([measureView(bounded), session.send("Page.getLayoutMetrics", {}, bounded)]),
   );
   const frame = fullPage ? whole : view;
   const area = clip ? place(clip, frame) : frame;
@@ -43,18 +66,26 @@ export async function capture(
     height: area.height * zoom,
     scale: raw && !marks ? 1 : 1 / ratio,
   };
-  let { data } = await session.send(
-    "Page.captureScreenshot",
-    { format: "png", clip: zoomed, captureBeyondViewport: !contains(view, area) },
-    operation,
-  );
-  if (marks) {
-    const placed = (await findMarks(page, operation)).map((mark) =>
-      Object.assign(mark, { x: mark.x + view.x - area.x, y: mark.y + view.y - area.y }),
-    );
-    data = await (await frames.top.world(operation)).call(operation, "drawMarks", data, placed);
+  const inPicture = <T extends Box>(box: T, scale = 1): T => ({
+    ...box,
+    x: (box.x + view.x - area.x) * scale,
+    y: (box.y + view.y - area.y) * scale,
+    width: box.width * scale,
+    height: box.height * scale,
+  });
+  const covers = (await findCovers(page, mask, operation)).map((box) => inPicture(box, zoomed.scale * ratio));
+  const isDrawnOn = marks || covers.length > 0;
+  const background = (color?: { r: number; g: number; b: number; a: number }) =>
+    omitBackground && session.send("Emulation.setDefaultBackgroundColorOverride", { color }, operation);
+  await background({ r: 0, g: 0, b: 0, a: 0 });
+  const params = { ...(!isDrawnOn && encoding), clip: zoomed, captureBeyondViewport: !contains(view, area) };
+  let { data } = await session.send("Page.captureScreenshot", params, operation).finally(() => background());
+  if (isDrawnOn) {
+    const placed = marks ? (await findMarks(page, operation)).map((mark) => inPicture(mark)) : [];
+    const drawing = { marks: placed, covers, coverColor: maskColor, ...encoding };
+    data = await (await frames.top.world(operation)).call(operation, "drawOn", data, drawing);
   }
-  const file = makeParent(path ?? `${temporaryFolder("screenshot")}/page.png`);
+  const file = makeParent(path ?? `${temporaryFolder("screenshot")}/page.${encoding.format}`);
   await process.getBuiltinModule("node:fs").promises.writeFile(file, data, "base64");
   return file;
 }
@@ -79,6 +110,12 @@ function place(clip: Box, frame: Box): Box {
     width: size("width"),
     height: size("height"),
   };
+}
+
+async function findCovers(page: Page, chains: SelectorChain[], operation: Operation): Promise<Box[]> {
+  const elements = (await Promise.all(chains.map(({ steps }) => resolve(page, steps, operation)))).flat();
+  const boxes = await Promise.all(elements.map((element) => measure(element, operation)));
+  return boxes.flatMap((box) => ("value" in box && box.value) || []);
 }
 
 /** In the top page's viewport. */

@@ -16,6 +16,7 @@ const LEAST_READ_MS = 1000;
 const PROBE = `(${watchTimers})(${JSON.stringify(PROBE_EVENTS)})`;
 
 const warnedOf = new WeakMap<Page, string>();
+let retriedReads = 0;
 
 /** Resolves once the page watches its timers. A page that cannot be reached fails the action itself, which says why. */
 export async function beginAction(page: Page, frame: Frame, operation: Operation): Promise<void> {
@@ -51,8 +52,15 @@ export async function settleForRead(page: Page, options: SettleOptions, operatio
   return operation.isStrict ? Operation.strict(Math.ceil(ms)) : new Operation(ms);
 }
 
+/** For a read that is tried again until it is right, and so cannot be too early. */
+export function quietly<T>(read: () => Promise<T>): Promise<T> {
+  retriedReads++;
+  return read().finally(() => retriedReads--);
+}
+
 /** Passes on the result of a read that answers at once. A loop of them is warned once. */
 export async function warnIfEarly<T>(page: Page, value: T): Promise<T> {
+  if (retriedReads > 0) return value;
   const request = await page.browser.hub?.ask("unanswered", { target: page.targetId });
   if (request && warnedOf.get(page) !== request) {
     warnedOf.set(page, request);

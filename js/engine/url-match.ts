@@ -7,7 +7,9 @@ export function urlPattern(pattern: unknown): RegExp {
   const exact = [pattern, URL.canParse(pattern) ? new URL(pattern).href : pattern].map((url) =>
     url.replace(/[^\w/]/g, "\\$&"),
   );
-  return new RegExp(`^(?:${[pattern.replace(/\*{2,}|\{[^{}]*,[^{}]*\}|[^\w/]/g, translate), ...exact].join("|")})$`);
+  return new RegExp(
+    `^(?:${[pattern.replace(/(?<=\/)\*{2,}\/|\*{2,}|\{[^{}]*,[^{}]*\}|[^\w/]/g, translate), ...exact].join("|")})$`,
+  );
 }
 
 export function urlMatcher(pattern: unknown): (url: string) => boolean {
@@ -16,6 +18,7 @@ export function urlMatcher(pattern: unknown): (url: string) => boolean {
 }
 
 function translate(token: string): string {
+  if (/^\*+\/$/.test(token)) return "(?:.*/)?";
   if (token.startsWith("*")) return token.length > 1 ? ".*" : "[^/]*";
   if (token.length === 1) return `\\${token}`;
   const choices = token.slice(1, -1).split(",");

@@ -150,6 +150,12 @@ function drawnFieldOf(element: Element): Verdict<OpenField> | undefined {
     : { waiting: `${descriptionOf(range)} is not editable` };
 }
 
+export function selectAll(element: Element): void {
+  if (element.matches("input, textarea")) return selectText(element);
+  (element as HTMLElement).focus();
+  getSelection()?.selectAllChildren(element);
+}
+
 export function selectText(field: Element): void {
   (field as HTMLInputElement).focus();
   (field as HTMLInputElement).select();

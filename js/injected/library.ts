@@ -5,13 +5,14 @@ import { beginAction, endWait, pageActivity } from "./activity/log.js";
 import * as controls from "./controls.js";
 import { descendants, isEditable, isEnabled, isVisible, noteShadowNodes, descriptionOf } from "./dom.js";
 import * as fields from "./fields.js";
+import { type Aspect, inspect } from "./inspection.js";
 import { markdownBlocks } from "./markdown.js";
-import { drawMarks, marksOf } from "./marks.js";
+import { drawOn, marksOf } from "./marks.js";
 import { nearestMatches } from "./nearest.js";
 import { elementOf, serialOf } from "./nodes.js";
 import { waysOutOf } from "./obstacles.js";
 import { content, measureView, scrollPageBy } from "./page.js";
-import { runQueries } from "./query.js";
+import { asPlaywrightReads, runQueries } from "./query.js";
 import {
   bindNodeId,
   bindRefs,
@@ -23,11 +24,12 @@ import {
   giveRefs,
 } from "./refs/table.js";
 import { readPager, readRows, type RowsRequest, scrollRows } from "./rows/reading.js";
+import { InvalidSelector } from "./selectors.js";
 import { beginNewContent, capture } from "./snapshot/capture.js";
 import { findDelegatedHandlers, noteListeners } from "./snapshot/clickable.js";
 import { followChanges } from "./states.js";
-import { innerTextOf } from "./text.js";
-import type { Needs, Point, Query, Serial, Verdict } from "./types.js";
+import { innerTextOf, takeNearMiss } from "./text.js";
+import type { Found, Needs, Point, Query, Serial, Verdict } from "./types.js";
 import { dropdownKindOf } from "./widgets/dropdown-kind.js";
 import { dropdownOf, watchDropdown } from "./widgets/dropdown.js";
 import { readRange, readSegments } from "./widgets/range.js";
@@ -65,18 +67,21 @@ const READERS = {
 export type Readings = { [What in keyof typeof READERS]: ReturnType<(typeof READERS)[What]> };
 
 /** In the scopes, or without any in the whole document. */
-function find(
-  queries: Query[],
-  scopes: Serial[] | null,
-): { serials: Serial[]; hasFrames: boolean } | { invalid: string } {
+function find(queries: Query[], scopes: Serial[] | null): Found | { invalid: string } {
   try {
-    const found = runQueries(scopes?.map(elementOf) ?? [document], queries);
+    const within = scopes?.map(elementOf) ?? [document];
+    takeNearMiss();
+    const found = runQueries(within, queries);
+    const text = takeNearMiss();
+    const theirs = text === undefined ? found : runQueries(within, asPlaywrightReads(queries));
+    const isSame = theirs.length === found.length && theirs.every((one, at) => one === found[at]);
     if (queries[0]?.kind !== "ref" && queries[0]?.kind !== "usable") found.forEach(forgetReach);
     const serials = found.map(serialOf);
     const hasFrames =
       serials.length === 0 && (window.length > 0 || descendants(document).some((one) => one.localName === "iframe"));
-    return { serials, hasFrames };
+    return { serials, hasFrames, inPlaywright: isSame ? undefined : { text: text ?? "", count: theirs.length } };
   } catch (error) {
+    if (error instanceof InvalidSelector) return { invalid: error.message };
     const invalid = /'.*' is not a valid (selector|XPath expression)/s.exec(String(error));
     if (!invalid) throw error;
     return { invalid: invalid[0] };
@@ -167,7 +172,10 @@ const functions = {
   scrollPageBy,
   markdownBlocks,
   marksOf,
-  drawMarks,
+  inspect: (serials: Serial[], aspect: Aspect, name: string) =>
+    serials.map((serial) => inspect(elementOf(serial), aspect, name)),
+  selectAll: on(fields.selectAll),
+  drawOn,
   capture,
   bindRefs,
   explainRef,

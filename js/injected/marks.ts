@@ -1,8 +1,9 @@
-// Draws the refs on a picture of the page, on a canvas that is never part of the page.
+// Draws refs and covers on a picture of the page, on a canvas that is never part of the page.
 import { coverOf } from "./actionability.js";
 import { isVisible } from "./dom.js";
 import { elementOfRef } from "./refs/table.js";
 import { type Mark, placeTags } from "./tags.js";
+import type { Box } from "./types.js";
 
 export type { Mark };
 
@@ -18,14 +19,25 @@ export function marksOf(refs: number[]): Mark[] {
   });
 }
 
-/** Takes and returns a PNG in base64. */
-export async function drawMarks(png: string, marks: Mark[]): Promise<string> {
+export interface Drawing {
+  marks: Mark[];
+  covers: Box[];
+  coverColor: string;
+  format: string;
+  quality?: number;
+}
+
+/** Takes and returns a picture in base64. */
+export async function drawOn(png: string, { marks, covers, coverColor, format, quality }: Drawing): Promise<string> {
   const picture = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0))]));
   const canvas = document.createElementNS("http://www.w3.org/1999/xhtml", "canvas") as HTMLCanvasElement;
   const pen = Object.assign(canvas, { width: picture.width, height: picture.height }).getContext(
     "2d",
   ) as CanvasRenderingContext2D;
   pen.drawImage(picture, 0, 0);
+  pen.fillStyle = coverColor;
+  for (const { x, y, width, height } of covers)
+    pen.fillRect(Math.floor(x), Math.floor(y), Math.ceil(width + (x % 1)), Math.ceil(height + (y % 1)));
   pen.font = "bold 11px sans-serif";
   const colorOf = (index: number) => COLORS[index % COLORS.length] as string;
   for (const [index, { x, y, width, height }] of marks.entries()) {
@@ -41,5 +53,5 @@ export async function drawMarks(png: string, marks: Mark[]): Promise<string> {
     pen.fillStyle = "#fff";
     pen.fillText(`@${ref}`, x + 2, y + 11);
   }
-  return canvas.toDataURL().slice("data:image/png;base64,".length);
+  return canvas.toDataURL(`image/${format}`, quality && quality / 100).replace(/^.*,/, "");
 }

@@ -56,13 +56,29 @@ function alternative(element: Element, walk: Walk, withContents: boolean, decora
   return { text: hint ?? contents, from: "attribute" };
 }
 
-function labelledBy(element: Element, walk: Walk): string {
+/** By ids, or by the references that a script has set in their place. */
+export function referredBy(element: Element, relation: "labelledby" | "describedby" | "owns"): Element[] {
+  const ids = element.getAttribute(`aria-${relation}`);
+  if (ids === null) return [];
   const root = element.getRootNode() as Document | ShadowRoot;
-  const sources =
-    element
-      .getAttribute("aria-labelledby")
-      ?.split(/\s+/)
-      .flatMap((id) => root.getElementById?.(id) ?? []) ?? [];
+  if (ids !== "") return ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
+  const property = relation === "labelledby" ? "ariaLabelledByElements" : "ariaDescribedByElements";
+  return relation === "owns" ? [] : [...(element[property] ?? [])];
+}
+
+export function descriptionFor(element: Element, role: string): string {
+  const walk = { shown: false, inLabelledBy: true, withHidden: true };
+  const referred = referredBy(element, "describedby").map((source) =>
+    part(source, { ...walk, seen: new Set() }, {}, 0),
+  );
+  const title = element.getAttribute("title") ?? "";
+  return collapse(
+    referred.join(" ") || (element.ariaDescription ?? (title === nameOf(element, role).text ? "" : title)),
+  );
+}
+
+function labelledBy(element: Element, walk: Walk): string {
+  const sources = referredBy(element, "labelledby");
   const read = (source: Element) =>
     part(source, { shown: walk.shown, seen: new Set(), inLabelledBy: true, withHidden: !isRendered(source) }, {}, 0);
   return sources.map(read).join(" ");
@@ -119,7 +135,7 @@ function contentsOf(element: Element, walk: Walk, outer: Decoration, depth: numb
   const decoration = walk.shown && depth > 0 ? decorationOf(element, style, outer) : outer;
   const transform = walk.shown ? style.textTransform : "";
   let text = generatedText(element, "::before");
-  for (const child of childrenOf(element)) {
+  for (const child of [...childrenOf(element), ...referredBy(element, "owns")]) {
     if (child instanceof Text) text += asShown(child.data, transform, decoration);
     else if (child instanceof Element) text += part(child, walk, decoration, depth + 1);
   }

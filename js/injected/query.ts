@@ -3,15 +3,15 @@ import { coverOf } from "./actionability.js";
 import { labelBeside } from "./beside.js";
 import { descendants, isEnabled, isInside, isVisible, parentOf, shadowOf } from "./dom.js";
 import { labelsOfControl } from "./labels.js";
-import { nameOf } from "./names.js";
+import { descriptionFor, nameOf, referredBy } from "./names.js";
 import { elementOf } from "./nodes.js";
 import { elementOfRef } from "./refs/table.js";
 import { canonicalRole, DATE_ROLES, isExposed, roleOf } from "./roles.js";
-import { byCss, byXpath, type Scope } from "./selectors.js";
+import { byCss, byXpath, ownTextsOf, type Scope } from "./selectors.js";
 import { Walk } from "./snapshot/walk.js";
 import { levelOf, statesOf } from "./states.js";
 import { fits, fitsEitherSpelling, Texts } from "./text.js";
-import type { Pattern, Query } from "./types.js";
+import type { Pattern, Query, TextPattern } from "./types.js";
 
 /** The snapshot gives these by how an element looks and behaves, so only a walk like its own can find them. */
 const SEEN_ROLES = new Set(["clickable", "scrollable", "dot"]);
@@ -22,6 +22,7 @@ export function runQueries(scopes: Scope[], queries: Query[], texts = new Texts(
   for (const query of queries) {
     const keep = (test: (element: Element) => boolean, wanted: boolean) => found.filter((one) => test(one) === wanted);
     if (query.kind === "nth") found = found.slice(query.index, query.index + 1 || undefined);
+    else if ("left" in query) found = combine(found, query, texts);
     else if (query.kind === "visible") found = keep(isVisible, query.wanted);
     else if (query.kind === "usable") found = keep((one) => isVisible(one) && isEnabled(one) && !coverOf(one), true);
     else if (query.kind === "hasText") found = keep((one) => holdsText(one, query.pattern, texts), query.wanted);
@@ -32,10 +33,27 @@ export function runQueries(scopes: Scope[], queries: Query[], texts = new Texts(
   return found;
 }
 
+function combine(scopes: Scope[], { kind, left, right }: Extract<Query, { left: Query[] }>, texts: Texts): Element[] {
+  const first = runQueries(scopes, left, texts);
+  if (kind === "orElse" && first.length > 0) return first;
+  const second = new Set(runQueries(scopes, right, texts));
+  if (kind === "and") return first.filter((one) => second.has(one));
+  if (first.length === 0) return [...second];
+  for (const one of first) second.add(one);
+  return descendants(document).filter((one) => second.has(one));
+}
+
+/** The same queries, with each text read as Playwright reads it. */
+export function asPlaywrightReads(queries: Query[]): Query[] {
+  const loosen = (_: string, value: TextPattern | null) =>
+    value?.isStricter ? { text: value.text, exact: false, ignoreCase: true } : value;
+  return JSON.parse(JSON.stringify(queries), loosen) as Query[];
+}
+
 function search(scope: Scope, query: Query, texts: Texts): Element[] {
   switch (query.kind) {
     case "css":
-      return byCss(scope, query.source);
+      return byCss(scope, query.source, texts);
     case "xpath":
       return byXpath(scope, query.source);
     case "ref": {
@@ -56,7 +74,9 @@ function search(scope: Scope, query: Query, texts: Texts): Element[] {
         holdsText(element, query.pattern, texts) && !element.closest("head, script, style, noscript");
       const inner = (element: Element) => [...(shadowOf(element)?.children ?? []), ...element.children];
       const candidates = scope instanceof Element ? [scope, ...descendants(scope)] : descendants(scope);
-      return candidates.filter((element) => holdsIt(element) && !inner(element).some(holdsIt));
+      const isOwnRun = (element: Element) =>
+        query.ofRuns && element.childElementCount > 0 && ownTextsOf(element).some((run) => fits(run, query.pattern));
+      return candidates.filter((element) => (holdsIt(element) && !inner(element).some(holdsIt)) || isOwnRun(element));
     }
     default:
       return [];
@@ -83,24 +103,21 @@ function leadsTo(element: Element, href: string): boolean {
 }
 
 function isLabelled(element: Element, pattern: Pattern, texts: Texts): boolean {
-  const root = element.getRootNode() as Document;
-  const sources = element
-    .getAttribute("aria-labelledby")
-    ?.split(/\s+/)
-    .flatMap((id) => root.getElementById(id) ?? []);
+  const sources = referredBy(element, "labelledby");
   // A control's own text, such as a select's options, is no part of the label around it.
   const textOf = (label: Node, shown: boolean) =>
     texts.of(label, shown).replace(label.contains(element) ? texts.of(element, shown) : "", "");
   return (
     fits(element.getAttribute("aria-label"), pattern) ||
     Boolean(
-      sources && fitsEitherSpelling((shown) => sources.map((source) => texts.of(source, shown)).join(" "), pattern),
+      sources.length > 0 &&
+      fitsEitherSpelling((shown) => sources.map((source) => texts.of(source, shown)).join(" "), pattern),
     ) ||
     labelsOfControl(element).some((label) => fitsEitherSpelling((shown) => textOf(label, shown), pattern))
   );
 }
 
-function hasRole(element: Element, { role: wanted, name, states }: Query & { kind: "role" }): boolean {
+function hasRole(element: Element, { role: wanted, name, description, states }: Query & { kind: "role" }): boolean {
   const role = roleOf(element);
   if ((role || "generic") !== canonicalRole(wanted) && !(wanted === "textbox" && DATE_ROLES.has(role))) return false;
   if (!states.includeHidden && !isExposed(element)) return false;
@@ -111,6 +128,9 @@ function hasRole(element: Element, { role: wanted, name, states }: Query & { kin
   const beside = () =>
     element.matches("input, select, textarea") && !spell(false) ? (labelBeside(element)?.text ?? null) : null;
   if (name && !fitsEitherSpelling(spell, name) && !fits(withoutGlyphs(), name) && !fits(beside(), name)) return false;
+  if (description && !fits(descriptionFor(element, role), description)) return false;
+  // What cannot be expanded is not collapsed either.
+  if (states.expanded === false && element.ariaExpanded !== "false" && role !== "DisclosureTriangle") return false;
   if (states.level !== undefined && levelOf(element) !== states.level) return false;
   return STATES.every(
     (state) => states[state] === undefined || statesOf(element, role, true).includes(state) === states[state],

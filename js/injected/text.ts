@@ -62,9 +62,30 @@ function shownText(node: Text): string {
 
 export function fits(text: string | null, pattern: Pattern): boolean {
   if (text === null) return false;
-  if ("source" in pattern) return collapse(text).search(new RegExp(pattern.source, pattern.flags)) >= 0;
-  const [found, wanted] = [text, pattern.text].map((one) => collapse(pattern.ignoreCase ? one.toLowerCase() : one));
-  return pattern.exact ? found === wanted : (found as string).includes(wanted as string);
+  if ("source" in pattern) {
+    const expression = new RegExp(pattern.source, pattern.flags);
+    return plain(text).search(expression) >= 0 || text.search(expression) >= 0;
+  }
+  const [found, wanted] = [plain(text), plain(pattern.text)];
+  const isAlike = () => found.toLowerCase().includes(wanted.toLowerCase());
+  if (pattern.ignoreCase) return pattern.exact ? found.toLowerCase() === wanted.toLowerCase() : isAlike();
+  const isFitting = pattern.exact ? found === wanted : found.includes(wanted);
+  if (pattern.isStricter && !isFitting && !nearMiss && isAlike()) nearMiss = pattern.text;
+  return isFitting;
+}
+
+/** Without soft hyphens and spaces of no width, which nobody sees. */
+function plain(text: string): string {
+  return collapse(text.replace(/[\u00ad\u200b]/g, ""));
+}
+
+let nearMiss: string | undefined;
+
+/** A text that has failed to fit since the last call, and that would have by Playwright's reading. */
+export function takeNearMiss(): string | undefined {
+  const taken = nearMiss;
+  nearMiss = undefined;
+  return taken;
 }
 
 /** The shown spelling takes styles to find, so it is tried only where it can match. */

@@ -17,7 +17,15 @@ export type Verdict<T> = Attempt<T> | { refusal: string };
 /** The number by which a document knows one of its nodes. */
 export type Serial = number;
 
-export type Pattern = { source: string; flags: string } | { text: string; exact: boolean; ignoreCase?: boolean };
+export type Pattern = { source: string; flags: string } | TextPattern;
+
+export interface TextPattern {
+  text: string;
+  exact: boolean;
+  ignoreCase?: boolean;
+  /** Playwright would take a part of the text, in any case. */
+  isStricter?: boolean;
+}
 
 export interface RoleStates {
   checked?: boolean;
@@ -31,14 +39,16 @@ export interface RoleStates {
 
 export type Query =
   | { kind: "css" | "xpath" | "href"; source: string }
-  | { kind: "text" | "label"; pattern: Pattern }
+  | { kind: "text" | "label"; pattern: Pattern; /** One run of an element's own text will do. */ ofRuns?: boolean }
   | { kind: "attribute"; name: string; pattern: Pattern }
-  | { kind: "role"; role: string; name?: Pattern; states: RoleStates }
+  | { kind: "role"; role: string; name?: Pattern; description?: Pattern; states: RoleStates }
   | { kind: "ref"; number: number }
   | { kind: "nth"; index: number }
   | { kind: "hasText"; pattern: Pattern; wanted: boolean }
   | { kind: "has"; inner: Query[]; wanted: boolean }
   | { kind: "visible"; wanted: boolean }
+  /** `orElse` tries the right one only when the left one finds nothing. */
+  | { kind: "or" | "and" | "orElse"; left: Query[]; right: Query[] }
   /** Visible, enabled and not known to be covered. */
   | { kind: "usable" };
 
@@ -99,4 +109,11 @@ export interface Contents {
   isSecret: boolean;
   /** It may have turned text down because that did not come key by key. */
   mayWantKeys?: boolean;
+}
+
+export interface Found {
+  serials: Serial[];
+  hasFrames: boolean;
+  /** Where Playwright would find other elements: because of which text, and how many. */
+  inPlaywright?: { text: string; count: number };
 }

@@ -1,4 +1,5 @@
 import { defaults, expectOptions } from "../core.js";
+import { expect } from "../dialects/expect/expect.js";
 import { type Globals, makeGlobals } from "../dialects/globals.js";
 import { help } from "../dialects/help.js";
 import { makeSite } from "../dialects/site/site.js";
@@ -13,6 +14,7 @@ export interface Helpers
   extends Readonly<ReturnType<typeof makeFlatHelpers>>, Readonly<ReturnType<typeof makeSpaceHelpers>> {
   page: Globals["page"];
   look: Globals["look"];
+  expect: typeof expect;
   browser: BrowserApi;
   taskSpaces: Globals["taskSpaces"];
   site: ReturnType<typeof makeSite>;
@@ -38,7 +40,7 @@ function dialectsOn(driver: Driver) {
   const { page, taskSpaces, fetchHelper, cdp, look } = globals;
   return {
     listed: { page, browser, taskSpaces, fetch: fetchHelper, cdp },
-    unlisted: { ...makeFlatHelpers(driver, globals, browser), ...makeSpaceHelpers(driver), look },
+    unlisted: { ...makeFlatHelpers(driver, globals, browser), ...makeSpaceHelpers(driver), look, expect },
   };
 }
 

@@ -65,6 +65,8 @@ export function prepareHelpers({ context = helperContext(), ready, cliLog }: Ins
 
 export function defineHelpers(target: object, helpers: Helpers): void {
   for (const [name, descriptor] of Object.entries(Object.getOwnPropertyDescriptors(helpers))) {
+    // A test runner's own stays.
+    if (name === "expect" && name in target) continue;
     Object.defineProperty(target, name, { ...descriptor, enumerable: false });
   }
 }

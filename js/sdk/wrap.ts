@@ -1,10 +1,12 @@
 // What stands between a script and a helper: the wait for `ready`, the script's place in errors, and the report.
 import { isObject, isThenable, printable } from "../core.js";
-import { isPlain } from "../dialects/advice.js";
+import { isPlain } from "../advice.js";
 import { methods } from "../dialects/methods.js";
 import { chainIn } from "../dialects/page/locator.js";
+import { warnOfUnknownOptions } from "../options.js";
 import { Reporter, reportHelperCall } from "../report/reporter.js";
 import { notePending } from "./pending-calls.js";
+import { needingAwait } from "./unawaited.js";
 
 type Helper = (...args: unknown[]) => unknown;
 export type Gate = (call: () => unknown) => unknown;
@@ -45,9 +47,10 @@ export function instrument<Api extends object>(api: Api, path: string): Api {
 export function wrap(value: unknown, path: string, gate: Gate, owner?: object): unknown {
   if (typeof value === "function") {
     const helper = (value as Helper).bind(owner);
-    // The standard `fetch` and `help` need no browser.
-    const wrapped =
-      path === "fetch" || path === "help" ? helper : wrapFunction(helper, path, gate, chainIn(owner)?.name);
+    // These need no browser.
+    const wrapped = /^(fetch|help|expect(\..*)?)$/.test(path)
+      ? helper
+      : wrapFunction(helper, path, gate, chainIn(owner)?.name);
     return Object.assign(wrapped, members(value, path, gate));
   }
   if (!isObject(value) || !isPlain(value)) return value;
@@ -66,11 +69,18 @@ function members(value: object, path: string, gate: Gate): object {
 
 function wrapFunction(helper: Helper, name: string, gate: Gate, selector?: string): Helper {
   const { makes, lists, secret } = methods().get(name) ?? {};
-  if (makes) return makes === "locator" ? (...args) => wrap(helper(...args), "locator", gate) : helper;
+  if (makes === "handle") return helper;
+  if (makes) {
+    return (...args) => {
+      warnOfUnknownOptions(name, args);
+      return wrap(helper(...args), "locator", gate);
+    };
+  }
   return function wrapped(...args) {
+    warnOfUnknownOptions(name, args);
     const caller: { stack?: string } = {};
     Error.captureStackTrace(caller, wrapped);
-    return gate(() => {
+    const answer = gate(() => {
       const began = performance.now();
       const outcome = helper(...args);
       const report = (ok: boolean, result: unknown) => {
@@ -94,6 +104,7 @@ function wrapFunction(helper: Helper, name: string, gate: Gate, selector?: strin
         },
       );
     });
+    return name === "page.url" && answer instanceof Promise ? needingAwait(answer, name) : answer;
   };
 }
 

@@ -2,13 +2,15 @@
 import { ABANDONED, Operation, settledWithin, type TimeoutOptions } from "../../cdp/operation.js";
 import { expectFunction, expectOneOf, expectString, warnOfThrow } from "../../core.js";
 import { EVENT_KINDS, type EventKind, type Payloads } from "../../engine/events.js";
-import { type Exchange, type Request, requestOf, type Response, responseOf } from "../../engine/history/exchanges.js";
+import type { Exchange } from "../../engine/history/exchanges.js";
+import { type Request, requestOf, type Response, responseOf } from "../../engine/history/requests.js";
 import { countListeners } from "../../engine/listening.js";
 import type { Page } from "../../engine/page.js";
 import { printingAs } from "../../engine/printing.js";
 import { urlMatcher } from "../../engine/url-match.js";
+import { instrument } from "../../sdk/wrap.js";
 import { type Binding, enter, operationFor } from "../binding.js";
-import type { PageApi } from "./page.js";
+import { pageApi, type PageApi } from "./page.js";
 
 export interface OpenDialog {
   type(): string;
@@ -19,13 +21,26 @@ export interface OpenDialog {
 }
 
 /** What a script gets for each kind of event. */
-export interface Events extends Pick<Payloads, "console" | "pageerror" | "download" | "filechooser" | "close"> {
+export interface Events extends Pick<
+  Payloads,
+  "console" | "pageerror" | "download" | "filechooser" | "close" | "websocket"
+> {
   request: Request;
   requestfailed: Request;
   requestfinished: Request;
   response: Response;
   dialog: OpenDialog;
   popup: PageApi;
+  load: PageApi;
+  domcontentloaded: PageApi;
+  framenavigated: NavigatedFrame;
+}
+
+export interface NavigatedFrame {
+  url(): string;
+  name(): string;
+  /** Null for the page itself. */
+  parentFrame(): object | null;
 }
 
 type Listener<Kind extends EventKind> = (event: Events[Kind]) => unknown;
@@ -39,6 +54,8 @@ export function readingOf(binding: Binding, page: Page, showsSecrets: boolean) {
   return {
     showsSecrets,
     body: (exchange: Exchange) => page.network.bodyOf(exchange, operationFor(binding, "wait", {}).timeout),
+    awaiting: (exchange: Exchange, part: "response" | "ending") =>
+      page.network.awaiting(exchange, part, operationFor(binding, "wait", {}).timeout),
   };
 }
 
@@ -49,12 +66,17 @@ function present<Kind extends EventKind>(
   payload: Payloads[Kind],
 ): Events[Kind] {
   const request = (exchange: Exchange) => requestOf(exchange, readingOf(binding, page, true));
+  const own = () => instrument(pageApi(binding), "page");
   const presenters: { [Each in EventKind]?: (payload: Payloads[Each]) => Events[Each] } = {
     request,
     requestfailed: request,
     requestfinished: request,
     response: (exchange) => responseOf(exchange, readingOf(binding, page, true)),
     popup: (record) => binding.popup(record),
+    load: own,
+    domcontentloaded: own,
+    framenavigated: ({ url, name, isTop }) =>
+      printingAs({ url: () => url, name: () => name, parentFrame: () => (isTop ? null : own()) }, () => ({ url })),
     dialog({ type, message, defaultPrompt = "" }) {
       const answer = (accept: boolean, text?: string) => page.answerDialog(accept, text, page.browser.usualOperation());
       const methods = {

@@ -67,10 +67,8 @@ export async function sendInput(
   options: ActionOptions,
   work: (page: Page, operation: Operation) => Promise<unknown>,
 ): Promise<Receipt | undefined> {
-  const timed = isObject(options)
-    ? { ...options, timeout: options.timeout ?? Math.max(binding.timeouts.defaultTimeout ?? 0, INPUT_MS) }
-    : options;
-  const effects = await acting(binding, kind, timed as ActionOptions, (page, operation) =>
+  const defaultTimeout = Math.max(binding.timeouts.defaultTimeout ?? 0, INPUT_MS);
+  const effects = await acting({ ...binding, timeouts: { defaultTimeout } }, kind, options, (page, operation) =>
     page.once(operation, () => gesture(page, operation, {}, (bounded) => work(page, bounded))),
   );
   return binding.style.throws ? receiptOf(effects) : undefined;

@@ -1,15 +1,24 @@
 import type { TimeoutOptions } from "../../cdp/operation.js";
 import { badArgument, expectOneOf, expectOptions, expectString, isObject } from "../../core.js";
 import { readAll } from "../../engine/locator/act.js";
+import { selectText } from "../../engine/locator/field-actions.js";
 import * as reads from "../../engine/locator/reads.js";
-import { chainOf, patternOf, type RoleOptions, type SelectorChain, type Step } from "../../engine/locator/selector.js";
+import {
+  chainOf,
+  combined,
+  patternOf,
+  type RoleOptions,
+  type SelectorChain,
+  type Step,
+} from "../../engine/locator/selector.js";
 import { lookAtPart, type LookOptions } from "../../engine/look.js";
 import { rows, type RowsOptions } from "../../engine/rows/rows.js";
+import type { ScreenshotOptions as EngineScreenshotOptions } from "../../engine/screenshot.js";
 import type { SettleOptions } from "../../engine/settling.js";
 import { snapshotOfPart } from "../../engine/snapshot.js";
 import type { SnapshotOptions } from "../../host/types.js";
 import type { Query } from "../../injected/types.js";
-import { withAdvice } from "../advice.js";
+import { withAdvice } from "../../advice.js";
 import type { Binding } from "../binding.js";
 import {
   withSubject,
@@ -37,7 +46,7 @@ export interface Filter {
 
 export interface Finders {
   /** CSS, `xpath=…`, `text=…`, a snapshot's `@31`, or `loc=…`. */
-  locator(selector: string, filter?: Filter): Locator;
+  locator(selector: string | Locator, filter?: Filter): Locator;
   frameLocator(selector: string): FrameLocator;
   getByRole(role: string, options?: RoleOptions): Locator;
   getByText: ByText;
@@ -55,7 +64,9 @@ interface Indexed<T> {
   nth(index: number): T;
 }
 
-export interface FrameLocator extends Finders, Indexed<FrameLocator> {}
+export interface FrameLocator extends Finders, Indexed<FrameLocator> {
+  owner(): Locator;
+}
 
 /** Finds its element anew at each call. */
 export interface Locator
@@ -66,21 +77,38 @@ export interface Locator
     ReturnType<typeof elementReadings>,
     ReturnType<typeof ownCalls> {
   filter(filter: Filter): Locator;
+  or(other: Locator): Locator;
+  and(other: Locator): Locator;
+  visible(): Locator;
+  /** Errors name it so. */
+  describe(name: string): Locator;
   contentFrame(): FrameLocator;
   all(): Promise<Locator[]>;
   dragTo(destination: Locator | string, options?: DragOptions): Promise<void>;
 }
 
-const CHAIN = Symbol("chain");
+const NAMED = Symbol("named");
+
+export function namedIn(value: unknown): Named | undefined {
+  return isObject(value) ? (value as { [NAMED]?: Named })[NAMED] : undefined;
+}
 
 export function chainIn(value: unknown): SelectorChain | undefined {
-  return isObject(value) ? (value as { [CHAIN]?: SelectorChain })[CHAIN] : undefined;
+  return namedIn(value)?.chain;
 }
 
 function expectLocator(name: string, value: unknown): SelectorChain {
   const chain = chainIn(value);
   if (!chain) throw badArgument(name, "a locator", value);
   return chain;
+}
+
+export type ScreenshotOptions = Omit<EngineScreenshotOptions, "mask"> & { mask?: object[] };
+
+export function withMaskChains(options: ScreenshotOptions): EngineScreenshotOptions {
+  const { mask = [] } = options;
+  if (!Array.isArray(mask)) throw badArgument("mask", "an array of locators", mask);
+  return { ...options, mask: mask.map((one) => expectLocator("each mask", one)) };
 }
 
 function show(value: unknown): string {
@@ -123,15 +151,26 @@ export function finders(binding: Binding, outer?: SelectorChain): Finders {
   const select = (selector: string) => extend(outer, chainOf(selector, lenient).steps, selector);
   return {
     locator(selector, filter) {
-      const found = makeLocator(binding, select(selector));
+      const inner = chainIn(selector);
+      const found = makeLocator(binding, inner ? extend(outer, inner.steps, inner.name) : select(selector as string));
       return filter ? found.filter(filter) : found;
     },
     frameLocator: (selector) => makeFrameLocator(binding, select(selector)),
     getByRole(role, options) {
       expectOptions("options", options ?? {});
-      const { name, exact = !lenient, ...states } = options ?? {};
-      const pattern = name === undefined ? undefined : patternOf("name", name, exact, lenient);
-      return by("getByRole", { kind: "role", role: expectString("role", role), name: pattern, states }, role, options);
+      const { name, description, exact, ...states } = options ?? {};
+      const pattern = (what: string, text?: Text) =>
+        text === undefined ? undefined : patternOf(what, text, exact, lenient);
+      const named = pattern("name", name);
+      // The global page wants the whole name.
+      if (named && "isStricter" in named) named.exact = true;
+      const step = {
+        role: expectString("role", role),
+        name: named,
+        description: pattern("description", description ?? undefined),
+        states,
+      };
+      return by("getByRole", { kind: "role", ...step }, role, options);
     },
     getByText: byText("getByText", "text"),
     getByLabel: byText("getByLabel", "label"),
@@ -149,7 +188,7 @@ function filterSteps(filter: Filter, ignoreCase: boolean): Step[] {
     const wanted = !name.includes("Not");
     if (value === undefined) return [];
     if (name === "hasText" || name === "hasNotText")
-      return [{ kind: "hasText", pattern: patternOf(name, value, false, ignoreCase), wanted }];
+      return [{ kind: "hasText", pattern: patternOf(name, value, undefined, ignoreCase), wanted }];
     if (name === "visible") return [{ kind: "visible", wanted: Boolean(value) }];
     if (name !== "has" && name !== "hasNot")
       throw badArgument("a filter", "hasText, hasNotText, has, hasNot or visible", name);
@@ -184,8 +223,9 @@ function ownCalls(named: Named) {
     boundingBox: (options: TimeoutOptions = {}) => withSubject(named, "action", options, reads.boundingBox),
     scrollIntoViewIfNeeded: (options: TimeoutOptions = {}) =>
       withSubject(named, "action", options, reads.scrollIntoViewIfNeeded),
-    screenshot: (options: SettleOptions & { path?: string; marks?: boolean } = {}) =>
-      readSettled(named, options, (subject) => reads.screenshot(subject, options)),
+    screenshot: (options: SettleOptions & Omit<ScreenshotOptions, "fullPage" | "clip"> = {}) =>
+      readSettled(named, options, (subject) => reads.screenshot(subject, withMaskChains(options))),
+    selectText: (options: TimeoutOptions = {}) => withSubject(named, "action", options, selectText),
     look: (options: LookOptions = {}) => withSubject(named, "wait", options, (subject) => lookAtPart(subject, options)),
     snapshot: (options: SnapshotOptions & SettleOptions = {}) =>
       readSettled(named, options, (subject) => snapshotOfPart(subject, options)),
@@ -219,12 +259,20 @@ function makeFrameLocator(binding: Binding, owner: SelectorChain): FrameLocator 
   return {
     ...finders(binding, extend(owner, [{ kind: "frame" }], "frame")),
     ...indexed(owner, (chain) => makeFrameLocator(binding, chain)),
+    owner: () => makeLocator(binding, owner),
   };
 }
 
 function makeLocator(binding: Binding, chain: SelectorChain): Locator {
   const named = { binding, chain, lenient: false };
   const { lenient } = binding.style;
+  const combine = (kind: "or" | "and") => (given: Locator) => {
+    const other = expectLocator("other", given);
+    return makeLocator(binding, {
+      steps: combined(kind, chain.steps, other.steps),
+      name: `${chain.name}.${kind}(${other.name})`,
+    });
+  };
   const locator: Locator = {
     ...finders(binding, chain),
     ...indexed(chain, (narrowed) => makeLocator(binding, narrowed)),
@@ -232,6 +280,10 @@ function makeLocator(binding: Binding, chain: SelectorChain): Locator {
     ...elementReadings(named),
     ...ownCalls(named),
     filter: (filter) => makeLocator(binding, extend(chain, filterSteps(filter, lenient), `filter(${show(filter)})`)),
+    or: combine("or"),
+    and: combine("and"),
+    visible: () => locator.filter({ visible: true }),
+    describe: (name) => makeLocator(binding, { steps: chain.steps, name: expectString("name", name) }),
     contentFrame: () => makeFrameLocator(binding, chain),
     all: async () => Array.from({ length: await locator.count() }, (_, index) => locator.nth(index)),
     dragTo: async (to, options = {}) =>
@@ -241,5 +293,8 @@ function makeLocator(binding: Binding, chain: SelectorChain): Locator {
         options,
       )),
   };
-  return withAdvice("locator", Object.defineProperty(locator, CHAIN, { value: chain }));
+  return withAdvice(
+    "locator",
+    Object.defineProperties(locator, { [NAMED]: { value: named }, toString: { value: () => chain.name } }),
+  );
 }

@@ -3,9 +3,11 @@ import type { TimeoutOptions } from "../../cdp/operation.js";
 import { expectOneOf, expectString, isObject } from "../../core.js";
 import * as emulation from "../../engine/emulation.js";
 import { temporaryFolder, writePrivately } from "../../engine/files.js";
-import { hasFailed, requestOf } from "../../engine/history/exchanges.js";
+import { hasFailed } from "../../engine/history/exchanges.js";
+import { requestOf } from "../../engine/history/requests.js";
 import { toHar } from "../../engine/history/har.js";
 import * as history from "../../engine/history/history.js";
+import { grantInPage } from "../../engine/permissions.js";
 import type { RouteAnswer, RouteHandler, UrlMatch } from "../../engine/routes.js";
 import { functionSource, literal } from "../../engine/source.js";
 import { urlMatcher } from "../../engine/url-match.js";
@@ -59,13 +61,17 @@ export function historyCalls(binding: Binding) {
         const wanted = all.filter(
           (exchange) => hasUrl(exchange.sent.request.url) && (failed === undefined || hasFailed(exchange) === failed),
         );
-        return wanted.map((exchange) => requestOf(exchange, readingOf(binding, page, Boolean(options.secrets))));
+        for (const exchange of wanted) await history.completePostData(page, exchange, operation);
+        // What is on record is told at once, also of a request that never ends.
+        const reading = { ...readingOf(binding, page, Boolean(options.secrets)), awaiting: undefined };
+        return wanted.map((exchange) => requestOf(exchange, reading));
       }),
     /** Returns the file's path. */
     har: (options: HistoryOptions & SecretOptions & { path?: string; bodies?: boolean } = {}) =>
       enter(binding, "passive", options, async (page, operation) => {
         const path = expectString("path", options.path ?? `${temporaryFolder("har")}/page.har`);
         const exchanges = await history.exchanges(page, Boolean(options.all), operation);
+        for (const exchange of exchanges) await history.completePostData(page, exchange, operation);
         return writePrivately(
           path,
           JSON.stringify(
@@ -98,8 +104,10 @@ export function settingCalls(binding: Binding) {
       ),
     setExtraHTTPHeaders: (headers: Record<string, string>) =>
       enter(binding, "call", {}, (page, operation) => emulation.setExtraHTTPHeaders(page, headers, operation)),
-    route: (url: UrlMatch, answer: RouteAnswer) =>
-      enter(binding, "call", {}, (page, operation) => page.routes.add(url, answer, operation)),
+    route: (url: UrlMatch, answer: RouteAnswer, options: { times?: number } = {}) =>
+      enter(binding, "call", {}, (page, operation) => page.routes.add(url, answer, options.times, operation)),
+    grantPermissions: (permissions: string[], options: { origin?: string } = {}) =>
+      enter(binding, "call", {}, (page, operation) => grantInPage(page, permissions, options.origin, operation)),
     unroute: (url?: UrlMatch, handler?: RouteHandler) =>
       enter(binding, "call", {}, (page, operation) => page.routes.remove(url, handler, operation)),
   };

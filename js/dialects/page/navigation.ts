@@ -13,6 +13,7 @@ import {
 import type { Page } from "../../engine/page.js";
 import { observe } from "../../engine/receipts.js";
 import { place } from "../../report/phrases.js";
+import { adviceOf } from "../../advice.js";
 import { type Binding, enter } from "../binding.js";
 import { type Receipt, receiptOf } from "./acting.js";
 import { settleWait } from "./waits.js";
@@ -40,7 +41,9 @@ const STARTED_DOWNLOAD =
 
 /** Programs compare the whole result, so a status that is no surprise is read and printed, but not listed. */
 function withStatus(landing: Landing, status: number | undefined): Landing {
-  if (status === undefined || status >= 400) return status === undefined ? landing : { ...landing, status };
+  const ok = () => status === undefined || (status >= 200 && status < 300);
+  Object.defineProperties(landing, { ...adviceOf("response of goto"), ok: { value: ok } });
+  if (status === undefined || status >= 400) return status === undefined ? landing : Object.assign(landing, { status });
   const whole = () => ({ ...landing, status });
   return Object.defineProperties(landing, {
     status: { value: status },

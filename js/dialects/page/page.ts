@@ -3,9 +3,10 @@ import { TimeoutError } from "../../cdp/errors.js";
 import type { TimeoutOptions } from "../../cdp/operation.js";
 import type { Method, Result } from "../../cdp/session.js";
 import { type CdpEvent, type EventFilter, expectString } from "../../core.js";
+import { type ApiRequest, requestAsPage } from "../../engine/api-requests.js";
 import { type Fetched, FetchError, fetchInPage } from "../../engine/fetch.js";
 import { makeParent } from "../../engine/files.js";
-import { withAdvice } from "../advice.js";
+import { withAdvice } from "../../advice.js";
 import { type Binding, enter } from "../binding.js";
 import { eventCalls } from "./events.js";
 import { keyboardCalls, mouseCalls } from "./input.js";
@@ -36,6 +37,7 @@ export interface PageApi
     ReturnType<typeof tabCalls> {
   keyboard: ReturnType<typeof keyboardCalls>;
   mouse: ReturnType<typeof mouseCalls>;
+  request: ReturnType<typeof requestCalls>;
 }
 
 const FETCH_MS = 20_000;
@@ -93,6 +95,22 @@ function tabCalls(binding: Binding) {
   };
 }
 
+function requestCalls(binding: Binding) {
+  const by =
+    (method?: string) =>
+    (url: string, options: ApiRequest & TimeoutOptions = {}) =>
+      enter(binding, "call", options, (page, operation) => requestAsPage(page, url, { method, ...options }, operation));
+  return withAdvice("page.request", {
+    fetch: by(),
+    get: by("GET"),
+    head: by("HEAD"),
+    post: by("POST"),
+    put: by("PUT"),
+    patch: by("PATCH"),
+    delete: by("DELETE"),
+  });
+}
+
 export function pageApi(binding: Binding): PageApi {
   return withAdvice("page", {
     ...finders(binding),
@@ -106,5 +124,6 @@ export function pageApi(binding: Binding): PageApi {
     ...tabCalls(binding),
     keyboard: keyboardCalls(binding),
     mouse: mouseCalls(binding),
+    request: requestCalls(binding),
   });
 }

@@ -7,7 +7,7 @@ import { look, type LookOptions } from "../../engine/look.js";
 import type { Page } from "../../engine/page.js";
 import { type PdfOptions, printToPdf } from "../../engine/pdf.js";
 import { type Recording, type ScreencastOptions, startRecording } from "../../engine/screencast.js";
-import { capture, type ScreenshotOptions } from "../../engine/screenshot.js";
+import { capture } from "../../engine/screenshot.js";
 import { type SettleOptions, warnIfEarly } from "../../engine/settling.js";
 import { markdown } from "../../engine/markdown.js";
 import { snapshot } from "../../engine/snapshot.js";
@@ -15,6 +15,7 @@ import { runAlone } from "../../engine/world.js";
 import type { SnapshotOptions, SnapshotRef } from "../../host/types.js";
 import { info, type PageInfo } from "../../injected/page.js";
 import { type Binding, enter, enterSettled } from "../binding.js";
+import { type ScreenshotOptions, withMaskChains } from "./locator.js";
 import type { PageCode } from "./waits.js";
 
 export type Info = (PageInfo & { dialog?: undefined }) | (Partial<PageInfo> & { dialog: Dialog });
@@ -86,7 +87,7 @@ export function readingCalls(binding: Binding) {
       enterSettled(binding, "call", options, (page, operation) => markdown(page, options.maxTokens, operation)),
     screenshot: (options: ScreenshotOptions & SettleOptions = {}) =>
       enterSettled(binding, "call", options, (page, operation) =>
-        page.once(operation, () => capture(page, options, operation)),
+        page.once(operation, () => capture(page, withMaskChains(options), operation)),
       ),
     pdf: (options: PdfOptions & TimeoutOptions = {}) =>
       enter(binding, "navigation", options, (page, operation) => printToPdf(page, options, operation)),

@@ -1,5 +1,6 @@
 // `page.click(selector)` and its like.
 import type { TimeoutOptions } from "../../cdp/operation.js";
+import { isObject } from "../../core.js";
 import { pointOn } from "../../engine/locator/pointer-actions.js";
 import { chainOf } from "../../engine/locator/selector.js";
 import type { Binding } from "../binding.js";
@@ -12,6 +13,10 @@ export type SelectorCalls = {
   [Name in keyof Calls]: (selector: string, ...args: Parameters<Calls[Name]>) => ReturnType<Calls[Name]>;
 };
 
+function isStrict(argument: unknown): boolean {
+  return isObject(argument) && argument.strict === true;
+}
+
 export function selectorCalls(binding: Binding) {
   const { lenient } = binding.style;
   const name = (selector: string): Named => ({ binding, chain: chainOf(selector, lenient), lenient });
@@ -19,7 +24,11 @@ export function selectorCalls(binding: Binding) {
   const withSelector =
     (method: string) =>
     async (selector: string, ...args: unknown[]): Promise<unknown> =>
-      Reflect.apply(callsOn(name(selector))[method as keyof Calls], undefined, args);
+      Reflect.apply(
+        callsOn({ ...name(selector), lenient: lenient && !args.some(isStrict) })[method as keyof Calls],
+        undefined,
+        args,
+      );
   const methods = Object.keys(callsOn(name("*")));
   return {
     ...(Object.fromEntries(methods.map((method) => [method, withSelector(method)])) as SelectorCalls),

@@ -14,7 +14,9 @@ import {
 import type { Driver } from "../../engine/driver.js";
 import { writePrivately } from "../../engine/files.js";
 import { type NameOrId, pickSpace } from "../../engine/spaces.js";
-import { type CookieFilter, type NewCookie, readState, Storage, type StorageState } from "../../engine/storage.js";
+import type { CookieFilter, NewCookie } from "../../engine/storage/cookies.js";
+import { readState, type StorageState } from "../../engine/storage/state-file.js";
+import { Storage, type Stores } from "../../engine/storage/storage.js";
 import type { PageRecord } from "../../host/protocol.js";
 import type { Profile, TaskSpace as SpaceRecord } from "../../host/types.js";
 import { instrument } from "../../sdk/wrap.js";
@@ -122,9 +124,12 @@ function storageCalls(driver: Driver, { id }: SpaceRecord) {
     cookies: async (urls: string | string[] = []) => storage().cookies([urls].flat(), driver.browser.usualOperation()),
     addCookies: async (cookies: NewCookie[]) => storage().addCookies(cookies, driver.browser.usualOperation()),
     clearCookies: async (filter: CookieFilter = {}) => storage().clearCookies(filter, driver.browser.usualOperation()),
-    async storageState(options: { path?: string } = {}): Promise<StorageState> {
+    grantPermissions: async (names: string[], options: { origin?: string } = {}) =>
+      storage().grant(names, options.origin, driver.browser.usualOperation()),
+    clearPermissions: async () => storage().clearPermissions(driver.browser.usualOperation()),
+    async storageState(options: Stores & { path?: string } = {}): Promise<StorageState> {
       expectOptions("options", options);
-      const state = await storage().state(driver.browser.usualOperation());
+      const state = await storage().state(options, driver.browser.usualOperation());
       if (options.path !== undefined)
         writePrivately(expectString("path", options.path), JSON.stringify(state, null, 2));
       return state;

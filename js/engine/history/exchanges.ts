@@ -1,7 +1,7 @@
-// Puts the browser's network events together into requests, and gives them Playwright's methods.
+// Puts the browser's network events together into requests.
 import type { Protocol } from "../../cdp/protocol.js";
 import type { Event } from "../../cdp/session.js";
-import { printingAs } from "../printing.js";
+import { isSocketEvent, type SocketEvent, SocketLog, type SocketMessage } from "./sockets.js";
 
 export const ENDINGS = ["Network.loadingFinished", "Network.loadingFailed"] as const;
 export const EXCHANGE_EVENTS = ["Network.requestWillBeSent", "Network.responseReceived", ...ENDINGS] as const;
@@ -10,6 +10,8 @@ export type ExchangeEvent = Event<
 >;
 export type Stage = "request" | "response" | "requestfailed" | "requestfinished";
 
+/** How a text ends that was too long for the history. */
+export const CUT = /… \[(\d+) more bytes\]$/;
 export const HIDDEN = "[hidden]";
 const SECRET_HEADER = /^((set-)?cookie2?|(proxy-)?authorization|x-[\w-]*(api-?key|token|auth[\w-]*))$/;
 
@@ -19,8 +21,13 @@ export interface Exchange {
     request: Partial<Protocol.Network.Request>;
   };
   response?: Protocol.Network.Response;
-  ending?: Protocol.Network.LoadingFinishedEvent | Protocol.Network.LoadingFailedEvent;
+  /** The hub adds `dataLength`, the size of the body after decompression. */
+  ending?: (Protocol.Network.LoadingFinishedEvent & { dataLength?: number }) | Protocol.Network.LoadingFailedEvent;
   isRedirect?: boolean;
+  redirectedFrom?: Exchange;
+  redirectedTo?: Exchange;
+  /** For a WebSocket. */
+  messages?: SocketMessage[];
   /** As they went over the wire, with the cookies. */
   wireRequestHeaders?: Protocol.Network.Headers;
   wireResponseHeaders?: Protocol.Network.Headers;
@@ -28,6 +35,8 @@ export interface Exchange {
 
 export interface Reading {
   body(exchange: Exchange): Promise<Buffer>;
+  /** Resolves once a request that is still out has its response, or with `ending`, has ended. */
+  awaiting?(exchange: Exchange, part: "response" | "ending"): Promise<void>;
   showsSecrets: boolean;
 }
 
@@ -35,18 +44,22 @@ export class ExchangeLog {
   readonly #open = new Map<string, Exchange>();
   readonly #tell: (stage: Stage, exchange: Exchange) => void;
 
-  constructor(tell: (stage: Stage, exchange: Exchange) => void) {
+  constructor(tell: (stage: Stage, exchange: Exchange) => void, begun?: Exchange) {
     this.#tell = tell;
+    if (begun) this.#open.set(begun.sent.requestId, begun);
   }
 
   follow({ method, params }: ExchangeEvent): void {
     const { requestId } = params;
     const exchange = this.#open.get(requestId);
     if (method === "Network.requestWillBeSent") {
-      if (exchange && params.redirectResponse)
-        this.#tell("response", Object.assign(exchange, { response: params.redirectResponse, isRedirect: true }));
-      this.#open.set(requestId, { sent: params });
-      this.#tell("request", this.#open.get(requestId) as Exchange);
+      const begun: Exchange = { sent: params, redirectedFrom: params.redirectResponse && exchange };
+      if (exchange && params.redirectResponse) {
+        Object.assign(exchange, { response: params.redirectResponse, isRedirect: true, redirectedTo: begun });
+        this.#tell("response", exchange);
+      }
+      this.#open.set(requestId, begun);
+      this.#tell("request", begun);
     } else if (method === "Network.responseReceived") {
       // Its request may have begun before anybody listened.
       const answered = exchange ?? {
@@ -71,12 +84,17 @@ export class ExchangeLog {
 }
 
 /** The exchanges among recorded events, in the order in which they began. */
-export function exchangesIn(events: ExchangeEvent[]): Exchange[] {
+export function exchangesIn(events: (ExchangeEvent | SocketEvent)[]): Exchange[] {
   const all = new Set<Exchange>();
   const log = new ExchangeLog((_, exchange) => all.add(exchange));
   const wire = new Map<string, Protocol.Network.Headers[]>();
+  const sockets = new SocketLog((exchange) => all.add(exchange));
   for (const event of events) {
-    if (event.method !== "Network.requestWillBeSentExtraInfo" && event.method !== "Network.responseReceivedExtraInfo")
+    if (isSocketEvent(event)) sockets.follow(event);
+    else if (
+      event.method !== "Network.requestWillBeSentExtraInfo" &&
+      event.method !== "Network.responseReceivedExtraInfo"
+    )
       log.follow(event);
     else
       wire.set(event.method + event.params.requestId, [
@@ -113,82 +131,4 @@ export function hasFailed(exchange: Exchange): boolean {
 /** Without the password that it may carry, and without the bulk of a `data:` URL. */
 export function shownUrl(url = ""): string {
   return url.startsWith("data:") && url.length > 60 ? `${url.slice(0, 60)}…` : url.replace(/^(\w+:\/\/)[^/?#]*@/, "$1");
-}
-
-/** What a request and its response have in common. */
-function headerMethods(
-  given: Protocol.Network.Headers | undefined,
-  wire: Protocol.Network.Headers | undefined,
-  showsSecrets: boolean,
-) {
-  return {
-    headers: () => headersOf(showsSecrets ? (wire ?? given) : given, showsSecrets),
-    /** With cookies and credentials. */
-    allHeaders: async () => headersOf(wire ?? given),
-    headerValue: async (name: string): Promise<string | null> => headersOf(wire ?? given)[name.toLowerCase()] ?? null,
-  };
-}
-
-export interface Request extends ReturnType<typeof headerMethods> {
-  url(): string;
-  method(): string;
-  resourceType(): string;
-  isNavigationRequest(): boolean;
-  postData(): string | null;
-  postDataJSON(): unknown;
-  failure(): { errorText: string } | null;
-  response(): Promise<Response | null>;
-}
-
-export interface Response extends ReturnType<typeof headerMethods> {
-  url(): string;
-  status(): number;
-  statusText(): string;
-  ok(): boolean;
-  request(): Request;
-  body(): Promise<Buffer>;
-  text(): Promise<string>;
-  json<T>(): Promise<T>;
-}
-
-export function requestOf(exchange: Exchange, reading: Reading): Request {
-  const { request, type = "Other" } = exchange.sent;
-  const postData = () => request.postData ?? null;
-  const isForm = () => headersOf(request.headers)["content-type"]?.includes("x-www-form-urlencoded");
-  const methods: Request = {
-    ...headerMethods(request.headers, exchange.wireRequestHeaders, reading.showsSecrets),
-    url: () => request.url ?? "",
-    method: () => request.method ?? "GET",
-    resourceType: () => type.toLowerCase(),
-    isNavigationRequest: () => type === "Document",
-    postData,
-    postDataJSON: () =>
-      isForm() ? Object.fromEntries(new URLSearchParams(postData() ?? "")) : JSON.parse(postData() ?? "null"),
-    failure: () => (failureOf(exchange) === undefined ? null : { errorText: failureOf(exchange) as string }),
-    response: async () => (exchange.response ? responseOf(exchange, reading) : null),
-  };
-  return printingAs(methods, () => ({
-    method: methods.method(),
-    url: shownUrl(request.url),
-    type: type.toLowerCase(),
-    status: exchange.response?.status,
-    failure: failureOf(exchange),
-  }));
-}
-
-export function responseOf(exchange: Exchange, reading: Reading): Response {
-  const { url, status, statusText, headers } = exchange.response as Protocol.Network.Response;
-  const text = async () => new TextDecoder().decode(await reading.body(exchange));
-  const methods: Response = {
-    ...headerMethods(headers, exchange.wireResponseHeaders, reading.showsSecrets),
-    url: () => url,
-    status: () => status,
-    statusText: () => statusText,
-    ok: () => status >= 200 && status < 300,
-    request: () => requestOf(exchange, reading),
-    body: () => reading.body(exchange),
-    text,
-    json: async () => JSON.parse(await text()),
-  };
-  return printingAs(methods, () => ({ url: shownUrl(url), status }));
 }

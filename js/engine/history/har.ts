@@ -1,7 +1,7 @@
 // Writes requests as HAR 1.2: http://www.softwareishard.com/blog/har-12-spec/
 import type { Protocol } from "../../cdp/protocol.js";
 import { addon } from "../../core.js";
-import { type Exchange, failureOf, headersOf, HIDDEN, type Reading, shownUrl } from "./exchanges.js";
+import { CUT, type Exchange, failureOf, headersOf, HIDDEN, type Reading, shownUrl } from "./exchanges.js";
 
 const TEXT_TYPES = /^text\/|json|xml|javascript|urlencoded/;
 const SECRET_FIELD = /pass(word|wd|code)?|secret|token/i;
@@ -9,7 +9,10 @@ const SECRET_FIELD = /pass(word|wd|code)?|secret|token/i;
 export async function toHar(exchanges: Exchange[], reading: Reading, withBodies: boolean): Promise<object> {
   const entries = [];
   for (const exchange of exchanges.filter(({ sent }) => !/^(data|blob):/.test(sent.request.url ?? ""))) {
-    const body = withBodies && exchange.ending ? await reading.body(exchange).catch(() => undefined) : undefined;
+    const body =
+      withBodies && exchange.ending && !exchange.messages
+        ? await reading.body(exchange).catch(() => undefined)
+        : undefined;
     entries.push(entryOf(exchange, reading.showsSecrets, body));
   }
   return { log: { version: "1.2", creator: { name: "ego-native", version: addon().version() }, entries } };
@@ -53,7 +56,7 @@ function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer | undef
           ? undefined
           : { mimeType: asked["content-type"] ?? "", text: showsSecrets ? postData : withoutPasswords(postData) },
       headersSize: -1,
-      bodySize: Buffer.byteLength(postData ?? ""),
+      bodySize: Number(asked["content-length"] ?? sizeOf(postData ?? "")),
     },
     response: {
       status: response?.status ?? 0,
@@ -61,7 +64,11 @@ function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer | undef
       httpVersion,
       cookies: cookies(answered["set-cookie"]?.split("\n")),
       headers: listed(answered),
-      content: { size: body?.length ?? Math.max(size, 0), mimeType, ...text },
+      content: {
+        size: body?.length ?? (ending && "dataLength" in ending ? ending.dataLength : undefined) ?? Math.max(size, 0),
+        mimeType,
+        ...text,
+      },
       redirectURL: answered.location ?? "",
       headersSize: -1,
       bodySize: size,
@@ -69,7 +76,12 @@ function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer | undef
     },
     cache: {},
     timings,
+    ...(exchange.messages && { _resourceType: "websocket", _webSocketMessages: exchange.messages }),
   };
+}
+
+function sizeOf(text: string): number {
+  return Buffer.byteLength(text.replace(CUT, "")) + Number(CUT.exec(text)?.[1] ?? 0);
 }
 
 /** In a form or in JSON, by the field's name. */

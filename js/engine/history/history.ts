@@ -1,9 +1,10 @@
 // Reads what the hub has recorded of a tab, in this command or an earlier one.
 import type { Operation } from "../../cdp/operation.js";
-import type { Event } from "../../cdp/session.js";
+import { type Event, unlessRefused } from "../../cdp/session.js";
 import { notify, printable } from "../../core.js";
+import type { Topic } from "../../host/protocol.js";
 import type { Page } from "../page.js";
-import { type Exchange, type ExchangeEvent, exchangesIn, failureOf, hasFailed, shownUrl } from "./exchanges.js";
+import { CUT, type Exchange, type ExchangeEvent, exchangesIn, failureOf, hasFailed, shownUrl } from "./exchanges.js";
 import {
   type ConsoleMessage,
   consoleMessageOf,
@@ -12,27 +13,24 @@ import {
   pageErrorOf,
   placeOf,
 } from "./messages.js";
+import type { SocketEvent } from "./sockets.js";
 
-type Recorded = ExchangeEvent | Event<"Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded">;
+type Recorded =
+  ExchangeEvent | SocketEvent | Event<"Runtime.consoleAPICalled" | "Runtime.exceptionThrown" | "Log.entryAdded">;
 
 const LONGEST_PROBLEM = 200;
 const MOST_PROBLEMS = 30;
 /** The browser's console says the same of each failed request as the request does. */
 const SAID_BY_REQUEST = /^(Failed to load resource|Access to .* blocked by CORS policy)/;
 
-async function read(page: Page, topics: ("console" | "errors" | "network")[], all: boolean, operation: Operation) {
+async function read(page: Page, topics: Topic[], all: boolean, operation: Operation) {
   const { dropped, events } = await operation.race(
     page.browser.needHub("a tab's history").ask("history", { target: page.targetId, topics, all }),
   );
   return { dropped, events: events as Recorded[] };
 }
 
-async function readTelling(
-  page: Page,
-  topics: ("console" | "errors" | "network")[],
-  all: boolean,
-  operation: Operation,
-): Promise<Recorded[]> {
+async function readTelling(page: Page, topics: Topic[], all: boolean, operation: Operation): Promise<Recorded[]> {
   const { dropped, events } = await read(page, topics, all, operation);
   if (dropped > 0) notify(`this tab's history is full: its ${dropped} oldest entries were dropped`);
   return events;
@@ -54,7 +52,9 @@ function errorsIn(events: Recorded[]): PageError[] {
 }
 
 function requestsIn(events: Recorded[]): Exchange[] {
-  return exchangesIn(events.filter((event): event is ExchangeEvent => event.method.startsWith("Network.")));
+  return exchangesIn(
+    events.filter((event): event is ExchangeEvent | SocketEvent => event.method.startsWith("Network.")),
+  );
 }
 
 export async function consoleMessages(page: Page, all: boolean, operation: Operation): Promise<ConsoleMessage[]> {
@@ -68,7 +68,7 @@ export async function pageErrors(page: Page, all: boolean, operation: Operation)
 }
 
 export async function exchanges(page: Page, all: boolean, operation: Operation): Promise<Exchange[]> {
-  return requestsIn(await readTelling(page, ["network"], all, operation)).filter(isPagesOwn);
+  return requestsIn(await readTelling(page, ["network", "frames"], all, operation)).filter(isPagesOwn);
 }
 
 /** The browser asks for this by itself, and most sites have none. */
@@ -130,4 +130,16 @@ function labelled(text: string): string {
   return text.startsWith("Mixed Content")
     ? text.replace(/The page at '[^']*' was loaded over HTTPS, but /, "").replace(/\. This[^]*/, "")
     : `console.error: ${text}`;
+}
+
+/** Gives a request its whole body, which the history cuts and the browser's event may lack. */
+export async function completePostData(page: Page, { sent }: Exchange, operation: Operation): Promise<void> {
+  const { request, requestId } = sent;
+  if (!request.hasPostData || (request.postData !== undefined && !CUT.test(request.postData))) return;
+  const whole = await page.session.send("Network.getRequestPostData", { requestId }, operation).catch(unlessRefused);
+  if (whole)
+    Object.assign(request, {
+      postData: whole.base64Encoded ? Buffer.from(whole.postData, "base64").toString() : whole.postData,
+      postDataEntries: undefined,
+    });
 }

@@ -10,24 +10,21 @@ export interface Key {
   shifted?: Key;
 }
 
-const NAMED = {
-  Backspace: 8, Tab: 9, Pause: 19, CapsLock: 20, Escape: 27, PageUp: 33, PageDown: 34, End: 35, Home: 36,
-  ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40, PrintScreen: 44, Insert: 45, Delete: 46,
-  ContextMenu: 93, NumLock: 144, ScrollLock: 145,
-}; // prettier-ignore
-const MODIFIERS = { Shift: 16, Control: 17, Alt: 18, Meta: 91 };
-const PUNCTUATION = {
-  Semicolon: [186, ";:"], Equal: [187, "=+"], Comma: [188, ",<"], Minus: [189, "-_"], Period: [190, ".>"],
-  Slash: [191, "/?"], Backquote: [192, "`~"], BracketLeft: [219, "[{"], Backslash: [220, "\\|"],
-  BracketRight: [221, "]}"], Quote: [222, "'\""],
-} as const; // prettier-ignore
-const NUMPAD = {
-  Multiply: [106, "*"],
-  Add: [107, "+"],
-  Subtract: [109, "-"],
-  Decimal: [110, "."],
-  Divide: [111, "/"],
-} as const;
+interface Listed {
+  key: string;
+  keyCode: number;
+  /** For a key that a keyboard has twice. */
+  keyCodeWithoutLocation?: number;
+  shiftKey?: string;
+  shiftKeyCode?: number;
+  text?: string;
+  location?: number;
+}
+
+/** By code. The build takes them from Playwright: see scripts/lists.mjs. */
+declare const KEYS_JSON: string;
+
+const NUMBER_PAD = 3;
 
 let keys: Map<string, Key> | undefined;
 
@@ -43,33 +40,23 @@ export function keyNamed(name: string): Key | undefined {
 function layOut(): Map<string, Key> {
   const all = new Map<string, Key>();
   const add = (key: Key, ...names: string[]) => names.forEach((name) => all.set(name, key));
-  const addPair = (code: string, keyCode: number, [plain = "", upper = ""]: string) => {
-    const shifted = { key: upper, code, keyCode, text: upper };
-    add(shifted, upper);
-    add({ key: plain, code, keyCode, text: plain, shifted }, plain, code);
-  };
-  const addToPad = (name: string, keyCode: number, text: string) =>
-    add({ key: text, code: `Numpad${name}`, keyCode, text, location: 3 }, `Numpad${name}`);
-
-  for (const [name, keyCode] of Object.entries(NAMED)) add({ key: name, code: name, keyCode }, name);
-  for (let n = 1; n <= 12; n++) add({ key: `F${n}`, code: `F${n}`, keyCode: 111 + n }, `F${n}`);
-  for (const [key, keyCode] of Object.entries(MODIFIERS)) {
-    add({ key, code: `${key}Left`, keyCode, location: 1 }, key, `${key}Left`);
-    add({ key, code: `${key}Right`, keyCode, location: 2 }, `${key}Right`);
+  for (const [code, listed] of Object.entries(JSON.parse(KEYS_JSON) as Record<string, Listed>)) {
+    const { shiftKey, shiftKeyCode, location, text } = listed;
+    const keyOf = (key: string, keyCode: number): Key => ({
+      key,
+      code,
+      keyCode,
+      location,
+      text: key.length === 1 ? key : text,
+    });
+    const plain = keyOf(listed.key, listed.keyCodeWithoutLocation ?? listed.keyCode);
+    const shifted = shiftKey === undefined ? undefined : keyOf(shiftKey, shiftKeyCode ?? plain.keyCode);
+    // The number pad has Num Lock on.
+    if (location === NUMBER_PAD) add(shifted ?? plain, code);
+    else add({ ...plain, shifted }, code, ...(all.has(plain.key) ? [] : [plain.key]));
+    if (shifted && location !== NUMBER_PAD) add(shifted, shifted.key);
   }
-  for (let keyCode = 65; keyCode <= 90; keyCode++) {
-    const letter = String.fromCharCode(keyCode);
-    addPair(`Key${letter}`, keyCode, letter.toLowerCase() + letter);
-  }
-  for (let digit = 0; digit <= 9; digit++) {
-    addPair(`Digit${digit}`, 48 + digit, `${digit}${")!@#$%^&*("[digit]}`);
-    addToPad(String(digit), 96 + digit, String(digit));
-  }
-  for (const [code, [keyCode, pair]] of Object.entries(PUNCTUATION)) addPair(code, keyCode, pair);
-  for (const [name, [keyCode, text]] of Object.entries(NUMPAD)) addToPad(name, keyCode, text);
-  add({ key: " ", code: "Space", keyCode: 32, text: " " }, " ", "Space");
-  add({ key: "Enter", code: "Enter", keyCode: 13, text: "\r" }, "Enter", "\n", "\r");
-  add({ key: "Enter", code: "NumpadEnter", keyCode: 13, text: "\r", location: 3 }, "NumpadEnter");
+  add(all.get("Enter") as Key, "\n", "\r");
   add(all.get(process.platform === "darwin" ? "Meta" : "Control") as Key, "ControlOrMeta");
   return all;
 }

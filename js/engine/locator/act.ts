@@ -3,7 +3,7 @@ import { TimeoutError } from "../../cdp/errors.js";
 import type { Operation } from "../../cdp/operation.js";
 import { printable } from "../../core.js";
 import type { Readings } from "../../injected/library.js";
-import type { Attempt, Needs, Obstacle, Point, Verdict } from "../../injected/types.js";
+import type { Attempt, Box, Needs, Obstacle, Point, Verdict } from "../../injected/types.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
 import { coverHint, nearestMatches } from "./hints.js";
@@ -170,4 +170,13 @@ export async function toTopPage({ frame }: World, points: Point[], operation: Op
   return owner
     ? toTopPage(owner.world, await owner.world.call(operation, "outOfFrame", owner.serial, points), operation)
     : points;
+}
+
+/** In the top page's viewport. */
+export async function measure({ world, serial }: Element, operation: Operation): Promise<Verdict<Box | null>> {
+  const verdict = await world.call(operation, "corners", serial);
+  if (!("value" in verdict)) return verdict;
+  if (!verdict.value) return { value: null };
+  const [start, end] = (await toTopPage(world, verdict.value, operation)) as [Point, Point];
+  return { value: { ...start, width: end.x - start.x, height: end.y - start.y } };
 }

@@ -52,6 +52,13 @@ export async function focus(subject: Subject): Promise<void> {
   );
 }
 
+export async function selectText(subject: Subject): Promise<void> {
+  const check = whenUsable(subject, { force: true }, () => passOn(null));
+  await act(subject, "select the text of", check, async (_, { world, serial }) =>
+    passOn(await world.call(subject.operation, "selectAll", serial)),
+  );
+}
+
 export async function fill(subject: Subject, value: string, options: FillOptions): Promise<void> {
   const { page, operation, lenient, chain } = subject;
   const clearFirst = options.clearFirst !== false;

@@ -15,9 +15,11 @@ export interface PointerOptions extends GestureOptions {
   modifiers?: string[];
   /** Do not wait for the element to be enabled, still and uncovered. */
   force?: boolean;
+  /** Only waits until it could be done. */
+  trial?: boolean;
 }
-export type ClickOptions = PointerOptions & ButtonOptions;
-export type DragOptions = ClickOptions & { sourcePosition?: Point; targetPosition?: Point; steps?: number };
+export type ClickOptions = PointerOptions & ButtonOptions & { steps?: number };
+export type DragOptions = ClickOptions & { sourcePosition?: Point; targetPosition?: Point };
 
 /** A framework may take this long to show the new state of a checkbox. */
 const CHECKING_MS = 1000;
@@ -56,15 +58,23 @@ export async function press(
   options: ClickOptions,
 ): Promise<Attempt<void>> {
   const { page, operation } = subject;
-  const work = withModifiers(subject, options, (bounded) => page.mouse.click(point, options, bounded));
+  const work = withModifiers(subject, options, async (bounded) => {
+    if (options.steps !== undefined) await page.mouse.move(point, options.steps, bounded);
+    await page.mouse.click(point, options, bounded);
+  });
   const miss = await gesture(page, operation, { ...options, world }, work, (bounded) =>
     world.call(bounded, "endGuard"),
   );
   return miss ? { waiting: miss } : { value: undefined };
 }
 
+async function tryOut(subject: Subject, verb: string, options: PointerOptions, more: Needs = {}): Promise<void> {
+  await act(subject, verb, actionable(needsOf(options, more)), passOn);
+}
+
 export function click(subject: Subject, options: ClickOptions): Promise<void> {
   checkButtonOptions(options);
+  if (options.trial) return tryOut(subject, "click", options, { enabled: true });
   const needs = needsOf(options, { enabled: true, guard: true });
   return act(
     subject,
@@ -76,6 +86,7 @@ export function click(subject: Subject, options: ClickOptions): Promise<void> {
 }
 
 export function hover(subject: Subject, options: PointerOptions): Promise<void> {
+  if (options.trial) return tryOut(subject, "hover over", options);
   const { page, operation } = subject;
   const move = (point: Point, { world }: Element) =>
     gesture(
@@ -97,9 +108,10 @@ export function setChecked(subject: Subject, wanted: boolean, options: PointerOp
     if (state.value === wanted) return { value: null };
     const { world } = element;
     const serial = options.position ? element.serial : await world.call(operation, "togglerOf", element.serial);
-    return actionablePoint({ world, serial }, needsOf(options, { enabled: true, guard: true }), operation);
+    return actionablePoint({ world, serial }, needsOf(options, { enabled: true, guard: !options.trial }), operation);
   };
   return act(subject, verb, check, async (point, element) => {
+    if (options.trial) return passOn(undefined);
     const outcome = point ? await press(subject, point, element, options) : { value: undefined };
     if (!point || "waiting" in outcome || subject.page.dialog || (await reachesState(element, wanted))) return outcome;
     throw refuse(verb, subject, "a click did not change its state");
@@ -131,6 +143,7 @@ export async function dragTo(source: Subject, destination: Subject, options: Dra
   // A missing destination must not leave the button down on the source.
   await pointOn(destination, "drag to", { force, position: targetPosition });
   const from = await pointOn(source, "drag", { force, position: sourcePosition });
+  if (options.trial) return;
   const drag = (bounded: Operation) =>
     page.mouse.holding(from, options, bounded, async () => {
       // The drag has to begin before the destination is scrolled into view.

@@ -1,11 +1,11 @@
 import type { Operation } from "../../cdp/operation.js";
 import type { Readings } from "../../injected/library.js";
-import type { Attempt, Box, Point, Verdict } from "../../injected/types.js";
+import type { Attempt, Box } from "../../injected/types.js";
 import { callOn, evaluateIn } from "../evaluate.js";
 import { capture, type ScreenshotOptions } from "../screenshot.js";
 import { functionSource, literal } from "../source.js";
 import type { Element } from "../world.js";
-import { act, actionablePoint, type Check, expectAtMostOne, passOn, readAll, type Subject, toTopPage } from "./act.js";
+import { act, actionablePoint, type Check, expectAtMostOne, measure, passOn, readAll, type Subject } from "./act.js";
 import { resolve } from "./resolve.js";
 
 export const ELEMENT_STATES = ["attached", "detached", "visible", "hidden"] as const;
@@ -125,15 +125,6 @@ function callWith(
   return callOn(session, ids[0] as string, call, ids.slice(1), operation).finally(() =>
     session.tell("Runtime.releaseObjectGroup", { objectGroup: group }),
   );
-}
-
-/** In the top page's viewport. */
-async function measure({ world, serial }: Element, operation: Operation): Promise<Verdict<Box | null>> {
-  const verdict = await world.call(operation, "corners", serial);
-  if (!("value" in verdict)) return verdict;
-  if (!verdict.value) return { value: null };
-  const [start, end] = (await toTopPage(world, verdict.value, operation)) as [Point, Point];
-  return { value: { ...start, width: end.x - start.x, height: end.y - start.y } };
 }
 
 export function boundingBox(subject: Subject): Promise<Box | null> {

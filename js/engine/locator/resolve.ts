@@ -1,7 +1,8 @@
 // Finds a selector chain's elements: in the top document, and only if it has none, in the frames.
 import { BusyFrameError, TimeoutError } from "../../cdp/errors.js";
 import type { Operation } from "../../cdp/operation.js";
-import type { Query } from "../../injected/types.js";
+import { notify, quote } from "../../core.js";
+import type { Found, Query } from "../../injected/types.js";
 import { BUSY, busyOrGone, type Frame, FRAME_TIMEOUT_MS } from "../frames.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
@@ -10,6 +11,8 @@ import type { Step } from "./selector.js";
 
 /** Node ids have 31 bits. */
 const LARGEST_NODE_ID = 2 ** 31 - 1;
+
+const warnedOf = new Set<string>();
 
 /** Elements of one document, or all of it. */
 interface Scope {
@@ -77,11 +80,25 @@ async function find(
       .catch(unlessLate);
   const found = await world.call(operation, "find", queries, serials);
   if ("invalid" in found) throw new SyntaxError(`Invalid selector: ${found.invalid}`);
+  if (found.inPlaywright) warnOfDifference(found.inPlaywright, found.serials.length);
   return { world, ...found };
 }
 
+function warnOfDifference({ text, count }: NonNullable<Found["inPlaywright"]>, ownCount: number): void {
+  if (warnedOf.has(text)) return;
+  warnedOf.add(text);
+  notify(
+    `the locator with ${quote(text)} matches ${ownCount} here and ${count} in Playwright, which takes a part of a text, in any case. ` +
+      "For that, pass { exact: false } or a RegExp with the flag i",
+  );
+}
+
 function needsShadowRoots(query: Query): boolean {
-  return query.kind === "role" || (query.kind === "has" && query.inner.some(needsShadowRoots));
+  return (
+    query.kind === "role" ||
+    (query.kind === "has" && query.inner.some(needsShadowRoots)) ||
+    ("left" in query && [...query.left, ...query.right].some(needsShadowRoots))
+  );
 }
 
 async function enterFrame(page: Page, owners: Element[], operation: Operation): Promise<Scope[]> {
