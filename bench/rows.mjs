@@ -105,6 +105,7 @@ export const BENCHMARKS = [
       ["`changes` after a click, of the whole", "changes", "%"],
       ["`maxTokens`, the worst miss", "worstMiss", "%"],
       ["Roles and names that agree with Chromium's", "agreement", "%"],
+      ["Refs that we name and Chromium does not, counted apart", "unnamed", "%"],
     ],
   },
   snapshot(36_000, "36,000"),

@@ -76,7 +76,7 @@ describeInBrowser("look", () => {
       "box.showModal()",
       `<ul>${items(300)}</ul><dialog id=box>Delete it? <button>Yes</button></dialog>`,
     );
-    expect(text).toContain("Delete it?\nbutton Yes @");
+    expect(text).toContain("Delete it? button Yes @");
     expect(text).not.toContain("Item");
   });
 

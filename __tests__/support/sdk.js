@@ -4,13 +4,14 @@ import { afterAll, beforeAll, beforeEach, onTestFinished, vi } from "vitest";
 import { useSite } from "./browser.js";
 
 /** Installs the SDK on a real browser, and gives each test a new space. `show` opens HTML. */
-export function useSdk(options) {
+export function useSdk(options, { spacePerTest = true } = {}) {
   const server = useSite();
   beforeAll(async () => {
     globalThis.ego = await launch(options);
     installEgoSdk(globalThis, { cliLog: console.log });
   });
   beforeEach(async () => {
+    if (!spacePerTest) return undefined;
     const { id } = await taskSpaces.new("test");
     page.setDefaultTimeout(30_000);
     return async () => {

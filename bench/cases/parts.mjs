@@ -15,7 +15,7 @@ const SENTENCES = [
 const [{ page, send, close }, site] = [await CLIENTS.native(), await openRealPages()];
 const compact = (options) => page.snapshot({ compact: true, ...options });
 const misses = [];
-const counts = { refs: 0, agreeing: 0 };
+const counts = { refs: 0, agreeing: 0, unnamed: 0 };
 
 async function tryBudgets() {
   for (const take of [compact, page.snapshot, page.markdown]) {
@@ -37,8 +37,9 @@ async function judgeRefs() {
     const node = theirs.get(nodeId);
     if (!node || node.ignored || /clickable|scrollable/.test(role)) continue;
     counts.refs++;
-    if (node.role.value === role && (letters(node.name?.value) === letters(name) || !letters(node.name?.value)))
-      counts.agreeing++;
+    // Where Chromium has no name, ours is a hint or a label beside the field, and there is nothing to agree with.
+    if (!letters(node.name?.value) && letters(name)) counts.unnamed++;
+    else if (node.role.value === role && letters(node.name?.value) === letters(name)) counts.agreeing++;
   }
 }
 
@@ -59,7 +60,8 @@ await page.locator("#sidebarbutton").last().click();
 finish({
   changes: (100 * countTokens(await compact({ changes: true }))) / whole,
   worstMiss: Math.max(...misses),
-  agreement: (100 * counts.agreeing) / counts.refs,
+  agreement: (100 * counts.agreeing) / (counts.refs - counts.unnamed),
+  unnamed: (100 * counts.unnamed) / counts.refs,
   viewport: await timeOf(5, () => compact({ scope: "only_within_viewport" })),
   subtree: await timeOf(5, () => page.locator("#truth-value-testing").snapshot({ compact: true })),
   tree: await timeOf(2, () => send("Accessibility.getFullAXTree")),

@@ -1,0 +1,82 @@
+// Walks Playwright's own declarations. Each method is there or gives advice, and each option is heeded or gets a notice.
+import { createRequire } from "node:module";
+import { readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import ts from "typescript";
+import { expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk, watchNotices } from "../support/sdk.js";
+
+const TYPES = join(dirname(createRequire(import.meta.url).resolve("playwright-core")), "types/types.d.ts");
+const declarations = ts.createSourceFile(TYPES, readFileSync(TYPES, "utf8"), ts.ScriptTarget.Latest, true);
+
+/** The options that get a notice. A new one of Playwright's fails the test until it is heeded, or listed here. */
+const NOT_HEEDED = [
+  "signal", "scroll", "exposeFunctions", "filter", "reason", "runBeforeUnload", "includeShadow", "maxRetries",
+  "animations", "caret", "style",
+]; // prettier-ignore
+
+function optionsOf({ type }) {
+  const named = declarations.statements.find(({ name }) => name?.text === type?.getText());
+  const inherited =
+    named?.heritageClauses?.flatMap(({ types }) => types.flatMap((one) => optionsOf({ type: one }))) ?? [];
+  return [...inherited, ...((named ?? type)?.members ?? []).map(({ name }) => name.getText())];
+}
+
+function membersOf(kind) {
+  const { members } = declarations.statements.find(({ name }) => name?.text === kind);
+  return members.filter(({ name }) => name && ts.isIdentifier(name));
+}
+
+describeInBrowser("Playwright's declarations", () => {
+  const { server, show } = useSdk();
+
+  async function objects() {
+    await show("<p>");
+    const routed = new Promise((resolve) => page.route("**/mock", (route) => resolve(route)));
+    const events = ["response", "download"].map((event) => page.waitForEvent(event));
+    await page.evaluate((url) => void (fetch("/mock"), (location = url)), server.addFile("a", "a"));
+    const [Route, Response, Download] = await Promise.all([routed, ...events]);
+    return { Page: page, Locator: page.locator("p"), Route, Request: Route.request(), Response, Download };
+  }
+
+  test("every member is supported or advised against", async () => {
+    const missing = Object.entries(await objects()).flatMap(([kind, object]) =>
+      membersOf(kind)
+        .filter(({ name }) => object[name.text] === undefined)
+        .map(({ name }) => `${kind}.${name.text}`),
+    );
+    expect(missing).toEqual([]);
+  });
+
+  test("every option is heeded, or gets a notice", async () => {
+    const notices = watchNotices();
+    const { Page, Locator, Route } = await objects();
+    await Route.abort();
+    page.setDefaultTimeout(0);
+    const unchecked = [];
+    for (const [kind, object] of Object.entries({ Page, Locator, Route })) {
+      for (const { name, parameters = [] } of membersOf(kind)) {
+        const place = parameters.findIndex((one) => /^(options|response)$/.test(one.name.getText()));
+        if (place < 0 || !Object.keys(object).includes(name.text)) continue;
+        const options = [...optionsOf(parameters[place]), "madeUp"];
+        // The notice comes before the call, which these arguments make fail.
+        const args = [...Array(place).fill(null), Object.fromEntries(options.map((option) => [option, Symbol()]))];
+        await Promise.resolve()
+          .then(() => object[name.text](...args))
+          .catch(() => {});
+        if (
+          !notices().includes(`${kind.toLowerCase()}.${name.text} ignores the option madeUp`) &&
+          name.text !== "filter"
+        )
+          unchecked.push(`${kind}.${name.text}`);
+        if (name.text === "close") await show("<p>");
+      }
+    }
+    const ignored = [...notices().matchAll(/ignores the option (\w+)/g)].map(([, option]) => option);
+    expect({ unchecked, ignored: [...new Set(ignored)].toSorted() }).toEqual({
+      unchecked: [],
+      ignored: [...NOT_HEEDED, "madeUp"].toSorted(),
+    });
+  });
+});
