@@ -53,6 +53,7 @@ describeInBrowser("Playwright's declarations", () => {
     const notices = watchNotices();
     const { Page, Locator, Route } = await objects();
     await Route.abort();
+    await browser.openOrReuseTab(server.add("a second tab keeps the space when the first is closed"));
     page.setDefaultTimeout(0);
     const unchecked = [];
     for (const [kind, object] of Object.entries({ Page, Locator, Route })) {
@@ -70,7 +71,6 @@ describeInBrowser("Playwright's declarations", () => {
           name.text !== "filter"
         )
           unchecked.push(`${kind}.${name.text}`);
-        if (name.text === "close") await show("<p>");
       }
     }
     const ignored = [...notices().matchAll(/ignores the option (\w+)/g)].map(([, option]) => option);

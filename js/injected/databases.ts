@@ -43,7 +43,8 @@ interface Tagged {
   ref?: number;
 }
 
-type Encoded = Tagged | string | number | boolean;
+/** Newer versions of Playwright write an array, an object, a Map and a Set as a list that starts with a letter. */
+type Encoded = Tagged | string | number | boolean | [kind: string, ...members: Encoded[]];
 
 export interface SavedDatabases {
   databases: Database[];
@@ -131,6 +132,7 @@ export async function writeDatabases(databases: Database[]): Promise<void> {
   }; // prettier-ignore
   const decode = (encoded: Encoded, known = new Map<number | undefined, object>()): unknown => {
     if (typeof encoded !== "object") return encoded;
+    if (Array.isArray(encoded)) return decodeList(encoded, known);
     const { v, d, bi, r, ta, ab, a, o, id, ref } = encoded;
     if (v !== undefined) return v === "null" ? null : v === "undefined" ? undefined : Number(v);
     if (d !== undefined) return new Date(d);
@@ -149,6 +151,19 @@ export async function writeDatabases(databases: Database[]): Promise<void> {
         writable: true,
         configurable: true,
       });
+    return holder;
+  };
+  const decodeList = ([kind, ...members]: Encoded[], known: Map<number | undefined, object>): object => {
+    const holder = kind === "a" ? [] : kind === "m" ? new Map() : kind === "s" ? new Set() : {};
+    known.set(known.size + 1, holder);
+    const values = members.map((member) => decode(member, known));
+    for (const [at, value] of values.entries()) {
+      if (Array.isArray(holder)) holder.push(value);
+      else if (holder instanceof Set) holder.add(value);
+      else if (at % 2 === 1 && holder instanceof Map) holder.set(values[at - 1], value);
+      else if (at % 2 === 1)
+        Object.defineProperty(holder, String(values[at - 1]), { value, enumerable: true, writable: true });
+    }
     return holder;
   };
   for (const { name, version, stores } of databases) {

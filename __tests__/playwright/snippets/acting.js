@@ -89,9 +89,7 @@ return String(await page.evaluate((big) => big + 1n, 1n))
 return page.evaluate(async () => { throw new Error("no") })
 return [await page.title(), (await page.content()).startsWith("<!DOCTYPE html>")]
 return page.url().endsWith("/shop")
-return ` +
-  "`${page.url()}`" +
-  String.raw`.length > 0
+return ("" + page.url()).length > 0
 const isThere = page.url() === base + "/shop"; await page.title(); await page.title(); return isThere
 return (await page.url()).endsWith("/shop")
 await page.click("#next"); await page.waitForURL("**/other"); return page.title()
