@@ -10,6 +10,8 @@ pub mod json;
 #[cfg(unix)]
 mod pattern;
 pub mod report;
+#[cfg(target_os = "linux")]
+pub mod seal;
 pub mod sink;
 pub mod tokens;
 #[cfg(unix)]

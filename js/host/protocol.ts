@@ -18,6 +18,24 @@ export interface Calls {
   closeView: { arguments: object; reply: boolean };
   /** Each download for this client goes into a new folder inside `folder`. */
   receiveDownloads: { arguments: { folder: string }; reply: null };
+  /** From now on, this client is held to what `--confine` allows. */
+  confine: { arguments: { confinement: Confinement }; reply: null };
+  /** The browser's own folders. */
+  privatePaths: { arguments: object; reply: Array<string> };
+  /** Hides the secrets in `file` from every client. */
+  useSecrets: { arguments: { file: string }; reply: null };
+  /** Into the field that has the focus in `frame`, if that is of the secret's origin. */
+  typeSecret: { arguments: { target: TargetId; frame: TargetId; file: string; name: string }; reply: null };
+  notePasswords: { arguments: { target: TargetId; passwords: Array<string> }; reply: null };
+  /** The same JSON, without the passwords that were noted. */
+  hidePasswords: { arguments: { target: TargetId; json: string }; reply: string };
+  /** Fails unless the guards let a script send this with the tab's cookies. */
+  checkRequest: { arguments: { target: TargetId; write: Write; waitMs: number }; reply: null };
+  /** Why the tab's last navigation was stopped, if a guard did that. */
+  refusal: { arguments: { target: TargetId }; reply: string | null };
+  /** The reply says whether the write still waited. */
+  decide: { arguments: { approval: number; approved: boolean }; reply: boolean };
+  allowHost: { arguments: { space: number; host: string }; reply: null };
   listTaskSpaces: { arguments: object; reply: TaskSpaces };
   /** With the age and the tabs of each. */
   describeTaskSpaces: { arguments: object; reply: DetailedSpaces };
@@ -79,9 +97,31 @@ export interface Calls {
   answerRequest: { arguments: { target: TargetId; requestId: RequestId; answer?: RequestAnswer | null; changes?: Changes | null }; reply: null };
 }
 
+export type Approval = { id: number,
+/**
+ * None for a worker that no tab is known to hold.
+ */
+target: TargetId | null, write: Write, };
+
+export type BlockedHost = { host: string,
+/**
+ * A page or a frame was to be loaded from it.
+ */
+isPage: boolean, };
+
 export type BrowserVersion = { currentVersion: string, updateAvailable: boolean, };
 
 export type Changes = { url: string | null, method: string | null, headers: Array<Header> | null, body: string | null, };
+
+export type Confinement = {
+/**
+ * The files and folders that it may upload from and download to, with links resolved.
+ */
+paths: Array<string>,
+/**
+ * What our own engine evaluates in pages. Any other source is the script's code.
+ */
+engineSources: Array<string>, };
 
 /**
  * A set of cookies and storage.
@@ -90,7 +130,7 @@ export type ContextId = string;
 
 export type CreatedTab = { targetId: TargetId, };
 
-export type DetailedSpaces = { taskSpaces: Array<SpaceDetails>, };
+export type DetailedSpaces = { taskSpaces: Array<SpaceDetails>, approvals: Array<Approval>, };
 
 export type Failure = { error: string, error_code: string, };
 
@@ -187,7 +227,11 @@ version: string, headless: boolean, history: boolean, hasLibrary: boolean,
 /**
  * The name of the isolated world that holds our in-page code.
  */
-world: string, };
+world: string,
+/**
+ * Those in force, in words.
+ */
+guards: Array<string>, };
 
 export type Recorded = {
 /**
@@ -262,7 +306,7 @@ export type SpaceDetails = { isolated: boolean,
 /**
  * It was restored, and its tabs are not loaded yet. Its pages then have no target.
  */
-dormant: boolean, ageMs: number, idleMs: number, pages: Array<PageRecord>, createdBy: "agent" | "user", ownership: Owner, recentTabTitles: Array<string>,
+dormant: boolean, ageMs: number, idleMs: number, pages: Array<PageRecord>, blockedHosts: Array<BlockedHost>, createdBy: "agent" | "user", ownership: Owner, recentTabTitles: Array<string>,
 /**
  * The last text given to `setAgentTaskState`.
  */
@@ -276,7 +320,7 @@ export type SpaceStorage = { context: ContextId | null,
  */
 origins: Array<string>, };
 
-export type TabEvent = { "kind": "popup", page: PageRecord, } | { "kind": "requestPaused", handler: number, paused: Protocol.Fetch.RequestPausedEvent, changes: Changes, } | { "kind": "pointer", x: number, y: number, pressed: boolean, };
+export type TabEvent = { "kind": "popup", page: PageRecord, } | { "kind": "requestPaused", handler: number, paused: Protocol.Fetch.RequestPausedEvent, changes: Changes, } | { "kind": "navigationHeld" } | { "kind": "pointer", x: number, y: number, pressed: boolean, };
 
 export type TabRecord = { index: number, targetId: TargetId, url: string, title: string, active: boolean, };
 
@@ -299,3 +343,9 @@ export type TaskSpaces = { taskSpaces: Array<TaskSpace>, };
  * Each has a ring of its own, so that a flood of one kind leaves the others.
  */
 export type Topic = "console" | "errors" | "network" | "frames";
+
+export type Write = { method: string, url: string, contentType: string, body: string,
+/**
+ * The body has more than this, such as a file.
+ */
+isCut: boolean, };

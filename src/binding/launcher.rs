@@ -55,3 +55,10 @@ pub fn report_exit(code: i32) {
         _ => lifeline::announce(Report::Exiting, if code == 0 { 1 } else { code }),
     }
 }
+
+/// From now on, this process can open no connection, start no program and load no native code.
+#[cfg(target_os = "linux")]
+#[napi(catch_unwind)]
+pub fn seal() -> Result<()> {
+    Ok(crate::seal::seal()?)
+}

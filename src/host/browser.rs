@@ -7,6 +7,8 @@ use std::time::Duration;
 use tokio::task::JoinHandle;
 
 use super::executable::{find_browser, scratch_parent};
+use super::guard::gate::Gate;
+use super::guard::policy::Policy;
 use super::hub::{Hub, HubOptions};
 use super::process::{LaunchOptions, Process};
 use super::scratch::Scratch;
@@ -24,6 +26,7 @@ pub struct Browser {
     process: Option<Process>,
     keeps_profile: bool,
     scratch: Scratch,
+    _gate: Option<Gate>,
 }
 
 impl Browser {
@@ -35,6 +38,7 @@ impl Browser {
         throttle: Throttle,
         hub: HubOptions,
     ) -> Result<Self> {
+        let hub = HubOptions { policy: Arc::new(Policy::new(options.guards.clone())), ..hub };
         match remote {
             Some(remote) => Self::connect(remote, options, timeout, throttle, hub).await,
             None => Self::launch(options, timeout, throttle, hub).await,
@@ -48,8 +52,15 @@ impl Browser {
         hub: HubOptions,
     ) -> Result<Self> {
         let executable = find_browser(options.executable.as_deref())?;
+        let gate = if hub.policy.guards_hosts() {
+            let args = options.args.as_deref().unwrap_or_default();
+            Some(Gate::open(hub.policy.clone(), options.proxy.as_deref(), args).await?)
+        } else {
+            None
+        };
         let scratch = Scratch::create(&scratch_parent(&executable))?;
-        let (process, pipe) = match Process::spawn(&executable, options, &scratch.path) {
+        let gate_flags = gate.as_ref().map(|gate| gate.flags.as_slice());
+        let (process, pipe) = match Process::spawn(&executable, options, &scratch.path, gate_flags) {
             Ok(spawned) => spawned,
             Err(error) => {
                 scratch.remove().await;
@@ -67,9 +78,16 @@ impl Browser {
             tokio::spawn(
                 async move { socket.run(&throttle, |frame| reader.receive_from_browser(frame)).await },
             );
-        Self { hub, link, process: Some(process), keeps_profile: options.profile.is_some(), scratch }
-            .start(timeout)
-            .await
+        Self {
+            hub,
+            link,
+            process: Some(process),
+            keeps_profile: options.profile_in_use().is_some(),
+            scratch,
+            _gate: gate,
+        }
+        .start(timeout)
+        .await
     }
 
     async fn connect(
@@ -90,7 +108,7 @@ impl Browser {
         let link = tokio::spawn(async move {
             socket.run(outgoing, &throttle, |frame| reader.receive_from_browser(frame)).await
         });
-        Self { hub, link, process: None, keeps_profile: false, scratch }.start(timeout).await
+        Self { hub, link, process: None, keeps_profile: false, scratch, _gate: None }.start(timeout).await
     }
 
     async fn start(mut self, timeout: Duration) -> Result<Self> {
@@ -182,6 +200,7 @@ fn hub_options(
     HubOptions {
         pid,
         download_folder: scratch.path.join("downloads"),
+        private_paths: options.profile_in_use().into_iter().chain([scratch.path.clone()]).collect(),
         history: options.history != Some(false),
         ignores_https_errors: options.ignore_https_errors == Some(true),
         proxy_credentials: options.proxy_credentials.clone(),

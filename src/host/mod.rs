@@ -5,6 +5,7 @@ mod calls;
 mod cdp;
 mod client;
 mod executable;
+mod guard;
 mod hub;
 mod ids;
 mod inbox;

@@ -16,6 +16,7 @@ use tokio::net::UnixStream;
 use tokio::process::{Child, Command};
 use tokio::task::JoinHandle;
 
+use super::guard::policy::Guard;
 use super::profile;
 use super::proxy::Credentials;
 use crate::error::{Code, Result};
@@ -60,6 +61,8 @@ const DISABLED_FEATURES: &[&str] = &[
     "NetworkTimeServiceQuerying",
     "PreconnectToSearch",
 ];
+/// Their requests pass no interception.
+const UNGUARDED_FEATURES: &str = "Reporting,NetworkErrorLogging,BackgroundFetch,FedCm";
 /// Without these a headless browser has no mouse, and a screen that is smaller than its window.
 const HEADLESS_FLAGS: &[&str] = &[
     "--headless",
@@ -69,7 +72,7 @@ const HEADLESS_FLAGS: &[&str] = &[
 const STDERR_KEPT: usize = 2000;
 const LONGEST_SOCKET_FOLDER: usize = 50;
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct LaunchOptions {
     pub executable: Option<String>,
@@ -82,6 +85,17 @@ pub struct LaunchOptions {
     pub history: Option<bool>,
     /// For a keeper that connects: tells its browser from others, without giving away the endpoint.
     pub connection: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub guards: Vec<Guard>,
+}
+
+impl LaunchOptions {
+    /// Chromium opens the last folder that it is given, so one among the user's flags counts.
+    pub fn profile_in_use(&self) -> Option<PathBuf> {
+        let mut flags = self.args.iter().flatten().rev();
+        let named = flags.find_map(|flag| flag.trim().trim_start_matches('-').strip_prefix("user-data-dir="));
+        named.map(PathBuf::from).or_else(|| self.profile.clone())
+    }
 }
 
 /// Chromium heeds only the last such flag, so ours and the user's become one. What the user enables stays on.
@@ -104,22 +118,35 @@ pub struct Process {
 }
 
 impl Process {
-    /// Returns our end of the browser's debugging pipe too.
-    pub fn spawn(executable: &Path, options: &LaunchOptions, scratch: &Path) -> Result<(Self, UnixStream)> {
+    /// Returns our end of the browser's debugging pipe too. `gate` has the flags that replace those of a proxy.
+    pub fn spawn(
+        executable: &Path,
+        options: &LaunchOptions,
+        scratch: &Path,
+        gate: Option<&[String]>,
+    ) -> Result<(Self, UnixStream)> {
         let mut command = Command::new(executable);
-        let profile = options.profile.clone().unwrap_or_else(|| scratch.join("profile"));
-        let is_keyring =
-            |flag: &String| flag.strip_prefix("--password-store=").is_some_and(|store| store != "basic");
-        if cfg!(target_os = "macos") || !options.args.iter().flatten().any(is_keyring) {
+        let profile = options.profile_in_use().unwrap_or_else(|| scratch.join("profile"));
+        if profile.as_os_str().is_empty() {
+            return Err(Code::InvalidArgument.error("an empty --user-data-dir would open your own profile"));
+        }
+        let store =
+            options.args.iter().flatten().rev().find_map(|flag| flag.strip_prefix("--password-store="));
+        if cfg!(target_os = "macos") || store.is_none_or(|store| store == "basic") {
             profile::check_can_open(&profile)?;
         }
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.display()));
         command.args(if options.headless == Some(false) { &[] } else { HEADLESS_FLAGS });
-        if let Some(proxy) = &options.proxy {
+        if let Some(flags) = gate {
+            command.args(flags);
+        } else if let Some(proxy) = &options.proxy {
             command.arg(format!("--proxy-server={proxy}")).arg("--proxy-bypass-list=<-loopback>");
         }
         command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
-        command.args(with_disabled_features(options.args.as_deref().unwrap_or_default()));
+        let guarding =
+            (!options.guards.is_empty()).then(|| format!("{DISABLE_FEATURES}{UNGUARDED_FEATURES}"));
+        let args: Vec<_> = options.args.iter().flatten().cloned().chain(guarding).collect();
+        command.args(with_disabled_features(&args));
         // Its own temp files then go with ours, as long as its socket's path stays short enough.
         if scratch.as_os_str().len() <= LONGEST_SOCKET_FOLDER {
             command.env("TMPDIR", scratch);
@@ -128,6 +155,7 @@ impl Process {
         // Chromium would fall back to the user's own profile without a word.
         std::fs::create_dir_all(&profile)
             .map_err(|cause| failed(format!("use the profile {}", profile.display()), cause))?;
+        profile::prepare(&profile);
         Self::start(command).map_err(|cause| failed(format!("start {}", executable.display()), cause))
     }
 

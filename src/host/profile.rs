@@ -23,6 +23,14 @@ const FIXED_KEY: u128 = if cfg!(target_os = "macos") {
 const FIXED_KEY_PREFIX: &[u8] = b"v10";
 const BLOCK: usize = 16;
 
+/// Turns speculative loading off in a new profile: its requests pass no route, and no flag stops them.
+pub fn prepare(profile: &Path) {
+    let person = profile.join("Default");
+    if fs::create_dir(&person).is_ok() {
+        _ = fs::write(person.join("Preferences"), r#"{"net":{"network_prediction_options":2}}"#);
+    }
+}
+
 pub fn check_can_open(profile: &Path) -> Result<()> {
     let people = fs::read_dir(profile).into_iter().flatten().flatten().map(|entry| entry.path());
     for store in

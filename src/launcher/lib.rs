@@ -6,6 +6,8 @@
 #![cfg(unix)]
 
 #[cfg(target_os = "linux")]
+mod confine;
+#[cfg(target_os = "linux")]
 mod handover;
 pub mod paths;
 #[cfg(target_os = "linux")]
@@ -45,6 +47,10 @@ pub fn run() -> ! {
 }
 
 fn launch(arguments: &[OsString]) -> io::Result<Ending> {
+    #[cfg(target_os = "linux")]
+    if let Ok(grants) = std::env::var(confine::GRANTS_VARIABLE) {
+        match confine::run(&grants, arguments)? {}
+    }
     let program = std::env::current_exe()?.canonicalize()?.with_file_name("cli.js");
     let node = paths::locate("node").ok_or_else(|| io::Error::other("`node` is not on PATH"))?;
     #[cfg(target_os = "linux")]

@@ -13,6 +13,7 @@ use tokio::sync::watch;
 
 pub use self::endpoint::Remote;
 pub use self::socket::Socket;
+pub use self::tls::secure;
 pub use self::websocket::WebSocket;
 use crate::error::{Error, Result};
 

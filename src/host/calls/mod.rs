@@ -2,6 +2,7 @@
 //!
 //! A call runs at once up to its first wait. So checks and changes of control take effect in the order of the calls.
 
+mod guards;
 mod opening;
 mod origins;
 mod saving;
@@ -24,7 +25,7 @@ pub use self::settling::settle;
 pub use self::spaces::refresh_tabs;
 pub use self::tabs::{blocking_dialog, diagnose};
 use super::cdp;
-use super::hub::{ClientKind, Hub, State};
+use super::hub::{Hub, State};
 use super::ids::{ClientId, SpaceId, TargetId};
 use super::keeper::Store;
 use super::network::downloads::{DownloadBehavior, Mode};
@@ -102,9 +103,7 @@ pub fn serve(hub: &Arc<Hub>, client: ClientId, request: &[u8]) {
 impl Caller {
     async fn answer(&self, call: Call) -> Result<Reply> {
         let Self { hub, client } = self;
-        if !call.is_for_viewers() && hub.lock().clients.kind(*client) == Some(ClientKind::Viewer) {
-            return Err(Code::InvalidArgument.error("the view cannot make this call"));
-        }
+        guards::check(&mut hub.lock(), *client, &call)?;
         #[allow(clippy::unit_arg, reason = "every call has a reply, if only null")]
         Ok(match call {
             Call::Sleep {} => Reply::Sleep(hub.lock().clients.set_asleep(*client, true)),
@@ -128,6 +127,34 @@ impl Caller {
                     events_enabled: Some(true),
                 };
                 Reply::ReceiveDownloads(hub.lock().downloads.set_wish(*client, asked)?)
+            }
+
+            Call::Confine { confinement } => Reply::Confine(guards::confine(self, confinement)),
+            Call::PrivatePaths {} => Reply::PrivatePaths(hub.lock().browser.private_paths.clone()),
+            Call::UseSecrets { file } => Reply::UseSecrets(guards::use_secrets(hub, &file)?),
+            Call::TypeSecret { target, frame, file, name } => {
+                Reply::TypeSecret(guards::type_secret(self, &target, &frame, &file, &name).await?)
+            }
+            Call::NotePasswords { target, passwords } => {
+                let space = self.in_tab(&target, |tab| tab.space())?.ok_or_else(detached)?;
+                let mut state = hub.lock();
+                let space = state.spaces.get_mut(space)?;
+                Reply::NotePasswords(passwords.into_iter().for_each(|typed| space.note_password(typed)))
+            }
+            Call::HidePasswords { target, json } => {
+                Reply::HidePasswords(guards::hide_passwords(self, &target, &json)?)
+            }
+            Call::CheckRequest { target, write, wait_ms } => Reply::CheckRequest(
+                guards::check_request(self, &target, write, Duration::from_millis(wait_ms)).await?,
+            ),
+            Call::Refusal { target } => {
+                Reply::Refusal(self.in_tab(&target, |tab| tab.exposure().refusal.clone())?)
+            }
+            Call::Decide { approval, approved } => Reply::Decide(hub.lock().decide(approval, approved)),
+            Call::AllowHost { space, host } => {
+                let mut state = hub.lock();
+                state.spaces.get_mut(space)?.forget_blocked_host(&host);
+                Reply::AllowHost(state.guards.policy.grant(host))
             }
 
             Call::ListTaskSpaces {} => Reply::ListTaskSpaces(spaces::list(hub).await?),
@@ -200,9 +227,9 @@ impl Caller {
             Call::Activate { target } => {
                 Reply::Activate(self.with_tab(&target, |state| state.spaces.activate(&target))?)
             }
-            Call::Diagnose { target } => {
-                Reply::Diagnose(self.with_tab(&target, |state| diagnose(&state.spaces, &target))?)
-            }
+            Call::Diagnose { target } => Reply::Diagnose(self.with_tab(&target, |state| {
+                state.held_write(&target).unwrap_or_else(|| diagnose(&state.spaces, &target))
+            })?),
             Call::TraceRef { target, number } => {
                 Reply::TraceRef(self.with_tab(&target, |state| tabs::trace_ref(state, &target, number))?)
             }
@@ -303,6 +330,10 @@ impl Caller {
             return Ok(open.url.clone());
         }
         let view = View::open(self.hub.clone(), port.unwrap_or(0), page).await?;
+        let mut state = self.hub.lock();
+        state.guards.view_port = Some(view.port);
+        state.watch_requests();
+        drop(state);
         Ok(slot.lock().insert(view).url.clone())
     }
 }

@@ -22,6 +22,9 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
     let deadline = Instant::now() + limit;
     let mut earlier = PageActivity::default();
     let verdict = loop {
+        if let Some(held) = hub.lock().held_write(target) {
+            return Ok(Some(held));
+        }
         let outside = {
             let spaces = &hub.lock().spaces;
             let tab = spaces.tab(target).ok_or_else(detached)?;

@@ -46,8 +46,11 @@ pub async fn list(hub: &Hub) -> Result<TaskSpaces> {
 
 pub async fn describe(hub: &Hub) -> Result<DetailedSpaces> {
     refresh_tabs(hub).await?;
-    let spaces = &hub.lock().spaces;
-    Ok(DetailedSpaces { task_spaces: spaces.iter().map(|space| spaces.details(space)).collect() })
+    let state = hub.lock();
+    Ok(DetailedSpaces {
+        task_spaces: state.spaces.iter().map(|space| state.spaces.details(space)).collect(),
+        approvals: state.guards.approvals.iter().cloned().collect(),
+    })
 }
 
 pub async fn create(hub: &Hub, name: &str, profile: Option<&str>, isolated: bool) -> Result<SpaceIdentity> {

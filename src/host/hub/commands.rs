@@ -95,6 +95,9 @@ impl State {
             let id = serde_json::from_slice(&command.id).unwrap_or_default();
             return self.clients.note(client, &Note::Refused { id, failure: refusal.into() });
         }
+        if let Err(refusal) = self.check_command(client, tab.as_ref(), method, params) {
+            return self.refuse(&command, &refusal.to_string());
+        }
         let Some(tab) = tab else {
             let error = br#"{"code":-32001,"message":"Session with given id not found."}"#;
             return self.clients.deliver(client, &message::error(&command.id, error, None));

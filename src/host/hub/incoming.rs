@@ -10,11 +10,26 @@ use crate::events::Envelope;
 use crate::host::cdp::{self, Command, read};
 use crate::host::ids::{ClientId, SessionId, TargetId};
 use crate::host::network::interception::PausedRequest;
+use crate::host::network::routes::{Changes, RequestAnswer};
+use crate::host::protocol::Owner;
 use crate::host::space::happenings::Happening;
 use crate::host::space::tab::crashed;
 
 /// The page keeps each logged object alive for us until we let go of them.
 const EVENTS_BETWEEN_RELEASES: u64 = 256;
+
+const TELLING_EVENTS: [&str; 10] = [
+    "Runtime.consoleAPICalled",
+    "Runtime.exceptionThrown",
+    "Runtime.bindingCalled",
+    "Console.",
+    "Log.",
+    "Network.",
+    "Fetch.requestPaused",
+    "DOM.",
+    "DOMStorage.",
+    "Page.screencastFrame",
+];
 
 /// The functions that return an `Option` give `None` for an event that lacks what they need.
 impl State {
@@ -51,9 +66,18 @@ impl State {
             "Target.detachedFromTarget" => self.forget_session(&read::<cdp::OfSession>(params)?.session_id),
             "Target.targetInfoChanged" => {
                 let info = read::<cdp::InfoChanged>(params)?.target_info;
-                self.spaces.tab_mut(&info.target_id)?.status_mut().update(&info);
+                let tab = self.spaces.tab_mut(&info.target_id)?;
+                if tab.is_in_use() && !tab.is_agents() {
+                    crate::host::guard::privacy::learn_url(&mut self.guards.mask.write(), &info.url);
+                }
+                tab.status_mut().update(&info);
             }
             "Target.targetCrashed" => self.mark_crashed(&read::<cdp::OfTarget>(params)?.target_id)?,
+            "Fetch.requestPaused" => {
+                let event = read(params)?;
+                let proceed = RequestAnswer::UNCHANGED.command(&event, &Changes::default());
+                self.screen(None, self.tab_of_request(&event), &event, proceed);
+            }
             "Browser.downloadWillBegin" => downloads::begin(self, &read(params)?, params),
             "Browser.downloadProgress" => downloads::follow(self, params)?,
             _ => {}
@@ -64,13 +88,20 @@ impl State {
     fn receive_tab_event(&mut self, id: &SessionId, role: Role, method: &str, params: &[u8]) -> Option<()> {
         let tab = self.sessions.get(id)?.tab().clone();
         let is_top = role == Role::HubTab;
+        self.follow_for_guards(&tab, method, params);
         match method {
             "Target.attachedToTarget" => self.adopt_child(id, &tab, &read(params)?),
             "Target.detachedFromTarget" => self.forget_session(&read::<cdp::OfSession>(params)?.session_id),
             "Page.javascriptDialogOpening" if is_top => self.open_dialog(&tab, method, params)?,
             "Page.javascriptDialogClosed" if is_top => {
                 self.close_dialog(&tab, params);
-                self.relay(&tab, Session::hears_page, method, params);
+                // What a person has typed into a prompt is theirs.
+                let is_agents = self.spaces.tab(&tab)?.is_agents();
+                let mut closed: serde_json::Value = read(params)?;
+                if !is_agents {
+                    closed["userInput"] = "".into();
+                }
+                self.relay(&tab, Session::hears_page, method, closed.to_string().as_bytes());
             }
             "Inspector.targetCrashed" if is_top => self.mark_crashed(&tab)?,
             "Inspector.targetReloadedAfterCrash" if is_top => {
@@ -98,8 +129,11 @@ impl State {
                 self.wire.tell(Some(&session), [Command::bare("Page.enable")]);
             }
         }
-        let space = tab.space()?;
-        self.spaces.get_mut(space).ok()?.note_origin(navigated?.security_origin);
+        let (space, navigated) = (tab.space()?, navigated?);
+        if navigated.id == *target {
+            self.drop_writes(|tab, _| tab == Some(target));
+        }
+        self.spaces.get_mut(space).ok()?.note_origin(navigated.security_origin);
         Some(())
     }
 
@@ -209,10 +243,25 @@ impl State {
             | "Target.targetCrashed" => {
                 self.relay_discovery(client, method, event)?;
             }
+            _ if self.is_persons_doing(client, session, method) => {
+                if method == "Fetch.requestPaused" {
+                    let proceed = RequestAnswer::UNCHANGED.command(&read(params)?, &Changes::default());
+                    self.wire.tell(Some(session), [proceed]);
+                }
+            }
             _ if self.clients.is_awake(client) => self.clients.deliver(client, event),
             _ => {}
         }
         Some(())
+    }
+
+    /// Whether an event would tell an agent what is typed, logged, sent or shown in a tab that a person has.
+    fn is_persons_doing(&self, client: ClientId, session: &SessionId, method: &str) -> bool {
+        let is_telling = TELLING_EVENTS.iter().any(|start| method.starts_with(start));
+        let space = || self.spaces.space_holding(self.sessions.get(session)?.tab());
+        is_telling
+            && self.clients.kind(client) == Some(ClientKind::Agent)
+            && space().is_some_and(|space| space.owner() != Owner::Agent)
     }
 
     pub(super) fn relay_discovery(&mut self, client: ClientId, method: &str, event: &[u8]) -> Option<()> {

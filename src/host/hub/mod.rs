@@ -7,6 +7,7 @@ mod clients;
 mod commands;
 mod discovery;
 mod downloads;
+mod guarding;
 mod incoming;
 mod limits;
 mod message;
@@ -33,6 +34,7 @@ use tokio::sync::oneshot;
 
 pub use self::clients::ClientKind;
 use self::commands::FollowUp;
+pub use self::guarding::Verdict;
 pub use self::limits::{check_command, refusal_for_limits};
 pub use self::sessions::Role;
 pub use self::state::State;
@@ -40,6 +42,9 @@ use self::state::{BrowserFacts, SpareWindow, Waiter};
 use self::wire::{Sender, Wire};
 use super::calls::{self, Services};
 use super::cdp::{self, Command};
+use super::guard::Guards;
+use super::guard::mask::MaskedPeer;
+use super::guard::policy::Policy;
 use super::ids::{ClientId, SessionId};
 use super::keeper::Store;
 use super::network::downloads::Downloads;
@@ -58,6 +63,9 @@ pub struct HubOptions {
     /// Only a launched browser has one.
     pub pid: Option<u32>,
     pub download_folder: PathBuf,
+    /// The browser's own files, which no confined script may read.
+    pub private_paths: Vec<PathBuf>,
+    pub policy: Arc<Policy>,
     pub history: bool,
     pub ignores_https_errors: bool,
     pub proxy_credentials: Option<Credentials>,
@@ -85,6 +93,7 @@ impl Hub {
                     pid: options.pid,
                     keeps_history: options.history,
                     ignores_https_errors: options.ignores_https_errors,
+                    private_paths: options.private_paths,
                     is_saved: options.store.is_some(),
                     ..BrowserFacts::default()
                 },
@@ -94,6 +103,7 @@ impl Hub {
                 spaces: options.spaces,
                 downloads: Downloads::new(options.download_folder),
                 interception: Interception::new(options.proxy_credentials),
+                guards: Guards { policy: options.policy, ..Guards::default() },
                 spare_window: SpareWindow::None,
                 last_emptying: None,
                 ended: None,
@@ -137,6 +147,7 @@ impl Hub {
             let discover = json!({ "discover": true, "filter": [{ "type": "page" }] });
             let watch = state.downloads.watch(None, state.browser.is_ours());
             state.wire.tell(None, [watch, Command::new("Target.setDiscoverTargets", discover)]);
+            state.watch_requests();
             // A tab's own setting does not reach the script of a service worker.
             if state.browser.ignores_https_errors && state.browser.is_ours() {
                 let ignore = Command::new("Security.setIgnoreCertificateErrors", json!({ "ignore": true }));
@@ -167,7 +178,9 @@ impl Hub {
             history: state.browser.keeps_history,
             headless: state.browser.is_headless(),
             world: self.world.clone(),
+            guards: state.guards.policy.describe(),
         }));
+        let peer = Arc::new(MaskedPeer { peer, mask: state.guards.mask.clone() });
         state.clients.add(id, peer, kind, root);
         Ok(())
     }
@@ -176,6 +189,7 @@ impl Hub {
     pub fn leave(&self, id: ClientId) {
         let state = &mut *self.lock();
         let Some(root) = state.clients.remove(id) else { return };
+        state.guards.confined.remove(&id);
         routing::drop_handlers_of(state, id);
         state.downloads.forget_client(id);
         for session in state.sessions.holding_mouse(id) {
@@ -252,6 +266,7 @@ impl Hub {
         let shows_finished = state.browser.is_ours() && (has_view || !state.browser.is_headless());
         let is_held = |owner| owner == Owner::AgentDelegatedToUser || owner == Owner::User && shows_finished;
         state.spaces.iter().any(|space| is_held(space.owner()))
+            || state.guards.approvals.iter().next().is_some()
             || state.clients.awake(ClientKind::Viewer).next().is_some()
     }
 

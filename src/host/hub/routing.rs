@@ -8,6 +8,9 @@ use crate::host::protocol::{Note, TabEvent};
 
 /// Goes on after the handler that has passed the request on, if one has.
 pub fn route(state: &mut State, request: PausedRequest) {
+    if state.guards.is_view(request.url()) {
+        return answer(state, &request, &RequestAnswer::UNCHANGED);
+    }
     let routes =
         state.spaces.tab(&request.tab).map(|tab| tab.routes().clone()).filter(|routes| !routes.is_empty());
     let (Some(routes), Some(hub)) = (routes, state.hub.upgrade()) else {
@@ -43,7 +46,9 @@ fn follow(state: &mut State, mut request: PausedRequest, found: &Route, client: 
         RouteAnswer::Handler(handler) => *handler,
     };
     request.handler = Some((client, handler));
-    if state.clients.kind(client).is_none() {
+    // A handler would read what a person sends.
+    let is_persons = state.spaces.tab(&request.tab).is_some_and(|tab| !tab.is_agents());
+    if is_persons || state.clients.kind(client).is_none() {
         return route(state, request);
     }
     let event =
@@ -53,7 +58,13 @@ fn follow(state: &mut State, mut request: PausedRequest, found: &Route, client: 
 }
 
 fn answer(state: &mut State, request: &PausedRequest, answer: &RequestAnswer) {
-    state.wire.tell(Some(&request.session), [answer.command(&request.event, &request.changes)]);
+    let command = answer.command(&request.event, &request.changes);
+    // A launched browser pauses the request once more, for the guards alone.
+    if matches!(answer, RequestAnswer::Continue(_)) && !state.browser.is_ours() {
+        state.screen(Some(&request.session), Some(request.tab.clone()), &request.event, command);
+    } else {
+        state.wire.tell(Some(&request.session), [command]);
+    }
 }
 
 /// Without an answer, the request goes on to the next route, with the `changes`.

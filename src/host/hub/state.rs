@@ -12,6 +12,7 @@ use super::wire::Wire;
 use super::{Hub, discovery, message};
 use crate::error::{Error, Result};
 use crate::host::cdp::Command;
+use crate::host::guard::Guards;
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
 use crate::host::network::activity::Time;
 use crate::host::network::downloads::Downloads;
@@ -38,6 +39,7 @@ pub struct BrowserFacts {
     pub pid: Option<u32>,
     pub version: String,
     pub user_agent: String,
+    pub private_paths: Vec<std::path::PathBuf>,
     pub keeps_history: bool,
     pub ignores_https_errors: bool,
     /// Whether a keeper saves the work, and so needs a copy of web storage.
@@ -81,6 +83,7 @@ pub struct State {
     pub spaces: Spaces,
     pub downloads: Downloads,
     pub interception: Interception,
+    pub guards: Guards,
     pub(super) spare_window: SpareWindow,
     /// When a space last lost its final tab. That is also how a browser's exit begins.
     pub(super) last_emptying: Option<Instant>,
@@ -171,6 +174,7 @@ impl State {
 
     /// Fails unless an agent may work in the space, and tells `client` what is due there.
     pub fn enter(&mut self, client: ClientId, space: Option<SpaceId>) -> Result<()> {
+        self.tell_limits(client);
         let Some(id) = self.spaces.resolve(space) else { return Ok(()) };
         if let Some(text) = self.spaces.get_mut(id)?.enter()? {
             self.clients.note(client, &Note::Notice { text });

@@ -136,18 +136,21 @@ impl State {
     fn follow_owner(&mut self, target: &TargetId) {
         let is_agents = self.spaces.space_holding(target).is_some_and(|space| space.owner() == Owner::Agent);
         let Some(tab) = self.spaces.tab_mut(target) else { return };
-        tab.set_agents(is_agents);
+        let is_back = tab.set_agents(is_agents);
         // A page without the focus stalls. With a window, the person decides which one has it.
         let focus = tab.emulate_focus(is_agents || self.browser.is_headless() && self.browser.is_ours());
         self.wire.tell(Some(tab.session()), focus);
         let records = is_agents && self.browser.keeps_history;
-        if !tab.set_recording(records) {
-            return;
-        }
+        let is_change = tab.set_recording(records);
         for session in self.sessions.own_in(target) {
-            if records {
+            if is_back {
+                // The page would repeat what it has logged meanwhile to each new listener.
+                self.wire
+                    .tell(Some(&session), ["Runtime.discardConsoleEntries", "Log.clear"].map(Command::bare));
+            }
+            if is_change && records {
                 self.start_recording(&session);
-            } else {
+            } else if is_change {
                 // `Network` stays on, since settings depend on it. Its events are dropped.
                 self.wire.tell(Some(&session), ["Runtime.disable", "Log.disable"].map(Command::bare));
             }
@@ -217,6 +220,7 @@ impl State {
 
     /// Returns whether its space has ended with it.
     pub(super) fn remove_tab(&mut self, target: &TargetId) -> bool {
+        self.drop_writes(|tab, _| tab == Some(target));
         let has_ended = self.spaces.remove_tab(target);
         self.dispose_of_contexts();
         has_ended

@@ -19,6 +19,8 @@ use super::store::{self, Found};
 use super::{AttachOptions, Greeting, STOP, VERSION};
 use crate::error::{Code, Error, Result};
 use crate::host::client::{CLOSED_BY_CALLER, Link};
+use crate::host::guard::policy::Guard;
+use crate::host::process::LaunchOptions;
 use crate::host::protocol::{Kind, Note, Peer, Ready};
 use crate::transport::Socket;
 
@@ -217,12 +219,16 @@ async fn start(options: &AttachOptions, home: &Home) -> io::Result<String> {
 
 /// Options that the caller left out take whatever the keeper has.
 fn check_fit(options: &AttachOptions, greeting: &Greeting) -> Result<()> {
-    let asked = json!(options.public_launch());
+    let asked = json!(LaunchOptions { guards: Vec::new(), ..options.public_launch() });
+    let in_force: Vec<Guard> = serde_json::from_value(greeting.launch["guards"].clone()).unwrap_or_default();
+    let is_missing = |guard: &&Guard| !in_force.iter().any(|own| own.implies(guard));
     let differs = |(key, value): &(&String, &Value)| !value.is_null() && greeting.launch[key] != **value;
     let misfit = if greeting.version != VERSION {
         format!("is version {}, not {VERSION}", greeting.version)
     } else if let Some((key, value)) = asked.as_object().into_iter().flatten().find(differs) {
         format!("runs with {key} = {}, not {value}", greeting.launch[key])
+    } else if let Some(guard) = options.launch.guards.iter().find(is_missing) {
+        format!("was started without the guard \"{guard}\", so nothing was run")
     } else {
         return Ok(());
     };

@@ -3,6 +3,7 @@
 use super::AttachOptions;
 use super::store::SavedLaunch;
 use crate::error::{Code, Result};
+use crate::host::guard::policy::combined;
 use crate::host::process::LaunchOptions;
 use crate::transport::Remote;
 
@@ -56,6 +57,7 @@ impl SavedLaunch {
             ignore_https_errors: given.ignore_https_errors.or(saved.ignore_https_errors),
             history: given.history.or(saved.history),
             connection: given.connection.or(saved.connection),
+            guards: combined(saved.guards, given.guards),
         };
         Ok(AttachOptions { launch, remote, ..asked.clone() })
     }

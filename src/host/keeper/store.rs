@@ -1,13 +1,17 @@
 //! The file in which a keeper saves its work for the next one.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+
+use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Code, Error, Result};
+use crate::host::guard::mask::SharedMask;
 use crate::host::process::LaunchOptions;
 use crate::host::scratch::has_expired;
 use crate::host::space::saved::SavedWork;
@@ -40,6 +44,8 @@ pub struct Store {
     path: PathBuf,
     launch: SavedLaunch,
     written: Mutex<Option<SavedWork>>,
+    /// A site may keep a secret in a URL, a cookie or its storage.
+    mask: OnceLock<SharedMask>,
     turn: tokio::sync::Mutex<()>,
 }
 
@@ -104,7 +110,13 @@ pub fn read(path: &Path) -> Result<Found> {
 
 impl Store {
     pub fn new(path: PathBuf, launch: SavedLaunch) -> Self {
-        Self { path, launch, written: Mutex::default(), turn: tokio::sync::Mutex::default() }
+        Self {
+            path,
+            launch,
+            written: Mutex::default(),
+            mask: OnceLock::new(),
+            turn: tokio::sync::Mutex::default(),
+        }
     }
 
     /// Held from reading the work to writing it, so that an older state cannot overwrite a newer one.
@@ -120,7 +132,8 @@ impl Store {
         self.written.lock().as_ref().map_or(0, |work| work.highest_ref)
     }
 
-    pub fn write(&self, work: SavedWork) -> Result<()> {
+    pub fn write(&self, work: SavedWork, mask: &SharedMask) -> Result<()> {
+        self.mask.get_or_init(|| mask.clone());
         self.write_file(work.clone(), None)?;
         *self.written.lock() = Some(work);
         Ok(())
@@ -140,14 +153,11 @@ impl Store {
         let saved = Saved { version: FORMAT_VERSION, launch: self.launch.clone(), ending, work };
         let draft = self.path.with_added_extension("draft");
         let write = || {
+            let text = serde_json::to_vec(&saved)?;
+            let text = self.mask.get().map_or(Cow::from(&text), |mask| mask.read().apply_secrets(&text));
             let mut options = fs::OpenOptions::new();
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-            options
-                .write(true)
-                .create(true)
-                .truncate(true)
-                .open(&draft)?
-                .write_all(&serde_json::to_vec(&saved)?)?;
+            options.write(true).create(true).truncate(true).open(&draft)?.write_all(&text)?;
             fs::rename(&draft, &self.path)
         };
         write().map_err(|cause| Error::io(format!("cannot save the work in {}", self.path.display()), cause))

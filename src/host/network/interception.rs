@@ -53,6 +53,8 @@ struct Challenge {
 
 pub struct Interception {
     proxy_credentials: Option<Credentials>,
+    /// For the guards, in a browser that we did not launch.
+    pauses_all: bool,
     held: HashMap<RequestId, PausedRequest>,
     /// Requests for which the proxy has been given its credentials.
     authenticated: HashSet<RequestId>,
@@ -60,11 +62,15 @@ pub struct Interception {
 
 impl Interception {
     pub fn new(proxy_credentials: Option<Credentials>) -> Self {
-        Self { proxy_credentials, held: HashMap::new(), authenticated: HashSet::new() }
+        Self { proxy_credentials, pauses_all: false, held: HashMap::new(), authenticated: HashSet::new() }
     }
 
     pub fn is_needed(&self, has_routes: bool) -> bool {
-        has_routes || self.proxy_credentials.is_some()
+        has_routes || self.pauses_all || self.proxy_credentials.is_some()
+    }
+
+    pub fn pause_all(&mut self) {
+        self.pauses_all = true;
     }
 
     /// For each of a tab's sessions.

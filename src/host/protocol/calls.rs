@@ -9,6 +9,8 @@ use super::records::{
     BrowserVersion, CreatedTab, DetailedSpaces, FoundSpace, OriginJob, PageRecord, Profiles, RefTrace,
     SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
 };
+use crate::host::guard::approvals::Write;
+use crate::host::guard::confinement::Confinement;
 use crate::host::ids::{RequestId, SessionId, SpaceId, TargetId};
 use crate::host::network::history::{OpenRequest, Recorded, Topic};
 use crate::host::network::routes::{Changes, RequestAnswer, Route};
@@ -59,6 +61,25 @@ calls! {
     CloseView {} -> bool;
     /// Each download for this client goes into a new folder inside `folder`.
     ReceiveDownloads { folder: PathBuf } -> ();
+
+    /// From now on, this client is held to what `--confine` allows.
+    Confine { confinement: Confinement } -> ();
+    /// The browser's own folders.
+    PrivatePaths {} -> Vec<PathBuf>;
+    /// Hides the secrets in `file` from every client.
+    UseSecrets { file: PathBuf } -> ();
+    /// Into the field that has the focus in `frame`, if that is of the secret's origin.
+    TypeSecret { target: TargetId, frame: TargetId, file: PathBuf, name: String } -> ();
+    NotePasswords { target: TargetId, passwords: Vec<String> } -> ();
+    /// The same JSON, without the passwords that were noted.
+    HidePasswords { target: TargetId, json: String } -> String;
+    /// Fails unless the guards let a script send this with the tab's cookies.
+    CheckRequest { target: TargetId, write: Write, wait_ms: u64 } -> ();
+    /// Why the tab's last navigation was stopped, if a guard did that.
+    Refusal { target: TargetId } -> Option<String>;
+    /// The reply says whether the write still waited.
+    Decide { approval: u64, approved: bool } -> bool;
+    AllowHost { space: SpaceId, host: String } -> ();
 
     ListTaskSpaces {} -> TaskSpaces;
     /// With the age and the tabs of each.
@@ -131,13 +152,18 @@ pub struct Request {
 }
 
 impl Call {
+    pub fn is_for_viewers_alone(&self) -> bool {
+        matches!(self, Self::Decide { .. } | Self::AllowHost { .. })
+    }
+
     pub fn is_for_viewers(&self) -> bool {
-        matches!(
-            self,
-            Self::DescribeTaskSpaces {}
-                | Self::OpenTaskSpace { .. }
-                | Self::HandOffTaskSpace { .. }
-                | Self::TakeOverTaskSpace { .. }
-        )
+        self.is_for_viewers_alone()
+            || matches!(
+                self,
+                Self::DescribeTaskSpaces {}
+                    | Self::OpenTaskSpace { .. }
+                    | Self::HandOffTaskSpace { .. }
+                    | Self::TakeOverTaskSpace { .. }
+            )
     }
 }

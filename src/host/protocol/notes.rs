@@ -21,6 +21,8 @@ pub enum TabEvent {
         paused: Value,
         changes: Changes,
     },
+    /// The request for the next page waits for a person's approval.
+    NavigationHeld,
     /// For viewers: where the agent's mouse is.
     Pointer {
         x: f64,
@@ -58,6 +60,8 @@ pub struct Ready {
     pub has_library: bool,
     /// The name of the isolated world that holds our in-page code.
     pub world: String,
+    /// Those in force, in words.
+    pub guards: Vec<String>,
 }
 
 #[derive(Debug, Serialize)]

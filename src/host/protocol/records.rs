@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use crate::host::guard::approvals::Approval;
 use crate::host::ids::{ContextId, SpaceId, TargetId};
 
 /// Gives each type the derives and the spelling of the protocol.
@@ -80,10 +81,18 @@ records! {
         pub age_ms: u64,
         pub idle_ms: u64,
         pub pages: Vec<PageRecord>,
+        pub blocked_hosts: Vec<BlockedHost>,
+    }
+
+    pub struct BlockedHost {
+        pub host: String,
+        /// A page or a frame was to be loaded from it.
+        pub is_page: bool,
     }
 
     pub struct DetailedSpaces {
         pub task_spaces: Vec<SpaceDetails>,
+        pub approvals: Vec<Approval>,
     }
 
     pub struct SpaceStorage {

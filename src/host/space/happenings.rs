@@ -21,6 +21,10 @@ pub enum Happening {
         was_accepted: bool,
     },
     Popup(TargetId),
+    /// A host that is not allowed.
+    Blocked(String),
+    /// What another guard has stopped, in words.
+    Guarded(String),
     /// Without a path while it runs, and with an error if it has failed.
     Download {
         name: String,

@@ -45,6 +45,7 @@ impl Spaces {
             dormant: space.dormant_tabs().is_some(),
             age_ms: (now_in_ms() - space.id()).try_into().unwrap_or(0),
             idle_ms: space.last_used().elapsed().as_millis().try_into().unwrap_or(u64::MAX),
+            blocked_hosts: space.blocked_hosts().into(),
             pages: self.page_records(space.id()).unwrap_or_default(),
         }
     }

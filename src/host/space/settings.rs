@@ -92,6 +92,10 @@ impl Settings {
         }
     }
 
+    pub fn has_init_scripts(&self) -> bool {
+        !self.init_scripts.is_empty()
+    }
+
     pub fn changes_screen(&self) -> bool {
         self.viewport.is_some()
     }
@@ -191,7 +195,10 @@ mod tests {
     fn a_locale_keeps_the_browsers_own_agent_and_leaves_no_override_behind() {
         let mut settings = Settings::default();
         let set = change(&mut settings, Setting::Locale(Some("de".into())));
-        assert_eq!(set[1].params, json!({ "userAgent": "Own", "acceptLanguage": "de", "userAgentMetadata": client_hints::of("Own") }));
+        assert_eq!(
+            set[1].params,
+            json!({ "userAgent": "Own", "acceptLanguage": "de", "userAgentMetadata": client_hints::of("Own") })
+        );
         assert_eq!(change(&mut settings, Setting::Locale(None))[1].params, json!({ "userAgent": "" }));
         assert_eq!(settings.commands_since(&Settings::default(), "Own"), []);
     }

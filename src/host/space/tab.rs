@@ -30,10 +30,23 @@ pub enum Placement {
 
 /// What the hub does with a tab. Until an agent works in it, it is left as it is.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[allow(clippy::struct_excessive_bools, reason = "independent facts")]
 struct Usage {
     emulates_focus: bool,
     is_agents: bool,
+    /// Both are false until the first owner is known.
+    is_persons: bool,
     records: bool,
+}
+
+/// What the guards know of a tab's document.
+#[derive(Default)]
+pub struct Exposure {
+    pub holds_secret: bool,
+    /// That of a confined script.
+    pub has_run_code: bool,
+    /// Why the last navigation was stopped, if a guard did that.
+    pub refusal: Option<String>,
 }
 
 #[derive(Default)]
@@ -54,6 +67,7 @@ pub struct Tab {
     history: History,
     activity: Activity,
     happenings: Happenings,
+    exposure: Exposure,
     /// Whether a script has been able to learn the ids of this document's nodes.
     exposes_node_ids: bool,
     settings: Arc<Settings>,
@@ -215,13 +229,22 @@ impl Tab {
         self.usage.is_some_and(|usage| usage.is_agents)
     }
 
-    /// Nothing that happens while a person has control is told to the agent.
-    pub fn set_agents(&mut self, is_agents: bool) {
-        if let Some(usage) = self.usage.as_mut().filter(|usage| usage.is_agents != is_agents) {
-            usage.is_agents = is_agents;
+    /// Nothing that happens while a person has control is told to the agent. Returns whether it is back from one.
+    pub fn set_agents(&mut self, is_agents: bool) -> bool {
+        let Some(usage) = self.usage.as_mut() else { return false };
+        if std::mem::replace(&mut usage.is_agents, is_agents) != is_agents {
             self.activity = Activity::default();
             self.happenings = Happenings::default();
         }
+        std::mem::replace(&mut usage.is_persons, !is_agents) && is_agents
+    }
+
+    pub fn exposure(&self) -> &Exposure {
+        &self.exposure
+    }
+
+    pub fn exposure_mut(&mut self) -> &mut Exposure {
+        &mut self.exposure
     }
 
     pub fn begin_action(&mut self, now: Time, frame: TargetId) {
@@ -256,6 +279,9 @@ impl Tab {
                     self.history.begin_document(&frame.loader_id);
                     self.activity.begin_document(now, &frame.loader_id);
                     self.exposes_node_ids = false;
+                    self.exposure.holds_secret = false;
+                    // Routes may have put a script's code into the new document.
+                    self.exposure.has_run_code = !self.routes.is_empty();
                 }
                 Some(frame)
             }

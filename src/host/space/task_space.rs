@@ -8,9 +8,12 @@ use super::logins::Logins;
 use super::saved::{SavedSpace, SavedTab};
 use crate::error::{Code, Result};
 use crate::host::ids::{ContextId, SpaceId};
-use crate::host::protocol::{Owner, SpaceIdentity, SpaceStorage};
+use crate::host::protocol::{BlockedHost, Owner, SpaceIdentity, SpaceStorage};
 
 const MOST_ORIGINS: usize = 1000;
+const MOST_BLOCKED_HOSTS: usize = 12;
+const MOST_PASSWORDS: usize = 50;
+const PASSWORD_LENGTHS: std::ops::Range<usize> = 3..4096;
 
 /// An isolated space's own cookies and storage.
 #[derive(Default)]
@@ -30,6 +33,10 @@ pub struct Space {
     used: Instant,
     isolation: Option<Isolation>,
     origins: BTreeSet<String>,
+    /// The latest first, but those of pages before those of their parts.
+    blocked_hosts: Vec<BlockedHost>,
+    /// What agents have typed into password fields. It is never saved.
+    passwords: Vec<String>,
     labels: Labels,
     /// A restored space's tabs, until they have been loaded again.
     dormant_tabs: Option<Vec<SavedTab>>,
@@ -49,6 +56,8 @@ impl Space {
             used: Instant::now(),
             isolation: isolated.then(Isolation::default),
             origins: BTreeSet::new(),
+            blocked_hosts: Vec::new(),
+            passwords: Vec::new(),
             labels: Labels::default(),
             dormant_tabs: None,
             is_restored: false,
@@ -181,6 +190,34 @@ impl Space {
         if origin.starts_with("http") && self.origins.len() < MOST_ORIGINS {
             self.origins.insert(origin);
         }
+    }
+
+    pub fn note_blocked_host(&mut self, host: &str, is_page: bool) {
+        let was_page = self.blocked_hosts.extract_if(.., |old| old.host == host).any(|old| old.is_page);
+        self.blocked_hosts.insert(0, BlockedHost { host: host.into(), is_page: is_page || was_page });
+        self.blocked_hosts.sort_by_key(|blocked| !blocked.is_page);
+        self.blocked_hosts.truncate(MOST_BLOCKED_HOSTS);
+    }
+
+    pub(super) fn blocked_hosts(&self) -> &[BlockedHost] {
+        &self.blocked_hosts
+    }
+
+    pub fn forget_blocked_host(&mut self, host: &str) {
+        self.blocked_hosts.retain(|blocked| blocked.host != host);
+    }
+
+    pub fn note_password(&mut self, typed: String) {
+        if PASSWORD_LENGTHS.contains(&typed.len()) {
+            // Typed key by key, a password comes as each of its beginnings.
+            self.passwords.retain(|old| !(typed.starts_with(old) && typed.len() <= old.len() + 1));
+            self.passwords.insert(0, typed);
+            self.passwords.truncate(MOST_PASSWORDS);
+        }
+    }
+
+    pub fn passwords(&self) -> &[String] {
+        &self.passwords
     }
 
     pub fn storage(&self) -> SpaceStorage {

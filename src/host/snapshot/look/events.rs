@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use super::super::quoting::{escape, plain_url, quote};
 use crate::host::cdp::{self, Command};
+use crate::host::guard::policy::blocked_hosts_text;
 use crate::host::hub::Hub;
 use crate::host::ids::TargetId;
 use crate::host::network::activity::{Outcome, Request};
@@ -41,7 +42,15 @@ pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
         return Vec::new();
     };
     let mut lines: Vec<(String, usize)> = Vec::new();
-    for request in &requests {
+    let policy = hub.lock().guards.policy.clone();
+    // A guard has a line of its own for what it has stopped.
+    let is_stopped = |request: &&Request| {
+        let has_failed = matches!(request.outcome, Outcome::Failed(_) | Outcome::Cancelled);
+        let told = format!("blocked {}:", describe_request(&request.method, &request.url, ""));
+        let is_told = |one: &Happening| matches!(one, Happening::Guarded(text) if text.starts_with(&told));
+        has_failed && (policy.blocked_host(&request.url).is_some() || happenings.iter().any(is_told))
+    };
+    for request in requests.iter().filter(|request| !is_stopped(request)) {
         let mut line = describe_request(&request.method, &request.url, &page);
         match &request.outcome {
             Outcome::Status(status) => _ = write!(line, " {status}"),
@@ -67,6 +76,14 @@ pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
     if happenings.iter().any(|happening| matches!(happening, Happening::Popup(_))) {
         _ = crate::host::calls::refresh_tabs(hub).await;
     }
+    let hosts = happenings
+        .iter()
+        .filter_map(|one| if let Happening::Blocked(host) = one { Some(&**host) } else { None });
+    lines.extend(
+        Some(hosts.collect::<Vec<_>>())
+            .filter(|hosts| !hosts.is_empty())
+            .map(|hosts| blocked_hosts_text(&hosts)),
+    );
     let spaces = &hub.lock().spaces;
     lines.extend(happenings.iter().filter_map(|happening| describe(happening, spaces)));
     lines
@@ -112,6 +129,15 @@ fn take_from_tab(spaces: &mut Spaces, target: &TargetId) -> Option<Taken> {
     let mut happenings = tab.happenings_mut().take();
     // An error that comes again and again by itself is told once.
     happenings.retain(|happening| !matches!(happening, Happening::Error(text) if !tab.happenings_mut().count_once(text) && !has_acted));
+    let is_on_error_page = tab.exposure().refusal.is_some();
+    happenings.retain(|happening| match happening {
+        Happening::Blocked(host) => {
+            tab.happenings_mut().count_once(host)
+                || is_on_error_page
+                || told.iter().any(|request| request.url.contains(host))
+        }
+        _ => true,
+    });
     Some((told, background, happenings, page))
 }
 
@@ -137,7 +163,8 @@ fn describe(happening: &Happening, spaces: &Spaces) -> Option<String> {
             format!("download {}", quote(&path.to_string_lossy()))
         }
         Happening::Download { name, path: Some(Err(())) } => format!("download {} failed", quote(name)),
-        Happening::Download { path: None, .. } => return None,
+        Happening::Guarded(text) => text.clone(),
+        Happening::Download { path: None, .. } | Happening::Blocked(_) => return None,
     })
 }
 
