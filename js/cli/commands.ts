@@ -2,6 +2,7 @@ import { doctor } from "./doctor.js";
 import { integrate } from "../ego-lite/integrate.js";
 import { closeSpace, listSpaces, stopKeeper, transfer, view } from "./keeper-commands.js";
 import type { CommandName, Options } from "./options.js";
+import { secretCommand } from "./secret-command.js";
 import { skill } from "./skill.js";
 
 export const COMMANDS: Record<CommandName, (options: Options) => Promise<string | void>> = {
@@ -12,6 +13,7 @@ export const COMMANDS: Record<CommandName, (options: Options) => Promise<string 
   stop: stopKeeper,
   view,
   doctor,
+  secret: secretCommand,
   skill,
   integrate,
   // A bundle of its own, with the protocol's SDK in it.

@@ -1,6 +1,10 @@
 import { launch } from "../chromium.js";
+import { chosenConfigPath } from "../config/config-file.js";
+import { describeGuard } from "../config/guards.js";
 import { addon, addonPath, createBrowserRuntime, isNativeAvailable, messageOf } from "../core.js";
+import { hubOf } from "../host/hub.js";
 import { runReporter } from "../sdk/wrap.js";
+import { withConfig } from "./configured.js";
 import { joinKeeper, spacesOf } from "./keeper-commands.js";
 import type { Options } from "./options.js";
 
@@ -33,6 +37,17 @@ const CHECKS: Record<string, (options: Options) => Promise<string>> = {
         );
       });
     return `running, with ${browserName} and ${(await spacesOf(host)).length} task space(s)`;
+  },
+  async guards(given) {
+    const { browser, guards, confine } = withConfig(given);
+    const host = await joinKeeper(browser, "join");
+    const held = host ? (hubOf(host)?.ready.guards ?? []) : undefined;
+    const asked = guards.map(describeGuard);
+    const all = [...new Set([...asked, ...(held ?? [])]), ...(confine ? ["scripts confined"] : [])];
+    if (held?.length === 0 && asked.length > 0)
+      throw new Error(`${asked.join("; ")}, but the keeper was started without them. \`ego-native stop\` ends it`);
+    const file = process.getBuiltinModule("node:fs").existsSync(chosenConfigPath()) ? "config" : "no config";
+    return `${all.join("; ") || "none"} (${file} at ${chosenConfigPath()})`;
   },
 };
 

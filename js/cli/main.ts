@@ -1,13 +1,28 @@
 import { addon, isObject, messageOf, notify } from "../core.js";
+import { withConfig } from "./configured.js";
+import { takeBounds } from "./confine/inside.js";
 import { type Options, parseOptions, USAGE, UsageError } from "./options.js";
 import { die, runScript } from "./run.js";
 
 /** Running a script loads none of the other commands. */
-async function answer(options: Options): Promise<string | void> {
-  if (options.command === "run") return runScript(options);
-  if (options.command === "help") return USAGE.trimEnd();
-  if (options.command === "version") return addon().version();
-  return (await import("./commands.js")).COMMANDS[options.command](options);
+async function answer(given: Options): Promise<string | void> {
+  const { command, config } = given;
+  if (command === "help") return USAGE.trimEnd();
+  if (command === "version") return addon().version();
+  if (config) process.env.EGO_NATIVE_CONFIG = process.getBuiltinModule("node:path").resolve(config);
+  const options = configured(given);
+  if (command !== "run") return (await import("./commands.js")).COMMANDS[command](options);
+  return options.confine ? (await import("./confine/outside.js")).runConfined(options) : runScript(options);
+}
+
+function configured(options: Options): Options {
+  try {
+    return withConfig(options);
+  } catch (error) {
+    // A broken file must not keep a person from ending the browser, and `doctor` reports it.
+    if (options.command === "stop" || options.command === "doctor") return options;
+    throw error;
+  }
 }
 
 function fail(error: unknown): never {
@@ -21,7 +36,8 @@ function fail(error: unknown): never {
 
 export function main(args: string[]): void {
   const run = async () => {
-    const text = await answer(parseOptions(args));
+    const bounds = takeBounds();
+    const text = await (bounds ? runScript(bounds.options, bounds) : answer(parseOptions(args)));
     if (text) process.stdout.write(`${text}\n`);
   };
   run().catch(fail);

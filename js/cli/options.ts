@@ -1,6 +1,7 @@
 import { messageOf, type SinkOptions } from "../core.js";
 import { VERBS } from "../dialects/methods.js";
 import type { LookOptions } from "../engine/look.js";
+import type { Guard } from "../config/guards.js";
 import type { AttachOptions } from "../host/types.js";
 import { LEAST_TOKENS } from "../host/snapshot-options.js";
 import type { Modes } from "../report/types.js";
@@ -39,6 +40,13 @@ Browser
   --keeper NAME          use another keeper
   --sdk-path FILE        import this SDK instead of the built-in one
 
+Guards, which add to those of your config file
+  --config FILE          options and guards (also EGO_NATIVE_CONFIG)
+  --allow-host HOST      reach only this host, as in *.shop.example (repeatable)
+  --writes deny|ask      stop all requests but GET, HEAD and OPTIONS, or hold them for approval
+  --confine              keep the script to the current folder and the browser
+  --secret NAME          for fill, in place of TEXT: type this stored secret
+
 Output
   --timeout 30s          print what there is and exit with 124 after this long
   --max-output 64k       keep only the start and the end of a longer output
@@ -54,8 +62,9 @@ Commands
   take SPACE             take a space from the agent: its script stops at the next call
   give SPACE             give it back
   close SPACE            end a space and close its tabs
+  secret set NAME --origin URL [--totp]   store a secret from stdin; also secret list, secret remove NAME
   stop                   end the keeper and its browser
-  doctor                 check the addon, Node, the browser and the keeper
+  doctor                 check the addon, Node, the browser, the keeper and the guards
   skill [install [DIR]]  print the instructions for an agent, or install them
   mcp                    serve MCP over stdio
   integrate [DIR]        put ego-native into a checkout of ego-lite (--undo)
@@ -80,6 +89,12 @@ export interface Options {
   browser: AttachOptions;
   /** The flags that made `browser`, for a command that starts others. */
   browserFlags: string[];
+  /** Names a config file. */
+  config: string | undefined;
+  /** Those of the flags and the config files, once these have been read. */
+  guards: Guard[];
+  confine: boolean;
+  secret: { origin: string | undefined; totp: boolean };
   sink: SinkOptions;
   modes: Partial<Modes>;
   view: { open?: boolean; port?: string; stop?: boolean };
@@ -89,7 +104,7 @@ export interface Options {
 /** The least and the most operands of each. */
 const COMMANDS = {
   spaces: [0, 0], take: [1, 1], give: [1, 1], close: [1, 1], stop: [0, 0], doctor: [0, 0],
-  view: [0, 1], skill: [0, 2], mcp: [0, 0], integrate: [0, 1],
+  view: [0, 1], skill: [0, 2], mcp: [0, 0], integrate: [0, 1], secret: [0, 2],
 } as const; // prettier-ignore
 const text = { type: "string" } as const;
 const texts = { type: "string", multiple: true } as const;
@@ -97,12 +112,14 @@ const flag = { type: "boolean" } as const;
 const BROWSER_FLAGS = {
   connect: text, header: texts, profile: text, keeper: text, executable: text, "browser-arg": texts, proxy: text,
   headed: flag, "ignore-https-errors": flag, "no-history": flag,
+  config: text, "allow-host": texts, writes: text, confine: flag,
 }; // prettier-ignore
 const FLAGS = {
   ...BROWSER_FLAGS, "sdk-path": text, timeout: text, "max-output": text, journal: text, eval: { ...text, short: "e" },
   space: text, look: flag, all: flag, urls: flag, "max-tokens": text,
   once: flag, stream: flag, verbose: flag, compact: flag, quiet: flag, json: flag, "show-tokens": flag, debug: flag,
   open: flag, port: text, stop: flag, undo: flag, help: { ...flag, short: "h" }, version: flag,
+  secret: text, origin: text, totp: flag,
 }; // prettier-ignore
 const LOOK_FLAGS = ["all", "urls", "max-tokens"] as const;
 /** No argument can hold this, so it marks one that only looks like a flag. */
@@ -117,7 +134,7 @@ const TAKES_ANYTHING = new Map([
 export function parseOptions(argv: string[]): Options {
   const { args, labels } = respell(argv);
   const { values, positionals } = parse(args);
-  const step = values.help ? undefined : stepIn(positionals);
+  const step = values.help ? undefined : stepIn(positionals, values.secret);
   const [first = ""] = positionals;
   const named = Object.hasOwn(COMMANDS, first) ? (first as CommandName) : undefined;
   const operands = step ? [] : positionals.slice(named || first === "nodejs" ? 1 : 0);
@@ -146,6 +163,9 @@ export function parseOptions(argv: string[]): Options {
     `--max-tokens must be a whole number from ${LEAST_TOKENS}`,
   );
   if (named !== "view") excludes(named ?? "a script", ["open", "port", "stop"]);
+  if (named !== "secret") excludes(named ?? "a script", ["origin", "totp"]);
+  refuse(values.secret && step?.verb.method !== "fill", "--secret goes with fill");
+  refuse(values.writes && !/^(allow|ask|deny)$/.test(values.writes), "--writes must be allow, ask or deny");
   if (named !== "integrate") excludes(named ?? "a script", ["undo"]);
   refuse(
     values.header && !values.connect,
@@ -174,7 +194,13 @@ export function parseOptions(argv: string[]): Options {
       history: values["no-history"] ? false : undefined,
       connect: values.connect,
       headers: values.header && Object.fromEntries(values.header.map(headerOf)),
+      allowHosts: values["allow-host"],
+      writes: values.writes as AttachOptions["writes"],
     },
+    config: values.config,
+    guards: [],
+    confine: Boolean(values.confine),
+    secret: { origin: values.origin, totp: Boolean(values.totp) },
     browserFlags: given.flatMap(([name, value]) =>
       [value].flat().map((one) => (one === true ? `--${name}` : `--${name}=${one}`)),
     ),
@@ -198,19 +224,20 @@ export function parseOptions(argv: string[]): Options {
 }
 
 /** A script file named like a step still runs. */
-function stepIn([name = "", ...given]: string[]): Step | undefined {
+function stepIn([name = "", ...given]: string[], secret?: string): Step | undefined {
   if (!Object.hasOwn(VERBS, name)) return undefined;
   if (given.length === 0 && process.getBuiltinModule("node:fs").statSync(name, { throwIfNoEntry: false })?.isFile())
     return undefined;
   const verb = VERBS[name as keyof typeof VERBS];
-  const wanted = verb.operands.split(" ").filter(Boolean);
-  const usage = `Usage: ego-native ${name} ${verb.operands}`.trimEnd();
+  const form = secret === undefined ? verb.operands : verb.operands.replace(/ TEXT$/, "");
+  const wanted = form.split(" ").filter(Boolean);
+  const usage = `Usage: ego-native ${name} ${form}${secret === undefined ? "" : " --secret NAME"}`.trimEnd();
   const operands = given.map((operand) => operand.replace(AS_DATA, ""));
   if (operands.length < wanted.filter((word) => !word.startsWith("[")).length)
     throw new UsageError(`an argument is missing. ${usage}`);
   if (operands.length > wanted.length && !verb.operands.endsWith("…"))
     throw new UsageError(`unexpected argument: ${operands[wanted.length]}. Quote a text that has spaces. ${usage}`);
-  return { verb, operands };
+  return { verb, operands, secret };
 }
 
 /** The text of `fill @3 -5`. */

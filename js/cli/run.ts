@@ -10,9 +10,10 @@ import {
   notify,
   type SinkOptions,
 } from "../core.js";
+import { secretsPath } from "../config/secrets-file.js";
 import { workspace } from "../dialects/site/manifests.js";
 import { setScriptRunning } from "../engine/listening.js";
-import { Connection } from "../host/connection.js";
+import { Connection, succeed } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { hubOf } from "../host/hub.js";
 import { keeperPlan, launchPlan } from "../host/plans.js";
@@ -21,6 +22,7 @@ import { importFile } from "../import-file.js";
 import type { Helpers } from "../sdk/context.js";
 import { adoptHost, defineHelper, defineHelpers, prepareHelpers } from "../sdk/install.js";
 import { runReporter } from "../sdk/wrap.js";
+import { type Bounds, closeBounds } from "./confine/inside.js";
 import { type Options, UsageError } from "./options.js";
 import { describeError, loadScript } from "./script.js";
 import { runStep } from "./verbs.js";
@@ -31,6 +33,8 @@ const { join } = process.getBuiltinModule("node:path");
 const FLAG_OF: Record<string, string> = { deadlineMs: "--timeout", maxBytes: "--max-output", journal: "--journal" };
 
 interface Host {
+  /** Of the keeper. */
+  name?: string;
   connection: Connection;
   ego: ChromiumHost;
 }
@@ -44,12 +48,15 @@ export function offerHost(host: Host): void {
   offered = host;
 }
 
-async function hostFor({ once, browser, sdkPath }: Options): Promise<Host> {
+async function hostFor({ once, browser, sdkPath, guards }: Options, isConfined: boolean): Promise<Host> {
   // Any other option has to be checked against the keeper's.
   const asksForNothing = Object.entries(browser).every(([name, value]) => name === "name" || value === undefined);
-  if (offered && asksForNothing && !once) return offered;
+  if (offered && asksForNothing && guards.length === 0 && !once && offered.name === (browser.name ?? "default"))
+    return offered;
   void offered?.ego.close();
-  const connection = new Connection(once ? launchPlan(browser) : keeperPlan("start", browser, standbyCommand()));
+  const connection = new Connection(
+    once ? launchPlan(browser) : keeperPlan(isConfined ? "join" : "start", browser, standbyCommand()),
+  );
   // While the keeper answers.
   if (!sdkPath) prepareToRun();
   return { connection, ego: await openHost(connection) };
@@ -65,13 +72,15 @@ export function standbyCommand(): string[] {
   return process.platform === "linux" ? [process.execPath, join(import.meta.dirname, "standby.js")] : [];
 }
 
-export async function runScript(options: Options): Promise<void> {
+export async function runScript(options: Options, bounds?: Bounds): Promise<void> {
   const { sdkPath, once } = options;
   if (sdkPath && !existsSync(sdkPath)) throw new UsageError(`--sdk-path names ${sdkPath}, which does not exist`);
   applySinkOptions(options);
   const script = options.step ? undefined : await loadScript(options.operands[0], options.source);
 
-  const { connection, ego } = await hostFor(options);
+  const { connection, ego } = await hostFor(options, bounds !== undefined);
+  if (bounds) await closeBounds(connection, bounds);
+  else if (existsSync(secretsPath())) await succeed(connection.call("useSecrets", { file: secretsPath() }));
   Object.assign(globalThis, { ego });
   const sentBefore = connection.sent;
   /** The command must not end before a crash would leave this round's work standing. */

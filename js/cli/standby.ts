@@ -17,7 +17,7 @@ export async function standBy(socket: string, program: string): Promise<void> {
   // Events are on their way until the answer comes.
   await connection.call("sleep", {});
   defaults.runtime.drainBrowserEvents();
-  offerHost({ connection, ego });
+  offerHost({ name, connection, ego });
 
   const job = addon().awaitJob(socket, program);
   if (!job) process.exit(0);

@@ -7,6 +7,8 @@ import type { Helpers } from "../sdk/context.js";
 export interface Step {
   verb: Verb;
   operands: string[];
+  /** The name of the secret that `fill` types. */
+  secret?: string;
 }
 
 const READ_TOKENS = 4000;
@@ -36,7 +38,11 @@ async function open(typed: string, helpers: Helpers): Promise<void> {
 }
 
 /** Returns the text to print. */
-export async function runStep({ verb, operands }: Step, options: LookOptions, helpers: Helpers): Promise<string> {
+export async function runStep(
+  { verb, operands, secret }: Step,
+  options: LookOptions,
+  helpers: Helpers,
+): Promise<string> {
   const { page } = helpers;
   const [first, ...rest] = operands;
   if (verb.method === "look") {
@@ -49,6 +55,7 @@ export async function runStep({ verb, operands }: Step, options: LookOptions, he
     return news === "[no changes]" ? text : `${text}\n\n${news}`;
   }
   if (verb.method === "goto") await open(first as string, helpers);
+  else if (secret !== undefined) await page.fill(first as string, helpers.secret(secret));
   else if (verb.method === "press" && rest.length === 0) await page.keyboard.press(first as string);
   else {
     const args = verb.operands.endsWith("…") ? [first, rest] : operands;

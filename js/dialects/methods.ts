@@ -297,6 +297,12 @@ export const JOBS: Job[] = [
         { did: "Acted on an element" },
       ],
       [
+        "secret",
+        "name",
+        "Stands for a password or a one-time code that the user has stored. Pass it to fill, and the keeper types it on its own site alone.",
+        { makes: "handle" },
+      ],
+      [
         "page.dragAndDrop",
         "source, target, { sourcePosition, targetPosition }",
         "Drags from one selector to another.",

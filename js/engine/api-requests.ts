@@ -37,6 +37,7 @@ export interface ApiResponse {
 }
 
 const USUAL_REDIRECTS = 20;
+const LONGEST_SHOWN_BODY = 64 << 10;
 /** These describe a connection or a body that is not the one that Node sends. */
 const OF_THE_WIRE = /^(host|connection|content-length|transfer-encoding|keep-alive|upgrade|accept-encoding)$/i;
 
@@ -84,6 +85,35 @@ async function keepCookies({ session }: Page, url: string, response: Response, o
   }
 }
 
+interface Outgoing {
+  method: string;
+  url: string;
+  headers: Headers;
+  body: BodyInit | undefined;
+}
+
+/** The request leaves from Node, but with a tab's logins, so the tab's guards count for it. */
+async function checkWithGuards(
+  { browser, targetId }: Page,
+  { method, url, headers, body }: Outgoing,
+  operation: Operation,
+) {
+  if (process.permission)
+    throw new Error("a confined script (--confine) opens no connection. Use fetch() inside page.evaluate()");
+  if (!browser.hub?.ready.guards.length) return;
+  const isForm = body instanceof FormData;
+  const text = isForm ? String(new URLSearchParams(textsOf(body))) : String(body ?? "");
+  const contentType = isForm ? "application/x-www-form-urlencoded" : (headers.get("content-type") ?? "");
+  const write = {
+    method,
+    url,
+    contentType,
+    body: text.slice(0, LONGEST_SHOWN_BODY),
+    isCut: text.length > LONGEST_SHOWN_BODY,
+  };
+  await browser.hub.ask("checkRequest", { target: targetId, write, waitMs: Math.ceil(operation.answerTimeout * 0.9) });
+}
+
 export async function requestAsPage(
   page: Page,
   address: string,
@@ -112,6 +142,7 @@ export async function requestAsPage(
     throw new Error(`${what} failed: ${messageOf((error as Error).cause ?? error)}`);
   };
   for (let left = expectCount("maxRedirects", maxRedirects, 0); ; left--) {
+    await checkWithGuards(page, { method, url: url.href, headers, body }, operation).catch(fail);
     const { cookies } = await session.send("Network.getCookies", { urls: [url.href] }, operation);
     const sent = new Headers(headers);
     if (cookies.length > 0 && !sent.has("cookie"))

@@ -113,6 +113,8 @@ export const EVENT_KINDS = Object.keys(SOURCES) as EventKind[];
 export class PageEvents {
   /** The popups that it has opened during this command. */
   readonly popups: PageRecord[] = [];
+  /** A form's navigation has begun to wait for a person's approval. */
+  onNavigationHeld: (() => void) | undefined;
   readonly #page: Page;
   readonly #listeners = new Map<Listener, EventKind>();
   readonly #running = new Map<Source, Stop>();
@@ -157,6 +159,7 @@ export class PageEvents {
 
   receive(event: TabEvent): void {
     if (event.kind === "requestPaused") this.#page.routes.receive(event.handler, event.paused, event.changes);
+    if (event.kind === "navigationHeld") this.onNavigationHeld?.();
     if (event.kind !== "popup") return;
     const { browser } = this.#page;
     if (event.page.url !== "about:blank") browser.page(event.page.targetId).awaitedUrl = event.page.url;

@@ -17,7 +17,8 @@ export function writePrivately(path: string, text: string): string {
   const file = makeParent(path);
   const draft = `${file}.${crypto.randomUUID()}.tmp`;
   try {
-    fs.writeFileSync(draft, text, { mode: 0o600, flush: true });
+    // Node's permission model has no fsync.
+    fs.writeFileSync(draft, text, { mode: 0o600, flush: !process.permission });
     fs.renameSync(draft, file);
   } finally {
     fs.rmSync(draft, { force: true });

@@ -4,6 +4,7 @@ import { expectBoolean, notify } from "../core.js";
 import { PROBE_EVENTS, watchTimers } from "../injected/activity/timer-probe.js";
 import type { Frame } from "./frames.js";
 import type { Page } from "./page.js";
+import { notePasswords } from "./secrets.js";
 
 export interface SettleOptions extends TimeoutOptions {
   /** False reads the page as it is now. */
@@ -13,7 +14,7 @@ export interface SettleOptions extends TimeoutOptions {
 const USUAL_WAIT_MS = 5000;
 /** Reading has this long, however short the wait before it was. */
 const LEAST_READ_MS = 1000;
-const PROBE = `(${watchTimers})(${JSON.stringify(PROBE_EVENTS)})`;
+export const PROBE = `(${watchTimers})(${JSON.stringify(PROBE_EVENTS)})`;
 
 const warnedOf = new WeakMap<Page, string>();
 let retriedReads = 0;
@@ -25,7 +26,10 @@ export async function beginAction(page: Page, frame: Frame, operation: Operation
   hub.tell("beginAction", { target: page.targetId, frame: frame.id });
   await Promise.allSettled([
     frame.session.send("Runtime.evaluate", { expression: PROBE, silent: true }, operation),
-    frame.world(operation).then((world) => world.call(operation, "beginAction")),
+    frame
+      .world(operation)
+      .then((world) => world.call(operation, "beginAction"))
+      .then((typed) => notePasswords(page, typed)),
   ]);
 }
 

@@ -22,6 +22,11 @@ const HANDLES = "ego-native";
 const LONGEST_FRAME_MS = 75;
 /** An element with that id would pass for the library, but is no own property. */
 const LOADED_LIBRARY = 'Object.getOwnPropertyDescriptor(globalThis, "egoNative")?.value';
+/** The name is an argument, so that a confined script can make no other code out of these. */
+const FUNCTION = "Object.getOwnPropertyDescriptor(egoNative, name).value";
+const CALL_WITH_JSON = `function (name, args) { return ${FUNCTION}(...JSON.parse(args)) }`;
+const CALL_WITH_NODES = `function (name, ...args) { return ${FUNCTION}(...args) }`;
+export const LIBRARY_CALLS = [LOADED_LIBRARY, CALL_WITH_JSON, CALL_WITH_NODES];
 
 /** Throws what the page threw, and otherwise returns the remote object. */
 export function unwrap({ result, exceptionDetails }: Evaluated): Protocol.Runtime.RemoteObject {
@@ -71,12 +76,9 @@ export class World {
     name: Name,
     ...args: Parameters<Library[Name]>
   ): Promise<Awaited<ReturnType<Library[Name]>>> {
-    const functionDeclaration = `function (args) { return this.${name}(...JSON.parse(args)) }`;
+    const given = [{ value: name }, { value: JSON.stringify(args) }];
     return (
-      await this.#invoke(
-        { functionDeclaration, arguments: [{ value: JSON.stringify(args) }], returnByValue: true },
-        operation,
-      )
+      await this.#invoke({ functionDeclaration: CALL_WITH_JSON, arguments: given, returnByValue: true }, operation)
     ).value;
   }
 
@@ -99,8 +101,8 @@ export class World {
   ) {
     return this.#invoke(
       {
-        functionDeclaration: `function (...args) { return this.${name}(...args) }`,
-        arguments: args,
+        functionDeclaration: CALL_WITH_NODES,
+        arguments: [{ value: name }, ...args],
         objectGroup: HANDLES,
         ...delivery,
       },

@@ -1,4 +1,5 @@
 // What a native client should do, made from the caller's options.
+import { guardsFor } from "../config/guards.js";
 import { addonPath, badArgument, expectBoolean, expectCount, expectOptions, expectString } from "../core.js";
 import type { AttachOptions, ConnectOptions, LaunchOptions } from "./types.js";
 
@@ -13,8 +14,9 @@ const KEEPER_IN_NODE =
   "process.dlopen(addon, process.argv[1]); addon.exports.runKeeper();";
 export const CONNECTED_KEEPER_PREFIX = "connect-";
 
-export function launchPlan(options: LaunchOptions) {
-  return { mode: "own", timeoutMs: timeoutOf(options), launch: browserOf(options) };
+export function launchPlan(options: LaunchOptions, isGuarded = true) {
+  const timeoutMs = timeoutOf(options);
+  return { mode: "own", timeoutMs, launch: { ...browserOf(options), guards: isGuarded ? guardsFor(options) : [] } };
 }
 
 export function connectPlan(endpoint: string | number, options: ConnectOptions) {
@@ -28,7 +30,8 @@ export function keeperPlan(
   options: AttachOptions,
   standby: string[] = [],
 ) {
-  const plan = launchPlan(options);
+  const mayStart = action === "start" || action === "resume";
+  const plan = launchPlan(options, mayStart);
   const remote = options.connect === undefined ? undefined : remoteOf(options.connect, options);
   const connection =
     remote && process.getBuiltinModule("node:crypto").hash("sha256", JSON.stringify(remote)).slice(0, 12);
@@ -40,7 +43,7 @@ export function keeperPlan(
     base: keepersBase(),
     name: expectString("name", options.name ?? (connection ? CONNECTED_KEEPER_PREFIX + connection : "default")),
     idleMs: expectCount("idleMs", options.idleMs ?? IDLE_MS, 1),
-    command: action === "start" || action === "resume" ? keeperCommand() : [],
+    command: mayStart ? keeperCommand() : [],
     standby,
   };
 }

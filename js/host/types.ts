@@ -11,7 +11,17 @@ import type {
 
 export type { Profile, Snapshot, SnapshotRef, Tab, TaskSpace, TaskSpaceIdentity };
 
-export interface ConnectOptions {
+/** These add to the guards of the user's config file. */
+export interface GuardOptions {
+  /** The only hosts that may be reached, as in `shop.example`, `*.shop.example` or `localhost:3000`. */
+  allowHosts?: string[];
+  /** What becomes of a request that is not GET, HEAD or OPTIONS. */
+  writes?: "allow" | "ask" | "deny";
+  /** URL patterns of the writes that always pass. */
+  allowWrites?: string[];
+}
+
+export interface ConnectOptions extends GuardOptions {
   /** How long the browser may take to answer at first. 30,000 by default. */
   timeoutMs?: number;
   /** False keeps no console messages, errors or requests. */

@@ -44,7 +44,7 @@ interface Tagged {
 }
 
 /** Newer versions of Playwright write an array, an object, a Map and a Set as a list that starts with a letter. */
-type Encoded = Tagged | string | number | boolean | [kind: string, ...members: Encoded[]];
+type Encoded = Tagged | string | number | boolean | Encoded[];
 
 export interface SavedDatabases {
   databases: Database[];

@@ -13,6 +13,7 @@ import {
 } from "./dom.js";
 import { serialOf } from "./nodes.js";
 import { isFocusable } from "./roles.js";
+import { shownValueOf } from "./secrets.js";
 import { isPlaced } from "./snapshot/overlay.js";
 import { innerTextOf } from "./text.js";
 import type { Contents, OpenField, Verdict } from "./types.js";
@@ -173,8 +174,10 @@ export function focusedText(): string | null {
   const focused = focusedElement();
   const isTyped =
     focused?.matches("textarea, input:is([type=text], [type=tel], :not([type]))") && !codeEditorOf(focused);
-  const { value, selectionStart, selectionEnd } = (focused ?? {}) as HTMLInputElement;
-  return isTyped && selectionStart === selectionEnd ? `${serialOf(focused as Element)} ${value}` : null;
+  const { selectionStart, selectionEnd } = (focused ?? {}) as HTMLInputElement;
+  return isTyped && selectionStart === selectionEnd
+    ? `${serialOf(focused as Element)} ${shownValueOf(focused as Element)}`
+    : null;
 }
 
 /** A date field with a calendar of its own takes typed text when it loses the focus. */
@@ -214,7 +217,7 @@ export function closeField(element: Element, sendsChange: boolean): Contents | n
     swallowRepeatedChange(field);
   }
   return {
-    text: field.value,
+    text: shownValueOf(field),
     isSecret: field.type === "password" || /password|cc-|one-time/.test(field.autocomplete),
     mayWantKeys:
       field.matches("input") &&
@@ -243,7 +246,7 @@ export function isSafeToActivate(editor: Element): boolean {
 export function readValue(element: Element): Verdict<string> {
   const field = controlOf(element) as HTMLInputElement;
   return field.matches("input, textarea, select")
-    ? { value: field.value }
+    ? { value: shownValueOf(field) }
     : { refusal: `${descriptionOf(field)} is not a form field` };
 }
 

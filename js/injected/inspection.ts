@@ -4,6 +4,7 @@ import { collapse, controlOf, focusedElement, isEditable, isEnabled, isVisible }
 import { descriptionFor, nameOf } from "./names.js";
 import { roleOf } from "./roles.js";
 import { innerTextOf, Texts } from "./text.js";
+import { shownValueOf } from "./secrets.js";
 
 export type Observed = string | string[] | boolean | number | null;
 
@@ -15,7 +16,7 @@ function shareInView(element: Element): number {
 
 function valueOf(element: Element): string | null {
   const field = controlOf(element) as HTMLInputElement;
-  return field.matches("input, textarea, select") ? field.value : null;
+  return field.matches("input, textarea, select") ? shownValueOf(field) : null;
 }
 
 const ASPECTS = {

@@ -24,6 +24,7 @@ import {
   giveRefs,
 } from "./refs/table.js";
 import { readPager, readRows, type RowsRequest, scrollRows } from "./rows/reading.js";
+import { typedPasswords } from "./secrets.js";
 import { InvalidSelector } from "./selectors.js";
 import { beginNewContent, capture } from "./snapshot/capture.js";
 import { findDelegatedHandlers, noteListeners } from "./snapshot/clickable.js";
@@ -186,7 +187,9 @@ const functions = {
   beginAction() {
     followChanges();
     beginAction();
+    return typedPasswords();
   },
+  typedPasswords,
   pageActivity,
   endWait,
   isPresent: () => true,

@@ -3,6 +3,7 @@ import { childrenOf, collapse, isRendered } from "./dom.js";
 import { labelsOfControl } from "./labels.js";
 import { NAMED_BY_CONTENTS, roleOf } from "./roles.js";
 import { asShown, type Decoration, decorationOf, NOT_TEXT } from "./text.js";
+import { shownValueOf } from "./secrets.js";
 
 export interface Name {
   text: string;
@@ -126,7 +127,9 @@ function embeddedValue(element: Element, role: string): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(" ");
   if (!["textbox", "searchbox", "spinbutton", "slider", "combobox"].includes(role)) return undefined;
   const field = element as HTMLInputElement;
-  return field.type === "password" ? "" : (element.ariaValueText ?? element.ariaValueNow ?? field.value) || undefined;
+  return field.type === "password"
+    ? ""
+    : (element.ariaValueText ?? element.ariaValueNow ?? shownValueOf(field)) || undefined;
 }
 
 function contentsOf(element: Element, walk: Walk, outer: Decoration, depth: number): string {

@@ -61,3 +61,16 @@ export function scrollPageBy(options: ScrollToOptions): { x: number; y: number }
   scrollBy(options);
   return { x: scrollX, y: scrollY };
 }
+
+export function addressOfPage(): string {
+  return location.href;
+}
+
+export function titleOfPage(): string {
+  return document.title;
+}
+
+export function sessionItems(): [origin: string, items: { name: string; value: string }[]] {
+  const names = location.protocol.startsWith("http") ? Object.keys(sessionStorage) : [];
+  return [location.origin, names.map((name) => ({ name, value: sessionStorage.getItem(name) ?? "" }))];
+}

@@ -1,5 +1,6 @@
 // What a snapshot says of an element beside its role and name. Only words from this file reach a line's marks.
 import { isCheckable, isEnabled } from "./dom.js";
+import { holdsSecret, shownValueOf } from "./secrets.js";
 
 const SORT_ORDERS = ["ascending", "descending", "other"];
 const CURRENT_KINDS = ["page", "step", "location", "date", "time"];
@@ -84,6 +85,7 @@ export function valueOf(element: Element, role: string): string | undefined {
   if (!(element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement)) return undefined;
   if (element.type === "file")
     return [...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ") || "No file chosen";
+  if (holdsSecret(element)) return shownValueOf(element);
   const isMasked =
     element.type === "password" ||
     /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));

@@ -7,6 +7,7 @@ import { type BrowserApi, makeBrowserApi } from "../dialects/tabs.js";
 import { makeSpaceHelpers } from "../dialects/task-space/task-space.js";
 import { makeFlatHelpers } from "../ego-lite/v1/flat-helpers.js";
 import { Driver } from "../engine/driver.js";
+import { secret } from "../engine/secrets.js";
 import type { Reporter } from "../report/reporter.js";
 import { runReporter } from "./wrap.js";
 
@@ -15,6 +16,7 @@ export interface Helpers
   page: Globals["page"];
   look: Globals["look"];
   expect: typeof expect;
+  secret: typeof secret;
   browser: BrowserApi;
   taskSpaces: Globals["taskSpaces"];
   site: ReturnType<typeof makeSite>;
@@ -40,7 +42,7 @@ function dialectsOn(driver: Driver) {
   const { page, taskSpaces, fetchHelper, cdp, look } = globals;
   return {
     listed: { page, browser, taskSpaces, fetch: fetchHelper, cdp },
-    unlisted: { ...makeFlatHelpers(driver, globals, browser), ...makeSpaceHelpers(driver), look, expect },
+    unlisted: { ...makeFlatHelpers(driver, globals, browser), ...makeSpaceHelpers(driver), look, expect, secret },
   };
 }
 

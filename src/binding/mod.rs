@@ -46,6 +46,12 @@ pub fn fit_markdown(blocks: Vec<String>, max_tokens: f64) -> String {
     crate::tokens::fit_markdown(&blocks, max_tokens)
 }
 
+/// What is wrong with `text` as JSON, and where. Node's own message may quote the text, and often has no place.
+#[napi(catch_unwind)]
+pub fn json_problem(text: String) -> Option<String> {
+    serde_json::from_str::<serde_json::Value>(&text).err().map(|cause| cause.to_string())
+}
+
 /// Does nothing: the yardstick for the cost of a native call.
 #[napi]
 pub fn empty_call() {}

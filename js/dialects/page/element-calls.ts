@@ -14,6 +14,7 @@ import type { Upload } from "../../engine/uploads.js";
 import type { Readings } from "../../injected/library.js";
 import { type Binding, type CallKind, enter, enterSettled } from "../binding.js";
 import { acting, type ActionOptions } from "./acting.js";
+import type { Secret } from "../../engine/secrets.js";
 
 /** `x` and `y` are another spelling of `position`. */
 export type ClickOptions = pointer.ClickOptions & ActionOptions & { x?: number; y?: number };
@@ -74,9 +75,9 @@ export function elementActions<Answer>(named: Named, answer: (effects: Effects<u
   ) => answer(await run(kind, options, work));
   const setChecked = (checked: boolean, options: ClickOptions = {}) =>
     perform("other", options, (subject) => pointer.setChecked(subject, checked, options));
-  const fill = (value: string, options: FieldOptions & field.FillOptions = {}) =>
+  const fill = (value: string | Secret, options: FieldOptions & field.FillOptions = {}) =>
     perform("other", options, (subject) => field.fill(subject, value, options));
-  const type = (text: string, options: KeyOptions = {}) =>
+  const type = (text: string | Secret, options: KeyOptions = {}) =>
     perform("other", options, (subject) => field.pressSequentially(subject, text, options));
   return {
     click: (options: ClickOptions = {}) =>

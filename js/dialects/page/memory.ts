@@ -9,6 +9,7 @@ import { toHar } from "../../engine/history/har.js";
 import * as history from "../../engine/history/history.js";
 import { grantInPage } from "../../engine/permissions.js";
 import type { RouteAnswer, RouteHandler, UrlMatch } from "../../engine/routes.js";
+import { withoutPasswords } from "../../engine/secrets.js";
 import { functionSource, literal } from "../../engine/source.js";
 import { urlMatcher } from "../../engine/url-match.js";
 import { readText } from "../../text-file.js";
@@ -72,14 +73,9 @@ export function historyCalls(binding: Binding) {
         const path = expectString("path", options.path ?? `${temporaryFolder("har")}/page.har`);
         const exchanges = await history.exchanges(page, Boolean(options.all), operation);
         for (const exchange of exchanges) await history.completePostData(page, exchange, operation);
-        return writePrivately(
-          path,
-          JSON.stringify(
-            await toHar(exchanges, readingOf(binding, page, Boolean(options.secrets)), Boolean(options.bodies)),
-            null,
-            2,
-          ),
-        );
+        const har = await toHar(exchanges, readingOf(binding, page, Boolean(options.secrets)), Boolean(options.bodies));
+        const json = JSON.stringify(har, null, 2);
+        return writePrivately(path, options.secrets ? json : await withoutPasswords(page, json, operation));
       }),
   };
 }

@@ -60,6 +60,8 @@ export function navigationCalls(binding: Binding) {
       const effects = await observe(page, operation, false, () => go(page, until, operation));
       if (!effects.value) return null;
       const { navigation, loaded, committed, status = undefined, acceptedBeforeUnload } = effects.value;
+      const refusal = navigation.errorText && (await page.browser.hub?.ask("refusal", { target: page.targetId }));
+      if (refusal) throw new Error(`${what} failed: ${refusal}`);
       const isHttpError = status !== undefined && status >= 400;
       if (isHttpError) notify(`${what} got HTTP ${status}`);
       if (acceptedBeforeUnload) notify(`${what} went through the page's prompt about unsaved changes`);

@@ -13,7 +13,7 @@ import { markdown } from "../../engine/markdown.js";
 import { snapshot } from "../../engine/snapshot.js";
 import { runAlone } from "../../engine/world.js";
 import type { SnapshotOptions, SnapshotRef } from "../../host/types.js";
-import { info, type PageInfo } from "../../injected/page.js";
+import { addressOfPage, info, type PageInfo, titleOfPage } from "../../injected/page.js";
 import { type Binding, enter, enterSettled } from "../binding.js";
 import { type ScreenshotOptions, withMaskChains } from "./locator.js";
 import type { PageCode } from "./waits.js";
@@ -53,8 +53,8 @@ export function readingCalls(binding: Binding) {
     });
 
   return {
-    url: () => readAlone(() => location.href, fromBrowser("url")),
-    title: () => readAlone(() => document.title, fromBrowser("title")),
+    url: () => readAlone(addressOfPage, fromBrowser("url")),
+    title: () => readAlone(titleOfPage, fromBrowser("title")),
     info: () => readAlone<Info>(info, (_, dialog) => ({ dialog })),
     content: () =>
       enter(binding, "call", {}, (page, operation) =>

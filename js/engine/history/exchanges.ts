@@ -1,6 +1,7 @@
 // Puts the browser's network events together into requests.
 import type { Protocol } from "../../cdp/protocol.js";
 import type { Event } from "../../cdp/session.js";
+import { HIDDEN, isSecretName, withoutSecretParameters } from "./hiding.js";
 import { isSocketEvent, type SocketEvent, SocketLog, type SocketMessage } from "./sockets.js";
 
 export const ENDINGS = ["Network.loadingFinished", "Network.loadingFailed"] as const;
@@ -12,8 +13,8 @@ export type Stage = "request" | "response" | "requestfailed" | "requestfinished"
 
 /** How a text ends that was too long for the history. */
 export const CUT = /… \[(\d+) more bytes\]$/;
-export const HIDDEN = "[hidden]";
-const SECRET_HEADER = /^((set-)?cookie2?|(proxy-)?authorization|x-[\w-]*(api-?key|token|auth[\w-]*))$/;
+/** These only speak of credentials. */
+const HARMLESS_HEADER = /^(access-control-|:)|authenticate$/;
 
 /** One request and what came of it. Each step of a redirect is one. */
 export interface Exchange {
@@ -110,7 +111,12 @@ export function exchangesIn(events: (ExchangeEvent | SocketEvent)[]): Exchange[]
 }
 
 export function headersOf(headers: Protocol.Network.Headers = {}, showsSecrets = true): Record<string, string> {
-  const shown = (name: string, value: string) => [name, !showsSecrets && SECRET_HEADER.test(name) ? HIDDEN : value];
+  const isSecret = (name: string) =>
+    (isSecretName(name) || /^x-.*(auth|-key$)/.test(name)) && !HARMLESS_HEADER.test(name);
+  const shown = (name: string, value: string) => [
+    name,
+    showsSecrets ? value : isSecret(name) ? HIDDEN : withoutSecretParameters(value),
+  ];
   return Object.fromEntries(Object.entries(headers).map(([name, value]) => shown(name.toLowerCase(), value)));
 }
 

@@ -1,10 +1,10 @@
 // Writes requests as HAR 1.2: http://www.softwareishard.com/blog/har-12-spec/
 import type { Protocol } from "../../cdp/protocol.js";
 import { addon } from "../../core.js";
-import { CUT, type Exchange, failureOf, headersOf, HIDDEN, type Reading, shownUrl } from "./exchanges.js";
+import { CUT, type Exchange, failureOf, headersOf, type Reading, shownUrl } from "./exchanges.js";
+import { HIDDEN, isSecretParameter, withoutSecretParameters, withoutSecretValues } from "./hiding.js";
 
 const TEXT_TYPES = /^text\/|json|xml|javascript|urlencoded/;
-const SECRET_FIELD = /pass(word|wd|code)?|secret|token/i;
 
 export async function toHar(exchanges: Exchange[], reading: Reading, withBodies: boolean): Promise<object> {
   const entries = [];
@@ -31,6 +31,8 @@ function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer | undef
     pairs
       .map((pair) => /^\s*([^=;]*)=?([^;]*)/.exec(pair) ?? [])
       .map(([, name = "", value = ""]) => ({ name, value: showsSecrets ? value : HIDDEN }));
+  const shownText = (text: string) => (showsSecrets ? text : withoutSecretValues(text));
+  const shownAddress = (address: string) => (showsSecrets ? address : withoutSecretParameters(shownUrl(address)));
   const httpVersion = response?.protocol?.toUpperCase().replace(/^H(\d)/, "HTTP/$1") ?? "HTTP/1.1";
   const mimeType = answered["content-type"] ?? response?.mimeType ?? "x-unknown";
   const size =
@@ -39,22 +41,25 @@ function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer | undef
       : -1;
   const text =
     body &&
-    (TEXT_TYPES.test(mimeType) ? { text: body.toString() } : { text: body.toString("base64"), encoding: "base64" });
+    (TEXT_TYPES.test(mimeType)
+      ? { text: shownText(body.toString()) }
+      : { text: body.toString("base64"), encoding: "base64" });
   const timings = timingsOf(exchange, response?.timing);
   return {
     startedDateTime: new Date(sent.wallTime * 1000).toISOString(),
     time: timings.send + timings.wait + timings.receive,
     request: {
       method,
-      url: showsSecrets ? url : shownUrl(url),
+      url: shownAddress(url),
       httpVersion,
       cookies: cookies(asked.cookie?.split(";")),
       headers: listed(asked),
-      queryString: [...(URL.canParse(url) ? new URL(url).searchParams : [])].map(([name, value]) => ({ name, value })),
+      queryString: [...(URL.canParse(url) ? new URL(url).searchParams : [])].map(([name, value]) => ({
+        name,
+        value: !showsSecrets && isSecretParameter(name) ? HIDDEN : shownText(value),
+      })),
       postData:
-        postData === undefined
-          ? undefined
-          : { mimeType: asked["content-type"] ?? "", text: showsSecrets ? postData : withoutPasswords(postData) },
+        postData === undefined ? undefined : { mimeType: asked["content-type"] ?? "", text: shownText(postData) },
       headersSize: -1,
       bodySize: Number(asked["content-length"] ?? sizeOf(postData ?? "")),
     },
@@ -69,30 +74,22 @@ function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer | undef
         mimeType,
         ...text,
       },
-      redirectURL: answered.location ?? "",
+      redirectURL: shownAddress(answered.location ?? ""),
       headersSize: -1,
       bodySize: size,
       comment: failureOf(exchange),
     },
     cache: {},
     timings,
-    ...(exchange.messages && { _resourceType: "websocket", _webSocketMessages: exchange.messages }),
+    ...(exchange.messages && {
+      _resourceType: "websocket",
+      _webSocketMessages: exchange.messages.map((one) => ({ ...one, data: shownText(one.data) })),
+    }),
   };
 }
 
 function sizeOf(text: string): number {
   return Buffer.byteLength(text.replace(CUT, "")) + Number(CUT.exec(text)?.[1] ?? 0);
-}
-
-/** In a form or in JSON, by the field's name. */
-function withoutPasswords(text: string): string {
-  return text
-    .replace(/((?:^|&)[^=&"]{1,64}=)[^&]*/g, (field, start: string) =>
-      SECRET_FIELD.test(start) ? start + HIDDEN : field,
-    )
-    .replace(/("[^"]{1,64}"\s*:\s*)"(?:\\.|[^"\\])*"/g, (member, start: string) =>
-      SECRET_FIELD.test(start) ? `${start}"${HIDDEN}"` : member,
-    );
 }
 
 function timingsOf({ sent, ending }: Exchange, timing: Protocol.Network.ResourceTiming | undefined) {

@@ -55,8 +55,13 @@ export async function gesture<T = undefined>(
     stage = stageAfter(stage, event, page.targetId);
     if (stage !== "idle") leaving.abort(ABANDONED);
   });
+  const held = new AbortController();
+  page.events.onNavigationHeld = () => {
+    leaving.abort(ABANDONED);
+    held.abort(ABANDONED);
+  };
   const leave = (now: Stage, limit: Operation) =>
-    stage === now && session.waitFor(FOLLOWED, () => stage !== now, limit);
+    stage === now && session.waitFor(FOLLOWED, () => stage !== now, limit.until(held.signal));
   try {
     const seen = await page.untilDialog(operation, async (bounded) => {
       await beginAction(page, options.world?.frame ?? page.frames.top, bounded);
@@ -72,6 +77,7 @@ export async function gesture<T = undefined>(
     await leave("started", operation);
     return seen;
   } catch (error) {
+    if (error === ABANDONED && held.signal.aborted) return undefined;
     // The input itself may close the tab, or make the page leave.
     if (
       (error instanceof SessionLostError && error.mayHaveRun) ||
@@ -80,6 +86,7 @@ export async function gesture<T = undefined>(
       return undefined;
     throw error;
   } finally {
+    page.events.onNavigationHeld = undefined;
     endAction(page);
     stop();
   }

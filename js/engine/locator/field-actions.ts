@@ -3,6 +3,7 @@ import { expectString, notify, quote } from "../../core.js";
 import type { Contents, OpenField } from "../../injected/types.js";
 import { gesture, type GestureOptions } from "../input/gesture.js";
 import { chordOf } from "../input/keyboard.js";
+import { notePasswords, Secret, typeSecret } from "../secrets.js";
 import { checkUploads, putFiles, type Upload } from "../uploads.js";
 import { Hands } from "../widgets/hands.js";
 import { isReformatOf } from "../widgets/masks.js";
@@ -59,7 +60,20 @@ export async function selectText(subject: Subject): Promise<void> {
   );
 }
 
-export async function fill(subject: Subject, value: string, options: FillOptions): Promise<void> {
+async function fillSecret(subject: Subject, secret: Secret, options: FieldOptions): Promise<void> {
+  const { page, operation, lenient } = subject;
+  const open: Check<OpenField> = ({ world, serial }, bounded) =>
+    world.call(bounded, "openField", serial, "0", true, lenient);
+  await act(subject, "fill", whenUsable(subject, options, open), async ({ serial, way, isEditor }, { world }) => {
+    if (way !== "type" || isEditor) throw refuse("fill", subject, "a secret goes only into an input or a textarea");
+    const work = (bounded: Operation) => typeSecret(page, world, secret, bounded);
+    const close = (bounded: Operation) => world.call(bounded, "closeField", serial, true);
+    return passOn(await gesture(page, operation, { ...options, world }, work, close));
+  });
+}
+
+export async function fill(subject: Subject, value: string | Secret, options: FillOptions): Promise<void> {
+  if (value instanceof Secret) return fillSecret(subject, value, options);
   const { page, operation, lenient, chain } = subject;
   const clearFirst = options.clearFirst !== false;
   expectString("value", value);
@@ -102,6 +116,7 @@ export async function fill(subject: Subject, value: string, options: FillOptions
     await (way === "range" ? setRange : setSegments)(new Hands(subject, world, options), serial, value);
     return passOn(null);
   });
+  if (contents?.isSecret) notePasswords(page, [contents.text]);
   if (!contents || isRight(contents)) return;
   const shown = contents.isSecret
     ? `${[...contents.text].length} characters`
@@ -191,7 +206,8 @@ export function press(subject: Subject, chord: string, options: KeyOptions): Pro
   return sendKeys(subject, options, (operation) => subject.page.keyboard.press(keys, options.delay ?? 0, operation));
 }
 
-export function pressSequentially(subject: Subject, text: string, options: KeyOptions): Promise<void> {
+export function pressSequentially(subject: Subject, text: string | Secret, options: KeyOptions): Promise<void> {
+  if (text instanceof Secret) return fillSecret(subject, text, options);
   expectString("text", text);
   return sendKeys(subject, options, async (operation, world) => {
     const before = MASKABLE.test(text) ? await world.call(operation, "focusedText") : null;

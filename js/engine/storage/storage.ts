@@ -4,6 +4,7 @@ import { type Method, type Params, type Result, unlessRefused } from "../../cdp/
 import { expectOptions, isBrowserRefusal, notify, printable } from "../../core.js";
 import type { OriginJob } from "../../host/protocol.js";
 import { readDatabases, type SavedDatabases, writeDatabases } from "../../injected/databases.js";
+import { sessionItems } from "../../injected/page.js";
 import type { Browser } from "../browser.js";
 import { forgetGrants, grantOf } from "../permissions.js";
 import { literal } from "../source.js";
@@ -30,14 +31,18 @@ function writing(store: "localStorage" | "sessionStorage", items: Items): string
   return `${literal(items)}.forEach(({ name, value }) => ${store}.setItem(name, value))`;
 }
 
-function sessionItems(): [origin: string, items: Items] {
-  const names = location.protocol.startsWith("http") ? Object.keys(sessionStorage) : [];
-  return [location.origin, names.map((name) => ({ name, value: sessionStorage.getItem(name) ?? "" }))];
+const KEPT_TO_OWN_SITES =
+  "this browser is a person's own, so cookies(), clearCookies() and storageState() keep to the sites that this space has opened or the call names";
+
+function isOfSite({ domain }: Cookie, host: string): boolean {
+  return domain.startsWith(".") ? `.${host}`.endsWith(domain) : domain === host;
 }
 
 export class Storage {
   readonly #browser: Browser;
   readonly #spaceId: number;
+  /** Those that this script has given cookies to. */
+  readonly #namedHosts = new Set<string>();
 
   constructor(browser: Browser, spaceId: number) {
     this.#browser = browser;
@@ -56,18 +61,33 @@ export class Storage {
     return this.#browser.spaces.within(this.#spaceId, () => this.#browser.session.send(method, params, operation));
   }
 
+  async #allCookies(operation: Operation): Promise<Cookie[]> {
+    const { browserContextId } = await this.#describe(operation);
+    return (await this.#send("Storage.getCookies", { browserContextId }, operation)).cookies.map(cookieOf);
+  }
+
+  /** In a browser that we only connected to, the other sites' cookies are a person's logins. */
+  async #ownCookies(cookies: Cookie[], operation: Operation): Promise<Cookie[]> {
+    const { browserContextId, origins } = await this.#describe(operation);
+    if (browserContextId !== undefined || this.#browser.hub?.ready.pid !== null) return cookies;
+    const hosts = [...origins.map((origin) => new URL(origin).hostname), ...this.#namedHosts];
+    const own = cookies.filter((cookie) => hosts.some((host) => isOfSite(cookie, host)));
+    if (own.length < cookies.length) notify(KEPT_TO_OWN_SITES);
+    return own;
+  }
+
   async cookies(urls: string[], operation: Operation): Promise<Cookie[]> {
     const places = urls.map((url) => new URL(url));
-    const { browserContextId } = await this.#describe(operation);
-    const { cookies } = await this.#send("Storage.getCookies", { browserContextId }, operation);
-    return cookies
-      .map(cookieOf)
-      .filter((cookie) => places.length === 0 || places.some((place) => isSentTo(cookie, place)));
+    const all = await this.#allCookies(operation);
+    if (places.length === 0) return this.#ownCookies(all, operation);
+    return all.filter((cookie) => places.some((place) => isSentTo(cookie, place)));
   }
 
   async addCookies(given: NewCookie[], operation: Operation): Promise<void> {
     const cookies = paramsOf(given).map(mended);
     const { browserContextId } = await this.#describe(operation);
+    for (const { domain, url } of cookies)
+      this.#namedHosts.add(domain?.replace(/^\./, "") ?? new URL(url as string).hostname);
     const set = (some: typeof cookies) =>
       this.#send("Storage.setCookies", { cookies: some, browserContextId }, operation);
     await set(cookies).catch(async (error: unknown) => {
@@ -79,7 +99,7 @@ export class Storage {
     });
     const lasting = cookies.filter(({ expires = Infinity }) => expires > Date.now() / 1000);
     const kept = new Set(
-      (lasting.length > 0 ? await this.cookies([], operation) : []).map(({ name, value }) => `${name}=${value}`),
+      (lasting.length > 0 ? await this.#allCookies(operation) : []).map(({ name, value }) => `${name}=${value}`),
     );
     for (const cookie of lasting.filter(({ name, value }) => !kept.has(`${name}=${value}`)))
       notify(`the browser did not keep ${nameOf(cookie)}`);
@@ -100,9 +120,11 @@ export class Storage {
     expectOptions("filter", filter);
     const fits = (cookie: Cookie, member: keyof CookieFilter, wanted = filter[member]) =>
       wanted instanceof RegExp ? cookie[member].search(wanted) >= 0 : (wanted ?? cookie[member]) === cookie[member];
-    const meant = (await this.cookies([], operation)).filter(
+    const fitting = (await this.#allCookies(operation)).filter(
       (cookie) => fits(cookie, "name") && fits(cookie, "domain") && fits(cookie, "path"),
     );
+    // A pattern could fit every site, and so names none.
+    const meant = typeof filter.domain === "string" ? fitting : await this.#ownCookies(fitting, operation);
     await this.addCookies(
       meant.map((cookie) => Object.assign(cookie, { expires: 1 })),
       operation,

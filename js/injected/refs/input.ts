@@ -1,5 +1,6 @@
 // What was typed and pressed in this document. A change that input explains is no change of meaning.
 import { collapse, parentOf } from "../dom.js";
+import { holdsSecret } from "../secrets.js";
 
 interface Edit {
   former: Set<string>;
@@ -18,7 +19,7 @@ let lastTyped = "";
 /** Never a password. */
 export function typedTextOf(field: Element): string {
   const { type, value = field.textContent } = field as HTMLInputElement;
-  return type === "password" ? "" : collapse(String(value).slice(0, LONGEST_TEXT));
+  return type === "password" || holdsSecret(field) ? "" : collapse(String(value).slice(0, LONGEST_TEXT));
 }
 
 function followTyping(event: Event): void {

@@ -29,6 +29,7 @@ import {
   withTwin,
 } from "./table.js";
 import { statedTotal } from "./total.js";
+import { shownValueOf } from "../secrets.js";
 
 export type Fields = [name: string, text: string][];
 
@@ -259,7 +260,7 @@ export function readPager(next: Element): { isUsable: boolean; state: string } {
   const current = [
     ...pager.querySelectorAll("[aria-current], [class*=active], [class*=current], [class*=selected], input"),
   ];
-  const marks = current.map((one) => (one instanceof HTMLInputElement ? one.value : one.textContent));
+  const marks = current.map((one) => (one instanceof HTMLInputElement ? shownValueOf(one) : one.textContent));
   const outside = pager.querySelector(`${ROWS}, article`) ? "" : pager.textContent;
   return { isUsable, state: JSON.stringify([isUsable, next.getAttribute("href"), outside, marks]) };
 }

@@ -8,6 +8,7 @@ import { innerTextOf, NOT_TEXT } from "../text.js";
 import type { Point, Serial } from "../types.js";
 import { boxOf } from "./box.js";
 import { ownTextOf, Sight } from "./sight.js";
+import { shownValueOf } from "../secrets.js";
 
 export interface DropdownOption {
   serial: Serial;
@@ -100,14 +101,14 @@ export class Dropdown {
     return {
       box: serialOf(this.#box),
       options: this.#options.map(describeOption).filter(({ label }) => label !== ""),
-      shown: [...faces.map(ownTextOf), collapse((input as HTMLInputElement | undefined)?.value ?? "")].filter(Boolean),
+      shown: [...faces.map(ownTextOf), collapse((input && shownValueOf(input)) ?? "")].filter(Boolean),
       beside: fresh
         .filter(
           (one) => !one.matches(OPTIONS) && isInside(one, neighbourhood) && !closest(one, isPlacedIn(neighbourhood)),
         )
         .map(ownTextOf),
       tags: faces.flatMap((face) => this.#tagOf(face, faces)),
-      search: search && { serial: serialOf(search), text: search.value },
+      search: search && { serial: serialOf(search), text: shownValueOf(search) },
       isOpen: expanded === "true" || (expanded !== "false" && this.#options.some((one) => this.#isInOverlay(one))),
       declaresOpen: expanded !== null,
       isAlwaysOpen: this.#isAlwaysOpen,

@@ -12,7 +12,14 @@ async function typeSecret(wantedOrigin, text, name) {
       return "it goes only into an input or a textarea that has the focus";
     filled.add(field);
     // These mark the field for our other code, and keep its text out of pictures and the clipboard.
-    const marks = { "--ego-native-secret": name, "-webkit-text-security": "disc" };
+    const marks = {
+      "--ego-native-secret": name,
+      "-webkit-text-security": "disc",
+      "-webkit-text-fill-color": "transparent",
+      "caret-color": "transparent",
+      "box-shadow": "inset 0 0 0 100vmax #8a8f98",
+      transition: "none",
+    };
     for (const [property, value] of Object.entries(marks)) field.style.setProperty(property, value, "important");
     field.select();
     document.execCommand("insertText", false, part);

@@ -1,0 +1,67 @@
+import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
+import { useKeeper } from "../support/keeper.js";
+import { folderWith } from "../support/process.js";
+import { openSite } from "../support/site.js";
+
+const keeper = useKeeper();
+let site, form;
+let writes = [];
+
+beforeAll(async () => {
+  site = await openSite();
+  site.server.prependListener("request", ({ method, url }) => method !== "GET" && writes.push(`${method} ${url}`));
+  form = site.add("<form method=post action=/save><input name=title value=Kept><button>Save</button></form>");
+  site.add("Saved", "/save");
+  const worker = "fetch('/by-worker', { method: 'PUT' }).finally(() => postMessage(1))";
+  site.add((_, response) => response.setHeader("content-type", "text/javascript").end(worker), "/worker.js");
+});
+afterEach(async () => {
+  await keeper.command(["stop"]);
+  writes = [];
+});
+afterAll(() => site.close());
+
+const writeInEveryWay = () => `
+  await page.goto("${form}");
+  await page.evaluate(async () => {
+    navigator.sendBeacon("/by-beacon");
+    const request = new XMLHttpRequest();
+    request.open("PATCH", "/by-xhr");
+    await new Promise((resolve) => (request.onloadend = resolve) && request.send());
+    await new Promise((resolve) => (new Worker("/worker.js").onmessage = resolve));
+    for (const path of ["/by-fetch", "/search?q=1"]) await fetch(path, { method: "POST" }).catch(() => {});
+  });
+  await page.request.delete("/by-request").catch(() => {});
+  await page.click("button");
+  await look();`;
+
+describe("--writes", () => {
+  it("has a test in which every write gets through without the guard", async () => {
+    await keeper.round(writeInEveryWay());
+    expect(writes).toHaveLength(7);
+  });
+
+  it("deny lets only the listed patterns through, and keeps the form as it was", async () => {
+    const config = `${folderWith({ "c.json": '{ "allowWrites": ["/search"] }' })}/c.json`;
+    const { stdout } = await keeper.command(["--writes=deny", `--config=${config}`], { input: writeInEveryWay() });
+    expect(writes).toEqual(["POST /search?q=1"]);
+    expect(stdout).toMatch(/blocked POST \S*\/save.*read-only/);
+    expect(await keeper.ask('return page.inputValue("input")')).toBe("Kept");
+  });
+
+  it("ask holds a write, and the look says so", async () => {
+    await keeper.command(["--writes=ask", "open", form]);
+    const { stdout, code } = await keeper.command(["click", "button"]);
+    expect([code, writes]).toEqual([0, []]);
+    expect(stdout).toMatch(/POST \/save is waiting for approval/);
+  });
+
+  it("keeps the agent from approving for itself", async () => {
+    await keeper.command(["--writes=ask", "open", form]);
+    const url = (await keeper.command(["view"])).stdout.trim();
+    for (const address of [url, url.replace("127.0.0.1", "localhost")])
+      expect((await keeper.command(["open", address])).stderr).toContain("cannot load the live view");
+    const decide = 'await ego[Symbol.for("ego-native.hub")].ask("decide", { approval: 1, approved: true })';
+    expect((await keeper.command(["-e", decide])).stderr).toContain("only a person");
+  });
+});

@@ -1,0 +1,28 @@
+// `--confine`, within the bounds: the last steps before any of the script's code runs.
+import { addon } from "../../core.js";
+import { engineSources } from "../../engine/engine-sources.js";
+import { useSecretsFile } from "../../engine/secrets.js";
+import { type Connection, succeed } from "../../host/connection.js";
+import type { Options } from "../options.js";
+
+export const BOUNDS_VARIABLE = "EGO_NATIVE_BOUNDS";
+
+export interface Bounds {
+  options: Options;
+  /** What it may read, write and upload. */
+  paths: string[];
+  secretsFile: string;
+}
+
+/** Undefined unless this process is the confined one. */
+export function takeBounds(): Bounds | undefined {
+  const text = process.env[BOUNDS_VARIABLE];
+  delete process.env[BOUNDS_VARIABLE];
+  return text && process.permission ? (JSON.parse(text) as Bounds) : undefined;
+}
+
+export async function closeBounds(connection: Connection, { paths, secretsFile }: Bounds): Promise<void> {
+  useSecretsFile(secretsFile);
+  await succeed(connection.call("confine", { confinement: { paths, engineSources: engineSources() } }));
+  addon().seal();
+}
