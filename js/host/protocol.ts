@@ -9,6 +9,19 @@ export interface Calls {
   latestTab: { arguments: object; reply: TargetId | null };
   /** Returns once the keeper's saved work is up to date. */
   save: { arguments: object; reply: null };
+  /** From now on, this client is stopped if it sleeps through a person's time in control. */
+  beginScript: { arguments: object; reply: null };
+  /** The script has ended with this error. */
+  failScript: { arguments: { space?: number | null; error: string }; reply: null };
+  /** The script knows that a person has, or has had, control. */
+  awaitControl: { arguments: { space: number }; reply: null };
+  /** `step` is the client's own number for it. */
+  beginStep: { arguments: { step: number; target: TargetId; name: string; label?: string | null }; reply: null };
+  endStep: { arguments: { step: number; outcome: Outcome }; reply: null };
+  /** With `is_final`, it first waits for the last round's picture. */
+  readRecord: { arguments: { space: number; isFinal: boolean }; reply: Record };
+  /** A JPEG in base64. */
+  readPicture: { arguments: { space: number; step: number }; reply: string | null };
   getBrowserVersion: { arguments: object; reply: BrowserVersion };
   /** Our in-page code, if `ready` says that the hub lacks it. */
   setLibrary: { arguments: { source: string }; reply: null };
@@ -45,7 +58,7 @@ export interface Calls {
   /** Loads a restored space's tabs, whoever has control of it. */
   openTaskSpace: { arguments: { space: number }; reply: null };
   claimTaskSpace: { arguments: { space: number; name?: string | null }; reply: SpaceIdentity };
-  handOffTaskSpace: { arguments: { space?: number | null }; reply: string };
+  handOffTaskSpace: { arguments: { space?: number | null; reason?: string | null }; reply: string };
   takeOverTaskSpace: { arguments: { space?: number | null }; reply: string };
   completeTaskSpace: { arguments: { space?: number | null }; reply: string };
   closeTaskSpace: { arguments: { space?: number | null }; reply: string };
@@ -69,6 +82,7 @@ export interface Calls {
   snapshot: { arguments: { space?: number | null; target?: TargetId | null; options: SnapshotRequest }; reply: Snapshot };
   /** Makes a tab its space's active one, without raising a window. */
   activate: { arguments: { target: TargetId }; reply: null };
+  describePage: { arguments: { target: TargetId }; reply: PageRecord };
   /** Why a tab may not be answering. */
   diagnose: { arguments: { target: TargetId }; reply: string };
   /** For a ref that the tab's documents do not know. */
@@ -130,7 +144,19 @@ export type ContextId = string;
 
 export type CreatedTab = { targetId: TargetId, };
 
-export type DetailedSpaces = { taskSpaces: Array<SpaceDetails>, approvals: Array<Approval>, };
+export type DetailedSpaces = { taskSpaces: Array<SpaceDetails>, approvals: Array<Approval>,
+/**
+ * Also of spaces that have closed.
+ */
+records: Array<RecordSummary>, };
+
+export type Effect = {
+/**
+ * As a look tells it.
+ */
+told: string, fact: Fact, };
+
+export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, } | { "kind": "other" };
 
 export type Failure = { error: string, error_code: string, };
 
@@ -159,6 +185,23 @@ export type OpenRequest = { requestId: RequestId, loaderId: RequestId | null, fr
 export type OpenedBy = "agent" | "unknown";
 
 export type OriginJob = { origin: string, expression: string, };
+
+/**
+ * What a script knows once a call has ended.
+ */
+export type Outcome = { target: string | null, value: string | null,
+/**
+ * The value went into a password field.
+ */
+isPassword: boolean, error: string | null, replay: JsonValue,
+/**
+ * The texts that had appeared in the tab since the step before.
+ */
+earlierNews: Array<string>,
+/**
+ * Where keys went, for the live view's pointer.
+ */
+point: [number, number] | null, };
 
 export type Owner = "agent" | "agentDelegatedToUser" | "user";
 
@@ -193,7 +236,11 @@ export type PageAnimation = { startedAt: number, endsAt: number,
  */
 isCosmetic: boolean, };
 
-export type PageRecord = { targetId: TargetId, spaceId: number, label: string | null, openedBy: OpenedBy, opener: TargetId | null, url: string, title: string, crashed: boolean, active: boolean, };
+export type PageRecord = { targetId: TargetId, spaceId: number, label: string | null, openedBy: OpenedBy, opener: TargetId | null, url: string, title: string, crashed: boolean, active: boolean,
+/**
+ * The `WWW-Authenticate` header with which its document was refused.
+ */
+challenge?: string, };
 
 export type PageTimer = { setAt: number, delay: number, repeats: boolean, clearedAt: number | null,
 /**
@@ -207,9 +254,16 @@ source: string, };
 
 export type Pattern = { source: string, flags: string, };
 
+/**
+ * Of the agent's last step.
+ */
+export type Pointer = { target: TargetId, point: [number, number] | null, label: string | null, };
+
 export type Profile = { id: string, name: string, isDefault: boolean, };
 
 export type Profiles = { profiles: Array<Profile>, };
+
+export type Progress = "working" | "idle" | "failed" | "waiting";
 
 export type Ready = {
 /**
@@ -223,7 +277,11 @@ holder: number,
 /**
  * Of the browser.
  */
-version: string, headless: boolean, history: boolean, hasLibrary: boolean,
+version: string, headless: boolean, history: boolean,
+/**
+ * By a keeper, which alone has a record and a live view.
+ */
+isKept: boolean, hasLibrary: boolean,
 /**
  * The name of the isolated world that holds our in-page code.
  */
@@ -232,6 +290,22 @@ world: string,
  * Those in force, in words.
  */
 guards: Array<string>, };
+
+export type Record = { space: number, name: string,
+/**
+ * How many of the first steps have made way for later ones.
+ */
+dropped: number, steps: Array<Step>,
+/**
+ * How many different passwords the steps stand in for.
+ */
+passwords: number, };
+
+export type RecordSummary = { space: number, name: string,
+/**
+ * It changes whenever the record does.
+ */
+revision: number, lastAt: number, };
 
 export type Recorded = {
 /**
@@ -306,7 +380,11 @@ export type SpaceDetails = { isolated: boolean,
 /**
  * It was restored, and its tabs are not loaded yet. Its pages then have no target.
  */
-dormant: boolean, ageMs: number, idleMs: number, pages: Array<PageRecord>, blockedHosts: Array<BlockedHost>, createdBy: "agent" | "user", ownership: Owner, recentTabTitles: Array<string>,
+dormant: boolean, ageMs: number, idleMs: number, pages: Array<PageRecord>, blockedHosts: Array<BlockedHost>, progress: Progress,
+/**
+ * Why the agent has handed off.
+ */
+reason: string | null, pointer: Pointer | null, createdBy: "agent" | "user", ownership: Owner, recentTabTitles: Array<string>,
 /**
  * The last text given to `setAgentTaskState`.
  */
@@ -320,7 +398,37 @@ export type SpaceStorage = { context: ContextId | null,
  */
 origins: Array<string>, };
 
-export type TabEvent = { "kind": "popup", page: PageRecord, } | { "kind": "requestPaused", handler: number, paused: Protocol.Fetch.RequestPausedEvent, changes: Changes, } | { "kind": "navigationHeld" } | { "kind": "pointer", x: number, y: number, pressed: boolean, };
+export type Step = { number: number,
+/**
+ * In milliseconds since 1970.
+ */
+at: number,
+/**
+ * Such as `click`, `look` or `handOff`.
+ */
+call: string, tab: TargetId,
+/**
+ * The label of its Page.
+ */
+page: string | null,
+/**
+ * Where the tab was before.
+ */
+url: string,
+/**
+ * What it acted on, in words.
+ */
+target: string | null,
+/**
+ * What it typed, chose or opened.
+ */
+value: string | null, label: string | null, caused: Array<Effect>, error: string | null, hasPicture: boolean,
+/**
+ * How a test would do the same. Only the SDK reads it.
+ */
+replay: JsonValue, };
+
+export type TabEvent = { "kind": "popup", page: PageRecord, } | { "kind": "requestPaused", handler: number, paused: Protocol.Fetch.RequestPausedEvent, changes: Changes, } | { "kind": "navigationHeld" } | { "kind": "step" } | { "kind": "download", name: string, id: string | null, error: string | null, } | { "kind": "pointer", x: number, y: number, pressed: boolean, };
 
 export type TabRecord = { index: number, targetId: TargetId, url: string, title: string, active: boolean, };
 

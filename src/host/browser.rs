@@ -188,6 +188,7 @@ impl Browser {
         self.link.abort();
         self.scratch.remove().await;
         self.hub.end(reason);
+        self.hub.services().close_view_gently().await;
     }
 }
 

@@ -15,6 +15,7 @@ mod process;
 mod profile;
 mod protocol;
 mod proxy;
+mod record;
 mod scratch;
 mod snapshot;
 mod space;

@@ -5,6 +5,7 @@
 mod guards;
 mod opening;
 mod origins;
+mod recording;
 mod saving;
 mod settling;
 mod spaces;
@@ -20,16 +21,18 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 
 pub use self::opening::{open_space, restore_shared_logins};
+pub use self::recording::{finish_round, write_records};
 pub use self::saving::{save, save_refs};
 pub use self::settling::settle;
 pub use self::spaces::refresh_tabs;
 pub use self::tabs::{blocking_dialog, diagnose};
 use super::cdp;
-use super::hub::{Hub, State};
+use super::hub::{ClientKind, Hub, SLEPT_THROUGH, State};
 use super::ids::{ClientId, SpaceId, TargetId};
 use super::keeper::Store;
 use super::network::downloads::{DownloadBehavior, Mode};
 use super::protocol::{BrowserVersion, Call, Failure, Note, Reply, Request};
+use super::record::files::RecordFiles;
 use super::snapshot;
 use super::space::tab::{Tab, detached};
 use super::view::View;
@@ -38,18 +41,31 @@ use crate::error::{Code, Error, Result};
 /// What `error` holds while the user has control: a key, by which an SDK picks its guidance.
 const TAKEOVER_REASON: &str = "manual_takeover";
 
+const TIME_TO_SAY_GOODBYE: Duration = Duration::from_millis(100);
+
 /// What calls share beside the hub's state.
 pub struct Services {
     store: Option<Arc<Store>>,
     /// Each is held while its space gets its context and its tabs, so that it gets them once.
     openings: Mutex<HashMap<SpaceId, Arc<tokio::sync::Mutex<()>>>>,
     view: Mutex<Option<View>>,
+    /// None where no record is kept.
+    record_files: Option<Arc<RecordFiles>>,
+    /// Held while a round's picture is taken and the records are written.
+    record_turn: tokio::sync::Mutex<()>,
     library: OnceLock<String>,
 }
 
 impl Services {
-    pub fn new(store: Option<Arc<Store>>) -> Self {
-        Self { store, openings: Mutex::default(), view: Mutex::default(), library: OnceLock::new() }
+    pub fn new(store: Option<Arc<Store>>, record_files: Option<RecordFiles>) -> Self {
+        Self {
+            store,
+            record_files: record_files.map(Arc::new),
+            record_turn: tokio::sync::Mutex::default(),
+            openings: Mutex::default(),
+            view: Mutex::default(),
+            library: OnceLock::new(),
+        }
     }
 
     /// Our in-page code.
@@ -61,8 +77,11 @@ impl Services {
         self.view.lock().is_some()
     }
 
-    /// Returns whether one was open.
-    pub fn close_view(&self) -> bool {
+    /// Call once the viewers have been sent their last note. Returns whether one was open.
+    pub async fn close_view_gently(&self) -> bool {
+        if self.has_view() {
+            tokio::time::sleep(TIME_TO_SAY_GOODBYE).await;
+        }
         self.view.lock().take().is_some()
     }
 }
@@ -112,6 +131,30 @@ impl Caller {
                 Reply::LatestTab(hub.lock().spaces.latest_tab().map(|tab| tab.target().clone()))
             }
             Call::Save {} => Reply::Save(save(hub).await?),
+            Call::BeginScript {} => Reply::BeginScript(hub.lock().clients.begin_script(*client)),
+            Call::FailScript { space, error } => {
+                let mut state = hub.lock();
+                let space = state.spaces.resolve(space);
+                Reply::FailScript(
+                    space.and_then(|space| state.add_script_error(space, error)).unwrap_or_default(),
+                )
+            }
+            Call::AwaitControl { space } => {
+                Reply::AwaitControl(hub.lock().clients.note_awareness(*client, space))
+            }
+            Call::BeginStep { step, target, name, label } => Reply::BeginStep(
+                self.with_tab(&target, |state| state.begin_step((*client, step), &target, &name, label))?
+                    .unwrap_or_default(),
+            ),
+            Call::EndStep { step, outcome } => {
+                Reply::EndStep(hub.lock().end_step((*client, step), *outcome).unwrap_or_default())
+            }
+            Call::ReadRecord { space, is_final } => {
+                Reply::ReadRecord(recording::read(hub, space, is_final).await?)
+            }
+            Call::ReadPicture { space, step } => {
+                Reply::ReadPicture(recording::read_picture(hub, space, step))
+            }
             Call::GetBrowserVersion {} => Reply::GetBrowserVersion(BrowserVersion {
                 current_version: hub.lock().browser.version.clone(),
                 update_available: false,
@@ -119,7 +162,7 @@ impl Caller {
             Call::SetLibrary { source } => Reply::SetLibrary(drop(hub.services().library.set(source))),
             Call::ListProfiles {} => Reply::ListProfiles(spaces::profiles()),
             Call::OpenView { port, page } => Reply::OpenView(self.open_view(port, page).await?),
-            Call::CloseView {} => Reply::CloseView(hub.services().close_view()),
+            Call::CloseView {} => Reply::CloseView(self.close_view().await),
             Call::ReceiveDownloads { folder } => {
                 let asked = DownloadBehavior {
                     behavior: Mode::Subfolders,
@@ -167,11 +210,13 @@ impl Caller {
             }
             Call::OpenTaskSpace { space } => Reply::OpenTaskSpace(drop(open_space(hub, space).await?)),
             Call::ClaimTaskSpace { space, name } => {
-                Reply::ClaimTaskSpace(spaces::claim(hub, space, name).await?)
+                Reply::ClaimTaskSpace(spaces::claim(self, space, name).await?)
             }
-            Call::HandOffTaskSpace { space } => Reply::HandOffTaskSpace(spaces::hand_off(hub, space).await?),
+            Call::HandOffTaskSpace { space, reason } => {
+                Reply::HandOffTaskSpace(spaces::hand_off(self, space, reason).await?)
+            }
             Call::TakeOverTaskSpace { space } => {
-                Reply::TakeOverTaskSpace(spaces::take_over(hub, space).await?)
+                Reply::TakeOverTaskSpace(spaces::take_over(self, space).await?)
             }
             Call::CompleteTaskSpace { space } => {
                 Reply::CompleteTaskSpace(spaces::complete(self, space).await?)
@@ -221,11 +266,19 @@ impl Caller {
                     None => self.open(space).await?.1,
                 };
                 self.in_tab(&target, |tab| (!options.omit_refs).then(|| tab.expose_node_ids()))?;
-                Reply::Snapshot(snapshot::take(hub, &target, *options).await?)
+                let taken = snapshot::take(hub, &target, *options).await?;
+                let mut state = hub.lock();
+                if let Some(space) = state.spaces.tab(&target).and_then(Tab::space) {
+                    state.add_step(space, Some(&target), "snapshot");
+                }
+                Reply::Snapshot(taken)
             }
 
             Call::Activate { target } => {
                 Reply::Activate(self.with_tab(&target, |state| state.spaces.activate(&target))?)
+            }
+            Call::DescribePage { target } => {
+                Reply::DescribePage(self.with_tab(&target, |state| state.spaces.page_record(&target))??)
             }
             Call::Diagnose { target } => Reply::Diagnose(self.with_tab(&target, |state| {
                 state.held_write(&target).unwrap_or_else(|| diagnose(&state.spaces, &target))
@@ -251,7 +304,10 @@ impl Caller {
             ),
             Call::Look { target, options } => {
                 self.in_tab(&target, |_| ())?;
-                Reply::Look(snapshot::look(hub, &target, *options).await?)
+                let text = snapshot::look(hub, &target, *options).await?;
+                hub.lock().record_look(&target, &text);
+                recording::collect_news(hub, target);
+                Reply::Look(text)
             }
             Call::RevealShadowRoots { target, frame } => {
                 self.in_tab(&target, |_| ())?;
@@ -323,6 +379,16 @@ impl Caller {
         self.with_tab(target, |state| state.spaces.tab_mut(target).map(work))?.ok_or_else(detached)
     }
 
+    /// Returns whether one was open.
+    async fn close_view(&self) -> bool {
+        {
+            let clients = &self.hub.lock().clients;
+            let last = Note::Closed { failure: Code::OperationFailed.error("the view was closed").into() };
+            clients.awake(ClientKind::Viewer).for_each(|viewer| clients.note(viewer, &last));
+        }
+        self.hub.services().close_view_gently().await
+    }
+
     /// Returns its URL. One that is open stays, unless another port is asked for.
     async fn open_view(&self, port: Option<u16>, page: String) -> Result<String> {
         let slot = &self.hub.services().view;
@@ -340,7 +406,9 @@ impl Caller {
 
 fn as_failure(error: Error) -> Failure {
     match error.code() {
-        Code::UserInControl => Code::UserInControl.error(TAKEOVER_REASON).into(),
+        Code::UserInControl if error.to_string() != SLEPT_THROUGH => {
+            Code::UserInControl.error(TAKEOVER_REASON).into()
+        }
         _ => error.into(),
     }
 }

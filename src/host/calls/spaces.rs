@@ -1,5 +1,7 @@
 //! The calls that are about a space: its life, who has control of it, and its list of tabs.
 
+use std::time::Duration;
+
 use serde::Deserialize;
 use serde_json::json;
 
@@ -7,12 +9,15 @@ use super::opening::{new_tab, open_space};
 use super::{Caller, save};
 use crate::error::{Code, Result};
 use crate::host::cdp::{Command, TargetInfo};
-use crate::host::hub::{ClientKind, Hub};
+use crate::host::hub::{Hub, State};
 use crate::host::ids::{SpaceId, TargetId};
 use crate::host::protocol::{
     CreatedTab, DetailedSpaces, FoundSpace, OpenedBy, Owner, PageRecord, Profile, Profiles, SpaceIdentity,
-    TabEvent, TabRecord, Tabs, TaskSpaces,
+    TabRecord, Tabs, TaskSpaces,
 };
+use crate::host::record::shortened;
+use crate::host::space::Space;
+use crate::host::space::presence::Progress;
 
 const PROFILE: &str = "Default";
 
@@ -48,9 +53,28 @@ pub async fn describe(hub: &Hub) -> Result<DetailedSpaces> {
     refresh_tabs(hub).await?;
     let state = hub.lock();
     Ok(DetailedSpaces {
-        task_spaces: state.spaces.iter().map(|space| state.spaces.details(space)).collect(),
+        task_spaces: state
+            .spaces
+            .iter()
+            .map(|space| state.spaces.details(space, progress_of(&state, space)))
+            .collect(),
+        records: state.records.summaries(),
         approvals: state.guards.approvals.iter().cloned().collect(),
     })
+}
+
+fn progress_of(state: &State, space: &Space) -> Progress {
+    let holds_a_write =
+        || state.spaces.tabs_of(space.id()).any(|tab| state.held_write(tab.target()).is_some());
+    if space.presence().reason.is_some() || holds_a_write() {
+        Progress::Waiting
+    } else if space.presence().has_failed {
+        Progress::Failed
+    } else if space.owner() == Owner::Agent && state.clients.has_script_in(space.id()) {
+        Progress::Working
+    } else {
+        Progress::Idle
+    }
 }
 
 pub async fn create(hub: &Hub, name: &str, profile: Option<&str>, isolated: bool) -> Result<SpaceIdentity> {
@@ -81,29 +105,61 @@ pub async fn use_or_create(hub: &Hub, name: &str, isolated: bool) -> Result<Foun
 }
 
 /// Who has control is saved at once: a crash must not give the agent a space that the user has taken.
-async fn transfer(hub: &Hub, space: SpaceId, owner: Owner) -> Result<()> {
-    hub.lock().set_owner(space, owner)?;
+async fn transfer(
+    Caller { hub, client }: &Caller,
+    space: SpaceId,
+    owner: Owner,
+    reason: Option<String>,
+) -> Result<()> {
+    {
+        let state = &mut *hub.lock();
+        let before = state.spaces.get(space)?.owner();
+        let call = match (before == Owner::Agent, owner) {
+            (true, Owner::User) => Some("complete"),
+            (true, Owner::AgentDelegatedToUser) => {
+                Some(if reason.is_some() { "handOff" } else { "takeOver" })
+            }
+            (false, Owner::Agent) => Some("giveBack"),
+            _ => None,
+        };
+        if let Some(step) = call.and_then(|call| state.add_step(space, None, call)) {
+            step.label = reason.clone().filter(|reason| !reason.is_empty());
+        }
+        if before == Owner::Agent && owner != Owner::Agent {
+            state.clients.note_take_over(space);
+        }
+        state.clients.note_awareness(*client, space);
+        let presence = state.spaces.get_mut(space)?.presence_mut();
+        if before != owner || reason.is_some() {
+            (presence.reason, presence.pointer, presence.has_failed) = (reason, None, false);
+        }
+        state.set_owner(space, owner)?;
+    }
     open_space(hub, space).await?;
     _ = save(hub).await;
     Ok(())
 }
 
-pub async fn claim(hub: &Hub, space: SpaceId, name: Option<String>) -> Result<SpaceIdentity> {
+pub async fn claim(caller: &Caller, space: SpaceId, name: Option<String>) -> Result<SpaceIdentity> {
+    let hub = &caller.hub;
     if let Some(name) = name.filter(|name| !name.is_empty()) {
         hub.lock().spaces.get_mut(space)?.rename(name);
     }
     let identity = hub.lock().spaces.get(space)?.identity();
-    transfer(hub, space, Owner::Agent).await.map(|()| identity)
+    transfer(caller, space, Owner::Agent, None).await.map(|()| identity)
 }
 
-pub async fn hand_off(hub: &Hub, space: Option<SpaceId>) -> Result<String> {
-    let space = hub.lock().spaces.resolve_or_create(space);
-    transfer(hub, space, Owner::AgentDelegatedToUser).await.map(|()| "handed off".into())
+/// Without a `reason`, not even an empty one, it is a person who takes over.
+pub async fn hand_off(caller: &Caller, space: Option<SpaceId>, reason: Option<String>) -> Result<String> {
+    let space = caller.hub.lock().spaces.resolve_or_create(space);
+    transfer(caller, space, Owner::AgentDelegatedToUser, reason.map(shortened))
+        .await
+        .map(|()| "handed off".into())
 }
 
-pub async fn take_over(hub: &Hub, named: Option<SpaceId>) -> Result<String> {
+pub async fn take_over(caller: &Caller, named: Option<SpaceId>) -> Result<String> {
     let space = {
-        let spaces = &hub.lock().spaces;
+        let spaces = &caller.hub.lock().spaces;
         let space = spaces.resolve(named).map(|id| spaces.get(id)).transpose()?;
         let space = space.filter(|space| named.is_some() || space.owner() == Owner::AgentDelegatedToUser);
         space
@@ -112,18 +168,22 @@ pub async fn take_over(hub: &Hub, named: Option<SpaceId>) -> Result<String> {
             })?
             .id()
     };
-    transfer(hub, space, Owner::Agent).await.map(|()| "taken over".into())
+    transfer(caller, space, Owner::Agent, None).await.map(|()| "taken over".into())
 }
 
 pub async fn complete(caller: &Caller, space: Option<SpaceId>) -> Result<String> {
-    transfer(&caller.hub, caller.enter(space)?, Owner::User).await.map(|()| "completed".into())
+    transfer(caller, caller.enter(space)?, Owner::User, None).await.map(|()| "completed".into())
 }
 
 pub async fn close(caller: &Caller, space: Option<SpaceId>) -> Result<String> {
     let hub = &caller.hub;
     let space = caller.enter(space)?;
+    super::recording::complete(hub, Duration::ZERO).await;
     let targets = {
         let mut state = hub.lock();
+        if state.records.get(space).is_some() {
+            state.add_step(space, None, "close");
+        }
         let is_isolated = state.spaces.get(space)?.is_isolated();
         let targets = state.spaces.close(space)?;
         if !is_isolated && !targets.is_empty() {
@@ -141,14 +201,17 @@ pub async fn close(caller: &Caller, space: Option<SpaceId>) -> Result<String> {
 }
 
 pub async fn set_task_state(caller: &Caller, space: Option<SpaceId>, text: String) -> Result<String> {
-    let (space, _) = caller.open(space).await?;
-    caller.hub.lock().spaces.get_mut(space)?.set_task_state(text);
+    let (space, tab) = caller.open(space).await?;
+    let mut state = caller.hub.lock();
+    let space = state.spaces.get_mut(space)?;
+    space.presence_mut().set_label(&tab, Some(shortened(text.clone())));
+    space.set_task_state(text);
     Ok("ok".into())
 }
 
 pub async fn show_pointer(caller: &Caller, space: Option<SpaceId>, x: f64, y: f64) -> Result<String> {
     let (_, tab) = caller.open(space).await?;
-    caller.hub.lock().notify(ClientKind::Viewer, &tab, TabEvent::Pointer { x, y, pressed: false });
+    caller.hub.lock().show_pointer(&tab, x, y, false);
     Ok("ok".into())
 }
 

@@ -21,8 +21,31 @@ fn decode(text: &str) -> String {
     percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().into_owned()
 }
 
+pub fn is_distinctive(value: &str) -> bool {
+    value.len() >= SHORTEST_ALONE && !value.chars().all(char::is_lowercase)
+}
+
+/// Without a password before the host, and without the values of parameters that are named like secrets.
+pub fn without_secrets(url: &str) -> String {
+    let Some((scheme, rest)) = url.split_once("://").filter(|_| url.starts_with("http")) else {
+        return url.into();
+    };
+    let (authority, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+    let authority = match authority.rsplit_once('@') {
+        Some((user, host)) => format!("{}:{HIDDEN}@{host}", user.split(':').next().unwrap_or_default()),
+        None => authority.into(),
+    };
+    let hide = |part: &str| match part.split_once('=') {
+        Some((name, value)) if !name.contains('/') && is_secret_name(name) => {
+            format!("{name}={HIDDEN}{}", &value[value.trim_end_matches(['?', '&', '#']).len()..])
+        }
+        _ => part.into(),
+    };
+    format!("{scheme}://{authority}{}", rest.split_inclusive(['?', '&', '#']).map(hide).collect::<String>())
+}
+
 fn learn_value(mask: &mut Mask, value: &str) {
-    if value.len() >= SHORTEST_ALONE && !value.chars().all(char::is_lowercase) {
+    if is_distinctive(value) {
         mask.hide(value, HIDDEN.into());
     }
 }
@@ -83,6 +106,14 @@ mod tests {
     use serde_json::json;
 
     use super::*;
+
+    #[test]
+    fn a_url_loses_its_password_and_its_tokens() {
+        assert_eq!(
+            without_secrets("https://ada:pw@a.test/token?code=1&q=2#access_token=3"),
+            "https://ada:[hidden]@a.test/token?code=[hidden]&q=2#access_token=[hidden]"
+        );
+    }
 
     #[test]
     fn a_persons_sign_in_is_hidden_but_a_plain_word_stays_elsewhere() {

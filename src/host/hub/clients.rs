@@ -1,6 +1,6 @@
 //! The scripts and viewers that are connected, and the one way out to each.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::discovery::Discovery;
@@ -23,6 +23,16 @@ struct Client {
     /// The space that its latest DevTools command named. Events about targets and downloads go by it.
     command_space: Option<SpaceId>,
     discovery: Discovery,
+    /// Only a script of our own SDK has one.
+    script: Option<Script>,
+}
+
+#[derive(Default)]
+struct Script {
+    /// The spaces that it has worked in.
+    entered: HashSet<SpaceId>,
+    /// Those that a person has taken since, of which it has not heard.
+    taken: HashSet<SpaceId>,
 }
 
 #[derive(Default)]
@@ -39,7 +49,10 @@ impl Clients {
 
     pub fn add(&mut self, id: ClientId, peer: Arc<dyn Peer>, kind: ClientKind, root: SessionId) {
         let discovery = Discovery::default();
-        self.joined.insert(id, Client { peer, kind, is_asleep: false, root, command_space: None, discovery });
+        self.joined.insert(
+            id,
+            Client { peer, kind, is_asleep: false, root, command_space: None, discovery, script: None },
+        );
     }
 
     /// Returns its root session.
@@ -83,6 +96,38 @@ impl Clients {
             .iter()
             .filter(move |(_, client)| client.kind == kind && !client.is_asleep)
             .map(|(id, _)| *id)
+    }
+
+    pub fn begin_script(&mut self, id: ClientId) {
+        if let Some(client) = self.joined.get_mut(&id) {
+            client.script = Some(Script::default());
+        }
+    }
+
+    fn script(&mut self, id: ClientId) -> Option<&mut Script> {
+        self.joined.get_mut(&id)?.script.as_mut()
+    }
+
+    /// Returns whether the client has slept through a person's time in the space.
+    pub fn enter(&mut self, id: ClientId, space: SpaceId) -> bool {
+        self.script(id).is_some_and(|script| !script.entered.insert(space) && script.taken.contains(&space))
+    }
+
+    pub fn note_take_over(&mut self, space: SpaceId) {
+        for script in self.joined.values_mut().filter_map(|client| client.script.as_mut()) {
+            script.taken.extend(script.entered.get(&space));
+        }
+    }
+
+    pub fn note_awareness(&mut self, id: ClientId, space: SpaceId) {
+        self.script(id).map(|script| script.taken.remove(&space));
+    }
+
+    pub fn has_script_in(&self, space: SpaceId) -> bool {
+        self.joined
+            .values()
+            .filter_map(|client| client.script.as_ref())
+            .any(|script| script.entered.contains(&space))
     }
 
     pub fn sleeping(&self) -> usize {

@@ -9,6 +9,7 @@ use super::state::{State, Waiter};
 use crate::error::{Code, Result};
 use crate::events::Envelope;
 use crate::host::cdp::{self, Command};
+use crate::host::guard::privacy;
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
 use crate::host::protocol::{Note, Owner, TabEvent};
 use crate::host::space::Space;
@@ -175,6 +176,7 @@ impl State {
                 }
             }
             "Input.dispatchMouseEvent" => _ = self.follow_mouse(command.client, session, tab, params),
+            "Fetch.continueWithAuth" => _ = self.learn_credentials(command.client, tab, params),
             "Page.bringToFront" => command.follow_up = FollowUp::Activated(tab.clone()),
             "Target.activateTarget" => {
                 command.follow_up = named().map_or(FollowUp::None, FollowUp::Activated)
@@ -235,9 +237,25 @@ impl State {
     ) -> Option<()> {
         let cdp::MouseEvent { kind, x, y } = cdp::read(params)?;
         self.sessions.get_mut(session)?.follow_mouse(&kind);
-        (self.clients.kind(client)? == ClientKind::Agent).then(|| {
-            self.notify(ClientKind::Viewer, tab, TabEvent::Pointer { x, y, pressed: kind == "mousePressed" })
-        })
+        (self.clients.kind(client)? == ClientKind::Agent)
+            .then(|| self.show_pointer(tab, x, y, kind == "mousePressed"))?
+    }
+
+    pub fn show_pointer(&mut self, tab: &TargetId, x: f64, y: f64, pressed: bool) -> Option<()> {
+        self.notify(ClientKind::Viewer, tab, TabEvent::Pointer { x, y, pressed });
+        let space = self.spaces.tab(tab)?.space()?;
+        self.spaces.get_mut(space).ok()?.presence_mut().point_at(tab, x, y);
+        Some(())
+    }
+
+    /// The browser sends what a person has given with every later request, also with the agent's.
+    fn learn_credentials(&mut self, client: ClientId, tab: &TargetId, params: &[u8]) -> Option<()> {
+        let params: Value =
+            cdp::read(params).filter(|_| self.clients.kind(client) == Some(ClientKind::Viewer))?;
+        let given = |key: &str| params["authChallengeResponse"][key].as_str();
+        privacy::learn_credentials(&mut self.guards.mask.write(), given("username")?, given("password")?);
+        self.spaces.tab_mut(tab)?.status_mut().forget_challenge();
+        Some(())
     }
 
     /// May pick another session for the command.

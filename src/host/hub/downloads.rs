@@ -10,7 +10,7 @@ use super::sessions::Session;
 use super::state::State;
 use crate::host::cdp;
 use crate::host::network::downloads::{Audience, Begun};
-use crate::host::protocol::{Note, Owner};
+use crate::host::protocol::{Note, Owner, TabEvent};
 use crate::host::space::Space;
 use crate::host::space::happenings::Happening;
 
@@ -31,6 +31,7 @@ pub fn begin(state: &mut State, begun: &Begun, params: &[u8]) {
     let audience =
         Audience { tabs, space, recipient, name: begun.suggested_filename.to_string_lossy().into() };
     tell_tabs(state, &audience, None);
+    tell_viewers(state, &audience, None, None);
     announce(state, &audience, "downloadWillBegin", params);
     state.wire.tell(None, state.downloads.begin(begun, audience));
 }
@@ -42,6 +43,9 @@ pub fn follow(state: &mut State, params: &[u8]) -> Option<()> {
         if progress["state"] != "inProgress" {
             let path = progress["filePath"].as_str().filter(|_| progress["state"] == "completed");
             tell_tabs(state, &audience, Some(path.map(PathBuf::from).ok_or(())));
+            let problem =
+                if path.is_some() { "it is in the browser's own download folder" } else { "it failed" };
+            tell_viewers(state, &audience, None, Some(problem.into()));
         }
         announce(state, &audience, "downloadProgress", params);
         return Some(());
@@ -51,6 +55,14 @@ pub fn follow(state: &mut State, params: &[u8]) -> Option<()> {
         let moved = handover.carry_out();
         let mut state = hub.lock();
         tell_tabs(&mut state, &audience, Some(moved.as_ref().ok().cloned().flatten().ok_or(())));
+        match &moved {
+            Ok(Some(path)) if audience.space.is_none() => {
+                state.downloads.offer(&handover.guid, path.clone());
+                tell_viewers(&state, &audience, Some(handover.guid.clone()), None);
+            }
+            Err(cause) => tell_viewers(&state, &audience, None, Some(cause.to_string())),
+            Ok(_) => {}
+        }
         if !matches!(moved, Ok(Some(_))) {
             progress["state"] = "canceled".into();
         }
@@ -72,6 +84,20 @@ pub fn follow(state: &mut State, params: &[u8]) -> Option<()> {
 fn tell_tabs(state: &mut State, audience: &Audience, path: Option<Result<PathBuf, ()>>) {
     let happening = Happening::Download { name: audience.name.clone(), path };
     audience.tabs.iter().for_each(|tab| state.add_happening(tab, happening.clone()));
+}
+
+/// A person in the view may be on another machine than the browser.
+fn tell_viewers(state: &State, audience: &Audience, id: Option<String>, error: Option<String>) {
+    if let Some(tab) = audience.tabs.last().filter(|_| audience.space.is_none()) {
+        let event = TabEvent::Download { name: audience.name.clone(), id, error };
+        let note = Note::Tab { target: tab.clone(), event };
+        let watches = |viewer: &_| audience.tabs.iter().any(|tab| state.sessions.is_attached(*viewer, tab));
+        state
+            .clients
+            .awake(ClientKind::Viewer)
+            .filter(watches)
+            .for_each(|viewer| state.clients.note(viewer, &note));
+    }
 }
 
 fn announce(state: &State, audience: &Audience, event: &str, params: &[u8]) {

@@ -18,6 +18,10 @@ use crate::host::space::tab::crashed;
 /// The page keeps each logged object alive for us until we let go of them.
 const EVENTS_BETWEEN_RELEASES: u64 = 256;
 
+/// A redirect is told as the next request.
+const ANSWERING_EVENTS: [&str; 3] =
+    ["Network.requestWillBeSent", "Network.responseReceived", "Network.loadingFailed"];
+
 const TELLING_EVENTS: [&str; 10] = [
     "Runtime.consoleAPICalled",
     "Runtime.exceptionThrown",
@@ -89,6 +93,9 @@ impl State {
         let tab = self.sessions.get(id)?.tab().clone();
         let is_top = role == Role::HubTab;
         self.follow_for_guards(&tab, method, params);
+        if is_top && method == "Network.responseReceivedExtraInfo" {
+            self.spaces.tab_mut(&tab)?.status_mut().follow_response(params);
+        }
         match method {
             "Target.attachedToTarget" => self.adopt_child(id, &tab, &read(params)?),
             "Target.detachedFromTarget" => self.forget_session(&read::<cdp::OfSession>(params)?.session_id),
@@ -113,6 +120,11 @@ impl State {
             "Fetch.authRequired" => {
                 self.wire.tell(Some(id), [self.interception.authenticate(&read(params)?)])
             }
+            "Page.screencastFrame" => {
+                let (_, taker) = self.awaited_picture.take_if(|(session, _)| session == id)?;
+                _ = taker.send(read::<serde_json::Value>(params)?["data"].as_str()?.into());
+            }
+            "Page.screencastVisibilityChanged" => {}
             _ if method.starts_with("DOMStorage.") => self.spaces.follow_storage(&tab, read(params)?)?,
             _ if method.starts_with("Page.") => self.follow_page(&tab, method, params)?,
             _ => self.record(id, role, &tab, method, params)?,
@@ -129,8 +141,15 @@ impl State {
                 self.wire.tell(Some(&session), [Command::bare("Page.enable")]);
             }
         }
-        let (space, navigated) = (tab.space()?, navigated?);
+        let space = tab.space()?;
+        if method == "Page.navigatedWithinDocument"
+            && memchr::memmem::find(params, target.as_bytes()).is_some()
+        {
+            self.record_page(target);
+        }
+        let navigated = navigated?;
         if navigated.id == *target {
+            self.record_page(target);
             self.drop_writes(|tab, _| tab == Some(target));
         }
         self.spaces.get_mut(space).ok()?.note_origin(navigated.security_origin);
@@ -156,10 +175,14 @@ impl State {
         if is_pages_own {
             tab.activity_mut().follow(session, method, params);
         }
-        if method == "Runtime.exceptionThrown" {
-            tab.happenings_mut().add_error(params);
+        if method == "Runtime.exceptionThrown"
+            && let Some(error) = tab.happenings().error_in(params)
+        {
+            self.add_happening(target, error);
+        } else if ANSWERING_EVENTS.contains(&method) {
+            self.record_requests(target);
         }
-        let tab = Some(tab).filter(|tab| tab.records())?;
+        let tab = self.spaces.tab_mut(target).filter(|tab| tab.records())?;
         let serial = tab.history_mut().record(session, method, params, tabs);
         if is_network {
             self.relay(target, |session| is_pages_own && session.shares_network_of(role), method, params);

@@ -11,6 +11,7 @@ mod guarding;
 mod incoming;
 mod limits;
 mod message;
+mod recording;
 #[cfg(test)]
 mod replay;
 pub mod routing;
@@ -37,8 +38,8 @@ use self::commands::FollowUp;
 pub use self::guarding::Verdict;
 pub use self::limits::{check_command, refusal_for_limits};
 pub use self::sessions::Role;
-pub use self::state::State;
 use self::state::{BrowserFacts, SpareWindow, Waiter};
+pub use self::state::{SLEPT_THROUGH, State};
 use self::wire::{Sender, Wire};
 use super::calls::{self, Services};
 use super::cdp::{self, Command};
@@ -51,6 +52,8 @@ use super::network::downloads::Downloads;
 use super::network::interception::Interception;
 use super::protocol::{Kind, Note, Owner, Peer, Ready, split_space};
 use super::proxy::Credentials;
+use super::record::Records;
+use super::record::files::RecordFiles;
 use super::space::Spaces;
 use crate::error::{Code, Error, Result};
 
@@ -87,6 +90,7 @@ impl Hub {
     /// Must be called on the I/O thread.
     pub fn new(browser: Sender, options: HubOptions) -> Arc<Self> {
         let birth = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros();
+        let record_files = options.store.as_ref().map(|store| store.record_files());
         Arc::new_cyclic(|hub| {
             let state = State {
                 browser: BrowserFacts {
@@ -104,6 +108,8 @@ impl Hub {
                 downloads: Downloads::new(options.download_folder),
                 interception: Interception::new(options.proxy_credentials),
                 guards: Guards { policy: options.policy, ..Guards::default() },
+                records: Records::restored(record_files.iter().flat_map(RecordFiles::read_all).collect()),
+                awaited_picture: None,
                 spare_window: SpareWindow::None,
                 last_emptying: None,
                 ended: None,
@@ -113,7 +119,7 @@ impl Hub {
                 state: Mutex::new(state),
                 runtime: Handle::current(),
                 world: format!("ego-native-{birth}"),
-                services: Services::new(options.store),
+                services: Services::new(options.store, record_files.filter(|_| options.history)),
             }
         })
     }
@@ -174,6 +180,7 @@ impl Hub {
             pid: state.browser.pid,
             holder: std::process::id(),
             version: state.browser.version.clone(),
+            is_kept: state.browser.is_saved,
             has_library: self.services.library().is_some(),
             history: state.browser.keeps_history,
             headless: state.browser.is_headless(),
@@ -190,6 +197,7 @@ impl Hub {
         let state = &mut *self.lock();
         let Some(root) = state.clients.remove(id) else { return };
         state.guards.confined.remove(&id);
+        state.end_steps_of(id);
         routing::drop_handlers_of(state, id);
         state.downloads.forget_client(id);
         for session in state.sessions.holding_mouse(id) {
@@ -237,7 +245,6 @@ impl Hub {
 
     /// The browser is gone: everything that waits fails with `reason`.
     pub fn end(&self, reason: &Error) {
-        self.services.close_view();
         let mut state = self.lock();
         state.ended = Some(reason.clone());
         state.wire.cut();

@@ -10,7 +10,7 @@ use super::commands::{FollowUp, Forwarded};
 use super::sessions::{Session, Sessions};
 use super::wire::Wire;
 use super::{Hub, discovery, message};
-use crate::error::{Error, Result};
+use crate::error::{Code, Error, Result};
 use crate::host::cdp::Command;
 use crate::host::guard::Guards;
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
@@ -18,10 +18,13 @@ use crate::host::network::activity::Time;
 use crate::host::network::downloads::Downloads;
 use crate::host::network::interception::Interception;
 use crate::host::protocol::{Note, TabEvent};
+use crate::host::record::Records;
 use crate::host::space::Spaces;
 
 /// By this our SDK knows a command that lost its session.
 const DETACHED_CODE: i32 = -32099;
+
+pub const SLEPT_THROUGH: &str = "the user took control while this script slept, so the page may be another now. Look at it in a new command";
 
 type Continuation = Box<dyn FnOnce(&mut State, Result<&[u8]>) + Send>;
 
@@ -84,6 +87,9 @@ pub struct State {
     pub downloads: Downloads,
     pub interception: Interception,
     pub guards: Guards,
+    pub records: Records,
+    /// Takes the next frame of a screencast on that session, in base64.
+    pub awaited_picture: Option<(SessionId, tokio::sync::oneshot::Sender<String>)>,
     pub(super) spare_window: SpareWindow,
     /// When a space last lost its final tab. That is also how a browser's exit begins.
     pub(super) last_emptying: Option<Instant>,
@@ -176,7 +182,12 @@ impl State {
     pub fn enter(&mut self, client: ClientId, space: Option<SpaceId>) -> Result<()> {
         self.tell_limits(client);
         let Some(id) = self.spaces.resolve(space) else { return Ok(()) };
-        if let Some(text) = self.spaces.get_mut(id)?.enter()? {
+        let notice =
+            self.spaces.get_mut(id)?.enter().inspect_err(|_| self.clients.note_awareness(client, id))?;
+        if self.clients.enter(client, id) {
+            return Err(Code::UserInControl.error(SLEPT_THROUGH));
+        }
+        if let Some(text) = notice {
             self.clients.note(client, &Note::Notice { text });
         }
         Ok(())

@@ -80,6 +80,7 @@ impl State {
     }
 
     pub(super) fn add_happening(&mut self, target: &TargetId, happening: Happening) {
+        self.record_happening(target, &happening);
         if let Some(tab) = self.spaces.tab_mut(target).filter(|tab| tab.is_agents()) {
             tab.happenings_mut().add(happening);
         }

@@ -15,7 +15,7 @@ use super::store::{self, Found, SavedLaunch, Store};
 use super::{AttachOptions, Greeting, STOP, VERSION};
 use crate::error::{Error, Result};
 use crate::host::browser::Browser;
-use crate::host::calls::{restore_shared_logins, save};
+use crate::host::calls::{finish_round, restore_shared_logins, save, write_records};
 use crate::host::hub::{ClientKind, Hub, HubOptions};
 use crate::host::protocol::{Kind, Note, Peer};
 use crate::host::space::Spaces;
@@ -91,6 +91,7 @@ async fn serve(options: &AttachOptions) -> Result<()> {
     _ = fs::remove_file(&standby_socket);
     _ = fs::remove_file(&home.socket);
     log(&format!("ended: {reason}"));
+    write_records(&hub).await;
     let _turn = store.turn().await;
     if ending == Some(Ending::Stopped) {
         store::forget(&home.saved);
@@ -114,6 +115,7 @@ async fn keep_saving<T>(hub: &Hub) -> T {
         tokio::time::sleep(SAVE_EVERY).await;
         if hub.is_needed_by_user() || hub.has_running_script() {
             save_or_log(hub).await;
+            write_records(hub).await;
         }
     }
 }
@@ -199,6 +201,7 @@ async fn serve_client(stream: UnixStream, greeting: String, hub: Arc<Hub>, stop:
         _ = joining.await;
     }
     hub.leave(id);
+    finish_round(&hub);
     tokio::spawn(async move { save_or_log(&hub).await });
 }
 

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Code, Error, Result};
 use crate::host::guard::mask::SharedMask;
 use crate::host::process::LaunchOptions;
+use crate::host::record::files::RecordFiles;
 use crate::host::scratch::has_expired;
 use crate::host::space::saved::SavedWork;
 use crate::transport::Remote;
@@ -58,13 +59,14 @@ pub fn sweep(folder: &Path) {
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
         let is_saved_work = entry.file_name().to_string_lossy().split('.').nth(1) == Some(EXTENSION);
         if is_saved_work && entry.metadata().is_ok_and(|file| has_expired(&file)) {
-            _ = fs::remove_file(entry.path());
+            _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
         }
     }
 }
 
 /// Also removes what was set aside. Returns whether there was saved work.
 pub fn forget(path: &Path) -> bool {
+    RecordFiles::beside(path).forget();
     for suffix in ["damaged", "other", "draft"] {
         _ = fs::remove_file(path.with_added_extension(suffix));
     }
@@ -117,6 +119,10 @@ impl Store {
             mask: OnceLock::new(),
             turn: tokio::sync::Mutex::default(),
         }
+    }
+
+    pub fn record_files(&self) -> RecordFiles {
+        RecordFiles::beside(&self.path)
     }
 
     /// Held from reading the work to writing it, so that an older state cannot overwrite a newer one.

@@ -68,6 +68,7 @@ pub struct Request {
     /// A wait has run out on it.
     pub is_stalled: bool,
     pub is_reported: bool,
+    pub(super) is_recorded: bool,
     pub(super) loader: Option<RequestId>,
     pub(super) frame: Option<TargetId>,
 }
@@ -308,6 +309,21 @@ impl Activity {
                 && (request.started_at - last.started_at - beat).abs() < (beat / 10.0).min(DIRECT_MS)
         };
         last.ended_at.is_some_and(was_held) || forerunners.next().is_some_and(keeps_beat)
+    }
+
+    /// The writes, and the failed reads of an action, that have been answered since this was last asked.
+    pub fn take_unrecorded(&mut self) -> Vec<Request> {
+        let mut taken = Vec::new();
+        for request in self.requests.iter_mut().filter(|one| !one.is_recorded && one.outcome != Outcome::Open)
+        {
+            request.is_recorded = true;
+            let has_failed = !matches!(request.outcome, Outcome::Status(..400) | Outcome::Cancelled);
+            let is_news =
+                request.is_write() || has_failed && (request.is_caused || request.kind == "Document");
+            taken.extend((is_news && !request.is_tracker()).then(|| request.clone()));
+        }
+        taken.retain(|request| request.is_caused || !self.continues_series(request));
+        taken
     }
 
     /// Whether an action or a navigation has not been waited for yet.

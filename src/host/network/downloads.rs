@@ -13,6 +13,8 @@ use crate::error::{Code, Result};
 use crate::host::cdp::Command;
 use crate::host::ids::{ClientId, ContextId, SpaceId, TargetId};
 
+const MOST_OFFERED: usize = 100;
+
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Mode {
@@ -73,11 +75,13 @@ pub struct Downloads {
     /// The latest last.
     wishes: Vec<(ClientId, DownloadBehavior)>,
     running: HashMap<String, Download>,
+    /// A person's finished downloads, which the view may fetch.
+    offered: Vec<(String, PathBuf)>,
 }
 
 impl Downloads {
     pub fn new(folder: PathBuf) -> Self {
-        Self { folder, wishes: Vec::new(), running: HashMap::new() }
+        Self { folder, wishes: Vec::new(), running: HashMap::new(), offered: Vec::new() }
     }
 
     /// Without `collects`, the browser keeps its own folder.
@@ -98,6 +102,15 @@ impl Downloads {
         self.forget_client(client);
         self.wishes.push((client, asked));
         Ok(())
+    }
+
+    pub fn offer(&mut self, id: &str, path: PathBuf) {
+        self.offered.drain(..self.offered.len().saturating_sub(MOST_OFFERED));
+        self.offered.push((id.into(), path));
+    }
+
+    pub fn offered(&self, id: &str) -> Option<PathBuf> {
+        self.offered.iter().find(|(own, _)| own == id).map(|(_, path)| path.clone())
     }
 
     pub fn forget_client(&mut self, client: ClientId) {

@@ -14,6 +14,7 @@ use crate::host::guard::confinement::Confinement;
 use crate::host::ids::{RequestId, SessionId, SpaceId, TargetId};
 use crate::host::network::history::{OpenRequest, Recorded, Topic};
 use crate::host::network::routes::{Changes, RequestAnswer, Route};
+use crate::host::record::{Outcome, Record};
 use crate::host::snapshot::{LookRequest, Snapshot, SnapshotRequest};
 use crate::host::space::settings::Setting;
 use crate::pattern::Pattern;
@@ -52,6 +53,19 @@ calls! {
     LatestTab {} -> Option<TargetId>;
     /// Returns once the keeper's saved work is up to date.
     Save {} -> ();
+    /// From now on, this client is stopped if it sleeps through a person's time in control.
+    BeginScript {} -> ();
+    /// The script has ended with this error.
+    FailScript { space: Option<SpaceId>, error: String } -> ();
+    /// The script knows that a person has, or has had, control.
+    AwaitControl { space: SpaceId } -> ();
+    /// `step` is the client's own number for it.
+    BeginStep { step: u64, target: TargetId, name: String, label: Option<String> } -> ();
+    EndStep { step: u64, outcome: Box<Outcome> } -> ();
+    /// With `is_final`, it first waits for the last round's picture.
+    ReadRecord { space: SpaceId, is_final: bool } -> Record;
+    /// A JPEG in base64.
+    ReadPicture { space: SpaceId, step: u64 } -> Option<String>;
     GetBrowserVersion {} -> BrowserVersion;
     /// Our in-page code, if `ready` says that the hub lacks it.
     SetLibrary { source: String } -> ();
@@ -90,7 +104,7 @@ calls! {
     /// Loads a restored space's tabs, whoever has control of it.
     OpenTaskSpace { space: SpaceId } -> ();
     ClaimTaskSpace { space: SpaceId, name: Option<String> } -> SpaceIdentity;
-    HandOffTaskSpace { space: Option<SpaceId> } -> String;
+    HandOffTaskSpace { space: Option<SpaceId>, reason: Option<String> } -> String;
     TakeOverTaskSpace { space: Option<SpaceId> } -> String;
     CompleteTaskSpace { space: Option<SpaceId> } -> String;
     CloseTaskSpace { space: Option<SpaceId> } -> String;
@@ -116,6 +130,7 @@ calls! {
 
     /// Makes a tab its space's active one, without raising a window.
     Activate { target: TargetId } -> ();
+    DescribePage { target: TargetId } -> PageRecord;
     /// Why a tab may not be answering.
     Diagnose { target: TargetId } -> String;
     /// For a ref that the tab's documents do not know.
@@ -161,6 +176,8 @@ impl Call {
             || matches!(
                 self,
                 Self::DescribeTaskSpaces {}
+                    | Self::ReadRecord { .. }
+                    | Self::ReadPicture { .. }
                     | Self::OpenTaskSpace { .. }
                     | Self::HandOffTaskSpace { .. }
                     | Self::TakeOverTaskSpace { .. }

@@ -23,6 +23,14 @@ pub enum TabEvent {
     },
     /// The request for the next page waits for a person's approval.
     NavigationHeld,
+    /// For viewers: an agent's step has begun or ended.
+    Step,
+    /// For viewers: a person's own download. It has no `id` while it runs.
+    Download {
+        name: String,
+        id: Option<String>,
+        error: Option<String>,
+    },
     /// For viewers: where the agent's mouse is.
     Pointer {
         x: f64,
@@ -45,6 +53,7 @@ impl From<Error> for Failure {
     }
 }
 
+#[allow(clippy::struct_excessive_bools, reason = "independent facts")]
 #[derive(Debug, Default, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -57,6 +66,8 @@ pub struct Ready {
     pub version: String,
     pub headless: bool,
     pub history: bool,
+    /// By a keeper, which alone has a record and a live view.
+    pub is_kept: bool,
     pub has_library: bool,
     /// The name of the isolated world that holds our in-page code.
     pub world: String,

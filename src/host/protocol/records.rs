@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::host::guard::approvals::Approval;
 use crate::host::ids::{ContextId, SpaceId, TargetId};
+use crate::host::record::RecordSummary;
+use crate::host::space::presence::{Pointer, Progress};
 
 /// Gives each type the derives and the spelling of the protocol.
 macro_rules! records {
@@ -82,6 +84,10 @@ records! {
         pub idle_ms: u64,
         pub pages: Vec<PageRecord>,
         pub blocked_hosts: Vec<BlockedHost>,
+        pub progress: Progress,
+        /// Why the agent has handed off.
+        pub reason: Option<String>,
+        pub pointer: Option<Pointer>,
     }
 
     pub struct BlockedHost {
@@ -93,6 +99,8 @@ records! {
     pub struct DetailedSpaces {
         pub task_spaces: Vec<SpaceDetails>,
         pub approvals: Vec<Approval>,
+        /// Also of spaces that have closed.
+        pub records: Vec<RecordSummary>,
     }
 
     pub struct SpaceStorage {
@@ -151,5 +159,9 @@ records! {
         pub title: String,
         pub crashed: bool,
         pub active: bool,
+        /// The `WWW-Authenticate` header with which its document was refused.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub challenge: Option<String>,
     }
 }

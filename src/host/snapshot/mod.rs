@@ -25,7 +25,7 @@ use self::changes::Baselines;
 use self::document::{Document, Serial};
 pub use self::frame_reader::FrameReader;
 pub use self::look::LookRequest;
-pub use self::look::events::describe_request;
+pub use self::look::events::{describe_happening, describe_outcome, describe_request, short_url};
 pub use self::memory::TabMemory;
 use self::outline::Line;
 use self::print::Binding;

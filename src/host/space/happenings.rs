@@ -52,8 +52,8 @@ impl Happenings {
         }
     }
 
-    /// Takes the parameters of `Runtime.exceptionThrown`.
-    pub fn add_error(&mut self, params: &[u8]) -> Option<()> {
+    /// Takes the parameters of `Runtime.exceptionThrown`. A flood of them is not even read.
+    pub fn error_in(&self, params: &[u8]) -> Option<Happening> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Thrown {
@@ -63,8 +63,7 @@ impl Happenings {
             (self.unreported.len() < MOST_KEPT).then(|| cdp::read::<Thrown>(params))??.exception_details;
         let texts = [&details["exception"]["description"], &details["exception"]["value"], &details["text"]];
         let first_line = texts.into_iter().find_map(|text| text.as_str())?.lines().next()?;
-        self.add(Happening::Error(first_line.chars().take(LONGEST_ERROR).collect()));
-        Some(())
+        Some(Happening::Error(first_line.chars().take(LONGEST_ERROR).collect()))
     }
 
     pub fn note_action(&mut self) {

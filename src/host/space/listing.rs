@@ -1,5 +1,6 @@
 //! Spaces and tabs as clients see them.
 
+use super::presence::Progress;
 use super::{Space, Spaces, now_in_ms};
 use crate::error::Result;
 use crate::host::ids::{SpaceId, TargetId};
@@ -38,13 +39,16 @@ impl Spaces {
         }
     }
 
-    pub fn details(&self, space: &Space) -> SpaceDetails {
+    pub fn details(&self, space: &Space, progress: Progress) -> SpaceDetails {
         SpaceDetails {
             space: self.record(space),
             isolated: space.is_isolated(),
             dormant: space.dormant_tabs().is_some(),
             age_ms: (now_in_ms() - space.id()).try_into().unwrap_or(0),
             idle_ms: space.last_used().elapsed().as_millis().try_into().unwrap_or(u64::MAX),
+            progress,
+            reason: space.presence().reason.clone(),
+            pointer: space.presence().pointer.clone(),
             blocked_hosts: space.blocked_hosts().into(),
             pages: self.page_records(space.id()).unwrap_or_default(),
         }

@@ -8,6 +8,7 @@ pub mod logins;
 mod page_status;
 mod pages;
 mod placement;
+pub mod presence;
 pub mod refs;
 pub mod saved;
 pub mod settings;
@@ -196,6 +197,13 @@ impl Spaces {
         let has_restored_spaces = self.all.iter().any(Space::is_restored);
         self.refs.recycle(|holder| self.all.iter().any(|space| space.id() == holder), has_restored_spaces);
         Some(space)
+    }
+
+    pub fn take_changed_tabs(&mut self) -> Vec<(SpaceId, TargetId)> {
+        let ids: Vec<_> = self.iter().map(Space::id).collect();
+        ids.into_iter()
+            .filter_map(|id| Some((id, self.get_mut(id).ok()?.presence_mut().changed_tab.take()?)))
+            .collect()
     }
 
     pub fn take_unused_contexts(&mut self) -> Vec<ContextId> {

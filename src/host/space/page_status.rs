@@ -3,7 +3,7 @@
 use std::collections::{HashSet, VecDeque};
 
 use crate::host::cdp::{self, Frame, FrameEvent, TargetInfo};
-use crate::host::ids::TargetId;
+use crate::host::ids::{RequestId, TargetId};
 
 const MOST_ANNOUNCED_POPUPS: usize = 16;
 
@@ -15,6 +15,9 @@ pub enum PageChange {
 
 #[derive(Default)]
 pub struct PageStatus {
+    /// Of the document. Its request has the same id.
+    loader: RequestId,
+    challenge: Option<(RequestId, String)>,
     top_frame: TargetId,
     url: String,
     title: String,
@@ -58,7 +61,10 @@ impl PageStatus {
                 self.frames.remove(&event.frame_id);
                 return Some(PageChange::FrameRemoved(event.frame_id));
             }
-            "Page.frameStartedNavigating" => self.awaited_url = top_event()?.url,
+            "Page.frameStartedNavigating" => {
+                self.awaited_url = top_event()?.url;
+                self.challenge = None;
+            }
             "Page.frameStartedLoading" if top_event().is_some() => self.is_loading = true,
             "Page.frameStoppedLoading" if top_event().is_some() => {
                 self.is_loading = false;
@@ -77,6 +83,7 @@ impl PageStatus {
                 if frame.id == self.top_frame {
                     let whole = || format!("{}{}", frame.url, frame.url_fragment.as_deref().unwrap_or(""));
                     self.url = frame.unreachable_url.clone().unwrap_or_else(whole);
+                    self.loader = frame.loader_id.clone();
                     self.awaited_url = None;
                     self.has_document = true;
                     self.is_loading = true;
@@ -87,6 +94,31 @@ impl PageStatus {
             _ => {}
         }
         None
+    }
+
+    /// Takes `Network.responseReceivedExtraInfo`, which may come before or after the document that it is about.
+    pub fn follow_response(&mut self, params: &[u8]) -> Option<()> {
+        memchr::memmem::find(params, br#""statusCode":401"#)?;
+        let event: serde_json::Value = cdp::read(params)?;
+        let mut headers = event["headers"].as_object()?.iter();
+        let (_, asked) = headers.find(|(name, _)| name.eq_ignore_ascii_case("www-authenticate"))?;
+        let is_for_browsers = |line: &&str| {
+            ["basic", "digest", "ntlm"].iter().any(|scheme| line.to_ascii_lowercase().starts_with(scheme))
+        };
+        let line = asked.as_str()?.lines().find(is_for_browsers)?;
+        self.challenge = Some((event["requestId"].as_str()?.into(), line.chars().take(300).collect()));
+        Some(())
+    }
+
+    /// The request has been answered again, after credentials were given.
+    pub fn forget_challenge(&mut self) {
+        self.challenge = None;
+    }
+
+    /// What the server asks for in place of the document, or of the one that is about to be shown.
+    pub fn challenge(&self) -> Option<&str> {
+        let (request, header) = self.challenge.as_ref()?;
+        (*request == self.loader || self.awaited_url.is_some()).then_some(header)
     }
 
     /// Returns a number that tells this frame's process from the tab's others.

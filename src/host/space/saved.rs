@@ -30,6 +30,9 @@ pub struct SavedSpace {
     pub created_by: Owner,
     pub owner: Owner,
     pub task_state: Option<String>,
+    /// Why the agent has handed off.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
     /// Only an isolated space has its own.
     pub logins: Option<Logins>,
     pub origins: BTreeSet<String>,

@@ -182,6 +182,7 @@ impl Tab {
             title: self.status.title().into(),
             crashed: self.status.has_crashed(),
             active,
+            challenge: self.status.challenge().map(Into::into),
         }
     }
 

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use super::labels::Labels;
 use super::logins::Logins;
+use super::presence::Presence;
 use super::saved::{SavedSpace, SavedTab};
 use crate::error::{Code, Result};
 use crate::host::ids::{ContextId, SpaceId};
@@ -37,6 +38,7 @@ pub struct Space {
     blocked_hosts: Vec<BlockedHost>,
     /// What agents have typed into password fields. It is never saved.
     passwords: Vec<String>,
+    presence: Presence,
     labels: Labels,
     /// A restored space's tabs, until they have been loaded again.
     dormant_tabs: Option<Vec<SavedTab>>,
@@ -58,6 +60,7 @@ impl Space {
             origins: BTreeSet::new(),
             blocked_hosts: Vec::new(),
             passwords: Vec::new(),
+            presence: Presence::default(),
             labels: Labels::default(),
             dormant_tabs: None,
             is_restored: false,
@@ -71,6 +74,7 @@ impl Space {
             task_state: saved.task_state,
             isolation: saved.logins.map(|logins| Isolation { context: None, logins }),
             origins: saved.origins,
+            presence: Presence { reason: saved.reason, ..Presence::default() },
             labels: saved.labels,
             dormant_tabs: Some(saved.tabs),
             is_restored: true,
@@ -86,6 +90,7 @@ impl Space {
             created_by: self.created_by,
             owner: self.owner,
             task_state: self.task_state.clone(),
+            reason: self.presence.reason.clone(),
             logins: self.own_logins().cloned(),
             origins: self.origins.clone(),
             labels: self.labels.clone(),
@@ -152,6 +157,14 @@ impl Space {
 
     pub fn set_task_state(&mut self, text: String) {
         self.task_state = Some(text);
+    }
+
+    pub fn presence(&self) -> &Presence {
+        &self.presence
+    }
+
+    pub fn presence_mut(&mut self) -> &mut Presence {
+        &mut self.presence
     }
 
     pub(super) fn labels(&self) -> &Labels {

@@ -87,6 +87,13 @@ impl Site {
         .await??
         {
             Wanted::Page => ("200 OK", PAGE_HEADERS, self.page.as_str()),
+            Wanted::Download { id } => {
+                let path = self.hub.lock().downloads.offered(&id);
+                match path {
+                    Some(path) => return send_file(stream, &path).await,
+                    None => ("404 Not Found", "", "There is no such download.\n"),
+                }
+            }
             Wanted::Refused => ("403 Forbidden", "", "Use the URL that `ego-native view` prints.\n"),
             Wanted::Socket { key } => {
                 let accept = derive_accept_key(key.as_bytes());
@@ -133,6 +140,24 @@ impl Site {
         let outcome: std::result::Result<(), tokio_tungstenite::tungstenite::Error> =
             tokio::select! { ended = write => ended, ended = read => ended };
         outcome.map_err(io::Error::other)
+    }
+}
+
+/// The view's page gives the file its name.
+async fn send_file(mut stream: TcpStream, path: &std::path::Path) -> io::Result<()> {
+    let mut file = std::fs::File::open(path)?;
+    let head = format!(
+        "HTTP/1.1 200 OK\r\nContent-Type: application/octet-stream\r\nContent-Disposition: attachment\r\n\
+         X-Content-Type-Options: nosniff\r\nContent-Length: {}\r\nConnection: close\r\n\r\n",
+        file.metadata()?.len()
+    );
+    stream.write_all(head.as_bytes()).await?;
+    let mut piece = vec![0; 256 << 10];
+    loop {
+        match io::Read::read(&mut file, &mut piece)? {
+            0 => return Ok(()),
+            count => stream.write_all(&piece[..count]).await?,
+        }
     }
 }
 

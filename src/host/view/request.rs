@@ -11,6 +11,7 @@ const LARGEST_REQUEST: usize = 32 << 10;
 pub enum Wanted {
     Page,
     Socket { key: String },
+    Download { id: String },
     Refused,
 }
 
@@ -47,6 +48,7 @@ fn judge(head: &[u8], secret: &str) -> Option<Wanted> {
     match (rest.split('?').next()?, is_same_origin) {
         ("", None | Some(true)) => Some(Wanted::Page),
         ("socket", Some(true)) => Some(Wanted::Socket { key: header("sec-websocket-key")?.into_owned() }),
+        (path, None | Some(true)) => Some(Wanted::Download { id: path.strip_prefix("download/")?.into() }),
         _ => None,
     }
 }

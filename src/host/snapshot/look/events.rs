@@ -36,6 +36,15 @@ pub fn describe_request(method: &str, url: &str, page: &str) -> String {
     format!("{} {}", escape(method), short_url(url.split(['?', '#']).next().unwrap_or(url), page))
 }
 
+pub fn describe_outcome(request: &Request, page: &str) -> String {
+    let call = describe_request(&request.method, &request.url, page);
+    match &request.outcome {
+        Outcome::Status(status) => format!("{call} {status}"),
+        Outcome::Failed(error) => format!("{call} failed: {}", escape(error)),
+        Outcome::Cancelled | Outcome::Open => format!("{call} cancelled before its answer"),
+    }
+}
+
 /// Each thing is told once.
 pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
     let Some((requests, background, happenings, page)) = take_from_tab(&mut hub.lock().spaces, target) else {
@@ -51,12 +60,7 @@ pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
         has_failed && (policy.blocked_host(&request.url).is_some() || happenings.iter().any(is_told))
     };
     for request in requests.iter().filter(|request| !is_stopped(request)) {
-        let mut line = describe_request(&request.method, &request.url, &page);
-        match &request.outcome {
-            Outcome::Status(status) => _ = write!(line, " {status}"),
-            Outcome::Failed(error) => _ = write!(line, " failed: {}", escape(error)),
-            Outcome::Cancelled | Outcome::Open => line += " cancelled before its answer",
-        }
+        let mut line = describe_outcome(request, &page);
         if lines.len() < MOST_REQUESTS
             && let Some(reason) = reason_for(hub, request).await
         {
@@ -85,7 +89,20 @@ pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
             .map(|hosts| blocked_hosts_text(&hosts)),
     );
     let spaces = &hub.lock().spaces;
-    lines.extend(happenings.iter().filter_map(|happening| describe(happening, spaces)));
+    lines.extend(happenings.iter().filter_map(|happening| describe_happening(happening, spaces)));
+    without_repeated_reasons(lines)
+}
+
+/// A guard's reason is long, and the same for each write that it stops.
+fn without_repeated_reasons(mut lines: Vec<String>) -> Vec<String> {
+    let mut reasons = std::collections::HashSet::new();
+    for line in lines.iter_mut().rev().filter(|line| line.starts_with("blocked ")) {
+        if let Some((what, reason)) = line.split_once(": ")
+            && !reasons.insert(reason.to_owned())
+        {
+            line.truncate(what.len());
+        }
+    }
     lines
 }
 
@@ -132,7 +149,7 @@ fn take_from_tab(spaces: &mut Spaces, target: &TargetId) -> Option<Taken> {
     let is_on_error_page = tab.exposure().refusal.is_some();
     happenings.retain(|happening| match happening {
         Happening::Blocked(host) => {
-            tab.happenings_mut().count_once(host)
+            tab.happenings_mut().count_once(&format!("{host} {page}"))
                 || is_on_error_page
                 || told.iter().any(|request| request.url.contains(host))
         }
@@ -141,7 +158,7 @@ fn take_from_tab(spaces: &mut Spaces, target: &TargetId) -> Option<Taken> {
     Some((told, background, happenings, page))
 }
 
-fn describe(happening: &Happening, spaces: &Spaces) -> Option<String> {
+pub fn describe_happening(happening: &Happening, spaces: &Spaces) -> Option<String> {
     Some(match happening {
         Happening::Error(text) => format!("uncaught {}", quote(text)),
         Happening::Dialog { kind, message, was_accepted } => {

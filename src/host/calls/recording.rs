@@ -1,0 +1,146 @@
+//! The end of a round, for the record: what the page shows now, a small picture, and the files.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::{Value, json};
+use tokio::sync::oneshot;
+use tokio::time::{Instant, sleep, timeout};
+
+use crate::error::{Code, Result};
+use crate::host::cdp::Command;
+use crate::host::hub::Hub;
+use crate::host::ids::{SpaceId, TargetId};
+use crate::host::record::Record;
+use crate::host::record::files::RecordFiles;
+use crate::host::snapshot::FrameReader;
+
+/// A command that follows at once is not made to share the machine with a picture.
+const PAUSE: Duration = Duration::from_millis(120);
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
+const ONE_ANSWER: Duration = Duration::from_secs(1);
+
+/// In the background, so that no round waits for it.
+pub fn finish_round(hub: &Arc<Hub>) {
+    let hub = hub.clone();
+    tokio::spawn(async move { complete(&hub, PAUSE).await });
+}
+
+pub async fn complete(hub: &Hub, pause: Duration) {
+    let Some(files) = hub.services().record_files.clone() else { return };
+    if !pause.is_zero() {
+        sleep(pause).await;
+    }
+    let _turn = hub.services().record_turn.lock().await;
+    let due = hub.lock().spaces.take_changed_tabs();
+    for (space, target) in due {
+        illustrate(hub, &files, space, &target).await;
+    }
+    write(hub, files).await;
+}
+
+pub async fn write_records(hub: &Hub) {
+    if let Some(files) = hub.services().record_files.clone() {
+        let _turn = hub.services().record_turn.lock().await;
+        write(hub, files).await;
+    }
+}
+
+async fn write(hub: &Hub, files: Arc<RecordFiles>) {
+    let (changed, names) = {
+        let state = &mut *hub.lock();
+        let spaces = state.records.take_changed();
+        let all =
+            state.records.summaries().into_iter().filter_map(|summary| state.records.get(summary.space));
+        let names: HashSet<_> = all.flat_map(RecordFiles::names_of).collect();
+        let changed: Vec<_> = spaces.into_iter().filter_map(|space| state.masked_record(space)).collect();
+        (changed, names)
+    };
+    if changed.is_empty() {
+        return;
+    }
+    let writing = tokio::task::spawn_blocking(move || {
+        changed.into_iter().try_for_each(|record| files.write(record)).map(|()| files.keep_only(&names))
+    });
+    if let Ok(Err(cause)) = writing.await {
+        eprintln!("cannot write the record: {cause}");
+    }
+}
+
+/// Gives the tab's last step its news and its picture, unless another step or a person comes first.
+async fn illustrate(hub: &Hub, files: &RecordFiles, space: SpaceId, target: &TargetId) -> Option<()> {
+    let last_step = || {
+        let state = hub.lock();
+        state.spaces.tab(target).filter(|tab| tab.is_agents() && tab.status().dialog_event().is_none())?;
+        state.records.cause(space, target, state.browser.now())
+    };
+    let number = last_step()?;
+    let is_current = || (last_step() == Some(number)).then_some(());
+    let is_busy = || {
+        let is_busy = |tab: &crate::host::space::tab::Tab| {
+            tab.status().is_loading() || tab.activity().unanswered().next().is_some()
+        };
+        hub.lock().spaces.tab(target).is_some_and(is_busy)
+    };
+    let deadline = Instant::now() + LONGEST_WAIT;
+    let mut was_busy = false;
+    // The page draws a moment after its answer has come.
+    while (std::mem::replace(&mut was_busy, is_busy()) || was_busy) && Instant::now() < deadline {
+        sleep(PAUSE).await;
+        is_current()?;
+    }
+    read_news(hub, target).await;
+    is_current()?;
+    let jpeg = take_picture(hub, target).await?;
+    is_current()?;
+    files.write_picture(space, number, &jpeg).ok()?;
+    hub.lock().records.step_mut(space, number)?.has_picture = true;
+    Some(())
+}
+
+async fn read_news(hub: &Hub, target: &TargetId) -> Option<()> {
+    let now = hub.lock().browser.now();
+    let reading =
+        async { FrameReader::open(hub, target, target, None).await?.call("takeNews", &Value::Null).await };
+    let news = timeout(ONE_ANSWER, reading).await.ok()?.ok()?;
+    hub.lock().add_news(target, now, serde_json::from_str(&news).ok()?)
+}
+
+/// After a look the page has settled, and the next step may leave it.
+pub fn collect_news(hub: &Arc<Hub>, target: TargetId) {
+    let is_readable = hub.lock().spaces.tab(&target).is_some_and(|tab| tab.status().dialog_event().is_none());
+    if is_readable && hub.services().record_files.is_some() {
+        let hub = hub.clone();
+        tokio::spawn(async move { read_news(&hub, &target).await });
+    }
+}
+
+/// A frame of a screencast, since a scaled screenshot would change the page's metrics under the next click.
+async fn take_picture(hub: &Hub, target: &TargetId) -> Option<Vec<u8>> {
+    let (sender, frame) = oneshot::channel();
+    let session = {
+        let mut state = hub.lock();
+        let session = state.spaces.tab(target)?.session().clone();
+        state.awaited_picture = Some((session.clone(), sender));
+        let cast = json!({ "format": "jpeg", "quality": 55, "maxWidth": 640, "maxHeight": 640 });
+        state.wire.tell(Some(&session), [Command::new("Page.startScreencast", cast)]);
+        session
+    };
+    let frame = timeout(ONE_ANSWER, frame).await;
+    hub.lock().wire.tell(Some(&session), [Command::bare("Page.stopScreencast")]);
+    data_encoding::BASE64.decode(frame.ok()?.ok()?.as_bytes()).ok()
+}
+
+/// With `is_final`, it first waits for the last round's picture.
+pub async fn read(hub: &Hub, space: SpaceId, is_final: bool) -> Result<Record> {
+    if is_final {
+        complete(hub, Duration::ZERO).await;
+    }
+    hub.lock().masked_record(space).ok_or_else(|| Code::OperationFailed.error("this space has no record"))
+}
+
+pub fn read_picture(hub: &Hub, space: SpaceId, step: u64) -> Option<String> {
+    let jpeg = hub.services().record_files.as_ref()?.read_picture(space, step)?;
+    Some(data_encoding::BASE64.encode(&jpeg))
+}

@@ -1,0 +1,206 @@
+//! Puts what agents do, and what comes of it, into the record. Nothing of a person's time in control gets there.
+
+use super::clients::ClientKind;
+use super::state::State;
+use crate::host::guard::mask::{HIDDEN, Mask};
+use crate::host::guard::privacy::{is_distinctive, without_secrets};
+use crate::host::ids::{ClientId, SpaceId, TargetId};
+use crate::host::network::activity::{self, Request};
+use crate::host::protocol::TabEvent;
+use crate::host::record::{Fact, Outcome, Record, Step, shortened};
+use crate::host::snapshot::{describe_happening, describe_outcome, quote, short_url};
+use crate::host::space::happenings::Happening;
+use crate::host::space::tab::Tab;
+
+/// A longer value is left out, and an export says so.
+const LONGEST_VALUE: usize = 20_000;
+const LARGEST_REPLAY: usize = 50_000;
+const MOST_NEWS: usize = 3;
+/// An editor may save by itself this long after the last key.
+const INDIRECT_MS: f64 = 5000.0;
+
+impl State {
+    fn keeps_record(&self) -> bool {
+        self.browser.keeps_history && self.browser.is_saved
+    }
+
+    fn new_step(&self, tab: Option<&Tab>, call: &str) -> Step {
+        Step {
+            at: self.browser.now(),
+            call: shortened(call.into()),
+            tab: tab.map(|tab| tab.target().clone()).unwrap_or_default(),
+            page: tab.and_then(Tab::label).map(Into::into),
+            url: tab.map(|tab| recorded_url(tab.status().url())).unwrap_or_default(),
+            ..Step::default()
+        }
+    }
+
+    /// For a step that has no end of its own. Without a tab, it is in the active one.
+    pub fn add_step(&mut self, space: SpaceId, tab: Option<&TargetId>, call: &str) -> Option<&mut Step> {
+        let name = self.spaces.get(space).ok().filter(|_| self.keeps_record())?.name();
+        let tab = tab.map_or_else(|| self.spaces.active_tab(space), |tab| self.spaces.tab(tab));
+        let number = self.records.add(space, name, self.new_step(tab, call));
+        self.records.step_mut(space, number)
+    }
+
+    pub fn begin_step(
+        &mut self,
+        key: (ClientId, u64),
+        target: &TargetId,
+        call: &str,
+        label: Option<String>,
+    ) -> Option<()> {
+        let tab = self.spaces.tab(target)?;
+        let step = Step { label: label.map(shortened), ..self.new_step(Some(tab), call) };
+        let (id, keeps_record) = (tab.space()?, self.keeps_record());
+        let space = self.spaces.get_mut(id).ok()?;
+        space.presence_mut().begin_step(target, step.label.clone());
+        if keeps_record {
+            self.records.begin(key, id, space.name(), step);
+        }
+        self.notify(ClientKind::Viewer, target, TabEvent::Step);
+        Some(())
+    }
+
+    pub fn end_step(&mut self, key: (ClientId, u64), outcome: Outcome) -> Option<()> {
+        let (space, number) = self.records.end(key)?;
+        let value = match outcome.value {
+            Some(typed) if outcome.is_password && !typed.is_empty() => {
+                Some(self.records.placeholder(space, &typed))
+            }
+            other => other.filter(|value| value.len() <= LONGEST_VALUE),
+        };
+        let step = self.records.step_mut(space, number)?;
+        step.value = if step.call == "goto" { value.as_deref().map(recorded_url) } else { value };
+        step.target = outcome.target.map(shortened);
+        step.error = outcome.error.map(shortened);
+        if outcome.replay.to_string().len() <= LARGEST_REPLAY {
+            step.replay = outcome.replay;
+        }
+        let (tab, began_at) = (step.tab.clone(), step.at);
+        let words = format!("{} {}", step.call, step.target.as_deref().unwrap_or_default());
+        self.add_news(&tab, began_at - 0.001, outcome.earlier_news);
+        self.spaces.get_mut(space).ok()?.presence_mut().end_step(
+            &tab,
+            words.trim_end().into(),
+            outcome.point,
+        );
+        self.notify(ClientKind::Viewer, &tab, TabEvent::Step);
+        Some(())
+    }
+
+    pub(super) fn end_steps_of(&mut self, client: ClientId) {
+        for (space, number) in self.records.end_those_of(client) {
+            if let Some(step) = self.records.step_mut(space, number) {
+                step.error = Some("the script ended before this call did".into());
+            }
+            _ = self.spaces.get_mut(space).map(|space| space.presence_mut().has_failed = true);
+        }
+    }
+
+    pub fn add_script_error(&mut self, space: SpaceId, error: String) -> Option<()> {
+        self.spaces.get_mut(space).ok()?.presence_mut().has_failed = true;
+        let error = Some(shortened(error));
+        let steps = self.records.get(space).map(|record| &record.steps[..]).unwrap_or_default();
+        if steps.iter().rfind(|step| step.may_cause()).is_none_or(|last| last.error != error) {
+            self.add_step(space, None, "script")?.error = error;
+        }
+        Some(())
+    }
+
+    /// The step to which something in an agent's tab is put down.
+    fn cause(&mut self, target: &TargetId, at: f64) -> Option<&mut Step> {
+        let space = self.spaces.tab(target).filter(|tab| tab.is_agents())?.space()?;
+        let number = self.records.cause(space, target, at)?;
+        self.records.step_mut(space, number)
+    }
+
+    pub fn add_news(&mut self, target: &TargetId, at: f64, texts: Vec<String>) -> Option<()> {
+        let step = (!texts.is_empty()).then(|| self.cause(target, at))??;
+        for text in texts.into_iter().take(MOST_NEWS).map(shortened) {
+            step.add(format!("shows {}", quote(&text)), Fact::Text { text });
+        }
+        Some(())
+    }
+
+    pub(super) fn record_page(&mut self, target: &TargetId) -> Option<()> {
+        let url = recorded_url(self.spaces.tab(target)?.status().url());
+        let step = self.cause(target, self.browser.now())?;
+        step.add(format!("page {}", short_url(&url, &step.url)), Fact::Page { url });
+        Some(())
+    }
+
+    pub(super) fn record_happening(&mut self, target: &TargetId, happening: &Happening) -> Option<()> {
+        let fact = match happening {
+            Happening::Download { path: None, .. } => return None,
+            Happening::Download { name, path: Some(Ok(_)) } => Fact::Download { name: name.clone() },
+            Happening::Popup(tab) => Fact::Popup { tab: tab.clone() },
+            Happening::Dialog { was_accepted, .. } => Fact::Dialog { accepted: *was_accepted },
+            _ => Fact::Other,
+        };
+        let told = match (happening, &fact) {
+            (Happening::Blocked(host), _) => format!("blocked {host}"),
+            (_, Fact::Download { name }) => format!("download {}", quote(name)),
+            (_, Fact::Popup { tab }) => {
+                format!("popup {}", recorded_url(self.spaces.tab(tab)?.status().url()))
+            }
+            _ => describe_happening(happening, &self.spaces)?,
+        };
+        self.cause(target, self.browser.now())?.add(told, fact);
+        Some(())
+    }
+
+    /// Takes the writes, and the failed reads, that have got their answers.
+    pub(super) fn record_requests(&mut self, target: &TargetId) -> Option<()> {
+        let keeps_record = self.keeps_record();
+        let tab = self.spaces.tab_mut(target).filter(|_| keeps_record)?;
+        for request in tab.activity_mut().take_unrecorded() {
+            let Request { method, url, outcome, started_at, .. } = &request;
+            let is_direct = request.is_caused || request.kind == "Document";
+            let Some(step) = self.cause(target, *started_at) else { continue };
+            if is_direct || started_at - step.at < INDIRECT_MS {
+                let status =
+                    if let activity::Outcome::Status(status) = outcome { Some(*status) } else { None };
+                let fact =
+                    Fact::Request { method: method.clone(), url: recorded_url(url), status, is_direct };
+                step.add(describe_outcome(&request, &step.url), fact);
+            }
+        }
+        Some(())
+    }
+
+    /// A look knows more than an event does: a page's title, and the reason in a failed request's answer.
+    pub fn record_look(&mut self, target: &TargetId, text: &str) -> Option<()> {
+        let space = self.spaces.tab(target).filter(|tab| tab.is_agents())?.space()?;
+        let effects = self.cause(target, self.browser.now()).into_iter().flat_map(|step| &mut step.caused);
+        for effect in effects {
+            let start = format!("{} \"", effect.told);
+            if let Some(line) = text.lines().take(20).find(|line| line.starts_with(&start)) {
+                effect.told = shortened(line.into());
+            }
+        }
+        self.add_step(space, Some(target), "look").map(drop)
+    }
+
+    /// As it may be shown or written: a page may have repeated a password or a secret anywhere.
+    pub fn masked_record(&self, space: SpaceId) -> Option<Record> {
+        let json = serde_json::to_vec(self.records.get(space)?).ok()?;
+        let mut passwords = Mask::default();
+        let numbered = || self.records.passwords(space);
+        let noted = self.spaces.get(space).into_iter().flat_map(crate::host::space::Space::passwords);
+        let others = noted.filter(|password| numbered().all(|(known, _)| known != *password));
+        let all = numbered().map(|(password, number)| (password, format!("[password {number}]")));
+        for (password, placeholder) in all.chain(others.map(|password| (password, HIDDEN.into()))) {
+            if is_distinctive(password) {
+                passwords.hide_for_good(password, placeholder);
+            }
+        }
+        serde_json::from_slice(&passwords.apply(&self.guards.mask.read().apply(&json))).ok()
+    }
+}
+
+fn recorded_url(url: &str) -> String {
+    without_secrets(
+        &url[..url.floor_char_boundary(if url.starts_with("data:") { LONGEST_VALUE } else { 2000 })],
+    )
+}

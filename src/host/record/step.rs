@@ -1,0 +1,124 @@
+//! One step of a space's record. This is a stored format: see `files.rs`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::host::ids::{SpaceId, TargetId};
+use crate::host::protocol::records;
+
+const MOST_EFFECTS: usize = 16;
+const LONGEST_TEXT: usize = 400;
+
+records! {
+    #[derive(Default)]
+    pub struct Step {
+        pub number: u64,
+        /// In milliseconds since 1970.
+        pub at: f64,
+        /// Such as `click`, `look` or `handOff`.
+        pub call: String,
+        pub tab: TargetId,
+        /// The label of its Page.
+        pub page: Option<String>,
+        /// Where the tab was before.
+        pub url: String,
+        /// What it acted on, in words.
+        pub target: Option<String>,
+        /// What it typed, chose or opened.
+        pub value: Option<String>,
+        pub label: Option<String>,
+        pub caused: Vec<Effect>,
+        pub error: Option<String>,
+        pub has_picture: bool,
+        /// How a test would do the same. Only the SDK reads it.
+        pub replay: Value,
+    }
+
+    pub struct Effect {
+        /// As a look tells it.
+        pub told: String,
+        pub fact: Fact,
+    }
+
+    #[serde(tag = "kind", rename_all_fields = "camelCase")]
+    pub enum Fact {
+        /// A direct one is known to follow from the step, and not from a timer.
+        Request { method: String, url: String, status: Option<u16>, is_direct: bool },
+        Page { url: String },
+        Popup { tab: TargetId },
+        Download { name: String },
+        Dialog { accepted: bool },
+        /// It has appeared on the page.
+        Text { text: String },
+        Other,
+    }
+
+    /// What a script knows once a call has ended.
+    #[derive(Default)]
+    pub struct Outcome {
+        pub target: Option<String>,
+        pub value: Option<String>,
+        /// The value went into a password field.
+        pub is_password: bool,
+        pub error: Option<String>,
+        pub replay: Value,
+        /// The texts that had appeared in the tab since the step before.
+        pub earlier_news: Vec<String>,
+        /// Where keys went, for the live view's pointer.
+        pub point: Option<(f64, f64)>,
+    }
+
+    #[derive(Default)]
+    pub struct Record {
+        pub space: SpaceId,
+        pub name: String,
+        /// How many of the first steps have made way for later ones.
+        pub dropped: u64,
+        pub steps: Vec<Step>,
+        /// How many different passwords the steps stand in for.
+        pub passwords: usize,
+    }
+
+    pub struct RecordSummary {
+        pub space: SpaceId,
+        pub name: String,
+        /// It changes whenever the record does.
+        pub revision: u64,
+        pub last_at: f64,
+    }
+}
+
+pub fn shortened(mut text: String) -> String {
+    if text.len() > LONGEST_TEXT {
+        text.truncate(text.floor_char_boundary(LONGEST_TEXT));
+        text.push('…');
+    }
+    text
+}
+
+impl Step {
+    /// A step that only reads causes nothing, so what comes during it follows from an earlier one.
+    pub fn may_cause(&self) -> bool {
+        !matches!(
+            &*self.call,
+            "look" | "snapshot" | "script" | "handOff" | "takeOver" | "giveBack" | "complete" | "close"
+        )
+    }
+
+    pub fn add(&mut self, told: String, fact: Fact) {
+        // Of a chain of redirects, the last page counts.
+        if matches!(fact, Fact::Page { .. }) {
+            self.caused.retain(|effect| !matches!(effect.fact, Fact::Page { .. }));
+        }
+        let effect = Effect { told: shortened(told), fact };
+        let is_needed_for_replay = !matches!(effect.fact, Fact::Request { .. } | Fact::Other);
+        let room = if is_needed_for_replay { 2 * MOST_EFFECTS } else { MOST_EFFECTS };
+        if self.caused.len() < room && !self.caused.contains(&effect) {
+            self.caused.push(effect);
+        }
+    }
+
+    pub fn size(&self) -> usize {
+        serde_json::to_vec(self).map_or(0, |json| json.len())
+    }
+}

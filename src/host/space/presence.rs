@@ -1,0 +1,63 @@
+//! What a person is shown of the agent in a space: where it points, what it does, and what it waits for.
+
+use serde::{Deserialize, Serialize};
+
+use crate::host::ids::TargetId;
+use crate::host::protocol::records;
+
+records! {
+    #[derive(Copy)]
+    pub enum Progress {
+        Working,
+        Idle,
+        Failed,
+        /// For a person.
+        Waiting,
+    }
+
+    /// Of the agent's last step.
+    #[derive(Default)]
+    pub struct Pointer {
+        pub target: TargetId,
+        pub point: Option<(f64, f64)>,
+        pub label: Option<String>,
+    }
+}
+
+#[derive(Default)]
+pub struct Presence {
+    pub pointer: Option<Pointer>,
+    /// Why the agent has handed off. It is empty if the agent gave no reason, and `None` if a person took over.
+    pub reason: Option<String>,
+    /// The last script ended with an error.
+    pub has_failed: bool,
+    /// The tab of the last step, until the record has its picture.
+    pub changed_tab: Option<TargetId>,
+}
+
+impl Presence {
+    fn pointer_in(&mut self, target: &TargetId) -> &mut Pointer {
+        self.pointer.take_if(|pointer| pointer.target != *target);
+        self.pointer.get_or_insert_with(|| Pointer { target: target.clone(), ..Pointer::default() })
+    }
+
+    pub fn point_at(&mut self, target: &TargetId, x: f64, y: f64) {
+        self.pointer_in(target).point = Some((x, y));
+    }
+
+    pub fn set_label(&mut self, target: &TargetId, label: Option<String>) {
+        self.pointer_in(target).label = label;
+    }
+
+    pub fn begin_step(&mut self, target: &TargetId, label: Option<String>) {
+        self.has_failed = false;
+        self.changed_tab = Some(target.clone());
+        self.set_label(target, label);
+    }
+
+    pub fn end_step(&mut self, target: &TargetId, words: String, point: Option<(f64, f64)>) {
+        let pointer = self.pointer_in(target);
+        pointer.label.get_or_insert(words);
+        pointer.point = point.or(pointer.point);
+    }
+}
