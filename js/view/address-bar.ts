@@ -1,5 +1,5 @@
 // Back, forward, reload and the address.
-import { byId, complain } from "./dom.js";
+import { byId, complain, focusKeys } from "./dom.js";
 import type { TabSession } from "./tab.js";
 
 const LOCAL_HOST = /^(localhost|[\d.]+|\[[\d:a-f]+\])(:\d+)?([/?#]|$)/i;
@@ -29,7 +29,7 @@ export function setUpAddressBar(controlled: () => TabSession | undefined): void 
     event.preventDefault();
     const typed = address.value.trim();
     if (typed) act((tab) => tab.send("Page.navigate", { url: urlOf(typed) }));
-    byId("keys").focus({ preventScroll: true });
+    focusKeys();
   });
 }
 

@@ -22,7 +22,29 @@ const TOAST_MS = 5000;
 let toastTimer: ReturnType<typeof setTimeout> | undefined;
 
 export function complain(error: Error): void {
-  setText("toast", error.message);
+  toast(error.message);
+}
+
+export function toast(text: string): void {
+  setText("toast", text);
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => setText("toast", ""), TOAST_MS);
+}
+
+export function focusKeys(): void {
+  byId("keys").focus({ preventScroll: true });
+}
+
+/** Keeps each child whose key stays, since it may have the focus, or be half clicked. */
+export function showKeyed(holder: HTMLElement, rows: { key: string; build(): HTMLElement }[]): void {
+  const old = new Map([...holder.children].map((child) => [(child as HTMLElement).dataset.key, child as HTMLElement]));
+  const wanted = new Set(rows.map(({ key }) => key));
+  for (const [key, child] of old) if (!wanted.has(key ?? "")) child.remove();
+  let next = holder.firstElementChild;
+  for (const { key, build } of rows) {
+    const child = old.get(key) ?? build();
+    child.dataset.key = key;
+    if (child === next) next = child.nextElementSibling;
+    else holder.insertBefore(child, next);
+  }
 }

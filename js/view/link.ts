@@ -11,6 +11,8 @@ export type PageEvent = {
 interface Incoming {
   id?: number;
   note?: string;
+  history?: boolean;
+  target?: string;
   value?: unknown;
   result?: unknown;
   error?: { message: string };
@@ -21,18 +23,23 @@ interface Incoming {
 interface Listener {
   onConnection(isUp: boolean): void;
   onEvent(event: PageEvent): void;
-  onTabEvent(event: TabEvent): void;
+  onTabEvent(event: TabEvent, target: string): void;
 }
 
 const RETRY_MS = 1000;
+const SILENCE_MS = 3000;
 const [CDP, CONTROL] = ["c", "n"];
 
 export class Link {
   isUp = false;
+  /** The keeper has said that this view is over. */
+  hasEnded = false;
+  keepsRecord = true;
   readonly #listener: Listener;
   readonly #pending = new Map<number, { resolve(value: never): void; reject(error: Error): void }>();
   #socket: WebSocket | undefined;
   #lastId = 0;
+  #received = 0;
 
   constructor(listener: Listener) {
     this.#listener = listener;
@@ -40,6 +47,7 @@ export class Link {
   }
 
   call<Name extends keyof Calls>(call: Name, args: Calls[Name]["arguments"]): Promise<Calls[Name]["reply"]> {
+    this.#expectAnswer();
     return this.#ask(CONTROL, { call, ...args });
   }
 
@@ -60,21 +68,45 @@ export class Link {
     });
   }
 
+  /** A connection that stalls does not close by itself. */
+  #expectAnswer(): void {
+    const [socket, received] = [this.#socket, this.#received];
+    setTimeout(() => this.#received === received && this.#drop(socket), SILENCE_MS);
+  }
+
   #connect(): void {
-    this.#socket = new WebSocket(`ws://${location.host}${location.pathname}socket`);
-    this.#socket.addEventListener("message", ({ data }) => this.#receive(JSON.parse(data.slice(1))));
-    this.#socket.addEventListener("close", () => {
-      for (const { reject } of this.#pending.values()) reject(new Error("The view is disconnected."));
-      this.#pending.clear();
-      this.#listener.onConnection((this.isUp = false));
-      setTimeout(() => this.#connect(), RETRY_MS);
-    });
+    const socket = new WebSocket(`ws://${location.host}${location.pathname}socket`);
+    this.#socket = socket;
+    socket.addEventListener(
+      "message",
+      ({ data }) => socket === this.#socket && this.#receive(JSON.parse(data.slice(1))),
+    );
+    socket.addEventListener("close", () => this.#drop(socket));
+    this.#expectAnswer();
+  }
+
+  #drop(socket: WebSocket | undefined): void {
+    if (!socket || socket !== this.#socket) return;
+    this.#socket = undefined;
+    socket.close();
+    for (const { reject } of this.#pending.values()) reject(new Error("The view is disconnected."));
+    this.#pending.clear();
+    this.#listener.onConnection((this.isUp = false));
+    if (!this.hasEnded) setTimeout(() => this.#connect(), RETRY_MS);
   }
 
   #receive(message: Incoming): void {
     const { id, note, event, error, failure } = message;
-    if (note === "ready") return this.#listener.onConnection((this.isUp = true));
-    if (event) return this.#listener.onTabEvent(event);
+    this.#received++;
+    if (note === "ready") {
+      this.keepsRecord = message.history !== false;
+      return this.#listener.onConnection((this.isUp = true));
+    }
+    if (note === "closed") {
+      this.hasEnded = true;
+      return this.#drop(this.#socket);
+    }
+    if (event) return this.#listener.onTabEvent(event, message.target ?? "");
     if (id === undefined) return note ? undefined : this.#listener.onEvent(message as PageEvent);
     const pending = this.#pending.get(id);
     this.#pending.delete(id);

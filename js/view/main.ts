@@ -1,62 +1,66 @@
 // The live view: follows the keeper's spaces, and holds the tab that is chosen.
-import type { SpaceDetails } from "../host/protocol.js";
+import type { DetailedSpaces, TabEvent } from "../host/protocol.js";
 import { setUpAddressBar } from "./address-bar.js";
-import { byId, complain } from "./dom.js";
+import { showCalls } from "./calls.js";
+import { Choice, isYours } from "./choice.js";
+import { byId, complain, focusKeys, toast } from "./dom.js";
 import { passOnKeys } from "./keyboard.js";
 import { ignore, Link, type PageEvent } from "./link.js";
 import { passOnMouse } from "./mouse.js";
-import { isYours, render, type Scene } from "./panels.js";
+import { render } from "./panels.js";
+import { closeStalePicker } from "./pickers.js";
 import { Picture } from "./picture.js";
-import { closePrompt, offerDialog, offerFilePicker, setUpPrompts } from "./prompts.js";
+import { closePrompt, isTyping, offerDialog, setUpPrompts } from "./prompts.js";
+import { followSignIn, offerSignIn } from "./sign-in.js";
 import { TabSession } from "./tab.js";
+import { Timeline } from "./timeline.js";
+import { offerFilePicker, receiveDownload, uploadsEnded, watchTransfers } from "./transfers.js";
 
 const POLL_MS = 300;
+const HIDDEN_POLL_MS = 2000;
 
 const picture = new Picture();
-const link = new Link({
-  onConnection: (isUp) => (isUp ? void poll() : update()),
-  onEvent: follow,
-  onTabEvent: (event) => event.kind === "pointer" && picture.movePointer(event, event.pressed),
-});
-let spaces: SpaceDetails[] = [];
-let scene: Scene | undefined;
-/** The person's choice. Without one the view follows the agent. */
-let chosenTab: string | undefined;
+const link = new Link({ onConnection: (isUp) => (isUp ? void poll() : update()), onEvent: follow, onTabEvent });
+const timeline = new Timeline(link);
+const choice = new Choice();
+let known: DetailedSpaces = { taskSpaces: [], approvals: [], records: [] };
+let scene = choice.sceneOf(known, "");
 let tab: TabSession | undefined;
 /** What `tab` is, or is about to be. */
 let wanted = "";
+let holding: Promise<void> = Promise.resolve();
+/** While control is on its way from one to the other. */
+let changingHands: Promise<unknown> | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 function controlled(): TabSession | undefined {
   return tab?.hasControl ? tab : undefined;
 }
 
-function chooseSpace(): SpaceDetails | undefined {
-  const likeliest =
-    spaces.find(({ ownership }) => ownership === "agentDelegatedToUser") ??
-    spaces.findLast(({ createdBy }) => createdBy !== "user");
-  return (
-    spaces.find(({ id }) => `#${id}` === location.hash) ?? spaces.find(({ id }) => id === scene?.space?.id) ?? likeliest
-  );
-}
-
-function chooseTab({ id, pages }: SpaceDetails, before: Scene | undefined) {
-  const shown = before?.space?.id === id ? before.page : undefined;
-  const isNew = (targetId: string) => !before?.space?.pages.some((one) => one.targetId === targetId);
-  const popup = pages.find(({ targetId, opener }) => shown && opener === shown.targetId && isNew(targetId));
-  if (popup && controlled()) chosenTab = popup.targetId;
-  const withId = (wantedId: string | null | undefined) => pages.find(({ targetId }) => targetId === wantedId);
-  if (chosenTab && !withId(chosenTab)) chosenTab = shown?.opener ?? undefined;
-  return withId(chosenTab) ?? pages.find(({ active }) => active) ?? pages[0];
+/** What is typed must never go on in another page. */
+function keepKeysFromStraying(before: typeof scene): void {
+  const keys = byId("keys");
+  if (!isYours(before.space) || !before.page || before.page.targetId === scene.page?.targetId) return;
+  const hasClosed = !scene.space?.pages.some(({ targetId }) => targetId === before.page?.targetId);
+  if (document.activeElement !== keys || !(hasClosed || isTyping())) return;
+  keys.blur();
+  if (scene.space)
+    toast(`${hasClosed ? "That tab has closed" : "Another tab has opened"}. Click the page to type here.`);
 }
 
 function update(): void {
-  const space = chooseSpace();
-  scene = { isConnected: link.isUp, spaces, space, page: space && chooseTab(space, scene) };
-  render(scene);
-  const targetId = link.isUp && !document.hidden ? scene.page?.targetId : undefined;
-  const key = `${targetId} ${isYours(space)} ${scene.page?.crashed}`;
-  if (key !== wanted) void hold(targetId, isYours(space), key);
+  const before = scene;
+  scene = choice.sceneOf(known, location.hash);
+  const { space, page } = scene;
+  keepKeysFromStraying(before);
+  render(scene, link, changingHands !== undefined);
+  showCalls(scene, link, { takeOver: changeHands, refresh: poll });
+  timeline.show(scene.record);
+  const targetId = link.isUp ? page?.targetId : undefined;
+  const key = `${targetId} ${isYours(space)} ${page?.crashed}`;
+  if (key !== wanted) holding = hold(targetId, isYours(space), key);
+  picture.showPointer(!isYours(space) && space?.pointer?.target === targetId ? space?.pointer : undefined);
+  offerSignIn(controlled(), page);
 }
 
 async function hold(targetId: string | undefined, hasControl: boolean, key: string): Promise<void> {
@@ -75,24 +79,63 @@ async function hold(targetId: string | undefined, hasControl: boolean, key: stri
   if (hasControl) tab?.send("Page.bringToFront").catch(ignore);
 }
 
-async function poll(): Promise<void> {
-  const described = await link.call("describeTaskSpaces", {}).catch(ignore);
-  spaces = described?.taskSpaces ?? spaces;
-  update();
-  if (scene?.space?.dormant) link.call("openTaskSpace", { space: scene.space.id }).catch(ignore);
+function pollIn(ms: number): void {
   clearTimeout(timer);
-  if (link.isUp && !document.hidden) timer = setTimeout(poll, POLL_MS);
+  if (link.isUp) timer = setTimeout(poll, ms);
+}
+
+async function poll(): Promise<void> {
+  known = (await link.call("describeTaskSpaces", {}).catch(ignore)) ?? known;
+  update();
+  if (scene.space?.dormant) link.call("openTaskSpace", { space: scene.space.id }).catch(ignore);
+  void closeStalePicker();
+  pollIn(document.hidden ? HIDDEN_POLL_MS : POLL_MS);
+}
+
+function onTabEvent(event: TabEvent, target: string): void {
+  if (event.kind === "download") receiveDownload(event);
+  else if (event.kind === "step") pollIn(0);
+  else if (event.kind === "pointer" && target === tab?.targetId) picture.movePointer(event, event.pressed);
 }
 
 function follow(event: PageEvent): void {
   if (!tab?.owns(event)) return;
   tab.follow(event);
+  followSignIn(tab, event);
   const { method, params, sessionId = "" } = event;
   if (method === "Page.screencastFrame") void picture.draw(params);
   else if (method === "Page.javascriptDialogOpening") offerDialog(tab, params);
-  else if (method === "Page.javascriptDialogClosed") closePrompt();
+  else if (method === "Page.javascriptDialogClosed") closePrompt("dialog");
   else if (method === "Page.fileChooserOpened") offerFilePicker(tab, sessionId, params);
   else if (method === "Page.frameNavigated" || method === "Page.frameResized") picture.measureZoom();
+  if (method === "Page.frameNavigated" && params.frame.id === tab.targetId) closePrompt("files");
+}
+
+function changeHands(): void {
+  const { space } = scene;
+  if (changingHands || !space) return;
+  const givesBack = isYours(space);
+  const change = async () => {
+    if (givesBack) await uploadsEnded();
+    if (givesBack) choice.chooseTab(undefined);
+    await link.call(givesBack ? "takeOverTaskSpace" : "handOffTaskSpace", { space: space.id });
+    await poll();
+    await holding;
+  };
+  changingHands = change()
+    .catch(complain)
+    .finally(() => {
+      changingHands = undefined;
+      update();
+    });
+  update();
+  if (!givesBack) leaveControlButton();
+}
+
+/** Or the next Enter would give control straight back. A phone would show its keyboard before it is wanted. */
+function leaveControlButton(): void {
+  byId("control").blur();
+  if (!matchMedia("(pointer: coarse)").matches) focusKeys();
 }
 
 function onChoice(listId: string, choose: (key: string) => void): void {
@@ -104,15 +147,19 @@ function onChoice(listId: string, choose: (key: string) => void): void {
 }
 
 onChoice("spaces", (id) => history.replaceState(null, "", `#${id}`));
-onChoice("tabs", (targetId) => (chosenTab = targetId));
-byId("control").addEventListener("click", () => {
-  const givesBack = isYours(scene?.space);
-  if (givesBack) chosenTab = undefined;
-  link.call(givesBack ? "takeOverTaskSpace" : "handOffTaskSpace", { space: scene?.space?.id }).then(poll, complain);
-});
+onChoice("tabs", (targetId) => choice.chooseTab(targetId));
+byId("control").addEventListener("click", ({ detail }) => (detail > 1 ? leaveControlButton() : changeHands()));
 addEventListener("hashchange", update);
-document.addEventListener("visibilitychange", () => (document.hidden ? update() : void poll()));
+// The tab stays held while the person is in another window, so that what it has asked for is still there.
+document.addEventListener("visibilitychange", () => {
+  picture.followVisibility();
+  pollIn(0);
+});
+watchTransfers(update);
 setUpAddressBar(controlled);
 setUpPrompts();
-passOnKeys(controlled);
+passOnKeys(async () => {
+  if (!controlled()) await changingHands;
+  return controlled();
+});
 passOnMouse(picture, controlled);

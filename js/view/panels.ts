@@ -1,55 +1,76 @@
 // Shows the spaces, the tabs, who has control, and why there is no picture.
-import type { PageRecord, SpaceDetails } from "../host/protocol.js";
+import type { PageRecord, RecordSummary, SpaceDetails } from "../host/protocol.js";
 import { showAddress } from "./address-bar.js";
-import { byId, make, setText } from "./dom.js";
+import { isYours, type Scene } from "./choice.js";
+import { byId, make, setText, showKeyed } from "./dom.js";
+import type { Link } from "./link.js";
 
-export interface Scene {
-  isConnected: boolean;
-  spaces: SpaceDetails[];
-  space: SpaceDetails | undefined;
-  page: PageRecord | undefined;
-}
-
+const PROGRESS = { working: "Working", idle: "Idle", failed: "Failed", waiting: "Waiting for you" };
 const HOLDERS = { agent: "Agent has control", agentDelegatedToUser: "You have control", user: "Yours" };
+const MOST_CLOSED = 5;
+const LONGEST_TITLE = 60;
 
-export function isYours(space: SpaceDetails | undefined): boolean {
-  return space !== undefined && space.ownership !== "agent";
-}
-
-/** Keeps the buttons that stay, since one may have the focus, or be half clicked. */
 function fill(list: HTMLElement, rows: { key: string; isCurrent: boolean; content: HTMLElement[] }[]): void {
-  const old = new Map([...list.querySelectorAll("button")].map((button) => [button.value, button]));
-  for (const { key, isCurrent, content } of rows) {
-    const button = old.get(key) ?? list.appendChild(make("button", { type: "button", value: key }));
-    old.delete(key);
-    button.ariaCurrent = String(isCurrent);
+  showKeyed(
+    list,
+    rows.map(({ key }) => ({ key, build: () => make("button", { type: "button", value: key }) })),
+  );
+  for (const [index, { isCurrent, content }] of rows.entries()) {
+    const button = list.children[index] as HTMLElement;
     const isSame =
       content.length === button.children.length &&
       content.every((part, at) => part.isEqualNode(button.children[at] ?? null));
     if (!isSame) button.replaceChildren(...content);
+    const wasCurrent = button.ariaCurrent === "true";
+    button.ariaCurrent = String(isCurrent);
+    if (isCurrent && !wasCurrent)
+      requestAnimationFrame(() => button.scrollIntoView({ block: "nearest", inline: "center" }));
   }
-  for (const button of old.values()) button.remove();
 }
 
 function describeSpace(space: SpaceDetails): HTMLElement[] {
+  const { name, progress, ownership, reason, state } = space;
+  const isHeld = isYours(space) && progress !== "waiting";
+  const doing = reason || state;
   return [
-    make("strong", {}, space.name),
-    make("span", { className: isYours(space) ? "holder you" : "holder" }, HOLDERS[space.ownership]),
-    ...(space.state ? [make("span", { className: "doing" }, space.state)] : []),
+    make("strong", {}, name),
+    make(
+      "span",
+      { className: `holder ${isHeld ? "you" : progress}` },
+      isHeld ? HOLDERS[ownership] : PROGRESS[progress],
+    ),
+    ...(doing ? [make("span", { className: "doing" }, doing)] : []),
   ];
 }
 
-function describeTab({ label, title, url }: PageRecord): HTMLElement[] {
-  return [...(label ? [make("code", {}, label)] : []), make("span", {}, title || url || "New tab")];
+function describeClosed({ name }: RecordSummary): HTMLElement[] {
+  return [make("strong", {}, name), make("span", { className: "holder closed" }, "Closed")];
 }
 
-function noticeOf({ isConnected, space, page }: Scene): [title: string, text: string] | undefined {
-  if (!isConnected)
+/** Titles often differ only at their ends. */
+function describeTab({ label, title, url }: PageRecord, isAgents: boolean): HTMLElement[] {
+  const whole = title || url || "New tab";
+  const shown = whole.length > LONGEST_TITLE ? `${whole.slice(0, 30)}…${whole.slice(-29)}`.toWellFormed() : whole;
+  return [
+    ...(label ? [make("code", {}, label)] : []),
+    make("span", { title: whole }, shown),
+    ...(isAgents ? [make("small", { className: "agents" }, "Agent")] : []),
+  ];
+}
+
+function noticeOf(
+  { spaceId, space, page }: Scene,
+  { isUp, hasEnded }: Link,
+): [title: string, text: string] | undefined {
+  if (hasEnded) return ["Disconnected", "This view is over: it was stopped. Run “ego-native view” for a new address."];
+  if (!isUp)
     return [
       "Disconnected",
       "Trying again every second. If the keeper has stopped, run “ego-native view” for a new address.",
     ];
-  if (!space) return ["Nothing to watch yet", "A task space appears here as soon as an agent opens a page."];
+  if (spaceId === undefined)
+    return ["Nothing to watch yet", "A task space appears here as soon as an agent opens a page."];
+  if (!space) return ["This space has closed", "What you type goes nowhere. Choose another space to go on."];
   if (!page) return ["No tab is open", "This space has no tab to show."];
   if (!page.crashed) return undefined;
   return [
@@ -58,35 +79,53 @@ function noticeOf({ isConnected, space, page }: Scene): [title: string, text: st
   ];
 }
 
-export function render(scene: Scene): void {
-  const { isConnected, spaces, space, page } = scene;
-  const hasControl = isConnected && isYours(space);
-  const notice = noticeOf(scene);
-  fill(
-    byId("spaces"),
-    spaces.map((one) => ({ key: String(one.id), isCurrent: one === space, content: describeSpace(one) })),
-  );
+function hintOf({ space, page, agentsPage }: Scene): string {
+  if (isYours(space)) return "You have control. Press Esc twice to leave the picture.";
+  if (agentsPage && page !== agentsPage) return "The agent is in another tab. Choose that one to follow it again.";
+  return "You are watching. Take over to click and type.";
+}
+
+function titleOf({ space, taskSpaces }: Scene): string {
+  const waiting = [space, ...taskSpaces].find((one) => one?.progress === "waiting");
+  const call = waiting && `Waiting for you${waiting.reason ? `: ${waiting.reason}` : ""}`;
+  return [call, (waiting ?? space)?.name, "ego-native"].filter(Boolean).join(" · ");
+}
+
+export function render(scene: Scene, link: Link, isChangingHands: boolean): void {
+  const { taskSpaces, records, spaceId, space, page, agentsPage } = scene;
+  const hasControl = link.isUp && isYours(space);
+  const notice = noticeOf(scene, link);
+  const closed = records.filter((record) => !taskSpaces.some(({ id }) => id === record.space));
+  const listed = closed.filter((record, at) => at >= closed.length - MOST_CLOSED || record.space === spaceId);
+  fill(byId("spaces"), [
+    ...taskSpaces.map((one) => ({ key: String(one.id), isCurrent: one === space, content: describeSpace(one) })),
+    ...listed.map((one) => ({
+      key: String(one.space),
+      isCurrent: one.space === spaceId,
+      content: describeClosed(one),
+    })),
+  ]);
+  const isMarked = (one: PageRecord) => one === agentsPage && !isYours(space) && (space?.pages.length ?? 0) > 1;
   fill(
     byId("tabs"),
-    (space?.pages ?? []).map((one) => ({ key: one.targetId, isCurrent: one === page, content: describeTab(one) })),
+    (space?.pages ?? []).map((one, at) => ({
+      key: one.targetId || String(at),
+      isCurrent: one === page,
+      content: describeTab(one, isMarked(one)),
+    })),
   );
   showAddress(page?.url ?? "", hasControl);
 
-  document.title = space ? `${space.name} · ego-native` : "ego-native";
+  document.title = titleOf(scene);
   document.body.classList.toggle("has-control", hasControl);
   document.body.classList.toggle("has-notice", notice !== undefined);
+  document.body.classList.toggle("has-record", scene.record !== undefined);
   document.body.classList.toggle("is-empty", !space);
-  document.body.classList.toggle("is-offline", !isConnected);
-  byId<HTMLButtonElement>("control").disabled = !isConnected || !space;
-  byId<HTMLTextAreaElement>("keys").disabled = !hasControl;
+  document.body.classList.toggle("is-offline", !link.isUp);
+  byId<HTMLButtonElement>("control").disabled = !link.isUp || !space;
+  byId<HTMLTextAreaElement>("keys").disabled = !hasControl && !isChangingHands;
   setText("control", hasControl ? "Give back" : "Take over");
-  setText("action", space?.state ?? "");
   setText("notice-title", notice?.[0] ?? "");
   setText("notice-text", notice?.[1] ?? "");
-  setText(
-    "hint",
-    hasControl
-      ? "You have control. Press Esc twice to leave the picture."
-      : "You are watching. Take over to click and type.",
-  );
+  setText("hint", hintOf(scene));
 }

@@ -1,7 +1,8 @@
 // Draws a tab's frames and the agent's pointer, and maps points between the picture and the page.
 import type { Protocol } from "../cdp/protocol.js";
+import type { Pointer } from "../host/protocol.js";
 import type { Point } from "../injected/types.js";
-import { byId } from "./dom.js";
+import { byId, setText } from "./dom.js";
 import { ignore } from "./link.js";
 import type { TabSession } from "./tab.js";
 
@@ -24,9 +25,22 @@ export class Picture {
   show(tab: TabSession | undefined): void {
     if (tab?.targetId !== this.#tab?.targetId) byId("screen").classList.remove("drawn");
     this.#tab = tab;
-    this.#pointer.hidden = true;
     this.measureZoom();
-    tab?.send("Page.startScreencast", CAST).catch(ignore);
+    this.followVisibility();
+  }
+
+  followVisibility(): void {
+    (document.hidden ? this.#tab?.send("Page.stopScreencast") : this.#tab?.send("Page.startScreencast", CAST))?.catch(
+      ignore,
+    );
+  }
+
+  /** Where the agent's last step was, and what it did there. */
+  showPointer(pointer: Pointer | null | undefined): void {
+    const [x, y] = pointer?.point ?? [];
+    this.#pointer.hidden = x === undefined;
+    setText("action", pointer?.label ?? "");
+    if (x !== undefined && y !== undefined) this.movePointer({ x, y }, false);
   }
 
   measureZoom(): void {

@@ -1,6 +1,7 @@
 // The view's hold on one tab: its sessions, and calls into its frames.
 import { FOLLOW_FRAMES, framesIn, worldIn } from "../cdp/frames.js";
 import type { Protocol, ProtocolMapping } from "../cdp/protocol.js";
+import { COPY_EVENTS, watchCopies } from "../injected/copy-watch.js";
 import type { ViewLibrary } from "../injected/for-view.js";
 import { ignore, type Link, type PageEvent } from "./link.js";
 
@@ -104,5 +105,7 @@ export class TabSession {
     if (!this.hasControl) return;
     link.send(sessionId, "Target.setAutoAttach", FOLLOW_FRAMES).catch(ignore);
     link.send(sessionId, "Page.setInterceptFileChooserDialog", { enabled: true }).catch(ignore);
+    const source = `(${watchCopies})(${JSON.stringify(COPY_EVENTS)})`;
+    link.send(sessionId, "Page.addScriptToEvaluateOnNewDocument", { source, runImmediately: true }).catch(ignore);
   }
 }
