@@ -91,7 +91,10 @@ const ROWS: Record<string, Row[]> = {
     ["fetch", 0, `${CHANGES} maxRedirects timeout`],
     ["fulfill", 0, "status headers contentType body json path response"],
   ],
-  TaskSpace: [["storageState", 0, "path indexedDB sessionStorage"]],
+  TaskSpace: [
+    ["storageState", 0, "path indexedDB sessionStorage"],
+    ["handOff", 0, "reason"],
+  ],
 };
 
 const INSTEAD: Record<string, string> = {

@@ -47,6 +47,7 @@ export async function bundle() {
     splitting: true,
     define: {
       INJECTED_LIBRARY: await injected("js/injected/library.ts"),
+      REPORT_STYLE: JSON.stringify(await forBrowser("js/record/export/report.css")),
       DEVICES_JSON: JSON.stringify(JSON.stringify(await devices())),
       KEYS_JSON: JSON.stringify(JSON.stringify(keys())),
     },

@@ -2,6 +2,7 @@ import { doctor } from "./doctor.js";
 import { integrate } from "../ego-lite/integrate.js";
 import { closeSpace, listSpaces, stopKeeper, transfer, view } from "./keeper-commands.js";
 import type { CommandName, Options } from "./options.js";
+import { exportRecord, log } from "./record-commands.js";
 import { secretCommand } from "./secret-command.js";
 import { skill } from "./skill.js";
 
@@ -12,6 +13,8 @@ export const COMMANDS: Record<CommandName, (options: Options) => Promise<string 
   close: closeSpace,
   stop: stopKeeper,
   view,
+  log,
+  export: exportRecord,
   doctor,
   secret: secretCommand,
   skill,

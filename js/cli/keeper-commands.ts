@@ -71,14 +71,22 @@ function duration(ms: number): string {
 export async function listSpaces({ browser, modes }: Options): Promise<string> {
   const spaces = await spacesOf(await joinKeeper(browser));
   if (modes.json) return toJson(spaces);
-  const described = spaces.map(({ id, name, ownership, state, recentTabTitles, isolated, ageMs, idleMs, pages }) => {
-    const head = `${quote(name)}  id: ${id}  owner: ${OWNERS[ownership]}${state ? `  state: ${quote(state)}` : ""}`;
-    const times = `  age: ${duration(ageMs)}  idle: ${duration(idleMs)}  pages: ${pages.length}${isolated ? "  isolated" : ""}`;
-    const labelled = pages
-      .filter(({ label }) => label)
-      .map(({ label, url }) => `  page ${label} ${printable(place(url))}`);
-    return [head, ...recentTabTitles.map((title) => `  tab ${quote(title)}`), ...labelled, times].join("\n");
-  });
+  const described = spaces.map(
+    ({ id, name, ownership, state, recentTabTitles, isolated, ageMs, idleMs, pages, reason, progress }) => {
+      const waiting =
+        progress === "waiting"
+          ? [`  Waiting for you${reason === null ? ", to approve a write" : reason && `: ${quote(reason)}`}`]
+          : [];
+      const head = `${quote(name)}  id: ${id}  owner: ${OWNERS[ownership]}${state ? `  state: ${quote(state)}` : ""}`;
+      const times = `  age: ${duration(ageMs)}  idle: ${duration(idleMs)}  pages: ${pages.length}${isolated ? "  isolated" : ""}`;
+      const labelled = pages
+        .filter(({ label }) => label)
+        .map(({ label, url }) => `  page ${label} ${printable(place(url))}`);
+      return [head, ...waiting, ...recentTabTitles.map((title) => `  tab ${quote(title)}`), ...labelled, times].join(
+        "\n",
+      );
+    },
+  );
   return described.join("\n") || "There are no task spaces.";
 }
 
@@ -86,7 +94,7 @@ export async function transfer({ command, operands: [wanted = ""], browser }: Op
   const { ego, space } = await findSpace(await joinKeeper(browser), wanted);
   ego.useTaskSpace(space.id);
   if (command === "give") await succeed(ego.takeOverTaskSpace());
-  else if (space.ownership === "agent") await succeed(ego.handOffTaskSpace());
+  else if (space.ownership === "agent") await (hubOf(ego) as HubClient).ask("handOffTaskSpace", { space: space.id });
   return `${command === "give" ? "The agent has" : "You have"} control of ${quote(space.name)}.`;
 }
 

@@ -59,6 +59,8 @@ Modes of \`report\`, which writes to stderr
 Commands
   spaces [--json]        list the task spaces, with owner, age and pages
   view [SPACE]           print the URL of a page to watch and take over on (--open, --port N, --stop)
+  log [SPACE] [--json]   print what was done in a space, step by step
+  export SPACE FILE      write that as a report (.html), a Playwright test (.spec.ts) or a script (.js)
   take SPACE             take a space from the agent: its script stops at the next call
   give SPACE             give it back
   close SPACE            end a space and close its tabs
@@ -104,7 +106,7 @@ export interface Options {
 /** The least and the most operands of each. */
 const COMMANDS = {
   spaces: [0, 0], take: [1, 1], give: [1, 1], close: [1, 1], stop: [0, 0], doctor: [0, 0],
-  view: [0, 1], skill: [0, 2], mcp: [0, 0], integrate: [0, 1], secret: [0, 2],
+  view: [0, 1], skill: [0, 2], mcp: [0, 0], integrate: [0, 1], secret: [0, 2], log: [0, 1], export: [2, 2],
 } as const; // prettier-ignore
 const text = { type: "string" } as const;
 const texts = { type: "string", multiple: true } as const;
@@ -145,7 +147,7 @@ export function parseOptions(argv: string[]): Options {
   };
   const [least, most] = named ? COMMANDS[named] : [0, values.eval === undefined ? 1 : 0];
   refuse(operands.length > most, `unexpected argument: ${operands[most]}`);
-  refuse(operands.length < least, `${named} needs a task space's name or id`);
+  refuse(operands.length < least, `${named} needs a task space's name or id${least > 1 ? ", and a file" : ""}`);
   for (const [name, value] of Object.entries(values)) refuse([value].flat().includes(""), `--${name} needs a value`);
   const excludes = (what: string, names: (keyof typeof values)[]) => {
     for (const name of names) refuse(values[name], `${what} does not go with --${name}`);

@@ -6,6 +6,7 @@ import {
   configureSink,
   type EgoHost,
   installLifecycleFlush,
+  isHardStop,
   messageOf,
   notify,
   type SinkOptions,
@@ -82,6 +83,7 @@ export async function runScript(options: Options, bounds?: Bounds): Promise<void
   if (bounds) await closeBounds(connection, bounds);
   else if (existsSync(secretsPath())) await succeed(connection.call("useSecrets", { file: secretsPath() }));
   Object.assign(globalThis, { ego });
+  if (!sdkPath) void connection.call("beginScript", {});
   const sentBefore = connection.sent;
   /** The command must not end before a crash would leave this round's work standing. */
   const save = async () => {
@@ -109,6 +111,8 @@ export async function runScript(options: Options, bounds?: Bounds): Promise<void
   } catch (error) {
     // What the script left running must not fail in turn while the browser closes.
     for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
+    if (connection.sent > sentBefore && !isHardStop(error))
+      void connection.call("failScript", { space: connection.selectedSpace, error: messageOf(error) });
     await (once ? ego.close() : save());
     process.removeAllListeners("uncaughtException");
     throw error;

@@ -17,6 +17,30 @@ const GUIDANCE = new Map([
   ],
 ]);
 
+const SLEPT_THROUGH =
+  "The user took control of this task space while this script slept, and has given it back.\n" +
+  "The page may be another now, so the script was stopped. Look at the page before you go on.";
+
+let deferred: { guidance?: string } | undefined;
+
+function endDeferral(isControlBack: boolean): void {
+  const guidance = deferred?.guidance;
+  deferred = undefined;
+  process.off("exit", markDeferred);
+  if (guidance && !isControlBack) markHardStop(guidance);
+}
+
+function markDeferred(): void {
+  endDeferral(false);
+}
+
+/** While a script waits for control, a refusal is marked only if the control never comes back. */
+export function deferHardStop(): typeof endDeferral {
+  if (!deferred) process.prependOnceListener("exit", markDeferred);
+  deferred ??= {};
+  return endDeferral;
+}
+
 /** Whether the user has taken the browser back, by the error's `error_code`. */
 export function isHardStop(error: unknown): boolean {
   return isObject(error) && GUIDANCE.has(error.error_code as string);
@@ -24,8 +48,10 @@ export function isHardStop(error: unknown): boolean {
 
 /** Marks a hard stop as it builds one, so that a script cannot swallow the guidance. */
 export function buildError({ error, error_code }: HostFailure): Error {
-  const guidance = GUIDANCE.get(error_code ?? "");
-  if (guidance) markHardStop(guidance);
+  const isOver = GUIDANCE.has(error_code ?? "") && messageOf(error).includes("while this script slept");
+  const guidance = isOver ? SLEPT_THROUGH : GUIDANCE.get(error_code ?? "");
+  if (guidance && deferred) deferred.guidance ??= guidance;
+  else if (guidance) markHardStop(guidance);
   const built = guidance ? new Error(guidance, { cause: error }) : new Error(messageOf(error));
   return error_code === undefined ? built : Object.assign(built, { error_code });
 }

@@ -1,11 +1,19 @@
 // The globals `page`, `taskSpaces`, `fetch` and `cdp`.
 import { TimeoutError } from "../cdp/errors.js";
 import { Operation } from "../cdp/operation.js";
-import { badArgument, expectDelay, expectOptions, expectString, isBrowserCommand, withPreface } from "../core.js";
+import {
+  badArgument,
+  expectDelay,
+  expectOptions,
+  isObject,
+  expectString,
+  isBrowserCommand,
+  withPreface,
+} from "../core.js";
 import type { Driver } from "../engine/driver.js";
 import { builtInFetch, type Fetched, FetchError, fetchInNode, fetchInPage } from "../engine/fetch.js";
 import type { LookOptions } from "../engine/look.js";
-import type { NameOrId } from "../engine/spaces.js";
+import type { HandOffOptions, NameOrId } from "../engine/spaces.js";
 import type { TaskSpace } from "../host/types.js";
 import { instrument } from "../sdk/wrap.js";
 import { type Binding, enter, GLOBAL_STYLE } from "./binding.js";
@@ -73,7 +81,10 @@ export function makeGlobals(driver: Driver) {
         );
       return spaces().complete((await spaces().find(wanted)).id, keep);
     },
-    handOff: async (wanted?: NameOrId) => spaces().handOff(wanted),
+    handOff: async (wanted?: NameOrId | HandOffOptions, options?: HandOffOptions) =>
+      isObject(wanted) && !("id" in wanted)
+        ? spaces().handOff(undefined, wanted)
+        : spaces().handOff(wanted as NameOrId | undefined, options),
     takeOver: async (wanted?: NameOrId) => void (await spaces().takeOver(wanted)),
     /** `interval` and `timeout` are in seconds. */
     async waitForAgentControl(wanted: NameOrId, options: { interval?: number; timeout?: number } = {}): Promise<void> {

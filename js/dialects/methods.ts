@@ -474,9 +474,15 @@ export const JOBS: Job[] = [
         { secret: true, did: "Read the storage state" },
       ],
       [
+        "TaskSpace.loadStorageState",
+        "path or state",
+        "Adds those cookies and that storage to the space's.",
+        { secret: true, did: "Loaded a storage state" },
+      ],
+      [
         "TaskSpace.handOff",
-        "",
-        "Gives the user control. End the script afterwards.",
+        "{ reason }",
+        "Gives the user control, and shows them the reason. End the script afterwards.",
         { did: "Handed the task space to the user" },
       ],
       [

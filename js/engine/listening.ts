@@ -20,3 +20,7 @@ export function setScriptRunning(isRunning: boolean): void {
   isScriptRunning = isRunning;
   update();
 }
+
+export function hasListeners(): boolean {
+  return listeners > 0;
+}

@@ -21,6 +21,7 @@ import { Mouse } from "./input/mouse.js";
 import { Network } from "./network.js";
 import { Routes } from "./routes.js";
 import type { Recording } from "./screencast.js";
+import { recorded } from "./recording.js";
 
 /** A stuck page never answers `Page.enable`, and must still be reachable by what can recover it. */
 const ENABLE_TIMEOUT_MS = 250;
@@ -119,7 +120,11 @@ export class Page {
     const session = await this.attach(operation);
     if (!this.dialog) throw new Error("no dialog is open in this tab");
     const text = promptText ?? (accept ? this.dialog.defaultPrompt : undefined);
-    await session.send("Page.handleJavaScriptDialog", { accept, promptText: text }, operation);
+    const isSecret = /pass|secret|token|\bpin\b/i.test(this.dialog.message);
+    const value = accept && promptText && isSecret ? "[hidden]" : promptText;
+    await recorded(this, { call: accept ? "acceptDialog" : "dismissDialog", value }, () =>
+      session.send("Page.handleJavaScriptDialog", { accept, promptText: text }, operation),
+    );
   }
 
   /** Gives up on `work` when a dialog opens: the page answers nothing until that is closed. */

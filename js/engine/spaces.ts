@@ -1,10 +1,25 @@
 import { type Operation, sleep } from "../cdp/operation.js";
-import { badArgument, buildError, isFailure, isHardStop, quote, withPreface } from "../core.js";
+import {
+  badArgument,
+  buildError,
+  deferHardStop,
+  expectOptions,
+  expectString,
+  isFailure,
+  isHardStop,
+  quote,
+  withPreface,
+} from "../core.js";
 import { expectName } from "../host/ego.js";
 import type { TaskSpace, TaskSpaceIdentity } from "../host/types.js";
 import type { Browser } from "./browser.js";
+import { hasListeners } from "./listening.js";
 
 export type NameOrId = string | number;
+export interface HandOffOptions {
+  /** What the person is asked to do. The live view shows it. */
+  reason?: string;
+}
 export type Outcome = { done: true } | { done: false; skipped: "user-owned" };
 
 const OWNERS_BY_PREFERENCE = ["agent", "agentDelegatedToUser", "user"];
@@ -140,16 +155,27 @@ export class Spaces {
     this.#browser.setCurrent();
   }
 
-  async handOff(wanted?: NameOrId): Promise<Outcome> {
+  async handOff(wanted?: NameOrId, options: HandOffOptions = {}): Promise<Outcome> {
     const space = wanted === undefined ? await this.selected() : await this.find(wanted);
     if (space?.ownership === "user") return { done: false, skipped: "user-owned" };
-    await (space ? this.handOffById(space.id) : this.#browser.ask("handOffTaskSpace"));
+    await (space
+      ? this.handOffById(space.id, options)
+      : this.#browser.ask("handOffTaskSpace", ...this.#reasonIn(options)));
     return { done: true };
   }
 
-  async handOffById(id: number): Promise<void> {
+  /** Only our own host takes one. */
+  #reasonIn(options: HandOffOptions): string[] {
+    expectOptions("options", options);
+    return options.reason !== undefined && this.#browser.hub ? [expectString("reason", options.reason)] : [];
+  }
+
+  async handOffById(id: number, options: HandOffOptions = {}): Promise<void> {
+    const reason = this.#reasonIn(options);
     await this.#selectIfUndecided(id);
-    await this.askIn(id, "handOffTaskSpace");
+    await this.within(id, () => this.#browser.ask("handOffTaskSpace", ...reason));
+    // A listener may be refused before the script has begun to wait.
+    if (hasListeners()) deferHardStop();
     this.#lastHandedOff = id;
   }
 
@@ -164,10 +190,21 @@ export class Spaces {
 
   /** False when the time has run out. */
   async waitForControl(wanted: NameOrId, interval: number, operation: Operation): Promise<boolean> {
+    const endDeferral = deferHardStop();
+    const isBack = await this.#awaitControl(wanted, interval, operation).catch((error: unknown) => {
+      endDeferral(false);
+      throw error;
+    });
+    endDeferral(isBack);
+    return isBack;
+  }
+
+  async #awaitControl(wanted: NameOrId, interval: number, operation: Operation): Promise<boolean> {
     const { id } = await this.find(wanted);
     await this.#selectIfUndecided(id);
     if (this.selectedId === id) this.#browser.setCurrent();
     for (;;) {
+      this.#browser.hub?.tell("awaitControl", { space: id });
       // Not through `ask`, which would mark the hard stop.
       const probe: unknown = await this.within(id, async () => this.#browser.host.listTabs());
       if (!isFailure(probe)) return true;

@@ -4,6 +4,7 @@ import { badArgument, expectString, isObject } from "../core.js";
 import { gesture } from "./input/gesture.js";
 import type { Page } from "./page.js";
 import type { Element } from "./world.js";
+import type { Deed } from "./recording.js";
 
 export interface FileContents {
   name: string;
@@ -16,6 +17,7 @@ const fs = process.getBuiltinModule("node:fs");
 const { basename, resolve } = process.getBuiltinModule("node:path");
 
 const PART_BYTES = 12 << 20;
+const LARGEST_RECORDED = 20_000;
 
 /** Paths become absolute. */
 export function checkUploads(uploads: Upload[]): Upload[] {
@@ -29,6 +31,20 @@ export function checkUploads(uploads: Upload[]): Upload[] {
       throw badArgument("a file", "a path, or an object with name, mimeType and buffer", upload);
     return { ...upload, name: expectString("name", upload.name) };
   });
+}
+
+/** For the record: paths as they are, and small contents in base64. */
+export function uploadDeed(call: string, given: Upload | Upload[]): Deed {
+  const kept = [given].flat().map((upload) => {
+    if (typeof upload === "string") return resolve(upload);
+    const isSmall = upload?.buffer instanceof Uint8Array && upload.buffer.length <= LARGEST_RECORDED;
+    return {
+      name: upload?.name,
+      mimeType: upload?.mimeType,
+      base64: isSmall ? Buffer.from(upload.buffer).toString("base64") : undefined,
+    };
+  });
+  return { call, value: kept.map((one) => (typeof one === "string" ? basename(one) : one.name)), args: [kept] };
 }
 
 export async function putFiles(page: Page, input: Element, given: Upload[], operation: Operation): Promise<void> {

@@ -49,8 +49,11 @@ export async function openHost(connection: Connection): Promise<ChromiumHost> {
     },
     claimTaskSpace: (id: number, name?: string) =>
       call("claimTaskSpace", { space: expectId(id), name: name == null ? null : expectString("name", name) }),
-    async handOffTaskSpace() {
-      const result = await call("handOffTaskSpace", selected());
+    async handOffTaskSpace(reason?: string) {
+      const result = await call("handOffTaskSpace", {
+        ...selected(),
+        reason: typeof reason === "string" ? reason : "",
+      });
       if (headless && !isFailure(result)) notify(NO_WINDOW);
       return result;
     },

@@ -93,7 +93,8 @@ export interface ChromiumHost extends EgoHost, AsyncDisposable {
   createTaskSpace(name: string, profileId?: string): Outcome<TaskSpaceIdentity>;
   useTaskSpace(id: number): number;
   claimTaskSpace(id: number, name?: string): Outcome<TaskSpaceIdentity>;
-  handOffTaskSpace(): Status;
+  /** The live view shows the reason. */
+  handOffTaskSpace(reason?: string): Status;
   takeOverTaskSpace(): Status;
   completeTaskSpace(): Status;
   closeTaskSpace(): Status;

@@ -34,6 +34,8 @@ import type { Found, Needs, Point, Query, Serial, Verdict } from "./types.js";
 import { dropdownKindOf } from "./widgets/dropdown-kind.js";
 import { dropdownOf, watchDropdown } from "./widgets/dropdown.js";
 import { readRange, readSegments } from "./widgets/range.js";
+import { describe, describeFocus, describePoint } from "./record/describe.js";
+import { takeNews } from "./record/news.js";
 
 const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = [
   [/^key/, KeyboardEvent],
@@ -190,6 +192,10 @@ const functions = {
     return typedPasswords();
   },
   typedPasswords,
+  describe: on(describe),
+  describeFocus,
+  describePoint,
+  takeNews,
   pageActivity,
   endWait,
   isPresent: () => true,

@@ -4,6 +4,7 @@ import { notify } from "../../core.js";
 import type { Page } from "../../engine/page.js";
 import { type Effects, observe } from "../../engine/receipts.js";
 import { type Binding, enter, showLabel } from "../binding.js";
+import { type Deed, recorded, type StepRecorder } from "../../engine/recording.js";
 
 export interface ActionOptions extends TimeoutOptions {
   /** Says what the agent is doing, in the list of task spaces and in the live view. */
@@ -23,13 +24,16 @@ const STRAY_CHOOSER =
 export function acting<T>(
   binding: Binding,
   kind: "press" | "other",
+  deed: Deed,
   options: ActionOptions,
-  work: (page: Page, operation: Operation) => Promise<T>,
+  work: (page: Page, operation: Operation, step: StepRecorder | undefined) => Promise<T>,
 ): Promise<Effects<T>> {
   const { throws } = binding.style;
   return enter(binding, "action", options, async (page, operation) => {
     await showLabel(page.browser, options);
-    const effects = await observe(page, operation, throws && kind === "press", () => work(page, operation));
+    const effects = await recorded(page, { ...deed, label: options.label }, (step) =>
+      observe(page, operation, throws && kind === "press", () => work(page, operation, step)),
+    );
     if (effects.strayChooser && throws)
       throw Object.assign(new Error(STRAY_CHOOSER), { code: "EGO_FILE_CHOOSER_OPENED" });
     if (effects.strayChooser) notify(STRAY_CHOOSER);

@@ -1,6 +1,6 @@
 // What can be done to an element, whether a locator or a selector names it.
 import type { Operation, TimeoutOptions } from "../../cdp/operation.js";
-import { expectString } from "../../core.js";
+import { expectString, isObject } from "../../core.js";
 import type { Subject } from "../../engine/locator/act.js";
 import * as field from "../../engine/locator/field-actions.js";
 import * as pointer from "../../engine/locator/pointer-actions.js";
@@ -10,11 +10,12 @@ import type { SelectorChain } from "../../engine/locator/selector.js";
 import type { Page } from "../../engine/page.js";
 import type { Effects } from "../../engine/receipts.js";
 import { type SettleOptions, warnIfEarly } from "../../engine/settling.js";
-import type { Upload } from "../../engine/uploads.js";
+import { type Upload, uploadDeed } from "../../engine/uploads.js";
 import type { Readings } from "../../injected/library.js";
 import { type Binding, type CallKind, enter, enterSettled } from "../binding.js";
 import { acting, type ActionOptions } from "./acting.js";
 import type { Secret } from "../../engine/secrets.js";
+import { type Deed, replayedOptions } from "../../engine/recording.js";
 
 /** `x` and `y` are another spelling of `position`. */
 export type ClickOptions = pointer.ClickOptions & ActionOptions & { x?: number; y?: number };
@@ -59,57 +60,77 @@ export function readAtOnce<T>(
 }
 
 function positioned(options: ClickOptions): ClickOptions {
-  return options.x === undefined && options.y === undefined
+  return options?.x === undefined && options?.y === undefined
     ? options
     : { ...options, position: { x: options.x ?? 0, y: options.y ?? 0 } };
 }
 
 /** `answer` makes an action's result of its effects. */
 export function elementActions<Answer>(named: Named, answer: (effects: Effects<unknown>) => Answer) {
-  const run = <T>(kind: "press" | "other", options: ActionOptions, work: (subject: Subject) => Promise<T>) =>
-    acting(named.binding, kind, options, (page, operation) => work(subjectOf(named, page, operation)));
-  const perform = async (
-    kind: "press" | "other",
-    options: ActionOptions,
-    work: (subject: Subject) => Promise<unknown>,
-  ) => answer(await run(kind, options, work));
+  const run = <T>(deed: Deed, options: ActionOptions & { trial?: boolean }, work: (subject: Subject) => Promise<T>) => {
+    const call = options?.trial ? "trial" : deed.call;
+    const args = deed.args ?? (isObject(options) ? replayedOptions(options) : []);
+    const kind = /click|^press$/.test(deed.call) ? "press" : "other";
+    return acting(
+      named.binding,
+      kind,
+      { ...deed, call, args, selector: named.chain.name },
+      options,
+      (page, operation, step) => work({ ...subjectOf(named, page, operation), step }),
+    );
+  };
+  const perform = async (deed: Deed, options: ActionOptions, work: (subject: Subject) => Promise<unknown>) =>
+    answer(await run(deed, options, work));
   const setChecked = (checked: boolean, options: ClickOptions = {}) =>
-    perform("other", options, (subject) => pointer.setChecked(subject, checked, options));
+    perform({ call: checked ? "check" : "uncheck" }, options, (subject) =>
+      pointer.setChecked(subject, checked, options),
+    );
   const fill = (value: string | Secret, options: FieldOptions & field.FillOptions = {}) =>
-    perform("other", options, (subject) => field.fill(subject, value, options));
-  const type = (text: string | Secret, options: KeyOptions = {}) =>
-    perform("other", options, (subject) => field.pressSequentially(subject, text, options));
+    perform({ call: options?.clearFirst === false ? "pressSequentially" : "fill", value }, options, (subject) =>
+      field.fill(subject, value, options),
+    );
+  const type = (value: string | Secret, options: KeyOptions = {}) =>
+    perform({ call: "pressSequentially", value }, options, (subject) =>
+      field.pressSequentially(subject, value, options),
+    );
   return {
     click: (options: ClickOptions = {}) =>
-      perform("press", options, (subject) => pointer.click(subject, positioned(options))),
+      perform({ call: "click" }, positioned(options), (subject) => pointer.click(subject, positioned(options))),
     dblclick: (options: ClickOptions = {}) =>
-      perform("press", options, (subject) => pointer.click(subject, { ...positioned(options), clickCount: 2 })),
+      perform({ call: "dblclick" }, positioned(options), (subject) =>
+        pointer.click(subject, { ...positioned(options), clickCount: 2 }),
+      ),
     hover: (options: ClickOptions = {}) =>
-      perform("other", options, (subject) => pointer.hover(subject, positioned(options))),
+      perform({ call: "hover" }, positioned(options), (subject) => pointer.hover(subject, positioned(options))),
     check: (options?: ClickOptions) => setChecked(true, options),
     uncheck: (options?: ClickOptions) => setChecked(false, options),
     setChecked,
-    focus: (options: ActionOptions = {}) => perform("other", options, field.focus),
-    blur: (options: ActionOptions = {}) => perform("other", options, field.blur),
+    focus: (options: ActionOptions = {}) => perform({ call: "focus" }, options, field.focus),
+    blur: (options: ActionOptions = {}) => perform({ call: "blur" }, options, field.blur),
     fill,
     clear: (options?: FieldOptions) => fill("", options),
     press: (key: string, options: KeyOptions = {}) =>
-      perform("press", options, (subject) => field.press(subject, key, options)),
+      perform({ call: "press", value: key }, options, (subject) => field.press(subject, key, options)),
     pressSequentially: type,
     type,
-    selectOption: async (choices: Choice | Choice[] | null, options: FieldOptions = {}) =>
-      (await run("other", options, (subject) => selectOption(subject, choices, options))).value,
+    async selectOption(choices: Choice | Choice[] | null, options: FieldOptions = {}) {
+      const deed = { call: "selectOption", value: choices, args: typeof choices === "string" ? [] : [choices] };
+      return (await run(deed, options, (subject) => selectOption(subject, choices, options))).value;
+    },
     setInputFiles: (files: Upload | Upload[], options: ActionOptions = {}) =>
-      perform("other", options, (subject) => field.setInputFiles(subject, files)),
+      perform(uploadDeed("setInputFiles", files), options, (subject) => field.setInputFiles(subject, files)),
     dispatchEvent: (event: string, init: object = {}, options: ActionOptions = {}) =>
-      perform("other", options, (subject) => field.dispatchEvent(subject, event, init)),
+      perform({ call: "dispatchEvent", value: event, args: [init] }, options, (subject) =>
+        field.dispatchEvent(subject, event, init),
+      ),
   };
 }
 
 export function drag(source: Named, destination: SelectorChain, options: DragOptions): Promise<Effects<void>> {
-  return acting(source.binding, "other", options, (page, operation) => {
-    const subject = subjectOf(source, page, operation);
-    return pointer.dragTo(subject, { ...subject, chain: destination }, options);
+  const deed = { call: "dragTo", args: isObject(options) ? replayedOptions(options) : [], selector: source.chain.name };
+  return acting(source.binding, "other", deed, options, (page, operation, step) => {
+    const subject = { ...subjectOf(source, page, operation), step };
+    return pointer.dragTo(subject, { ...subject, chain: destination, isDestination: true }, options);
   });
 }
 

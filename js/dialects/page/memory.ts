@@ -15,6 +15,7 @@ import { urlMatcher } from "../../engine/url-match.js";
 import { readText } from "../../text-file.js";
 import { type Binding, enter } from "../binding.js";
 import { readingOf } from "./events.js";
+import { recorded } from "../../engine/recording.js";
 
 export interface HistoryOptions extends TimeoutOptions {
   /** Also what came before the last navigation. */
@@ -91,7 +92,11 @@ function initSource(script: unknown, arg: unknown): string {
 export function settingCalls(binding: Binding) {
   return {
     setViewportSize: (size: emulation.Size | null) =>
-      enter(binding, "call", {}, (page, operation) => emulation.setViewportSize(page, size, operation)),
+      enter(binding, "call", {}, (page, operation) =>
+        recorded(page, { call: "setViewportSize", value: size, args: [size] }, () =>
+          emulation.setViewportSize(page, size, operation),
+        ),
+      ),
     emulate: (wanted: emulation.Emulation | null) =>
       enter(binding, "call", {}, (page, operation) => emulation.emulate(page, wanted, operation)),
     addInitScript: <Arg>(script: string | ((arg: Arg) => unknown) | { path?: string; content?: string }, arg?: Arg) =>

@@ -17,6 +17,7 @@ import { addressOfPage, info, type PageInfo, titleOfPage } from "../../injected/
 import { type Binding, enter, enterSettled } from "../binding.js";
 import { type ScreenshotOptions, withMaskChains } from "./locator.js";
 import type { PageCode } from "./waits.js";
+import { recordedCode } from "../../engine/recording.js";
 
 export type Info = (PageInfo & { dialog?: undefined }) | (Partial<PageInfo> & { dialog: Dialog });
 
@@ -67,7 +68,7 @@ export function readingCalls(binding: Binding) {
           throw badArgument("the code", "a function or string", code);
         const isForTarget =
           typeof code === "string" && !isFunctionText(code, arg) && typeof arg === "string" && TARGET_ID.test(arg);
-        if (!isForTarget) return evaluate(page, sourceFor(code, arg), operation);
+        if (!isForTarget) return recordedCode(page, () => evaluate(page, sourceFor(code, arg), operation));
         return page.browser.visit(arg, operation, (session) =>
           evaluateIn(session, sourceFor(code, undefined), operation),
         );

@@ -22,6 +22,7 @@ import type { Profile, TaskSpace as SpaceRecord } from "../../host/types.js";
 import { instrument } from "../../sdk/wrap.js";
 import type { CdpResult } from "../page/page.js";
 import { hubFor, makeCurrent, makePage, type Page, pageBudget, unhandledPages } from "./page.js";
+import type { HandOffOptions } from "../../engine/spaces.js";
 
 /** A tab without a label. It has to be adopted before a script can work in it. */
 export type UnmanagedPage = Pick<PageRecord, "spaceId" | "targetId" | "openedBy">;
@@ -92,7 +93,7 @@ function controlCalls(driver: Driver, { id }: SpaceRecord) {
     unhandledPages(driver).forgetSpace(id);
   };
   return {
-    handOff: async () => driver.browser.spaces.handOffById(id),
+    handOff: async (options?: HandOffOptions) => driver.browser.spaces.handOffById(id, options),
     async waitForControl(options: TimeoutOptions & { interval?: number } = {}): Promise<void> {
       expectOptions("options", options);
       const operation = new Operation(options.timeout ?? 600_000);
@@ -127,6 +128,9 @@ function storageCalls(driver: Driver, { id }: SpaceRecord) {
     grantPermissions: async (names: string[], options: { origin?: string } = {}) =>
       storage().grant(names, options.origin, driver.browser.usualOperation()),
     clearPermissions: async () => storage().clearPermissions(driver.browser.usualOperation()),
+    /** Adds to what the space has. */
+    loadStorageState: async (state: string | Partial<StorageState>) =>
+      storage().load(readState(state), driver.browser.usualOperation()),
     async storageState(options: Stores & { path?: string } = {}): Promise<StorageState> {
       expectOptions("options", options);
       const state = await storage().state(options, driver.browser.usualOperation());

@@ -133,7 +133,7 @@ export function makeFlatHelpers(driver: Driver, globals: Globals, browser: Brows
   /** `modifiers` adds Alt as 1, Control as 2, Meta as 4 and Shift as 8. */
   async function pressKey(key: string, modifiers = 0): Promise<void> {
     const held = Object.entries(MODIFIER_BITS).flatMap(([name, bit]) => (modifiers & bit ? [keyFor(name)] : []));
-    await sendInput(currentTab, "press", {}, ({ keyboard }, operation) =>
+    await sendInput(currentTab, "press", { call: "keyboard.press", value: key }, {}, ({ keyboard }, operation) =>
       keyboard.press([...held, ...chordOf(key)], 0, operation),
     );
   }

@@ -10,6 +10,7 @@ import { coverHint, nearestMatches } from "./hints.js";
 import { explainLostRef } from "./lost-refs.js";
 import { resolve } from "./resolve.js";
 import type { SelectorChain } from "./selector.js";
+import type { StepRecorder } from "../recording.js";
 
 /** What a locator call is about. */
 export interface Subject {
@@ -18,6 +19,9 @@ export interface Subject {
   operation: Operation;
   /** Of several matches the usable one counts, and a wrapper stands for the one control in it. */
   lenient: boolean;
+  step?: StepRecorder;
+  /** It is where a drag ends. */
+  isDestination?: boolean;
 }
 
 /** `world` is the document that the obstacle is in. */
@@ -106,10 +110,11 @@ export async function act<T, R>(
     if ("refusal" in verdict) throw refuse(verb, subject, verdict.refusal);
     if ("value" in verdict) return { value: [verdict.value, element] };
     obstructed = verdict;
-    await clearWay(page, verdict, bounded);
+    await clearWay(subject, verdict, bounded);
     return verdict;
   };
   for (let ready = await page.poll(operation, lookOnce); ready; ready = await page.poll(operation, lookOnce)) {
+    if (subject.step) await subject.step.aim(ready.value[1], subject.isDestination);
     const outcome = await perform(...ready.value).catch(async (error: unknown) => {
       throw error instanceof TimeoutError && !error.isExplained ? await page.explain(error, operation, what) : error;
     });
@@ -125,16 +130,19 @@ export async function act<T, R>(
 
 /** Moves our own pointer, if that can help: onto what reveals the element, or off what holds a tooltip open. */
 export async function clearWay(
-  page: Page,
+  subject: Subject,
   { obstacle, world }: Obstructed,
   operation: Operation,
   depth = 0,
 ): Promise<void> {
+  const { page, step } = subject;
   if (!obstacle || !world || page.mouse.isPressed) return;
   if (obstacle.revealer !== undefined && depth < DEEPEST_MENU) {
     const point = await actionablePoint({ world, serial: obstacle.revealer }, { uncovered: true }, operation);
-    if ("value" in point) await page.mouse.move(point.value, 1, operation);
-    else if ("waiting" in point) await clearWay(page, point, operation, depth + 1);
+    if ("value" in point) {
+      await step?.hoverFirst({ world, serial: obstacle.revealer });
+      await page.mouse.move(point.value, 1, operation);
+    } else if ("waiting" in point) await clearWay(subject, point, operation, depth + 1);
   } else if (obstacle.isTooltip) {
     await page.mouse.move({ x: 0, y: 0 }, 1, operation);
   }

@@ -11,6 +11,7 @@ import { setRange } from "../widgets/range.js";
 import { setSegments } from "../widgets/segments.js";
 import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
+import type { Move } from "../../record/replay.js";
 
 export interface FieldOptions extends GestureOptions {
   /** Do not wait for the element to be enabled and uncovered. */
@@ -25,6 +26,13 @@ export type KeyOptions = FieldOptions & {
   delay?: number;
 };
 
+/** How a library that knows only native fields does the same. */
+const KEY_BY_KEY: Move[] = [{ call: "clear" }, { call: "pressSequentially", takesValue: true }];
+const INTO_CODE_EDITOR: Move[] = [
+  { call: "click" },
+  { call: "keyboard.press", args: ["ControlOrMeta+a"] },
+  { call: "keyboard.insertText", takesValue: true },
+];
 const LONGEST_SHOWN = 80;
 /** A line break or a tab, as a key, would submit or leave the field. */
 const MASKABLE = /^[^\p{Cc}]{1,64}$/u;
@@ -106,14 +114,24 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
     const first = await enter(field, world);
     const wantsKeys =
       first?.mayWantKeys && field.way === "type" && clearFirst && !isRight(first) && MASKABLE.test(value);
+    if (wantsKeys) for (const move of KEY_BY_KEY) subject.step?.byHand(move, "target");
     const last = wantsKeys ? await retypeByKeys(subject, element, value, options) : first;
     if (last && field.way === "type" && DATE.test(value)) await leaveCalendar(subject, element, options);
     return last;
   };
-  const contents = await act(subject, "fill", whenUsable(subject, options, open), async (field, { world }) => {
+  const contents = await act(subject, "fill", whenUsable(subject, options, open), async (field, element) => {
     const { way, serial, isEditor } = field;
+    const { world } = element;
+    if (serial !== element.serial) await subject.step?.aim({ world, serial });
+    if (way === "codeEditor")
+      for (const move of INTO_CODE_EDITOR) subject.step?.byHand(move, move.call === "click" ? "target" : undefined);
+    if (way === "range") subject.step?.byHand({ call: "slideTo", takesValue: true }, "target");
     if (way !== "range" && way !== "segments") return passOn(await (isEditor ? fillEditor : fillInput)(field, world));
-    await (way === "range" ? setRange : setSegments)(new Hands(subject, world, options), serial, value);
+    await (way === "range" ? setRange : setSegments)(
+      new Hands(way === "range" ? { ...subject, step: undefined } : subject, world, options),
+      serial,
+      value,
+    );
     return passOn(null);
   });
   if (contents?.isSecret) notePasswords(page, [contents.text]);
@@ -225,9 +243,11 @@ export function setInputFiles(subject: Subject, given: Upload | Upload[]): Promi
   const uploads = checkUploads([given].flat());
   const check: Check<number> = ({ world, serial }, bounded) =>
     world.call(bounded, "findFileInput", serial, uploads.length, lenient);
-  return act(subject, "set the files of", check, async (serial, { world }) =>
-    passOn(await putFiles(page, { world, serial }, uploads, operation)),
-  );
+  return act(subject, "set the files of", check, async (serial, element) => {
+    const input = { ...element, serial };
+    if (serial !== element.serial) await subject.step?.aim(input);
+    return passOn(await putFiles(page, input, uploads, operation));
+  });
 }
 
 /** Its handlers may navigate or open a dialog, as after real input. */

@@ -102,16 +102,20 @@ export function hover(subject: Subject, options: PointerOptions): Promise<void> 
 
 export function setChecked(subject: Subject, wanted: boolean, options: PointerOptions): Promise<void> {
   const verb = expectBoolean("checked", wanted) ? "check" : "uncheck";
+  let toggler: number | undefined;
   const check: Check<Point | null> = async (element, operation) => {
     const state = await element.world.call(operation, "readChecked", element.serial);
     if (!("value" in state)) return state;
     if (state.value === wanted) return { value: null };
     const { world } = element;
     const serial = options.position ? element.serial : await world.call(operation, "togglerOf", element.serial);
+    toggler = serial;
     return actionablePoint({ world, serial }, needsOf(options, { enabled: true, guard: !options.trial }), operation);
   };
   return act(subject, verb, check, async (point, element) => {
     if (options.trial) return passOn(undefined);
+    if (point && toggler !== undefined && toggler !== element.serial)
+      subject.step?.byHand({ call: "click" }, (await subject.step.sight({ ...element, serial: toggler })).sighting);
     const outcome = point ? await press(subject, point, element, options) : { value: undefined };
     if (!point || "waiting" in outcome || subject.page.dialog || (await reachesState(element, wanted))) return outcome;
     throw refuse(verb, subject, "a click did not change its state");

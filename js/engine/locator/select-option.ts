@@ -48,11 +48,20 @@ export function selectOption(
     // A widget may load options that its `<select>` lacks.
     return chosen && (!widget || "refusal" in chosen) ? chosen : kind;
   };
-  return act(subject, VERB, check, async (plan, { world }) => {
+  return act(subject, VERB, check, async (plan, { world, serial }) => {
     const { select, chosen, widget } = plan;
-    if (select !== undefined && chosen)
+    if (select !== undefined && chosen) {
+      // The `<select>` behind a widget is hidden.
+      const args = [chosen.map(({ value }) => ({ value })), { force: true }];
+      if (widget !== undefined || select !== serial)
+        await new Hands(subject, world, options).note("selectOption", select, ...args);
       return passOn(await setSelect(subject, { world, serial: select }, chosen, options));
-    if (widget === undefined) return passOn(await fillFromList(subject, plan, choices, options));
+    }
+    if (widget === undefined) {
+      const filled = await fillFromList(subject, plan, choices, options);
+      subject.step?.byHand({ call: "fill", args: [filled[0] ?? ""] }, "target");
+      return passOn(filled);
+    }
     return passOn(await workWidget(subject, world, widget, plan, choices, options));
   });
 }

@@ -77,6 +77,7 @@ export class Dropdown {
     // It may have been open, so that the press has closed it.
     if (!this.view.isOpen && !(await this.#pressBox()) && (await this.comesTo(hasOpened))) return;
     if (this.view.isOpen) return;
+    await this.#hands.note("focus", this.view.search?.serial ?? this.view.box);
     await this.#hands.world.call(this.#hands.operation, "focusDropdown", this.#serial);
     await this.#hands.key("ArrowDown");
     if (!(await this.comesTo(hasOpened)))
@@ -145,6 +146,8 @@ export class Dropdown {
     const { world, subject } = this.#hands;
     const { keyboard } = subject.page;
     const characters = [...text];
+    await this.#hands.note("fill", search.serial, characters.slice(0, -1).join(""));
+    if (text !== "") subject.step?.byHand({ call: "keyboard.type", args: [characters.at(-1)] });
     await this.#hands.do(async (operation) => {
       await world.call(operation, "selectText", search.serial);
       // Backspace in an empty field would take out the last tag.

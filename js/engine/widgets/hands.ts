@@ -12,6 +12,7 @@ const LEAST_MS = 10_000;
 const LOOK_EVERY_MS = 15;
 /** An option may be replaced, or scrolled away, while we aim at it. */
 const AIMING_MS = 1500;
+const MOST_RECORDED_KEYS = 8;
 
 export class Hands {
   readonly subject: Subject;
@@ -32,6 +33,8 @@ export class Hands {
 
   key(chord: string, times = 1): Promise<void> {
     const { keyboard } = this.subject.page;
+    for (let left = Math.min(times, MOST_RECORDED_KEYS); left > 0; left--)
+      this.subject.step?.byHand({ call: "keyboard.press", args: [chord] });
     return this.do(async (operation) => {
       for (let left = times; left > 0; left--) await keyboard.press(chordOf(chord), 0, operation);
     });
@@ -43,11 +46,21 @@ export class Hands {
     const needs = { still: true, uncovered: true, guard: true, position };
     for (const aiming = this.operation.atMost(AIMING_MS); ; await sleep(LOOK_EVERY_MS)) {
       const point = await actionablePoint(element, needs, this.operation);
+      const seen = "value" in point ? await this.subject.step?.sight(element) : undefined;
       const outcome = "value" in point ? await press(this.subject, point.value, element, this.#options) : point;
-      if ("value" in outcome) return undefined;
+      if ("value" in outcome)
+        return (
+          this.subject.step?.byHand({ call: "click", args: position && [{ position }] }, seen?.sighting) ?? undefined
+        );
       const reason = "waiting" in outcome ? outcome.waiting : outcome.refusal;
       if (aiming.left === 0 || reason.includes("being replaced")) return reason;
     }
+  }
+
+  /** Tells the record of a move that is made by other means. */
+  async note(call: string, serial: Serial, ...args: unknown[]): Promise<void> {
+    const { step } = this.subject;
+    step?.byHand({ call, args }, (await step.sight({ world: this.world, serial })).sighting);
   }
 
   /** Reads until `isAwaited` accepts a reading or `ms` have passed, and returns the last one. */

@@ -63,13 +63,13 @@ export async function setSegments(hands: Hands, serial: Serial, value: string): 
     for (const [index, part] of (await read()).entries()) {
       const text = texts[index] ?? "";
       if (text !== "" && holds(part, text)) continue;
+      const keys = /\D/.test(text) ? text.slice(0, text.length === 2 ? 1 : 3) : text;
+      await hands.note("pressSequentially", part.serial, keys);
       await world.call(operation, "takeFocus", part.serial);
       await world.awaitFrames(1, operation);
       await (text === ""
         ? hands.key("Backspace", part.text.length)
-        : hands.do((bounded) =>
-            subject.page.keyboard.type(/\D/.test(text) ? text.slice(0, text.length === 2 ? 1 : 3) : text, 0, bounded),
-          ));
+        : hands.do((bounded) => subject.page.keyboard.type(keys, 0, bounded)));
     }
     if (isSet(await hands.watch(read, isSet, REACTION_MS))) return;
   }

@@ -4,6 +4,7 @@ import { followInput } from "../refs/input.js";
 import { acceptBusySigns, busySign, isBlank } from "./busy.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
 import { noteChange } from "./toasts.js";
+import { noteNews } from "../record/news.js";
 
 const MOST_ENTRIES = 300;
 const MOST_CHANGED = 60;
@@ -50,6 +51,7 @@ function hasGrown({ type, addedNodes, removedNodes, target, oldValue }: Mutation
 function noteMutations(records: MutationRecord[]): void {
   let grew = false;
   for (const record of records.slice(-MOST_ENTRIES)) {
+    noteNews(record);
     const { target, addedNodes, type } = record;
     const element = target instanceof Element ? target : target.parentElement;
     const added = [...addedNodes].filter((node) => node instanceof Element);

@@ -1,0 +1,216 @@
+// Tells the hub of each step, for the space's record and the live view. No step fails or waits because of this.
+import { Operation, settledWithin } from "../cdp/operation.js";
+import { messageOf } from "../core.js";
+import type { JsonValue } from "../host/protocol.js";
+import type { Description } from "../injected/record/describe.js";
+import type { Point } from "../injected/types.js";
+import type { Finder, Move, Replay } from "../record/replay.js";
+import type { Page } from "./page.js";
+import { Secret } from "./secrets.js";
+import type { Element, World } from "./world.js";
+
+export interface Deed extends Omit<Move, "on" | "to" | "takesValue"> {
+  label?: string;
+  /** What it types, chooses or opens. */
+  value?: unknown;
+  /** The target, in case the call finds no element. */
+  selector?: string;
+}
+
+export type Sighting = Promise<Description | undefined>;
+
+/** A description is asked for before the input, so only a page that hangs makes it this late. */
+const PATIENCE_MS = 250;
+const ANSWER_MS = 2000;
+const TYPES_TEXT = /^(fill|pressSequentially|keyboard\.(type|insertText|paste))$/;
+const PRESSES_KEY = /(^|\.)(press|down|up)$/;
+const NAMED_KEY = /^(\w+\+)*(?!Key|Digit|Numpad)[A-Z]\w+$|^(Control|Meta|Alt)/;
+
+let lastNumber = 0;
+let lastCode: { number: number; page: Page } | undefined;
+
+async function withinFrames(world: World, own: Description, operation: Operation): Promise<Description> {
+  const owner = await world.frame.owner(operation);
+  if (!owner) return own;
+  const outer = await withinFrames(owner.world, await owner.world.call(operation, "describe", owner.serial), operation);
+  const moved = ({ x, y }: Point) => ({ x: x + outer.corner.x, y: y + outer.corner.y });
+  const finders = outer.finders && own.finders && [...outer.finders, { by: "frame" as const }, ...own.finders];
+  return { ...own, finders, news: outer.news, corner: moved(own.corner), middle: moved(own.middle) };
+}
+
+export class StepRecorder {
+  readonly #page: Page;
+  readonly #news: string[] = [];
+  readonly #byHand: { move: Move; on: Sighting | undefined }[] = [];
+  readonly #hovers = new Map<number, Sighting>();
+  #target: Sighting | undefined;
+  #destination: Sighting | undefined;
+  #error: string | null = null;
+  #changes: Partial<Move> = {};
+
+  constructor(page: Page) {
+    this.#page = page;
+  }
+
+  async #ask(read: (operation: Operation) => Promise<Description | undefined>): Sighting {
+    const description = await read(new Operation(ANSWER_MS)).catch(() => undefined);
+    this.#news.push(...(description?.news ?? []));
+    return description;
+  }
+
+  /** Call before the input. The page answers in order, so only for a frame does the input have to wait. */
+  async sight({ world, serial }: Element): Promise<{ sighting: Sighting }> {
+    const sighting = this.#ask(async (operation) =>
+      withinFrames(world, await world.call(operation, "describe", serial), operation),
+    );
+    if (world.frame.parent) await settledWithin(sighting, PATIENCE_MS);
+    return { sighting };
+  }
+
+  async aim(element: Element, isDestination = false): Promise<void> {
+    const { sighting } = await this.sight(element);
+    if (isDestination) this.#destination = sighting;
+    else this.#target = sighting;
+  }
+
+  /** A click at a point is repeated on the element that is there. */
+  async aimAtPoint(call: string, point: Point, options: object): Promise<void> {
+    this.#target = this.#ask(async (operation) => {
+      const found = await (await this.#page.frames.top.world(operation)).call(operation, "describePoint", point);
+      const position = { x: Math.round(point.x - found.corner.x), y: Math.round(point.y - found.corner.y) };
+      this.#changes = { call, args: [{ ...options, position }] };
+      return found;
+    });
+    await settledWithin(this.#target, PATIENCE_MS);
+  }
+
+  async aimAtFocus(): Promise<void> {
+    const { frames } = this.#page;
+    this.#target = this.#ask(async (operation) => {
+      const inTop = await (await frames.top.world(operation)).call(operation, "describeFocus");
+      for (const frame of inTop ? [] : await frames.children(operation)) {
+        const world = await frame.world(operation);
+        const found = await world.call(operation, "describeFocus");
+        if (found) return withinFrames(world, found, operation);
+      }
+      return inTop ?? undefined;
+    });
+    await settledWithin(this.#target, PATIENCE_MS);
+  }
+
+  /** For a call that fails without throwing. */
+  fail(error: string): void {
+    this.#error = error;
+  }
+
+  replayAs(changes: Partial<Move>): void {
+    this.#changes = changes;
+  }
+
+  /** For a step that is about to leave the document. */
+  collectNews(): void {
+    const asking = this.#page.frames.top.openWorld?.call(new Operation(ANSWER_MS), "takeNews");
+    asking?.then((news) => this.#news.push(...news)).catch(() => {});
+  }
+
+  /** One of the plain moves by which a widget has been worked. */
+  byHand(move: Move, on?: Sighting | "target"): void {
+    this.#byHand.push({ move, on: on === "target" ? this.#target : on });
+  }
+
+  /** The pointer has to rest on this element for the target to show. */
+  async hoverFirst(element: Element): Promise<void> {
+    if (this.#hovers.has(element.serial)) return;
+    this.#hovers.set(element.serial, (await this.sight(element)).sighting);
+  }
+
+  async outcome({ call, value, args, selector }: Deed) {
+    const error = this.#error;
+    const sightings = [this.#target, this.#destination, ...this.#byHand.map(({ on }) => on), ...this.#hovers.values()];
+    const seen: (Description | undefined)[] = [];
+    if (sightings.some(Boolean))
+      await settledWithin(Promise.all(sightings.map(async (one, at) => (seen[at] = await one))), PATIENCE_MS);
+    const [target, destination, ...handled] = seen;
+    const isKey = PRESSES_KEY.test(call) && typeof value === "string";
+    const isText = typeof value === "string" && (TYPES_TEXT.test(call) || (isKey && !NAMED_KEY.test(value)));
+    const isForKeyboard = call.startsWith("keyboard.");
+    const finders = (at: number): Finder[] | undefined => (sightings[at] ? seen[at]?.finders : []);
+    const isLost = sightings.some((_, at) => !finders(at)) && !isForKeyboard;
+    const replay: Replay = {
+      call,
+      args,
+      takesValue: typeof value === "string" || value instanceof Secret || undefined,
+      on: isForKeyboard ? undefined : target?.finders,
+      to: destination?.finders,
+      byHand:
+        this.#byHand.length > 0
+          ? this.#byHand.map(({ move }, at) => ({ ...move, on: handled[at]?.finders }))
+          : undefined,
+      hovers: this.#hovers.size > 0 ? handled.slice(this.#byHand.length).map((one) => one?.finders ?? []) : undefined,
+      obstacle: isLost ? "no locator could be made for its element" : undefined,
+      ...this.#changes,
+    };
+    // Text for an unknown field, or with a tab that leaves the field, may be a password.
+    const isPassword =
+      isText && (target === undefined || target.isPassword || (call !== "fill" && value.includes("\t")));
+    const words = [target?.words ?? selector, destination && `to ${destination.words}`].filter(Boolean).join(" ");
+    return {
+      target: words || null,
+      value:
+        value === undefined
+          ? null
+          : value instanceof Secret
+            ? value.toJSON()
+            : typeof value === "string"
+              ? value
+              : JSON.stringify(value),
+      isPassword,
+      error,
+      replay: (error === null ? replay : null) as JsonValue,
+      earlierNews: this.#news,
+      point:
+        target && !/click|hover|check|drag|^mouse/i.test(call)
+          ? ([target.middle.x, target.middle.y] as [number, number])
+          : null,
+    };
+  }
+}
+
+/** `work` gets no recorder where no record is kept. */
+export async function recorded<T>(
+  page: Page,
+  deed: Deed,
+  work: (step: StepRecorder | undefined) => Promise<T>,
+): Promise<T> {
+  const { hub } = page.browser;
+  if (!hub?.ready.isKept) return work(undefined);
+  const step = ++lastNumber;
+  hub.tell("beginStep", { step, target: page.targetId, name: deed.call, label: deed.label });
+  if (!hub.ready.history) return work(undefined);
+  const recorder = new StepRecorder(page);
+  try {
+    return await work(recorder);
+  } catch (thrown) {
+    recorder.fail(messageOf(thrown));
+    throw thrown;
+  } finally {
+    hub.tell("endStep", { step, outcome: await recorder.outcome(deed) });
+  }
+}
+
+/** The options that change what a call does, and not how long it waits. */
+export function replayedOptions(options: object): object[] {
+  const kept = Object.entries(options).filter(
+    ([name, value]) =>
+      value !== undefined &&
+      /^(button|clickCount|modifiers|position|force|delay|steps|(source|target)Position)$/.test(name),
+  );
+  return kept.length > 0 ? [Object.fromEntries(kept)] : [];
+}
+
+/** A run of calls that evaluate code is one step, so a loop of them costs nothing. The code itself is not kept. */
+export function recordedCode<T>(page: Page, work: () => Promise<T>): Promise<T> {
+  if (lastCode?.number === lastNumber && lastCode.page === page) return work();
+  lastCode = { number: lastNumber + 1, page };
+  return recorded(page, { call: "evaluate" }, work);
+}

@@ -1,0 +1,110 @@
+// Chooses the steps that a test repeats, and what it expects of each.
+import type { Fact, Step } from "../../host/protocol.js";
+import type { Replay } from "../replay.js";
+import { escapeForPattern, isStable, stableParts } from "../volatile.js";
+import { kindOf } from "../words.js";
+
+type FactOf<Kind> = Extract<Fact, { kind: Kind }>;
+
+export interface Planned {
+  step: Step;
+  /** Null where a person had control. */
+  replay: Replay | null;
+  facts: Fact[];
+  /** The answers to the dialogs that it opens. */
+  dialogs: Step[];
+  /** The answer to the file chooser that it opens. */
+  chooser?: Step;
+}
+
+export interface Expectations {
+  writes: { method: string; path: string | { source: string }; status: number }[];
+  /** The source of a pattern. */
+  address: string | undefined;
+  text: string | undefined;
+}
+
+const MOST_WRITES = 3;
+const SHORTEST_TEXT = 4;
+/** A transport's own traffic, whose order is not the same twice. */
+const PLUMBING = /socket\.io|sockjs|signalr|\/negotiate$/;
+
+export function factsOf<Kind extends Fact["kind"]>({ facts }: Planned, kind: Kind): FactOf<Kind>[] {
+  return facts.filter((fact): fact is FactOf<Kind> => fact.kind === kind);
+}
+
+export function planOf(steps: Step[]): Planned[] {
+  const plan: Planned[] = [];
+  for (const step of steps) {
+    const facts = step.caused.map(({ fact }) => fact);
+    const opener = plan.findLast((one) => one.step.tab === step.tab);
+    const changesPage = facts.some(({ kind }) => kind === "request" || kind === "page");
+    if (step.call === "giveBack") plan.push({ step, replay: null, facts: [], dialogs: [] });
+    else if (step.error !== null) continue;
+    else if (/Dialog$|^setFiles$/.test(step.call)) {
+      if (step.call === "setFiles" && opener) opener.chooser = step;
+      else opener?.dialogs.push(step);
+      opener?.facts.push(...facts);
+    } else if (kindOf(step) === "action" || (step.call === "evaluate" && changesPage)) {
+      const obstacle =
+        step.call === "evaluate"
+          ? "the agent ran code that changed the page, and code is not recorded"
+          : "it was too large to record";
+      const replay = step.replay as Replay | null;
+      const isWhole = replay && step.call !== "evaluate" && !(replay.takesValue && step.value === null);
+      plan.push({ step, replay: isWhole ? replay : { call: step.call, obstacle }, facts, dialogs: [] });
+    } else opener?.facts.push(...facts);
+  }
+  return plan;
+}
+
+/** An id in a path is any number, or anything that looks made up. */
+function pathSource(path: string, typed: string[]): string {
+  const isId = (part: string) =>
+    /^\d+$/.test(part) ? !typed.includes(part) : !isStable(part, typed) || part.includes("[");
+  return path
+    .split("/")
+    .map((part) => (isId(part) ? "[^/]+" : escapeForPattern(part)))
+    .join("\\/");
+}
+
+function addressSource(address: string, typed: string[]): string | undefined {
+  if (!address.startsWith("http") || !URL.canParse(address)) return undefined;
+  const { pathname, hash } = new URL(address);
+  const route = /^#[/!]/.test(hash) ? `(\\?[^#]*)?${pathSource(hash.split("?")[0] as string, typed)}` : "";
+  return `\\/\\/[^/]+${pathSource(pathname, typed)}${route}([?#]|$)`;
+}
+
+function stableText(text: string, typed: string[]): string | undefined {
+  const parts = text.split(/\[(?:password \d+|secret \S+|hidden)\]|…$/).flatMap((part) => stableParts(part, typed));
+  const [longest = ""] = parts.map((part) => part.trim()).toSorted((one, other) => other.length - one.length);
+  return longest.length >= SHORTEST_TEXT && /\p{L}{2}/u.test(longest) ? longest : undefined;
+}
+
+/** `typed` is all that the test types up to here. */
+export function expectationsOf(planned: Planned, typed: string[]): Expectations {
+  const { call, url, value } = planned.step;
+  const writes = new Map<string, Expectations["writes"][number]>();
+  for (const { method, url: address, status, isDirect } of factsOf(planned, "request")) {
+    const path = URL.canParse(address) ? new URL(address).pathname : "";
+    if (!isDirect || status === null || /^(GET|HEAD|OPTIONS)$/.test(method) || call === "goto" || PLUMBING.test(path))
+      continue;
+    const source = pathSource(path, typed);
+    const key = `${method} ${source}`;
+    if (!writes.has(key))
+      writes.set(key, { method, status, path: source.includes("[^/]+") ? { source: `^${source}$` } : path });
+  }
+  const reached = factsOf(planned, "page").at(-1)?.url;
+  const address = reached && addressSource(reached, typed);
+  const isNews = address !== addressSource(call === "goto" ? (value ?? "") : url, typed);
+  // What shows while a field is typed in, or under the pointer, is no result.
+  const hasResult =
+    writes.size > 0 ||
+    !/^(fill|pressSequentially|hover|focus|mouse\.(move|wheel)|keyboard\.(type|insertText))$/.test(call);
+  const texts = hasResult ? factsOf(planned, "text").map(({ text }) => stableText(text, typed)) : [];
+  return {
+    writes: [...writes.values()].slice(0, MOST_WRITES),
+    address: isNews ? address : undefined,
+    text: texts.find(Boolean),
+  };
+}
