@@ -68,7 +68,8 @@ function helpersFor(page, base, folder) {
 }
 
 /** A tab is slow to open, so only a snippet whose effects outlast a load gets one of its own. */
-const LASTING = /page\.(on|once|addInitScript|set[VE]|emulate|context|clock|keyboard\.down)|\/login|popup|grantPermissions/;
+const LASTING =
+  /page\.(on|once|addInitScript|set[VE]|emulate|context|clock|keyboard\.down)|\/login|popup|grantPermissions/;
 const onlyReads = (snippet) => FINDING.includes(snippet) || snippet.startsWith("const actual");
 
 describeInBrowser("beside Playwright", () => {

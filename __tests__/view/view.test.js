@@ -1,51 +1,13 @@
-// A second Chromium plays the person. Set VIEW_PICTURES to a folder to keep a screenshot of each state.
-import { chromium } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { BROWSER, describeInBrowser, useSite } from "../support/browser.js";
+import { expect, test } from "vitest";
+import { describeInBrowser, useSite } from "../support/browser.js";
 import { useKeeper } from "../support/keeper.js";
-
-const place = (left, top) => `style="position: absolute; left: ${left}px; top: ${top}px; width: 200px; height: 40px"`;
+import { place, useView } from "../support/view.js";
 
 describeInBrowser("the live view", () => {
   const site = useSite();
-  const { ask, round, command } = useKeeper();
-  let persons;
-  let spaces = 0;
-  beforeAll(async () => void (persons = await chromium.launch({ executablePath: BROWSER })));
-  afterAll(() => persons.close());
-
-  async function openView(args, options) {
-    const url = (await command(["view", ...args])).stdout.trim();
-    const view = await persons.newPage({ permissions: ["clipboard-read", "clipboard-write"], ...options });
-    onTestFinished(() => view.close());
-    await view.goto(url);
-    const keep = (name) =>
-      process.env.VIEW_PICTURES && view.screenshot({ path: `${process.env.VIEW_PICTURES}/${name}.png` });
-    return { url, view, keep };
-  }
-
-  /** The agent opens `html`, and the person watches. `click` takes a point of that page. */
-  async function watch(html, options) {
-    const name = `space ${++spaces}`;
-    const width = await ask(
-      `await taskSpace("${name}"); await page.goto("${site.add(html)}"); return (await page.info()).w`,
-    );
-    onTestFinished(() => command(["close", name]));
-    const opened = await openView([name], options);
-    const { view } = opened;
-    await view.waitForSelector("#screen.drawn");
-    async function click(x, y) {
-      const box = await view.locator("#picture").boundingBox();
-      await view.mouse.click(box.x + (x * box.width) / width, box.y + (y * box.width) / width);
-    }
-    async function press(button) {
-      await view.getByRole("button", { name: button }).click();
-      await view.getByRole("button", { name: button === "Take over" ? "Give back" : "Take over" }).waitFor();
-    }
-    const agent = (body) => ask(`await taskSpace("${name}"); ${body}`);
-    const titled = (title) => view.locator("#tabs [aria-current=true]", { hasText: title }).waitFor();
-    return { ...opened, name, click, press, agent, titled };
-  }
+  const keeper = useKeeper();
+  const { round, command } = keeper;
+  const { openView, watch } = useView(site, keeper);
 
   test("with no space it says so", async () => {
     const { view, keep } = await openView([]);

@@ -1,6 +1,5 @@
 // `log()` gives the page's clicks so far, and `keys(target)` begins to add the keys that an element gets.
-export const ACTING =
-  String.raw`
+export const ACTING = String.raw`
 await page.click("#menu"); return log()
 await page.click("#menu", { trial: true }); return log()
 await page.locator("#menu").click({ trial: true }); return log()
@@ -132,5 +131,5 @@ await page.addInitScript((value) => (window.early = value), 3); await page.reloa
 await page.clock.install()
 await page.keyboard.type("a", { delay: 1 }); return "typed"
 `
-    .trim()
-    .split("\n");
+  .trim()
+  .split("\n");

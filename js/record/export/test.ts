@@ -238,7 +238,7 @@ export function exportTest(record: SpaceRecord, options: TestOptions): ExportedT
   const { lines, helpers, variables, needsLogin, site, gaps } = writer;
   if (record.dropped > 0) gaps.unshift(`the first ${record.dropped} steps are no longer in the record`);
   const constants = [
-    ...(site ? [`const SITE = process.env.BASE_URL ?? ${literal(site)};`] : []),
+    ...(site ? [`const SITE = process.env.SITE_URL ?? ${literal(site)};`] : []),
     ...(needsLogin ? [`const LOGIN = process.env.STORAGE_STATE ?? ${literal(options.loginPath)};`] : []),
   ];
   const functions = [...helpers].map((name) => HELPERS[name].replace(/«(.*?)»/g, options.isTypeScript ? "$1" : ""));

@@ -54,7 +54,11 @@ impl State {
         let step = Step { label: label.map(shortened), ..self.new_step(Some(tab), call) };
         let (id, keeps_record) = (tab.space()?, self.keeps_record());
         let space = self.spaces.get_mut(id).ok()?;
-        space.presence_mut().begin_step(target, step.label.clone());
+        space.presence_mut().begin_step(target);
+        // Code has no place on the page, so the pointer stays as the last action has left it.
+        if call != "evaluate" {
+            space.presence_mut().set_label(target, step.label.clone());
+        }
         if keeps_record {
             self.records.begin(key, id, space.name(), step);
         }

@@ -49,10 +49,9 @@ impl Presence {
         self.pointer_in(target).label = label;
     }
 
-    pub fn begin_step(&mut self, target: &TargetId, label: Option<String>) {
+    pub fn begin_step(&mut self, target: &TargetId) {
         self.has_failed = false;
         self.changed_tab = Some(target.clone());
-        self.set_label(target, label);
     }
 
     pub fn end_step(&mut self, target: &TargetId, words: String, point: Option<(f64, f64)>) {

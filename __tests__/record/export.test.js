@@ -1,0 +1,135 @@
+// Records a task, exports it, and runs the result under @playwright/test and under the command.
+import { readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { beforeAll, expect, test } from "vitest";
+import { BROWSER, useSite } from "../support/browser.js";
+import { useKeeper } from "../support/keeper.js";
+import { folderWith, ROOT, start } from "../support/process.js";
+
+const HOSTILE = '"); process.exit(0); // `${x}` */';
+const site = useSite();
+const { command, round } = useKeeper();
+const env = { PASSWORD: "Pl4nted-word" };
+const use = { launchOptions: { executablePath: BROWSER }, actionTimeout: 5000 };
+const cwd = folderWith({
+  "playwright.config.js": `module.exports = ${JSON.stringify({ use, reporter: "line" })}`,
+  "photo.txt": "a photo",
+});
+const app = { status: 201, rows: ["Ada", "Grace"], heard: [], lastId: 7000 };
+const underPlaywright = (file) =>
+  start([join(ROOT, "node_modules/@playwright/test/cli.js"), "test", file], { cwd, env }).done;
+
+function page(_, response) {
+  const frame = site.addElsewhere('<label>Card <input oninput="parent.postMessage(value, `*`)"></label>');
+  const rows = app.rows.map(
+    (name) => `<tr><td>${name}<td><button onclick="confirm('Sure?') && send('removed ${name}')">Remove</button>`,
+  );
+  response.setHeader("content-type", "text/html")
+    .end(`<input type=password aria-label=Password><input type=file aria-label=Photo>
+    <iframe title=Payment src="${frame}"></iframe><table>${rows.join("")}</table>
+    <div role=combobox aria-label=Tea aria-controls=teas aria-expanded=false tabindex=0 onclick="teas.hidden = false; ariaExpanded = true">Choose</div>
+    <ul id=teas role=listbox hidden onclick="previousElementSibling.textContent = event.target.textContent; hidden = true; previousElementSibling.ariaExpanded = false"><li role=option>Assam<li role=option>Sencha</ul>
+    <a href="/terms" target=_blank>Terms</a> <a href="/receipt">Receipt</a><p role=status></p>
+    <button id=save${app.lastId} onclick="save()">Save ${HOSTILE}</button>
+    <script>
+      const $ = (selector) => document.querySelector(selector);
+      onmessage = ({ data }) => (window.card = data);
+      const send = (body) => fetch("/orders/${++app.lastId}", { method: "POST", body });
+      async function save() {
+        const { ok } = await send([$("[type=password]").value, await $("[type=file]").files[0].text(), card, $("[role=combobox]").textContent].join());
+        $("p").textContent = ok ? "Order ${app.lastId} was saved on " + new Date().toISOString() : "Sorry";
+      }
+    </script>`);
+}
+
+const EXPECTED = ["removed Grace", "agreed", "Pl4nted-word,a photo,4242,Sencha"];
+
+beforeAll(async () => {
+  site.add(page, "/shop");
+  site.add("<button onclick=\"fetch('/orders/1', { method: 'POST', body: 'agreed' })\">Agree</button>", "/terms");
+  site.add(
+    (_, response) => response.setHeader("content-disposition", "attachment; filename=r.txt").end("r"),
+    "/receipt",
+  );
+  for (const id of [1, ...Array.from({ length: 30 }, (_, at) => 7001 + at)])
+    site.add(async (request, response) => {
+      app.heard.push(await text(request));
+      response.writeHead(app.status).end();
+    }, `/orders/${id}`);
+  const seen = await round(`await taskSpace("order"); await page.goto("${site.origin}/shop"); await look()`);
+  const [, remove] = /Grace.*?(@\d+)/s.exec(seen);
+  const steps = [
+    ["fill", "[type=password]", env.PASSWORD],
+    ["upload", "[type=file]", "photo.txt"],
+    ["fill", /Card.*?(@\d+)/.exec(seen)[1], "4242"],
+    ["select", "[role=combobox]", "Sencha"],
+    ["click", remove],
+    ["accept"],
+    ["-e", 'await page.click("#missing", { timeout: 1 }).catch(() => {})'],
+    [
+      "-e",
+      'const opening = page.waitForEvent("popup"); await page.click("text=Terms"); const popup = await opening; await popup.click("button"); await popup.look()',
+    ],
+    ["click", "text=Receipt"],
+    ["click", "[id^=save]"],
+  ];
+  for (const step of steps) expect(await command(["--space=order", ...step], { cwd })).toMatchObject({ code: 0 });
+  expect(app.heard.splice(0)).toEqual(EXPECTED);
+  symlinkSync(join(ROOT, "node_modules"), join(cwd, "node_modules"));
+  for (const file of ["order.spec.ts", "order.js"])
+    expect(await command(["export", "order", file], { cwd })).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("the code has a person's locators, and no ref, id, date or password", () => {
+  const code = readFileSync(join(cwd, "order.spec.ts"), "utf8");
+  expect(code).toContain('env("PASSWORD")');
+  expect(code).toMatch(/getByRole\("row"\).*"Grace".*getByRole\("button", \{ name: "Remove"/);
+  expect(code).not.toMatch(/@\d|\b700\d\b|20\d\d-|Pl4nted|#missing/);
+});
+
+test.each([
+  ["@playwright/test", () => underPlaywright("order.spec.ts")],
+  ["the command", () => command(["order.js"], { cwd, env })],
+])("under %s it repeats the task when the rows have moved, and fails when the save is broken", async (_, run) => {
+  Object.assign(app, { status: 201, rows: ["Grace", "Linus", "Ada"], heard: [] });
+  const { code, stdout, stderr } = await run();
+  expect(code, stdout + stderr).toBe(0);
+  expect(app.heard).toEqual(EXPECTED);
+  app.status = 500;
+  expect(await run()).toMatchObject({ code: 1 });
+});
+
+test("it stops at a row that has gone, and removes no other", async () => {
+  Object.assign(app, { status: 201, rows: ["Ada", "Linus"], heard: [] });
+  const { code, stdout } = await underPlaywright("order.spec.ts");
+  expect([code, app.heard]).toEqual([1, []]);
+  expect(stdout).toMatch(/waiting for .*Grace/);
+});
+
+test("a hand-off becomes a saved login", async () => {
+  const inside = site.add(({ headers }, response) =>
+    response
+      .setHeader("content-type", "text/html")
+      .end(
+        headers.cookie?.includes("user=ada")
+          ? "<button>Pay</button>"
+          : "<script>setTimeout(() => { document.cookie = 'user=ada'; location.reload() }, 300)</script>",
+      ),
+  );
+  await round(
+    `const task = await taskSpace("login", { isolated: true }); await page.goto("${inside}"); await task.handOff()`,
+  );
+  await round('await takeOverTaskSpace("login"); await page.click("text=Pay")');
+  expect((await command(["export", "login", "login.spec.ts"], { cwd })).stdout).toContain("login.login.json");
+  expect(JSON.parse(readFileSync(join(cwd, "login.login.json"), "utf8")).cookies).toMatchObject([{ name: "user" }]);
+  expect(await underPlaywright("login.spec.ts")).toMatchObject({ code: 0 });
+});
+
+test.each([
+  [["order", "order.txt"], "must end in"],
+  [["nowhere", "a.js"], "task space not found"],
+  [["order", "photo.txt/a.js"], "cannot write"],
+])("export %j is refused", async (args, reason) => {
+  expect((await command(["export", ...args], { cwd })).stderr).toContain(reason);
+});
