@@ -36,6 +36,22 @@ describeInBrowser("--connect to a person's browser", () => {
     expect((await run(`await taskSpace("held"); await page.title()`)).stderr).toContain("The user has control");
   });
 
+  test("neither lists nor clears their logins to sites that the space has not opened", async () => {
+    const sent = [];
+    const bank = site.addElsewhere(({ headers }, response) =>
+      response.setHeader("set-cookie", sent.push(headers.cookie) > 1 ? [] : "bank=theirs").end(),
+    );
+    await openTab(bank);
+    await expect.poll(() => sent).toHaveLength(1);
+    const { stdout, stderr } =
+      await run(`const task = await taskSpace("cookies"); await page.goto("${site.add("<script>document.cookie = 'shop=ours'</script>")}");
+      const names = (cookies) => cookies.map(({ name }) => name).join();
+      console.log(names(await task.cookies()), names((await task.storageState()).cookies));
+      await task.clearCookies();
+      console.log(names(await task.cookies("${bank}")))`);
+    expect([stdout, stderr]).toEqual(["shop shop\nbank\n", expect.stringContaining("ego-native:")]);
+  });
+
   test("keeps their downloads in their folder, and their browser running", async () => {
     const link = site.add(`<a href="${site.addFile("ours.txt", "ours")}">Get</a>`);
     const script = `await page.goto("${link}"); const coming = page.waitForEvent("download"); await page.click("a"); console.log(require("fs").readFileSync(await (await coming).path(), "utf8"))`;

@@ -13,6 +13,7 @@ import {
 } from "../core.js";
 import type { Driver } from "../engine/driver.js";
 import { reach } from "../engine/navigation.js";
+import { recorded } from "../engine/recording.js";
 import type { Tab } from "../host/types.js";
 import { withAdvice } from "../advice.js";
 import { GLOBAL_STYLE } from "./binding.js";
@@ -87,7 +88,8 @@ export function makeBrowserApi(driver: Driver) {
     else browser.setCurrent(targetId);
     const page = browser.page(targetId);
     if (!existing && url !== "about:blank") page.awaitedUrl = url;
-    if (options.wait ?? !existing) await reach(page, "load", operation);
+    const load = async () => (options.wait ?? !existing) && reach(page, "load", operation);
+    await (existing ? load() : recorded(page, { call: "goto", value: url }, load));
     if (options.settle) await sleep(expectDelay("settle", options.settle));
     return {
       ...((await listTabs()).find((tab) => tab.targetId === targetId) ?? (await browser.currentTab())),
