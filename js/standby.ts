@@ -6,6 +6,7 @@ setFlagsFromString("--no-lazy");
 const { standBy } = await import("./cli/standby.js");
 setFlagsFromString("--lazy");
 
-await standBy(process.argv[2] as string, `${import.meta.dirname}/cli.js`);
+const [nodeChoice = "", socket = ""] = process.argv.slice(2);
+await standBy(socket, `${import.meta.dirname}/cli.js`, nodeChoice);
 
 export {};

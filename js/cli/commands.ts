@@ -5,6 +5,7 @@ import type { CommandName, Options } from "./options.js";
 import { exportRecord, log } from "./record-commands.js";
 import { secretCommand } from "./secret-command.js";
 import { skill } from "./skill.js";
+import { serveMcp } from "./mcp-command.js";
 
 export const COMMANDS: Record<CommandName, (options: Options) => Promise<string | void>> = {
   spaces: listSpaces,
@@ -19,7 +20,5 @@ export const COMMANDS: Record<CommandName, (options: Options) => Promise<string 
   secret: secretCommand,
   skill,
   integrate,
-  // A bundle of its own, with the protocol's SDK in it.
-  mcp: async ({ browserFlags }) =>
-    ((await import(new URL("mcp.js", import.meta.url).href)) as typeof import("../mcp.js")).serve(browserFlags),
+  mcp: serveMcp,
 };

@@ -2,6 +2,7 @@ import { launch } from "../chromium.js";
 import { chosenConfigPath } from "../config/config-file.js";
 import { describeGuard } from "../config/guards.js";
 import { addon, addonPath, createBrowserRuntime, isNativeAvailable, messageOf } from "../core.js";
+import { expectHostSupport } from "../host/connection.js";
 import { hubOf } from "../host/hub.js";
 import { runReporter } from "../sdk/wrap.js";
 import { withConfig } from "./configured.js";
@@ -18,6 +19,12 @@ const CHECKS: Record<string, (options: Options) => Promise<string>> = {
     if (isBelow("20.19") || (!isBelow("21") && isBelow("22.3")))
       throw new Error(`${process.version} is too old. Install Node 20.19, or 22.3 or later`);
     return process.version;
+  },
+  async sandbox() {
+    expectHostSupport();
+    const problem = addon().checkSandbox();
+    if (problem) throw new Error(problem);
+    return "none is in the way";
   },
   async browser({ browser }) {
     const host = await launch({ headless: browser.headless, executable: browser.executable, args: browser.args });
@@ -67,6 +74,8 @@ export async function doctor(options: Options): Promise<string> {
       findings.push({ check, ok: false, detail: messageOf(error) });
       progress?.failPhase();
       process.exitCode = 1;
+      // Every later check would say the same.
+      if (check === "sandbox") break;
     }
   }
   if (options.modes.json) return JSON.stringify(findings);

@@ -1,7 +1,7 @@
 // The user's side of the keeper: `spaces`, `view`, `take`, `give`, `close` and `stop`.
 import { addon, isObject, notify, printable, quote, toJson } from "../core.js";
 import { pickSpace } from "../engine/spaces.js";
-import { Connection, expectHostSupport, succeed, toError } from "../host/connection.js";
+import { Connection, succeed, toError } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { type HubClient, hubOf } from "../host/hub.js";
 import type { SpaceDetails } from "../host/protocol.js";
@@ -21,9 +21,8 @@ function unlessAbsent(error: unknown): undefined {
 }
 
 /** A person does not know how the agent connected. So with no keeper named and no default one, the only connected one is meant. */
-function chooseKeeper(options: AttachOptions): AttachOptions {
-  expectHostSupport();
-  const folder = addon().keepersFolder(keepersBase());
+function chooseKeeper(options: AttachOptions, base = keepersBase()): AttachOptions {
+  const folder = addon().keepersFolder(base);
   const files = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
   const names = new Set(files.flatMap((file) => /^([\w-]+)\.(?:sock|saved)$/.exec(file)?.[1] ?? []));
   const running = [...names].filter((name) => files.includes(`${name}.sock`));
@@ -112,8 +111,15 @@ export async function closeSpace({ operands: [wanted = ""], browser }: Options):
 }
 
 export async function stopKeeper({ browser }: Options): Promise<string> {
-  const stopped = await new Connection(keeperPlan("stop", chooseKeeper(browser))).ready.catch(unlessAbsent);
-  return stopped ? "The keeper has stopped." : "No keeper is running.";
+  const { EGO_NATIVE_HOME, XDG_RUNTIME_DIR } = process.env;
+  // Releases before 0.3 kept their keepers under that folder.
+  const earlier = !EGO_NATIVE_HOME && XDG_RUNTIME_DIR && fs.existsSync(addon().keepersFolder(XDG_RUNTIME_DIR));
+  let hasStopped = false;
+  for (const base of [keepersBase(), ...(earlier ? [XDG_RUNTIME_DIR] : [])]) {
+    const plan = { ...keeperPlan("stop", chooseKeeper(browser, base)), base };
+    if (await new Connection(plan).ready.catch(unlessAbsent)) hasStopped = true;
+  }
+  return hasStopped ? "The keeper has stopped." : "No keeper is running.";
 }
 
 export async function view({ operands: [wanted], browser, view: { open, port, stop } }: Options): Promise<string> {

@@ -25,13 +25,19 @@ function configured(options: Options): Options {
   }
 }
 
-function fail(error: unknown): never {
+/** For an error that needs no stack: bad usage, or a browser that could not be had. */
+export function refusalOf(error: unknown): { message: string; code: number } | undefined {
   const code = isObject(error) ? String(error.error_code ?? error.code) : "";
   const isFromSetUp = !("ego" in globalThis) && /^(EGO_|InvalidArg)/.test(code);
-  if (!(error instanceof UsageError) && !isFromSetUp) die(error);
+  if (!(error instanceof UsageError) && !isFromSetUp) return undefined;
   const isUsage = error instanceof UsageError || /INVALID_ARGUMENT|InvalidArg/.test(code);
-  notify(messageOf(error) + (isUsage ? "\nSee `ego-native --help`." : ""));
-  process.exit(isUsage ? 2 : 1);
+  return { message: messageOf(error) + (isUsage ? "\nSee `ego-native --help`." : ""), code: isUsage ? 2 : 1 };
+}
+
+function fail(error: unknown): never {
+  const { message, code } = refusalOf(error) ?? die(error);
+  notify(message);
+  process.exit(code);
 }
 
 export function main(args: string[]): void {

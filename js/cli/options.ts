@@ -1,4 +1,4 @@
-import { messageOf, type SinkOptions } from "../core.js";
+import { addon, isObject, messageOf, type SinkOptions } from "../core.js";
 import { VERBS } from "../dialects/methods.js";
 import type { LookOptions } from "../engine/look.js";
 import type { Guard } from "../config/guards.js";
@@ -18,6 +18,7 @@ In a script, console.log(help()) lists the helpers.
 
 Steps, each of which ends with a look: what happened, and what is new on the page
 ${STEPS.join("\n")}
+  --steps JSON           several, with one look, as in [["fill","@2","Ada"],["click","@5"]]
 
 Where, and what to show
   --space NAME           work in this task space (also EGO_NATIVE_SPACE)
@@ -68,7 +69,7 @@ Commands
   stop                   end the keeper and its browser
   doctor                 check the addon, Node, the browser, the keeper and the guards
   skill [install [DIR]]  print the instructions for an agent, or install them
-  mcp                    serve MCP over stdio
+  mcp [--no-scripts]     serve MCP over stdio
   integrate [DIR]        put ego-native into a checkout of ego-lite (--undo)
 `;
 
@@ -82,7 +83,7 @@ export interface Options {
   operands: string[];
   source: string | undefined;
   /** In place of a script. */
-  step: Step | undefined;
+  steps: Step[] | undefined;
   space: string | undefined;
   /** For the look that ends the run, if one does. */
   look: LookOptions | undefined;
@@ -101,6 +102,8 @@ export interface Options {
   modes: Partial<Modes>;
   view: { open?: boolean; port?: string; stop?: boolean };
   undo: boolean;
+  /** For the MCP server. */
+  allowsScripts: boolean;
 }
 
 /** The least and the most operands of each. */
@@ -118,10 +121,10 @@ const BROWSER_FLAGS = {
 }; // prettier-ignore
 const FLAGS = {
   ...BROWSER_FLAGS, "sdk-path": text, timeout: text, "max-output": text, journal: text, eval: { ...text, short: "e" },
-  space: text, look: flag, all: flag, urls: flag, "max-tokens": text,
+  space: text, steps: text, look: flag, all: flag, urls: flag, "max-tokens": text,
   once: flag, stream: flag, verbose: flag, compact: flag, quiet: flag, json: flag, "show-tokens": flag, debug: flag,
   open: flag, port: text, stop: flag, undo: flag, help: { ...flag, short: "h" }, version: flag,
-  secret: text, origin: text, totp: flag,
+  secret: text, origin: text, totp: flag, "no-scripts": flag,
 }; // prettier-ignore
 const LOOK_FLAGS = ["all", "urls", "max-tokens"] as const;
 /** No argument can hold this, so it marks one that only looks like a flag. */
@@ -137,6 +140,7 @@ export function parseOptions(argv: string[]): Options {
   const { args, labels } = respell(argv);
   const { values, positionals } = parse(args);
   const step = values.help ? undefined : stepIn(positionals, values.secret);
+  const steps = step ? [step] : values.steps && !values.help ? stepsIn(values.steps) : undefined;
   const [first = ""] = positionals;
   const named = Object.hasOwn(COMMANDS, first) ? (first as CommandName) : undefined;
   const operands = step ? [] : positionals.slice(named || first === "nodejs" ? 1 : 0);
@@ -145,7 +149,7 @@ export function parseOptions(argv: string[]): Options {
   const refuse = (isWrong: unknown, message: string) => {
     if (isWrong && command !== "help") throw new UsageError(message);
   };
-  const [least, most] = named ? COMMANDS[named] : [0, values.eval === undefined ? 1 : 0];
+  const [least, most] = named ? COMMANDS[named] : [0, values.eval === undefined && !steps ? 1 : 0];
   refuse(operands.length > most, `unexpected argument: ${operands[most]}`);
   refuse(operands.length < least, `${named} needs a task space's name or id${least > 1 ? ", and a file" : ""}`);
   for (const [name, value] of Object.entries(values)) refuse([value].flat().includes(""), `--${name} needs a value`);
@@ -155,10 +159,13 @@ export function parseOptions(argv: string[]): Options {
   if (values.connect) excludes("--connect", ["once", "headed", "profile", "executable", "browser-arg", "proxy"]);
   if (values.once) excludes("--once", ["keeper"]);
   if (named) excludes(named, ["once", "sdk-path", "timeout", "max-output", "journal", "stream", "eval"]);
-  if (named) excludes(named, ["space", "look", ...LOOK_FLAGS]);
-  if (step) excludes(first, ["eval", "sdk-path"]);
+  if (named) excludes(named, ["look", ...LOOK_FLAGS]);
+  if (named && named !== "mcp") excludes(named, ["space"]);
+  if (named !== "mcp") excludes(named ?? "a script", ["no-scripts"]);
+  if (steps) excludes(step ? first : "--steps", ["eval", "sdk-path"]);
+  if (step ?? named) excludes(first, ["steps"]);
   if (values["sdk-path"]) excludes("--sdk-path", ["space", "look"]);
-  for (const name of LOOK_FLAGS) refuse(values[name] && !step && !values.look, `--${name} goes with --look or a step`);
+  for (const name of LOOK_FLAGS) refuse(values[name] && !steps && !values.look, `--${name} goes with --look or a step`);
   const maxTokens = values["max-tokens"] === undefined ? undefined : Number(values["max-tokens"]);
   refuse(
     maxTokens !== undefined && !(Number.isInteger(maxTokens) && maxTokens >= LEAST_TOKENS),
@@ -180,9 +187,9 @@ export function parseOptions(argv: string[]): Options {
     command,
     operands,
     source: values.eval,
-    step,
+    steps,
     space: values.space ?? (process.env.EGO_NATIVE_SPACE || undefined),
-    look: step || values.look ? { all: values.all, urls: values.urls, maxTokens } : undefined,
+    look: steps || values.look ? { all: values.all, urls: values.urls, maxTokens } : undefined,
     once: Boolean(values.once),
     sdkPath: values["sdk-path"],
     browser: {
@@ -222,6 +229,7 @@ export function parseOptions(argv: string[]): Options {
     },
     view: { open, port, stop },
     undo: Boolean(values.undo),
+    allowsScripts: !values["no-scripts"],
   };
 }
 
@@ -230,6 +238,31 @@ function stepIn([name = "", ...given]: string[], secret?: string): Step | undefi
   if (!Object.hasOwn(VERBS, name)) return undefined;
   if (given.length === 0 && process.getBuiltinModule("node:fs").statSync(name, { throwIfNoEntry: false })?.isFile())
     return undefined;
+  return stepOf(name, given, secret);
+}
+
+/** A list of steps, each a list of its words. `{ "secret": NAME }` can stand for the text of `fill`. */
+function stepsIn(json: string): Step[] {
+  const list: unknown = addon().jsonProblem(json) ? undefined : JSON.parse(json);
+  if (!Array.isArray(list) || list.length === 0 || !list.every(Array.isArray))
+    throw new UsageError('the steps must be a list like [["fill","@2","Ada"],["click","@5"]]');
+  return list.map(([name, ...words]: unknown[], at) => {
+    const last = words.at(-1);
+    const secret = name === "fill" && isObject(last) && typeof last.secret === "string" ? last.secret : undefined;
+    const operands = secret === undefined ? words : words.slice(0, -1);
+    try {
+      if (typeof name !== "string" || !Object.hasOwn(VERBS, name))
+        throw new Error(`it must begin with one of ${Object.keys(VERBS).join(", ")}`);
+      if (!operands.every((word) => typeof word === "string" || typeof word === "number"))
+        throw new Error("its arguments must be texts");
+      return stepOf(name, operands.map(String), secret);
+    } catch (error) {
+      throw new UsageError(`nothing was done, because of step ${at + 1}: ${messageOf(error)}`);
+    }
+  });
+}
+
+function stepOf(name: string, given: string[], secret?: string): Step {
   const verb = VERBS[name as keyof typeof VERBS];
   const form = secret === undefined ? verb.operands : verb.operands.replace(/ TEXT$/, "");
   const wanted = form.split(" ").filter(Boolean);
@@ -274,6 +307,11 @@ function parse(args: string[]) {
   try {
     return process.getBuiltinModule("node:util").parseArgs({ args, options: FLAGS, allowPositionals: true });
   } catch (error) {
-    throw new UsageError(messageOf(error).split(". To specify")[0]);
+    const isBrowsers = args.includes("--no-sandbox");
+    throw new UsageError(
+      isBrowsers
+        ? "--no-sandbox is the browser's flag: pass --browser-arg=--no-sandbox"
+        : messageOf(error).split(". To specify")[0],
+    );
   }
 }

@@ -8,9 +8,8 @@ import { snapshotRequest } from "../host/snapshot-options.js";
 import type { ChromiumHost } from "../host/types.js";
 import type { PageApi } from "../dialects/page/page.js";
 import { globalDriver } from "../sdk/context.js";
-import { adoptHost } from "../sdk/install.js";
 import { parseOptions } from "./options.js";
-import { defineOwnHelpers, prepareToRun } from "./run.js";
+import { adopt, defineOwnHelpers, prepareToRun } from "./run.js";
 import { loadScript } from "./script.js";
 
 /** A busy page is left for the script to meet. */
@@ -28,11 +27,15 @@ export async function rehearse(ego: ChromiumHost): Promise<void> {
   new OutputSink({ maxBytes: "1k" }).append(formatLine(["text", { value: 1 }]));
 
   defineOwnHelpers();
-  adoptHost(ego, {}, prepareToRun());
-  Object.assign(globalThis, { ego });
+  await attachToLatestTab(ego, ROUNDS);
+}
+
+/** The next command most likely wants this tab, and then finds it attached. */
+export async function attachToLatestTab(ego: ChromiumHost, rounds = 0): Promise<void> {
+  adopt(ego);
   try {
-    await globalDriver.browser.spaces.list();
-    await readLatestTab(prepareToRun().page as PageApi);
+    if (rounds > 0) await globalDriver.browser.spaces.list();
+    await readLatestTab(prepareToRun().page as PageApi, rounds);
   } catch (error) {
     // That would be the next script's whole output. The keeper starts another standby.
     if (isHardStop(error)) process.exit(0);
@@ -41,8 +44,7 @@ export async function rehearse(ego: ChromiumHost): Promise<void> {
   Reflect.deleteProperty(globalThis, "ego");
 }
 
-/** The next script most likely wants this tab, and then finds it attached. */
-async function readLatestTab(api: PageApi): Promise<void> {
+async function readLatestTab(api: PageApi, rounds: number): Promise<void> {
   const browser = globalDriver.browser;
   const hub = browser.hub as HubClient;
   const targetId = await hub.ask("latestTab", {});
@@ -53,7 +55,7 @@ async function readLatestTab(api: PageApi): Promise<void> {
   if (page.dialog) return;
   await page.frames.top.world(operation);
   browser.setCurrent(targetId);
-  for (let round = 0; round < ROUNDS; round++) {
+  for (let round = 0; round < rounds; round++) {
     await api.title();
     await api.getAttribute(":root", "lang", { timeout: 0 });
     // Without history this would follow requests, which a sleeping client does not hear of.

@@ -6,15 +6,13 @@ import {
   configureSink,
   type EgoHost,
   installLifecycleFlush,
-  isHardStop,
   messageOf,
   notify,
   type SinkOptions,
 } from "../core.js";
-import { secretsPath } from "../config/secrets-file.js";
 import { workspace } from "../dialects/site/manifests.js";
 import { setScriptRunning } from "../engine/listening.js";
-import { Connection, succeed } from "../host/connection.js";
+import { Connection } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { hubOf } from "../host/hub.js";
 import { keeperPlan, launchPlan } from "../host/plans.js";
@@ -25,20 +23,25 @@ import { adoptHost, defineHelper, defineHelpers, prepareHelpers } from "../sdk/i
 import { runReporter } from "../sdk/wrap.js";
 import { type Bounds, closeBounds } from "./confine/inside.js";
 import { type Options, UsageError } from "./options.js";
+import { Round } from "./round.js";
 import { describeError, loadScript } from "./script.js";
-import { runStep } from "./verbs.js";
+import { describeGuard } from "../config/guards.js";
 
 const { existsSync } = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
 
 const FLAG_OF: Record<string, string> = { deadlineMs: "--timeout", maxBytes: "--max-output", journal: "--journal" };
 
-interface Host {
+export interface Host {
   /** Of the keeper. */
   name?: string;
   connection: Connection;
   ego: ChromiumHost;
 }
+
+/** The executable that has started this Node says by what it was chosen. */
+const nodeChoice = process.env.EGO_NATIVE_NODE_CHOICE ?? "";
+delete process.env.EGO_NATIVE_NODE_CHOICE;
 
 let helpers: Record<string, unknown> | undefined;
 let areDefined = false;
@@ -49,11 +52,21 @@ export function offerHost(host: Host): void {
   offered = host;
 }
 
-async function hostFor({ once, browser, sdkPath, guards }: Options, isConfined: boolean): Promise<Host> {
-  // Any other option has to be checked against the keeper's.
-  const asksForNothing = Object.entries(browser).every(([name, value]) => name === "name" || value === undefined);
-  if (offered && asksForNothing && guards.length === 0 && !once && offered.name === (browser.name ?? "default"))
-    return offered;
+/** Whether a connection that exists will do for this command. Only a new one checks options against the keeper's. */
+export function isServedBy({ name, ego }: Host, { once, browser, guards }: Options): boolean {
+  const { name: wanted = "default", allowHosts: _, writes: __, ...others } = browser;
+  const held = hubOf(ego)?.ready.guards ?? [];
+  return (
+    !once &&
+    name === wanted &&
+    Object.values(others).every((value) => value === undefined) &&
+    guards.every((guard) => held.includes(describeGuard(guard)))
+  );
+}
+
+async function hostFor(options: Options, isConfined: boolean): Promise<Host> {
+  const { once, browser, sdkPath } = options;
+  if (offered && isServedBy(offered, options)) return offered;
   void offered?.ego.close();
   const connection = new Connection(
     once ? launchPlan(browser) : keeperPlan(isConfined ? "join" : "start", browser, standbyCommand()),
@@ -70,26 +83,20 @@ export function prepareToRun(): Record<string, unknown> {
 
 /** Only Linux can tell whether a standby has the rights of its caller. */
 export function standbyCommand(): string[] {
-  return process.platform === "linux" ? [process.execPath, join(import.meta.dirname, "standby.js")] : [];
+  return process.platform === "linux" ? [process.execPath, join(import.meta.dirname, "standby.js"), nodeChoice] : [];
 }
 
 export async function runScript(options: Options, bounds?: Bounds): Promise<void> {
   const { sdkPath, once } = options;
   if (sdkPath && !existsSync(sdkPath)) throw new UsageError(`--sdk-path names ${sdkPath}, which does not exist`);
   applySinkOptions(options);
-  const script = options.step ? undefined : await loadScript(options.operands[0], options.source);
+  const script = options.steps ? undefined : await loadScript(options.operands[0], options.source);
 
   const { connection, ego } = await hostFor(options, bounds !== undefined);
   if (bounds) await closeBounds(connection, bounds);
-  else if (existsSync(secretsPath())) await succeed(connection.call("useSecrets", { file: secretsPath() }));
+  const round = new Round(connection, options);
+  await round.begin();
   Object.assign(globalThis, { ego });
-  if (!sdkPath) void connection.call("beginScript", {});
-  const sentBefore = connection.sent;
-  /** The command must not end before a crash would leave this round's work standing. */
-  const save = async () => {
-    const outcome = once || connection.sent === sentBefore ? null : await connection.call("save", {});
-    if (outcome?.error_code === "EGO_OPERATION_FAILED") notify(outcome.error);
-  };
   let isSettled = false;
   process.once("beforeExit", () => {
     if (!isSettled) {
@@ -101,43 +108,22 @@ export async function runScript(options: Options, bounds?: Bounds): Promise<void
   });
   try {
     await (sdkPath ? importSdk(sdkPath, ego) : installOwnSdk(ego));
-    await addAgentHelpers(ego.helpers);
+    if (script) await addAgentHelpers(ego.helpers);
     setScriptRunning(true);
     void ego.closed.then(() => setScriptRunning(false));
-    await perform(script, options).finally(() => setScriptRunning(false));
+    const own = () => prepareToRun() as unknown as Helpers;
+    await round.perform(script, own, (text) => console.log(text)).finally(() => setScriptRunning(false));
     isSettled = true;
-    await save();
+    await round.save();
     connection.stopAwaitingCommands();
   } catch (error) {
     // What the script left running must not fail in turn while the browser closes.
     for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
-    if (connection.sent > sentBefore && !isHardStop(error))
-      void connection.call("failScript", { space: connection.selectedSpace, error: messageOf(error) });
-    await (once ? ego.close() : save());
+    round.noteFailure(error);
+    await (once ? ego.close() : round.save());
     process.removeAllListeners("uncaughtException");
     throw error;
   }
-}
-
-/** The script or the step, in its space, and the look after it. */
-async function perform(
-  script: (() => Promise<unknown>) | undefined,
-  { step, space, look, sdkPath }: Options,
-): Promise<void> {
-  const own = () => prepareToRun() as unknown as Helpers;
-  if (space !== undefined && !sdkPath) await own().taskSpaces.useOrCreate(space);
-  try {
-    if (step) return console.log(await runStep(step, look ?? {}, own()));
-    await script?.();
-  } catch (error) {
-    // The script's own error is the one to tell.
-    if (look)
-      await own()
-        .look({ maxTokens: look.maxTokens })
-        .catch(() => {});
-    throw error;
-  }
-  if (look) await own().look(look);
 }
 
 /** Ends the run as an uncaught error would, so that any sink knows what the error has shown. */
@@ -176,6 +162,12 @@ function installOwnSdk(ego: EgoHost): void {
   captureConsole();
   defineOwnHelpers();
   adoptHost(ego, globalThis, prepareToRun());
+}
+
+/** Puts the helpers on this host, and none of its methods among the globals. */
+export function adopt(ego: EgoHost): void {
+  Object.assign(globalThis, { ego });
+  adoptHost(ego, {}, prepareToRun());
 }
 
 /** ego-lite's SDK installs itself when it is imported; one like ours has to be asked. */

@@ -1,34 +1,69 @@
-import { addon, defaults } from "../core.js";
+import { addon, defaults, hasMarkedHardStop } from "../core.js";
 import { Connection } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { keeperPlan } from "../host/plans.js";
 import { main } from "./main.js";
-import { rehearse } from "./rehearsal.js";
-import { offerHost } from "./run.js";
+import { attachToLatestTab, rehearse } from "./rehearsal.js";
+import { type Host, offerHost } from "./run.js";
+import { plainStepIn, serveStep } from "./served-step.js";
 
-const { basename, dirname } = process.getBuiltinModule("node:path");
+const { dirname, parse } = process.getBuiltinModule("node:path");
 
-/** Blocks until a command hands its script over. Nothing may touch a standard stream before: they are not yet the caller's. */
-export async function standBy(socket: string, program: string): Promise<void> {
-  const name = basename(socket, ".next");
+/** A fresh process then takes over, so that nothing can pile up. */
+const MOST_STEPS = 1000;
+
+async function connectBeside(socket: string): Promise<Host> {
+  const { name } = parse(socket);
   const connection = new Connection({ ...keeperPlan("join", { name }), base: dirname(dirname(socket)) });
-  const ego = await openHost(connection);
-  await rehearse(ego);
+  return { name, connection, ego: await openHost(connection) };
+}
+
+async function sleep({ connection }: Host): Promise<void> {
   // Events are on their way until the answer comes.
   await connection.call("sleep", {});
   defaults.runtime.drainBrowserEvents();
-  offerHost({ name, connection, ego });
+}
 
-  const job = addon().awaitJob(socket, program);
-  if (!job) process.exit(0);
-  void connection.call("wake", {});
-  for (const variable of Object.keys(process.env)) delete process.env[variable];
-  Object.assign(process.env, job.environment);
-  // Node remembers its folder until it is told to change it.
-  process.chdir(".");
-  process.argv.splice(1, Infinity, program, ...job.arguments);
+function takeVariables(environment: Record<string, string>): void {
+  for (const variable of Object.keys(process.env)) if (!(variable in environment)) delete process.env[variable];
+  for (const [name, value] of Object.entries(environment)) if (process.env[name] !== value) process.env[name] = value;
+}
+
+/** Does steps until a command hands a script over. Nothing may touch a standard stream before: they are not yet the caller's. */
+export async function standBy(socket: string, program: string, nodeChoice: string): Promise<void> {
+  let host = await connectBeside(socket);
+  await rehearse(host.ego);
+  await sleep(host);
+  const standby = new (addon().Standby)(socket, program, nodeChoice);
+  for (let steps = 1; ;) {
+    const job = standby.awaitJob();
+    if (!job) process.exit(0);
+    takeVariables(job.environment);
+    // Node remembers its folder until it is told to change it.
+    process.chdir(".");
+    const step = plainStepIn(job.arguments, host);
+    if (!(step ? standby.beginStep() : standby.takePlace())) continue;
+    void host.connection.call("wake", {});
+    if (!step) return runAsCommand(host, [program, ...job.arguments]);
+
+    const code = await serveStep(step, host, (fd, text) => standby.write(fd, text));
+    const goesOn = !hasMarkedHardStop() && steps++ < MOST_STEPS;
+    standby.endStep(code, goesOn);
+    if (!goesOn) process.exit(0);
+    process.chdir("/");
+    // The next command is a client of its own, and so inherits no session, selection or held key.
+    await host.ego.close();
+    host = await connectBeside(socket);
+    await attachToLatestTab(host.ego);
+    await sleep(host);
+  }
+}
+
+function runAsCommand(host: Host, commandLine: string[]): void {
+  offerHost(host);
+  process.argv.splice(1, Infinity, ...commandLine);
   reportExit();
-  main(job.arguments);
+  main(commandLine.slice(1));
 }
 
 /** After the last `exit` listener, whenever that was added. */

@@ -2,7 +2,9 @@
 import { UsageError } from "./options.js";
 import type { Verb } from "../dialects/methods.js";
 import type { LookOptions } from "../engine/look.js";
-import type { Helpers } from "../sdk/context.js";
+import { notify } from "../core.js";
+import { settle, waitMsOf } from "../engine/settling.js";
+import { globalDriver, type Helpers } from "../sdk/context.js";
 
 export interface Step {
   verb: Verb;
@@ -29,6 +31,8 @@ async function addressOf(typed: string, { page }: Helpers): Promise<string> {
 async function open(typed: string, helpers: Helpers): Promise<void> {
   const { page, browser } = helpers;
   const url = await addressOf(typed, helpers);
+  if (URL.canParse(url) && new URL(url).protocol === "javascript:")
+    throw new UsageError("open takes an address, and no code");
   const tabs = (await browser.listTabs()).filter((tab) => tab.url === url);
   const [other] = tabs;
   if (other && !tabs.some((tab) => tab.active)) return void (await browser.switchTab(other));
@@ -37,12 +41,8 @@ async function open(typed: string, helpers: Helpers): Promise<void> {
   if (navigation.errorText && status === undefined && !navigation.isDownload) process.exitCode = 1;
 }
 
-/** Returns the text to print. */
-export async function runStep(
-  { verb, operands, secret }: Step,
-  options: LookOptions,
-  helpers: Helpers,
-): Promise<string> {
+/** Returns the text of a step that reads. */
+async function take({ verb, operands, secret }: Step, options: LookOptions, helpers: Helpers): Promise<string | void> {
   const { page } = helpers;
   const [first, ...rest] = operands;
   if (verb.method === "look") {
@@ -54,13 +54,35 @@ export async function runStep(
     const news = await page.look({ maxTokens: TOKENS_AFTER_READ });
     return news === "[no changes]" ? text : `${text}\n\n${news}`;
   }
-  if (verb.method === "goto") await open(first as string, helpers);
-  else if (secret !== undefined) await page.fill(first as string, helpers.secret(secret));
+  if (verb.method === "goto") return open(first as string, helpers);
+  if (secret !== undefined) await page.fill(first as string, helpers.secret(secret));
   else if (verb.method === "press" && rest.length === 0) await page.keyboard.press(first as string);
   else {
     const args = verb.operands.endsWith("…") ? [first, rest] : operands;
     const result: unknown = await Reflect.apply(page[verb.method], page, args);
     if (verb.method === "goBack" && result === null) throw new Error("the tab has no page to go back to");
   }
-  return page.look(options);
+}
+
+/** Each waits for what the one before has started, and one look tells of all. */
+export async function runSteps(
+  steps: Step[],
+  options: LookOptions,
+  helpers: Helpers,
+  print: (text: string) => unknown,
+): Promise<void> {
+  for (const [at, step] of steps.entries()) {
+    const tellOfStop = () =>
+      steps.length > 1 &&
+      notify(`step ${at + 1} of ${steps.length} failed. Those before it were done, and no later one was`);
+    const text = await take(step, options, helpers).catch((error: unknown) => {
+      tellOfStop();
+      throw error;
+    });
+    const hasFailed = Boolean(process.exitCode);
+    if (hasFailed) tellOfStop();
+    if (text !== undefined) print(text);
+    else if (hasFailed || at === steps.length - 1) return void print(await helpers.page.look(options));
+    else await settle(await globalDriver.browser.currentPage(globalDriver.browser.usualOperation()), waitMsOf({}));
+  }
 }

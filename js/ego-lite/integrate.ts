@@ -20,6 +20,8 @@ function refuse(message: string): Error {
 }
 
 const read = (file: string) => fs.readFileSync(file, "utf8");
+/** Each byte is one character, so a file of the user's that we edit keeps those that are not UTF-8. */
+const AS_BYTES = "latin1";
 const isSame = (one: string, other: string) => one.replace(/^\ufeff|\r/g, "") === other.replace(/^\ufeff|\r/g, "");
 
 export async function integrate({ operands: [given = "."], undo }: Options): Promise<string> {
@@ -64,7 +66,7 @@ function swap(root: string, ours: (name: string) => string): string[] {
     if (missing.length > 0)
       throw refuse(`src/${name} is not one that this release knows: ours has no ${missing.join(", ")}`);
   }
-  const run = read(source("run.ts"));
+  const run = fs.readFileSync(source("run.ts"), AS_BYTES);
   const edited = run.includes("installLifecycleFlush") ? run : withLifecycleFlush(run);
   const changes = due.map((name) => {
     const kept = join(root, ORIGINALS, name);
@@ -76,7 +78,7 @@ function swap(root: string, ours: (name: string) => string): string[] {
     return `Replaced src/${name}, and kept yours as ${copy}`;
   });
   if (edited === run) return changes;
-  fs.writeFileSync(source("run.ts"), edited);
+  fs.writeFileSync(source("run.ts"), edited, AS_BYTES);
   return [...changes, "Added two lines to src/run.ts, so that it flushes however a run ends"];
 }
 
@@ -106,9 +108,9 @@ function restore(root: string, ours: (name: string) => string): string[] {
     return `Restored src/${name}${copy ? `, and kept your edits of ours as ${copy}` : ""}`;
   });
   if (changes.length > 0 && fs.readdirSync(join(root, ORIGINALS)).length === 0) fs.rmdirSync(join(root, ORIGINALS));
-  const lines = read(join(root, "src/run.ts")).split(/(?<=\n)/);
+  const lines = fs.readFileSync(join(root, "src/run.ts"), AS_BYTES).split(/(?<=\n)/);
   const own = lines.filter((line) => !line.includes(ADDED_MARK));
   if (own.length === lines.length) return changes;
-  fs.writeFileSync(join(root, "src/run.ts"), own.join(""));
+  fs.writeFileSync(join(root, "src/run.ts"), own.join(""), AS_BYTES);
   return [...changes, "Took our lines out of src/run.ts"];
 }

@@ -22,6 +22,7 @@ export interface HandOffOptions {
 }
 export type Outcome = { done: true } | { done: false; skipped: "user-owned" };
 
+const NONE = Symbol("none");
 const OWNERS_BY_PREFERENCE = ["agent", "agentDelegatedToUser", "user"];
 
 /** A name wins over an id, and of several spaces with one name, the agent's does. */
@@ -44,6 +45,9 @@ export class Spaces {
   #selectedOnOtherHost: unknown;
   /** What a take-over means if it names no space. */
   #lastHandedOff: number | undefined;
+  /** The space that this script has closed or given to the user last, until it takes one up again. */
+  #left: unknown = NONE;
+  onSelection: ((id: unknown) => void) | undefined;
 
   constructor(browser: Browser) {
     this.#browser = browser;
@@ -53,11 +57,16 @@ export class Spaces {
     return this.#browser.hub ? this.#browser.hub.selectedSpace : this.#selectedOnOtherHost;
   }
 
+  get hasLeftSelected(): boolean {
+    return this.#left !== NONE && (this.selectedId === undefined || this.#left === this.selectedId);
+  }
+
   /** The host's `useTaskSpace` has been called. */
   noteSelection(id: unknown): void {
     this.#selectedOnOtherHost = id;
     this.#lastHandedOff = undefined;
     this.#browser.setCurrent();
+    this.onSelection?.(id);
   }
 
   async list(): Promise<TaskSpace[]> {
@@ -152,6 +161,7 @@ export class Spaces {
 
   async end(id: number, method: "completeTaskSpace" | "closeTaskSpace"): Promise<void> {
     await this.askIn(id, method);
+    this.#left = id;
     this.#browser.setCurrent();
   }
 
@@ -176,13 +186,14 @@ export class Spaces {
     await this.within(id, () => this.#browser.ask("handOffTaskSpace", ...reason));
     // A listener may be refused before the script has begun to wait.
     if (hasListeners()) deferHardStop();
-    this.#lastHandedOff = id;
+    this.#lastHandedOff = this.#left = id;
   }
 
   /** The script goes on in the space that it takes over. */
   async takeOver(wanted: NameOrId | undefined = this.#lastHandedOff): Promise<TaskSpace | undefined> {
     const named = wanted === undefined ? undefined : await this.select(await this.find(wanted));
     await (named ? this.askIn(named.id, "takeOverTaskSpace") : this.#browser.ask("takeOverTaskSpace"));
+    this.#left = NONE;
     // The user may have left another tab in front.
     this.#browser.setCurrent();
     return named ? { ...named, ownership: "agent" } : this.selected();
@@ -196,6 +207,7 @@ export class Spaces {
       throw error;
     });
     endDeferral(isBack);
+    if (isBack) this.#left = NONE;
     return isBack;
   }
 

@@ -1,6 +1,7 @@
 // What a native client should do, made from the caller's options.
 import { guardsFor } from "../config/guards.js";
-import { addonPath, badArgument, expectBoolean, expectCount, expectOptions, expectString } from "../core.js";
+import { addon, addonPath, badArgument, expectBoolean, expectCount, expectOptions, expectString } from "../core.js";
+import { expectHostSupport } from "./connection.js";
 import type { AttachOptions, ConnectOptions, LaunchOptions } from "./types.js";
 
 const { existsSync } = process.getBuiltinModule("node:fs");
@@ -49,8 +50,8 @@ export function keeperPlan(
 }
 
 export function keepersBase(): string {
-  const { EGO_NATIVE_HOME, XDG_RUNTIME_DIR } = process.env;
-  return resolve(EGO_NATIVE_HOME || XDG_RUNTIME_DIR || process.getBuiltinModule("node:os").tmpdir());
+  expectHostSupport();
+  return resolve(addon().keepersBase());
 }
 
 function keeperCommand(): string[] {

@@ -97,8 +97,8 @@ export interface Calls {
   /** A request of an action that has no answer yet. */
   unanswered: { arguments: { target: TargetId }; reply: string | null };
   look: { arguments: { target: TargetId; options: LookRequest }; reply: string };
-  /** Lets the in-page code of a frame see into closed shadow roots. */
-  revealShadowRoots: { arguments: { target: TargetId; frame: TargetId }; reply: null };
+  /** Lets the in-page code of a frame see into closed shadow roots. Answers whether the frame has any. */
+  revealShadowRoots: { arguments: { target: TargetId; frame: TargetId }; reply: boolean };
   history: { arguments: { target: TargetId; topics: Array<Topic>; all: boolean }; reply: Recorded };
   openRequests: { arguments: { target: TargetId }; reply: Array<OpenRequest> };
   /** Gives one of the client's sessions the network events that the hub gets anyway. */

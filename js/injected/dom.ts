@@ -1,5 +1,7 @@
 // The tree as it is drawn, across shadow boundaries, and what can be said of any element.
 
+const VERY_MANY_ELEMENTS = 8000;
+
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 const closedSlots = new WeakMap<Node, HTMLSlotElement>();
 
@@ -57,6 +59,11 @@ export function descendants(scope: ParentNode, found: Element[] = []): Element[]
     if (root) descendants(root, found);
   }
   return found;
+}
+
+/** Reading all of such a document takes a time that is felt. */
+export function isVeryLarge(): boolean {
+  return document.getElementsByTagName("*").length > VERY_MANY_ELEMENTS;
 }
 
 export function focusedElement(): Element | null {

@@ -3,7 +3,7 @@
 import { checkActionability, coverOf, endGuard, isInPlainView, outOfFrame } from "./actionability.js";
 import { beginAction, endWait, pageActivity } from "./activity/log.js";
 import * as controls from "./controls.js";
-import { descendants, isEditable, isEnabled, isVisible, noteShadowNodes, descriptionOf } from "./dom.js";
+import { descendants, isEditable, isEnabled, isVeryLarge, isVisible, noteShadowNodes, descriptionOf } from "./dom.js";
 import * as fields from "./fields.js";
 import { type Aspect, inspect } from "./inspection.js";
 import { markdownBlocks } from "./markdown.js";
@@ -46,6 +46,10 @@ const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = 
   [/^wheel/, WheelEvent],
 ];
 
+const REVEAL_EVERY_MS = 1000;
+
+let revealedAt = 0;
+
 /** The same function, for a caller that has the element's serial. */
 function on<Args extends unknown[], T>(work: (element: Element, ...args: Args) => T) {
   return (serial: Serial, ...args: Args): T => work(elementOf(serial), ...args);
@@ -82,7 +86,13 @@ function find(queries: Query[], scopes: Serial[] | null): Found | { invalid: str
     const serials = found.map(serialOf);
     const hasFrames =
       serials.length === 0 && (window.length > 0 || descendants(document).some((one) => one.localName === "iframe"));
-    return { serials, hasFrames, inPlaywright: isSame ? undefined : { text: text ?? "", count: theirs.length } };
+    const mayHideMore = !isVeryLarge() || (serials.length === 0 && Date.now() - revealedAt > REVEAL_EVERY_MS);
+    return {
+      serials,
+      hasFrames,
+      mayHideMore,
+      inPlaywright: isSame ? undefined : { text: text ?? "", count: theirs.length },
+    };
   } catch (error) {
     if (error instanceof InvalidSelector) return { invalid: error.message };
     const invalid = /'.*' is not a valid (selector|XPath expression)/s.exec(String(error));
@@ -214,7 +224,10 @@ const withNodes = {
   trialFileInput: controls.trialFileInput,
   describeFiles: controls.describeFiles,
   nodesOf: (serials: Serial[]) => serials.map(elementOf),
-  scopeOf: (root: Serial | null) => (root !== null && root > 0 ? elementOf(root) : document),
+  scopeOf(root: Serial | null) {
+    revealedAt = Date.now();
+    return root !== null && root > 0 ? elementOf(root) : document;
+  },
   spareNodes: (count: number) => Array.from({ length: count }, () => new Text()),
 };
 

@@ -15,6 +15,7 @@ import type { Pattern, Query, TextPattern } from "./types.js";
 
 /** The snapshot gives these by how an element looks and behaves, so only a walk like its own can find them. */
 const SEEN_ROLES = new Set(["clickable", "scrollable", "dot"]);
+const MANY_CANDIDATES = 300;
 const STATES = ["checked", "disabled", "expanded", "pressed", "selected"] as const;
 
 export function runQueries(scopes: Scope[], queries: Query[], texts = new Texts()): Element[] {
@@ -68,7 +69,7 @@ function search(scope: Scope, query: Query, texts: Texts): Element[] {
       return descendants(scope).filter((element) => isLabelled(element, query.pattern, texts));
     case "role":
       if (SEEN_ROLES.has(query.role)) return withSeenRole(scope, query);
-      return descendants(scope).filter((element) => hasRole(element, query));
+      return withRole(scope, query);
     case "text": {
       const holdsIt = (element: Element) =>
         holdsText(element, query.pattern, texts) && !element.closest("head, script, style, noscript");
@@ -117,9 +118,36 @@ function isLabelled(element: Element, pattern: Pattern, texts: Texts): boolean {
   );
 }
 
-function hasRole(element: Element, { role: wanted, name, description, states }: Query & { kind: "role" }): boolean {
+function withRole(scope: Scope, query: Query & { kind: "role" }): Element[] {
+  const wanted = canonicalRole(query.role);
+  const isWanted = (role: string) => (role || "generic") === wanted || (wanted === "textbox" && DATE_ROLES.has(role));
+  const candidates = descendants(scope).filter((element) => isWanted(roleOf(element)));
+  const fitting = (some: Element[]) => some.filter((element) => fitsRoleQuery(element, query));
+  const words =
+    query.name && "text" in query.name ? (query.name.text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []) : [];
+  const [longest] = words.toSorted((one, other) => other.length - one.length);
+  // Naming takes styles. Among very many, a name that only a style sheet gives counts if no other fits.
+  const likely =
+    longest && candidates.length > MANY_CANDIDATES
+      ? fitting(candidates.filter((one) => mayBeNamedBy(one, longest)))
+      : [];
+  return likely.length > 0 ? likely : fitting(candidates);
+}
+
+function mayBeNamedBy(element: Element, word: string): boolean {
+  const markup = element.outerHTML.toLowerCase();
+  const isNamedFromElsewhere = /aria-(labelledby|owns)|<(input|select|textarea|slot|\w+-)|\u00ad|\u200b/.test(markup);
+  return (
+    isNamedFromElsewhere ||
+    markup.includes(word) ||
+    Boolean(element.textContent?.toLowerCase().includes(word)) ||
+    labelsOfControl(element).length > 0 ||
+    shadowOf(element) !== undefined
+  );
+}
+
+function fitsRoleQuery(element: Element, { name, description, states }: Query & { kind: "role" }): boolean {
   const role = roleOf(element);
-  if ((role || "generic") !== canonicalRole(wanted) && !(wanted === "textbox" && DATE_ROLES.has(role))) return false;
   if (!states.includeHidden && !isExposed(element)) return false;
   // The compact snapshot leaves the glyphs of icon fonts out of a name.
   const spell = (shown: boolean) => nameOf(element, role, shown).text;

@@ -114,6 +114,8 @@ export interface Contents {
 export interface Found {
   serials: Serial[];
   hasFrames: boolean;
+  /** Whether it is worth asking the browser for closed shadow roots, which takes a time that grows with the page. */
+  mayHideMore: boolean;
   /** Where Playwright would find other elements: because of which text, and how many. */
   inPlaywright?: { text: string; count: number };
 }

@@ -26,15 +26,34 @@ export function isNativeAvailable(): boolean {
   }
 }
 
+/** The command's executable, which is beside the addon unless that has been moved. */
+export function launcherPath(): string {
+  return process.getBuiltinModule("node:path").join(addonPath(), "../dist/ego-native");
+}
+
+/** A tarball holds its addon. From a registry it comes in a package for the platform. */
+function findAddon(require: NodeRequire): string {
+  try {
+    return require.resolve("ego-native/addon");
+  } catch (missing) {
+    const manifest = require.resolve("ego-native/package.json");
+    const name = `ego-native-${process.platform}-${process.arch}`;
+    if (!require(manifest).optionalDependencies) throw missing;
+    try {
+      return process.getBuiltinModule("node:module").createRequire(manifest).resolve(name);
+    } catch {
+      throw Object.assign(new Error(name), { code: "NO_PLATFORM_PACKAGE" });
+    }
+  }
+}
+
 function load(): { addon: Addon; path: string } {
   const here = import.meta.url ?? __filename;
   const require = process.getBuiltinModule("node:module").createRequire(here);
   const override = process.env.EGO_NATIVE_PATH;
   try {
     // By the package's own name, so that it is still found from inside a bundle.
-    const path = override
-      ? process.getBuiltinModule("node:path").resolve(override)
-      : require.resolve("ego-native/addon");
+    const path = override ? process.getBuiltinModule("node:path").resolve(override) : findAddon(require);
     const module = { exports: {} as Addon };
     process.dlopen(module, path);
     if (typeof module.exports.EventBuffer !== "function") throw new Error("it is some other addon");
@@ -54,6 +73,12 @@ function explain(cause: NodeJS.ErrnoException, override: string | undefined): st
     return (
       `This app refuses addons that its maker has not signed (${reason}). ` +
       "Have the maker sign the addon, or run the script with the `ego-native` command."
+    );
+  }
+  if (cause.code === "NO_PLATFORM_PACKAGE") {
+    return (
+      `The package ${reason} is not installed. Install again with optional dependencies. ` +
+      `It exists for macOS, Windows and Linux with glibc, and so not for Alpine. Or else: ${REBUILD}`
     );
   }
   if (cause.code === "ERR_DLOPEN_DISABLED") return `Node runs with addons turned off (${reason}). Allow them.`;

@@ -37,6 +37,11 @@ export function markHardStop(message: string): void {
   use((opened) => opened.markHardStop(message));
 }
 
+/** This opens no sink. */
+export function hasMarkedHardStop(): boolean {
+  return sink?.stats().hardStop ?? false;
+}
+
 /** Sets the line that follows the output. The last one wins. */
 export function setNoticeTrailer(line: string): void {
   use((opened) => opened.setNoticeTrailer(line));

@@ -37,7 +37,16 @@ export function makeBlocking(fd: number | undefined): void {
   (stream as { _handle?: { setBlocking?(on: boolean): void } } | undefined)?._handle?.setBlocking?.(true);
 }
 
+let writeNotice = (line: string): unknown => process.stderr.write(line);
+
 /** One line for the person, on stderr. */
 export function notify(text: string): void {
-  process.stderr.write(`ego-native: ${printable(text, true)}\n`);
+  writeNotice(`ego-native: ${printable(text, true)}\n`);
+}
+
+/** For a process that works for another. Returns the undo. */
+export function redirectNotices(write: (line: string) => void): () => void {
+  const before = writeNotice;
+  writeNotice = write;
+  return () => void (writeNotice = before);
 }

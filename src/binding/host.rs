@@ -72,6 +72,12 @@ extern "C" fn ego_native_run_keeper() {
     }
 }
 
+/// The folder under which that of the keepers is, by this process's variables.
+#[napi(catch_unwind)]
+pub fn keepers_base() -> String {
+    ego_launcher::paths::keepers_base().to_string_lossy().into_owned()
+}
+
 /// Where this user's keepers have their sockets.
 #[napi(catch_unwind)]
 pub fn keepers_folder(base: String) -> String {
@@ -81,4 +87,11 @@ pub fn keepers_folder(base: String) -> String {
 #[napi(catch_unwind)]
 pub fn find_browser(executable: Option<String>) -> Result<String> {
     Ok(host::find_browser(executable.as_deref())?.to_string_lossy().into_owned())
+}
+
+/// Throws where a sandbox keeps every browser from us. Says so where one only ends the keeper with each command.
+#[napi(catch_unwind)]
+pub fn check_sandbox() -> Result<Option<String>> {
+    host::sandbox::expect_sockets()?;
+    Ok(host::sandbox::short_life())
 }

@@ -8,13 +8,6 @@ use napi_derive::napi;
 
 use crate::sink::lifeline;
 
-#[cfg(target_os = "linux")]
-#[napi(object)]
-pub struct StandbyJob {
-    pub arguments: Vec<String>,
-    pub environment: std::collections::HashMap<String, String>,
-}
-
 /// When the other end of `fd` closes, the output is written and the process group is killed.
 #[napi(catch_unwind)]
 pub fn hold_lifeline(fd: u32) -> Result<()> {
@@ -26,20 +19,6 @@ pub fn hold_lifeline(fd: u32) -> Result<()> {
 #[napi(catch_unwind)]
 pub fn end_children_at_deadline() {
     crate::sink::children::want_ended();
-}
-
-/// Blocks until a command hands its script over. Null when this process can serve none.
-#[cfg(target_os = "linux")]
-#[napi(catch_unwind)]
-pub fn await_job(socket: String, program: String) -> Result<Option<StandbyJob>> {
-    lifeline::prepare()?;
-    let awaited = ego_launcher::standby::await_job(socket.as_ref(), program.as_ref());
-    let Some((job, caller)) = awaited.map_err(|cause| crate::error::Error::io("cannot stand by", cause))?
-    else {
-        return Ok(None);
-    };
-    lifeline::hold(caller)?;
-    Ok(Some(StandbyJob { arguments: job.arguments, environment: job.environment.into_iter().collect() }))
 }
 
 /// Call when the last `exit` listener has run. After a success it does not return.

@@ -11,6 +11,8 @@ mod host;
 mod launcher;
 mod report;
 mod sink;
+#[cfg(target_os = "linux")]
+mod standby;
 mod text;
 
 use napi::Status;

@@ -6,16 +6,19 @@ use std::time::Duration;
 
 use tokio::task::JoinHandle;
 
+use super::cdp::Command;
 use super::executable::{find_browser, scratch_parent};
 use super::guard::gate::Gate;
 use super::guard::policy::Policy;
 use super::hub::{Hub, HubOptions};
 use super::process::{LaunchOptions, Process};
 use super::scratch::Scratch;
+use super::{sandbox, start_failure};
 use crate::error::{Code, Error, Result};
 use crate::transport::{Remote, Socket, Throttle, WebSocket};
 
 const TIME_TO_SAVE_PROFILE: Duration = Duration::from_secs(10);
+const HEARTBEAT: Duration = Duration::from_secs(5);
 const TIME_TO_EXIT: Duration = Duration::from_millis(500);
 /// Chromium's exit code when another process has its profile.
 const PROFILE_IN_USE: i32 = 21;
@@ -51,6 +54,7 @@ impl Browser {
         throttle: Throttle,
         hub: HubOptions,
     ) -> Result<Self> {
+        sandbox::expect_sockets()?;
         let executable = find_browser(options.executable.as_deref())?;
         let gate = if hub.policy.guards_hosts() {
             let args = options.args.as_deref().unwrap_or_default();
@@ -106,7 +110,10 @@ impl Browser {
         );
         let reader = hub.clone();
         let link = tokio::spawn(async move {
-            socket.run(outgoing, &throttle, |frame| reader.receive_from_browser(frame)).await
+            tokio::select! {
+                ended = socket.run(outgoing, &throttle, |frame| reader.receive_from_browser(frame)) => ended,
+                never = send_heartbeats(&reader) => never,
+            }
         });
         Self { hub, link, process: None, keeps_profile: false, scratch, _gate: None }.start(timeout).await
     }
@@ -125,17 +132,20 @@ impl Browser {
             }
         };
         if let Some(process) = &mut self.process {
-            if let Some(status) = process.end(grace).await {
-                problem = format!("{problem} ({status})");
-                if self.keeps_profile && matches!(status.code(), Some(0 | PROFILE_IN_USE)) {
-                    problem +=
-                        ": its profile is in use by another browser. Close that one, or pick another profile";
-                }
-            }
+            let status = process.end(grace).await;
+            problem += &status.map(|status| format!(" ({status})")).unwrap_or_default();
             let words = process.last_words().await;
-            if !words.is_empty() {
-                problem = format!("{problem}. Its stderr ends with:\n{words}");
-            }
+            problem = if self.keeps_profile
+                && matches!(status.and_then(|status| status.code()), Some(0 | PROFILE_IN_USE))
+            {
+                format!(
+                    "{problem}: its profile is in use by another browser. Close that one, or pick another profile"
+                )
+            } else if sandbox::is_announced() && status.is_some() {
+                sandbox::refusal("keeps Chromium from starting").to_string()
+            } else {
+                start_failure::explain(&problem, &words)
+            };
         }
         let error = Code::BrowserUnavailable.error(problem);
         self.clean_up(&error).await;
@@ -189,6 +199,14 @@ impl Browser {
         self.scratch.remove().await;
         self.hub.end(reason);
         self.hub.services().close_view_gently().await;
+    }
+}
+
+/// A pool closes a connection that is silent, and some count only DevTools commands.
+async fn send_heartbeats<T>(hub: &Hub) -> T {
+    loop {
+        tokio::time::sleep(HEARTBEAT).await;
+        hub.lock().wire.tell(None, [Command::bare("Browser.getVersion")]);
     }
 }
 

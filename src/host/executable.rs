@@ -1,8 +1,11 @@
 //! Finds the browser to launch.
 
+use std::cmp::Reverse;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use ego_launcher::paths::locate;
+use walkdir::WalkDir;
 
 use crate::error::{Code, Result};
 
@@ -20,16 +23,39 @@ const COMMANDS: &[&str] = &[
 const APPLICATIONS: &[&str] = &["Chromium", "Google Chrome", "Microsoft Edge", "Brave Browser"];
 /// A larger file is a browser, and not a script that starts one.
 const LARGEST_WRAPPER: u64 = 16 << 10;
-const REMEDY: &str = "Install one (Debian: `apt install chromium`; macOS: `brew install --cask google-chrome`), \
-                      or set EGO_NATIVE_CHROMIUM to its path.";
+/// The names of the browsers that Playwright, Puppeteer and agent-browser download, the fullest first.
+const DOWNLOADED: &[&str] =
+    &["chrome", "Google Chrome for Testing", "Chromium", "chrome-headless-shell", "headless_shell"];
+const DEEPEST_DOWNLOAD: usize = 7;
+/// By the package manager that a system has. Ubuntu's own Chromium is a snap, which runs in no container.
+const INSTALL_COMMANDS: &[(&str, &str)] = &[
+    ("brew", "brew install --cask google-chrome"),
+    ("apt", "apt install chromium"),
+    ("dnf", "dnf install chromium"),
+    ("pacman", "pacman -S chromium"),
+    ("zypper", "zypper install chromium"),
+];
+
+fn remedy() -> String {
+    let is_ubuntu = std::fs::read_to_string("/etc/os-release")
+        .is_ok_and(|text| text.lines().any(|line| line == "ID=ubuntu"));
+    let is_here = |manager: &str| match manager {
+        "brew" => cfg!(target_os = "macos"),
+        _ => !is_ubuntu && Path::new("/usr/bin").join(manager).exists(),
+    };
+    let command = INSTALL_COMMANDS.iter().find(|(manager, _)| is_here(manager));
+    let command = command.map_or("npx playwright install --with-deps chromium", |(_, command)| command);
+    format!("Install one with `{command}`, or set EGO_NATIVE_CHROMIUM to its path.")
+}
 
 pub fn find_browser(executable: Option<&str>) -> Result<PathBuf> {
     let variable = std::env::var("EGO_NATIVE_CHROMIUM").ok().filter(|name| !name.is_empty());
-    let missing = |what: String| Code::BrowserUnavailable.error(format!("{what}. {REMEDY}"));
+    let missing = |what: String| Code::BrowserUnavailable.error(format!("{what}. {}", remedy()));
     match executable.or(variable.as_deref()) {
         Some(name) => locate(name).ok_or_else(|| missing(format!("no browser was found at {name}"))),
         None => usual_browsers()
             .min_by_key(|path| is_snap(path))
+            .or_else(downloaded_browser)
             .ok_or_else(|| missing("no browser was found".into())),
     }
 }
@@ -41,6 +67,24 @@ fn usual_browsers() -> impl Iterator<Item = PathBuf> {
         APPLICATIONS.iter().map(move |name| folder.join(format!("{name}.app/Contents/MacOS/{name}")))
     });
     COMMANDS.iter().filter_map(|name| locate(name)).chain(bundles.filter(|path| path.is_file()))
+}
+
+/// Of the fullest kind, the one that was downloaded last.
+fn downloaded_browser() -> Option<PathBuf> {
+    let named = ["PLAYWRIGHT_BROWSERS_PATH", "PUPPETEER_CACHE_DIR"]
+        .map(|name| std::env::var_os(name).map(PathBuf::from));
+    let in_home =
+        [".cache/puppeteer", ".agent-browser/browsers"].map(|path| Some(dirs::home_dir()?.join(path)));
+    let folders =
+        named.into_iter().chain(in_home).chain([dirs::cache_dir().map(|cache| cache.join("ms-playwright"))]);
+    let files =
+        folders.flatten().flat_map(|folder| WalkDir::new(folder).max_depth(DEEPEST_DOWNLOAD)).flatten();
+    let ranked = files.filter_map(|file| {
+        let kind = DOWNLOADED.iter().position(|name| file.file_name() == *name)?;
+        let changed = file.metadata().ok()?.ctime();
+        Some(((kind, Reverse(changed)), locate(file.path().to_str()?)?))
+    });
+    ranked.min().map(|(_, path)| path)
 }
 
 /// A snap has a temp folder of its own, and cannot see ours. Ubuntu's `chromium-browser` is a script that starts one.

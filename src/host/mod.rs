@@ -16,10 +16,12 @@ mod profile;
 mod protocol;
 mod proxy;
 mod record;
+pub mod sandbox;
 mod scratch;
 mod snapshot;
 mod space;
 mod sqlite;
+mod start_failure;
 mod view;
 
 pub use self::client::{Client, Plan};

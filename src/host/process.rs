@@ -69,7 +69,7 @@ const HEADLESS_FLAGS: &[&str] = &[
     "--screen-info={1920x1080}",
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
-const STDERR_KEPT: usize = 2000;
+const STDERR_KEPT: usize = 16 << 10;
 const LONGEST_SOCKET_FOLDER: usize = 50;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

@@ -15,19 +15,23 @@ use rustix::fs::Mode;
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags, sendmsg, sockopt};
 use serde::{Deserialize, Serialize};
 
-use super::{Ending, rights, signals};
-use crate::paths::standby_socket;
+use super::{Ending, PROGRAM_VARIABLE, node_choice, rights, signals};
+use crate::paths::standby_sockets;
 
 /// The current folder and the proof of the caller's rights come first, and then the caller's own.
 pub const MOST_DESCRIPTORS: usize = 32;
 pub const PATIENCE: Duration = Duration::from_secs(1);
 /// The standby accepts, and the command then confirms. One that has given up waiting never does.
 pub const AGREED: u8 = b'y';
+/// The same for a step, after which the standby lives on. So it is sent no signal: it sees the command end.
+pub const AGREED_TO_STEP: u8 = b's';
 
 #[derive(Serialize, Deserialize)]
 pub struct Job {
     /// Of the Node and the program that the command would have run.
     pub identity: String,
+    /// The same, for a `node` that is a shim.
+    pub node_choice: String,
     pub arguments: Vec<String>,
     pub environment: BTreeMap<String, String>,
     pub umask: u32,
@@ -55,10 +59,12 @@ pub fn identity(node: &Path, program: &Path) -> io::Result<String> {
 
 /// `None` when the script has not been started, and must be run some other way.
 pub fn run_on_standby(node: &Path, program: &Path, arguments: &[OsString]) -> Option<Ending> {
-    let environment =
-        std::env::vars_os().map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
+    let environment = std::env::vars_os()
+        .filter(|(name, _)| name != PROGRAM_VARIABLE)
+        .map(|(name, value)| Some((name.into_string().ok()?, value.into_string().ok()?)));
     let job = Job {
         identity: identity(node, program).ok()?,
+        node_choice: node_choice::fingerprint(node, program),
         arguments: arguments
             .iter()
             .map(|argument| argument.to_str().map(Into::into))
@@ -76,7 +82,8 @@ pub fn run_on_standby(node: &Path, program: &Path, arguments: &[OsString]) -> Op
     {
         return None;
     }
-    let mut lifeline = UnixStream::connect(standby_socket(keeper_name(&job.arguments))?).ok()?;
+    let mut lifeline =
+        standby_sockets(keeper_name(&job.arguments)).find_map(|socket| UnixStream::connect(socket).ok())?;
     offer(&mut lifeline, &job).ok()?;
     Some(await_ending(&mut lifeline))
 }
@@ -119,9 +126,12 @@ fn offer(lifeline: &mut UnixStream, job: &Job) -> io::Result<()> {
     lifeline.set_write_timeout(Some(PATIENCE))?;
     sendmsg(&*lifeline, &[IoSlice::new(b" ")], &mut ancillary, SendFlags::NOSIGNAL)?;
     lifeline.write_all(&[serde_json::to_vec(job)?, vec![b'\n']].concat())?;
-    lifeline.read_exact(&mut [0])?;
+    let mut answer = [0];
+    lifeline.read_exact(&mut answer)?;
     lifeline.set_read_timeout(None)?;
-    signals::forward_to(standby.pid.as_raw_pid());
+    if answer != [AGREED_TO_STEP] {
+        signals::forward_to(standby.pid.as_raw_pid());
+    }
     lifeline.write_all(&[AGREED])
 }
 

@@ -9,6 +9,7 @@
 mod confine;
 #[cfg(target_os = "linux")]
 mod handover;
+mod node_choice;
 pub mod paths;
 #[cfg(target_os = "linux")]
 mod rights;
@@ -21,6 +22,8 @@ use std::ffi::OsString;
 use std::io;
 
 pub const LIFELINE_VARIABLE: &str = "EGO_NATIVE_LIFELINE";
+/// Where `cli.js` is, when this executable has come in a package of its own.
+const PROGRAM_VARIABLE: &str = "EGO_NATIVE_PROGRAM";
 const NOT_FOUND_CODE: i32 = 127;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,7 +54,10 @@ fn launch(arguments: &[OsString]) -> io::Result<Ending> {
     if let Ok(grants) = std::env::var(confine::GRANTS_VARIABLE) {
         match confine::run(&grants, arguments)? {}
     }
-    let program = std::env::current_exe()?.canonicalize()?.with_file_name("cli.js");
+    let program = match std::env::var_os(PROGRAM_VARIABLE) {
+        Some(program) => program.into(),
+        None => std::env::current_exe()?.canonicalize()?.with_file_name("cli.js"),
+    };
     let node = paths::locate("node").ok_or_else(|| io::Error::other("`node` is not on PATH"))?;
     #[cfg(target_os = "linux")]
     if let Some(ending) = handover::run_on_standby(&node, &program, arguments) {

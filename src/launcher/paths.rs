@@ -3,7 +3,8 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-pub const STANDBY_EXTENSION: &str = "next";
+/// Of the standbys' sockets: the one that is always there, and the spares for a burst of scripts.
+pub const STANDBY_EXTENSIONS: [&str; 5] = ["next", "next1", "next2", "next3", "next4"];
 
 /// The program that a shell would run for `name`.
 pub fn locate(name: &str) -> Option<PathBuf> {
@@ -20,11 +21,16 @@ pub fn keepers_folder(base: &Path) -> PathBuf {
     base.join(format!("ego-native-{}", rustix::process::geteuid().as_raw()))
 }
 
-/// Where the standby of the keeper `name` would listen, by the same variables as a script's process uses.
-pub fn standby_socket(name: &str) -> Option<PathBuf> {
-    let set = ["EGO_NATIVE_HOME", "XDG_RUNTIME_DIR"]
-        .into_iter()
-        .find_map(|name| std::env::var_os(name).filter(|value| !value.is_empty()));
-    let folder = keepers_folder(&set.map_or_else(std::env::temp_dir, PathBuf::from));
-    (!name.contains('/')).then(|| folder.join(format!("{name}.{STANDBY_EXTENSION}")))
+/// The folder that holds the keepers' own one. `XDG_RUNTIME_DIR` has no say: MCP clients do not pass it on.
+pub fn keepers_base() -> PathBuf {
+    std::env::var_os("EGO_NATIVE_HOME")
+        .filter(|value| !value.is_empty())
+        .map_or_else(std::env::temp_dir, PathBuf::from)
+}
+
+/// Where the standbys of the keeper `name` would listen.
+pub fn standby_sockets(name: &str) -> impl Iterator<Item = PathBuf> {
+    let folder = keepers_folder(&keepers_base());
+    let extensions = STANDBY_EXTENSIONS.into_iter().filter(|_| !name.contains('/'));
+    extensions.map(move |extension| folder.join(format!("{name}.{extension}")))
 }

@@ -13,7 +13,7 @@ use rustix::io::{Errno, FdFlags, fcntl_setfd};
 use rustix::process::{Pid, WaitOptions, getpgrp, wait};
 use rustix::termios::{tcgetpgrp, tcsetpgrp};
 
-use super::{Ending, LIFELINE_VARIABLE, signals};
+use super::{Ending, LIFELINE_VARIABLE, PROGRAM_VARIABLE, node_choice, signals};
 
 pub fn run_node(node: &Path, program: &Path, arguments: &[OsString]) -> io::Result<Ending> {
     let (_lifeline, theirs) = UnixStream::pair()?;
@@ -23,6 +23,8 @@ pub fn run_node(node: &Path, program: &Path, arguments: &[OsString]) -> io::Resu
         .arg(program)
         .args(arguments)
         .env(LIFELINE_VARIABLE, theirs.as_raw_fd().to_string())
+        .env(node_choice::VARIABLE, node_choice::fingerprint(node, program))
+        .env_remove(PROGRAM_VARIABLE)
         .process_group(0);
     let script = Pid::from_child(&command.spawn()?);
     drop(theirs);

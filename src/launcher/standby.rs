@@ -1,12 +1,14 @@
-//! The side of a Node process that stands by: it waits for one caller, checks it, and takes its place.
+//! The side of a Node process that stands by: it waits for a caller and checks it. Then it does a step for it, or takes its place.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, AsRawFd, OwnedFd, RawFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd, RawFd};
 use std::os::unix::net::{UnixListener, UnixStream};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use rustix::event::{PollFd, PollFlags, poll};
 use rustix::fs::{Mode, OFlags};
@@ -16,7 +18,7 @@ use rustix::net::{
 };
 use rustix::net::{recvmsg, sendmsg, sockopt};
 
-use super::handover::{AGREED, MOST_DESCRIPTORS, PATIENCE, identity};
+use super::handover::{AGREED, AGREED_TO_STEP, MOST_DESCRIPTORS, PATIENCE, identity};
 pub use super::handover::{Job, Report};
 use super::rights::{Rights, is_proof};
 
@@ -52,43 +54,162 @@ pub fn own_environment() -> BTreeMap<String, String> {
         .collect()
 }
 
-/// Blocks. Returns the job and the lifeline, with the caller's descriptors, folder and umask in place, or `None`
-/// when the keeper has ended or our own files were replaced. Our stdin is a socket to the keeper.
-pub fn await_job(socket: &Path, program: &Path) -> io::Result<Option<(Job, UnixStream)>> {
-    let keeper = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let node = std::env::current_exe()?;
-    let loaded = identity(&node, program)?;
-    let variables = start_up_variables(own_environment());
-    let rights = Rights::of(rustix::process::getpid())?;
-    // With threads running, the kernel takes many milliseconds to make room for a high number.
-    _ = rustix::io::fcntl_dupfd_cloexec(&keeper, HIGHEST_USUAL_DESCRIPTOR);
-    _ = fs::remove_file(socket);
-    let listener = UnixListener::bind(socket)?;
-    loop {
-        let mut waiting = [PollFd::new(&keeper, PollFlags::IN), PollFd::new(&listener, PollFlags::IN)];
-        rustix::io::retry_on_intr(|| poll(&mut waiting, None))?;
-        if !waiting[0].revents().is_empty() {
+pub struct Standby {
+    /// Our stdin, as the keeper has started us.
+    keeper: UnixStream,
+    socket: PathBuf,
+    /// `None` while a caller is served, so that the next one does not wait.
+    listener: Option<UnixListener>,
+    node: PathBuf,
+    program: PathBuf,
+    loaded: String,
+    /// That of the command which started the keeper.
+    node_choice: String,
+    variables: BTreeMap<String, String>,
+    rights: Rights,
+}
+
+/// One that has been checked, and waits for our answer.
+pub struct Caller {
+    lifeline: UnixStream,
+    offer: Offer,
+}
+
+/// A caller for whom a step is under way.
+pub struct Step {
+    caller: Caller,
+    is_over: Arc<AtomicBool>,
+}
+
+impl Standby {
+    pub fn open(socket: &Path, program: &Path, node_choice: String) -> io::Result<Self> {
+        let keeper = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
+        let node = std::env::current_exe()?;
+        // With threads running, the kernel takes many milliseconds to make room for a high number.
+        _ = rustix::io::fcntl_dupfd_cloexec(&keeper, HIGHEST_USUAL_DESCRIPTOR);
+        let mut standby = Self {
+            loaded: identity(&node, program)?,
+            variables: start_up_variables(own_environment()),
+            rights: Rights::of(rustix::process::getpid())?,
+            socket: socket.into(),
+            listener: None,
+            program: program.into(),
+            keeper,
+            node,
+            node_choice,
+        };
+        standby.listen()?;
+        standby.tell_keeper(&[]);
+        Ok(standby)
+    }
+
+    fn listen(&mut self) -> io::Result<()> {
+        _ = fs::remove_file(&self.socket);
+        self.listener = Some(UnixListener::bind(&self.socket)?);
+        Ok(())
+    }
+
+    fn stop_listening(&mut self) {
+        if self.listener.take().is_some() {
+            _ = fs::remove_file(&self.socket);
+        }
+    }
+
+    /// Blocks, and enters the caller's folder. `None` when the keeper wants us no longer, or our own files were replaced.
+    pub fn await_caller(&mut self) -> io::Result<Option<Caller>> {
+        while let Some(listener) = &self.listener {
+            let mut waiting =
+                [PollFd::new(&self.keeper, PollFlags::IN), PollFd::new(listener, PollFlags::IN)];
+            rustix::io::retry_on_intr(|| poll(&mut waiting, None))?;
+            // By now the socket may be another keeper's standby's.
+            if !waiting[0].revents().is_empty() {
+                break;
+            }
+            let (lifeline, _) = listener.accept()?;
+            let Ok(offer) = receive(&lifeline) else { continue };
+            let Offer { job, proof, .. } = &offer;
+            if job.identity != self.loaded
+                && identity(&self.node, &self.program).ok().as_ref() != Some(&self.loaded)
+            {
+                self.stop_listening();
+            } else if (job.identity == self.loaded || job.node_choice == self.node_choice)
+                && start_up_variables(job.environment.clone()) == self.variables
+                && are_free(&job.descriptors)
+                && has_rights(&lifeline, proof, &self.rights).unwrap_or(false)
+                && rustix::process::fchdir(&offer.folder).is_ok()
+            {
+                return Ok(Some(Caller { lifeline, offer }));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Returns the lifeline, with the caller's descriptors and umask in place. `None` if it has given up.
+    pub fn take_place_of(
+        &mut self,
+        Caller { mut lifeline, offer }: Caller,
+    ) -> io::Result<Option<UnixStream>> {
+        if agree(&mut lifeline, AGREED).is_err() {
             return Ok(None);
         }
-        let (mut caller, _) = listener.accept()?;
-        let Ok(Offer { job, folder, proof, descriptors }) = receive(&caller) else { continue };
-        if job.identity != loaded && identity(&node, program).ok().as_ref() != Some(&loaded) {
-            _ = fs::remove_file(socket);
+        self.stop_listening();
+        // The keeper is our parent, and so the one who can tell the caller of an end that we cannot report.
+        self.tell_keeper(&[lifeline.as_fd()]);
+        put_in_place(&offer.descriptors, &offer.job.descriptors)?;
+        rustix::process::umask(Mode::from_raw_mode(offer.job.umask));
+        Ok(Some(lifeline))
+    }
+
+    /// If the caller ends before the step does, so does this process.
+    pub fn begin_step(&mut self, mut caller: Caller) -> io::Result<Option<Step>> {
+        if agree(&mut caller.lifeline, AGREED_TO_STEP).is_err() {
             return Ok(None);
         }
-        let fits = job.identity == loaded && start_up_variables(job.environment.clone()) == variables;
-        if fits
-            && are_free(&job.descriptors)
-            && has_rights(&caller, &proof, &rights).unwrap_or(false)
-            && agree(&mut caller).is_ok()
-        {
-            _ = fs::remove_file(socket);
-            tell_keeper(&keeper, &caller);
-            put_in_place(&descriptors, &job.descriptors)?;
-            rustix::process::fchdir(folder)?;
-            rustix::process::umask(Mode::from_raw_mode(job.umask));
-            return Ok(Some((job, caller)));
+        self.stop_listening();
+        let (mut watched, is_over) = (caller.lifeline.try_clone()?, Arc::<AtomicBool>::default());
+        let may_leave = is_over.clone();
+        std::thread::Builder::new().spawn(move || {
+            _ = watched.read_exact(&mut [0]);
+            if !may_leave.load(SeqCst) {
+                // SAFETY: `_exit` runs no destructor or handler, so it is sound beside running threads.
+                unsafe { libc::_exit(0) }
+            }
+        })?;
+        Ok(Some(Step { caller, is_over }))
+    }
+
+    /// With `goes_on`, the next command finds us listening, however soon it comes.
+    pub fn end_step(&mut self, Step { caller, is_over }: Step, code: i32, goes_on: bool) -> io::Result<()> {
+        is_over.store(true, SeqCst);
+        drop(caller.offer);
+        let listening = if goes_on { self.listen() } else { Ok(()) };
+        report(&caller.lifeline, Report::Exited, code);
+        listening
+    }
+
+    /// Without descriptors, this says that we are ready.
+    fn tell_keeper(&self, descriptors: &[BorrowedFd<'_>]) {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))];
+        let mut ancillary = SendAncillaryBuffer::new(&mut space);
+        if !descriptors.is_empty() {
+            ancillary.push(SendAncillaryMessage::ScmRights(descriptors));
         }
+        // A keeper that has just ended is no reason to fail the script.
+        _ = sendmsg(&self.keeper, &[IoSlice::new(b" ")], &mut ancillary, SendFlags::NOSIGNAL);
+    }
+}
+
+impl Caller {
+    pub fn job(&self) -> &Job {
+        &self.offer.job
+    }
+}
+
+impl Step {
+    /// Our copy of the caller's descriptor of that number.
+    pub fn descriptor(&self, number: RawFd) -> Option<RawFd> {
+        let Offer { job, descriptors, .. } = &self.caller.offer;
+        Some(descriptors.get(job.descriptors.iter().position(|&own| own == number)?)?.as_raw_fd())
     }
 }
 
@@ -138,7 +259,10 @@ fn put_in_place(descriptors: &[File], numbers: &[RawFd]) -> io::Result<()> {
 
 pub fn receive_descriptors(socket: impl AsFd, space: &mut [MaybeUninit<u8>]) -> io::Result<Vec<OwnedFd>> {
     let mut ancillary = RecvAncillaryBuffer::new(space);
-    recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut ancillary, RecvFlags::CMSG_CLOEXEC)?;
+    if recvmsg(socket, &mut [IoSliceMut::new(&mut [0])], &mut ancillary, RecvFlags::CMSG_CLOEXEC)?.bytes == 0
+    {
+        return Err(io::ErrorKind::UnexpectedEof.into());
+    }
     let rights = |message| {
         if let RecvAncillaryMessage::ScmRights(descriptors) = message { Some(descriptors) } else { None }
     };
@@ -156,20 +280,10 @@ fn has_rights(caller: &UnixStream, proof: &File, own: &Rights) -> io::Result<boo
         && Rights::of(peer.pid)? == *own)
 }
 
-fn agree(caller: &mut UnixStream) -> io::Result<()> {
-    caller.write_all(&[AGREED])?;
+fn agree(caller: &mut UnixStream, answer: u8) -> io::Result<()> {
+    caller.write_all(&[answer])?;
     caller.read_exact(&mut [0])?;
     caller.set_read_timeout(None)
-}
-
-/// The keeper is our parent, and so the one who can tell the caller of an end that we cannot report.
-fn tell_keeper(keeper: &UnixStream, caller: &UnixStream) {
-    let (mut space, descriptors) =
-        ([MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(1))], [caller.as_fd()]);
-    let mut ancillary = SendAncillaryBuffer::new(&mut space);
-    ancillary.push(SendAncillaryMessage::ScmRights(&descriptors));
-    // A keeper that has just ended is no reason to fail the script.
-    _ = sendmsg(keeper, &[IoSlice::new(b" ")], &mut ancillary, SendFlags::NOSIGNAL);
 }
 
 pub fn report(mut lifeline: &UnixStream, report: Report, value: i32) {

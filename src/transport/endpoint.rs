@@ -2,14 +2,17 @@
 
 use std::fmt::Write;
 use std::io;
+use std::net::IpAddr;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt};
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::http::{HeaderMap, HeaderName, HeaderValue, Request, Uri};
 
+use super::tunnel;
 use crate::error::{Code, Error, Result};
 
 const LARGEST_DISCOVERY_REPLY: u64 = 64 << 10;
@@ -88,19 +91,24 @@ impl Endpoint {
         self.uri.authority().and_then(|authority| authority.as_str().rsplit('@').next()).unwrap_or_default()
     }
 
+    /// An address without TLS is most often on this network, so a proxy is its second try.
     pub async fn dial(&self) -> io::Result<Box<dyn Duplex>> {
-        let host = self.uri.host().unwrap_or_default().trim_matches(['[', ']']);
-        let stream = TcpStream::connect((
-            host,
-            self.uri.port_u16().unwrap_or(if self.is_secure() { 443 } else { 80 }),
-        ))
-        .await?;
-        stream.set_nodelay(true)?;
-        Ok(if self.is_secure() {
-            Box::new(super::tls::secure(stream, host).await?)
-        } else {
-            Box::new(stream)
-        })
+        let (written, is_secure) = (self.uri.host().unwrap_or_default(), self.is_secure());
+        let (host, port) = (
+            written.trim_matches(['[', ']']),
+            self.uri.port_u16().unwrap_or(if is_secure { 443 } else { 80 }),
+        );
+        let is_local = host == "localhost" || host.parse().is_ok_and(|address: IpAddr| address.is_loopback());
+        let proxy = tunnel::proxy_for(written, port, is_secure).filter(|_| is_secure || !is_local);
+        let stream: Box<dyn Duplex> = match proxy {
+            Some(proxy) if is_secure => tunnel::open(&proxy, written, port).await?,
+            _ => match (TcpStream::connect((host, port)).await, proxy) {
+                (Ok(stream), _) => stream.set_nodelay(true).map(|()| Box::new(stream))?,
+                (Err(_), Some(proxy)) => tunnel::open(&proxy, written, port).await?,
+                (Err(cause), None) => return Err(cause),
+            },
+        };
+        Ok(if is_secure { Box::new(super::tls::secure(stream, host).await?) } else { stream })
     }
 
     pub async fn handshake(&self) -> io::Result<Request<()>> {
@@ -117,37 +125,71 @@ impl Endpoint {
     /// Asks for the browser's socket. Only its path is used, so a reply cannot send us to another host.
     async fn discover_path(&self) -> io::Result<String> {
         let query = self.uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-        let mut request = format!(
-            "GET /json/version{query} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n",
-            self.authority()
-        );
+        let prefix = self.uri.path().trim_end_matches('/').trim_end_matches("/json/version");
+        // Releases before 0.3 ignored the path, so the root is tried too.
+        for prefix in [prefix].into_iter().chain((!prefix.is_empty()).then_some("")) {
+            let (status, body) = self.get(&format!("{prefix}/json/version{query}")).await?;
+            if status == 404 {
+                continue;
+            }
+            if status != 200 {
+                return Err(io::Error::other(format!("{} (HTTP {status})", not_devtools())));
+            }
+            let url = body["webSocketDebuggerUrl"].as_str().and_then(|url| url.parse::<Uri>().ok());
+            let url = url.ok_or_else(not_devtools)?;
+            return Ok(if url.query().is_some() {
+                path_and_query(&url)
+            } else {
+                format!("{}{query}", url.path())
+            });
+        }
+        // The server behind chrome://inspect has only its socket.
+        Ok(format!("{prefix}/devtools/browser{query}"))
+    }
+
+    /// The status, and the JSON of a success.
+    async fn get(&self, path: &str) -> io::Result<(u16, Value)> {
+        let mut request =
+            format!("GET {path} HTTP/1.1\r\nHost: {}\r\nConnection: close\r\n", self.authority());
         for (name, value) in &self.headers {
             _ = write!(request, "{name}: {}\r\n", String::from_utf8_lossy(value.as_bytes()));
         }
         let mut stream = self.dial().await?;
         stream.write_all(format!("{request}\r\n").as_bytes()).await?;
         let (mut stream, mut reply) = (stream.take(LARGEST_DISCOVERY_REPLY), Vec::new());
-        // Chromium keeps the connection open, so the end of the JSON is the end of the reply.
         while stream.read_buf(&mut reply).await? > 0 {
-            let body = memchr::memchr(b'{', &reply).map_or(&[][..], |start| &reply[start..]);
-            if let Some(Ok(version)) =
-                serde_json::Deserializer::from_slice(body).into_iter::<serde_json::Value>().next()
-            {
-                let url = version["webSocketDebuggerUrl"]
-                    .as_str()
-                    .and_then(|url| url.parse::<Uri>().ok())
-                    .ok_or_else(not_devtools)?;
-                return Ok(if url.query().is_some() {
-                    path_and_query(&url)
-                } else {
-                    format!("{}{query}", url.path())
-                });
-            }
-            if reply.get(9..12).is_some_and(|status| status != b"200") {
-                break;
+            if let Some(whole) = read_reply(&reply)? {
+                return Ok(whole);
             }
         }
         Err(not_devtools())
+    }
+}
+
+/// `None` while more has to come. Chromium keeps the connection open, so the end of the JSON is the end of the reply.
+fn read_reply(reply: &[u8]) -> io::Result<Option<(u16, Value)>> {
+    let mut headers = [httparse::EMPTY_HEADER; 100];
+    let mut head = httparse::Response::new(&mut headers);
+    let httparse::Status::Complete(length) = head.parse(reply).map_err(|_| not_devtools())? else {
+        return Ok(None);
+    };
+    if head.code != Some(200) {
+        return Ok(head.code.map(|status| (status, Value::Null)));
+    }
+    let (mut rest, mut body) = (&reply[length..], Vec::new());
+    if head.headers.iter().any(|header| header.name.eq_ignore_ascii_case("transfer-encoding")) {
+        while let Ok(httparse::Status::Complete((start, size))) = httparse::parse_chunk_size(rest) {
+            let end = start.saturating_add(size.try_into().unwrap_or(usize::MAX));
+            body.extend_from_slice(&rest[start..end.min(rest.len())]);
+            rest = rest.get(end.saturating_add(2)..).unwrap_or_default();
+        }
+    } else {
+        body = rest.into();
+    }
+    match serde_json::from_slice(&body) {
+        Ok(json) => Ok(Some((200, json))),
+        Err(cause) if cause.is_eof() => Ok(None),
+        Err(_) => Err(not_devtools()),
     }
 }
 

@@ -4,6 +4,7 @@ mod endpoint;
 mod framing;
 mod socket;
 mod tls;
+mod tunnel;
 mod websocket;
 
 use std::sync::OnceLock;

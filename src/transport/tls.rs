@@ -3,7 +3,6 @@
 use std::io;
 use std::sync::Arc;
 
-use tokio::net::TcpStream;
 use tokio_rustls::TlsConnector;
 use tokio_rustls::client::TlsStream;
 use tokio_rustls::rustls::client::WebPkiServerVerifier;
@@ -13,6 +12,8 @@ use tokio_rustls::rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use tokio_rustls::rustls::server::ParsedCertificate;
 use tokio_rustls::rustls::{self, ClientConfig, DigitallySignedStruct, RootCertStore, SignatureScheme};
 
+use super::endpoint::Duplex;
+
 /// Also accepts a server whose own certificate is among the trusted ones, as OpenSSL and Node do.
 #[derive(Debug)]
 struct Verifier {
@@ -20,7 +21,7 @@ struct Verifier {
     trusted: Vec<CertificateDer<'static>>,
 }
 
-pub async fn secure(stream: TcpStream, host: &str) -> io::Result<TlsStream<TcpStream>> {
+pub async fn secure<Stream: Duplex>(stream: Stream, host: &str) -> io::Result<TlsStream<Stream>> {
     let mut trusted = rustls_native_certs::load_native_certs().certs;
     if let Some(path) = std::env::var_os("NODE_EXTRA_CA_CERTS").filter(|path| !path.is_empty()) {
         trusted.extend(CertificateDer::pem_file_iter(path).map_err(io::Error::other)?.flatten());
@@ -45,6 +46,16 @@ pub async fn secure(stream: TcpStream, host: &str) -> io::Result<TlsStream<TcpSt
     TlsConnector::from(Arc::new(config)).connect(name, stream).await
 }
 
+fn is_about_dates(objection: &rustls::Error) -> bool {
+    use rustls::CertificateError::{Expired, ExpiredContext, NotValidYet, NotValidYetContext};
+    matches!(
+        objection,
+        rustls::Error::InvalidCertificate(
+            Expired | ExpiredContext { .. } | NotValidYet | NotValidYetContext { .. }
+        )
+    )
+}
+
 impl ServerCertVerifier for Verifier {
     fn verify_server_cert(
         &self,
@@ -54,11 +65,14 @@ impl ServerCertVerifier for Verifier {
         ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, rustls::Error> {
-        if self.trusted.contains(certificate) {
-            rustls::client::verify_server_name(&ParsedCertificate::try_from(certificate)?, name)?;
-            return Ok(ServerCertVerified::assertion());
+        match self.usual.verify_server_cert(certificate, intermediates, name, ocsp, now) {
+            // The dates are checked before all else, so any other objection says that they hold.
+            Err(objection) if self.trusted.contains(certificate) && !is_about_dates(&objection) => {
+                rustls::client::verify_server_name(&ParsedCertificate::try_from(certificate)?, name)?;
+                Ok(ServerCertVerified::assertion())
+            }
+            verdict => verdict,
         }
-        self.usual.verify_server_cert(certificate, intermediates, name, ocsp, now)
     }
 
     fn verify_tls12_signature(

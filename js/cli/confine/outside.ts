@@ -1,7 +1,7 @@
 // `--confine`, before the bounds: reaches the keeper with all the user's rights, then starts a process that has few.
 import { chosenConfigPath, userConfigPath } from "../../config/config-file.js";
 import { secretsPath } from "../../config/secrets-file.js";
-import { addon } from "../../core.js";
+import { addon, addonPath, launcherPath } from "../../core.js";
 import { Connection } from "../../host/connection.js";
 import { openHost } from "../../host/ego.js";
 import { type HubClient, hubOf } from "../../host/hub.js";
@@ -40,7 +40,7 @@ async function runWithin(bounds: Bounds, reads: string[], outputs: string): Prom
   const write = [...bounds.paths, ...(journal ? [journal] : [])];
   const child = process
     .getBuiltinModule("node:child_process")
-    .spawn(join(dist, "ego-native"), [process.execPath, ...nodeFlags(write), join(dist, "cli.js")], {
+    .spawn(launcherPath(), [process.execPath, ...nodeFlags(write), join(dist, "cli.js")], {
       stdio: ["inherit", "inherit", "inherit", "pipe"],
       detached: true,
       env: {
@@ -49,6 +49,7 @@ async function runWithin(bounds: Bounds, reads: string[], outputs: string): Prom
         OPENSSL_CONF: "/dev/null",
         NODE_DISABLE_COMPILE_CACHE: "1",
         EGO_NATIVE_HOME: keepersBase(),
+        EGO_NATIVE_PATH: addonPath(),
         EGO_NATIVE_LIFELINE: "3",
         EGO_NATIVE_GRANTS: JSON.stringify({ read: [...reads, "/dev/null"], write }),
         [BOUNDS_VARIABLE]: JSON.stringify(bounds),
@@ -60,7 +61,7 @@ async function runWithin(bounds: Bounds, reads: string[], outputs: string): Prom
 
 export async function runConfined(options: Options): Promise<void> {
   const dist = import.meta.dirname;
-  if (process.platform !== "linux" || !fs.existsSync(join(dist, "ego-native")))
+  if (process.platform !== "linux" || !fs.existsSync(launcherPath()))
     throw new UsageError("--confine needs Linux's Landlock and seccomp, and this package's launcher. Nothing was run");
   if (options.sdkPath) throw new UsageError("--confine does not go with --sdk-path");
   const browser = options.once
@@ -77,7 +78,10 @@ export async function runConfined(options: Options): Promise<void> {
     await hub.ask("useSecrets", { file: secretsPath() });
     const outputs = join(realPathOf(keepers), "outputs");
     fs.mkdirSync(outputs, { recursive: true, mode: 0o700 });
-    const own = ownPaths([...hidden, ...(await hub.ask("privatePaths", {}))], [...programs, dirname(dist)]);
+    const own = ownPaths(
+      [...hidden, ...(await hub.ask("privatePaths", {}))],
+      [...programs, dirname(dist), dirname(addonPath())],
+    );
     const [script = "-"] = options.operands;
     const { journal } = options.sink;
     if (journal) fs.closeSync(fs.openSync(journal, "a", 0o600));

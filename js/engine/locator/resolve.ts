@@ -3,6 +3,7 @@ import { BusyFrameError, TimeoutError } from "../../cdp/errors.js";
 import type { Operation } from "../../cdp/operation.js";
 import { notify, quote } from "../../core.js";
 import type { Found, Query } from "../../injected/types.js";
+import type { Browser } from "../browser.js";
 import { BUSY, busyOrGone, type Frame, FRAME_TIMEOUT_MS } from "../frames.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
@@ -12,7 +13,7 @@ import type { Step } from "./selector.js";
 /** Node ids have 31 bits. */
 const LARGEST_NODE_ID = 2 ** 31 - 1;
 
-const warnedOf = new Set<string>();
+const warnedOf = new WeakMap<Browser, Set<string>>();
 
 /** Elements of one document, or all of it. */
 interface Scope {
@@ -73,20 +74,27 @@ async function find(
   queries: Query[],
   operation: Operation,
 ): Promise<Scope & { hasFrames: boolean }> {
-  // A role is found wherever the snapshot shows it, so in closed shadow roots too.
-  if (queries.some(needsShadowRoots))
-    await page.browser.hub
+  const reveal = () =>
+    page.browser.hub
       ?.ask("revealShadowRoots", { target: page.targetId, frame: world.frame.id }, operation)
       .catch(unlessLate);
-  const found = await world.call(operation, "find", queries, serials);
+  let found = await world.call(operation, "find", queries, serials);
+  // A role is found wherever the snapshot shows it, so in closed shadow roots too.
+  if ("serials" in found && found.mayHideMore && queries.some(needsShadowRoots) && (await reveal()))
+    found = await world.call(operation, "find", queries, serials);
   if ("invalid" in found) throw new SyntaxError(`Invalid selector: ${found.invalid}`);
-  if (found.inPlaywright) warnOfDifference(found.inPlaywright, found.serials.length);
+  if (found.inPlaywright) warnOfDifference(page.browser, found.inPlaywright, found.serials.length);
   return { world, ...found };
 }
 
-function warnOfDifference({ text, count }: NonNullable<Found["inPlaywright"]>, ownCount: number): void {
-  if (warnedOf.has(text)) return;
-  warnedOf.add(text);
+function warnOfDifference(
+  browser: Browser,
+  { text, count }: NonNullable<Found["inPlaywright"]>,
+  ownCount: number,
+): void {
+  const texts = warnedOf.get(browser) ?? new Set();
+  if (texts.has(text)) return;
+  warnedOf.set(browser, texts.add(text));
   notify(
     `the locator with ${quote(text)} matches ${ownCount} here and ${count} in Playwright, which takes a part of a text, in any case. ` +
       "For that, pass { exact: false } or a RegExp with the flag i",

@@ -6,6 +6,7 @@ import { foldOf } from "../refs/table.js";
 import { forgetListeners } from "./clickable.js";
 import type { Line } from "./lines.js";
 import { findOverlay, type Overlay, titleOf } from "./overlay.js";
+import { forgetReading, readAllFromNowOn, Reading } from "./unread.js";
 import { viewport } from "./view.js";
 import { Walk, type WalkOptions } from "./walk.js";
 
@@ -13,6 +14,9 @@ interface Request extends WalkOptions {
   /** An element's serial, or the negated ref of a folded part. */
   root: number | null;
   measures: boolean;
+  /** For a look that may leave parts unread: how many characters to read anew, at a document's first and at a later one. */
+  allowance: [first: number, later: number] | null;
+  isSearch: boolean;
 }
 
 let identity = newIdentity();
@@ -24,15 +28,20 @@ function newIdentity(): string {
 /** For new content in the old document. */
 export function beginNewContent(): void {
   identity = newIdentity();
+  forgetReading();
 }
 
 export function capture(request: Request) {
   const fold = request.root !== null && request.root < 0 ? foldOf(-request.root) : undefined;
   const modal = openModal();
   const root = request.root !== null && !fold ? elementOf(request.root) : (modal ?? document.documentElement);
-  const walk = new Walk(request, root);
+  const isWhole = request.root === null && !request.isSearch;
+  if (request.forLook && (!isWhole || !request.allowance)) readAllFromNowOn();
+  const reading = request.forLook && isWhole && !modal ? Reading.begin(...(request.allowance ?? [0, 0])) : undefined;
+  const walk = new Walk(request, root, reading);
   const clip = request.viewportOnly || request.measures ? { flow: viewport(), absolute: viewport() } : undefined;
   if (root) walk.start(root, clip);
+  reading?.end();
   forgetListeners();
   const nodes = walk.finish();
   const from = fold ? nodes.findIndex((line) => line.serial === fold.from) : 0;

@@ -36,6 +36,10 @@ export interface Line {
   row?: number;
   flow?: number;
   meaning?: string;
+  /** It stands for about this many lines that were left unread. */
+  unread?: number;
+  /** It was on the page at the last look, which left it unread. */
+  isNewlyRead?: boolean;
 }
 
 export function describe(line: Line, element: Element, isNative: boolean, { struck }: Decoration): void {

@@ -21,6 +21,7 @@ import {
 } from "./clickable.js";
 import { Layout } from "./layout.js";
 import { addRefs, describe, type Line, markUnique } from "./lines.js";
+import { isAnchor, type Reading } from "./unread.js";
 import {
   areaFor,
   type Clip,
@@ -55,6 +56,8 @@ interface Context {
   /** Inside something that is hidden from assistive technology, or that shows only under the pointer. */
   isOnlySeen: boolean;
   needsHover: boolean;
+  /** Inside a block that the looks have not read so far. */
+  isUnread: boolean;
   /** Only when positions matter. */
   clip: Clip | undefined;
 }
@@ -66,6 +69,7 @@ const LEAVES = /^(input|textarea|img|iframe|frame|video|audio|progress|meter|opt
 /** Code editors hide their lines from assistive technology, which is meant to read their hidden input. */
 const CODE_LINES = ".view-lines, .ace_text-layer, .CodeMirror-code, .cm-content";
 const POINTING_CURSORS = /^(pointer|grab|move)$/;
+const WHOLE_BLOCKS = /^(block|flex|grid|flow-root|list-item|table|table-row)$/;
 const LONGEST_OWN_NAME = 100;
 const DEEPEST = 1200;
 const FIELD_ROLES =
@@ -86,6 +90,8 @@ export class Walk {
   readonly #seen: { appearances: Appearances; hover: HoverRules } | undefined;
   readonly #layout: Layout | undefined;
   readonly #holdersOfPlaced: Set<Element> | undefined;
+  readonly #reading: Reading | undefined;
+  #isInUnread = false;
   /** The line that the next text goes on in. */
   #run: Line | undefined;
   readonly #preformatted = new Set<Line>();
@@ -93,7 +99,8 @@ export class Walk {
   #looseText = 0;
   #controlCount = 0;
 
-  constructor({ viewportOnly, asSeen, withRows, forLook }: WalkOptions, root: Element | null) {
+  constructor({ viewportOnly, asSeen, withRows, forLook }: WalkOptions, root: Element | null, reading?: Reading) {
+    this.#reading = reading;
     this.#holdersOfPlaced = viewportOnly && root ? findHoldersOfPlaced(root) : undefined;
     this.#viewportOnly = viewportOnly;
     this.#seen = asSeen ? { appearances: new Appearances(), hover: new HoverRules() } : undefined;
@@ -107,7 +114,8 @@ export class Walk {
   }
 
   start(root: Element, clip: Clip | undefined): void {
-    const flags = { inControl: false, inLayoutTable: false, isOnlySeen: false, needsHover: false };
+    const isUnread = this.#reading?.isFirst ?? false;
+    const flags = { inControl: false, inLayoutTable: false, isOnlySeen: false, needsHover: false, isUnread };
     this.#visit(root, { depth: 0, decoration: {}, cursor: "", block: root, clip, ...flags }, 0);
   }
 
@@ -128,9 +136,32 @@ export class Walk {
     const first = this.#lines.length;
     const breaksFlow = !display.startsWith("inline") && display !== "contents";
     if (breaksFlow) this.#layout?.breakFlow();
-    this.#describe(element, style, outer, nesting);
+    if (breaksFlow && !this.#reading && isAnchor(element)) this.#add(element, { depth: outer.depth, role: "" });
+    if (this.#reading) this.#describeOrLeave(this.#reading, element, style, outer, nesting);
+    else this.#describe(element, style, outer, nesting);
     if (breaksFlow) this.#layout?.breakFlow();
     if (display !== "inline") this.#layout?.close(element, first);
+  }
+
+  #describeOrLeave(
+    reading: Reading,
+    element: Element,
+    style: CSSStyleDeclaration,
+    outer: Context,
+    nesting: number,
+  ): void {
+    const isUnread = reading.wasUnread(element, outer.isUnread);
+    const mayLeave =
+      isUnread && !outer.inControl && WHOLE_BLOCKS.test(style.display) && !element.parentElement?.closest("tr");
+    const lineCount = mayLeave ? reading.leave(element) : undefined;
+    const last = this.#lines.at(-1);
+    if (lineCount && last?.unread) return void (last.unread += lineCount);
+    if (lineCount)
+      return void this.#add(element, { depth: outer.depth, role: "unread", name: "unread", unread: lineCount });
+    const wasInUnread = this.#isInUnread;
+    this.#isInUnread = isUnread;
+    this.#describe(element, style, isUnread === outer.isUnread ? outer : { ...outer, isUnread }, nesting);
+    this.#isInUnread = wasInUnread;
   }
 
   #describe(element: Element, style: CSSStyleDeclaration, outer: Context, nesting: number): void {
@@ -356,6 +387,7 @@ export class Walk {
       this.#run ??
       this.#add(node, { depth, role: "text", name: "", inView, isOnlySeen: isOnlySeen || undefined }, block);
     run.name += shown;
+    if (this.#isInUnread) this.#reading?.spend(shown.length);
     run.inView ||= inView;
     if (keepsBreaks) this.#preformatted.add(run);
     if (!isBlank) this.#looseText++;
@@ -376,6 +408,10 @@ export class Walk {
     const line = described as Line;
     line.serial = serialOf(node);
     this.#lines.push(line);
+    if (this.#isInUnread && !line.unread) {
+      line.isNewlyRead = true;
+      this.#reading?.spend(line.name?.length ?? 0);
+    }
     this.#layout?.place(box);
     this.#run = undefined;
     const holder = node instanceof Element ? node : node.parentElement;

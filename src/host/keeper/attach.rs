@@ -22,6 +22,7 @@ use crate::host::client::{CLOSED_BY_CALLER, Link};
 use crate::host::guard::policy::Guard;
 use crate::host::process::LaunchOptions;
 use crate::host::protocol::{Kind, Note, Peer, Ready};
+use crate::host::sandbox;
 use crate::transport::Socket;
 
 /// Beyond the time for the browser to start: an earlier keeper may still be saving its profile.
@@ -68,7 +69,7 @@ pub async fn resume(mut options: AttachOptions, link: &Link) -> Result<Error> {
 /// Sends `Ready` once a keeper has been stopped and is gone. Its saved work goes too, also if it was not running.
 pub async fn stop(options: &AttachOptions, link: &Link) -> Result<Error> {
     let home = Home::open(options)?;
-    let stream = home.dial().await;
+    let stream = home.dial().await?;
     let was_running = stream.is_some();
     if let Some(stream) = stream {
         let ending = async {
@@ -116,7 +117,7 @@ fn not_running(options: &AttachOptions) -> Error {
 async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(UnixStream, Greeting)> {
     let failed = |cause| Code::BrowserUnavailable.error(format!("cannot start the keeper: {cause}"));
     loop {
-        if let Some(found) = greet(home).await {
+        if let Some(found) = greet(home.dial().await?).await {
             return Ok(found);
         }
         if options.command.is_empty() {
@@ -125,10 +126,15 @@ async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(Uni
         // Of the scripts that start together, one gets here first and the others find its keeper.
         let turn = File::open(&home.folder).map_err(failed)?;
         lock(&turn).await.map_err(failed)?;
-        if let Some(found) = greet(home).await {
+        if let Some(found) = greet(home.dial().await?).await {
             return Ok(found);
         }
-        let log = home.open_log().map_err(failed)?;
+        let log = home.open_log().map_err(|cause| match cause.kind() {
+            io::ErrorKind::ReadOnlyFilesystem if sandbox::ends_background_processes() => {
+                sandbox::refusal(&format!("does not let it write to {}", home.folder.display()))
+            }
+            _ => failed(cause),
+        })?;
         tokio::select! {
             locked = lock(&log) => locked.map_err(failed)?,
             () = tokio::time::sleep(Duration::from_millis(200)) => continue,
@@ -148,9 +154,9 @@ async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(Uni
 }
 
 /// `None` when nobody listens, or when the keeper is on its way out.
-async fn greet(home: &Home) -> Option<(UnixStream, Greeting)> {
+async fn greet(stream: Option<UnixStream>) -> Option<(UnixStream, Greeting)> {
     // It sends nothing more until we do, so this cannot read too far.
-    let (mut stream, mut text) = (home.dial().await?, Vec::new());
+    let (mut stream, mut text) = (stream?, Vec::new());
     while text.last() != Some(&0) {
         stream.read_buf(&mut text).await.ok().filter(|&count| count > 0 && text.len() < LONGEST_GREETING)?;
     }

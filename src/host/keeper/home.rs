@@ -10,6 +10,7 @@ use tokio::net::UnixStream;
 
 use super::AttachOptions;
 use crate::error::{Code, Error, Result};
+use crate::host::sandbox;
 
 const LONGEST_NAME: usize = 32;
 /// The smaller of the limits of Linux and macOS.
@@ -29,6 +30,7 @@ impl Home {
             let accepts = "1 to 32 letters, digits, dashes or underscores";
             return Err(Error::BadOption { name: "a keeper's name".into(), accepts, value: name.clone() });
         }
+        sandbox::expect_sockets()?;
         let folder = ego_launcher::paths::keepers_folder(base);
         let refuse = |problem: &str| {
             let message =
@@ -41,7 +43,13 @@ impl Home {
         }
         let made = DirBuilder::new().recursive(true).mode(0o700).create(&folder);
         let found = made.and_then(|()| fs::symlink_metadata(&folder));
-        let found = found.map_err(|cause| refuse(&format!("{cause}. Mend that")))?;
+        let found = found.map_err(|cause| {
+            if sandbox::is_announced() {
+                sandbox::refusal(&format!("does not let it write to {}", folder.display()))
+            } else {
+                refuse(&format!("{cause}. Mend that"))
+            }
+        })?;
         if !found.is_dir() || found.uid() != user() || found.mode() & 0o777 != 0o700 {
             return Err(refuse("it must be a real folder of mode 0700 that you own. Remove it"));
         }
@@ -58,8 +66,13 @@ impl Home {
     }
 
     /// `None` when no keeper of ours listens.
-    pub async fn dial(&self) -> Option<UnixStream> {
-        UnixStream::connect(&self.socket).await.ok().filter(is_same_user)
+    pub async fn dial(&self) -> Result<Option<UnixStream>> {
+        match UnixStream::connect(&self.socket).await {
+            Err(cause) if cause.kind() == io::ErrorKind::PermissionDenied => {
+                Err(sandbox::refusal("hides the keeper's socket"))
+            }
+            dialled => Ok(dialled.ok().filter(is_same_user)),
+        }
     }
 }
 

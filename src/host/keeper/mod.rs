@@ -4,7 +4,7 @@ mod attach;
 mod home;
 mod resume;
 mod server;
-#[cfg(target_os = "linux")]
+#[cfg_attr(not(target_os = "linux"), path = "no_standby.rs")]
 mod standby;
 mod store;
 

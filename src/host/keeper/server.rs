@@ -11,6 +11,7 @@ use tokio::sync::Notify;
 use tokio::task::JoinSet;
 
 use super::home::{Home, is_same_user, lock};
+use super::standby::Standbys;
 use super::store::{self, Found, SavedLaunch, Store};
 use super::{AttachOptions, Greeting, STOP, VERSION};
 use crate::error::{Error, Result};
@@ -18,6 +19,7 @@ use crate::host::browser::Browser;
 use crate::host::calls::{finish_round, restore_shared_logins, save, write_records};
 use crate::host::hub::{ClientKind, Hub, HubOptions};
 use crate::host::protocol::{Kind, Note, Peer};
+use crate::host::sandbox;
 use crate::host::space::Spaces;
 use crate::transport::{LARGEST_MESSAGE, Socket, Throttle, runtime};
 
@@ -64,7 +66,7 @@ async fn serve(options: &AttachOptions) -> Result<()> {
         Browser::open(options.remote.as_ref(), &options.launch, timeout, Throttle::default(), saved).await?;
     let hub = browser.hub.clone();
     let mut clients = JoinSet::new();
-    let standby_socket = home.socket.with_extension(ego_launcher::paths::STANDBY_EXTENSION);
+    let standbys = Standbys::new(options.standby.clone(), &home.socket);
     let mut ending = None;
     let mut has_listened = false;
     let listening = async {
@@ -76,8 +78,8 @@ async fn serve(options: &AttachOptions) -> Result<()> {
         _ = writeln!(io::stdout(), "{READY}");
         has_listened = true;
         let reason = tokio::select! {
-            reason = accept(listener, options, &hub, &mut clients) => reason,
-            never = stand_by(options, &standby_socket) => never,
+            reason = accept(listener, options, &hub, &standbys, &mut clients) => reason,
+            never = stand_by(&standbys) => never,
             never = keep_saving(&hub) => never,
         };
         Ok(match *ending.insert(reason) {
@@ -88,7 +90,9 @@ async fn serve(options: &AttachOptions) -> Result<()> {
     let reason =
         browser.run(async { listening.await.unwrap_or_else(|error: Error| error.to_string()) }).await;
 
-    _ = fs::remove_file(&standby_socket);
+    for extension in ego_launcher::paths::STANDBY_EXTENSIONS {
+        _ = fs::remove_file(home.socket.with_extension(extension));
+    }
     _ = fs::remove_file(&home.socket);
     log(&format!("ended: {reason}"));
     write_records(&hub).await;
@@ -104,7 +108,12 @@ async fn serve(options: &AttachOptions) -> Result<()> {
 fn restored_spaces(home: &Home) -> Result<Spaces> {
     Ok(match store::read(&home.saved)? {
         Found::Work(saved) => {
-            Spaces::restored(saved.work, saved.ending.as_deref().unwrap_or("the keeper was killed"))
+            let killed = if sandbox::ends_background_processes() {
+                "a sandbox ends the keeper with each command; `ego-native doctor` says what mends that"
+            } else {
+                "the keeper was killed"
+            };
+            Spaces::restored(saved.work, saved.ending.as_deref().unwrap_or(killed))
         }
         Found::Nothing | Found::Damaged(_) => Spaces::default(),
     })
@@ -126,13 +135,8 @@ async fn save_or_log(hub: &Hub) {
     }
 }
 
-#[cfg_attr(
-    not(target_os = "linux"),
-    allow(unused_variables, reason = "only Linux can tell a caller's rights")
-)]
-async fn stand_by<T>(options: &AttachOptions, socket: &std::path::Path) -> T {
-    #[cfg(target_os = "linux")]
-    super::standby::keep_one_ready(options.standby.clone(), socket.into()).await;
+async fn stand_by<T>(standbys: &Standbys) -> T {
+    standbys.keep_ready().await;
     std::future::pending().await
 }
 
@@ -140,6 +144,7 @@ async fn accept(
     listener: UnixListener,
     options: &AttachOptions,
     hub: &Arc<Hub>,
+    standbys: &Standbys,
     clients: &mut JoinSet<()>,
 ) -> Ending {
     let mut launch = options.public_launch();
@@ -155,6 +160,9 @@ async fn accept(
             accepted = listener.accept() => match accepted {
                 Ok((stream, _)) if is_same_user(&stream) => {
                     timeout = idle;
+                    if let Some(process) = stream.peer_cred().ok().and_then(|peer| peer.pid()) {
+                        standbys.note_client(process.cast_unsigned());
+                    }
                     clients.spawn(serve_client(stream, greeting.clone(), hub.clone(), stop.clone()));
                 }
                 Ok(_) => log("refused a client of another user"),

@@ -146,7 +146,8 @@ calls! {
     Unanswered { target: TargetId } -> Option<String>;
     Look { target: TargetId, options: Box<LookRequest> } -> String;
     /// Lets the in-page code of a frame see into closed shadow roots.
-    RevealShadowRoots { target: TargetId, frame: TargetId } -> ();
+    /// Answers whether the frame has any.
+    RevealShadowRoots { target: TargetId, frame: TargetId } -> bool;
     History { target: TargetId, topics: Vec<Topic>, all: bool } -> Recorded;
     OpenRequests { target: TargetId } -> Vec<OpenRequest>;
     /// Gives one of the client's sessions the network events that the hub gets anyway.

@@ -32,6 +32,10 @@ pub struct Detail {
     pub as_seen: bool,
     pub with_rows: bool,
     pub for_look: bool,
+    /// For a look that may leave parts of a very large page unread: how many characters to read that were not read
+    /// before, at a document's first look and at a later one.
+    pub allowance: Option<(u32, u32)>,
+    pub is_search: bool,
 }
 
 pub struct Capture<'a> {

@@ -63,6 +63,10 @@ pub struct Node {
     pub flow: u32,
     /// Equal for the same control in another document. Only one that is unique has it.
     pub meaning: Option<String>,
+    /// It stands for about this many lines that a look has left unread.
+    pub unread: usize,
+    /// It was on the page at the last look, which left it unread.
+    pub is_newly_read: bool,
     /// Those of a `<select>`, in a look.
     #[serde(skip)]
     pub options: Vec<String>,

@@ -218,7 +218,8 @@ impl<'hub> FrameReader<'hub> {
     }
 
     /// Tells the library what no script can see for itself: closed shadow roots, and with `listeners`, those.
-    pub async fn reveal(&self, root: Option<Serial>, listeners: bool) -> Result<()> {
+    /// Returns whether there is a closed root.
+    pub async fn reveal(&self, root: Option<Serial>, listeners: bool) -> Result<bool> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Scope {
@@ -231,8 +232,9 @@ impl<'hub> FrameReader<'hub> {
             if listeners { self.listening_elements(node.value.backend_node_id).await } else { Ok(Vec::new()) }
         };
         let (hidden, listening) = tokio::try_join!(self.nodes_in_closed_roots(&scope), listening)?;
+        let has_closed_roots = !hidden.is_empty();
         self.hand_over("noteShadowNodes", hidden).await?;
-        self.hand_over("noteListeners", listening).await
+        self.hand_over("noteListeners", listening).await.map(|()| has_closed_roots)
     }
 
     async fn nodes_in_closed_roots(&self, scope: &str) -> Result<Vec<i64>> {

@@ -33,7 +33,7 @@ pub async fn take(hub: &Hub, tab: &TargetId, options: SnapshotRequest) -> Result
         measures: options.max_tokens.is_some(),
         as_seen: options.compact,
         with_rows: options.find.is_some(),
-        for_look: false,
+        ..Detail::default()
     };
     let numbering = if options.lasting_refs {
         Numbering::Lasting
@@ -59,8 +59,16 @@ pub async fn take(hub: &Hub, tab: &TargetId, options: SnapshotRequest) -> Result
 pub async fn look(hub: &Hub, tab: &TargetId, request: LookRequest) -> Result<String> {
     let still_loading = calls::settle(hub, tab, Duration::from_millis(request.wait_ms)).await?;
     let limit = Duration::from_millis(request.timeout);
-    let detail =
-        Detail { measures: true, as_seen: true, with_rows: true, for_look: true, ..Detail::default() };
+    let memory = hub.lock().spaces.tab_mut(tab).ok_or_else(detached)?.memory().looks.clone();
+    let detail = Detail {
+        measures: true,
+        as_seen: true,
+        with_rows: true,
+        for_look: true,
+        allowance: request.allowance(memory.try_lock().as_deref()),
+        is_search: request.find.is_some(),
+        ..Detail::default()
+    };
     let capture = Capture {
         hub,
         tab,
@@ -90,7 +98,7 @@ pub async fn look(hub: &Hub, tab: &TargetId, request: LookRequest) -> Result<Str
     Ok([events::take(hub, tab).await, vec![last_line]].concat().join("\n"))
 }
 
-pub async fn reveal_shadow_roots(hub: &Hub, tab: &TargetId, frame: &TargetId) -> Result<()> {
+pub async fn reveal_shadow_roots(hub: &Hub, tab: &TargetId, frame: &TargetId) -> Result<bool> {
     FrameReader::open(hub, tab, frame, None).await?.reveal(None, false).await
 }
 

@@ -112,6 +112,11 @@ impl LookMemory {
         }
     }
 
+    /// How many rows were read at the last look, and have not been shown.
+    pub fn unshown_rows(&self) -> usize {
+        self.page.iter().flatten().filter(|row| row.shown.is_none()).count()
+    }
+
     pub fn has_modal(&self) -> bool {
         self.modal.is_some()
     }
@@ -170,8 +175,10 @@ impl LookMemory {
         }
         for (row, status) in rows.iter().zip(&mut comparison.statuses) {
             let has_moved = *status != Status::Unseen && surplus[&row.key] >= 0;
-            if !has_moved && is_among(&glimpsed, row, lines) {
+            if is_among(&glimpsed, row, lines) && (!has_moved || row.is_newly_read) {
                 *status = Status::Known;
+            } else if row.is_newly_read {
+                *status = Status::Unseen;
             }
         }
         if !is_modal {

@@ -25,6 +25,8 @@ use crate::tokens::estimate;
 const LONGEST_TITLE: usize = 80;
 /// In tokens. A longer text is cut into several rows, so that a budget can keep its start.
 const LONGEST_TEXT: f64 = 200.0;
+const CHARACTERS_READ_FOR_A_TOKEN: u32 = 8;
+const LEAST_TOKENS_OF_A_ROW: usize = 12;
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
@@ -39,6 +41,16 @@ pub struct LookRequest {
     pub wait_ms: u64,
     /// How long reading the page may take after that.
     pub timeout: u64,
+}
+
+impl LookRequest {
+    /// More is read only when what has been read is nearly all shown.
+    pub fn allowance(&self, memory: Option<&LookMemory>) -> Option<(u32, u32)> {
+        let characters = self.max_tokens.saturating_mul(CHARACTERS_READ_FOR_A_TOKEN);
+        let has_enough = memory
+            .is_some_and(|memory| memory.unshown_rows() * LEAST_TOKENS_OF_A_ROW > self.max_tokens as usize);
+        (!self.all).then_some((characters, if has_enough { 0 } else { characters }))
+    }
 }
 
 /// What the hub knows beside the page.
@@ -180,9 +192,11 @@ impl Draft {
             })
         };
         let mut changes = select::changes(rows, &comparison, true);
-        let unseen = self.statuses.iter().filter(|&&status| status == Status::Unseen).count();
+        let unseen_rows = rows.iter().zip(&self.statuses).filter(|(_, status)| **status == Status::Unseen);
+        let unseen: usize = unseen_rows.map(|(row, _)| row.unread.max(1)).sum();
+        let has_unread = rows.iter().any(|row| row.unread > 0);
         // After an action, a budget's worth of old parts would bury the news.
-        if unseen > 0 && has_acted && is_within(&changes, room).is_none() {
+        if unseen > 0 && has_acted && (has_unread || is_within(&changes, room).is_none()) {
             changes = select::changes(rows, &comparison, false);
             self.tail.push(format!("[{unseen} lines not shown yet: look again, or use find]"));
         }
@@ -261,9 +275,11 @@ impl Draft {
             }
             Entry::Fold(rows) => {
                 let number = self.folds.get(&rows.start).and_then(|fold| fold.number);
+                let folded = &self.rows[rows.clone()];
                 format!(
-                    "[{} more lines{}]",
-                    rows.len(),
+                    "[{}{} more lines{}]",
+                    if folded.iter().any(|row| row.unread > 0) { "about " } else { "" },
+                    folded.iter().map(|row| row.unread.max(1)).sum::<usize>(),
                     number.map(|number| format!(" @{number}")).unwrap_or_default()
                 )
             }

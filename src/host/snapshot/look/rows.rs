@@ -74,6 +74,9 @@ pub struct Row {
     pub is_message: bool,
     pub in_view: bool,
     pub is_covered: bool,
+    /// It stands for about this many rows that were left unread.
+    pub unread: usize,
+    pub is_newly_read: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -173,6 +176,8 @@ pub fn rows_of(lines: &[Line]) -> Vec<Row> {
             is_message: nodes().any(|node| matches!(node.role.as_str(), "alert" | "status")),
             in_view: lines[last].node.in_view,
             is_covered: lines[last].node.is_covered,
+            unread: lines[last].node.unread,
+            is_newly_read: nodes().all(|node| node.is_newly_read || node.unread > 0),
             lines: range,
             text,
         });
@@ -185,8 +190,10 @@ fn ranges(lines: &[Line]) -> Vec<Range<usize>> {
     let mut ranges: Vec<Range<usize>> = Vec::new();
     let mut length = 0;
     for (index, line) in lines.iter().enumerate() {
-        let is_on_same_line =
-            |first: &Line| (first.document, first.node.row) == (line.document, line.node.row);
+        let is_on_same_line = |first: &Line| {
+            (first.document, first.node.row, 0)
+                == (line.document, line.node.row, first.node.unread + line.node.unread)
+        };
         match ranges.last_mut().filter(|last| is_on_same_line(&lines[last.start]) && length < LONGEST_ROW) {
             Some(last) => last.end = index + 1,
             None => {

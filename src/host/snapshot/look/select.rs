@@ -170,7 +170,9 @@ pub fn fit(entries: Vec<Entry>, rows: &[Row], cost_of: impl Fn(&Entry) -> f64, b
             (true, false, _) => 7,
         }
     };
-    let mut order: Vec<_> = entries.iter().map(&mut rank).enumerate().collect();
+    let is_read = |(_, entry): &(usize, &Entry)| entry.row().is_none_or(|index| rows[index].unread == 0);
+    let mut order: Vec<_> =
+        entries.iter().enumerate().filter(is_read).map(|(at, entry)| (at, rank(entry))).collect();
     order.sort_by_key(|&(_, rank)| rank);
     // Only as many entries are measured as could fit.
     let mut spent = vec![0.0];

@@ -1,0 +1,48 @@
+// Starts the MCP server, which is a bundle of its own, with the protocol's SDK in it.
+import { addon, launcherPath } from "../core.js";
+import { keeperPlan } from "../host/plans.js";
+import type { Options } from "./options.js";
+
+const fs = process.getBuiltinModule("node:fs");
+const { join } = process.getBuiltinModule("node:path");
+
+function isRunning(pid: number): boolean {
+  try {
+    return pid > 0 && process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/** The first client works in `default`, as a command does, and those beside it in `mcp-2`, `mcp-3` and so on. */
+function claimSpace({ browser }: Options): string {
+  const { base, name: keeper } = keeperPlan("join", browser);
+  const folder = addon().keepersFolder(base);
+  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (let number = 1; ; number++) {
+    const claim = join(folder, `${keeper}.mcp-${number}`);
+    // A link holds its owner's id from the moment that it is there.
+    if (fs.lstatSync(claim, { throwIfNoEntry: false }) && !isRunning(Number(fs.readlinkSync(claim))))
+      fs.rmSync(claim, { force: true });
+    try {
+      fs.symlinkSync(String(process.pid), claim);
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "EEXIST") continue;
+      throw error;
+    }
+    process.once("exit", () => fs.rmSync(claim, { force: true }));
+    return number === 1 ? "default" : `mcp-${number}`;
+  }
+}
+
+export async function serveMcp(options: Options): Promise<void> {
+  const { serve } = (await import(new URL("mcp.js", import.meta.url).href)) as typeof import("../mcp.js");
+  const program = join(import.meta.dirname, "cli.js");
+  process.env.EGO_NATIVE_PROGRAM = program;
+  await serve({
+    command: fs.existsSync(launcherPath()) ? [launcherPath()] : [process.execPath, program],
+    flags: options.browserFlags,
+    allowsScripts: options.allowsScripts,
+    claimSpace: () => options.space ?? claimSpace(options),
+  });
+}

@@ -1,0 +1,78 @@
+// One command's work in the browser: its space, its script or steps, its look, and the saving of what it did.
+import { secretsPath } from "../config/secrets-file.js";
+import { isHardStop, messageOf, notify } from "../core.js";
+import { type Connection, succeed } from "../host/connection.js";
+import { globalDriver, type Helpers } from "../sdk/context.js";
+import type { Options } from "./options.js";
+import { runSteps } from "./verbs.js";
+import type { Spaces } from "../engine/spaces.js";
+import { SELECTION_VARIABLE, selectionLine } from "../mcp/selection.js";
+
+const { existsSync } = process.getBuiltinModule("node:fs");
+
+/** For the MCP server, whose client's next call goes on in the space that its script has chosen. */
+function tellOfSelections(spaces: Spaces): void {
+  if (!process.env[SELECTION_VARIABLE]) return;
+  delete process.env[SELECTION_VARIABLE];
+  let told = spaces.selectedId;
+  spaces.onSelection = (id) => told !== id && process.stderr.write(selectionLine((told = id)));
+}
+
+export class Round {
+  readonly #connection: Connection;
+  readonly #options: Options;
+  #sentBefore = Infinity;
+
+  constructor(connection: Connection, options: Options) {
+    this.#connection = connection;
+    this.#options = options;
+  }
+
+  get #hasActed(): boolean {
+    return this.#connection.sent > this.#sentBefore;
+  }
+
+  async begin(): Promise<void> {
+    const connection = this.#connection;
+    // A confined script cannot see the file, and its command has named it already.
+    if (!this.#options.confine && existsSync(secretsPath()))
+      await succeed(connection.call("useSecrets", { file: secretsPath() }));
+    if (!this.#options.sdkPath) void connection.call("beginScript", {});
+    this.#sentBefore = connection.sent;
+  }
+
+  /** The script or the steps, in their space, and the look after them. */
+  async perform(
+    script: (() => Promise<unknown>) | undefined,
+    helpers: () => Helpers,
+    print: (text: string) => unknown,
+  ): Promise<void> {
+    const { steps, space, look, sdkPath } = this.#options;
+    if (space !== undefined && !sdkPath) await helpers().taskSpaces.useOrCreate(space);
+    const spaces = look && globalDriver.browser.spaces;
+    if (script && !sdkPath) tellOfSelections(globalDriver.browser.spaces);
+    try {
+      if (steps) return await runSteps(steps, look ?? {}, helpers(), print);
+      await script?.();
+    } catch (error) {
+      // The script's own error is the one to tell.
+      if (look && !spaces?.hasLeftSelected)
+        await helpers()
+          .page.look({ maxTokens: look.maxTokens })
+          .then(print, () => {});
+      throw error;
+    }
+    if (look && !spaces?.hasLeftSelected) print(await helpers().page.look(look));
+  }
+
+  noteFailure(error: unknown): void {
+    if (this.#hasActed && !isHardStop(error))
+      void this.#connection.call("failScript", { space: this.#connection.selectedSpace, error: messageOf(error) });
+  }
+
+  /** The command must not end before a crash would leave this round's work standing. */
+  async save(): Promise<void> {
+    const outcome = this.#hasActed && !this.#options.once ? await this.#connection.call("save", {}) : null;
+    if (outcome?.error_code === "EGO_OPERATION_FAILED") notify(outcome.error);
+  }
+}

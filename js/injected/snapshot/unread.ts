@@ -1,0 +1,111 @@
+// On a very large page, a look reads what is near the viewport, its budget's worth, the headings and whatever has
+// changed. It leaves the other blocks unread, and they are folded. What has been read once is always read again.
+import { isVeryLarge, parentOf } from "../dom.js";
+
+const HEADINGS = "h1, h2, h3";
+const LINES = "p, li, dt, tr, pre, h4, h5, h6, br";
+/** In screens above and below the viewport. */
+const NEAR = 1;
+const PROBES_ACROSS = 8;
+/** A change to an attribute of something larger, such as a theme's class, says nothing about what it holds. */
+const LARGEST_RESTYLED = 300;
+
+/** The outermost blocks that the looks have left unread. Undefined before this document's first look. */
+let unread: WeakSet<Element> | undefined;
+/** Those at which a folded part may begin or end. */
+const anchors = new WeakSet<Element>();
+/** A search or a look at a part has shown some of the rest, which must not seem to vanish. */
+let mustReadAll = false;
+let observer: MutationObserver | undefined;
+let changed = new WeakSet<Node>();
+let holdersOfChanged = new WeakSet<Node>();
+
+function addWithAncestors(holders: WeakSet<Node>, node: Node | null): void {
+  for (let at = node; at && !holders.has(at); at = parentOf(at)) holders.add(at);
+}
+
+function noteChanges(records: MutationRecord[]): void {
+  for (const { type, target, addedNodes } of records) {
+    const isRestyled = type === "attributes";
+    if (isRestyled && (target as Element).getElementsByTagName("*").length > LARGEST_RESTYLED) continue;
+    for (const node of type === "childList" ? addedNodes : [target]) {
+      const holder = node instanceof Element ? node : node.parentElement;
+      if (holder && (node === holder || node.nodeValue?.trim())) changed.add(holder);
+      addWithAncestors(holdersOfChanged, holder);
+    }
+  }
+}
+
+export function isAnchor(element: Element): boolean {
+  return anchors.has(element);
+}
+
+export function readAllFromNowOn(): void {
+  mustReadAll = true;
+}
+
+export function forgetReading(): void {
+  observer?.disconnect();
+  [unread, observer, mustReadAll] = [undefined, undefined, false];
+}
+
+/** One look at the whole document. */
+export class Reading {
+  /** All of the document is unread so far. */
+  readonly isFirst = unread === undefined;
+  readonly #unread = (unread ??= new WeakSet());
+  /** What holds a heading, or something that is drawn in the viewport wherever its own box is. */
+  readonly #holders = new WeakSet<Node>();
+  /** In characters, for what has not been read before. */
+  #allowance: number;
+
+  /** Undefined where all is simply read. */
+  static begin(firstAllowance: number, laterAllowance: number): Reading | undefined {
+    if (!unread && (mustReadAll || window !== window.top || !isVeryLarge())) return void (mustReadAll = true);
+    return new Reading(unread ? laterAllowance : firstAllowance);
+  }
+
+  constructor(allowance: number) {
+    this.#allowance = mustReadAll ? Infinity : allowance;
+    if (observer) noteChanges(observer.takeRecords());
+    observer ??= new MutationObserver(noteChanges);
+    observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
+    for (const heading of document.querySelectorAll(HEADINGS)) addWithAncestors(this.#holders, heading);
+    const steps = Array.from({ length: PROBES_ACROSS }, (_, at) => (at + 0.5) / PROBES_ACROSS);
+    const edges = [0.01, ...steps, 0.99];
+    for (const [across, down] of edges.flatMap(
+      (one) =>
+        [
+          [one, 0.99],
+          [0.98, one],
+          [one, one],
+        ] as const,
+    ))
+      addWithAncestors(this.#holders, document.elementFromPoint(across * innerWidth, down * innerHeight));
+  }
+
+  /** Whether the element was on the page at the last look, which did not read it. */
+  wasUnread(element: Element, isInUnread: boolean): boolean {
+    return (this.#unread.delete(element) || isInUnread) && !changed.has(element);
+  }
+
+  /** For a block that was unread. Returns about how many lines it has, if it stays so. */
+  leave(element: Element): number | undefined {
+    if (this.#allowance === Infinity || this.#holders.has(element) || holdersOfChanged.has(element)) return undefined;
+    const { top, bottom, height } = element.getBoundingClientRect();
+    const isAbove = bottom < -NEAR * innerHeight;
+    if (height === 0 || (!isAbove && top < (1 + NEAR) * innerHeight)) return undefined;
+    if (this.#allowance > 0 && !(isAbove && this.isFirst)) return undefined;
+    this.#unread.add(element);
+    anchors.add(element);
+    return 1 + element.querySelectorAll(LINES).length;
+  }
+
+  spend(characters: number): void {
+    this.#allowance -= characters;
+  }
+
+  end(): void {
+    [changed, holdersOfChanged] = [new WeakSet(), new WeakSet()];
+  }
+}

@@ -1,0 +1,119 @@
+// What each tool does.
+import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
+import { readFileSync, rmSync } from "node:fs";
+import type { Commands, Outcome } from "./commands.js";
+
+type Arguments = Record<string, unknown>;
+type Call = (commands: Commands, given: Arguments, signal: AbortSignal) => Promise<CallToolResult>;
+
+/** What models take: no side above this, and 5 MB of base64. */
+const LONGEST_SIDE = 8000;
+const LARGEST_PICTURE = 3_700_000;
+const JPEG_QUALITY = 75;
+
+/** `tellsStatus` also of a success. */
+function textOf({ stdout, stderr, status }: Outcome, tellsStatus = false): CallToolResult {
+  const ending = (tellsStatus || status !== 0) && `[exit status ${status}]`;
+  const parts = [stdout.trimEnd(), stderr && `[stderr]\n${stderr.trimEnd()}`, ending];
+  return { content: [{ type: "text", text: parts.filter(Boolean).join("\n") }], isError: status !== 0 };
+}
+
+function expectText(name: string, value: unknown): string {
+  if (typeof value !== "string") throw new TypeError(`${name} must be a string`);
+  return value;
+}
+
+/** A script that gets the client's arguments as data. */
+function withData(data: Arguments, body: string): string {
+  return `const given = JSON.parse(${JSON.stringify(JSON.stringify(data))});\n${body}`;
+}
+
+/** `body` has the `tab` and the `subject` that the arguments name. */
+function onSubject(commands: Commands, { page, selector, space: _, ...options }: Arguments, body: string): string {
+  return withData(
+    { space: commands.space, page, selector, options },
+    `const tab = given.page == null ? page : (await taskSpace(given.space)).page(given.page);
+const subject = given.selector == null ? tab : tab.locator(given.selector);
+${body}`,
+  );
+}
+
+async function screenshot(commands: Commands, given: Arguments, signal: AbortSignal): Promise<CallToolResult> {
+  const { page, selector, fullPage, marks } = given;
+  const take = async (body: string, more: Arguments = {}) => {
+    const source = onSubject(commands, { page, selector, fullPage, marks, ...more }, body);
+    const outcome = await commands.script(source, [], signal);
+    if (outcome.status !== 0) return { outcome };
+    // The user's own helpers may have printed before it.
+    const path = outcome.stdout.trimEnd().split("\n").at(-1) ?? "";
+    const picture = readFileSync(path);
+    rmSync(path);
+    return { outcome, picture };
+  };
+  const fits = (picture: Buffer) => picture.length <= LARGEST_PICTURE;
+  let { outcome, picture } = await take("console.log(await subject.screenshot(given.options))");
+  if (!picture) return textOf(outcome);
+  const whole = { width: picture.readUInt32BE(16), height: picture.readUInt32BE(20) };
+  const part = { width: Math.min(whole.width, LONGEST_SIDE), height: Math.min(whole.height, LONGEST_SIDE) };
+  let note = "";
+  for (let isDone = fits(picture) && Math.max(whole.width, whole.height) <= LONGEST_SIDE; !isDone;) {
+    commands.keepNotices(outcome);
+    ({ outcome, picture } = await take(
+      `const { x, y } = given.selector == null ? { x: 0, y: 0 } : await subject.boundingBox();
+console.log(await tab.screenshot({ ...given.options, clip: { ...given.options.clip, x, y } }))`,
+      { clip: part, type: "jpeg", quality: JPEG_QUALITY, fullPage: selector == null && fullPage },
+    ));
+    if (!picture) return textOf(outcome);
+    note =
+      part.width * part.height < whole.width * whole.height
+        ? `The picture is cut to the first ${part.width}×${part.height} of ${whole.width}×${whole.height} pixels. Give a selector for another part.`
+        : "The picture is compressed as a JPEG, since it was too large.";
+    if (!(isDone = fits(picture))) part.height = Math.ceil(part.height / 2);
+  }
+  const image = {
+    type: "image",
+    mimeType: note ? "image/jpeg" : "image/png",
+    data: picture.toString("base64"),
+  } as const;
+  return { content: [image, ...(note || outcome.stderr ? textOf({ ...outcome, stdout: note }).content : [])] };
+}
+
+async function handOff(commands: Commands, { reason }: Arguments, signal: AbortSignal): Promise<CallToolResult> {
+  const data = { space: commands.space, reason: expectText("reason", reason) };
+  // A client that asks again only wants the URL again.
+  const source = `const held = (await taskSpaces.list()).find(({ name }) => name === given.space);
+if (held?.ownership === "agent") await taskSpaces.handOff(held.id, { reason: given.reason });`;
+  const handed = await commands.script(withData(data, source), [], signal);
+  if (handed.status !== 0) return textOf(handed);
+  commands.keepNotices({ ...handed, stderr: handed.stderr.replace(/^ego-native: the browser is headless.*\n/m, "") });
+  const view = await commands.run(["view", "--", commands.space], signal);
+  const stdout = `The user has control. Give them this address, and end your turn:\n${view.stdout}They press Give back when they are done.`;
+  return textOf(view.status === 0 ? { ...view, stdout } : view);
+}
+
+export const CALLS: Record<string, Call> = {
+  async run(commands, { script, look, timeout }, signal) {
+    const flags = look === false ? [] : ["--look"];
+    return textOf(await commands.script(expectText("script", script), flags, signal, timeout ?? undefined), true);
+  },
+  async act(commands, { steps }, signal) {
+    return textOf(await commands.steps([`--steps=${JSON.stringify(steps ?? null)}`], signal));
+  },
+  async look(commands, { find, all, urls, maxTokens }, signal) {
+    const step = ["look", ...(find == null ? [] : [expectText("find", find)])];
+    const flags = [all && "--all", urls && "--urls", maxTokens != null && `--max-tokens=${String(maxTokens)}`];
+    return textOf(
+      await commands.steps([`--steps=${JSON.stringify([step])}`, ...(flags.filter(Boolean) as string[])], signal),
+    );
+  },
+  hand_off: handOff,
+  async snapshot(commands, given, signal) {
+    const source = onSubject(
+      commands,
+      { compact: true, maxTokens: 8000, ...given },
+      "console.log(await subject.snapshot(given.options))",
+    );
+    return textOf(await commands.script(source, [], signal));
+  },
+  screenshot,
+};
