@@ -53,7 +53,7 @@ const ROWS: Record<string, Row[]> = {
   page: [
     ...OF_AN_ELEMENT.map(([names, place, options]): Row => [names, place + 1, `${options} strict`]),
     ...OF_BOTH,
-    ["dragAndDrop", 2, `${CLICK} sourcePosition targetPosition`],
+    ["dragAndDrop", 2, `${CLICK} sourcePosition targetPosition strict`],
     ["screenshot", 0, `${PICTURE} fullPage clip`],
     ["goto", 1, `${NAVIGATION} referer`],
     ["reload goBack goForward", 0, `${NAVIGATION} ignoreCache`],

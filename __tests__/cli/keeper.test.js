@@ -46,10 +46,12 @@ describeInBrowser("the keeper", () => {
   const site = useSite();
 
   test("eight scripts that start together share it, and see only their own tabs and events", async () => {
+    const arrived = folderWith();
     const script = (n) => `await taskSpaces.useOrCreate("space ${n}");
       await cdp("Target.setDiscoverTargets", { discover: true }); await cdp("Runtime.enable");
       await page.goto("${site.add(`<title>mark-${n}</title><script>console.log("mark-${n}")</script>`)}", { timeout: 80000 });
-      await page.waitForTimeout(1000);
+      require("fs").writeFileSync("${arrived}/${n}", "");
+      while (require("fs").readdirSync("${arrived}").length < 8) await wait(0.02);
       const seen = JSON.stringify([await browser.listTabs(), await cdp("Target.getTargets"), await page.drainEvents()]);
       console.log(ego.pid, [...new Set(seen.match(/mark-\\d/g))].join());
       await taskSpaces.complete("space ${n}", { keep: false });`;

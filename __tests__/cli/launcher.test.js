@@ -1,6 +1,6 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
@@ -72,6 +72,66 @@ describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () =
       .poll(async () => (await command(["-e", "console.log((await page.info()).dialog?.message)"])).stdout)
       .toBe("Late\n");
     expect((await shell(`"$LAUNCHER"`, { input })).stdout).toBe("true Late 0\n");
+  });
+
+  test("steps leave the standby standing, with nothing of theirs for the next command", async () => {
+    const standbys = () =>
+      spawnSync("pgrep", ["-P", keeperPid(), "-f", "standby.js.*next$"], { encoding: "utf8" }).stdout;
+    const before = standbys();
+    const cwd = folderWith({ "a.txt": "a" });
+    const steps = `"$LAUNCHER" --space=other open ${site.add("<title>Other</title><input type=file>")} && MARK=1 "$LAUNCHER" --space=other upload input a.txt; "$LAUNCHER" --space=other click @9999; echo $?`;
+    expect(await shell(steps, { cwd })).toMatchObject({
+      stdout: expect.stringMatching(/a\.txt"?\n1\n$/),
+      stderr: expect.stringContaining("@9999"),
+    });
+    const input = `console.log(process.pid, process.env.MARK, process.exitCode, await page.title())`;
+    expect((await shell(`"$LAUNCHER"`, { input })).stdout).toBe(`${before.trim()} undefined undefined \n`);
+  });
+
+  test("a step stops when its command is killed, and the next one works", async () => {
+    let isAsked = false;
+    const child = spawn(LAUNCHER, ["--space=killed", "open", site.add(() => (isAsked = true))], {
+      env: { ...process.env, ...env },
+    });
+    await expect.poll(() => isAsked).toBe(true);
+    child.kill("SIGTERM");
+    expect((await once(child, "exit"))[1]).toBe("SIGTERM");
+    expect((await shell(`"$LAUNCHER" --space=killed open ${site.add("Next")}`)).stdout).toContain("Next");
+  });
+
+  test("a step in a space that the user has gets the hard stop, and the next one does not", async () => {
+    await command(["-e", 'await (await taskSpace("theirs")).handOff()']);
+    const stopped = await shell(`"$LAUNCHER" --space=theirs look`);
+    expect([stopped.code, (stopped.stdout + stopped.stderr).match(/The user has control/g)]).toEqual([
+      1,
+      ["The user has control"],
+    ]);
+    await standby();
+    expect(await shell(`"$LAUNCHER" -e 'console.log("mine")'`)).toMatchObject({ code: 0, stdout: "mine\n" });
+  });
+
+  test("after a burst of scripts, the next burst finds spares", async () => {
+    const burst = () => shell(`for n in 1 2 3 4 5; do "$LAUNCHER" -e '${`console.log(${ON_STANDBY})`}'; done`);
+    const hasAll = () =>
+      ["", 1, 2, 3, 4].every((slot) => existsSync(join(home, `ego-native-${process.getuid()}/default.next${slot}`)));
+    await expect
+      .poll(async () => hasAll() || ((await burst()) && false), { interval: 4000, timeout: 80_000 })
+      .toBe(true);
+    expect((await burst()).stdout).toBe("true\n".repeat(5));
+    await command(["stop"]);
+  });
+
+  test("a shim for node gets the standby, but not in a folder that names another version", async () => {
+    const shims = folderWith({ node: `#!/bin/sh\nexec "${process.execPath}" "$@"\n` });
+    chmodSync(join(shims, "node"), 0o755);
+    const isOnStandby = async (cwd) =>
+      (await shell(`PATH="${shims}:$PATH" "$LAUNCHER"`, { cwd, input: `console.log(${ON_STANDBY})` })).stdout;
+    await command(["stop"]);
+    await isOnStandby(shims);
+    await standby();
+    expect([await isOnStandby(folderWith({ ".tool-versions": "nodejs 22" })), await isOnStandby(folderWith())]).toEqual(
+      ["false\n", "true\n"],
+    );
   });
 
   test("a terminal is the script's own", async () => {

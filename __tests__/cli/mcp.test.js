@@ -21,10 +21,10 @@ describeInBrowser("the MCP server", () => {
   );
   afterAll(() => client.close());
 
-  test("has three small tools", async () => {
+  test("has six small tools", async () => {
     const { tools } = await client.listTools();
-    expect(tools.map(({ name }) => name)).toEqual(["run", "snapshot", "screenshot"]);
-    expect(countTokens(JSON.stringify(tools))).toBeLessThan(800);
+    expect(tools.map(({ name }) => name)).toEqual(["run", "act", "look", "hand_off", "snapshot", "screenshot"]);
+    expect(countTokens(JSON.stringify(tools))).toBeLessThan(1000);
   });
 
   test.each(["", 'await taskSpace("named");'])("looks at the tab that `%s` and a goto have left", async (select) => {

@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import * as http from "node:http";
 import * as https from "node:https";
-import { connect } from "node:net";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { BROWSER, describeInBrowser, startWithPort, useSite } from "../support/browser.js";
@@ -115,5 +115,89 @@ describeInBrowser("the browser from the command line", () => {
       .filter((line) => /keeper|standby/.test(line));
     expect(refused.stderr).toContain("401");
     expect([refused.stderr, ...logs, ...keepers].join("\n")).not.toContain("t0ken");
+  });
+});
+
+describeInBrowser("a hosted browser", () => {
+  const { command } = useKeeper();
+  const connectTo = (url, env) => command(["--connect", url, "-e", "0"], { env });
+  const version = (path) => JSON.stringify({ webSocketDebuggerUrl: `ws://127.0.0.1${path}` });
+  const at = (path, answer) => (request, response) =>
+    request.url === path ? answer(response) : response.writeHead(404).end();
+
+  test.each([
+    [
+      "/session/7?key=k",
+      at("/session/7/json/version?key=k", (response) => response.end(version("/session/7/ws"))),
+      "/session/7/ws?key=k",
+    ],
+    ["/json/version", at("/json/version", (response) => response.end(version("/ws"))), "/ws"],
+    ["/ignored", at("/json/version", (response) => response.end(version("/ws"))), "/ws"],
+    [
+      "/",
+      at("/json/version", (response) =>
+        response.write(version("/chunked").slice(0, 9), () => response.end(version("/chunked").slice(9))),
+      ),
+      "/chunked",
+    ],
+    ["/", (_, response) => response.writeHead(404).end(), "/devtools/browser"],
+  ])("from the address %s, the socket is found (%#)", async (path, answer, socket) => {
+    const asked = [];
+    const server = http.createServer(answer).on("upgrade", ({ url }, stream) => stream.destroy(void asked.push(url)));
+    await connectTo(`http://127.0.0.1:${await listen(server)}${path}`);
+    expect(asked).toEqual([socket]);
+  });
+
+  test("HTTPS_PROXY is used, with its credentials, unless NO_PROXY names the host", async () => {
+    const [certificate, seen] = [makeCertificate(), []];
+    const port = await listen(
+      https.createServer(certificate).on("upgrade", (_, stream) => stream.destroy(void seen.push("browser"))),
+    );
+    const proxy = http.createServer().on("connect", ({ url, headers }, near) => {
+      seen.push(`${url} ${atob(headers["proxy-authorization"].slice(6))}`);
+      const far = connect(port, "127.0.0.1", () => near.write("HTTP/1.1 200 OK\r\n\r\n"));
+      for (const [from, to] of [[near, far], [far, near]]) from.on("error", () => to.destroy()).pipe(to); // prettier-ignore
+    });
+    const HTTPS_PROXY = `http://ada:p%40ss@127.0.0.1:${await listen(proxy)}`;
+    for (const NO_PROXY of ["", "localhost"])
+      await connectTo(`wss://localhost:${port}/`, {
+        NODE_EXTRA_CA_CERTS: certificate.path,
+        HTTPS_PROXY,
+        NO_PROXY,
+        https_proxy: undefined,
+        no_proxy: undefined,
+      });
+    expect(seen).toEqual([`localhost:${port} ada:p@ss`, "browser", "browser"]);
+  });
+
+  test("a trusted certificate that has expired is refused", async () => {
+    const { key, cert } = makeCertificate();
+    const cwd = folderWith({ key, cert });
+    const expired = execFileSync("openssl", ["x509", "-in", "cert", "-signkey", "key", "-days", "0"], {
+      cwd,
+      stdio: "pipe",
+    });
+    writeFileSync(join(cwd, "expired"), expired);
+    const url = `wss://localhost:${await listen(https.createServer({ key, cert: expired }))}/`;
+    const refusal = async () =>
+      (await connectTo(url, { NODE_EXTRA_CA_CERTS: join(cwd, "expired"), NO_PROXY: "*", no_proxy: "*" })).stderr;
+    await expect.poll(refusal).toMatch(/expired/i);
+  });
+
+  test("a connection that no script uses is not silent", async () => {
+    const theirs = await startWithPort();
+    onTestFinished(theirs.kill);
+    const times = [];
+    const relay = createServer((near) => {
+      const far = connect(theirs.port, "127.0.0.1");
+      near.on("data", () => times.push(performance.now()));
+      for (const [from, to] of [[near, far], [far, near]]) from.on("error", () => to.destroy()).pipe(to); // prettier-ignore
+    });
+    await once(relay.listen(0, "127.0.0.1").unref(), "listening");
+    const url = String(Object.assign(new URL(theirs.endpoint), { port: relay.address().port }));
+    onTestFinished(() => command(["stop", "--connect", url]));
+    await connectTo(url, { EGO_NATIVE_STANDBY: "0" });
+    // Only a heartbeat comes after a silence.
+    await expect.poll(() => times.at(-1) - times.at(-2)).toBeGreaterThan(4000);
   });
 });

@@ -49,6 +49,42 @@ describeInBrowser("verbs", () => {
     expect((await command(["fill", "@1"])).stderr).toContain("Usage: ego-native fill SELECTOR TEXT");
   });
 
+  test("--steps does several with one look, and stops at the first that fails", async () => {
+    const steps = (...list) => command(["--steps", JSON.stringify(list)]);
+    await step("open", site.add(FORM));
+    expect((await steps(["fill", "[name=name]", "-Ada"], ["check", "[name=gift]"])).stdout).toMatch(
+      /^~ .*"-Ada"\n~ .*checked]\n$/,
+    );
+    const failed = await steps(["fill", "[name=name]", "Grace"], ["click", "@999"], ["uncheck", "[name=gift]"]);
+    expect(failed).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("Grace"),
+      stderr: expect.stringContaining("step 2 of 3"),
+    });
+    expect(await steps(["uncheck", "[name=gift]"], ["clik", "a"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("step 2"),
+    });
+    expect(await ask('return page.isChecked("[name=gift]")')).toBe(true);
+  });
+
+  test("open runs no code", async () => {
+    expect(await command(["open", "javascript:alert(1)"])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("no code"),
+    });
+  });
+
+  test.each(["taskSpaces.handOff()", "taskSpaces.complete('left early', { keep: false })"])(
+    "--look is left out after %s",
+    async (ending) => {
+      expect(
+        await command(["--space=left early", "--look", "-e", `await ${ending}; console.log("done")`]),
+      ).toMatchObject({ code: 0, stdout: "done\n" });
+      await command(["close", "left early"]);
+    },
+  );
+
   test("a script file named like a verb still runs", async () => {
     const { stdout } = await command(["back"], { cwd: folderWith({ back: 'console.log("the file")' }) });
     expect(stdout).toBe("the file\n");

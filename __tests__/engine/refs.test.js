@@ -57,7 +57,8 @@ describeInBrowser("a ref", () => {
     const ref = await refOf("Save");
     await page.evaluate((markup) => (document.body.innerHTML = markup), button("Save"));
     await page.evaluate(`${change}; 0`);
-    await page.click(ref, follows ? {} : soon).catch(() => {});
+    if (follows) await page.click(ref);
+    else await expect(page.click(ref, soon)).rejects.toThrow(new RegExp(`${ref}.*It was the button "Save"`, "s"));
     expect(await page.title()).toBe(follows ? "Save" : "");
   });
 

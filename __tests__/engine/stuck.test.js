@@ -9,7 +9,7 @@ describeInBrowser("whatever a round leaves behind, the next one works", () => {
   const STUCK = {
     "a silent server": () => [`await page.goto("${site.add(() => {})}", { timeout: 300 }).catch(() => {})`, /server/],
     "an endless loop": () => [
-      `await page.goto("${site.add("loop")}"); await page.evaluate("setTimeout(() => { for (;;); }), 0"); await page.waitForTimeout(200)`,
+      `await page.goto("${site.add("loop")}"); await page.evaluate("for (;;);", undefined, { timeout: 1 }).catch(() => {})`,
       /busy/,
     ],
   };
@@ -49,7 +49,8 @@ describeInBrowser("whatever a round leaves behind, the next one works", () => {
     const url = site.add(
       `<button onclick="const popup = window.open(); setTimeout(() => popup.alert('Hi'), 300)">Go</button>`,
     );
-    const script = `await taskSpace("alert"); await page.goto("${url}"); await page.click("button"); await page.waitForTimeout(1500);`;
+    const script = `await taskSpace("alert"); await page.goto("${url}"); await page.click("button");
+      while (await page.evaluate("true", undefined, { timeout: 500 }).catch(() => false));`;
     expect(await ask(`${script} return page.snapshot({ timeout: 1000 }).catch((error) => error.message)`)).toMatch(
       /alert.*Hi/,
     );

@@ -34,10 +34,11 @@ test("not by the console of the page, a cross-site frame or a worker, nor by a w
     await page.evaluate("console.log('afterwards')"); await cdp("Runtime.enable"); await look()`,
   });
   await waiting.heard("handed off");
-  await view.getByRole("button", { name: "Give back" }).waitFor();
-  await view.locator("#keys:enabled").waitFor({ state: "attached" });
+  await view.reload();
+  await view.waitForSelector(".has-control #screen.drawn");
   await click(150, 120);
-  await view.keyboard.type(`${TYPED}\t`);
+  await view.keyboard.type(TYPED);
+  await view.keyboard.press("Tab");
   await titled("2 logged");
   await press("Give back");
   const { stdout, stderr } = await waiting.done;

@@ -56,3 +56,12 @@ test.each([
     before,
   ]);
 });
+
+test("bytes that are not UTF-8 are kept", async () => {
+  const run = Buffer.from(`// caf\xe9\n${RUN}`, "latin1");
+  const root = checkout("setNoticeTrailer", run);
+  await integrate(root);
+  expect(readFileSync(join(root, "src/run.ts"), "latin1")).toMatch(/caf\xe9[^]*installLifecycleFlush/);
+  await integrate(root, "--undo");
+  expect(readFileSync(join(root, "src/run.ts"))).toEqual(run);
+});

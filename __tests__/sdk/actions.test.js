@@ -90,7 +90,8 @@ describeInBrowser("actions", () => {
     const lose = async () => cdp("Target.detachFromTarget", { sessionId: await ensureSession() });
     await lose();
     const clicked = page.locator("#b").click();
-    await page.waitForTimeout(200);
+    // This call is behind the click's first try on the new session.
+    await page.locator("#b").waitFor({ state: "attached" });
     await lose();
     await page.evaluate("b.hidden = false");
     await clicked;

@@ -126,3 +126,14 @@ test("help has an entry, and the reporter a summary, for every helper", () => {
   expect(calls.filter((name) => report.summarize({ name, args: ["a", "b"] }) === `Ran ${name}`)).toEqual([]);
   expect([help("goto"), help("nothing")]).toEqual([help("page.goto"), expect.stringContaining("Unknown helper")]);
 });
+
+test.each([
+  ["download", "page.waitForEvent("],
+  ["upload", "page.setInputFiles("],
+  ["sign in", "handOff("],
+  ["cookie", "cookies("],
+  ["table", ".rows("],
+  ["Scrolling", "scrollIntoViewIfNeeded("],
+])("help(%j) finds its entry", (word, entry) => {
+  expect(helperContext().help(word)).toContain(entry);
+});

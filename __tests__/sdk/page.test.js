@@ -113,10 +113,10 @@ describeInBrowser("page", () => {
     const late = Promise.all([
       page.waitForSelector("p", { state: "visible", timeout }),
       page.locator("i").waitFor({ state: "detached", timeout }),
-      page.waitForFunction(() => window.answer, { timeout }),
+      page.waitForFunction(() => (window.isAsked = true) && window.answer, { timeout }),
       page.waitForFunction((n) => window.answer?.n === n, 7, { timeout, polling: 10 }),
     ]);
-    await page.waitForTimeout(200);
+    await page.waitForFunction("window.isAsked");
     await show("<p>a</p><script>answer = { n: 7 }</script>");
     expect(await late).toEqual([true, true, { n: 7 }, true]);
   });

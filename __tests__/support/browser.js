@@ -6,7 +6,7 @@ import { folderWith } from "./process.js";
 import { openSite } from "./site.js";
 
 export const BROWSER = inject("browser");
-export const describeInBrowser = describe.skipIf(!BROWSER);
+export const describeInBrowser = describe;
 
 /** A site that lives as long as the file's tests. */
 export function useSite() {

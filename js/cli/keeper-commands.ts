@@ -81,7 +81,7 @@ export async function listSpaces({ browser, modes }: Options): Promise<string> {
       const labelled = pages
         .filter(({ label }) => label)
         .map(({ label, url }) => `  page ${label} ${printable(place(url))}`);
-      return [head, ...waiting, ...recentTabTitles.map((title) => `  tab ${quote(title)}`), ...labelled, times].join(
+      return [head, ...recentTabTitles.map((title) => `  tab ${quote(title)}`), ...labelled, times, ...waiting].join(
         "\n",
       );
     },

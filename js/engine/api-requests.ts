@@ -7,6 +7,7 @@ import { builtInFetch } from "./fetch.js";
 import { shownUrl } from "./history/exchanges.js";
 import type { Page } from "./page.js";
 import { printingAs } from "./printing.js";
+import { parse as parseSetCookie } from "set-cookie-parser";
 
 type Fields = Record<string, string | number | boolean>;
 type FilePart = { name: string; mimeType: string; buffer: Uint8Array<ArrayBuffer> };
@@ -69,8 +70,7 @@ function bodyOf({ data, form, multipart }: ApiRequest, headers: Headers): BodyIn
 }
 
 async function keepCookies({ session }: Page, url: string, response: Response, operation: Operation): Promise<void> {
-  const lines = response.headers.getSetCookie();
-  const cookies = lines.length > 0 ? (await import("set-cookie-parser")).parse(lines, { decodeValues: false }) : [];
+  const cookies = parseSetCookie(response.headers.getSetCookie(), { decodeValues: false });
   for (const { name, value, domain, path, secure, httpOnly, sameSite, maxAge, expires } of cookies) {
     const ends = maxAge === undefined ? expires?.getTime() : Date.now() + maxAge * 1000;
     const cookie = {
@@ -135,7 +135,7 @@ export async function requestAsPage(
   for (const [name, value] of Object.entries(given.headers ?? {}))
     if (value !== undefined && !OF_THE_WIRE.test(name)) headers.set(name, value);
   let [method, body] = [(given.method ?? "GET").toUpperCase(), bodyOf(given, headers)];
-  const signal = AbortSignal.timeout(Math.ceil(operation.answerTimeout));
+  const signal = AbortSignal.timeout(Math.ceil(operation.isStrict ? operation.left : operation.answerTimeout));
   const fail = (error: unknown): never => {
     const what = `${method} ${shownUrl(url.href)}`;
     if (signal.aborted) throw new TimeoutError(`${what} timed out after ${operation.timeout} ms`, true);

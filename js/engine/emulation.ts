@@ -12,6 +12,7 @@ import {
 import type { Geolocation, Setting } from "../host/protocol.js";
 import type { Page } from "./page.js";
 import { entriesOf } from "./routes.js";
+import { deviceNamed } from "./devices.js";
 
 export interface Size {
   width: number;
@@ -93,8 +94,8 @@ export async function emulate(page: Page, given: Emulation | null, operation: Op
   await configure(page, "page.emulate", settings, operation);
 }
 
-async function deviceSettings(name: string | null, browserVersion: string): Promise<Setting[]> {
-  const device = name === null ? null : (await import("./devices.js")).deviceNamed(name, browserVersion);
+function deviceSettings(name: string | null, browserVersion: string): Setting[] {
+  const device = name === null ? null : deviceNamed(name, browserVersion);
   return [
     { viewport: device && { width: device.width, height: device.height } },
     { screen: device && { scale: device.deviceScaleFactor, isMobile: device.isMobile } },

@@ -11,6 +11,7 @@ import { type Request, requestOf } from "./history/requests.js";
 import { countListeners } from "./listening.js";
 import type { Page } from "./page.js";
 import { urlPattern } from "./url-match.js";
+import mime from "mime/lite";
 
 export type UrlMatch = string | RegExp | ((url: URL) => unknown);
 
@@ -213,7 +214,7 @@ async function fulfilment(given: Fulfilment): Promise<RequestAnswer> {
       : path
         ? process.getBuiltinModule("node:fs").readFileSync(path)
         : (given.body ?? (await response?.body()) ?? "");
-  const byPath = path && ((await import("mime/lite")).default.getType(path) ?? "application/octet-stream");
+  const byPath = path && (mime.getType(path) ?? "application/octet-stream");
   const type = json === undefined ? byPath : "application/json";
   const all = {
     ...(type && { "content-type": type }),

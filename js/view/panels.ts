@@ -10,7 +10,15 @@ const HOLDERS = { agent: "Agent has control", agentDelegatedToUser: "You have co
 const MOST_CLOSED = 5;
 const LONGEST_TITLE = 60;
 
+function isInSight(button: Element, list: Element): boolean {
+  const [own, room] = [button.getBoundingClientRect(), list.getBoundingClientRect()];
+  const isAcross = own.left >= room.left - 1 && own.right <= room.right + 1;
+  return own.width > 0 && isAcross && own.top >= room.top - 1 && own.bottom <= room.bottom + 1;
+}
+
 function fill(list: HTMLElement, rows: { key: string; isCurrent: boolean; content: HTMLElement[] }[]): void {
+  const chosen = list.querySelector("[aria-current=true]");
+  const wasInSight = chosen !== null && isInSight(chosen, list);
   showKeyed(
     list,
     rows.map(({ key }) => ({ key, build: () => make("button", { type: "button", value: key }) })),
@@ -21,11 +29,12 @@ function fill(list: HTMLElement, rows: { key: string; isCurrent: boolean; conten
       content.length === button.children.length &&
       content.every((part, at) => part.isEqualNode(button.children[at] ?? null));
     if (!isSame) button.replaceChildren(...content);
-    const wasCurrent = button.ariaCurrent === "true";
     button.ariaCurrent = String(isCurrent);
-    if (isCurrent && !wasCurrent)
-      requestAnimationFrame(() => button.scrollIntoView({ block: "nearest", inline: "center" }));
   }
+  // A title that arrives may push the chosen one out. A person who has scrolled away is left there.
+  const current = list.querySelector("[aria-current=true]");
+  if (current && (current !== chosen || wasInSight) && !isInSight(current, list))
+    current.scrollIntoView({ block: "nearest", inline: "center" });
 }
 
 function describeSpace(space: SpaceDetails): HTMLElement[] {
@@ -97,6 +106,12 @@ export function render(scene: Scene, link: Link, isChangingHands: boolean): void
   const notice = noticeOf(scene, link);
   const closed = records.filter((record) => !taskSpaces.some(({ id }) => id === record.space));
   const listed = closed.filter((record, at) => at >= closed.length - MOST_CLOSED || record.space === spaceId);
+  document.title = titleOf(scene);
+  document.body.classList.toggle("has-control", hasControl);
+  document.body.classList.toggle("has-notice", notice !== undefined);
+  document.body.classList.toggle("has-record", scene.record !== undefined);
+  document.body.classList.toggle("is-empty", !space);
+  document.body.classList.toggle("is-offline", !link.isUp);
   fill(byId("spaces"), [
     ...taskSpaces.map((one) => ({ key: String(one.id), isCurrent: one === space, content: describeSpace(one) })),
     ...listed.map((one) => ({
@@ -116,12 +131,6 @@ export function render(scene: Scene, link: Link, isChangingHands: boolean): void
   );
   showAddress(page?.url ?? "", hasControl);
 
-  document.title = titleOf(scene);
-  document.body.classList.toggle("has-control", hasControl);
-  document.body.classList.toggle("has-notice", notice !== undefined);
-  document.body.classList.toggle("has-record", scene.record !== undefined);
-  document.body.classList.toggle("is-empty", !space);
-  document.body.classList.toggle("is-offline", !link.isUp);
   byId<HTMLButtonElement>("control").disabled = !link.isUp || !space;
   byId<HTMLTextAreaElement>("keys").disabled = !hasControl && !isChangingHands;
   setText("control", hasControl ? "Give back" : "Take over");

@@ -21,7 +21,7 @@ await page.route("**/a", (route) => route.continue({ url: base + "/slow" })); re
 await page.route("**/echo", (route, request) => route.fallback({ headers: { ...request.headers(), a: "1" } })); return (await sent()).headers.a
 await page.route("**/a", (route, request) => route.fulfill({ body: request.method() + request.postData() })); await page.route("**/a", (route) => route.fallback({ method: "PUT", postData: "b" })); return get("/a")
 await page.route("**/zipped", async (route) => { const response = await route.fetch(); await route.fulfill({ response, json: { ...(await response.json()), m: 2 } }) }); return get("/zipped")
-await page.route("**/echo", async (route) => route.fulfill({ response: await route.fetch() })); await get("/login"); const { body, headers } = await sent({ method: "POST", body: "b" }); return [body, headers.cookie]
+await page.route("**/echo", async (route) => route.fulfill({ response: await route.fetch() })); await get("/login"); const { body, headers } = await sent({ method: "POST", body: "b" }); return [body, headers.cookie.split("; ").toSorted()]
 let asked; await page.route("**/slow", (route, request) => { asked = request.response(); return route.continue() }); await get("/slow"); return (await asked).status()
 const request = page.waitForRequest("**/slow"); await page.evaluate("void fetch('/slow')"); return (await (await request).response()).status()
 const request = page.waitForRequest("**/echo"); await sent({ method: "POST", body: '{"a":1}' }); const one = await request; return [one.method(), one.resourceType(), one.postDataJSON(), String(one.postDataBuffer()), one.isNavigationRequest()]

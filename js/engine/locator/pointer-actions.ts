@@ -146,8 +146,12 @@ export async function dragTo(source: Subject, destination: Subject, options: Dra
   const { force, sourcePosition, targetPosition, steps } = options;
   // A missing destination must not leave the button down on the source.
   await pointOn(destination, "drag to", { force, position: targetPosition });
-  const from = await pointOn(source, "drag", { force, position: sourcePosition });
+  const pointOnSource = () => pointOn(source, "drag", { force, position: sourcePosition });
+  const first = await pointOnSource();
   if (options.trial) return;
+  // What the pointer leaves or reaches may open or close something, which moves the source.
+  await page.mouse.move(first, 1, operation);
+  const from = await pointOnSource();
   const drag = (bounded: Operation) =>
     page.mouse.holding(from, options, bounded, async () => {
       // The drag has to begin before the destination is scrolled into view.

@@ -83,18 +83,19 @@ async function find(
   if ("serials" in found && found.mayHideMore && queries.some(needsShadowRoots) && (await reveal()))
     found = await world.call(operation, "find", queries, serials);
   if ("invalid" in found) throw new SyntaxError(`Invalid selector: ${found.invalid}`);
-  if (found.inPlaywright) warnOfDifference(page.browser, found.inPlaywright, found.serials.length);
+  if (found.inPlaywright) warnOfDifference(page.browser, queries, found.inPlaywright, found.serials.length);
   return { world, ...found };
 }
 
 function warnOfDifference(
   browser: Browser,
+  queries: Query[],
   { text, count }: NonNullable<Found["inPlaywright"]>,
   ownCount: number,
 ): void {
-  const texts = warnedOf.get(browser) ?? new Set();
-  if (texts.has(text)) return;
-  warnedOf.set(browser, texts.add(text));
+  const [locators, locator] = [warnedOf.get(browser) ?? new Set<string>(), JSON.stringify(queries)];
+  if (locators.has(locator)) return;
+  warnedOf.set(browser, locators.add(locator));
   notify(
     `the locator with ${quote(text)} matches ${ownCount} here and ${count} in Playwright, which takes a part of a text, in any case. ` +
       "For that, pass { exact: false } or a RegExp with the flag i",
