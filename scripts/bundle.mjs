@@ -9,6 +9,10 @@ const ENTRIES = ["index", "chromium", "sdk", "reporter", "cli", "standby", "ego-
 /** @type {import("esbuild").BuildOptions} */
 const FOR_NODE = { outdir: "dist", bundle: true, format: "esm", platform: "node", target: "node20.19" };
 
+/** A global of a page takes far longer to read than a constant does. */
+const HOT_GLOBALS =
+  "Element, Text, ShadowRoot, SVGElement, HTMLSlotElement, HTMLLabelElement, HTMLInputElement, HTMLDetailsElement, getComputedStyle";
+
 /** @param {string} entry @param {Record<string, string>} [define] @returns {Promise<string>} */
 async function forBrowser(entry, define = {}) {
   const { outputFiles } = await build({
@@ -26,7 +30,7 @@ async function forBrowser(entry, define = {}) {
 /** A string literal of a script whose value is the library. @param {string} entry */
 export async function injected(entry) {
   return JSON.stringify(
-    `if (!Object.hasOwn(globalThis, "egoNative")) { ${await forBrowser(entry)} } globalThis.egoNative`,
+    `if (!Object.hasOwn(globalThis, "egoNative")) { const { ${HOT_GLOBALS} } = globalThis; ${await forBrowser(entry)} } globalThis.egoNative`,
   );
 }
 

@@ -81,7 +81,7 @@ describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () =
     const cwd = folderWith({ "a.txt": "a" });
     const steps = `"$LAUNCHER" --space=other open ${site.add("<title>Other</title><input type=file>")} && MARK=1 "$LAUNCHER" --space=other upload input a.txt; "$LAUNCHER" --space=other click @9999; echo $?`;
     expect(await shell(steps, { cwd })).toMatchObject({
-      stdout: expect.stringMatching(/a\.txt"?\n1\n$/),
+      stdout: expect.stringMatching(/a\.txt"\n\[no changes]\n1\n$/),
       stderr: expect.stringContaining("@9999"),
     });
     const input = `console.log(process.pid, process.env.MARK, process.exitCode, await page.title())`;

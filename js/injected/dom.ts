@@ -53,7 +53,10 @@ export function isInside(node: Node | null, ancestor: Node): boolean {
 export function descendants(scope: ParentNode, found: Element[] = []): Element[] {
   const ownRoot = scope instanceof Element && shadowOf(scope);
   if (ownRoot) descendants(ownRoot, found);
-  for (const element of scope.querySelectorAll("*")) {
+  const all = scope.querySelectorAll("*");
+  // A list's own iterator is several times slower.
+  for (let at = 0, count = all.length; at < count; at++) {
+    const element = all[at] as Element;
     found.push(element);
     const root = shadowOf(element);
     if (root) descendants(root, found);

@@ -74,8 +74,12 @@ export class HoverRules {
     this.#anyShown = known.anyShown;
   }
 
+  get hasRules(): boolean {
+    return this.#anyShown !== "";
+  }
+
   shows(element: Element): boolean {
-    return this.#anyShown !== "" && element.matches(this.#anyShown);
+    return this.hasRules && element.matches(this.#anyShown);
   }
 
   /** What to move the pointer over, so that the element shows. */

@@ -28,6 +28,7 @@ import { typedPasswords } from "./secrets.js";
 import { InvalidSelector } from "./selectors.js";
 import { beginNewContent, capture } from "./snapshot/capture.js";
 import { findDelegatedHandlers, noteListeners } from "./snapshot/clickable.js";
+import { hasGainedElements } from "./snapshot/unread.js";
 import { followChanges } from "./states.js";
 import { innerTextOf, takeNearMiss } from "./text.js";
 import type { Found, Needs, Point, Query, Serial, Verdict } from "./types.js";
@@ -190,6 +191,7 @@ const functions = {
   selectAll: on(fields.selectAll),
   drawOn,
   capture,
+  hasGainedElements,
   bindRefs,
   explainRef,
   beginNewContent() {

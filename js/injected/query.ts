@@ -86,7 +86,10 @@ function search(scope: Scope, query: Query, texts: Texts): Element[] {
 
 function withSeenRole(scope: Scope, { role, name }: Query & { kind: "role" }): Element[] {
   const root = scope instanceof Element ? scope : document.documentElement;
-  const walk = new Walk({ viewportOnly: false, asSeen: true, withRows: false, forLook: false }, root);
+  const walk = new Walk(
+    { viewportOnly: false, asSeen: true, withRows: false, forLook: false, withLocators: false },
+    root,
+  );
   walk.start(root, undefined);
   return walk.lines
     .filter((line) => line.role === role && (!name || fits(line.name || (line.summary ?? ""), name)))

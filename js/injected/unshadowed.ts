@@ -7,6 +7,10 @@ const FROM_PROTOTYPE: ProxyHandler<Node> = {
   },
 };
 
+// Every read comes through here, and this is many times faster than `instanceof`.
+const FORM = HTMLFormElement.prototype;
+const { getPrototypeOf } = Object;
+
 const views = new WeakMap<Node, Node>();
 
 /**
@@ -14,7 +18,10 @@ const views = new WeakMap<Node, Node>();
  * only from the page's own scripts, and not in our world.
  */
 export function unshadowed(value: unknown): unknown {
-  if (!(value instanceof HTMLFormElement)) return value;
-  if (!views.has(value)) views.set(value, new Proxy(value, FROM_PROTOTYPE));
-  return views.get(value);
+  return value && getPrototypeOf(value) === FORM ? viewOf(value as Node) : value;
+}
+
+function viewOf(form: Node): Node | undefined {
+  if (!views.has(form)) views.set(form, new Proxy(form, FROM_PROTOTYPE));
+  return views.get(form);
 }

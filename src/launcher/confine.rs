@@ -9,6 +9,7 @@ use std::process::Command;
 use landlock::{
     ABI, Access, AccessFs, Ruleset, RulesetAttr, RulesetCreatedAttr, RulesetStatus, Scope, path_beneath_rules,
 };
+use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 use serde::Deserialize;
 
 /// Holds the `Grants` as JSON. The arguments are then the program and its own.
@@ -40,5 +41,16 @@ pub fn run(grants: &str, arguments: &[OsString]) -> io::Result<std::convert::Inf
             "--confine needs Landlock, which this kernel lacks or has turned off (Linux 5.13 or later). Nothing was run",
         ));
     }
+    forbid_io_rings()
+        .map_err(|cause| io::Error::other(format!("--confine needs seccomp ({cause}). Nothing was run")))?;
     Err(Command::new(program).args(arguments).env_remove(GRANTS_VARIABLE).exec())
+}
+
+/// The seal takes rings away later, since they pass its filter. A Node that has one by then would abort.
+fn forbid_io_rings() -> Result<(), seccompiler::Error> {
+    let rules = [(libc::SYS_io_uring_setup, Vec::new())].into();
+    let refusal = SeccompAction::Errno(libc::ENOSYS.unsigned_abs());
+    let filter =
+        SeccompFilter::new(rules, SeccompAction::Allow, refusal, std::env::consts::ARCH.try_into()?)?;
+    seccompiler::apply_filter(&BpfProgram::try_from(filter)?)
 }

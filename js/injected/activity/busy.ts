@@ -8,7 +8,7 @@ const SUSPECTS =
 const BUSY_WORDS =
   /^(loading|saving|processing|searching|submitting|sending|uploading|fetching|connecting|working|running|updating|deleting|generating|please wait)\b[\w ]{0,24}(\.{2,}|…)$|^(loading|please wait)\W*$/i;
 const BUSY_STATES = /^(busy|connecting|loading|running)$/i;
-const SHELLS = "body > *, body > * > *, body > * > * > *, body > * > * > * > *";
+const DEEPEST_SHELL = 4;
 const MOST_SHELLS = 40;
 const MOST_TEXTS = 400;
 
@@ -46,9 +46,15 @@ function busyIn(scope: Element): Element[] {
 /** An application may keep its state in an attribute of its outermost elements. */
 function busyShells(): Element[] {
   const saysSo = ({ name, value }: Attr) => /^data-.*(state|status)$/.test(name) && BUSY_STATES.test(value);
-  return [...document.querySelectorAll(SHELLS)]
-    .slice(0, MOST_SHELLS)
-    .filter((one) => [...one.attributes].some(saysSo) && one.clientHeight > innerHeight / 2 && isSeen(one));
+  const shells: Element[] = [];
+  const descend = (outer: Element | null, depth: number) => {
+    for (let one = outer?.firstElementChild; one && shells.length < MOST_SHELLS; one = one.nextElementSibling) {
+      shells.push(one);
+      if (depth < DEEPEST_SHELL) descend(one, depth + 1);
+    }
+  };
+  descend(document.body, 1);
+  return shells.filter((one) => [...one.attributes].some(saysSo) && one.clientHeight > innerHeight / 2 && isSeen(one));
 }
 
 /** Whether a page that has scripts has yet to draw its content. */

@@ -22,12 +22,12 @@ export function forgetListeners(): void {
 
 export function cueOf(
   element: Element,
-  style: CSSStyleDeclaration,
+  hasMoreToScroll: boolean,
   startsPointer: boolean,
   isDelegatedTo: boolean,
 ): Cue | undefined {
-  if (element === document.body || element === document.documentElement) return undefined;
-  if (moreToScroll(element, style).length > 0) return "scrolls";
+  if (element.localName === "body" || element.localName === "html") return undefined;
+  if (hasMoreToScroll) return "scrolls";
   if (element.getAttribute("draggable") === "true") return "drags";
   if (startsPointer) return "points";
   if (isDelegatedTo) return "delegated";

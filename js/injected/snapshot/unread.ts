@@ -10,8 +10,8 @@ const PROBES_ACROSS = 8;
 /** A change to an attribute of something larger, such as a theme's class, says nothing about what it holds. */
 const LARGEST_RESTYLED = 300;
 
-/** The outermost blocks that the looks have left unread. Undefined before this document's first look. */
-let unread: WeakSet<Element> | undefined;
+/** The outermost blocks that the looks have left unread, with their lines. Undefined before a document's first look. */
+let unread: WeakMap<Element, number> | undefined;
 /** Those at which a folded part may begin or end. */
 const anchors = new WeakSet<Element>();
 /** A search or a look at a part has shown some of the rest, which must not seem to vanish. */
@@ -19,6 +19,7 @@ let mustReadAll = false;
 let observer: MutationObserver | undefined;
 let changed = new WeakSet<Node>();
 let holdersOfChanged = new WeakSet<Node>();
+let hasGained = false;
 
 function addWithAncestors(holders: WeakSet<Node>, node: Node | null): void {
   for (let at = node; at && !holders.has(at); at = parentOf(at)) holders.add(at);
@@ -31,9 +32,16 @@ function noteChanges(records: MutationRecord[]): void {
     for (const node of type === "childList" ? addedNodes : [target]) {
       const holder = node instanceof Element ? node : node.parentElement;
       if (holder && (node === holder || node.nodeValue?.trim())) changed.add(holder);
+      hasGained ||= type === "childList" && node === holder;
       addWithAncestors(holdersOfChanged, holder);
     }
   }
+}
+
+/** Since the last look. Only a new element is likely to have a new shadow root. */
+export function hasGainedElements(): boolean {
+  if (observer) noteChanges(observer.takeRecords());
+  return hasGained || !observer;
 }
 
 export function isAnchor(element: Element): boolean {
@@ -53,9 +61,10 @@ export function forgetReading(): void {
 export class Reading {
   /** All of the document is unread so far. */
   readonly isFirst = unread === undefined;
-  readonly #unread = (unread ??= new WeakSet());
+  readonly #unread = (unread ??= new WeakMap());
   /** What holds a heading, or something that is drawn in the viewport wherever its own box is. */
   readonly #holders = new WeakSet<Node>();
+  readonly #screenHeight = innerHeight;
   /** In characters, for what has not been read before. */
   #allowance: number;
 
@@ -89,16 +98,27 @@ export class Reading {
     return (this.#unread.delete(element) || isInUnread) && !changed.has(element);
   }
 
-  /** For a block that was unread. Returns about how many lines it has, if it stays so. */
+  /** For a block that the last look has left unread. Returns about how many lines it has, if this one does too. */
+  staysUnread(element: Element): number | undefined {
+    const lineCount = this.#unread.get(element);
+    return lineCount && this.#mayLeave(element) ? lineCount : undefined;
+  }
+
+  /** The same for a block inside one that was unread. */
   leave(element: Element): number | undefined {
-    if (this.#allowance === Infinity || this.#holders.has(element) || holdersOfChanged.has(element)) return undefined;
-    const { top, bottom, height } = element.getBoundingClientRect();
-    const isAbove = bottom < -NEAR * innerHeight;
-    if (height === 0 || (!isAbove && top < (1 + NEAR) * innerHeight)) return undefined;
-    if (this.#allowance > 0 && !(isAbove && this.isFirst)) return undefined;
-    this.#unread.add(element);
+    if (!this.#mayLeave(element)) return undefined;
+    const lineCount = 1 + element.querySelectorAll(LINES).length;
+    this.#unread.set(element, lineCount);
     anchors.add(element);
-    return 1 + element.querySelectorAll(LINES).length;
+    return lineCount;
+  }
+
+  #mayLeave(element: Element): boolean {
+    if (this.#allowance === Infinity || this.#holders.has(element) || holdersOfChanged.has(element)) return false;
+    const { top, bottom, height } = element.getBoundingClientRect();
+    const isAbove = bottom < -NEAR * this.#screenHeight;
+    const isFar = height > 0 && (isAbove || top > (1 + NEAR) * this.#screenHeight);
+    return isFar && (this.#allowance <= 0 || (isAbove && this.isFirst));
   }
 
   spend(characters: number): void {
@@ -106,6 +126,6 @@ export class Reading {
   }
 
   end(): void {
-    [changed, holdersOfChanged] = [new WeakSet(), new WeakSet()];
+    [changed, holdersOfChanged, hasGained] = [new WeakSet(), new WeakSet(), false];
   }
 }

@@ -1,6 +1,6 @@
 // Walks the document as it is drawn, and describes each node that may be worth a line. The hub makes the text.
 import { labelBeside } from "../beside.js";
-import { collapse, isCheckable } from "../dom.js";
+import { childrenOf, collapse, isCheckable, isVeryLarge } from "../dom.js";
 import { HoverRules } from "../hover.js";
 import { generatedText, nameEvenIfHidden, nameOf } from "../names.js";
 import { serialOf } from "../nodes.js";
@@ -19,6 +19,7 @@ import {
   moreToScroll,
   moreToWheel,
 } from "./clickable.js";
+import { findGenerating } from "./generated.js";
 import { Layout } from "./layout.js";
 import { addRefs, describe, type Line, markUnique } from "./lines.js";
 import { isAnchor, type Reading } from "./unread.js";
@@ -40,14 +41,25 @@ export interface WalkOptions {
   asSeen: boolean;
   /** It also tells which nodes stand on one line. */
   withRows: boolean;
-  /** It gives each control's meaning, and no locators. */
+  /** It gives each control's meaning. */
   forLook: boolean;
+  /** It tells whether a role and a name find only their control. */
+  withLocators: boolean;
+}
+
+/** Each read of a style takes time, so those that all need are read once. */
+interface Drawn {
+  style: CSSStyleDeclaration;
+  display: string;
+  isVisible: boolean;
 }
 
 interface Context {
   depth: number;
   decoration: Decoration;
   cursor: string;
+  /** Of the element that holds the text. */
+  isVisible: boolean;
   /** Inside a link, button or the like, whose parts need no refs of their own. */
   inControl: boolean;
   inLayoutTable: boolean;
@@ -86,6 +98,8 @@ export class Walk {
   readonly #delegates = new Set<Element>();
   readonly #names = new Map<Element, string>();
   readonly #forLook: boolean;
+  readonly #withLocators: boolean;
+  readonly #mayGenerate: (element: Element) => boolean;
   readonly #viewportOnly: boolean;
   readonly #seen: { appearances: Appearances; hover: HoverRules } | undefined;
   readonly #layout: Layout | undefined;
@@ -99,13 +113,19 @@ export class Walk {
   #looseText = 0;
   #controlCount = 0;
 
-  constructor({ viewportOnly, asSeen, withRows, forLook }: WalkOptions, root: Element | null, reading?: Reading) {
+  constructor(
+    { viewportOnly, asSeen, withRows, forLook, withLocators }: WalkOptions,
+    root: Element | null,
+    reading?: Reading,
+  ) {
     this.#reading = reading;
     this.#holdersOfPlaced = viewportOnly && root ? findHoldersOfPlaced(root) : undefined;
     this.#viewportOnly = viewportOnly;
     this.#seen = asSeen ? { appearances: new Appearances(), hover: new HoverRules() } : undefined;
     this.#layout = withRows ? new Layout(this.#lines) : undefined;
     this.#forLook = forLook;
+    this.#withLocators = withLocators;
+    this.#mayGenerate = root === document.documentElement && !reading && isVeryLarge() ? findGenerating() : () => true;
   }
 
   /** As they are so far, without refs. */
@@ -116,18 +136,21 @@ export class Walk {
   start(root: Element, clip: Clip | undefined): void {
     const isUnread = this.#reading?.isFirst ?? false;
     const flags = { inControl: false, inLayoutTable: false, isOnlySeen: false, needsHover: false, isUnread };
-    this.#visit(root, { depth: 0, decoration: {}, cursor: "", block: root, clip, ...flags }, 0);
+    this.#visit(root, { depth: 0, decoration: {}, cursor: "", isVisible: true, block: root, clip, ...flags }, 0);
   }
 
   #visit(element: Element, outer: Context, nesting: number): void {
     const tag = element.localName;
     if (NOT_TEXT.has(tag) || nesting > DEEPEST || element.hasAttribute("inert")) return;
+    const unread = this.#reading?.staysUnread(element);
+    if (unread) return this.#addUnread(element, unread, outer.depth);
     const style = getComputedStyle(element);
-    const { display } = style;
+    const { display, visibility } = style;
+    const own = { style, display, isVisible: visibility === "visible" };
     if (
       this.#seen &&
       !outer.inControl &&
-      (display === "none" || style.visibility === "hidden") &&
+      (display === "none" || visibility === "hidden") &&
       this.#seen.hover.shows(element)
     )
       return this.#addHoverControls(element, outer);
@@ -137,37 +160,33 @@ export class Walk {
     const breaksFlow = !display.startsWith("inline") && display !== "contents";
     if (breaksFlow) this.#layout?.breakFlow();
     if (breaksFlow && !this.#reading && isAnchor(element)) this.#add(element, { depth: outer.depth, role: "" });
-    if (this.#reading) this.#describeOrLeave(this.#reading, element, style, outer, nesting);
-    else this.#describe(element, style, outer, nesting);
+    if (this.#reading) this.#describeOrLeave(this.#reading, element, own, outer, nesting);
+    else this.#describe(element, own, outer, nesting);
     if (breaksFlow) this.#layout?.breakFlow();
     if (display !== "inline") this.#layout?.close(element, first);
   }
 
-  #describeOrLeave(
-    reading: Reading,
-    element: Element,
-    style: CSSStyleDeclaration,
-    outer: Context,
-    nesting: number,
-  ): void {
+  #describeOrLeave(reading: Reading, element: Element, own: Drawn, outer: Context, nesting: number): void {
     const isUnread = reading.wasUnread(element, outer.isUnread);
     const mayLeave =
-      isUnread && !outer.inControl && WHOLE_BLOCKS.test(style.display) && !element.parentElement?.closest("tr");
+      isUnread && !outer.inControl && WHOLE_BLOCKS.test(own.display) && !element.parentElement?.closest("tr");
     const lineCount = mayLeave ? reading.leave(element) : undefined;
-    const last = this.#lines.at(-1);
-    if (lineCount && last?.unread) return void (last.unread += lineCount);
-    if (lineCount)
-      return void this.#add(element, { depth: outer.depth, role: "unread", name: "unread", unread: lineCount });
+    if (lineCount) return this.#addUnread(element, lineCount, outer.depth);
     const wasInUnread = this.#isInUnread;
     this.#isInUnread = isUnread;
-    this.#describe(element, style, isUnread === outer.isUnread ? outer : { ...outer, isUnread }, nesting);
+    this.#describe(element, own, isUnread === outer.isUnread ? outer : { ...outer, isUnread }, nesting);
     this.#isInUnread = wasInUnread;
   }
 
-  #describe(element: Element, style: CSSStyleDeclaration, outer: Context, nesting: number): void {
-    const tag = element.localName;
-    const { display } = style;
+  #addUnread(element: Element, lineCount: number, depth: number): void {
+    const last = this.#lines.at(-1);
+    if (last?.unread) last.unread += lineCount;
+    else this.#add(element, { depth, role: "unread", name: "unread", unread: lineCount });
+    this.#layout?.breakFlow();
+  }
 
+  #describe(element: Element, { style, display, isVisible }: Drawn, outer: Context, nesting: number): void {
+    const tag = element.localName;
     const box =
       outer.clip && display !== "contents" && !/^opt(ion|group)$/.test(tag)
         ? element.getBoundingClientRect()
@@ -175,8 +194,12 @@ export class Walk {
     if (box && this.#holdersOfPlaced?.has(element) === false && isFarFromView(element, box))
       return void (this.#run = undefined);
     const inView = outer.clip && (!box || overlaps(box, areaFor(style, outer.clip)));
-    const isShown = style.visibility === "visible" && (inView || !this.#viewportOnly);
-    const context = { ...outer, clip: box && outer.clip ? clipInside(element, style, box, outer.clip) : outer.clip };
+    const isShown = isVisible && (inView || !this.#viewportOnly);
+    const context = {
+      ...outer,
+      isVisible,
+      clip: box && outer.clip && display !== "inline" ? clipInside(element, style, box, outer.clip) : outer.clip,
+    };
     const isBlock = display !== "inline" && display !== "contents";
     if (isBlock) context.block = element;
     if (!isShown) return this.#visitChildren(element, style, context, nesting, isBlock);
@@ -189,8 +212,9 @@ export class Walk {
     if (context.inLayoutTable && /^(table|tr|td)$/.test(tag) && !element.hasAttribute("role")) role = "";
     const isNative = control !== undefined || isNativelyActionable(element, role);
     const startsPointer = context.cursor !== outer.cursor && POINTING_CURSORS.test(context.cursor);
-    const cue = isNative || outer.inControl ? undefined : this.#cueOf(element, style, startsPointer);
-    if (element.matches(CODE_LINES)) return this.#addCode(element, role, outer.depth, inView);
+    const cue =
+      isNative || outer.inControl ? undefined : this.#cueOf(element, style, startsPointer, display !== "inline");
+    if (isBlock && element.matches(CODE_LINES)) return this.#addCode(element, role, outer.depth, inView);
     if (this.#seen && this.#isOnlyDecoration(element, style, context, Boolean(cue || isNative))) return;
     if (element.ariaHidden === "true") {
       if (cue && cue !== "scrolls" && !(this.#seen && element.querySelector(CONTROLS)))
@@ -306,7 +330,7 @@ export class Walk {
 
   /** One that the pointer is over just now counts too, so that moving the pointer is no change. */
   #showsOnHover(element: Element, style: CSSStyleDeclaration, mayHide: boolean): boolean {
-    if (!mayHide && element.childElementCount === 0) return false;
+    if ((!mayHide && element.childElementCount === 0) || !this.#seen?.hover.hasRules) return false;
     return (
       (style.opacity === "0" ||
         element.parentElement?.closest(":hover") === element.parentElement ||
@@ -332,13 +356,18 @@ export class Walk {
     }
   }
 
-  #cueOf(element: Element, style: CSSStyleDeclaration, startsPointer: boolean): Cue | undefined {
+  #cueOf(element: Element, style: CSSStyleDeclaration, startsPointer: boolean, mayScroll: boolean): Cue | undefined {
     const items = delegatesOf(element);
     for (const item of items) this.#delegates.add(item);
     // A label's control has the ref.
     if (element instanceof HTMLLabelElement && element.control) return undefined;
-    const cue = cueOf(element, style, startsPointer, this.#delegates.has(element));
-    if (this.#seen && moreToWheel(element, style).length > 0) return "scrolls";
+    const cue = cueOf(
+      element,
+      mayScroll && moreToScroll(element, style).length > 0,
+      startsPointer,
+      this.#delegates.has(element),
+    );
+    if (this.#seen && mayScroll && moreToWheel(element, style).length > 0) return "scrolls";
     return items.length > 0 && cue !== "scrolls" ? undefined : cue;
   }
 
@@ -351,9 +380,13 @@ export class Walk {
   ): void {
     if (isBlock) this.#run = undefined;
     if (LEAVES.test(element.localName)) return;
-    const children = drawnChildren(element, style);
+    const children = isBlock || element.localName === "details" ? drawnChildren(element, style) : childrenOf(element);
     // Looking for generated text costs as much as all the rest, so it is left out inside running text.
-    const mayGenerate = (isBlock || children.length === 0) && !context.inControl && !(element instanceof SVGElement);
+    const mayGenerate =
+      (isBlock || children.length === 0) &&
+      !context.inControl &&
+      !(element instanceof SVGElement) &&
+      this.#mayGenerate(element);
     if (mayGenerate) this.#addText(element, generatedText(element, "::before"), style, context);
     for (const child of children) {
       if (child instanceof Element) this.#visit(child, context, nesting + 1);
@@ -368,10 +401,10 @@ export class Walk {
     node: Text | Element,
     text: string,
     style: CSSStyleDeclaration,
-    { depth, decoration, clip, block, isOnlySeen }: Context,
+    { depth, decoration, clip, block, isOnlySeen, isVisible }: Context,
   ): void {
     const isBlank = text.trim() === "";
-    if (text === "" || (isBlank && !this.#run) || style.visibility !== "visible") return;
+    if (text === "" || (isBlank && !this.#run) || !isVisible) return;
     if (this.#seen && text.length < 40 && isLigature(text, style)) return;
     // Pages hide separators and other signs from assistive technology.
     if (isOnlySeen && !isBlank && !/[\p{L}\p{N}\p{So}]/u.test(text)) return;
@@ -491,7 +524,7 @@ export class Walk {
       if (line.role === "text")
         line.name = this.#preformatted.has(line) ? line.name?.replace(/^\n+|\s+$/g, "") : collapse(line.name ?? "");
     }
-    if (!this.#forLook) markUnique(this.#controls);
+    if (this.#withLocators) markUnique(this.#controls);
     addRefs(this.#controls, this.#names, this.#forLook);
     this.#layout?.finish();
     return this.#lines;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use futures_util::future::join_all;
 use serde::Serialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::{Instant, timeout, timeout_at};
 
 use super::Root;
@@ -36,6 +36,10 @@ pub struct Detail {
     /// before, at a document's first look and at a later one.
     pub allowance: Option<(u32, u32)>,
     pub is_search: bool,
+    pub with_locators: bool,
+    /// The last look has left parts unread, so the page watches its own changes.
+    #[serde(skip)]
+    pub follows_unread: bool,
 }
 
 pub struct Capture<'a> {
@@ -118,7 +122,9 @@ impl<'a> Capture<'a> {
     }
 
     async fn read(&self, reader: FrameReader<'a>, root: Option<Serial>) -> Result<Read<'a>> {
-        reader.reveal(root, true).await?;
+        let may_have_new_roots =
+            !self.detail.follows_unread || reader.call("hasGainedElements", &Value::Null).await? == "true";
+        reader.reveal(root, may_have_new_roots, true).await?;
         let mut asked = json!(self.detail);
         asked["root"] = root.into();
         let text = reader.call("capture", &asked).await?;

@@ -217,9 +217,9 @@ impl<'hub> FrameReader<'hub> {
         described["node"]["frameId"].as_str().map(Into::into)
     }
 
-    /// Tells the library what no script can see for itself: closed shadow roots, and with `listeners`, those.
+    /// Tells the library what no script can see for itself: closed shadow `roots`, and `listeners`.
     /// Returns whether there is a closed root.
-    pub async fn reveal(&self, root: Option<Serial>, listeners: bool) -> Result<bool> {
+    pub async fn reveal(&self, root: Option<Serial>, roots: bool, listeners: bool) -> Result<bool> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Scope {
@@ -231,7 +231,8 @@ impl<'hub> FrameReader<'hub> {
         let listening = async {
             if listeners { self.listening_elements(node.value.backend_node_id).await } else { Ok(Vec::new()) }
         };
-        let (hidden, listening) = tokio::try_join!(self.nodes_in_closed_roots(&scope), listening)?;
+        let hidden = async { if roots { self.nodes_in_closed_roots(&scope).await } else { Ok(Vec::new()) } };
+        let (hidden, listening) = tokio::try_join!(hidden, listening)?;
         let has_closed_roots = !hidden.is_empty();
         self.hand_over("noteShadowNodes", hidden).await?;
         self.hand_over("noteListeners", listening).await.map(|()| has_closed_roots)

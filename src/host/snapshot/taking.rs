@@ -33,6 +33,7 @@ pub async fn take(hub: &Hub, tab: &TargetId, options: SnapshotRequest) -> Result
         measures: options.max_tokens.is_some(),
         as_seen: options.compact,
         with_rows: options.find.is_some(),
+        with_locators: options.include_stable_locator.unwrap_or(!(options.compact && options.omit_refs)),
         ..Detail::default()
     };
     let numbering = if options.lasting_refs {
@@ -66,6 +67,7 @@ pub async fn look(hub: &Hub, tab: &TargetId, request: LookRequest) -> Result<Str
         with_rows: true,
         for_look: true,
         allowance: request.allowance(memory.try_lock().as_deref()),
+        follows_unread: memory.try_lock().is_some_and(|memory| memory.has_unread),
         is_search: request.find.is_some(),
         ..Detail::default()
     };
@@ -99,7 +101,7 @@ pub async fn look(hub: &Hub, tab: &TargetId, request: LookRequest) -> Result<Str
 }
 
 pub async fn reveal_shadow_roots(hub: &Hub, tab: &TargetId, frame: &TargetId) -> Result<bool> {
-    FrameReader::open(hub, tab, frame, None).await?.reveal(None, false).await
+    FrameReader::open(hub, tab, frame, None).await?.reveal(None, true, false).await
 }
 
 /// A page that navigates meanwhile is read again. One that shows a dialog cannot be read.

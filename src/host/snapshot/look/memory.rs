@@ -49,6 +49,8 @@ pub struct LookMemory {
     /// The address that a look has named last, and that of the last whole look.
     pub url: String,
     pub whole_url: String,
+    /// Whether the last look has left parts of the page unread.
+    pub has_unread: bool,
     page: Option<Vec<SeenRow>>,
     modal: Option<Vec<SeenRow>>,
     /// The rows that a search or a look at a part has returned since the last whole look.

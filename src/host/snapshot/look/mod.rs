@@ -25,8 +25,8 @@ use crate::tokens::estimate;
 const LONGEST_TITLE: usize = 80;
 /// In tokens. A longer text is cut into several rows, so that a budget can keep its start.
 const LONGEST_TEXT: f64 = 200.0;
-const CHARACTERS_READ_FOR_A_TOKEN: u32 = 8;
-const LEAST_TOKENS_OF_A_ROW: usize = 12;
+const CHARACTERS_READ_FOR_A_TOKEN: u32 = 5;
+const TOKENS_OF_A_SHORT_ROW: usize = 12;
 
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
@@ -48,7 +48,7 @@ impl LookRequest {
     pub fn allowance(&self, memory: Option<&LookMemory>) -> Option<(u32, u32)> {
         let characters = self.max_tokens.saturating_mul(CHARACTERS_READ_FOR_A_TOKEN);
         let has_enough = memory
-            .is_some_and(|memory| memory.unshown_rows() * LEAST_TOKENS_OF_A_ROW > self.max_tokens as usize);
+            .is_some_and(|memory| memory.unshown_rows() * TOKENS_OF_A_SHORT_ROW > self.max_tokens as usize);
         (!self.all).then_some((characters, if has_enough { 0 } else { characters }))
     }
 }
@@ -321,6 +321,7 @@ impl Draft {
                 self.is_modal,
             );
         }
+        memory.has_unread = self.rows.iter().any(|row| row.unread > 0);
         if top.frame.is_none() {
             memory.keep_refs(top, &self.lines, is_part || self.is_modal);
         }
