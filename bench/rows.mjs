@@ -1,6 +1,8 @@
 // The benchmarks. In a row, `[work, figure, unit]`, each peer's figure is divided by ours.
+import { EARLIER_RELEASE } from "./earlier-release.mjs";
+
 const BUFFERS = ["native", "ego-lite", "lazy ring"];
-const LIBRARIES = ["playwright", "puppeteer", "CRI"];
+const LIBRARIES = ["Playwright library", "puppeteer", "CRI"];
 
 const events = (size, note) => ({
   file: "events",
@@ -70,12 +72,17 @@ export const BENCHMARKS = [
     rounds: 3,
     subjects: ["native", "agent-browser", "Playwright CLI"],
     rows: [
-      ["A command that prints the title", "trivial", "ms"],
-      ["A click by ref", "click", "ms"],
+      ["A click and what it shows", "stepAndLook", "ms"],
+      ["The same with no pause", "unpausedLooks", "ms"],
+      ["Our click with its look, beside their click alone", "step", "ms"],
+      ["The same with no pause", "unpausedSteps", "ms"],
+      ["A click alone, ours as a script", "click", "ms"],
+      ["The title, ours as a script", "trivial", "ms"],
+      ["The same, five with no pause", "burst", "ms"],
+      ["The first such burst", "firstBurst", "ms"],
       ["A snapshot of a small page", "snapshot", "ms"],
       ["A form in six steps", "form", "ms"],
       ["A cold start", "cold", "ms"],
-      ["The title, with no pause between commands, mean", "unpaused", "ms"],
       ["The daemon's memory at start", "daemonMB", "MB"],
       ["The standby's memory", "standbyMB", "MB"],
     ],
@@ -83,15 +90,26 @@ export const BENCHMARKS = [
   {
     file: "pages",
     rounds: 1,
-    subjects: ["native", "agent-browser", "playwright"],
+    subjects: ["native", "agent-browser", "Playwright library"],
     rows: [
-      ["Snapshots of eight pages", "tokens", "tokens"],
+      ["Eight pages, in each tool's default format", "defaultTokens", "tokens"],
+      ["In its most compact format that keeps all text", "tokens", "tokens"],
       ["Only what can be acted on", "interactiveTokens", "tokens"],
       ["The refs in those", "refs", "refs"],
       ["Of those, not on a heading, cell or landmark", "controls", "refs"],
       ["Script-only controls that get a ref", "coverage", "%"],
       ["The large page, first snapshot", "first", "ms"],
       ["The large page, again", "again", "ms"],
+    ],
+  },
+  {
+    file: "large",
+    size: 5,
+    subjects: ["native", `release ${EARLIER_RELEASE}`],
+    rows: [
+      ["The first look at the large page", "first", "ms"],
+      ["A look again, after a small change", "again", "ms"],
+      ["One `getByRole` on it", "role", "ms"],
     ],
   },
   {
@@ -111,6 +129,15 @@ export const BENCHMARKS = [
   snapshot(36_000, "36,000"),
   snapshot(360_000, "360,000"),
   { file: "history", size: 30, subjects: ["native", "no history"], rows: [["`goto` with history", "goto", "ms"]] },
+  {
+    file: "overhead",
+    size: 30,
+    subjects: ["native"],
+    rows: [
+      ["What the guards add to `goto`", "guards", "%"],
+      ["What history and record add to a round", "record", "%"],
+    ],
+  },
   {
     file: "keeper",
     size: 1e6,
@@ -175,7 +202,7 @@ export const BENCHMARKS = [
   {
     file: "task",
     size: 15,
-    subjects: ["native", "playwright", "puppeteer"],
+    subjects: ["native", "Playwright library", "puppeteer"],
     rows: [
       ["Open, fill, click, read", "task", "ms"],
       ["`goto`", "goto", "ms"],

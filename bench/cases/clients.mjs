@@ -38,7 +38,7 @@ export const CLIENTS = {
     const { sessionId } = await send("Target.attachToTarget", { targetId, flatten: true });
     return { send: (method, params) => send(method, params, sessionId), close: host.close };
   },
-  async playwright() {
+  async "Playwright library"() {
     const browser = await peer("playwright-core").chromium.launch({ executablePath, args });
     const page = await browser.newPage();
     return throughSession(browser, page, await page.context().newCDPSession(page));

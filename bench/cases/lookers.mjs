@@ -3,21 +3,13 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { PLAYWRIGHT_BROWSER, TOOLS } from "./tools.mjs";
 
-function byCommands({ run, open, stop }, clickShowsPage) {
-  async function clickAndLook(selector) {
-    const printed = await run("click", selector);
-    return clickShowsPage ? printed : run("snapshot");
-  }
-  return { open, stop, clickAndLook };
-}
-
 export const LOOKERS = {
   native() {
     const tool = TOOLS.native();
-    return byCommands({ ...tool, open: (url) => tool.run("open", url) }, true);
+    return { ...tool, open: (url) => tool.run("open", url) };
   },
-  "agent-browser": () => byCommands(TOOLS["agent-browser"](), false),
-  "Playwright CLI": () => byCommands(TOOLS["Playwright CLI"]({ settles: true }), false),
+  "agent-browser": TOOLS["agent-browser"],
+  "Playwright CLI": () => TOOLS["Playwright CLI"]({ settles: true }),
   async "Playwright MCP"() {
     const client = new Client({ name: "bench", version: "1" });
     await client.connect(

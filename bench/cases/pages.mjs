@@ -18,6 +18,7 @@ const READERS = {
     return {
       open: (url) => page.goto(url),
       evaluate: (code) => page.evaluate(code),
+      usual: () => page.snapshot(),
       whole: () => page.snapshot({ compact: true }),
       interactive: () => page.snapshot({ compact: true, interactiveOnly: true }),
       refsIn: (text) => text.match(/(?<= )@\d+/g) ?? [],
@@ -30,7 +31,8 @@ const READERS = {
     return {
       open,
       evaluate: async (code) => JSON.parse(await run("eval", code)),
-      whole: snapshot,
+      usual: snapshot,
+      whole: () => run("snapshot", "-c"),
       interactive: () => run("snapshot", "-i", "-c"),
       refsIn: (text) => text.match(/(?<=ref=)e\d+/g) ?? [],
       marks: async (refs) =>
@@ -40,12 +42,13 @@ const READERS = {
       close: stop,
     };
   },
-  async playwright() {
-    const { page, close } = await CLIENTS.playwright();
+  async "Playwright library"() {
+    const { page, close } = await CLIENTS["Playwright library"]();
     const whole = () => page.ariaSnapshot({ mode: "ai" });
     return {
       open: (url) => page.goto(url),
       evaluate: (code) => page.evaluate(code),
+      usual: whole,
       whole,
       interactive: whole,
       refsIn: (text) => text.match(/(?<=ref=)(f\d+)?e\d+/g) ?? [],
@@ -56,10 +59,11 @@ const READERS = {
 };
 
 const [reader, site] = [await READERS[subject](), await openRealPages()];
-const sums = { tokens: 0, interactiveTokens: 0, refs: 0, controls: 0, scripted: 0, covered: 0 };
+const sums = { defaultTokens: 0, tokens: 0, interactiveTokens: 0, refs: 0, controls: 0, scripted: 0, covered: 0 };
 for (const path of PAGES) {
   await reader.open(site.origin + path);
   await sleep(1500);
+  sums.defaultTokens += countTokens(await reader.usual());
   sums.tokens += countTokens(await reader.whole());
   const interactive = await reader.interactive();
   sums.interactiveTokens += countTokens(interactive);

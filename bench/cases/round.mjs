@@ -5,10 +5,23 @@ import { openSite } from "../../examples/site.mjs";
 import { check, finish, size, subject, timeOf } from "../measure.mjs";
 import { TOOLS } from "./tools.mjs";
 
+const BURST = 5;
 const [tool, site] = [TOOLS[subject](), await openSite()];
 const pause = () => sleep(500);
 const prints = (job, text) => async () => check((await job()).includes(text), text);
 const megabytesOf = (pid) => Number(execFileSync("ps", ["-o", "rss=", "-p", pid])) / 1024;
+const inBurst = (job) => async () => {
+  for (let command = 0; command < BURST; command++) await job();
+};
+
+/** The page counts the clicks, so that none is timed which did not happen. */
+async function timeOfClicks(job, clicksInJob = 1) {
+  await tool.evaluate("(window.clicks = 0, onclick = () => void clicks++, 0)");
+  const ms = await timeOf(size, job, pause);
+  const expected = (size + 1) * clicksInJob;
+  check((await tool.evaluate("clicks + ' clicks'")).match(/\d+(?= clicks)/)[0] === String(expected), "every click");
+  return ms / clicksInJob;
+}
 
 try {
   const cold = await timeOf(
@@ -22,24 +35,34 @@ try {
     subject === "native" && execFileSync("pgrep", ["-P", tool.daemon(), "-f", "standby"], { encoding: "utf8" });
   const standbyMB = standby ? megabytesOf(standby.trim()) : 0;
   const ref = tool.refOf((await tool.snapshot()).split("\n").find((line) => line.includes("checkbox")));
-  finish({
+  const title = prints(tool.title, "Tea shop");
+  const step = () => tool.run("click", ref);
+  const figures = {
     cold,
     daemonMB,
     standbyMB,
-    trivial: await timeOf(size, prints(tool.title, "Tea shop"), pause),
-    click: await timeOf(size, () => tool.click(ref), pause),
+    trivial: await timeOf(size, title, pause),
+    click: await timeOfClicks(() => tool.click(ref)),
+    step: await timeOfClicks(step),
+    stepAndLook: await timeOfClicks(() => tool.clickAndLook(ref)),
+    unpausedSteps: await timeOfClicks(inBurst(step), BURST),
+    unpausedLooks: await timeOfClicks(
+      inBurst(() => tool.clickAndLook(ref)),
+      BURST,
+    ),
     snapshot: await timeOf(size, prints(tool.snapshot, "Gift wrap"), pause),
-    // The mean, since only some of them find a standby ready.
-    unpaused:
-      (await timeOf(1, async () => {
-        for (let round = 0; round < size; round++) await prints(tool.title, "Tea shop")();
-      })) / size,
     form: await timeOf(
       size,
       prints(() => tool.form(site.origin), "Thanks, Ada"),
       pause,
     ),
-  });
+  };
+  await tool.open(site.origin).then(pause);
+  // Ours keeps spare processes after a first burst, so that one is timed apart.
+  const began = performance.now();
+  await inBurst(title)();
+  const firstBurst = (performance.now() - began) / BURST;
+  finish({ ...figures, firstBurst, burst: (await timeOf(3, inBurst(title), () => sleep(3000))) / BURST });
 } finally {
   await tool.stop();
   site.close();

@@ -14,8 +14,8 @@ function commandOf([program, ...first], variables) {
   return async (...args) => (await promisify(execFile)(program, [...first, ...args], options)).stdout;
 }
 
-function ours() {
-  const run = commandOf([here("../../dist/ego-native")]);
+function ours(...flags) {
+  const run = commandOf([here("../../dist/ego-native"), ...flags]);
   const script = (code) => run("-e", code);
   return {
     run,
@@ -25,6 +25,8 @@ function ours() {
     snapshot: () => script("console.log(await page.snapshot({ compact: true }))"),
     refOf: (line) => /@\d+/.exec(line)[0],
     click: (ref) => script(`await page.click("${ref}")`),
+    clickAndLook: (selector) => run("click", selector),
+    evaluate: (code) => script(`console.log(await page.evaluate(${JSON.stringify(code)}))`),
     form: (url) =>
       script(`await page.goto("${url}"); await page.fill("[name=name]", "Ada"); await page.selectOption("select", "Sencha");
         await page.check("[name=gift]"); await page.click("button"); console.log(await page.innerText("h1"))`),
@@ -56,6 +58,8 @@ export const TOOLS = {
       snapshot: () => run("snapshot"),
       refOf: (line) => `@${/ref=(\w+)/.exec(line)[1]}`,
       click: (ref) => run("click", ref),
+      clickAndLook: (selector) => run("click", selector).then(() => run("snapshot")),
+      evaluate: (code) => run("eval", code),
       form: (url) =>
         run(
           "batch",
@@ -84,6 +88,8 @@ export const TOOLS = {
       snapshot: () => run("snapshot"),
       refOf: (line) => /ref=(\w+)/.exec(line)[1],
       click: (ref) => run("click", ref),
+      clickAndLook: (selector) => run("click", selector).then(() => run("snapshot")),
+      evaluate: (code) => run("eval", code),
       form: (url) =>
         run(
           "run-code",

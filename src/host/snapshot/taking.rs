@@ -33,7 +33,7 @@ pub async fn take(hub: &Hub, tab: &TargetId, options: SnapshotRequest) -> Result
         measures: options.max_tokens.is_some(),
         as_seen: options.compact,
         with_rows: options.find.is_some(),
-        with_locators: options.include_stable_locator.unwrap_or(!(options.compact && options.omit_refs)),
+        with_locators: options.include_stable_locator != Some(false),
         ..Detail::default()
     };
     let numbering = if options.lasting_refs {
