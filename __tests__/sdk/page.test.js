@@ -113,7 +113,7 @@ describeInBrowser("page", () => {
     const late = Promise.all([
       page.waitForSelector("p", { state: "visible", timeout }),
       page.locator("i").waitFor({ state: "detached", timeout }),
-      page.waitForFunction(() => (window.isAsked = true) && window.answer, { timeout }),
+      page.waitForFunction(() => ((window.isAsked = true), window.answer), { timeout }),
       page.waitForFunction((n) => window.answer?.n === n, 7, { timeout, polling: 10 }),
     ]);
     await page.waitForFunction("window.isAsked");

@@ -29,7 +29,8 @@ function withData(data: Arguments, body: string): string {
 }
 
 /** `body` has the `tab` and the `subject` that the arguments name. */
-function onSubject(commands: Commands, { page, selector, space: _, ...options }: Arguments, body: string): string {
+function onSubject(commands: Commands, { page, selector, ...options }: Arguments, body: string): string {
+  delete options.space;
   return withData(
     { space: commands.space, page, selector, options },
     `const tab = given.page == null ? page : (await taskSpace(given.space)).page(given.page);

@@ -27,7 +27,9 @@ pub(super) fn end_if_wanted() {
     if lifeline::held().is_some() && group == getpid() && join_parents_group() {
         _ = kill_process_group(group, Signal::KILL);
     } else {
-        descendants_in(group).into_iter().for_each(|child| _ = kill_process(child, Signal::KILL));
+        for child in descendants_in(group) {
+            _ = kill_process(child, Signal::KILL);
+        }
     }
 }
 

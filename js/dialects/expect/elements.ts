@@ -42,8 +42,8 @@ export function fitsText(
   if (typeof wanted !== "string")
     throw new TypeError(`the expected text must be a string or a RegExp, but is ${typeof wanted}`);
   const [text, part] = [found, wanted]
-    .map((one) => (way === "same" ? one : plain(one)))
-    .map((one) => (ignoreCase ? one.toLowerCase() : one));
+    .map((side) => (way === "same" ? side : plain(side)))
+    .map((side) => (ignoreCase ? side.toLowerCase() : side));
   return way === "part" ? (text as string).includes(part as string) : text === part;
 }
 

@@ -126,9 +126,9 @@ export function withTwin(table: Element): Element[] {
     const heads = [rows[0], rows.at(-1)].map((row) => row !== undefined && isHeading(row, outermost(row, CELLS)));
     return heads[0] ? (heads[1] ? "head" : "whole") : "body";
   };
-  const own = kindOf(table);
+  if (kindOf(table) === "whole") return [table];
   let holder = parentOf(table);
-  for (let level = 0; own !== "whole" && holder && holder !== document.body && level < 6; level++) {
+  for (let level = 0; holder && holder !== document.body && level < 6; level++) {
     const [first, second] = outermost(holder, TABLES).filter(isRendered);
     if (first && second) {
       const isAligned = Math.abs(first.getBoundingClientRect().width - second.getBoundingClientRect().width) < 30;

@@ -8,8 +8,8 @@ const HIGHEST_BOX = 6;
 const TALLEST_BOX = 200;
 
 function hasEdge(style: CSSStyleDeclaration): boolean {
-  const isDrawn = style.borderBottomWidth !== "0px" && style.borderBottomStyle !== "none";
-  return isDrawn || style.boxShadow.includes("inset");
+  const hasBorder = style.borderBottomWidth !== "0px" && style.borderBottomStyle !== "none";
+  return hasBorder || style.boxShadow.includes("inset");
 }
 
 /** The edge may be that of a part that lies over the whole element. */

@@ -120,6 +120,7 @@ pub fn serve(hub: &Arc<Hub>, client: ClientId, request: &[u8]) {
 }
 
 impl Caller {
+    #[allow(clippy::too_many_lines, reason = "one table, which the compiler checks to be whole")]
     async fn answer(&self, call: Call) -> Result<Reply> {
         let Self { hub, client } = self;
         guards::check(&mut hub.lock(), *client, &call)?;
@@ -336,7 +337,7 @@ impl Caller {
                         &request_id,
                         answer.as_ref(),
                         changes.unwrap_or_default(),
-                    )
+                    );
                 })?)
             }
         })

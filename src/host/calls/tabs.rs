@@ -101,7 +101,9 @@ pub fn share_network(caller: &Caller, target: &TargetId, id: &SessionId) -> Resu
 pub async fn configure(caller: &Caller, target: &TargetId, changes: Vec<Setting>) -> Result<()> {
     caller.in_tab(target, |_| ())?;
     change_settings(&caller.hub, target, |settings| {
-        changes.into_iter().for_each(|change| settings.apply(change))
+        for change in changes {
+            settings.apply(change);
+        }
     })
     .await
 }
@@ -154,7 +156,7 @@ fn allow_geolocation(state: &mut State, target: &TargetId) {
 pub async fn route(caller: &Caller, target: &TargetId, route: Route) -> Result<()> {
     let pattern = route.pattern.clone();
     caller.with_tab(target, |state| {
-        routing::change_routes(state, target, |routes| routes.add(route, caller.client))
+        routing::change_routes(state, target, |routes| routes.add(route, caller.client));
     })?;
     let checked = pattern.clone();
     let checked = tokio::task::spawn_blocking(move || checked.check()).await;

@@ -1,4 +1,5 @@
 // Types a secret into the focused field. Returns what went wrong, or an empty text.
+// oxlint-disable-next-line no-unused-vars -- the hub hands this declaration to the page, which calls it
 async function typeSecret(wantedOrigin, text, name) {
   if (self.origin !== wantedOrigin) return `it is for ${wantedOrigin}, and this field is on ${self.origin}`;
   const focused = (root = document) =>

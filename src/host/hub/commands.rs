@@ -13,6 +13,8 @@ use crate::host::guard::privacy;
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
 use crate::host::protocol::{Note, Owner, TabEvent};
 use crate::host::space::Space;
+use crate::host::space::page_status::PageStatus;
+use crate::host::space::tab::Tab;
 use crate::host::space::tab::{Placement, crashed};
 
 const REVIVES_A_TAB: [&str; 4] =
@@ -158,15 +160,15 @@ impl State {
             }
             "Page.enable" => return self.enable_page(outgoing),
             "Page.disable" => {
-                _ = self.sessions.get_mut(session).map(|session| session.set_page_events(PageEvents::Off))
+                _ = self.sessions.get_mut(session).map(|session| session.set_page_events(PageEvents::Off));
             }
             // Only a session that was there when the dialog opened can close it.
             "Page.handleJavaScriptDialog" => {
-                *session = self.sessions.own_on(tab).unwrap_or_else(|| session.clone())
+                *session = self.sessions.own_on(tab).unwrap_or_else(|| session.clone());
             }
             // A session that is new to a stuck page cannot interrupt it, and older browsers keep worlds by session.
             "Runtime.terminateExecution" | "Page.createIsolatedWorld" => {
-                *session = counterpart(self, session)
+                *session = counterpart(self, session);
             }
             "Page.captureScreenshot" => {
                 self.wire.tell(None, [Command::on_target("Target.activateTarget", tab)]);
@@ -179,7 +181,7 @@ impl State {
             "Fetch.continueWithAuth" => _ = self.learn_credentials(command.client, tab, params),
             "Page.bringToFront" => command.follow_up = FollowUp::Activated(tab.clone()),
             "Target.activateTarget" => {
-                command.follow_up = named().map_or(FollowUp::None, FollowUp::Activated)
+                command.follow_up = named().map_or(FollowUp::None, FollowUp::Activated);
             }
             "Page.close" => self.prepare_to_close(tab),
             "Target.closeTarget" => {
@@ -212,8 +214,8 @@ impl State {
     /// A page that has crashed or shows a dialog would not answer. A session that is new to it learns of the dialog.
     fn enable_page(&mut self, mut outgoing: Outgoing<'_>) {
         let Some(session) = self.sessions.get_mut(&outgoing.session) else { return };
-        let status = self.spaces.tab(session.target()).map(crate::host::space::tab::Tab::status);
-        let has_crashed = status.is_some_and(|status| status.has_crashed());
+        let status = self.spaces.tab(session.target()).map(Tab::status);
+        let has_crashed = status.is_some_and(PageStatus::has_crashed);
         let events = if has_crashed { PageEvents::Borrowed } else { PageEvents::On };
         let was_enabled = session.set_page_events(events) != PageEvents::Off;
         let Some(status) = status.filter(|status| has_crashed || status.dialog_event().is_some()) else {

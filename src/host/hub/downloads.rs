@@ -13,11 +13,12 @@ use crate::host::network::downloads::{Audience, Begun};
 use crate::host::protocol::{Note, Owner, TabEvent};
 use crate::host::space::Space;
 use crate::host::space::happenings::Happening;
+use crate::host::space::tab::Tab;
 
 pub fn begin(state: &mut State, begun: &Begun, params: &[u8]) {
     let holder = state.spaces.tab_holding(&begun.frame_id);
     let opener = holder.filter(|tab| !tab.status().has_document()).and_then(|tab| tab.opener());
-    let tabs: Vec<_> = holder.map(|tab| tab.target()).into_iter().chain(opener).cloned().collect();
+    let tabs: Vec<_> = holder.map(Tab::target).into_iter().chain(opener).cloned().collect();
     let space = state
         .spaces
         .space_holding(&begun.frame_id)

@@ -112,13 +112,13 @@ impl State {
             }
             "Inspector.targetCrashed" if is_top => self.mark_crashed(&tab)?,
             "Inspector.targetReloadedAfterCrash" if is_top => {
-                self.spaces.tab_mut(&tab)?.status_mut().set_crashed(false)
+                self.spaces.tab_mut(&tab)?.status_mut().set_crashed(false);
             }
             "Fetch.requestPaused" => {
                 routing::route(self, PausedRequest::new(id.clone(), tab, read(params)?));
             }
             "Fetch.authRequired" => {
-                self.wire.tell(Some(id), [self.interception.authenticate(&read(params)?)])
+                self.wire.tell(Some(id), [self.interception.authenticate(&read(params)?)]);
             }
             "Page.screencastFrame" => {
                 let (_, taker) = self.awaited_picture.take_if(|(session, _)| session == id)?;
@@ -266,11 +266,9 @@ impl State {
             | "Target.targetCrashed" => {
                 self.relay_discovery(client, method, event)?;
             }
-            _ if self.is_persons_doing(client, session, method) => {
-                if method == "Fetch.requestPaused" {
-                    let proceed = RequestAnswer::UNCHANGED.command(&read(params)?, &Changes::default());
-                    self.wire.tell(Some(session), [proceed]);
-                }
+            _ if self.is_persons_doing(client, session, method) && method == "Fetch.requestPaused" => {
+                let proceed = RequestAnswer::UNCHANGED.command(&read(params)?, &Changes::default());
+                self.wire.tell(Some(session), [proceed]);
             }
             _ if self.clients.is_awake(client) => self.clients.deliver(client, event),
             _ => {}

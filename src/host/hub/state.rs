@@ -139,7 +139,7 @@ impl State {
             FollowUp::Activated(target) => self.spaces.activate(target),
             FollowUp::Closed(target) => _ = self.remove_tab(target),
             FollowUp::FilterTargets(space) => {
-                filtered = Some(discovery::visible_targets(&self.spaces, *space, result))
+                filtered = Some(discovery::visible_targets(&self.spaces, *space, result));
             }
             _ => {}
         }

@@ -75,7 +75,9 @@ impl Baselines {
         if old.is_as_seen != options.compact {
             for side in [&mut earlier, &mut lines] {
                 side.retain(|line| !line.node.is_only_seen);
-                side.iter_mut().for_each(|line| line.node.looks.clear());
+                for line in side.iter_mut() {
+                    line.node.looks.clear();
+                }
             }
         }
         Some(mark(lines, &earlier, options.lasting_refs))

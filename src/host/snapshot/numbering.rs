@@ -35,7 +35,9 @@ pub async fn number(
     if is_top {
         number_in(capture, reader, &mut bindings).await?;
     } else if !matches!(timeout(FIRST_ANSWER, number_in(capture, reader, &mut bindings)).await, Ok(Ok(()))) {
-        bindings.into_iter().for_each(|binding| binding.number = None);
+        for binding in bindings {
+            binding.number = None;
+        }
     }
     calls::save_refs(capture.hub).await;
     Ok(())

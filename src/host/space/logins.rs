@@ -77,7 +77,9 @@ impl StorageChange {
 
 /// The items of each origin. The origin that was written to last comes last.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct WebStorage(Vec<(String, Arc<BTreeMap<String, Arc<str>>>)>);
+pub struct WebStorage(Vec<(String, Arc<Items>)>);
+
+type Items = BTreeMap<String, Arc<str>>;
 
 impl WebStorage {
     pub fn follow(&mut self, StorageChange { storage_id, key, new_value }: StorageChange) {

@@ -5,7 +5,7 @@ pub mod happenings;
 mod labels;
 mod listing;
 pub mod logins;
-mod page_status;
+pub mod page_status;
 mod pages;
 mod placement;
 pub mod presence;

@@ -141,8 +141,12 @@ impl LookMemory {
         let old_keys: Vec<_> = earlier.iter().map(|row| row.key).collect();
         let new_keys: Vec<_> = rows.iter().map(|row| row.key).collect();
         let mut surplus: HashMap<u64, isize> = HashMap::new();
-        old_keys.iter().for_each(|key| *surplus.entry(*key).or_default() += 1);
-        new_keys.iter().for_each(|key| *surplus.entry(*key).or_default() -= 1);
+        for key in &old_keys {
+            *surplus.entry(*key).or_default() += 1;
+        }
+        for key in &new_keys {
+            *surplus.entry(*key).or_default() -= 1;
+        }
         let mut comparison = Comparison { statuses: vec![Status::Added; rows.len()], removed: Vec::new() };
         let edits = capture_diff_slices_deadline(
             Algorithm::Patience,

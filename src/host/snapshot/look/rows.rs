@@ -194,12 +194,13 @@ fn ranges(lines: &[Line]) -> Vec<Range<usize>> {
             (first.document, first.node.row, 0)
                 == (line.document, line.node.row, first.node.unread + line.node.unread)
         };
-        match ranges.last_mut().filter(|last| is_on_same_line(&lines[last.start]) && length < LONGEST_ROW) {
-            Some(last) => last.end = index + 1,
-            None => {
-                length = 0;
-                ranges.push(index..index + 1);
-            }
+        if let Some(last) =
+            ranges.last_mut().filter(|last| is_on_same_line(&lines[last.start]) && length < LONGEST_ROW)
+        {
+            last.end = index + 1;
+        } else {
+            length = 0;
+            ranges.push(index..index + 1);
         }
         length += line.node.name.len();
     }

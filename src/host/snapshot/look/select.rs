@@ -58,7 +58,7 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
         match first.furniture {
             Some(_) if is_known(run[0]) => {}
             None if is_known(run[0]) && is_bar => {
-                entries.push(Entry::Note(format!("[{} lines as before]", run.len())))
+                entries.push(Entry::Note(format!("[{} lines as before]", run.len())));
             }
             _ => entries.extend(run.iter().copied().map(Entry::plain)),
         }
@@ -74,6 +74,7 @@ pub fn changes(rows: &[Row], comparison: &Comparison, adds_unseen: bool) -> Vec<
     let gone: Vec<_> =
         comparison.removed.iter().filter(|(_, shown)| !shown.is_message && !shown.text.is_empty()).collect();
     let mut gone = gone.chunk_by(|one, next| one.0 == next.0).peekable();
+    #[allow(clippy::needless_range_loop, reason = "lines may have gone after the last row")]
     for index in 0..=rows.len() {
         while let Some(run) = gone.next_if(|run| run[0].0 <= index) {
             let start_of = |text: &str| match text.char_indices().nth(LONGEST_REMOVED) {
