@@ -4,14 +4,14 @@ import { chmodSync, cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeEach, describe, expect, onTestFinished, test } from "vitest";
-import { BROWSER, useSite } from "../support/browser.js";
+import { useSite } from "../support/browser.js";
 import { useKeeper } from "../support/keeper.js";
 import { CLI, folderWith, isRunning, LAUNCHER, ROOT, start } from "../support/process.js";
 
 const works = (command) => spawnSync("sh", ["-c", command]).status === 0;
 const UNSHARE = "unshare --user --map-root-user --pid --fork";
 
-describe.skipIf(!BROWSER || process.platform !== "linux")("the executable", () => {
+describe.skipIf(process.platform !== "linux")("the executable", () => {
   const { home, standby, command, keeperPid } = useKeeper();
   const site = useSite();
   const env = { EGO_NATIVE_HOME: home, LAUNCHER };

@@ -78,6 +78,8 @@ export async function doctor(options: Options): Promise<string> {
       if (check === "sandbox") break;
     }
   }
+  // The sandbox is checked early, but its line comes last: programs know the others by their places.
+  findings.sort((one, other) => Number(one.check === "sandbox") - Number(other.check === "sandbox"));
   if (options.modes.json) return JSON.stringify(findings);
   return findings.map(({ check, ok, detail }) => `${ok ? "ok     " : "PROBLEM"} ${check}: ${detail}`).join("\n");
 }

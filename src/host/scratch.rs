@@ -68,7 +68,7 @@ fn own_folders(temp: &Path, is_ours: fn(&str) -> bool) -> impl Iterator<Item = (
 fn sweep(temp: &Path) {
     for (path, _) in own_folders(temp, |name| name.starts_with(PREFIX)) {
         if path.join(MARKER).exists() && File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok()) {
-            _ = fs::remove_dir_all(&path);
+            remove(&path);
         }
     }
 }

@@ -14,8 +14,7 @@ use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
 use crate::host::protocol::{Note, Owner, TabEvent};
 use crate::host::space::Space;
 use crate::host::space::page_status::PageStatus;
-use crate::host::space::tab::Tab;
-use crate::host::space::tab::{Placement, crashed};
+use crate::host::space::tab::{Placement, Tab, crashed};
 
 const REVIVES_A_TAB: [&str; 4] =
     ["Page.navigate", "Page.reload", "Page.navigateToHistoryEntry", "Page.getNavigationHistory"];

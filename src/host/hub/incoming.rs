@@ -266,10 +266,11 @@ impl State {
             | "Target.targetCrashed" => {
                 self.relay_discovery(client, method, event)?;
             }
-            _ if self.is_persons_doing(client, session, method) && method == "Fetch.requestPaused" => {
+            "Fetch.requestPaused" if self.is_persons_doing(client, session, method) => {
                 let proceed = RequestAnswer::UNCHANGED.command(&read(params)?, &Changes::default());
                 self.wire.tell(Some(session), [proceed]);
             }
+            _ if self.is_persons_doing(client, session, method) => {}
             _ if self.clients.is_awake(client) => self.clients.deliver(client, event),
             _ => {}
         }

@@ -25,7 +25,7 @@ pub enum Topic {
     Console,
     Errors,
     Network,
-    /// The messages of `WebSockets`.
+    /// The messages of WebSockets.
     Frames,
 }
 
