@@ -33,6 +33,20 @@ describeInBrowser("widgets", () => {
     await expect(page.selectOption("#box", "Rome")).rejects.toThrow('"Rome" was clicked, but it shows ["Pick one"]');
   });
 
+  test("picks that the list only ticks, and the page shows once it has closed", async () => {
+    await show(`<div id="box" style="${BOX}" tabindex="0" onclick="list.hidden = false" onkeydown="list.hidden = true">Labels
+      <div id="list" hidden style="${POPUP}" onclick="event.target.classList.toggle('checked')"><div>bug</div><div>docs</div><div>urgent</div></div></div>`);
+    await page.selectOption("#box", ["bug", "urgent"]);
+    expect(await page.locator(".checked").allTextContents()).toEqual(["bug", "urgent"]);
+  });
+
+  test.each(["1", "135", "200"])("a slider that commits only after a key or a drag commits %s", async (value) => {
+    await show(`<div style="width: 1px; height: 1px; overflow: hidden"><input type="range" min="1" max="200" value="10"
+      onkeyup="committed.push(value)"></div><script>var committed = []</script>`);
+    await page.fill("input", value);
+    expect(await page.evaluate("committed")).toEqual([value]);
+  });
+
   test("a pick that leaves the page is no error", async () => {
     await show(plainDropdown("location.search = event.target.textContent"));
     await page.selectOption("#box", "Rome");

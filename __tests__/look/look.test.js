@@ -39,6 +39,43 @@ describeInBrowser("look", () => {
     );
   });
 
+  test("does not tell a toast again as it leaves, but does when it comes back", async () => {
+    await show(`<button id=on onclick="note.hidden = false; note.className = 'in'">On</button>
+      <button id=brief onclick="note.hidden = false; setTimeout(() => (note.hidden = true), 200)">Brief</button>
+      <button id=off onclick="note.className = 'out'; setTimeout(() => (note.hidden = true), 200)">Off</button>
+      <p id=note role=alert hidden>Too few seats</p>`);
+    await page.look();
+    const after = (selector) => page.click(selector).then(() => page.look());
+    expect(await after("#on")).toContain("Too few seats");
+    expect(await after("#off")).not.toContain("Too few seats");
+    expect(await after("#brief")).toContain('toast "Too few seats"');
+  });
+
+  test("takes a calendar's month for no toast", async () => {
+    await show(`<button onclick="month.textContent = 'March'; setTimeout(() => (picker.hidden = true), 200)">Go</button>
+      <div id=picker role=dialog><span id=month aria-live=polite>May</span><table><td>1</table></div>`);
+    await page.look();
+    await page.click("button");
+    expect(await page.look()).not.toContain("toast");
+  });
+
+  test("says nothing twice, and nothing that only a screen reader is told", async () => {
+    await show(`<a href="#main" style="position: absolute; top: -99px">Skip to content</a>
+      <div role=log style="width: 1px; height: 1px; overflow: hidden">4 options available</div>
+      <main id=main tabindex=-1 style="height: 400px"><p><span id=plan>Plan</span> <input aria-labelledby=plan>
+      <p><a href="/ada"><img alt=ada width=16 height=16></a> <a href="/ada">ada</a>
+      <p><span><input type=checkbox role=switch aria-label=Active style="width: 0; height: 0; position: absolute"><span
+        class=core style="display: inline-block; width: 40px; height: 20px; background: gray; cursor: pointer"></span></span>
+      <table><tr><th>Pick<th>Name<tr><td><input type=checkbox aria-label="Select this object for an action - Assam"><td>Assam</table></main>`);
+    expect((await page.look()).replace(/@\d+/g, "@").split("\n").slice(1)).toEqual([
+      "textbox Plan @",
+      "ada @",
+      "switch Active @",
+      "Pick | Name",
+      "checkbox @ | Assam",
+    ]);
+  });
+
   test("tells where a download is", async () => {
     const text = await afterClick(`location = "${server.addFile("report.csv", "a,b")}"`);
     expect(readFileSync(JSON.parse(/^download (".*")$/m.exec(text)[1]), "utf8")).toBe("a,b");

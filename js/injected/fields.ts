@@ -18,6 +18,7 @@ import { isPlaced } from "./snapshot/overlay.js";
 import { innerTextOf } from "./text.js";
 import type { Contents, OpenField, Verdict } from "./types.js";
 import { drawnRangesIn, segmentsOf } from "./widgets/range.js";
+import { Sight } from "./widgets/sight.js";
 
 const CODE_EDITORS = ".monaco-editor, .CodeMirror, .cm-editor, .ace_editor";
 const EDITOR_INPUTS =
@@ -127,6 +128,7 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
     return { refusal: `${descriptionOf(field)} does not accept that value. It takes ${format}` };
 
   const isPicker = format !== undefined && field.type !== "number";
+  const isBehindSlider = field.type === "range" && !new Sight().has(field);
   const focus = clearFirst ? takeFocus(field) : focusForKeys(field, false);
   if (!("value" in focus)) return focus;
   if (clearFirst && field.matches("input, textarea")) field.select();
@@ -134,7 +136,7 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
   return {
     value: {
       serial: serialOf(field),
-      way: isPicker ? "set" : field.matches(RICH_EDITORS) ? "richEditor" : "type",
+      way: isBehindSlider ? "approach" : isPicker ? "set" : field.matches(RICH_EDITORS) ? "richEditor" : "type",
       isEditor: !field.matches("input, textarea"),
     },
   };
@@ -205,6 +207,20 @@ export function announce(control: Element): void {
 export function setValue(field: Element, value: string): void {
   (field as HTMLInputElement).value = value;
   announce(field);
+}
+
+/**
+ * A slider with an unseen input behind it may hand its value to the app only after a drag or a key. So this stops one
+ * step short, and returns the key for that step.
+ */
+export function approachValue(element: Element, value: string): string | null {
+  const field = element as HTMLInputElement;
+  field.value = value;
+  const wanted = field.valueAsNumber;
+  if (field.step !== "any") field[wanted > Number(field.min) ? "stepDown" : "stepUp"]();
+  const now = field.valueAsNumber;
+  announce(field);
+  return now === wanted ? null : now < wanted ? "ArrowUp" : "ArrowDown";
 }
 
 /** Sends `change` now, as no blur may follow, and returns what the field holds. Null where that cannot be told. */

@@ -156,6 +156,7 @@ const functions = {
   focusForKeys: checking(fields.focusForKeys),
   openField: checking(fields.openField),
   setValue: on(fields.setValue),
+  approachValue: on(fields.approachValue),
   closeField: on(fields.closeField),
   isSafeToActivate: on(fields.isSafeToActivate),
   selectText: on(fields.selectText),

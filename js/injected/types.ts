@@ -98,7 +98,7 @@ export interface OptionChoice {
 /** How a field takes its text: typed over its selection, set, or in an editor that keeps a selection of its own. */
 export interface OpenField {
   serial: Serial;
-  way: "type" | "set" | "richEditor" | "codeEditor" | "range" | "segments";
+  way: "type" | "set" | "approach" | "richEditor" | "codeEditor" | "range" | "segments";
   /** It is editable content, whose scripts may turn text down. */
   isEditor?: boolean;
 }

@@ -93,7 +93,9 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
     const work = (bounded: Operation) =>
       way === "set"
         ? world.call(bounded, "setValue", serial, value)
-        : typeInto(subject, world, way, value, clearFirst, bounded);
+        : way === "approach"
+          ? slideByLastStep(subject, { world, serial }, value, bounded)
+          : typeInto(subject, world, way, value, clearFirst, bounded);
     return gesture(page, operation, { ...options, world }, work, (bounded) =>
       world.call(bounded, "closeField", serial, way === "type"),
     );
@@ -125,7 +127,7 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
     if (serial !== element.serial) await subject.step?.aim({ world, serial });
     if (way === "codeEditor")
       for (const move of INTO_CODE_EDITOR) subject.step?.byHand(move, move.call === "click" ? "target" : undefined);
-    if (way === "range") subject.step?.byHand({ call: "slideTo", takesValue: true }, "target");
+    if (way === "range" || way === "approach") subject.step?.byHand({ call: "slideTo", takesValue: true }, "target");
     if (way !== "range" && way !== "segments") return passOn(await (isEditor ? fillEditor : fillInput)(field, world));
     await (way === "range" ? setRange : setSegments)(
       new Hands(way === "range" ? { ...subject, step: undefined } : subject, world, options),
@@ -142,6 +144,14 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
   notify(
     `after fill, ${chain.name} holds ${shown}, which is not the text that was given. The field may have a length limit or a mask`,
   );
+}
+
+async function slideByLastStep({ page }: Subject, { world, serial }: Element, value: string, operation: Operation) {
+  const key = await world.call(operation, "approachValue", serial, value);
+  if (!key) return;
+  await world.awaitFrames(2, operation);
+  await page.keyboard.press(chordOf(key), 0, operation);
+  await world.awaitFrames(2, operation);
 }
 
 /** For a mask that takes one key at a time. */

@@ -3,7 +3,7 @@ import type { PageActivity, PageTimer } from "../../host/protocol.js";
 import { followInput } from "../refs/input.js";
 import { acceptBusySigns, busySign, isBlank } from "./busy.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
-import { noteChange } from "./toasts.js";
+import { forgetHiddenToasts, noteChange } from "./toasts.js";
 import { noteNews } from "../record/news.js";
 
 const MOST_ENTRIES = 300;
@@ -82,6 +82,7 @@ function watch(): void {
 
 export function beginAction(): void {
   watch();
+  forgetHiddenToasts();
   census = { id: nextTimerId(), explained: 1 };
 }
 

@@ -1,6 +1,7 @@
 // State that only styling shows. Only words from this file, and the names of colours, reach a line's marks.
 import { isVisible } from "../dom.js";
 import { isLike } from "../refs/records.js";
+import { Sight } from "../widgets/sight.js";
 
 const STATE_CLASSES: [RegExp, string][] = [
   [/(?:^|[\s_-])(?:is|has)?(?:checked|ticked)(?:$|\s)/i, "checked"],
@@ -200,4 +201,15 @@ export function partHeld(list: Element): string | undefined {
   const total = Number(list.ariaRowCount ?? entries[0]?.ariaSetSize);
   const held = new Set([...entries].map((entry) => entry.ariaRowIndex ?? entry)).size;
   return total > held ? `${held} of ${total} rows` : total === -1 ? `${held} rows of more` : undefined;
+}
+
+/** A skip link or a log of announcements that nobody sees. */
+export function isOnlyForReaders(element: Element): boolean {
+  const isSkipLink =
+    element.localName === "a" &&
+    element.getAttribute("href")?.startsWith("#") &&
+    /^\s*(skip|jump) to/i.test(element.textContent ?? "");
+  if (!isSkipLink && element.role !== "log") return false;
+  const { bottom, right } = element.getBoundingClientRect();
+  return !new Sight().has(element) || (Boolean(isSkipLink) && Math.min(bottom + scrollY, right + scrollX) <= 0);
 }

@@ -7,7 +7,7 @@ import { serialOf } from "../nodes.js";
 import { ACTIONABLE_ROLES, isFocusable, NAMED_BY_CONTENTS, roleOf } from "../roles.js";
 import { rangeOf } from "../states.js";
 import { asShown, type Decoration, decorationOf, NOT_TEXT } from "../text.js";
-import { Appearances, dotColorOf, isLigature, partHeld, withoutLigatures } from "./appearance.js";
+import { Appearances, dotColorOf, isLigature, isOnlyForReaders, partHeld, withoutLigatures } from "./appearance.js";
 import {
   type Cue,
   cueOf,
@@ -154,7 +154,7 @@ export class Walk {
       this.#seen.hover.shows(element)
     )
       return this.#addHoverControls(element, outer);
-    if (display === "none") return;
+    if (display === "none" || (this.#forLook && isOnlyForReaders(element))) return;
     if (tag === "br") return this.#breakLine(style);
     const first = this.#lines.length;
     const breaksFlow = !display.startsWith("inline") && display !== "contents";
@@ -272,7 +272,8 @@ export class Walk {
       isOnlyFocusable &&
       moreToScroll(element, style).length === 0 &&
       (holdsControls ? !hasOwnText : !line.name && !hasOwnText && !hasArea(element));
-    if ((isNative && !isIdle) || (cue && isWorthARef(element, cue, holdsControls, hasOwnText))) {
+    const isLandingSpot = this.#forLook && holdsControls && isFocusTarget(element, role, style);
+    if ((isNative && !isIdle && !isLandingSpot) || (cue && isWorthARef(element, cue, holdsControls, hasOwnText))) {
       // Its name would only repeat the lines inside it.
       if (
         holdsControls &&
@@ -311,7 +312,7 @@ export class Walk {
         isCheckable(box) &&
         !element.textContent?.trim() &&
         !element.querySelector(CONTROLS) &&
-        (label || hasArea(box))
+        (label || hasArea(box) || (box.role === "switch" && box.checkVisibility()))
       )
         return true;
     }
@@ -553,6 +554,16 @@ function isPlainlyVisible(element: Element, style: CSSStyleDeclaration): boolean
     right > 0 &&
     left < innerWidth &&
     !element.matches(".katex-html, [class*=gutter], [class*=measure]")
+  );
+}
+
+/** A large part that takes the focus only so that a script can move it there. */
+function isFocusTarget(element: Element, role: string, style: CSSStyleDeclaration): boolean {
+  return (
+    /^(|main)$/.test(role) &&
+    element.getAttribute("tabindex") === "-1" &&
+    element.clientHeight > innerHeight / 4 &&
+    moreToScroll(element, style).length === 0
   );
 }
 

@@ -259,7 +259,7 @@ function isPlacedIn(holder: Element): (element: Element) => boolean {
 }
 
 function markOf(option: Element): DropdownOption["mark"] {
-  if (option.ariaChecked === "true" || option.querySelector("input:checked")) return "ticked";
+  if (option.matches("[aria-checked=true], .checked, .is-checked, :has(input:checked)")) return "ticked";
   const isDeclared = option.ariaSelected === "true" || option.getAttribute("data-state") === "checked";
   return isDeclared || CHOSEN_CLASS.test(option.getAttribute("class") ?? "") ? "selected" : undefined;
 }

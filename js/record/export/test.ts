@@ -39,7 +39,7 @@ const HELPERS = {
   });
 }`,
   slideTo: `async function slideTo(slider«: Locator», value«: string») {
-  const distance = async () => Number(value) - Number(await slider.getAttribute("aria-valuenow"));
+  const distance = async () => Number(value) - Number((await slider.getAttribute("aria-valuenow")) ?? (await slider.inputValue()));
   for (let left = 1000; left > 0 && (await distance()) !== 0; left--)
     await slider.press((await distance()) > 0 ? "ArrowUp" : "ArrowDown");
   expect(await distance()).toBe(0);

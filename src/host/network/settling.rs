@@ -324,8 +324,14 @@ impl<'a> Tracer<'a> {
         let first = replies.next().unwrap_or(sent.at + REPLY_MS);
         // A reply may come in parts.
         let is_part = |at: &Time| *at < first + REPLY_MS;
-        let last =
-            replies.take_while(is_part).fold(first, |last, at| if at - last < WAKE_MS { at } else { last });
+        let mut last = first;
+        for at in replies.take_while(is_part) {
+            if at - last < WAKE_MS {
+                last = at;
+            }
+            // A late part is not waited for, but what the page starts for it is.
+            self.wakes.push(Wake { from: at - 2.0, to: at + 2.0 * WAKE_MS, is_certain: false });
+        }
         self.add_work(first, last, false, "a reply on a WebSocket");
     }
 
@@ -510,6 +516,15 @@ mod tests {
         let mut scene = Scene::default();
         scene.page.long_tasks.push((10_020.0, 11_000.0));
         assert!(scene.click().request("GET /next", 11_005.0, None).waits_at(11_100.0));
+    }
+
+    #[test]
+    fn a_timer_that_a_late_part_of_a_reply_sets_is_waited_for() {
+        let mut scene = Scene::default();
+        scene.page.changed_at = Some(10_005.0);
+        scene.click().message("Sent", 10_005.0, "run").message("Received", 10_020.0, "began");
+        assert!(scene.message("Received", 10_450.0, "rows").timer(10_480.0, 200.0, false).waits_at(10_600.0));
+        assert!(!scene.waits_at(10_720.0));
     }
 
     #[test]

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::super::document::Node;
+use super::super::document::{NameFrom, Node};
 use super::super::outline::{Line, keep_marked, parents, subtree_ends};
 use super::super::print::TYPICAL_REF;
 use super::super::quoting::quote;
@@ -53,6 +53,9 @@ const OWN_OPENINGS: [&str; 16] = [
     "dialog ",
     "reloaded",
 ];
+const FIELD_ROLES: [&str; 8] =
+    ["textbox", "searchbox", "combobox", "spinbutton", "slider", "checkbox", "radio", "switch"];
+const LEAST_SENTENCE: usize = 12;
 const LONGEST_ROW: usize = 1200;
 const LONGEST_VALUE: usize = 1000;
 const LISTED_OPTIONS: usize = 8;
@@ -219,12 +222,9 @@ pub fn write(lines: &[Line], style: Style<'_>) -> String {
             previous = None;
         }
         let is_wrapper = lines.get(index + 1).is_some_and(|next| next.depth > line.depth);
-        let part = write_part(line, style, text.is_empty(), is_wrapper);
-        let is_said_beside = |other: Option<&Line>| other.is_some_and(|other| other.node.name == node.name);
-        let is_avatar = node.role == "image"
-            && !node.actionable
-            && (is_said_beside(lines.get(index + 1)) || is_said_beside(lines.get(index.wrapping_sub(1))));
-        if part.is_empty() || is_avatar {
+        let name = if restates_row(node, lines) { "" } else { &node.name };
+        let part = write_part(line, name, style, text.is_empty(), is_wrapper);
+        if part.is_empty() || is_said_nearby(lines, index) {
             continue;
         }
         let runs_on = |before: &Node| {
@@ -242,13 +242,51 @@ pub fn write(lines: &[Line], style: Style<'_>) -> String {
     text
 }
 
+/// An avatar beside its name, a link beside its twin, or the text of a label beside the field that it names.
+fn is_said_nearby(lines: &[Line], index: usize) -> bool {
+    let node = &lines[index].node;
+    let within = |reach: usize| {
+        let near = index.saturating_sub(reach)..lines.len().min(index + reach + 1);
+        near.filter(move |&at| at != index).map(|at| &lines[at].node)
+    };
+    let names_field = |other: &Node| {
+        other.actionable
+            && FIELD_ROLES.contains(&other.role.as_str())
+            && other.name.trim_end_matches([':', '*']) == node.name.trim_end_matches([':', '*'])
+    };
+    match node.role.as_str() {
+        "image" => !node.actionable && within(1).any(|other| other.name == node.name),
+        "link" => lines.get(index + 1).is_some_and(|Line { node: next, .. }| {
+            node.url.as_ref().is_some_and(|url| url.starts_with("http") && !url.ends_with('#'))
+                && (&next.role, &next.name, &next.url) == (&node.role, &node.name, &node.url)
+        }),
+        "text" => !lines.iter().any(|line| line.node.is_cell()) && within(2).any(names_field),
+        _ => false,
+    }
+}
+
+/// A row's checkbox is often named by a sentence, for screen readers, that ends with what the row says anyway.
+fn restates_row(node: &Node, lines: &[Line]) -> bool {
+    let is_ending = |other: &Node| {
+        other.name.len() > 2
+            && other.name.len() + LEAST_SENTENCE < node.name.len()
+            && node.name.ends_with(&other.name)
+    };
+    node.role == "checkbox"
+        && node.name_from == NameFrom::Attribute
+        && lines.iter().any(|line| line.node.is_cell())
+        && lines.iter().any(|line| is_ending(&line.node))
+}
+
 fn write_part(
     Line { node, binding, .. }: &Line,
+    name: &str,
     style: Style<'_>,
     opens_line: bool,
     is_wrapper: bool,
 ) -> String {
-    let marks: Vec<_> = node.states.iter().chain(&node.looks).map(String::as_str).collect();
+    let marks = node.states.iter().chain(&node.looks).map(String::as_str);
+    let marks: Vec<_> = marks.filter(|mark| !(node.is_cell() && *mark == "readonly")).collect();
     let is_telling =
         matches!(node.role.as_str(), "alert" | "dialog" | "alertdialog" | "progressbar" | "iframe")
             && (is_wrapper || node.role == "progressbar");
@@ -262,10 +300,11 @@ fn write_part(
         ("heading", Some(level)) => words.push(format!("h{level}")),
         (role, _)
             if UNSAID_ROLES.contains(&role) && (!node.name.is_empty() || !node.actionable || is_wrapper) => {}
+        ("DisclosureTriangle", _) => words.push("summary".into()),
         (role, _) => words.push(role.into()),
     }
-    if !node.name.is_empty() {
-        words.push(as_text(&node.name, opens_line && words.is_empty()));
+    if !name.is_empty() {
+        words.push(as_text(name, opens_line && words.is_empty()));
     }
     let number = binding.as_ref().and_then(|binding| match style.refs {
         Refs::LeftOut => None,

@@ -12,6 +12,7 @@ use crate::tokens::largest_fitting;
 
 /// Of a long list, this many rows come before whatever follows it.
 const NEAR_ROWS: usize = 15;
+const LEAST_REFS_OF_A_BAR: usize = 5;
 const HEADINGS_SHARE: f64 = 0.2;
 const FOLD_TOKENS: f64 = 9.0;
 const MOST_REMOVED_LISTED: usize = 3;
@@ -45,7 +46,7 @@ pub fn unknown(statuses: &[Status]) -> Vec<Entry> {
 
 /// Another page, less the menus and bars that it shares with the last. Equal lines of its content are its own facts.
 pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry> {
-    let has_ref = |row: &Row| lines[row.lines.clone()].iter().any(|line| line.binding.is_some());
+    let refs_in = |row: &Row| lines[row.lines.clone()].iter().filter(|line| line.binding.is_some()).count();
     let mut entries = Vec::new();
     let indexes: Vec<_> = (0..rows.len()).collect();
     let is_known = |index: usize| statuses[index] == Status::Known;
@@ -53,12 +54,19 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
         is_known(one) == is_known(next) && rows[one].furniture.is_some() == rows[next].furniture.is_some()
     }) {
         let first = &rows[run[0]];
-        let is_bar =
-            run.len() >= 3 && run.iter().filter(|&&index| has_ref(&rows[index])).count() * 3 >= run.len() * 2;
+        let with_refs = run.iter().filter(|&&index| refs_in(&rows[index]) > 0).count();
+        let is_bar = run.len() >= 3 && with_refs * 3 >= run.len() * 2
+            || run
+                .iter()
+                .all(|&index| rows[index].list.is_none() && refs_in(&rows[index]) >= LEAST_REFS_OF_A_BAR);
         match first.furniture {
             Some(_) if is_known(run[0]) => {}
             None if is_known(run[0]) && is_bar => {
-                entries.push(Entry::Note(format!("[{} lines as before]", run.len())));
+                entries.push(Entry::Note(format!(
+                    "[{} line{} as before]",
+                    run.len(),
+                    if run.len() == 1 { "" } else { "s" }
+                )));
             }
             _ => entries.extend(run.iter().copied().map(Entry::plain)),
         }
