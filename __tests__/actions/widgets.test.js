@@ -34,10 +34,11 @@ describeInBrowser("widgets", () => {
   });
 
   test("picks that the list only ticks, and the page shows once it has closed", async () => {
-    await show(`<div id="box" style="${BOX}" tabindex="0" onclick="list.hidden = false" onkeydown="list.hidden = true">Labels
+    await show(`<div id="box" style="${BOX}" tabindex="0" onclick="list.hidden = false; blur()" onkeydown="list.hidden = true">Labels
       <div id="list" hidden style="${POPUP}" onclick="event.target.classList.toggle('checked')"><div>bug</div><div>docs</div><div>urgent</div></div></div>`);
     await page.selectOption("#box", ["bug", "urgent"]);
     expect(await page.locator(".checked").allTextContents()).toEqual(["bug", "urgent"]);
+    expect(await page.isVisible("#list")).toBe(false);
   });
 
   test.each(["1", "135", "200"])("a slider that commits only after a key or a drag commits %s", async (value) => {

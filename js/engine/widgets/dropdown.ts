@@ -61,6 +61,11 @@ export class Dropdown {
     return this.#hands.click(this.view.box, spot ?? undefined);
   }
 
+  async #focus(): Promise<void> {
+    await this.#hands.note("focus", this.view.search?.serial ?? this.view.box);
+    await this.#hands.world.call(this.#hands.operation, "focusDropdown", this.#serial);
+  }
+
   /** An autocomplete may have nothing to show until something is typed. */
   async open(): Promise<void> {
     const hasOpened = ({ options, isOpen, declaresOpen }: DropdownView) =>
@@ -77,8 +82,7 @@ export class Dropdown {
     // It may have been open, so that the press has closed it.
     if (!this.view.isOpen && !(await this.#pressBox()) && (await this.comesTo(hasOpened))) return;
     if (this.view.isOpen) return;
-    await this.#hands.note("focus", this.view.search?.serial ?? this.view.box);
-    await this.#hands.world.call(this.#hands.operation, "focusDropdown", this.#serial);
+    await this.#focus();
     await this.#hands.key("ArrowDown");
     if (!(await this.comesTo(hasOpened)))
       throw this.refusal("it is not a <select>, and neither a click nor ArrowDown opened a list of options");
@@ -181,7 +185,9 @@ export class Dropdown {
     const blur = () => this.#hands.do((bounded) => world.call(bounded, "blurDropdown", this.#serial));
     const toggle = async () => (await world.call(operation, "isUncovered", this.view.box)) && this.#pressBox();
     if (await this.comesTo(isClosed, this.view.isMultiple ? 0 : REACTION_MS / 4)) return;
-    for (const step of this.view.isInDialog ? [blur, toggle, escape] : [escape, blur, toggle]) {
+    // A click on an option may have taken the focus out of the widget, which then hears no key.
+    const escapeInside = () => this.#focus().then(escape);
+    for (const step of this.view.isInDialog ? [blur, toggle, escapeInside] : [escape, blur, toggle, escapeInside]) {
       await step();
       if (await this.comesTo(isClosed)) return;
     }

@@ -245,7 +245,7 @@ export class Dropdown {
   }
 
   focus(): void {
-    (this.#control as HTMLElement).focus();
+    (this.#searchField() ?? (this.#control as HTMLElement)).focus();
   }
 
   blur(): void {

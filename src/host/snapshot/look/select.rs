@@ -48,6 +48,7 @@ pub fn unknown(statuses: &[Status]) -> Vec<Entry> {
 pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry> {
     let refs_in = |row: &Row| lines[row.lines.clone()].iter().filter(|line| line.binding.is_some()).count();
     let mut entries = Vec::new();
+    let mut as_before = 0;
     let indexes: Vec<_> = (0..rows.len()).collect();
     let is_known = |index: usize| statuses[index] == Status::Known;
     for run in indexes.chunk_by(|&one, &next| {
@@ -62,13 +63,15 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
         match first.furniture {
             Some(_) if is_known(run[0]) => {}
             None if is_known(run[0]) && is_bar => {
-                entries.push(Entry::Note(format!(
-                    "[{} line{} as before]",
-                    run.len(),
-                    if run.len() == 1 { "" } else { "s" }
-                )));
+                entries.truncate(entries.len() - usize::from(as_before > 0));
+                as_before += run.len();
+                let ending = if as_before == 1 { "" } else { "s" };
+                entries.push(Entry::Note(format!("[{as_before} line{ending} as before]")));
             }
-            _ => entries.extend(run.iter().copied().map(Entry::plain)),
+            _ => {
+                as_before = 0;
+                entries.extend(run.iter().copied().map(Entry::plain));
+            }
         }
     }
     entries
