@@ -133,3 +133,13 @@ test.each([
 ])("export %j is refused", async (args, reason) => {
   expect((await command(["export", ...args], { cwd })).stderr).toContain(reason);
 });
+
+test("a click at a position, and a name that a style sheet ends, are repeated by Playwright", async () => {
+  const url =
+    site.add(`<style>label::after { content: "*"; display: inline-block }</style><label for=a>Town</label><input id=a>
+    <div onclick="out.textContent = 'Opened'" style="width: 300px"><div><span>Plan</span></div></div><p id=out>`);
+  await round(`await taskSpace("aimed"); await page.goto("${url}"); await page.fill("input", "Oslo");
+    await page.click("[onclick]", { position: { x: 250, y: 5 } }); await look()`);
+  await command(["export", "aimed", join(cwd, "aimed.spec.ts")]);
+  expect(await underPlaywright("aimed.spec.ts")).toMatchObject({ code: 0 });
+});

@@ -59,16 +59,16 @@ export class StepRecorder {
   }
 
   /** Call before the input. The page answers in order, so only for a frame does the input have to wait. */
-  async sight({ world, serial }: Element): Promise<{ sighting: Sighting }> {
+  async sight({ world, serial }: Element, isAtPosition = false): Promise<{ sighting: Sighting }> {
     const sighting = this.#ask(async (operation) =>
-      withinFrames(world, await world.call(operation, "describe", serial), operation),
+      withinFrames(world, await world.call(operation, "describe", serial, isAtPosition), operation),
     );
     if (world.frame.parent) await settledWithin(sighting, PATIENCE_MS);
     return { sighting };
   }
 
-  async aim(element: Element, isDestination = false): Promise<void> {
-    const { sighting } = await this.sight(element);
+  async aim(element: Element, { isDestination = false, isAtPosition = false } = {}): Promise<void> {
+    const { sighting } = await this.sight(element, isAtPosition);
     if (isDestination) this.#destination = sighting;
     else this.#target = sighting;
   }

@@ -157,5 +157,5 @@ export function generatedText(element: Element, pseudo: "::before" | "::after"):
     .replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, code?: string, sign = "") =>
       code ? String.fromCodePoint(parseInt(code, 16)) : sign,
     );
-  return style.display.startsWith("inline") ? text : ` ${text} `;
+  return style.display === "inline" ? text : ` ${text} `;
 }

@@ -22,6 +22,8 @@ export interface Subject {
   step?: StepRecorder;
   /** It is where a drag ends. */
   isDestination?: boolean;
+  /** The call names a point in it. */
+  isAtPosition?: boolean;
 }
 
 /** `world` is the document that the obstacle is in. */
@@ -114,7 +116,7 @@ export async function act<T, R>(
     return verdict;
   };
   for (let ready = await page.poll(operation, lookOnce); ready; ready = await page.poll(operation, lookOnce)) {
-    if (subject.step) await subject.step.aim(ready.value[1], subject.isDestination);
+    if (subject.step) await subject.step.aim(ready.value[1], subject);
     const outcome = await perform(...ready.value).catch(async (error: unknown) => {
       throw error instanceof TimeoutError && !error.isExplained ? await page.explain(error, operation, what) : error;
     });

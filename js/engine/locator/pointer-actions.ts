@@ -29,6 +29,10 @@ function needsOf({ position, force }: PointerOptions, more: Needs = {}): Needs {
   return { still: true, uncovered: true, force: Boolean(force), position: offset, ...more };
 }
 
+function aimed(subject: Subject, { position }: PointerOptions): Subject {
+  return position ? { ...subject, isAtPosition: true } : subject;
+}
+
 function actionable(needs: Needs): Check<Point> {
   return (element, operation) => actionablePoint(element, needs, operation);
 }
@@ -77,7 +81,7 @@ export function click(subject: Subject, options: ClickOptions): Promise<void> {
   if (options.trial) return tryOut(subject, "click", options, { enabled: true });
   const needs = needsOf(options, { enabled: true, guard: true });
   return act(
-    subject,
+    aimed(subject, options),
     "click",
     actionable(needs),
     (point, element) => press(subject, point, element, options),
@@ -95,7 +99,7 @@ export function hover(subject: Subject, options: PointerOptions): Promise<void> 
       { ...options, world },
       withModifiers(subject, options, (bounded) => page.mouse.move(point, 1, bounded)),
     );
-  return act(subject, "hover over", actionable(needsOf(options)), async (point, element) =>
+  return act(aimed(subject, options), "hover over", actionable(needsOf(options)), async (point, element) =>
     passOn(await move(point, element)),
   );
 }
@@ -138,7 +142,7 @@ async function reachesState({ world, serial }: Element, wanted: boolean): Promis
 
 /** Scrolls to the element, and returns a point on it. */
 export function pointOn(subject: Subject, verb: string, options: PointerOptions): Promise<Point> {
-  return act(subject, verb, actionable(needsOf(options)), passOn);
+  return act(aimed(subject, options), verb, actionable(needsOf(options)), passOn);
 }
 
 export async function dragTo(source: Subject, destination: Subject, options: DragOptions): Promise<void> {

@@ -46,7 +46,7 @@ export class Hands {
     const needs = { still: true, uncovered: true, guard: true, position };
     for (const aiming = this.operation.atMost(AIMING_MS); ; await sleep(LOOK_EVERY_MS)) {
       const point = await actionablePoint(element, needs, this.operation);
-      const seen = "value" in point ? await this.subject.step?.sight(element) : undefined;
+      const seen = "value" in point ? await this.subject.step?.sight(element, position !== undefined) : undefined;
       const outcome = "value" in point ? await press(this.subject, point.value, element, this.#options) : point;
       if ("value" in outcome)
         return (

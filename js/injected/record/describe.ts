@@ -37,13 +37,13 @@ function wordsFor(element: Element): string {
   return `${kind} ${cut && JSON.stringify(cut)}`.trim();
 }
 
-export function describe(element: Element): Description {
+export function describe(element: Element, isAtPosition = false): Description {
   const news = window.parent === window ? takeNews() : [];
   const { x, y, width, height } = element.getBoundingClientRect();
   noteField(element);
   return {
     words: wordsFor(element),
-    finders: locatorOf(element),
+    finders: locatorOf(element, isAtPosition),
     isPassword: isPasswordField(controlOf(element)),
     corner: { x: x + element.clientLeft, y: y + element.clientTop },
     middle: { x: x + width / 2, y: y + height / 2 },
@@ -60,5 +60,5 @@ export function describeFocus(): Description | null {
 
 export function describePoint({ x, y }: Point): Description {
   const hit = document.elementFromPoint(x, y) ?? document.documentElement;
-  return describe(hit.closest("a, button, [role=button], label") ?? hit);
+  return describe(hit.closest("a, button, [role=button], label") ?? hit, true);
 }

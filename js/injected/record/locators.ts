@@ -61,9 +61,11 @@ class Search {
   readonly #element: Element;
   readonly #texts = new Texts();
   readonly #typed = typedValues();
+  readonly #isAtPosition: boolean;
 
-  constructor(element: Element) {
+  constructor(element: Element, isAtPosition: boolean) {
     this.#element = element;
+    this.#isAtPosition = isAtPosition;
   }
 
   #matches(finders: Finder[], within: (Element | Document)[] = [document]): Element[] {
@@ -136,9 +138,9 @@ class Search {
     ];
   }
 
-  /** A text finds the innermost element that has it, which a click may as well go to. */
+  /** A text finds the innermost element that has it, which a click may as well go to, unless it has a position. */
   #isIt(finder: Finder, found: Element): boolean {
-    return found === this.#element || (finder.by === "text" && this.#element.contains(found));
+    return found === this.#element || (finder.by === "text" && !this.#isAtPosition && this.#element.contains(found));
   }
 
   #unique(finders: Finder[], scope: Finder[] = [], within?: Element[]): Finder[] | undefined {
@@ -238,6 +240,6 @@ class Search {
   }
 }
 
-export function locatorOf(element: Element): Finder[] | undefined {
-  return new Search(element).locator();
+export function locatorOf(element: Element, isAtPosition: boolean): Finder[] | undefined {
+  return new Search(element, isAtPosition).locator();
 }
