@@ -3,6 +3,7 @@ import { hitAt } from "../actionability.js";
 import { closest, collapse, descendants, focusedElement, isEnabled, isInside, isVisible, parentOf } from "../dom.js";
 import { serialOf } from "../nodes.js";
 import { isLike } from "../refs/records.js";
+import { hintFor } from "../snapshot/clickable.js";
 import { isPlaced } from "../snapshot/overlay.js";
 import { innerTextOf, NOT_TEXT } from "../text.js";
 import type { Point, Serial } from "../types.js";
@@ -106,7 +107,9 @@ export class Dropdown {
         .filter(
           (one) => !one.matches(OPTIONS) && isInside(one, neighbourhood) && !closest(one, isPlacedIn(neighbourhood)),
         )
-        .map(ownTextOf),
+        .map(ownTextOf)
+        // A box without text may show its choice as an icon.
+        .concat(faces.length === 0 ? hintFor(this.#box) : []),
       tags: faces.flatMap((face) => this.#tagOf(face, faces)),
       search: search && { serial: serialOf(search), text: shownValueOf(search) },
       isOpen: expanded === "true" || (expanded !== "false" && this.#options.some((one) => this.#isInOverlay(one))),

@@ -26,6 +26,8 @@ const LONGEST_INTERVAL_MS: Time = 500.0;
 const UNSEEN_TIMER_MS: Time = 400.0;
 /// A message may never get a reply.
 const REPLY_MS: Time = 2000.0;
+/// How long a page may take to draw a message, and may then debounce that.
+const DRAWING_MS: Time = 300.0;
 const UNREAD_BODY_MS: Time = 150.0;
 const LONGEST_GROWTH_GAP_MS: Time = 350.0;
 const MOST_PAGES_OF_ONE_ADDRESS: usize = 8;
@@ -129,6 +131,8 @@ struct Tracer<'a> {
     timers: Vec<&'a PageTimer>,
     /// The timers that the page sets by itself.
     ambient_timers: HashSet<&'a str>,
+    /// When each part of a reply on a WebSocket came. A late one is not waited for, but the timers that it sets are.
+    reply_parts: Vec<Time>,
     last_growth: Option<Time>,
 }
 
@@ -183,6 +187,7 @@ impl<'a> Tracer<'a> {
             requests: Vec::new(),
             timers: Vec::new(),
             ambient_timers: HashSet::new(),
+            reply_parts: Vec::new(),
             last_growth: None,
         };
         for &(from, to) in &spans {
@@ -263,14 +268,18 @@ impl<'a> Tracer<'a> {
     fn trace_timer(&mut self, timer: &'a PageTimer) {
         let wake = self.wake_at(timer.set_at);
         let is_certain = timer.is_by_input || wake.is_some_and(|wake| wake.is_certain);
-        if !timer.is_by_input && (wake.is_none() || self.ambient_timers.contains(timer.source.as_str())) {
+        let is_by_reply = !timer.repeats
+            && timer.delay <= DRAWING_MS
+            && self.reply_parts.iter().any(|&at| (at - 2.0..at + DRAWING_MS).contains(&timer.set_at));
+        let has_cause = timer.is_by_input || is_by_reply;
+        if !has_cause && (wake.is_none() || self.ambient_timers.contains(timer.source.as_str())) {
             self.ambient_timers.insert(&timer.source);
             return;
         }
         let first =
             self.timers.iter().find(|earlier| earlier.source == timer.source && earlier.cleared_at.is_none());
         let is_endless = first.is_some_and(|first| {
-            !timer.is_by_input && (!is_certain || timer.set_at - first.set_at > LONGEST_SERIES_MS)
+            !has_cause && (!is_certain || timer.set_at - first.set_at > LONGEST_SERIES_MS)
         });
         // After a press that did nothing, a timer can only have fallen into its wake by chance.
         let is_by_chance = !is_certain
@@ -329,8 +338,7 @@ impl<'a> Tracer<'a> {
             if at - last < WAKE_MS {
                 last = at;
             }
-            // A late part is not waited for, but what the page starts for it is.
-            self.wakes.push(Wake { from: at - 2.0, to: at + 2.0 * WAKE_MS, is_certain: false });
+            self.reply_parts.push(at);
         }
         self.add_work(first, last, false, "a reply on a WebSocket");
     }
@@ -523,8 +531,9 @@ mod tests {
         let mut scene = Scene::default();
         scene.page.changed_at = Some(10_005.0);
         scene.click().message("Sent", 10_005.0, "run").message("Received", 10_020.0, "began");
-        assert!(scene.message("Received", 10_450.0, "rows").timer(10_480.0, 200.0, false).waits_at(10_600.0));
-        assert!(!scene.waits_at(10_720.0));
+        scene.timer(10_030.0, 200.0, false).message("Received", 10_450.0, "rows");
+        assert!(scene.timer(10_600.0, 200.0, false).waits_at(10_700.0));
+        assert!(!scene.waits_at(10_850.0));
     }
 
     #[test]

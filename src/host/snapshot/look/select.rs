@@ -47,6 +47,9 @@ pub fn unknown(statuses: &[Status]) -> Vec<Entry> {
 /// Another page, less the menus and bars that it shares with the last. Equal lines of its content are its own facts.
 pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry> {
     let refs_in = |row: &Row| lines[row.lines.clone()].iter().filter(|line| line.binding.is_some()).count();
+    let is_title = |row: &Row| {
+        row.is_heading || lines[row.lines.clone()].iter().any(|line| line.node.role == "DisclosureTriangle")
+    };
     let mut entries = Vec::new();
     let mut as_before = 0;
     let indexes: Vec<_> = (0..rows.len()).collect();
@@ -61,7 +64,14 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
                 .iter()
                 .all(|&index| rows[index].list.is_none() && refs_in(&rows[index]) >= LEAST_REFS_OF_A_BAR);
         match first.furniture {
-            Some(_) if is_known(run[0]) => {}
+            Some(_) if is_known(run[0]) => {
+                let last = run[run.len() - 1];
+                let goes_on = rows.get(last + 1).is_some_and(|next| next.furniture == first.furniture);
+                if goes_on && is_title(&rows[last]) {
+                    as_before = 0;
+                    entries.push(Entry::plain(last));
+                }
+            }
             None if is_known(run[0]) && is_bar => {
                 entries.truncate(entries.len() - usize::from(as_before > 0));
                 as_before += run.len();
