@@ -59,6 +59,12 @@ describeInBrowser("look", () => {
     expect(await page.look()).not.toContain("toast");
   });
 
+  test("gives a landmark's text, also where that is all it holds, or a part of its name", async () => {
+    const html = `<header>Top</header><nav>Crumb</nav><main>Only text</main><footer>Bottom</footer>
+      <aside aria-label="Cart of 3 items"><p>3 items</p><a href=/pay>Pay</a></aside>`;
+    expect(await body(html)).toBe("Top\nCrumb\nOnly text\nBottom\n3 items · Pay @");
+  });
+
   test("says nothing twice, and nothing that only a screen reader is told", async () => {
     await show(`<a href="#main" style="position: absolute; top: -99px">Skip to content</a>
       <div role=log style="width: 1px; height: 1px; overflow: hidden">4 options available</div>

@@ -87,6 +87,7 @@ pub fn draft(
     request: &LookRequest,
     known: Circumstances,
 ) -> Result<Draft> {
+    rows::unname_landmarks(documents);
     let lines = compact::compact(outline::outline(documents));
     let mut lines = budget::split_long_texts(rows::fold_repeats(rows::fold_options(lines)), LONGEST_TEXT);
     let top = &documents[0];

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use super::super::document::{NameFrom, Node};
+use super::super::document::{Document, NameFrom, Node};
 use super::super::outline::{Line, keep_marked, parents, subtree_ends};
 use super::super::print::TYPICAL_REF;
 use super::super::quoting::quote;
@@ -97,6 +97,18 @@ pub struct Style<'a> {
     pub refs: Refs,
     /// The page's URL, if links are to show theirs.
     pub urls: Option<&'a str>,
+}
+
+fn is_landmark(node: &Node) -> bool {
+    (node.role == "main" || FURNITURE.contains(&node.role.as_str())) && !node.actionable
+}
+
+/// A look leaves landmarks unsaid, so their names must not stand in for the text in them.
+pub fn unname_landmarks(documents: &mut [Document]) {
+    let nodes = documents.iter_mut().flat_map(|document| &mut document.nodes);
+    for node in nodes.filter(|node| is_landmark(node)) {
+        node.name.clear();
+    }
 }
 
 /// A `<select>` takes one line. Its options need no refs, since they are chosen by their text.
@@ -292,8 +304,11 @@ fn write_part(
             && (is_wrapper || node.role == "progressbar");
     let is_mute =
         node.name.is_empty() && node.value.is_none() && marks.is_empty() && !node.actionable && !is_telling;
-    if is_mute || (node.role == "main" || FURNITURE.contains(&node.role.as_str())) && !node.actionable {
+    if is_mute {
         return String::new();
+    }
+    if is_landmark(node) {
+        return as_text(name, opens_line);
     }
     let mut words: Vec<String> = Vec::new();
     match (node.role.as_str(), node.level) {
