@@ -1,5 +1,5 @@
 // Whether the page says that it is at work.
-import { collapse, isVisible } from "../dom.js";
+import { collapse, isVeryLarge, isVisible } from "../dom.js";
 import { overlaps, viewport } from "../snapshot/view.js";
 
 const DECLARED = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
@@ -36,7 +36,9 @@ function busyIn(scope: Element): Element[] {
     ...scope.querySelectorAll(selector),
   ];
   const isSign = (one: Element) => (one.textContent?.trim().length ?? 0) < 40 && spins(one);
-  const found = [...matching(DECLARED), ...matching(SUSPECTS).slice(0, 50).filter(isSign)];
+  // Matching classes is slow on a large page, and most have nothing that spins.
+  const suspects = spins(scope) ? matching(SUSPECTS).slice(0, 50) : [];
+  const found = [...matching(DECLARED), ...suspects.filter(isSign)];
   const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
   for (let count = 0, node = texts.nextNode(); node && count < MOST_TEXTS; count++, node = texts.nextNode())
     if (node.parentElement && BUSY_WORDS.test(node.nodeValue?.trim() ?? "")) found.push(node.parentElement);
@@ -63,6 +65,7 @@ export function isBlank(): boolean {
   return (
     document.scripts.length > 0 &&
     content?.childElementCount < 30 &&
+    !isVeryLarge() &&
     !content.innerText.trim() &&
     !content.querySelector("input, img, canvas, iframe, svg")
   );

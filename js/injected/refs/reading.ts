@@ -1,6 +1,6 @@
 // Reads an element's meaning from the page.
 import { labelBeside } from "../beside.js";
-import { closest, collapse, isRendered, parentOf } from "../dom.js";
+import { collapse, isRendered, parentOf } from "../dom.js";
 import { nameEvenIfHidden } from "../names.js";
 import { ACTIONABLE_ROLES, NAMED_BY_CONTENTS, roleOf } from "../roles.js";
 import { formerTextsIn, lastTypedText, wasPressed } from "./input.js";
@@ -23,6 +23,7 @@ const NO_RECORD: RecordOf = { item: undefined, record: undefined, texts: [], mar
 export class MeaningReader {
   readonly #records = new Records();
   readonly #headings = new Map<Element, string>();
+  readonly #inFixture = new Map<Element, boolean>();
   readonly #peers = new Map<Element | null, { names: string[]; places: Map<Element, number> }>();
   readonly #path = location.pathname + (/^#!?\/[^?]*/.exec(location.hash)?.[0] ?? "");
 
@@ -34,7 +35,7 @@ export class MeaningReader {
     const { item, record, texts, marks } = hasNoRecord
       ? NO_RECORD
       : this.#records.of(element, name !== "" && hasOwnText(role));
-    const isFixture = isPager || isInFixture(element, name);
+    const isFixture = isPager || (!DECISIVE.test(name) && this.#isInFixture(element));
     return {
       role,
       name,
@@ -51,6 +52,16 @@ export class MeaningReader {
       wasPressed: wasPressed(element),
       lastTyped: lastTypedText(),
     };
+  }
+
+  #isInFixture(element: Element | null): boolean {
+    if (!element) return false;
+    let isIn = this.#inFixture.get(element);
+    if (isIn === undefined) {
+      isIn = isFixtureItself(element) || this.#isInFixture(parentOf(element));
+      this.#inFixture.set(element, isIn);
+    }
+    return isIn;
   }
 
   #peersOf(item: Element): Meaning["peers"] {
@@ -119,13 +130,14 @@ function hrefOf(element: Element): string {
   return /^(#[!/]?|javascript:.*|)$/s.test(element.getAttribute("href")?.trim() ?? "") ? "" : element.href;
 }
 
-function isInFixture(element: Element, name: string): boolean {
-  if (DECISIVE.test(name)) return false;
-  const isFixture = (one: Element) =>
-    one.matches(FIXTURES) ||
-    (one !== document.body && FIXTURE_CLASS.test(one.getAttribute("class") ?? "") && !one.querySelector("h1, main")) ||
-    (one.matches("header, footer") && roleOf(one) !== "");
-  return closest(element, isFixture) !== null;
+function isFixtureItself(element: Element): boolean {
+  return (
+    element.matches(FIXTURES) ||
+    (FIXTURE_CLASS.test(element.getAttribute("class") ?? "") &&
+      element !== document.body &&
+      !element.querySelector("h1, main")) ||
+    (element.matches("header, footer") && roleOf(element) !== "")
+  );
 }
 
 function headingBefore(element: Element): string | undefined {

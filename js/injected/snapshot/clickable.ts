@@ -149,10 +149,12 @@ export function findDelegatedHandlers(scope: ParentNode): Element[] {
   // Here the page's named elements hide the members of its forms and of its document.
   const member = <Name extends keyof Document>(node: Node, name: Name): Document[Name] =>
     Reflect.get(Object.getPrototypeOf(node), name, node);
-  const select = (node: ParentNode, selector: string) => [...member(node, "querySelectorAll").call(node, selector)];
+  const select = (node: ParentNode, selector: string) => member(node, "querySelectorAll").call(node, selector);
   const all = select(scope, "*");
   const withData: ParentNode[] = [document, member(document, "documentElement"), member(document, "body")];
-  for (const element of all) {
+  // A list's own iterator is several times slower.
+  for (let at = 0, count = all.length; at < count; at++) {
+    const element = all[at] as Element;
     for (const key of Object.keys(element)) {
       const props = key.startsWith("__reactProps$")
         ? (Reflect.get(element, key) as Record<string, unknown>)

@@ -72,6 +72,8 @@ interface Context {
   isUnread: boolean;
   /** Only when positions matter. */
   clip: Clip | undefined;
+  /** Inside a block that is far from the viewport, where only what is placed apart from the flow is measured. */
+  isFar: boolean;
 }
 
 /** Text runs on through these, and without a name the others are only wrappers. */
@@ -135,7 +137,14 @@ export class Walk {
 
   start(root: Element, clip: Clip | undefined): void {
     const isUnread = this.#reading?.isFirst ?? false;
-    const flags = { inControl: false, inLayoutTable: false, isOnlySeen: false, needsHover: false, isUnread };
+    const flags = {
+      inControl: false,
+      inLayoutTable: false,
+      isOnlySeen: false,
+      needsHover: false,
+      isFar: false,
+      isUnread,
+    };
     this.#visit(root, { depth: 0, decoration: {}, cursor: "", isVisible: true, block: root, clip, ...flags }, 0);
   }
 
@@ -187,13 +196,14 @@ export class Walk {
 
   #describe(element: Element, { style, display, isVisible }: Drawn, outer: Context, nesting: number): void {
     const tag = element.localName;
+    const staysFar = outer.isFar && style.position === "static";
     const box =
-      outer.clip && display !== "contents" && !/^opt(ion|group)$/.test(tag)
+      outer.clip && !staysFar && display !== "contents" && !/^opt(ion|group)$/.test(tag)
         ? element.getBoundingClientRect()
         : undefined;
     if (box && this.#holdersOfPlaced?.has(element) === false && isFarFromView(element, box))
       return void (this.#run = undefined);
-    const inView = outer.clip && (!box || overlaps(box, areaFor(style, outer.clip)));
+    const inView = outer.clip && !staysFar && (!box || overlaps(box, areaFor(style, outer.clip)));
     const isShown = isVisible && (inView || !this.#viewportOnly);
     const context = {
       ...outer,
@@ -202,6 +212,7 @@ export class Walk {
     };
     const isBlock = display !== "inline" && display !== "contents";
     if (isBlock) context.block = element;
+    context.isFar = staysFar || Boolean(box && isBlock && !this.#viewportOnly && isFarFromView(element, box));
     if (!isShown) return this.#visitChildren(element, style, context, nesting, isBlock);
 
     context.cursor = style.cursor;
@@ -402,14 +413,15 @@ export class Walk {
     node: Text | Element,
     text: string,
     style: CSSStyleDeclaration,
-    { depth, decoration, clip, block, isOnlySeen, isVisible }: Context,
+    { depth, decoration, clip, block, isOnlySeen, isVisible, isFar }: Context,
   ): void {
     const isBlank = text.trim() === "";
     if (text === "" || (isBlank && !this.#run) || !isVisible) return;
     if (this.#seen && text.length < 40 && isLigature(text, style)) return;
     // Pages hide separators and other signs from assistive technology.
     if (isOnlySeen && !isBlank && !/[\p{L}\p{N}\p{So}]/u.test(text)) return;
-    const inView = clip && overlaps(node instanceof Text ? textBox(node) : node.getBoundingClientRect(), clip.flow);
+    const inView =
+      clip && !isFar && overlaps(node instanceof Text ? textBox(node) : node.getBoundingClientRect(), clip.flow);
     if (this.#viewportOnly && !inView && !isBlank) return;
     const keepsBreaks = /\n| {2}/.test(text) && /^(pre|break-spaces)/.test(style.whiteSpace);
     const shown = asShown(

@@ -33,7 +33,9 @@ pub async fn take(hub: &Hub, tab: &TargetId, options: SnapshotRequest) -> Result
         measures: options.max_tokens.is_some(),
         as_seen: options.compact,
         with_rows: options.find.is_some(),
-        with_locators: options.include_stable_locator != Some(false),
+        // The compact format has no locators, so only the list of refs could hold them.
+        with_locators: options.include_stable_locator != Some(false)
+            && !(options.compact && options.omit_refs),
         ..Detail::default()
     };
     let numbering = if options.lasting_refs {
