@@ -12,7 +12,9 @@ afterAll(() => site.close());
 
 const userWith = (text) => ({ XDG_CONFIG_HOME: folderWith({ "ego-native/config.json": text }) });
 const guardsUnder = async (args, options) =>
-  JSON.parse((await keeper.command(["doctor", "--json", ...args], options)).stdout).at(-1).detail;
+  JSON.parse((await keeper.command(["doctor", "--json", ...args], options)).stdout).find(
+    ({ check }) => check === "guards",
+  ).detail;
 
 describe("the config file", () => {
   it.each([

@@ -22,6 +22,13 @@ describeInBrowser("reading waits for the last action", () => {
     expect(text).not.toContain("still loading");
   });
 
+  test("a timer that other work holds up is still followed", async () => {
+    const holdUp =
+      "window.other = AbortSignal.timeout(150); other.onabort = () => { const end = Date.now() + 300; while (Date.now() < end); }";
+    await press(slowPage(`${holdUp}; setTimeout(() => setTimeout(() => done(), 250), 200)`, false));
+    expect(await page.look()).toContain("Done");
+  });
+
   test("a dead button changes nothing", async () => {
     await press(slowPage("", false));
     expect(await page.look()).toBe("[no changes]");

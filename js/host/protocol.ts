@@ -242,7 +242,11 @@ export type PageRecord = { targetId: TargetId, spaceId: number, label: string | 
  */
 challenge?: string, };
 
-export type PageTimer = { setAt: number, delay: number, repeats: boolean, clearedAt: number | null,
+export type PageTimer = { setAt: number, delay: number, repeats: boolean,
+/**
+ * When it first ran, or would have if it had not been cleared.
+ */
+ranAt: number | null, clearedAt: number | null,
 /**
  * It was set while an input event was being handled.
  */

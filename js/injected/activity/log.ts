@@ -38,8 +38,19 @@ function noteTimer(event: Event): void {
   if (call.startsWith("clear")) return void (earlier && (earlier.clearedAt ??= Date.now()));
   if (census && frame === "0") census.explained++;
   if (timers.size >= MOST_ENTRIES) return;
-  const timer = { setAt: Date.now(), delay: Number(delay), repeats: call === "setInterval", clearedAt: null };
-  timers.set(`${frame} ${id}`, { ...timer, isByInput: INPUT_EVENTS.test(during), source: `${delay} ${source.join()}` });
+  const timer: PageTimer = {
+    setAt: Date.now(),
+    delay: Number(delay),
+    repeats: call === "setInterval",
+    ranAt: null,
+    clearedAt: null,
+    isByInput: INPUT_EVENTS.test(during),
+    source: `${delay} ${source.join()}`,
+  };
+  timers.set(`${frame} ${id}`, timer);
+  // A busy machine runs a timer late. One of ours with the same delay runs right after it, and so tells when.
+  setTimeout(() => (timer.ranAt = Date.now()), timer.delay);
+  if (census) census.explained++;
 }
 
 function hasGrown({ type, addedNodes, removedNodes, target, oldValue }: MutationRecord): boolean {

@@ -37,6 +37,8 @@ records! {
         set_at: Time,
         delay: Time,
         repeats: bool,
+        /// When it first ran, or would have if it had not been cleared.
+        ran_at: Option<Time>,
         cleared_at: Option<Time>,
         /// It was set while an input event was being handled.
         is_by_input: bool,
@@ -296,7 +298,8 @@ impl<'a> Tracer<'a> {
             let end = timer.cleared_at.unwrap_or(timer.set_at + LONGEST_SERIES_MS);
             self.add_work(due.min(end), end, false, "a timer of the page");
         } else if timer.cleared_at.is_none_or(|cleared| cleared >= due) {
-            self.add_work(due, due, is_certain, "a timer of the page");
+            let ran_at = timer.ran_at.unwrap_or(self.page.now).max(due);
+            self.add_work(due, ran_at, is_certain, "a timer of the page");
         }
     }
 
@@ -441,6 +444,7 @@ mod tests {
                 set_at,
                 delay,
                 repeats: false,
+                ran_at: Some(set_at + delay),
                 cleared_at: None,
                 is_by_input,
                 source: delay.to_string(),
@@ -471,6 +475,16 @@ mod tests {
                 .waits_at(11_510.0)
         );
         assert!(!scene.waits_at(11_530.0));
+    }
+
+    #[test]
+    fn a_timer_that_runs_late_is_waited_for_with_what_it_starts() {
+        let mut scene = Scene::default();
+        scene.click().timer(10_005.0, 200.0, true).page.timers[0].ran_at = None;
+        assert!(scene.waits_at(10_350.0));
+        scene.page.timers[0].ran_at = Some(10_400.0);
+        assert!(scene.timer(10_400.0, 250.0, false).waits_at(10_600.0));
+        assert!(!scene.waits_at(10_680.0));
     }
 
     #[test]
