@@ -14,16 +14,22 @@ async function clickAndLook(html) {
   await pause(600);
   const began = performance.now();
   const isRight = /\bDone\b/.test(await tool.clickAndLook("#go"));
-  return { isRight, ms: performance.now() - began };
+  const ms = performance.now() - began;
+  // After a look that came too early, the page's own navigation would replace the next page.
+  if (!isRight) await pause(600);
+  return { isRight, ms };
 }
 
-let right = 0;
-for (const { html } of SLOW_PAGES) right += Number((await clickAndLook(html)).isRight);
-const timed = [];
-for (let run = 0; run < size; run++) timed.push(await clickAndLook(slowPage("ask(300).then(done)", false)));
-check(right > 0, "no look was right");
-// A time counts only where the look was right.
-const request = timed.every(({ isRight }) => isRight) ? median(timed.map(({ ms }) => ms)) : 0;
-finish({ right, request });
-await tool.stop();
-site.close();
+try {
+  let right = 0;
+  for (const { html } of SLOW_PAGES) right += Number((await clickAndLook(html)).isRight);
+  const timed = [];
+  for (let run = 0; run < size; run++) timed.push(await clickAndLook(slowPage("ask(300).then(done)", false)));
+  check(right > 0, "no look was right");
+  // A time counts only where the look was right.
+  const request = timed.every(({ isRight }) => isRight) ? median(timed.map(({ ms }) => ms)) : 0;
+  finish({ right, request });
+} finally {
+  await tool.stop();
+  site.close();
+}
