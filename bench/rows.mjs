@@ -110,6 +110,7 @@ export const BENCHMARKS = [
       ["The first look at the large page", "first", "ms"],
       ["A look again, after a small change", "again", "ms"],
       ["One `getByRole` on it", "role", "ms"],
+      ["A first whole snapshot of it", "whole", "ms"],
     ],
   },
   {

@@ -1,4 +1,4 @@
-// Reading a very large page within a budget, beside the release that had no look; in milliseconds.
+// Reading a very large page, beside the release that had no look; in milliseconds.
 import { setTimeout as sleep } from "node:timers/promises";
 import { builtEarlierRelease } from "../earlier-release.mjs";
 import { check, finish, size, subject, timeOf } from "../measure.mjs";
@@ -24,6 +24,7 @@ const again = await timeOf(
   () => page.evaluate(`document.querySelector("h1 + p").textContent = "Edition ${++edition}"`).then(() => sleep(300)),
 );
 const link = page.getByRole("link", { name: "Report a Bug" });
-finish({ first, again, role: await timeOf(size, async () => check((await link.count()) > 0, "a role")) });
+const role = await timeOf(size, async () => check((await link.count()) > 0, "a role"));
+finish({ first, again, role, whole: await timeOf(3, () => page.snapshot({ compact: true }), reopen) });
 await host.close();
 site.close();
