@@ -35,6 +35,30 @@ describeInBrowser("a page's traffic", () => {
     expect(await get("/echo")).toBe("failed");
   });
 
+  test("a routed request has its response, also when the route sees it before the page announces it", async () => {
+    await show("Busy");
+    const responses = [];
+    await page.route("**/echo?*", (route, request) => {
+      responses.push(request.response());
+      return route.continue();
+    });
+    await page.evaluate(async () => {
+      const all = Array.from({ length: 20 }, (_, at) => fetch(`/echo?${at}`));
+      for (const end = Date.now() + 300; Date.now() < end;);
+      await Promise.all(all);
+    });
+    expect((await Promise.all(responses)).map((response) => response.status())).toEqual(Array(20).fill(200));
+  });
+
+  test("page.request sends the cookies of longer paths first", async () => {
+    await show("Cookies");
+    await page.evaluate(() => {
+      for (const cookie of ["a=wide; path=/", "z=narrow; path=/echo", "b=wide; path=/"]) document.cookie = cookie;
+    });
+    const { headers } = await (await page.request.get(`${server.origin}/echo`)).json();
+    expect(headers.cookie).toMatch(/^z=narrow; .*a=wide; .*b=wide/);
+  });
+
   test.each(["prefetch", "prerender"])("a speculative %s does not pass a route", async (kind) => {
     let asked = 0;
     const url = server.add((_, response) => response.setHeader("content-type", "text/html").end(`real ${++asked}`));

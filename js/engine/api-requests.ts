@@ -144,6 +144,8 @@ export async function requestAsPage(
   for (let left = expectCount("maxRedirects", maxRedirects, 0); ; left--) {
     await checkWithGuards(page, { method, url: url.href, headers, body }, operation).catch(fail);
     const { cookies } = await session.send("Network.getCookies", { urls: [url.href] }, operation);
+    // They come in no order, and a server expects those of longer paths first.
+    cookies.sort((one, other) => other.path.length - one.path.length || one.name.localeCompare(other.name));
     const sent = new Headers(headers);
     if (cookies.length > 0 && !sent.has("cookie"))
       sent.set("cookie", cookies.map(({ name, value }) => `${name}=${value}`).join("; "));
