@@ -1,5 +1,5 @@
 import IMask from "imask";
-import $ from "jquery";
+import { $ } from "jquery";
 import addSelect2 from "select2";
 import "select2/dist/css/select2.css";
 import { FRUITS, TOWNS } from "./data.js";
