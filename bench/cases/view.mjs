@@ -9,7 +9,7 @@ const tool = TOOLS.native();
 await tool.script(
   `await page.setContent("<body onkeydown='style.background = style.background ? null : \`black\`'>"); await taskSpaces.handOff()`,
 );
-const { page, close } = await CLIENTS.playwright();
+const { page, close } = await CLIENTS["Playwright library"]();
 await page.goto(
   execFileSync(fileURLToPath(new URL("../../dist/ego-native", import.meta.url)), ["view"], { encoding: "utf8" }),
 );
