@@ -25,6 +25,8 @@ describeInBrowser("the MCP server", () => {
     const { tools } = await client.listTools();
     expect(tools.map(({ name }) => name)).toEqual(["run", "act", "look", "hand_off", "snapshot", "screenshot"]);
     expect(countTokens(JSON.stringify(tools))).toBeLessThan(1000);
+    const released = tools.filter(({ name }) => ["run", "snapshot", "screenshot"].includes(name));
+    expect(countTokens(JSON.stringify(released))).toBeLessThan(800);
   });
 
   test.each(["", 'await taskSpace("named");'])("looks at the tab that `%s` and a goto have left", async (select) => {
