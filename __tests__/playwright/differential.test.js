@@ -70,6 +70,8 @@ function helpersFor(page, base, folder) {
 /** A tab is slow to open, so only a snippet whose effects outlast a load gets one of its own. */
 const LASTING =
   /page\.(on|once|addInitScript|set[VE]|emulate|context|clock|keyboard\.down)|\/login|popup|grantPermissions/;
+/** Playwright's `goto` fails before the error page has arrived, which then interrupts the next load in that tab. */
+const FAILS_TO_LOAD = 'goto("http://127.0.0.1:1/")';
 const onlyReads = (snippet) => FINDING.includes(snippet) || snippet.startsWith("const actual");
 
 describeInBrowser("beside Playwright", () => {
@@ -102,7 +104,7 @@ describeInBrowser("beside Playwright", () => {
   };
 
   async function outcomeOf(snippet, side) {
-    const hasOwnTab = LASTING.test(snippet);
+    const hasOwnTab = LASTING.test(snippet) || snippet.includes(FAILS_TO_LOAD);
     const opened = (!hasOwnTab && shared.get(side)) || (await OPENERS[side]());
     if (!hasOwnTab) shared.set(side, opened);
     await opened.select?.();

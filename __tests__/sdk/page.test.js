@@ -38,6 +38,15 @@ describeInBrowser("page", () => {
     await expect(page.goto("example.test")).rejects.toThrow("not a whole URL");
   });
 
+  test("the error page of a failed goto does not pass for the next one's page", async () => {
+    const broken = server.add((request) => request.socket.destroy());
+    for (let round = 0; round < 5; round++) {
+      const next = server.add(`<title>Page ${round}</title>`);
+      expect((await page.goto(broken)).loaded).toBe(false);
+      expect([(await page.goto(next)).loaded, await page.title()]).toEqual([true, `Page ${round}`]);
+    }
+  });
+
   test("goto leaves a page that objects or shows a dialog, and reports one that blocks the load", async () => {
     await show(`<button onclick="onbeforeunload = (event) => event.preventDefault()">Edit</button>`);
     await page.locator("button").click();
