@@ -72,11 +72,7 @@ export class Network {
     const arrival = session.waitFor(
       EXCHANGE_EVENTS,
       (event) => {
-        // A route can see a request before the page announces it. That late event begins no other exchange.
-        const isAnnouncement =
-          event.method === "Network.requestWillBeSent" &&
-          event.params.redirectResponse?.url !== exchange.sent.request.url;
-        if (event.params.requestId === requestId && !isAnnouncement) log.follow(event);
+        if (event.params.requestId === requestId) log.follow(event);
         return hasIt();
       },
       operation.until(abandoned.signal),

@@ -44,9 +44,11 @@ export interface Reading {
 export class ExchangeLog {
   readonly #open = new Map<string, Exchange>();
   readonly #tell: (stage: Stage, exchange: Exchange) => void;
+  readonly #begun: Exchange | undefined;
 
   constructor(tell: (stage: Stage, exchange: Exchange) => void, begun?: Exchange) {
     this.#tell = tell;
+    this.#begun = begun;
     if (begun) this.#open.set(begun.sent.requestId, begun);
   }
 
@@ -54,6 +56,8 @@ export class ExchangeLog {
     const { requestId } = params;
     const exchange = this.#open.get(requestId);
     if (method === "Network.requestWillBeSent") {
+      // A route can see a request before the page announces it. That late event begins no other exchange.
+      if (exchange && exchange === this.#begun && params.redirectResponse?.url !== exchange.sent.request.url) return;
       const begun: Exchange = { sent: params, redirectedFrom: params.redirectResponse && exchange };
       if (exchange && params.redirectResponse) {
         Object.assign(exchange, { response: params.redirectResponse, isRedirect: true, redirectedTo: begun });
