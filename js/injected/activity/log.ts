@@ -48,6 +48,7 @@ function noteTimer(event: Event): void {
     source: `${delay} ${source.join()}`,
   };
   timers.set(`${frame} ${id}`, timer);
+  if (timer.repeats) return;
   // A busy machine runs a timer late. One of ours with the same delay runs right after it, and so tells when.
   setTimeout(() => (timer.ranAt = Date.now()), timer.delay);
   if (census) census.explained++;

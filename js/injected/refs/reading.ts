@@ -1,6 +1,6 @@
 // Reads an element's meaning from the page.
 import { labelBeside } from "../beside.js";
-import { collapse, isRendered, parentOf } from "../dom.js";
+import { closest, collapse, isRendered, parentOf } from "../dom.js";
 import { nameEvenIfHidden } from "../names.js";
 import { ACTIONABLE_ROLES, NAMED_BY_CONTENTS, roleOf } from "../roles.js";
 import { formerTextsIn, lastTypedText, wasPressed } from "./input.js";
@@ -54,13 +54,14 @@ export class MeaningReader {
     };
   }
 
-  #isInFixture(element: Element | null): boolean {
-    if (!element) return false;
-    let isIn = this.#inFixture.get(element);
-    if (isIn === undefined) {
-      isIn = isFixtureItself(element) || this.#isInFixture(parentOf(element));
-      this.#inFixture.set(element, isIn);
-    }
+  #isInFixture(element: Element): boolean {
+    const passed: Element[] = [];
+    const decider = closest(element, (one) => {
+      passed.push(one);
+      return this.#inFixture.has(one) || isFixtureItself(one);
+    });
+    const isIn = decider !== null && (this.#inFixture.get(decider) ?? true);
+    for (const one of passed) this.#inFixture.set(one, isIn);
     return isIn;
   }
 
