@@ -27,10 +27,18 @@ async function forBrowser(entry, define = {}) {
   return outputFiles[0]?.text.trim() ?? "";
 }
 
+/**
+ * esbuild leaves such characters in regular expressions. One of them doubles the size of a script that is sent to each document.
+ * @param {string} script
+ */
+function inAscii(script) {
+  return script.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
 /** A string literal of a script whose value is the library. @param {string} entry */
 export async function injected(entry) {
   return JSON.stringify(
-    `if (!Object.hasOwn(globalThis, "egoNative")) { const { ${HOT_GLOBALS} } = globalThis; ${await forBrowser(entry)} } globalThis.egoNative`,
+    `if (!Object.hasOwn(globalThis, "egoNative")) { const { ${HOT_GLOBALS} } = globalThis; ${inAscii(await forBrowser(entry))} } globalThis.egoNative`,
   );
 }
 
