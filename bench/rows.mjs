@@ -132,10 +132,12 @@ export const BENCHMARKS = [
   { file: "history", size: 30, subjects: ["native", "no history"], rows: [["`goto` with history", "goto", "ms"]] },
   {
     file: "overhead",
-    size: 30,
+    size: 60,
     subjects: ["native"],
     rows: [
-      ["What the guards add to `goto`", "guards", "%"],
+      ["What a list of hosts adds to `goto`", "hosts", "%"],
+      ["The same with writes denied", "guards", "%"],
+      ["Chromium's interception alone, with no request paused", "interception", "%"],
       ["What history and record add to a round", "record", "%"],
     ],
   },
