@@ -22,6 +22,16 @@ describeInBrowser("reading waits for the last action", () => {
     expect(text).not.toContain("still loading");
   });
 
+  test("a timer is followed though the page stalls while it sets it", async () => {
+    const stalls = `<script>const set = setTimeout; window.setTimeout = (work, ms) => {
+      const id = set(work, ms);
+      if (ms === 200) for (const end = Date.now() + 40; Date.now() < end; );
+      return id;
+    }</script>`;
+    await press(slowPage("setTimeout(() => setTimeout(() => done(), 250), 200)", false) + stalls);
+    expect(await page.look()).toContain("Done");
+  });
+
   test("a timer that other work holds up is still followed", async () => {
     const holdUp =
       "window.other = AbortSignal.timeout(150); other.onabort = () => { const end = Date.now() + 300; while (Date.now() < end); }";

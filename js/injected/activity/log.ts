@@ -33,13 +33,15 @@ function nextTimerId(): number {
 }
 
 function noteTimer(event: Event): void {
-  const [call = "", frame, id, delay, during = "", ...source] = String((event as CustomEvent).detail).split("\n");
+  const [call = "", frame, id, calledAt, delay, during = "", ...source] = String((event as CustomEvent).detail).split(
+    "\n",
+  );
   const earlier = timers.get(`${frame} ${id}`);
   if (call.startsWith("clear")) return void (earlier && (earlier.clearedAt ??= Date.now()));
   if (census && frame === "0") census.explained++;
   if (timers.size >= MOST_ENTRIES) return;
   const timer: PageTimer = {
-    setAt: Date.now(),
+    setAt: Date.now() - (performance.now() - Number(calledAt)),
     delay: Number(delay),
     repeats: call === "setInterval",
     ranAt: null,

@@ -14,6 +14,8 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
       const original = scope[name];
       const watched = new Proxy(original, {
         apply(target, self, args) {
+          // Taken first, since the page may stall in the call. A page can fake its clocks, but not this one.
+          const calledAt = new CustomEvent("").timeStamp;
           const id: unknown = Reflect.apply(target, self, args);
           if (removal.signal.aborted) return id;
           if (name.startsWith("clear")) tell(name, index, Number(args[0]));
@@ -22,6 +24,7 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
               name,
               index,
               id,
+              calledAt,
               Number(args[1]) || 0,
               scope.event?.type,
               typeof args[0] === "function" && Function.prototype.toString.call(args[0]).slice(0, 120),
