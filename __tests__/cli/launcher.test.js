@@ -74,6 +74,19 @@ describe.skipIf(process.platform !== "linux")("the executable", () => {
     expect((await shell(`"$LAUNCHER"`, { input })).stdout).toBe("true Late 0\n");
   });
 
+  test("a standby whose tab closes while it warms up opens no space", async () => {
+    // The event is the first that a page hears of the warm-up's empty action.
+    const url = site.add(`<script>addEventListener("ego-native-extend", () => close())</script>`);
+    await command(["stop"]);
+    await shell(`"$LAUNCHER" -e 0`);
+    await standby();
+    await shell(`"$LAUNCHER"`, { input: `await taskSpace("only"); await browser.openOrReuseTab("${url}")` });
+    await standby();
+    const input = `console.log((await taskSpaces.list()).map(({ name }) => name).join())`;
+    expect((await shell(`"$LAUNCHER"`, { input })).stdout).toBe("only\n");
+    await command(["stop"]);
+  });
+
   test("steps leave the standby standing, with nothing of theirs for the next command", async () => {
     const standbys = () =>
       spawnSync("pgrep", ["-P", keeperPid(), "-f", "standby.js.*next$"], { encoding: "utf8" }).stdout;

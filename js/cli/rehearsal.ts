@@ -6,10 +6,9 @@ import { observe } from "../engine/receipts.js";
 import type { HubClient } from "../host/hub.js";
 import { snapshotRequest } from "../host/snapshot-options.js";
 import type { ChromiumHost } from "../host/types.js";
-import type { PageApi } from "../dialects/page/page.js";
-import { globalDriver } from "../sdk/context.js";
+import { globalDriver, pageOn } from "../sdk/context.js";
 import { parseOptions } from "./options.js";
-import { adopt, defineOwnHelpers, prepareToRun } from "./run.js";
+import { adopt, defineOwnHelpers } from "./run.js";
 import { loadScript } from "./script.js";
 
 /** A busy page is left for the script to meet. */
@@ -35,7 +34,7 @@ export async function attachToLatestTab(ego: ChromiumHost, rounds = 0): Promise<
   adopt(ego);
   try {
     if (rounds > 0) await globalDriver.browser.spaces.list();
-    await readLatestTab(prepareToRun().page as PageApi, rounds);
+    await readLatestTab(rounds);
   } catch (error) {
     // That would be the next script's whole output. The keeper starts another standby.
     if (isHardStop(error)) process.exit(0);
@@ -44,7 +43,7 @@ export async function attachToLatestTab(ego: ChromiumHost, rounds = 0): Promise<
   Reflect.deleteProperty(globalThis, "ego");
 }
 
-async function readLatestTab(api: PageApi, rounds: number): Promise<void> {
+async function readLatestTab(rounds: number): Promise<void> {
   const browser = globalDriver.browser;
   const hub = browser.hub as HubClient;
   const targetId = await hub.ask("latestTab", {});
@@ -56,6 +55,8 @@ async function readLatestTab(api: PageApi, rounds: number): Promise<void> {
   await page.frames.top.world(operation);
   browser.setCurrent(targetId);
   for (let round = 0; round < rounds; round++) {
+    // Once this tab has closed, the global `page` would open the default space to find another.
+    const api = pageOn(targetId);
     await api.title();
     await api.getAttribute(":root", "lang", { timeout: 0 });
     // Without history this would follow requests, which a sleeping client does not hear of.

@@ -17,7 +17,7 @@ import type { HandOffOptions, NameOrId } from "../engine/spaces.js";
 import type { TaskSpace } from "../host/types.js";
 import { instrument } from "../sdk/wrap.js";
 import { type Binding, enter, GLOBAL_STYLE } from "./binding.js";
-import { type CdpResult, pageApi } from "./page/page.js";
+import { type CdpResult, type PageApi, pageApi } from "./page/page.js";
 
 export type SelectedSpace = TaskSpace & { switch(to?: NameOrId): Promise<SelectedSpace> };
 export type FetchOptions = RequestInit & {
@@ -50,12 +50,14 @@ export function makeGlobals(driver: Driver) {
     style: GLOBAL_STYLE,
     timeouts: driver.connection.state(),
     page: (operation) => driver.browser.currentPage(operation),
-    popup({ targetId }) {
-      const page = driver.browser.page(targetId);
-      const binding = { ...currentTab, page: (operation: Operation) => page.attach(operation).then(() => page) };
-      return instrument(Object.assign(pageApi(binding), { targetId }), "page");
-    },
+    popup: ({ targetId }) => pageOn(targetId),
   };
+
+  function pageOn(targetId: string): PageApi {
+    const tab = driver.browser.page(targetId);
+    const binding = { ...currentTab, page: (operation: Operation) => tab.attach(operation).then(() => tab) };
+    return instrument(Object.assign(pageApi(binding), { targetId }), "page");
+  }
 
   const page = pageApi(currentTab);
 
@@ -118,5 +120,5 @@ export function makeGlobals(driver: Driver) {
     console.log(await page.look(options));
   }
 
-  return { currentTab, page, look, taskSpaces, fetchHelper, cdp };
+  return { currentTab, page, pageOn, look, taskSpaces, fetchHelper, cdp };
 }

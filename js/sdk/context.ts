@@ -33,6 +33,9 @@ const installed = new WeakMap<object, object>();
 export const globalDriver = new Driver(defaults);
 const globalDialects = dialectsOn(globalDriver);
 
+/** The methods of the global `page`, held to one tab. */
+export const { pageOn } = globalDialects;
+
 /** A context has these helpers, but does not list them. */
 export const UNLISTED_NAMES = Object.keys(globalDialects.unlisted);
 
@@ -41,6 +44,7 @@ function dialectsOn(driver: Driver) {
   const browser = makeBrowserApi(driver);
   const { page, taskSpaces, fetchHelper, cdp, look } = globals;
   return {
+    pageOn: globals.pageOn,
     listed: { page, browser, taskSpaces, fetch: fetchHelper, cdp },
     unlisted: { ...makeFlatHelpers(driver, globals, browser), ...makeSpaceHelpers(driver), look, expect, secret },
   };
