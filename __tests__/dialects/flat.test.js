@@ -87,6 +87,10 @@ describeInBrowser("the flat helpers", () => {
     ).toMatch(/2 elements/);
   });
 
+  test("waitForElement fails on several matches", async () => {
+    expect(await on("<p>a<p>b", `return waitForElement("p").catch((error) => error.message)`)).toMatch(/2 elements/);
+  });
+
   test("a cross-site frame has a target to run code in", async () => {
     const html = `<iframe src="${site.addElsewhere("<title>Inner</title>")}"></iframe>`;
     expect(await on(html, `return js("document.title", await iframeTarget("localhost"))`)).toBe("Inner");

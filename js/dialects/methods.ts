@@ -623,7 +623,7 @@ export const JOBS: Job[] = [
       [
         "waitForLoad|waitForNetworkIdle|waitForElement",
         "selector, { timeout, visible, idleMs }",
-        "False on timeout. Only the last takes a selector.",
+        "False on timeout. Only the last takes a selector, and fails if that matches several.",
         { did: "Waited" },
       ],
       ["serverFetch|browserFetch", "url, options", "As in fetch.", { did: "Fetched" }],

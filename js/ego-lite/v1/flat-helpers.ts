@@ -197,7 +197,11 @@ export function makeFlatHelpers(driver: Driver, globals: Globals, browser: Brows
     waitForLoad: async (options: Seconds = {}) =>
       page.waitForLoadState("load", inMilliseconds({ timeout: 15, ...options })),
     waitForElement: async (selector: string, options: Seconds & { visible?: boolean } = {}) =>
-      page.waitForSelector(selector, { ...inMilliseconds(options), state: options.visible ? "visible" : "attached" }),
+      page.waitForSelector(selector, {
+        ...inMilliseconds(options),
+        state: options.visible ? "visible" : "attached",
+        strict: true,
+      }),
     waitForNetworkIdle: async (options: Seconds & { idleMs?: number } = {}) =>
       page.waitForLoadState("networkidle", inMilliseconds(options)),
 
