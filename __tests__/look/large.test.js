@@ -13,7 +13,8 @@ const parts = Array.from(
   { length: 30 },
   (_, part) => `<section><h2>Part ${part}</h2><div>${paragraphs(part).join("")}</div></section>`,
 );
-const PAGE = `<p id=count>Count 0</p><button onclick="eval(window.work)">Go</button>${parts.join("")}
+const PAGE = `<p id=count>Count 0</p><button onclick="eval(window.work)">Go</button><div id=slot></div>
+  <late-part style="position: absolute; right: 0"></late-part>${parts.join("")}
   <footer><p id=hint hidden>A late hint</p><div style="position: fixed; inset: auto 0 0; background: white">We use cookies</div>End</footer>`;
 
 describeInBrowser("a look at a very large page", () => {
@@ -51,6 +52,19 @@ describeInBrowser("a look at a very large page", () => {
     ["document.body.className = 'dark'", "[no changes]"],
   ])("after `%s` it tells only the news", async (work, news) => {
     expect(await afterClick(work)).toBe(news);
+  });
+
+  test.each([
+    ["a new element", "document.getElementById('count').appendChild(document.createElement('span'))"],
+    ["an old element", "document.getElementById('slot')"],
+  ])("it shows a closed root that %s has gained", async (_, host) => {
+    expect(await afterClick(`${host}.attachShadow({ mode: 'closed' }).innerHTML = 'Sealed'`)).toContain("Sealed");
+  });
+
+  test("it shows the closed root of an element that is defined late, also if that takes no room", async () => {
+    const body = "constructor() { super().attachShadow({ mode: 'closed' }).innerHTML = 'Sealed' }";
+    const work = `customElements.define('late-part', class extends HTMLElement { ${body} })`;
+    expect(await afterClick(work)).toContain("Sealed");
   });
 
   test("looking again goes through all of it, each line once", async () => {

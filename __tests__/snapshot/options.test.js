@@ -54,6 +54,33 @@ describeInBrowser("a snapshot", () => {
     expect(await compact({ interactiveOnly: true })).toMatch(/^clickable Row @\d+$/);
   });
 
+  test("keeps what only a listener makes clickable when others are taken at the same time", async () => {
+    await show(`<section><div id="one">One</div></section><main><div id="two">Two</div></main>
+      <script>for (const row of [one, two]) row.addEventListener("click", () => {})</script>`);
+    const options = { compact: true, interactiveOnly: true };
+    const taken = await Promise.all([compact(options), page.locator("main").snapshot(options), compact(options)]);
+    expect(taken.map((text) => text.match(/clickable \w+/g))).toEqual([
+      ["clickable One", "clickable Two"],
+      ["clickable Two"],
+      ["clickable One", "clickable Two"],
+    ]);
+  });
+
+  test("follows a listener that goes, and comes back", async () => {
+    await show(`<div id="row">Row</div><script>window.handle = () => {}</script>`);
+    for (const call of ["add", "remove", "add"]) {
+      await page.evaluate(`row.${call}EventListener("click", handle)`);
+      expect(await compact()).toMatch(call === "add" ? /^clickable Row @\d+$/ : /^"?Row"?$/);
+    }
+  });
+
+  test("prints a role for a listening element by which getByRole finds it", async () => {
+    await show(`<div id="row">Row</div><script>row.addEventListener("click", () => (row.title = "Hit"))</script>`);
+    expect(await compact()).toMatch(/^clickable Row @\d+$/);
+    await page.getByRole("clickable", { name: "Row" }).click();
+    expect(await page.locator("#row").getAttribute("title")).toBe("Hit");
+  });
+
   test("gives a virtualised grid's rows as they are seen", async () => {
     const row = (name, top) =>
       `<div role="row" style="position: absolute; top: ${top}px"><span role="gridcell">${name}</span></div>`;

@@ -27,8 +27,9 @@ import { readPager, readRows, type RowsRequest, scrollRows } from "./rows/readin
 import { typedPasswords } from "./secrets.js";
 import { InvalidSelector } from "./selectors.js";
 import { beginNewContent, capture } from "./snapshot/capture.js";
-import { findDelegatedHandlers, noteListeners } from "./snapshot/clickable.js";
-import { hasGainedElements } from "./snapshot/unread.js";
+import { findDelegatedHandlers } from "./snapshot/clickable.js";
+import { noteListeners, unknownListeners } from "./snapshot/listeners.js";
+import { mayHaveNewRoots } from "./snapshot/unread.js";
 import { followChanges } from "./states.js";
 import { innerTextOf, takeNearMiss } from "./text.js";
 import type { Found, Needs, Point, Query, Serial, Verdict } from "./types.js";
@@ -192,7 +193,8 @@ const functions = {
   selectAll: on(fields.selectAll),
   drawOn,
   capture,
-  hasGainedElements,
+  mayHaveNewRoots,
+  unknownListeners,
   bindRefs,
   explainRef,
   beginNewContent() {
@@ -223,7 +225,7 @@ const withNodes = {
   serialOf,
   bindNodeId,
   noteListeners,
-  noteShadowNodes,
+  noteShadowNodes: (_nodeIds: number[], ...nodes: Node[]) => noteShadowNodes(...nodes),
   trialFileInput: controls.trialFileInput,
   describeFiles: controls.describeFiles,
   nodesOf: (serials: Serial[]) => serials.map(elementOf),

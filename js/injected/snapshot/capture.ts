@@ -3,7 +3,6 @@ import { takeToasts } from "../activity/toasts.js";
 import { isInside, openModal } from "../dom.js";
 import { elementOf } from "../nodes.js";
 import { foldOf } from "../refs/table.js";
-import { forgetListeners } from "./clickable.js";
 import type { Line } from "./lines.js";
 import { findOverlay, type Overlay, titleOf } from "./overlay.js";
 import { forgetReading, readAllFromNowOn, Reading } from "./unread.js";
@@ -42,7 +41,6 @@ export function capture(request: Request) {
   const clip = request.viewportOnly || request.measures ? { flow: viewport(), absolute: viewport() } : undefined;
   if (root) walk.start(root, clip);
   reading?.end();
-  forgetListeners();
   const nodes = walk.finish();
   const from = fold ? nodes.findIndex((line) => line.serial === fold.from) : 0;
   const until = fold ? nodes.findIndex((line, index) => index > from && line.serial === fold.until) : -1;

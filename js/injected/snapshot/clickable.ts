@@ -10,21 +10,12 @@ const ACTION_ATTRIBUTE =
 const LEAST_SCROLL = 8;
 const LEAST_LIST_ROW = 20;
 
-let listening = new WeakSet<Node>();
-
-export function noteListeners(...nodes: Node[]): void {
-  for (const node of nodes) listening.add(node);
-}
-
-export function forgetListeners(): void {
-  listening = new WeakSet();
-}
-
 export function cueOf(
   element: Element,
   hasMoreToScroll: boolean,
   startsPointer: boolean,
   isDelegatedTo: boolean,
+  listens: boolean,
 ): Cue | undefined {
   if (element.localName === "body" || element.localName === "html") return undefined;
   if (hasMoreToScroll) return "scrolls";
@@ -32,7 +23,7 @@ export function cueOf(
   if (startsPointer) return "points";
   if (isDelegatedTo) return "delegated";
   const hasAction = element.hasAttributes() && element.getAttributeNames().some((name) => ACTION_ATTRIBUTE.test(name));
-  return hasAction || listening.has(element) ? "listens" : undefined;
+  return hasAction || listens ? "listens" : undefined;
 }
 
 /** The directions in which a container has more to show. */
@@ -74,9 +65,8 @@ export function moreToWheel(element: Element, style: CSSStyleDeclaration): strin
   ].flat();
 }
 
-/** A list that listens does so for its items. */
+/** For an element that listens. A list does so for its items. */
 export function delegatesOf(element: Element): Element[] {
-  if (!listening.has(element)) return [];
   const items =
     element instanceof HTMLTableElement
       ? [...element.tBodies].flatMap((body) => [...body.rows])

@@ -20,6 +20,7 @@ let observer: MutationObserver | undefined;
 let changed = new WeakSet<Node>();
 let holdersOfChanged = new WeakSet<Node>();
 let hasGained = false;
+let signsAtLastSearch = "";
 
 function addWithAncestors(holders: WeakSet<Node>, node: Node | null): void {
   for (let at = node; at && !holders.has(at); at = parentOf(at)) holders.add(at);
@@ -38,10 +39,20 @@ function noteChanges(records: MutationRecord[]): void {
   }
 }
 
-/** Since the last look. Only a new element is likely to have a new shadow root. */
-export function hasGainedElements(): boolean {
-  if (observer) noteChanges(observer.takeRecords());
-  return hasGained || !observer;
+/** No mutation tells of a new shadow root on an old element, but its definition or the room that it takes does. */
+function signsOfRoots(): string {
+  return [document.querySelectorAll(":not(:defined)").length, document.scrollingElement?.scrollHeight].join();
+}
+
+/** Since this was last asked. Finding closed roots takes all of the page's HTML, so it needs a reason. */
+export function mayHaveNewRoots(): boolean {
+  if (!observer) return true;
+  noteChanges(observer.takeRecords());
+  const signs = signsOfRoots();
+  const mayHave = hasGained || signs !== signsAtLastSearch;
+  hasGained = false;
+  signsAtLastSearch = signs;
+  return mayHave;
 }
 
 export function isAnchor(element: Element): boolean {
@@ -126,6 +137,8 @@ export class Reading {
   }
 
   end(): void {
-    [changed, holdersOfChanged, hasGained] = [new WeakSet(), new WeakSet(), false];
+    changed = new WeakSet();
+    holdersOfChanged = new WeakSet();
+    if (this.isFirst) signsAtLastSearch = signsOfRoots();
   }
 }

@@ -22,6 +22,7 @@ import {
 import { findGenerating } from "./generated.js";
 import { Layout } from "./layout.js";
 import { addRefs, describe, type Line, markUnique } from "./lines.js";
+import { listenersAmong } from "./listeners.js";
 import { isAnchor, type Reading } from "./unread.js";
 import {
   areaFor,
@@ -45,6 +46,8 @@ export interface WalkOptions {
   forLook: boolean;
   /** It tells whether a role and a name find only their control. */
   withLocators: boolean;
+  /** The node ids of the elements that listen for the pointer. */
+  listeners?: number[];
 }
 
 /** Each read of a style takes time, so those that all need are read once. */
@@ -102,6 +105,7 @@ export class Walk {
   readonly #forLook: boolean;
   readonly #withLocators: boolean;
   readonly #mayGenerate: (element: Element) => boolean;
+  readonly #listens: (element: Element) => boolean;
   readonly #viewportOnly: boolean;
   readonly #seen: { appearances: Appearances; hover: HoverRules } | undefined;
   readonly #layout: Layout | undefined;
@@ -116,7 +120,7 @@ export class Walk {
   #controlCount = 0;
 
   constructor(
-    { viewportOnly, asSeen, withRows, forLook, withLocators }: WalkOptions,
+    { viewportOnly, asSeen, withRows, forLook, withLocators, listeners }: WalkOptions,
     root: Element | null,
     reading?: Reading,
   ) {
@@ -127,6 +131,7 @@ export class Walk {
     this.#layout = withRows ? new Layout(this.#lines) : undefined;
     this.#forLook = forLook;
     this.#withLocators = withLocators;
+    this.#listens = listenersAmong(listeners);
     this.#mayGenerate = root === document.documentElement && !reading && isVeryLarge() ? findGenerating() : () => true;
   }
 
@@ -369,7 +374,8 @@ export class Walk {
   }
 
   #cueOf(element: Element, style: CSSStyleDeclaration, startsPointer: boolean, mayScroll: boolean): Cue | undefined {
-    const items = delegatesOf(element);
+    const listens = this.#listens(element);
+    const items = listens ? delegatesOf(element) : [];
     for (const item of items) this.#delegates.add(item);
     // A label's control has the ref.
     if (element instanceof HTMLLabelElement && element.control) return undefined;
@@ -378,6 +384,7 @@ export class Walk {
       mayScroll && moreToScroll(element, style).length > 0,
       startsPointer,
       this.#delegates.has(element),
+      listens,
     );
     if (this.#seen && mayScroll && moreToWheel(element, style).length > 0) return "scrolls";
     return items.length > 0 && cue !== "scrolls" ? undefined : cue;

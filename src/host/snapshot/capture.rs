@@ -123,9 +123,9 @@ impl<'a> Capture<'a> {
 
     async fn read(&self, reader: FrameReader<'a>, root: Option<Serial>) -> Result<Read<'a>> {
         let may_have_new_roots =
-            !self.detail.follows_unread || reader.call("hasGainedElements", &Value::Null).await? == "true";
-        reader.reveal(root, may_have_new_roots, true).await?;
+            !self.detail.follows_unread || reader.call("mayHaveNewRoots", &Value::Null).await? == "true";
         let mut asked = json!(self.detail);
+        asked["listeners"] = reader.reveal_listeners(root, may_have_new_roots).await?.into();
         asked["root"] = root.into();
         let text = reader.call("capture", &asked).await?;
         let parse = move || {

@@ -71,6 +71,14 @@ struct NodeList {
     deep_serialized_value: Valued<Vec<Valued<NodeId>>>,
 }
 
+/// The document or element that is read.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Scope {
+    object_id: String,
+    deep_serialized_value: Valued<NodeId>,
+}
+
 impl<'hub> FrameReader<'hub> {
     /// `parent` is the reader of the frame around it, if that is known. The library is put there if it is missing.
     pub async fn open(
@@ -217,25 +225,37 @@ impl<'hub> FrameReader<'hub> {
         described["node"]["frameId"].as_str().map(Into::into)
     }
 
-    /// Tells the library what no script can see for itself: closed shadow `roots`, and `listeners`.
-    /// Returns whether there is a closed root.
-    pub async fn reveal(&self, root: Option<Serial>, roots: bool, listeners: bool) -> Result<bool> {
-        #[derive(Deserialize)]
-        #[serde(rename_all = "camelCase")]
-        struct Scope {
-            object_id: String,
-            deep_serialized_value: Valued<NodeId>,
+    /// Tells the library of closed shadow roots, which no script can see. Returns whether there is one.
+    pub async fn reveal_roots(&self) -> Result<bool> {
+        self.reveal_roots_in(&self.scope(None).await?.object_id).await
+    }
+
+    /// Returns the node ids of the elements that listen for the pointer, which no script can see either.
+    /// `with_roots` reveals closed shadow roots meanwhile.
+    pub async fn reveal_listeners(&self, root: Option<Serial>, with_roots: bool) -> Result<Vec<i64>> {
+        let Scope { object_id: scope, deep_serialized_value: node } = self.scope(root).await?;
+        // Resolved first, so that the page lists its listeners while Chromium passes on its HTML.
+        let params = json!({ "backendNodeId": node.value.backend_node_id });
+        let in_page = self.resolve(params).await.ok_or_else(detached)?;
+        let roots = async { if with_roots { self.reveal_roots_in(&scope).await } else { Ok(false) } };
+        let (_, listening) = tokio::try_join!(roots, self.listening_elements(&in_page))?;
+        if !listening.is_empty() {
+            // Each node that is handed over costs a command, so the library keeps them.
+            let unknown = serde_json::from_str(&self.call("unknownListeners", &json!(listening)).await?)
+                .map_err(|cause| Code::SnapshotFailed.error(cause.to_string()))?;
+            self.hand_over("noteListeners", unknown).await?;
         }
-        let Scope { object_id: scope, deep_serialized_value: node } =
-            self.invoke("scopeOf", vec![json!({ "value": root })], as_node_list()).await?;
-        let listening = async {
-            if listeners { self.listening_elements(node.value.backend_node_id).await } else { Ok(Vec::new()) }
-        };
-        let hidden = async { if roots { self.nodes_in_closed_roots(&scope).await } else { Ok(Vec::new()) } };
-        let (hidden, listening) = tokio::try_join!(hidden, listening)?;
+        Ok(listening)
+    }
+
+    async fn scope(&self, root: Option<Serial>) -> Result<Scope> {
+        self.invoke("scopeOf", vec![json!({ "value": root })], as_node_list()).await
+    }
+
+    async fn reveal_roots_in(&self, scope: &str) -> Result<bool> {
+        let hidden = self.nodes_in_closed_roots(scope).await?;
         let has_closed_roots = !hidden.is_empty();
-        self.hand_over("noteShadowNodes", hidden).await?;
-        self.hand_over("noteListeners", listening).await.map(|()| has_closed_roots)
+        self.hand_over("noteShadowNodes", hidden).await.map(|()| has_closed_roots)
     }
 
     async fn nodes_in_closed_roots(&self, scope: &str) -> Result<Vec<i64>> {
@@ -259,7 +279,8 @@ impl<'hub> FrameReader<'hub> {
             .first_nodes_in_closed_roots())
     }
 
-    async fn listening_elements(&self, scope: i64) -> Result<Vec<i64>> {
+    /// `scope` is a handle from the page's own world, which is where its frameworks keep their handlers.
+    async fn listening_elements(&self, scope: &str) -> Result<Vec<i64>> {
         #[derive(Deserialize)]
         #[serde(rename_all = "camelCase")]
         struct Listener {
@@ -271,15 +292,13 @@ impl<'hub> FrameReader<'hub> {
         struct Listed {
             listeners: Vec<Listener>,
         }
-        // Asked with a handle from the page's own world, which is where its frameworks keep their handlers.
-        let in_page = self.resolve(json!({ "backendNodeId": scope })).await.ok_or_else(detached)?;
         let mut probe = as_node_list();
-        probe["objectId"] = in_page.as_str().into();
+        probe["objectId"] = scope.into();
         probe["functionDeclaration"] = self.world.delegation_probe.clone();
         let (listed, delegated) = tokio::join!(
             self.ask::<Listed>(
                 "DOMDebugger.getEventListeners",
-                json!({ "objectId": in_page, "depth": -1, "pierce": true })
+                json!({ "objectId": scope, "depth": -1, "pierce": true })
             ),
             self.run::<NodeList>("Runtime.callFunctionOn", probe),
         );
@@ -304,14 +323,17 @@ impl<'hub> FrameReader<'hub> {
         self.ask::<Resolved>("DOM.resolveNode", params).await.ok()?.object.object_id
     }
 
+    /// The function gets the ids of the nodes that are still there, and then those nodes.
     async fn hand_over(&self, name: &str, node_ids: Vec<i64>) -> Result<()> {
         for chunk in node_ids.chunks(MOST_ARGUMENTS) {
             let resolving = chunk.iter().map(|id| {
                 self.resolve(json!({ "backendNodeId": id, "executionContextId": self.world.context }))
             });
-            let handles = futures_util::future::join_all(resolving).await.into_iter().flatten();
-            self.invoke::<Remote>(name, handles.map(|id| json!({ "objectId": id })).collect(), json!({}))
-                .await?;
+            let resolved = chunk.iter().zip(futures_util::future::join_all(resolving).await);
+            let (ids, handles): (Vec<i64>, Vec<Value>) =
+                resolved.filter_map(|(id, handle)| Some((id, json!({ "objectId": handle? })))).unzip();
+            let arguments = [json!({ "value": ids })].into_iter().chain(handles).collect();
+            self.invoke::<Remote>(name, arguments, json!({})).await?;
         }
         Ok(())
     }

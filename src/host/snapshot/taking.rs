@@ -63,13 +63,17 @@ pub async fn look(hub: &Hub, tab: &TargetId, request: LookRequest) -> Result<Str
     let still_loading = calls::settle(hub, tab, Duration::from_millis(request.wait_ms)).await?;
     let limit = Duration::from_millis(request.timeout);
     let memory = hub.lock().spaces.tab_mut(tab).ok_or_else(detached)?.memory().looks.clone();
+    let (allowance, follows_unread) = {
+        let memory = memory.try_lock();
+        (request.allowance(memory.as_deref()), memory.is_some_and(|memory| memory.has_unread))
+    };
     let detail = Detail {
         measures: true,
         as_seen: true,
         with_rows: true,
         for_look: true,
-        allowance: request.allowance(memory.try_lock().as_deref()),
-        follows_unread: memory.try_lock().is_some_and(|memory| memory.has_unread),
+        allowance,
+        follows_unread,
         is_search: request.find.is_some(),
         ..Detail::default()
     };
@@ -103,7 +107,7 @@ pub async fn look(hub: &Hub, tab: &TargetId, request: LookRequest) -> Result<Str
 }
 
 pub async fn reveal_shadow_roots(hub: &Hub, tab: &TargetId, frame: &TargetId) -> Result<bool> {
-    FrameReader::open(hub, tab, frame, None).await?.reveal(None, true, false).await
+    FrameReader::open(hub, tab, frame, None).await?.reveal_roots().await
 }
 
 /// A page that navigates meanwhile is read again. One that shows a dialog cannot be read.
