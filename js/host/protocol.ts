@@ -89,6 +89,9 @@ export interface Calls {
   traceRef: { arguments: { target: TargetId; number: number }; reply: RefTrace };
   /** Numbers for the refs that an error names. The script tells the documents what each stands for. */
   newRefs: { arguments: { target: TargetId; count: number }; reply: Array<number> };
+  /** Waits until no other client gives input to the tab. The reply is false if one still does after `wait_ms`. */
+  takeTurn: { arguments: { target: TargetId; waitMs: number }; reply: boolean };
+  endTurn: { arguments: { target: TargetId }; reply: null };
   /** Input is about to go to a frame. */
   beginAction: { arguments: { target: TargetId; frame: TargetId }; reply: null };
   endAction: { arguments: { target: TargetId }; reply: null };

@@ -1,6 +1,7 @@
 import type { Dialog } from "../../cdp/errors.js";
 import type { Operation, TimeoutOptions } from "../../cdp/operation.js";
 import { notify } from "../../core.js";
+import { Turn } from "../../engine/input/turn.js";
 import type { Page } from "../../engine/page.js";
 import { type Effects, observe } from "../../engine/receipts.js";
 import { type Binding, enter, showLabel } from "../binding.js";
@@ -26,13 +27,15 @@ export function acting<T>(
   kind: "press" | "other",
   deed: Deed,
   options: ActionOptions,
-  work: (page: Page, operation: Operation, step: StepRecorder | undefined) => Promise<T>,
+  work: (page: Page, operation: Operation, step: StepRecorder | undefined, turn: Turn) => Promise<T>,
 ): Promise<Effects<T>> {
   const { throws } = binding.style;
   return enter(binding, "action", options, async (page, operation) => {
     await showLabel(page.browser, options);
     const effects = await recorded(page, { ...deed, label: options.label }, (step) =>
-      observe(page, operation, throws && kind === "press", () => work(page, operation, step)),
+      Turn.around(page, (turn) =>
+        observe(page, operation, throws && kind === "press", () => work(page, operation, step, turn)),
+      ),
     );
     if (effects.strayChooser && throws)
       throw Object.assign(new Error(STRAY_CHOOSER), { code: "EGO_FILE_CHOOSER_OPENED" });

@@ -1,6 +1,7 @@
 // What can be done to an element, whether a locator or a selector names it.
 import type { Operation, TimeoutOptions } from "../../cdp/operation.js";
 import { expectString, isObject } from "../../core.js";
+import { Turn } from "../../engine/input/turn.js";
 import type { Subject } from "../../engine/locator/act.js";
 import * as field from "../../engine/locator/field-actions.js";
 import * as pointer from "../../engine/locator/pointer-actions.js";
@@ -42,6 +43,11 @@ export function withSubject<T>(
   return enter(named.binding, kind, options, (page, operation) => work(subjectOf(named, page, operation)));
 }
 
+/** For a call that is no action, but scrolls or moves the focus as one does. */
+export function inTurn<T>(work: (subject: Subject) => Promise<T>): (subject: Subject) => Promise<T> {
+  return (subject) => Turn.around(subject.page, (turn) => work({ ...subject, turn }));
+}
+
 export function readSettled<T>(
   named: Named,
   options: SettleOptions,
@@ -76,7 +82,7 @@ export function elementActions<Answer>(named: Named, answer: (effects: Effects<u
       kind,
       { ...deed, call, args, selector: named.chain.name },
       options,
-      (page, operation, step) => work({ ...subjectOf(named, page, operation), step }),
+      (page, operation, step, turn) => work({ ...subjectOf(named, page, operation), step, turn }),
     );
   };
   const perform = async (deed: Deed, options: ActionOptions, work: (subject: Subject) => Promise<unknown>) =>
@@ -128,8 +134,8 @@ export function elementActions<Answer>(named: Named, answer: (effects: Effects<u
 
 export function drag(source: Named, destination: SelectorChain, options: DragOptions): Promise<Effects<void>> {
   const deed = { call: "dragTo", args: isObject(options) ? replayedOptions(options) : [], selector: source.chain.name };
-  return acting(source.binding, "other", deed, options, (page, operation, step) => {
-    const subject = { ...subjectOf(source, page, operation), step };
+  return acting(source.binding, "other", deed, options, (page, operation, step, turn) => {
+    const subject = { ...subjectOf(source, page, operation), step, turn };
     return pointer.dragTo(subject, { ...subject, chain: destination, isDestination: true }, options);
   });
 }

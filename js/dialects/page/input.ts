@@ -75,7 +75,8 @@ export async function sendInput(
     kind,
     deed,
     options,
-    async (page, operation, step) => {
+    async (page, operation, step, turn) => {
+      await turn.keep(operation, deed.call);
       if (deed.call.startsWith("keyboard.") && !page.dialog) await step?.aimAtFocus();
       return page.once(operation, () => gesture(page, operation, {}, (bounded) => work(page, bounded, step)));
     },

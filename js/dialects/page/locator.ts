@@ -28,6 +28,7 @@ import {
   elementReadings,
   type Named,
   readAtOnce,
+  inTurn,
   readSettled,
 } from "./element-calls.js";
 import { settleWait } from "./waits.js";
@@ -222,20 +223,28 @@ function ownCalls(named: Named) {
     allTextContents: texts("textContent"),
     boundingBox: (options: TimeoutOptions = {}) => withSubject(named, "action", options, reads.boundingBox),
     scrollIntoViewIfNeeded: (options: TimeoutOptions = {}) =>
-      withSubject(named, "action", options, reads.scrollIntoViewIfNeeded),
+      withSubject(named, "action", options, inTurn(reads.scrollIntoViewIfNeeded)),
     screenshot: (options: SettleOptions & Omit<ScreenshotOptions, "fullPage" | "clip"> = {}) =>
-      readSettled(named, options, (subject) => reads.screenshot(subject, withMaskChains(options))),
-    selectText: (options: TimeoutOptions = {}) => withSubject(named, "action", options, selectText),
+      readSettled(
+        named,
+        options,
+        inTurn((subject) => reads.screenshot(subject, withMaskChains(options))),
+      ),
+    selectText: (options: TimeoutOptions = {}) => withSubject(named, "action", options, inTurn(selectText)),
     look: (options: LookOptions = {}) => withSubject(named, "wait", options, (subject) => lookAtPart(subject, options)),
     snapshot: (options: SnapshotOptions & SettleOptions = {}) =>
       readSettled(named, options, (subject) => snapshotOfPart(subject, options)),
     rows: (options: SettleOptions & Omit<RowsOptions, "next"> & { next?: string | object } = {}) =>
-      readSettled(named, options, (subject) => {
-        const { next } = options;
-        const button =
-          typeof next === "string" ? chainOf(next, named.binding.style.lenient) : next && expectLocator("next", next);
-        return rows(subject, { ...options, next: button });
-      }),
+      readSettled(
+        named,
+        options,
+        inTurn((subject) => {
+          const { next } = options;
+          const button =
+            typeof next === "string" ? chainOf(next, named.binding.style.lenient) : next && expectLocator("next", next);
+          return rows(subject, { ...options, next: button });
+        }),
+      ),
     waitFor: (options: WaitOptions = {}) => waitForState(named, `the wait for ${named.chain.name}`, options, false),
     evaluate: <R, Arg = undefined, E = HTMLElement>(
       fn: string | ((element: E, arg: Arg) => R),

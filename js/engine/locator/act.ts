@@ -4,6 +4,7 @@ import type { Operation } from "../../cdp/operation.js";
 import { printable } from "../../core.js";
 import type { Readings } from "../../injected/library.js";
 import type { Attempt, Box, Needs, Obstacle, Point, Verdict } from "../../injected/types.js";
+import { NOT_ITS_TURN, type Turn } from "../input/turn.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
 import { coverHint, nearestMatches } from "./hints.js";
@@ -20,6 +21,8 @@ export interface Subject {
   /** Of several matches the usable one counts, and a wrapper stands for the one control in it. */
   lenient: boolean;
   step?: StepRecorder;
+  /** Only a call that gives input, or scrolls, has one. */
+  turn?: Turn;
   /** It is where a drag ends. */
   isDestination?: boolean;
   /** The call names a point in it. */
@@ -99,7 +102,7 @@ export async function act<T, R>(
   perform: Perform<T, R>,
   shortcut?: Shortcut<T>,
 ): Promise<R> {
-  const { page, chain, operation } = subject;
+  const { page, chain, operation, turn } = subject;
   const what = `cannot ${verb} ${chain.name}:`;
   let obstructed: Obstructed | undefined;
   const lookOnce = async (bounded: Operation): Promise<Attempt<[T, Element]>> => {
@@ -115,7 +118,18 @@ export async function act<T, R>(
     await clearWay(subject, verdict, bounded);
     return verdict;
   };
-  for (let ready = await page.poll(operation, lookOnce); ready; ready = await page.poll(operation, lookOnce)) {
+  // The checks scroll and move the focus, so they are part of the turn.
+  const lookInTurn = async (bounded: Operation): Promise<Attempt<[T, Element]>> => {
+    let attempt: Attempt<[T, Element]> = { waiting: NOT_ITS_TURN };
+    try {
+      if (!turn || (await turn.take(bounded))) attempt = await lookOnce(bounded);
+      return attempt;
+    } finally {
+      if (!("value" in attempt)) turn?.pass();
+    }
+  };
+  for (let ready = await page.poll(operation, lookInTurn); ready; ready = await page.poll(operation, lookInTurn)) {
+    await turn?.keep(operation, what);
     if (subject.step) await subject.step.aim(ready.value[1], subject);
     const outcome = await perform(...ready.value).catch(async (error: unknown) => {
       throw error instanceof TimeoutError && !error.isExplained ? await page.explain(error, operation, what) : error;

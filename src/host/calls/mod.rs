@@ -288,6 +288,10 @@ impl Caller {
                 Reply::TraceRef(self.with_tab(&target, |state| tabs::trace_ref(state, &target, number))?)
             }
             Call::NewRefs { target, count } => Reply::NewRefs(tabs::new_refs(self, &target, count).await?),
+            Call::TakeTurn { target, wait_ms } => {
+                Reply::TakeTurn(tabs::take_turn(self, target, Duration::from_millis(wait_ms)).await)
+            }
+            Call::EndTurn { target } => Reply::EndTurn(hub.lock().clients.end_turn(*client, &target)),
             Call::BeginAction { target, frame } => {
                 let now = hub.lock().browser.now();
                 Reply::BeginAction(self.in_tab(&target, |tab| tab.begin_action(now, frame))?)

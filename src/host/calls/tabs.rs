@@ -198,3 +198,11 @@ async fn catch_up(hub: &Hub, target: &TargetId) {
         _ = hub.ask_within(BRIEF_TIMEOUT, Some(&session), &command).await;
     }
 }
+
+/// A tab that is gone or is not the agent's refuses the input itself, and says why.
+pub async fn take_turn(Caller { hub, client }: &Caller, target: TargetId, limit: Duration) -> bool {
+    let Some(queue) = hub.lock().spaces.tab(&target).map(Tab::input_queue) else { return true };
+    let Ok(turn) = tokio::time::timeout(limit, queue.lock_owned()).await else { return false };
+    hub.lock().clients.hold_turn(*client, target, turn);
+    true
+}

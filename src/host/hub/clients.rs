@@ -3,8 +3,10 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use tokio::sync::OwnedMutexGuard;
+
 use super::discovery::Discovery;
-use crate::host::ids::{ClientId, SessionId, SpaceId};
+use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
 use crate::host::protocol::{Kind, Note, Peer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +27,8 @@ struct Client {
     discovery: Discovery,
     /// Only a script of our own SDK has one.
     script: Option<Script>,
+    /// The tabs in which it is its turn to give input. They are free again when it leaves.
+    turns: HashMap<TargetId, OwnedMutexGuard<()>>,
 }
 
 #[derive(Default)]
@@ -51,7 +55,16 @@ impl Clients {
         let discovery = Discovery::default();
         self.joined.insert(
             id,
-            Client { peer, kind, is_asleep: false, root, command_space: None, discovery, script: None },
+            Client {
+                peer,
+                kind,
+                is_asleep: false,
+                root,
+                command_space: None,
+                discovery,
+                script: None,
+                turns: HashMap::new(),
+            },
         );
     }
 
@@ -96,6 +109,18 @@ impl Clients {
             .iter()
             .filter(move |(_, client)| client.kind == kind && !client.is_asleep)
             .map(|(id, _)| *id)
+    }
+
+    pub fn hold_turn(&mut self, id: ClientId, tab: TargetId, turn: OwnedMutexGuard<()>) {
+        if let Some(client) = self.joined.get_mut(&id) {
+            client.turns.insert(tab, turn);
+        }
+    }
+
+    pub fn end_turn(&mut self, id: ClientId, tab: &TargetId) {
+        if let Some(client) = self.joined.get_mut(&id) {
+            client.turns.remove(tab);
+        }
     }
 
     pub fn begin_script(&mut self, id: ClientId) {

@@ -137,6 +137,9 @@ calls! {
     TraceRef { target: TargetId, number: i64 } -> RefTrace;
     /// Numbers for the refs that an error names. The script tells the documents what each stands for.
     NewRefs { target: TargetId, count: u8 } -> Vec<i64>;
+    /// Waits until no other client gives input to the tab. The reply is false if one still does after `wait_ms`.
+    TakeTurn { target: TargetId, wait_ms: u64 } -> bool;
+    EndTurn { target: TargetId } -> ();
     /// Input is about to go to a frame.
     BeginAction { target: TargetId, frame: TargetId } -> ();
     EndAction { target: TargetId } -> ();

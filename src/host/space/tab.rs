@@ -74,6 +74,8 @@ pub struct Tab {
     routes: Routes,
     session_storage: WebStorage,
     memory: TabMemory,
+    /// Held by the client whose input has the tab's focus and scroll position.
+    input_queue: Arc<tokio::sync::Mutex<()>>,
 }
 
 pub fn detached() -> Error {
@@ -342,6 +344,10 @@ impl Tab {
 
     pub fn routes_mut(&mut self) -> &mut Routes {
         &mut self.routes
+    }
+
+    pub fn input_queue(&self) -> Arc<tokio::sync::Mutex<()>> {
+        self.input_queue.clone()
     }
 
     pub fn memory(&mut self) -> &mut TabMemory {
