@@ -50,6 +50,22 @@ describeInBrowser("rows()", () => {
       "<tr><th>A<th>B<th>C<tr><td><input value=3><td><input type=checkbox checked><td><select><option>x<option selected>y</select>",
       [{ A: "3", B: "[x]", C: "y" }],
     ],
+    ["raised and struck text", "<tr><th>A<th>B<tr><td>10<sup>3</sup><td><s>$9</s> $7", [{ A: "10^3", B: "~~$9~~ $7" }]],
+    [
+      "fields beside text",
+      "<tr><th>A<th>B<th>C<tr><td><input value=5> kg<td><label><input type=checkbox> Paid</label><td><input type=checkbox> Ada",
+      [{ A: "5 kg", B: "[ ] Paid", C: "Ada" }],
+    ],
+    [
+      "a widget's unseen field, and a password",
+      "<tr><th>A<th>B<tr><td>Tea<input value=7 style='opacity: 0'><td>PIN <input type=password value=1234>",
+      [{ A: "Tea", B: "PIN" }],
+    ],
+    [
+      "a filter in its header",
+      "<thead><tr><th>Kind<tr><th><select><option>All<option>Tea</select><tbody><tr><td>Tea",
+      [{ Kind: "Tea" }],
+    ],
     ["a table in a cell", "<tr><th>A<tr><td><table><tr><td>in</table>", [{ A: "in" }]],
     ["a header that names a prototype", "<tr><th>__proto__<tr><td>a", [JSON.parse('{"__proto__":"a"}')]],
   ])("a table with %s", async (_, inner, wanted) => {
@@ -68,6 +84,30 @@ describeInBrowser("rows()", () => {
     expect(await rowsOf(`<main><h1>Shop</h1><div>${card("Tea")}${card("Pot")}</div></main>`, "main")).toEqual(
       ["Tea", "Pot"].map((title) => ({ title, price: "$1", Size: "M", href: `${server.origin}/${title}` })),
     );
+  });
+
+  test("a card that is a link counts among the others", async () => {
+    const card = (tag, name) => `<${tag} class=card><h3>${name}</h3><p>Text</p></${tag}>`;
+    const html = `<div id=list>${card("div", "A")}${card("a", "B")}${card("div", "C")}</div>`;
+    expect((await rowsOf(html, "#list")).map(({ title }) => title)).toEqual(["A", "B", "C"]);
+  });
+
+  test("two calls that scroll one list at the same time each get all of it", async () => {
+    const texts = range(60).map((at) => `row ${at}`);
+    await show(virtualList(texts));
+    const both = await Promise.all(range(2).map(() => page.locator("#list").rows({ scroll: true })));
+    expect(both).toEqual(range(2).map(() => texts.map((text) => ({ text }))));
+  });
+
+  test("rows that say that they are loading are waited for, and told of if they stay", async () => {
+    const notices = watchNotices();
+    const html = "<table><tr><th>N<tr><td>a<tr><td id=late>Loading…</table>";
+    await show(html);
+    await page.look({ timeout: 100 });
+    await page.evaluate("void setTimeout(() => (late.textContent = 'b'), 300)");
+    expect([await page.locator("table").rows({ wait: false }), notices()]).toEqual([[{ N: "a" }, { N: "b" }], ""]);
+    await rowsOf(html, "table", { wait: false });
+    expect(notices()).toContain("has 1 rows that only say that they are loading");
   });
 
   test.each([
@@ -107,6 +147,39 @@ describeInBrowser("rows()", () => {
       { N: "same" },
       { N: "last" },
     ]);
+  });
+
+  /** `turn` is the code that has to call `draw` with the next page's index. */
+  const paged = (pages, turn = "draw(at + 1)") => `<table id=list></table><span id=place></span>
+    <button id=next onclick="${turn}">Next</button><script>
+      const pages = ${JSON.stringify(pages)};
+      function draw(index) {
+        at = index;
+        list.innerHTML = "<tr><th>N" + pages[at].map((text) => "<tr><td>" + text).join("");
+        place.textContent = "Page " + (at + 1);
+        next.disabled = at === pages.length - 1;
+      }
+      draw(0);
+    </script>`;
+
+  test("identical pages are told apart by a page number right beside the table", async () => {
+    const notices = watchNotices();
+    const found = await rowsOf(paged([["a"], ["x"], ["x"], ["b"]]), "table", { next: "#next" });
+    expect([found.map(({ N }) => N).join(), notices()]).toEqual(["a,x,x,b", ""]);
+  });
+
+  test("a page that fails to load is not taken for the end in silence", async () => {
+    const notices = watchNotices();
+    const broken = server.add((_, response) => response.writeHead(500).end());
+    const html = paged([["a"], ["b"]], `fetch('${broken}').then(({ ok }) => ok && draw(at + 1))`);
+    expect(await rowsOf(html, "table", { next: "#next" })).toEqual([{ N: "a" }]);
+    expect(notices()).toContain("may lack rows: it stopped where #next was enabled, but changed nothing");
+  });
+
+  test("a time that ticks while more rows load does not repeat the earlier ones", async () => {
+    const more = "list.insertRow().innerHTML = '<td>c<td>May'; time.textContent = '1 min ago'; this.remove()";
+    const html = `<table id=list><tr><th>N<th>When<tr><td>a<td id=time>just now<tr><td>b<td>June</table><button onclick="${more}">More</button>`;
+    expect((await rowsOf(html, "table", { next: "button" })).map(({ N }) => N)).toEqual(["a", "b", "c"]);
   });
 
   test.each([

@@ -78,9 +78,16 @@ export class Collected {
   }
 }
 
+/** A time such as "just now" may tick while more rows load. */
+function isSameRow({ fields: before }: DrawnRow, { fields: now }: DrawnRow): boolean {
+  const isKept = before.map(([, text], at) => text === now[at]?.[1]);
+  const firstTelling = before.findIndex(([, text]) => !/^(\[[x ]])?$/.test(text));
+  return isKept[firstTelling] !== false && isKept.filter(Boolean).length * 2 >= isKept.length;
+}
+
 /** What a click on "next" has added: all of a new page, or the end of a list that has grown. */
 export function addedRows(previous: DrawnRow[], present: DrawnRow[]): DrawnRow[] {
   const hasGrown =
-    present.length > previous.length && previous.every((row, at) => textOf(row) === textOf(present[at] as DrawnRow));
+    present.length > previous.length && previous.every((row, at) => isSameRow(row, present[at] as DrawnRow));
   return hasGrown ? present.slice(previous.length) : present;
 }

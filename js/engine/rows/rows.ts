@@ -29,12 +29,23 @@ const LOADING_MS = 10_000;
 /** How long a list gets to change, when nothing shows that the page is at work. */
 const REACTION_MS = 400;
 const PLACEHOLDER = /^(loading\W*|\W*)$/i;
+/** How long rows that say that they are loading get, when nothing else shows that the page is at work. */
+const PLACEHOLDER_MS = 2000;
+
+function isPlaceholder({ fields }: DrawnRow): boolean {
+  return fields.every(([, text]) => PLACEHOLDER.test(text));
+}
+
+function saysLoading(row: DrawnRow): boolean {
+  return isPlaceholder(row) && row.fields.some(([, text]) => /loading/i.test(text));
+}
 
 export async function rows(
   subject: Subject,
   { scroll = false, next, limit = USUAL_LIMIT }: RowsOptions,
 ): Promise<Row[]> {
   const reader = new RowReader(subject, expectBoolean("scroll", scroll), expectCount("limit", limit, 1));
+  if (scroll || next) await reader.takeTurn();
   const all = await (next ? reader.readPages(next) : reader.readPage());
   const { total = 0, footers, lacksColumns } = reader.latest;
   const { name } = subject.chain;
@@ -47,8 +58,14 @@ export async function rows(
     notify(
       `rows() of ${name} has ${count} of the ${total} rows that the page states${scroll || next ? "" : ". For all, pass { scroll: true } or { next: selector }"}`,
     );
+  else if (reader.hasStalled && total < count)
+    notify(
+      `rows() of ${name} may lack rows: it stopped where ${next?.name} was enabled, but changed nothing. If that was not the last page, page.problems() may tell why`,
+    );
   else if (reader.unfinished)
     notify(`rows() of ${name} may lack rows, since the page is still loading: ${reader.unfinished}`);
+  const placeholders = all.filter(saysLoading).length;
+  if (placeholders > 0) notify(`rows() of ${name} has ${placeholders} rows that only say that they are loading`);
   if (lacksColumns)
     notify(`rows() of ${name} lacks columns that the page does not draw. A wider viewport may show them`);
   const fields: Fields[] = [...all.map((row) => row.fields), ...footers];
@@ -59,10 +76,14 @@ class RowReader {
   latest: RowsReading = { rows: [], footers: [] };
   /** What the last wait for the page has left open. */
   unfinished: string | null = null;
+  /** The button for the next page was there to be pressed, and did nothing. */
+  hasStalled = false;
   readonly #subject: Subject;
   readonly #scrolls: boolean;
   readonly #limit: number;
   #world: World | undefined;
+  #hasTurn = false;
+  #keepsPlaceholders = false;
 
   constructor(subject: Subject, scrolls: boolean, limit: number) {
     this.#subject = subject;
@@ -85,7 +106,12 @@ class RowReader {
       if (!world) return mayBeGone ? { value: { ...this.latest, rows: [] } } : { waiting: "no element matches" };
       if (matches.some((match) => match.world !== world))
         throw refuse(VERB, step, "its matches are in several frames. Name one with frameLocator()");
-      const request = { from, shape: this.latest.shape, most: 2 * this.#limit + 1 };
+      const request = {
+        from,
+        shape: this.latest.shape,
+        most: 2 * this.#limit + 1,
+        scrolls: this.#scrolls && this.#hasTurn,
+      };
       const verdict = await world.call(
         bounded,
         "readRows",
@@ -103,6 +129,26 @@ class RowReader {
     if (!outcome) throw await page.timeoutError(operation, `cannot ${VERB} ${chain.name}:`);
     this.latest = { ...outcome.value, total: outcome.value.total ?? this.latest.total };
     return outcome.value.rows;
+  }
+
+  /** Only once the list is there, since another action may have to bring it. */
+  async takeTurn(): Promise<void> {
+    await this.#read();
+    const { turn, operation, chain } = this.#step;
+    await turn?.keep(operation, `cannot ${VERB} ${chain.name}:`);
+    this.#hasTurn = true;
+  }
+
+  /** Reads again while rows say that they are loading, as long as that has helped so far. */
+  async #readLoaded(from?: number, mayBeGone = false): Promise<DrawnRow[]> {
+    const wait = this.#step.operation.atMost(this.#keepsPlaceholders ? 0 : PLACEHOLDER_MS);
+    for (; ; await sleep(25)) {
+      const reading = await this.#read(from, mayBeGone);
+      if (!reading.some(saysLoading)) return reading;
+      if (wait.left > 0) continue;
+      this.#keepsPlaceholders = true;
+      return reading;
+    }
   }
 
   async #settle(): Promise<void> {
@@ -137,20 +183,19 @@ class RowReader {
   }
 
   async readPage(mayBeGone = false): Promise<DrawnRow[]> {
-    let reading = await this.#read(undefined, mayBeGone);
+    let reading = await this.#readLoaded(undefined, mayBeGone);
     if (!this.#scrolls || !this.#world) return reading;
     if (await this.#scroll("start")) {
       await this.#settle();
-      reading = await this.#read();
+      reading = await this.#readLoaded();
     }
     const collected = new Collected();
     collected.add(reading);
     const gathers = async (isPatient: boolean) => {
-      const isLoading = (row: DrawnRow) => row.fields.every(([, text]) => PLACEHOLDER.test(text));
       let more = isPatient ? [] : await this.#read(collected.from);
-      if (isPatient || more.some(isLoading) || more.length === 0) {
+      if (isPatient || more.some(isPlaceholder) || more.length === 0) {
         await this.#settle();
-        more = await this.#read(collected.from);
+        more = await this.#readLoaded(collected.from);
       }
       return collected.add(more) > 0;
     };
@@ -202,8 +247,10 @@ class RowReader {
       )
         await sleep(25);
       const previous = present;
+      const earlierState = pager.state;
       present = await this.readPage(true);
       pager = await this.#findNext(next);
+      this.hasStalled = signature(present) === signature(previous) && pager.state === earlierState;
       // The last page's button may do nothing, or lead back to the first.
       if (present.length === 0 || seen.has(signature(present) + pager.state)) break;
       const isRepeated = signature(present) === signature(previous) && all.length >= (this.latest.total ?? Infinity);

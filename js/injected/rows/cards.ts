@@ -22,12 +22,11 @@ function elementsIn(parent: Element): Element[] {
 
 function areAlike(one: Element, other: Element): boolean {
   const partsOf = (item: Element) => [...item.children].map(({ localName }) => localName).join();
-  if (one.localName !== other.localName) return false;
-  if (!one.classList[0] && !other.classList[0]) return true;
-  return (
-    [...one.classList].some((name) => other.classList.contains(name)) ||
-    (one.childElementCount > 0 && partsOf(one) === partsOf(other))
-  );
+  const sharesClass = [...one.classList].some((name) => other.classList.contains(name));
+  const sharesParts = one.childElementCount > 0 && partsOf(one) === partsOf(other);
+  // One card of a list may be a link.
+  if (one.localName !== other.localName) return sharesClass && sharesParts;
+  return sharesClass || sharesParts || (!one.classList[0] && !other.classList[0]);
 }
 
 /** The children that are like the middle one: a heading comes first, and a pager last. */
@@ -42,7 +41,8 @@ function likeChildren(parent: Element): Element[] {
 export function shapeOf(items: Element[]): string | undefined {
   const [first] = items;
   const shared = [...(first?.classList ?? [])].filter((name) => items.every((item) => item.classList.contains(name)));
-  return first && shared.length > 0 ? [first.localName, ...shared].map(CSS.escape).join(".") : undefined;
+  const tag = items.every(({ localName }) => localName === first?.localName) ? first?.localName : undefined;
+  return shared.length > 0 ? [tag ?? "", ...shared].map(CSS.escape).join(".") : undefined;
 }
 
 /** `shape` is that of an earlier page's items. With it, a lone item is not taken for a list of its own parts. */

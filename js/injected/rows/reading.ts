@@ -1,19 +1,7 @@
 // What `rows()` reads of a table or a list, as it is drawn now.
-import {
-  closest,
-  collapse,
-  descendants,
-  descriptionOf,
-  isCheckable,
-  isEnabled,
-  isRendered,
-  isVisible,
-  parentOf,
-} from "../dom.js";
-import { roleOf } from "../roles.js";
-import { isTicked, valueOf } from "../states.js";
-import { innerTextOf } from "../text.js";
+import { closest, collapse, descriptionOf, isEnabled, isRendered, isVisible, parentOf } from "../dom.js";
 import type { Verdict } from "../types.js";
+import { cellText, headerText } from "./cells.js";
 import { cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
 import {
   inDrawnOrder,
@@ -57,6 +45,8 @@ export interface RowsRequest {
   from?: number;
   shape?: string;
   most: number;
+  /** `scrollRows` is to go on from this reading. */
+  scrolls: boolean;
 }
 
 interface Source {
@@ -68,6 +58,8 @@ interface Source {
   lacksColumns?: boolean;
 }
 
+const PAGE_NUMBER = /\bpage\s+\d+|\b\d{1,9} ?(\/|of) ?\d+/i;
+
 /** A name that comes again gets a number. */
 function numbered(fields: Fields): Fields {
   const taken = new Set<string>();
@@ -78,32 +70,6 @@ function numbered(fields: Fields): Fields {
     taken.add(unique);
     return [unique, text];
   });
-}
-
-/** A cell without text may still hold a value, in a field or a picture. */
-function cellText(cell: Element): string {
-  const text = collapse(innerTextOf(cell));
-  if (cell.childElementCount === 0 || (text !== "" && !cell.querySelector("select"))) return text;
-  const values = descendants(cell)
-    .filter(isRendered)
-    .map((part) => {
-      if (isCheckable(part)) return isTicked(part) ? "[x]" : "[ ]";
-      if (part.hasAttribute("aria-checked")) return part.ariaChecked === "true" ? "[x]" : "[ ]";
-      if (part.matches("img, [role=img], svg"))
-        return part.getAttribute("alt") ?? part.ariaLabel ?? part.getAttribute("title") ?? "";
-      return valueOf(part, roleOf(part)) ?? "";
-    });
-  return collapse(values.join(" "));
-}
-
-/** Without what only a screen reader is told, such as "sorted ascending", or the arrow that says the same. */
-function headerText(cell: Element): string {
-  const unseen = descendants(cell).filter((part) => {
-    const { width, height } = part.getBoundingClientRect();
-    return Math.max(width, height) <= 1 && isVisible(part);
-  });
-  const text = collapse(innerTextOf(cell).replace(/[\p{Private_Use}▲▼△▽▴▾↑↓↕⇅]/gu, ""));
-  return collapse(unseen.reduce((rest, part) => rest.replace(collapse(innerTextOf(part)), ""), text)) || text;
 }
 
 function tableSource(tables: Element[], isWanted: (row: Element) => boolean): Source {
@@ -205,12 +171,16 @@ function originOf(scroller: Element): number {
 /** The last row of the latest reading, from which scrolling goes on. */
 let lastRead: Element | undefined;
 
-export function readRows(matches: Element[], { from = -Infinity, shape, most }: RowsRequest): Verdict<RowsReading> {
+export function readRows(
+  matches: Element[],
+  { from = -Infinity, shape, most, scrolls }: RowsRequest,
+): Verdict<RowsReading> {
   const source = sourceOf(matches, shape);
   if (typeof source === "string") return { refusal: source };
   const items = inDrawnOrder(source.items);
-  lastRead = items.at(-1) ?? matches[0];
-  const scroller = scrollerOf(lastRead as Element);
+  const last = (items.at(-1) ?? matches[0]) as Element;
+  if (scrolls) lastRead = last;
+  const scroller = scrollerOf(last);
   const shift = scroller.scrollTop - originOf(scroller);
   const rows: DrawnRow[] = [];
   for (const item of items) {
@@ -226,7 +196,7 @@ export function readRows(matches: Element[], { from = -Infinity, shape, most }: 
   const isPart = matches[0] !== table && matches[0]?.matches(ROWS);
   const total = isPart
     ? undefined
-    : statedTotal(table ?? parentOf(lastRead as Element) ?? document.body, items, headRows + footers.length);
+    : statedTotal(table ?? parentOf(last) ?? document.body, items, headRows + footers.length);
   return { value: { rows, footers, total, lacksColumns, shape: table ? undefined : (shapeOf(items) ?? shape) } };
 }
 
@@ -245,6 +215,13 @@ export function scrollRows(to: "start" | "on" | "end"): boolean {
   return Math.abs(scroller.scrollTop - before) >= 1;
 }
 
+function textBesideRows(node: Node): string {
+  if (!(node instanceof Element)) return node.textContent ?? "";
+  return node.matches(`${TABLES}, ${ROWS}, article, script, style`)
+    ? ""
+    : [...node.childNodes].map(textBesideRows).join("");
+}
+
 /** Whether a button leads to another page, and whatever near it tells one page from the next. */
 export function readPager(next: Element): { isUsable: boolean; state: string } {
   const isOff = (one: Element | null) => /(^|[\s_-])disabled($|\s)/i.test(one?.getAttribute("class") ?? "");
@@ -261,6 +238,10 @@ export function readPager(next: Element): { isUsable: boolean; state: string } {
     ...pager.querySelectorAll("[aria-current], [class*=active], [class*=current], [class*=selected], input"),
   ];
   const marks = current.map((one) => (one instanceof HTMLInputElement ? shownValueOf(one) : one.textContent));
-  const outside = pager.querySelector(`${ROWS}, article`) ? "" : pager.textContent;
-  return { isUsable, state: JSON.stringify([isUsable, next.getAttribute("href"), outside, marks]) };
+  // A pager may have no element of its own.
+  const places = [pager.previousElementSibling, pager.nextElementSibling].map(
+    (beside) => beside && PAGE_NUMBER.exec(textBesideRows(beside))?.[0],
+  );
+  const state = [isUsable, next.getAttribute("href"), textBesideRows(pager), marks, places];
+  return { isUsable, state: JSON.stringify(state) };
 }
