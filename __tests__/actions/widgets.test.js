@@ -33,6 +33,23 @@ describeInBrowser("widgets", () => {
     await expect(page.selectOption("#box", "Rome")).rejects.toThrow('"Rome" was clicked, but it shows ["Pick one"]');
   });
 
+  test("a native select that the page sets back gets a notice, and one that it leaves gets none", async () => {
+    const notices = watchNotices();
+    await show(`<select onchange="if (value === 'Rome') value = 'Oslo'"><option>Oslo<option>Rome<option>Bern</select>`);
+    await page.selectOption("select", "Bern");
+    expect(notices()).toBe("");
+    await page.selectOption("select", "Rome");
+    expect(notices()).toContain('has changed the choice in select, which holds ["Oslo"]');
+  });
+
+  test("a timeout of 0 says that it is not Playwright's endless one", async () => {
+    const notices = watchNotices();
+    await show("<p>Nothing</p>");
+    await expect(page.click("button", { timeout: 0 })).rejects.toThrow("timeout: 0 tries once");
+    expect(await page.locator("button").waitFor({ timeout: 0 })).toBe(false);
+    expect(notices()).toContain("timeout: 0 tries once");
+  });
+
   test("picks that the list only ticks, and the page shows once it has closed", async () => {
     await show(`<div id="box" style="${BOX}" tabindex="0" onclick="list.hidden = false; blur()" onkeydown="list.hidden = true">Labels
       <div id="list" hidden style="${POPUP}" onclick="event.target.classList.toggle('checked')"><div>bug</div><div>docs</div><div>urgent</div></div></div>`);

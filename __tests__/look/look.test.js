@@ -39,6 +39,19 @@ describeInBrowser("look", () => {
     );
   });
 
+  test("tells a toast that came and went in a shadow root", async () => {
+    const html = "<div id=host></div><script>host.attachShadow({ mode: 'open' })</script>";
+    const script =
+      "host.shadowRoot.innerHTML = '<p role=alert>Save failed'; setTimeout(() => (host.shadowRoot.innerHTML = ''), 400)";
+    expect(await afterClick(script, html)).toBe('toast "Save failed"');
+  });
+
+  test("shows both values when two have changed places", async () => {
+    const html = "<h3>Mail</h3><p id=mail>On</p><h3>SMS</h3><p id=sms>Off</p>";
+    const news = await afterClick("mail.textContent = 'Off'; sms.textContent = 'On'", html);
+    expect(news).toMatch(/Mail\n[+~] Off\n.*SMS\n[+~] On$/);
+  });
+
   test("does not tell a toast again as it leaves, but does when it comes back", async () => {
     await show(`<button id=on onclick="note.hidden = false; note.className = 'in'">On</button>
       <button id=brief onclick="note.hidden = false; setTimeout(() => (note.hidden = true), 200)">Brief</button>

@@ -36,6 +36,27 @@ describeInBrowser("a ref is a meaning", () => {
     expect(await page.evaluate("names")).toEqual(["Bob", "Carol"]);
   });
 
+  test.each([
+    ["refuses a row of which only the name has changed", "Ada", "Cyd", false],
+    ["follows a row of which only a leading status has changed", "Queued", "Running", true],
+  ])("Delete %s", async (_, before, after, isSame) => {
+    await show(`<table><tr><td id=first>${before}<td>Admin<td>Sales<td><button onclick="pressed = true">Delete</button>
+      <tr><td>Done<td>User<td>Ops<td><button>Delete</button></table><script>pressed = false</script>`);
+    const ref = refIn(await page.look(), before);
+    await page.evaluate(`first.textContent = "${after}"`);
+    const clicking = page.click(ref);
+    await (isSame ? clicking : expect(clicking).rejects.toThrow(`now the button "Delete" in "${after}`));
+    expect(await page.evaluate("pressed")).toBe(isSame);
+  });
+
+  test("a row belongs to the cell that spans it", async () => {
+    await show(`<table><tr><td rowspan=2 id=who>Ada<td>Tea<td><button>Delete</button>
+      <tr><td>Milk<td><button>Delete</button></table>`);
+    const milk = refIn(await page.look(), "Milk");
+    await page.evaluate("who.textContent = 'Bob'");
+    await expect(page.click(milk)).rejects.toThrow(/in "Ada Milk".*in "Bob Milk"/);
+  });
+
   test("a redraw keeps every number, and is no news", async () => {
     await show(people("draw"));
     const before = await page.look({ all: true });

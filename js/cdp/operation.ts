@@ -11,6 +11,8 @@ const MOST_REASONS = 5;
 /** The reason of an abort that only means that nobody waits for the answer any more. */
 export const ABANDONED = Symbol("abandoned");
 
+export const TRIES_ONCE = "timeout: 0 tries once, where Playwright waits without end. To wait, give a time";
+
 export interface TimeoutOptions {
   /** In milliseconds. 0 tries once. */
   timeout?: number;

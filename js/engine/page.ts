@@ -8,7 +8,7 @@ import {
   TabClosedError,
   TimeoutError,
 } from "../cdp/errors.js";
-import { ABANDONED, Operation, settledWithin, sleep } from "../cdp/operation.js";
+import { ABANDONED, Operation, settledWithin, sleep, TRIES_ONCE } from "../cdp/operation.js";
 import type { Session } from "../cdp/session.js";
 import { printable } from "../core.js";
 import type { Attempt } from "../injected/types.js";
@@ -201,6 +201,7 @@ export class Page {
     const earlier = operation.earlierReasons.map((reason) => `\n  ${printable(reason)}`).join("");
     return new TimeoutError(
       `${what} timed out after ${operation.timeout} ms, because ${printable(cause, true)}${more}` +
+        (operation.timeout === 0 ? `\n${TRIES_ONCE}` : "") +
         (earlier && `\nEarlier it waited because:${earlier}`),
       true,
     );

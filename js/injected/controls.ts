@@ -74,12 +74,16 @@ export function findOptions(element: Element, choices: OptionChoice[]): Verdict<
   return { value: chosen };
 }
 
-export function chooseOptions(element: Element, indexes: number[]): void {
+/** Returns the labels of what it holds, if the page's handlers have changed the choice at once. */
+export function chooseOptions(element: Element, indexes: number[]): string[] | null {
   const select = controlOf(element).closest("select") as HTMLSelectElement;
   select.focus();
   select.selectedIndex = -1;
   for (const option of select.options) if (indexes.includes(option.index)) option.selected = true;
+  const heldValues = () => JSON.stringify([...select.selectedOptions].map(({ value }) => value));
+  const chosen = heldValues();
   announce(select);
+  return heldValues() === chosen ? null : [...select.selectedOptions].map(({ label }) => label);
 }
 
 /** With `lenient`, a wrapper stands for the one file input in it. */

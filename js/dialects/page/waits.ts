@@ -1,5 +1,5 @@
-import { type Operation, sleep, type TimeoutOptions } from "../../cdp/operation.js";
-import { expectDelay, expectOneOf, isObject, quote } from "../../core.js";
+import { type Operation, sleep, type TimeoutOptions, TRIES_ONCE } from "../../cdp/operation.js";
+import { expectDelay, expectOneOf, isObject, notify, quote } from "../../core.js";
 import { sourceFor, waitForFunction } from "../../engine/evaluate.js";
 import { expectWaitUntil, LOAD_STATES, type LoadState, reach, type WaitUntil } from "../../engine/navigation.js";
 import type { Page } from "../../engine/page.js";
@@ -17,6 +17,8 @@ type PollOptions = TimeoutOptions & {
   polling?: number | "raf";
 };
 
+let hasToldOfZero = false;
+
 /** One dialect answers false on a timeout, and the other throws. */
 export async function settleWait(
   { style }: Binding,
@@ -26,6 +28,10 @@ export async function settleWait(
   hasHappened: boolean,
 ): Promise<boolean> {
   if (!hasHappened && style.throws) throw await page.timeoutError(operation, what);
+  if (!hasHappened && operation.timeout === 0 && !hasToldOfZero) {
+    hasToldOfZero = true;
+    notify(TRIES_ONCE);
+  }
   return hasHappened;
 }
 

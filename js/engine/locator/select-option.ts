@@ -73,9 +73,11 @@ async function setSelect(
   options: FieldOptions,
 ): Promise<string[]> {
   const indexes = chosen.map(({ index }) => index);
-  await gesture(page, operation, { ...options, world }, (bounded) =>
-    world.call(bounded, "chooseOptions", serial, indexes),
-  );
+  await gesture(page, operation, { ...options, world }, async (bounded) => {
+    const instead = await world.call(bounded, "chooseOptions", serial, indexes);
+    // No error, since a menu of commands goes back to its prompt on purpose.
+    if (instead) notify(`the page has changed the choice in ${chain.name}, which holds ${JSON.stringify(instead)}`);
+  });
   for (const { value, mixedUp } of chosen) {
     if (mixedUp)
       notify(

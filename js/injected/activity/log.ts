@@ -1,5 +1,6 @@
 // What the page has set going since an action: timers, animations and drawing. The hub decides what to wait for.
 import type { PageActivity, PageTimer } from "../../host/protocol.js";
+import { descendants, isVeryLarge, shadowOf } from "../dom.js";
 import { followInput } from "../refs/input.js";
 import { acceptBusySigns, busySign, isBlank } from "./busy.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
@@ -13,6 +14,13 @@ const INPUT_EVENTS =
 /** These only decorate a press or a hover. */
 const COSMETIC = /color|shadow|outline|background|border|filter|fill|stroke/;
 
+const WATCHED = {
+  subtree: true,
+  childList: true,
+  characterDataOldValue: true,
+  attributeFilter: ["class", "style", "hidden", "open", "aria-busy"],
+};
+
 const timers = new Map<string, PageTimer>();
 /** When text or elements were added. */
 let growth: number[] = [];
@@ -21,6 +29,7 @@ const changed = new Set<Element>();
 let changedAt: number | null = null;
 /** Those that grew while nothing was awaited, as a feed does. */
 const feeds = new WeakSet<Node>();
+const watchedRoots = new WeakSet<ShadowRoot>();
 let isAwaited = false;
 /** Timer ids are shared between worlds, so a gap tells of timers that the probe has not seen. */
 let census: { id: number; explained: number } | undefined;
@@ -89,13 +98,23 @@ function watch(): void {
   addEventListener(PROBE_EVENTS.timer, noteTimer);
   if (observer) noteMutations(observer.takeRecords());
   observer ??= new MutationObserver(noteMutations);
-  const attributeFilter = ["class", "style", "hidden", "open", "aria-busy"];
-  observer.observe(document, { subtree: true, childList: true, characterDataOldValue: true, attributeFilter });
+  observer.observe(document, WATCHED);
   isAwaited = true;
+}
+
+/** An observer of the document does not see into them. On a very large page, the search would slow each action. */
+function watchShadowRoots(): void {
+  for (const element of isVeryLarge() ? [] : descendants(document)) {
+    const root = shadowOf(element);
+    if (!root || watchedRoots.has(root)) continue;
+    watchedRoots.add(root);
+    observer?.observe(root, WATCHED);
+  }
 }
 
 export function beginAction(): void {
   watch();
+  watchShadowRoots();
   forgetHiddenToasts();
   census = { id: nextTimerId(), explained: 1 };
 }

@@ -30,6 +30,8 @@ export interface Meaning {
 /** A press on one of these decides something about the record in sight. */
 export const DECISIVE =
   /^\W*(accept|approve|archive|ban|block|buy|cancel|confirm|decline|delete|deny|disable|discard|dismiss|like|merge|pay|publish|refund|reject|remove|revoke|skip|transfer|trash)\b/i;
+const STATUS =
+  /^\W*(\w{3,}(ed|ing)|(in)?active|new|open|draft|done|due|overdue|(un)?paid|(un)?read|sent|ready|live|idle|busy|ok|error|success|o(n|ff)(line)?|to ?do|in progress|on hold)\W*$/i;
 const FIELDS = /^(textbox|searchbox|spinbutton)$/;
 const TOGGLE_WORDS = /^(more|less|on|off|all|none|dark|light|details)\b/i;
 const COUNTS =
@@ -65,7 +67,8 @@ function keepsRecord(printed: Meaning, now: Meaning): boolean {
   const first = firstMark(marks);
   const isKept = (text: string) => now.texts.includes(text) || now.formerTexts.includes(text);
   if (first === undefined || isKept(first) || (now.texts.length === 0 && FIELDS.test(now.role))) return true;
-  // The first may be a status.
+  // The first may be a status. Where much is at stake, it has to read as one.
+  if (DECISIVE.test(printed.name) && !STATUS.test(first)) return false;
   const others = marks.filter((mark) => mark !== first);
   return others.filter((mark) => /\p{L}/u.test(mark)).length >= 2 && others.every(isKept);
 }

@@ -36,6 +36,7 @@ export function isLike(one: Element, other: Element | null): other is Element {
 /** For one reading of the page: each record is read once, however many controls it has. */
 export class Records {
   readonly #texts = new Map<Element, Text[]>();
+  readonly #spanning = new Map<Element | null, Map<Element, string>>();
   readonly #counts = new Map<Element | null, Map<string, number>>();
 
   /** With `ownsText`, what is in the control is its name, and so no text of the record. */
@@ -56,8 +57,29 @@ export class Records {
 
   #textsOf(record: Element): Text[] {
     let texts = this.#texts.get(record);
-    if (!texts) this.#texts.set(record, (texts = collect(record, [])));
+    if (!texts) {
+      texts = collect(record, []);
+      // A row is only itself under the cell that it shares with those above.
+      const shared = record.localName === "tr" ? this.#spanningIn(record.parentElement).get(record) : undefined;
+      if (shared && texts[0]) texts[0].text = `${shared} ${texts[0].text}`;
+      this.#texts.set(record, texts);
+    }
     return texts;
+  }
+
+  /** For each row, the text of the first cell that reaches down into it. */
+  #spanningIn(rows: Element | null): Map<Element, string> {
+    let spanning = this.#spanning.get(rows);
+    if (spanning) return spanning;
+    this.#spanning.set(rows, (spanning = new Map()));
+    for (const cell of rows?.querySelectorAll<HTMLTableCellElement>(":scope > tr > [rowspan]:first-child") ?? []) {
+      const text = cell.rowSpan > 1 ? collect(cell, [])[0]?.text : undefined;
+      if (!text) continue;
+      let row = cell.parentElement?.nextElementSibling;
+      for (let left = cell.rowSpan - 1; row && left > 0; left--, row = row.nextElementSibling)
+        if (!spanning.has(row)) spanning.set(row, text);
+    }
+    return spanning;
   }
 
   /** In how many records of the list each text is. */

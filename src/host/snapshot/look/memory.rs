@@ -179,6 +179,19 @@ impl LookMemory {
                 }
             }
         }
+        // Among rows that have moved, one that seems to have stayed may now belong to another label.
+        let has_moved = |index: usize| {
+            comparison.statuses.get(index) == Some(&Status::Added) && surplus[&rows[index].key] >= 0
+        };
+        let strays: Vec<_> = (edits.iter().map(similar::DiffOp::as_tag_tuple))
+            .filter(|(tag, _, new)| *tag == DiffTag::Equal && new.len() == 1)
+            .map(|(_, _, new)| new.start)
+            .filter(|&index| comparison.statuses[index] == Status::Known)
+            .filter(|&index| index.checked_sub(1).is_some_and(has_moved) || has_moved(index + 1))
+            .collect();
+        for index in strays {
+            comparison.statuses[index] = Status::Added;
+        }
         for (row, status) in rows.iter().zip(&mut comparison.statuses) {
             let has_moved = *status != Status::Unseen && surplus[&row.key] >= 0;
             if is_among(&glimpsed, row, lines) && (!has_moved || row.is_newly_read) {
