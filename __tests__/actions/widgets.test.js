@@ -42,6 +42,13 @@ describeInBrowser("widgets", () => {
     expect(notices()).toContain('has changed the choice in select, which holds ["Oslo"]');
   });
 
+  test("a name that only the label beside a field gives it leads to that field's ref", async () => {
+    await show(`<div><label>Object format</label> <div role=combobox tabindex=0>sha1</div></div>`);
+    const [, ref] = /combobox Object format (@\d+)/.exec(await page.look());
+    const clicking = page.getByRole("combobox", { name: "Object format" }).click({ timeout: 100 });
+    await expect(clicking).rejects.toThrow(new RegExp(`nearest matches:\\n.*${ref}`));
+  });
+
   test("a timeout of 0 says that it is not Playwright's endless one", async () => {
     const notices = watchNotices();
     await show("<p>Nothing</p>");

@@ -17,8 +17,9 @@ const cwd = folderWith({
   "photo.txt": "a photo",
 });
 const app = { status: 201, rows: ["Ada", "Grace"], heard: [], lastId: 7000 };
-const underPlaywright = (file) =>
-  start([join(ROOT, "node_modules/@playwright/test/cli.js"), "test", file], { cwd, env }).done;
+const underPlaywright = (file, variables) =>
+  start([join(ROOT, "node_modules/@playwright/test/cli.js"), "test", file], { cwd, env: { ...env, ...variables } })
+    .done;
 
 function page(_, response) {
   const frame = site.addElsewhere('<label>Card <input oninput="parent.postMessage(value, `*`)"></label>');
@@ -108,18 +109,23 @@ test("it stops at a row that has gone, and removes no other", async () => {
 });
 
 test("a hand-off becomes a saved login", async () => {
+  // Only the person signs in: the exported test gets no answer here.
+  let signIn;
+  const person = site.add((_, response) => (signIn ??= () => response.setHeader("set-cookie", "user=ada").end()));
   const inside = site.add(({ headers }, response) =>
     response
       .setHeader("content-type", "text/html")
       .end(
         headers.cookie?.includes("user=ada")
           ? "<button>Pay</button>"
-          : "<script>setTimeout(() => { document.cookie = 'user=ada'; location.reload() }, 300)</script>",
+          : `<script>fetch("${person}").then(() => location.reload())</script>`,
       ),
   );
   await round(
     `const task = await taskSpace("login", { isolated: true }); await page.goto("${inside}"); await task.handOff()`,
   );
+  await expect.poll(() => signIn).toBeDefined();
+  signIn();
   await round('await takeOverTaskSpace("login"); await page.click("text=Pay")');
   expect((await command(["export", "login", "login.spec.ts"], { cwd })).stdout).toContain("login.login.json");
   expect(JSON.parse(readFileSync(join(cwd, "login.login.json"), "utf8")).cookies).toMatchObject([{ name: "user" }]);
@@ -142,4 +148,104 @@ test("a click at a position, and a name that a style sheet ends, are repeated by
     await page.click("[onclick]", { position: { x: 250, y: 5 } }); await look()`);
   await command(["export", "aimed", join(cwd, "aimed.spec.ts")]);
   expect(await underPlaywright("aimed.spec.ts")).toMatchObject({ code: 0 });
+});
+
+const exported = async (space, ...steps) => {
+  for (const step of steps) expect(await command([`--space=${space}`, ...step], { cwd })).toMatchObject({ code: 0 });
+  await command(["export", space, `${space}.spec.ts`], { cwd });
+  return readFileSync(join(cwd, `${space}.spec.ts`), "utf8");
+};
+
+test.each([
+  [
+    "steps",
+    (url) => [
+      ["open", url],
+      ["fill", "textarea", "Fixed in main"],
+      ["click", "button"],
+    ],
+  ],
+  [
+    "script",
+    (url) => [
+      [
+        "-e",
+        `await page.goto("${url}"); await page.fill("textarea", "Fixed in main"); await page.click("button");
+        await page.hover("h1")`,
+      ],
+    ],
+  ],
+])("a save in %s is expected by what was typed, so the test fails once it is lost", async (space, stepsAt) => {
+  let isKept = true;
+  const url = site.add(async (request, response) => {
+    const comment = new URLSearchParams(await text(request)).get("comment");
+    response.setHeader("content-type", "text/html");
+    response.end(`<h1>Crash on start</h1><p>${(isKept && comment) || ""}</p>
+      <form method=post><textarea name=comment aria-label=Comment></textarea><button>Send</button></form>`);
+  });
+  expect(await exported(space, ...stepsAt(url))).toContain('getByText("Fixed in main"');
+  expect(await underPlaywright(`${space}.spec.ts`)).toMatchObject({ code: 0 });
+  isKept = false;
+  expect(await underPlaywright(`${space}.spec.ts`)).toMatchObject({ code: 1 });
+});
+
+test("a filter is expected by its query, but not by a token in it", async () => {
+  const url = site.add(`<h1>Books</h1><a href="?status=draft&token=x7Gq2Lm9">Draft</a>`);
+  const code = await exported("filter", ["open", url], ["click", "text=Draft"]);
+  const address = new RegExp(/toHaveURL\(\/(.*)\/\)/.exec(code)[1]);
+  expect([`${url}?token=other&status=draft`, `${url}?status=drafts`, url].map((one) => address.test(one))).toEqual([
+    true,
+    false,
+    false,
+  ]);
+});
+
+test("text that comes by itself after a step's look is not expected of that step", async () => {
+  let showTip;
+  const tip = site.add((_, response) => (showTip = () => response.end("Hold shift to select more")));
+  const url = site.add(`<button>Pin</button><input aria-label=Name><aside id=out></aside>
+    <script>fetch("${tip}").then((answer) => answer.text()).then((words) => (out.textContent = words))</script>`);
+  await exported("tips", ["open", url], ["click", "button"]);
+  showTip();
+  const waiting = ["-e", 'await page.waitForSelector("text=Hold shift to select more")'];
+  expect(await exported("tips", waiting, ["fill", "input", "Ada"])).not.toContain("Hold shift");
+});
+
+test("a popup that its own Save closes is told of by the opener's look, and is repeated", async () => {
+  const saved = [];
+  const form = site.add(async (request, response) => {
+    const name = new URLSearchParams(await text(request)).get("name");
+    if (name) saved.push(name);
+    response.setHeader("content-type", "text/html");
+    response.end(
+      name
+        ? `<script>opener.author.textContent = "${name}"; close()</script>`
+        : "<form method=post><input name=name aria-label=Name><button>Save</button></form>",
+    );
+  });
+  const url = site.add(`<button onclick="window.open('${form}')">Add author</button><p id=author>Nobody</p>`);
+  await exported("popup", ["open", url], ["click", "button"], ["open", form], ["fill", "input", "Octavia"]);
+  const { code, stdout } = await command(["--space=popup", "click", "button"]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^POST \S+ 200\n\[the popup has closed]\n[^]*Octavia/)]);
+  await exported("popup");
+  expect(await underPlaywright("popup.spec.ts")).toMatchObject({ code: 0 });
+  expect(saved).toEqual(["Octavia", "Octavia"]);
+});
+
+test("a login that the space already had can be given to the test", async () => {
+  const url = site.add(({ headers }, response) =>
+    response
+      .setHeader("content-type", "text/html")
+      .end(headers.cookie?.includes("member=1") ? "<button>Pay</button>" : ""),
+  );
+  await round(
+    `await taskSpace("earlier"); await page.goto("${url}"); await page.evaluate("document.cookie = 'member=1'")`,
+  );
+  await exported("later", ["open", url], ["click", "button"]);
+  expect((await command(["export", "later", "later.js"], { cwd })).stdout).toContain("It starts signed out");
+  const STORAGE_STATE = join(cwd, "member.json");
+  await round(`await (await taskSpace("later")).storageState({ path: ${JSON.stringify(STORAGE_STATE)} })`);
+  expect(await underPlaywright("later.spec.ts", { STORAGE_STATE })).toMatchObject({ code: 0 });
+  expect(await command(["later.js"], { cwd, env: { STORAGE_STATE } })).toMatchObject({ code: 0 });
+  expect(await underPlaywright("later.spec.ts")).toMatchObject({ code: 1 });
 });

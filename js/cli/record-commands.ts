@@ -113,5 +113,9 @@ export async function exportRecord({ operands: [wanted = "", file = ""], browser
         ? `The login is in ${loginPath}. Keep that file private.`
         : `It needs a login in ${loginPath}. The space is closed or yours, so save one with task.storageState({ path }).`,
     );
+  else if (test.variables.length === 0)
+    notes.push(
+      "It starts signed out. If the task relied on an earlier login, save that with task.storageState({ path }), and name the file in STORAGE_STATE.",
+    );
   return [`Wrote ${file}.`, ...notes].join("\n");
 }

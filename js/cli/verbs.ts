@@ -64,6 +64,15 @@ async function take({ verb, operands, secret }: Step, options: LookOptions, help
   }
 }
 
+/** A popup that closes meanwhile leaves the next step to its opener. */
+async function settleCurrentTab(): Promise<void> {
+  const page = await globalDriver.browser.currentPage(globalDriver.browser.usualOperation());
+  await settle(page, waitMsOf({})).catch(async (error: unknown) => {
+    if (!(await page.hasClosed())) throw error;
+    await settleCurrentTab();
+  });
+}
+
 /** Each waits for what the one before has started, and one look tells of all. */
 export async function runSteps(
   steps: Step[],
@@ -83,6 +92,6 @@ export async function runSteps(
     if (hasFailed) tellOfStop();
     if (text !== undefined) print(text);
     else if (hasFailed || at === steps.length - 1) return void print(await helpers.page.look(options));
-    else await settle(await globalDriver.browser.currentPage(globalDriver.browser.usualOperation()), waitMsOf({}));
+    else await settleCurrentTab();
   }
 }

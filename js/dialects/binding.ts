@@ -50,6 +50,8 @@ export interface Binding {
   timeouts: { defaultTimeout?: number; navigationTimeout?: number };
   /** The tab, attached. */
   page(operation: Operation, kind: CallKind): Promise<Page>;
+  /** It is not tied to one tab. */
+  followsCurrentTab?: boolean;
   popup(record: PageRecord): PageApi;
   /** Popups of this page that the script has not used. */
   unhandledPopups?(): PageRecord[];
@@ -95,6 +97,20 @@ export function enterSettled<T>(
 ): Promise<T> {
   return enter(binding, kind, options, async (page, operation) =>
     work(page, await settleForRead(page, options, operation)),
+  );
+}
+
+/** For a read that waits. The last action may yet close the tab, as a popup's Save does: then the next one is meant. */
+export function enterOutlasting<T>(
+  binding: Binding,
+  options: TimeoutOptions,
+  work: (page: Page) => Promise<T>,
+): Promise<T> {
+  return enter(binding, "call", options, (page) =>
+    work(page).catch(async (error: unknown) => {
+      if (!binding.followsCurrentTab || !(await page.hasClosed())) throw error;
+      return enter(binding, "call", options, work).catch(() => Promise.reject(error));
+    }),
   );
 }
 

@@ -50,12 +50,17 @@ export function makeGlobals(driver: Driver) {
     style: GLOBAL_STYLE,
     timeouts: driver.connection.state(),
     page: (operation) => driver.browser.currentPage(operation),
+    followsCurrentTab: true,
     popup: ({ targetId }) => pageOn(targetId),
   };
 
   function pageOn(targetId: string): PageApi {
     const tab = driver.browser.page(targetId);
-    const binding = { ...currentTab, page: (operation: Operation) => tab.attach(operation).then(() => tab) };
+    const binding = {
+      ...currentTab,
+      followsCurrentTab: false,
+      page: (operation: Operation) => tab.attach(operation).then(() => tab),
+    };
     return instrument(Object.assign(pageApi(binding), { targetId }), "page");
   }
 

@@ -10,7 +10,7 @@ import {
 } from "../cdp/errors.js";
 import { ABANDONED, Operation, settledWithin, sleep, TRIES_ONCE } from "../cdp/operation.js";
 import type { Session } from "../cdp/session.js";
-import { printable } from "../core.js";
+import { isObject, printable } from "../core.js";
 import type { Attempt } from "../injected/types.js";
 import type { Browser } from "./browser.js";
 import { PageEvents } from "./events.js";
@@ -94,6 +94,14 @@ export class Page {
     );
     abandoned.abort(ABANDONED);
     return session;
+  }
+
+  /** Asks the hub, since a failure may come before the news that the tab has closed. */
+  async hasClosed(): Promise<boolean> {
+    await this.browser.hub?.ask("describePage", { target: this.targetId }).catch((error: unknown) => {
+      if (isObject(error) && error.error_code === "EGO_WEB_CONTENTS_UNAVAILABLE") this.markClosed();
+    });
+    return this.#isClosed;
   }
 
   markClosed(): void {

@@ -22,10 +22,13 @@ export type Sighting = Promise<Description | undefined>;
 /** A description is asked for before the input, so only a page that hangs makes it this late. */
 const PATIENCE_MS = 250;
 const ANSWER_MS = 2000;
+const MOST_TYPED = 8;
 const TYPES_TEXT = /^(fill|pressSequentially|keyboard\.(type|insertText|paste))$/;
 const PRESSES_KEY = /(^|\.)(press|down|up)$/;
 const NAMED_KEY = /^(\w+\+)*(?!Key|Digit|Numpad)[A-Z]\w+$|^(Control|Meta|Alt)/;
 
+/** What this script has typed in the document where it last did. The next one may repeat it. */
+const typedInTab = new WeakMap<Page, { world: World | undefined; values: string[] }>();
 let lastNumber = 0;
 let lastCode: { number: number; page: Page } | undefined;
 
@@ -58,10 +61,23 @@ export class StepRecorder {
     return description;
   }
 
+  #takeTypedBefore(): string[] {
+    const typed = typedInTab.get(this.#page);
+    if (!typed || typed.world === this.#page.frames.top.openWorld) return [];
+    typedInTab.delete(this.#page);
+    return typed.values;
+  }
+
+  #noteTyped(value: string): void {
+    const values = [...(typedInTab.get(this.#page)?.values ?? []), value].slice(-MOST_TYPED);
+    typedInTab.set(this.#page, { world: this.#page.frames.top.openWorld, values });
+  }
+
   /** Call before the input. The page answers in order, so only for a frame does the input have to wait. */
   async sight({ world, serial }: Element, isAtPosition = false): Promise<{ sighting: Sighting }> {
+    const typedBefore = this.#takeTypedBefore();
     const sighting = this.#ask(async (operation) =>
-      withinFrames(world, await world.call(operation, "describe", serial, isAtPosition), operation),
+      withinFrames(world, await world.call(operation, "describe", serial, isAtPosition, typedBefore), operation),
     );
     if (world.frame.parent) await settledWithin(sighting, PATIENCE_MS);
     return { sighting };
@@ -109,7 +125,7 @@ export class StepRecorder {
 
   /** For a step that is about to leave the document. */
   collectNews(): void {
-    const asking = this.#page.frames.top.openWorld?.call(new Operation(ANSWER_MS), "takeNews");
+    const asking = this.#page.frames.top.openWorld?.call(new Operation(ANSWER_MS), "takeNews", this.#takeTypedBefore());
     asking?.then((news) => this.#news.push(...news)).catch(() => {});
   }
 
@@ -153,6 +169,7 @@ export class StepRecorder {
     // Text for an unknown field, or with a tab that leaves the field, may be a password.
     const isPassword =
       isText && (target === undefined || target.isPassword || (call !== "fill" && value.includes("\t")));
+    if (isText && !isKey && !isPassword && error === null) this.#noteTyped(value);
     const words = [target?.words ?? selector, destination && `to ${destination.words}`].filter(Boolean).join(" ");
     return {
       target: words || null,

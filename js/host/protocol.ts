@@ -159,7 +159,7 @@ export type Effect = {
  */
 told: string, fact: Fact, };
 
-export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, } | { "kind": "other" };
+export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "closed" } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, } | { "kind": "other" };
 
 export type Failure = { error: string, error_code: string, };
 

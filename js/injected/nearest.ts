@@ -1,9 +1,10 @@
 // For a selector that matches nothing: the elements that were probably meant, each with a selector that works.
+import { labelBeside } from "./beside.js";
 import { collapse, descendants, isVisible, parentOf, descriptionOf } from "./dom.js";
 import { nameOf } from "./names.js";
 import { serialOf } from "./nodes.js";
 import { runQueries } from "./query.js";
-import { ACTIONABLE_ROLES, canonicalRole, roleOf } from "./roles.js";
+import { ACTIONABLE_ROLES, canonicalRole, FIELD_ROLES, roleOf } from "./roles.js";
 import { byCss } from "./selectors.js";
 import { NOT_TEXT } from "./text.js";
 import type { Pattern, Query, Serial } from "./types.js";
@@ -27,18 +28,23 @@ export function nearestMatches(queries: Query[]): { serial: Serial; words: strin
 function likeness(element: Element, query: Query): number {
   if (NOT_TEXT.has(element.localName) || element.closest("head")) return 0;
   const role = roleOf(element);
-  const name = () => nameOf(element, role).text || collapse(ownText(element));
+  // A look names a field by the label beside it, which the page may not have tied to it.
+  const likenessOfName = (pattern: Pattern) =>
+    Math.max(
+      similarity(nameOf(element, role).text || collapse(ownText(element)), pattern),
+      FIELD_ROLES.test(role) ? similarity(labelBeside(element)?.text ?? "", pattern) : 0,
+    );
   switch (query.kind) {
     case "role": {
       const hasRole = role === canonicalRole(query.role);
       if (!query.name) return Number(hasRole);
-      return hasRole || ACTIONABLE_ROLES.has(role) ? similarity(name(), query.name) * (hasRole ? 1 : 0.8) : 0;
+      return hasRole || ACTIONABLE_ROLES.has(role) ? likenessOfName(query.name) * (hasRole ? 1 : 0.8) : 0;
     }
     case "text":
     case "hasText":
       return similarity(ownText(element), query.pattern);
     case "label":
-      return ACTIONABLE_ROLES.has(role) ? similarity(name(), query.pattern) : 0;
+      return ACTIONABLE_ROLES.has(role) ? likenessOfName(query.pattern) : 0;
     case "attribute":
       return similarity(element.getAttribute(query.name) ?? "", query.pattern);
     case "href":

@@ -8,6 +8,8 @@ export const ACTIONABLE_ROLES = words(`button checkbox combobox link listbox men
 export const NAMED_BY_CONTENTS =
   words(`button cell checkbox columnheader gridcell heading link menuitem menuitemcheckbox
   menuitemradio option radio rowheader switch tab term tooltip treeitem row DisclosureTriangle doc-noteref doc-backlink`);
+export const FIELD_ROLES =
+  /^(textbox|searchbox|spinbutton|combobox|listbox|slider|checkbox|radio|switch|Date|DateTime|InputTime|ColorWell)$/;
 export const DATE_ROLES = words("Date DateTime InputTime");
 
 const ARIA_ROLES = new Set([

@@ -14,7 +14,7 @@ import { snapshot } from "../../engine/snapshot.js";
 import { runAlone } from "../../engine/world.js";
 import type { SnapshotOptions, SnapshotRef } from "../../host/types.js";
 import { addressOfPage, info, type PageInfo, titleOfPage } from "../../injected/page.js";
-import { type Binding, enter, enterSettled } from "../binding.js";
+import { type Binding, enter, enterOutlasting, enterSettled } from "../binding.js";
 import { type ScreenshotOptions, withMaskChains } from "./locator.js";
 import type { PageCode } from "./waits.js";
 import { recordedCode } from "../../engine/recording.js";
@@ -77,7 +77,7 @@ export function readingCalls(binding: Binding) {
       const taken = await take(options, false);
       return { ...taken, refs: taken.refs?.map(asSelectable) };
     },
-    look: (options: LookOptions = {}) => enter(binding, "call", options, (page) => look(page, options)),
+    look: (options: LookOptions = {}) => enterOutlasting(binding, options, (page) => look(page, options)),
     async snapshot(options: SnapshotOptions & SettleOptions = {}): Promise<string> {
       const { content } = await take(options, true);
       return binding.heading && !options.changes && !options.compact && !options.maxTokens

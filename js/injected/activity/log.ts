@@ -9,6 +9,8 @@ import { noteNews } from "../record/news.js";
 
 const MOST_ENTRIES = 300;
 const MOST_CHANGED = 60;
+/** Text that comes later than this after an action, while nothing waits for it, is the page's own doing. */
+const LATEST_NEWS_MS = 2000;
 const INPUT_EVENTS =
   /^(pointer|mouse|key|click|dblclick|beforeinput|input|change|submit|focus|blur|wheel|scroll|drop|paste)/;
 /** These only decorate a press or a hover. */
@@ -31,6 +33,7 @@ let changedAt: number | null = null;
 const feeds = new WeakSet<Node>();
 const watchedRoots = new WeakSet<ShadowRoot>();
 let isAwaited = false;
+let watchedAt = 0;
 /** Timer ids are shared between worlds, so a gap tells of timers that the probe has not seen. */
 let census: { id: number; explained: number } | undefined;
 let observer: MutationObserver | undefined;
@@ -74,7 +77,7 @@ function hasGrown({ type, addedNodes, removedNodes, target, oldValue }: Mutation
 function noteMutations(records: MutationRecord[]): void {
   let grew = false;
   for (const record of records.slice(-MOST_ENTRIES)) {
-    noteNews(record);
+    if (isAwaited && Date.now() - watchedAt < LATEST_NEWS_MS) noteNews(record);
     const { target, addedNodes, type } = record;
     const element = target instanceof Element ? target : target.parentElement;
     const added = [...addedNodes].filter((node) => node instanceof Element);
@@ -100,6 +103,7 @@ function watch(): void {
   observer ??= new MutationObserver(noteMutations);
   observer.observe(document, WATCHED);
   isAwaited = true;
+  watchedAt = Date.now();
 }
 
 /** An observer of the document does not see into them. On a very large page, the search would slow each action. */

@@ -37,8 +37,8 @@ function wordsFor(element: Element): string {
   return `${kind} ${cut && JSON.stringify(cut)}`.trim();
 }
 
-export function describe(element: Element, isAtPosition = false): Description {
-  const news = window.parent === window ? takeNews() : [];
+export function describe(element: Element, isAtPosition = false, typedBefore: string[] = []): Description {
+  const news = window.parent === window ? takeNews(typedBefore) : [];
   const { x, y, width, height } = element.getBoundingClientRect();
   noteField(element);
   return {

@@ -14,6 +14,10 @@ const MOST_CHANGES = 100;
 const MOST_TEXTS = 300;
 const MOST_PLAIN_TEXTS = 6;
 const LONGEST_TEXT = 160;
+const SHORTEST_ECHO = 4;
+const MOST_SEARCHED = 20_000;
+/** The lowest rank of a text. */
+const PLAIN = 4;
 
 let changes: Node[] = [];
 let hasBeenRead = false;
@@ -51,19 +55,34 @@ function isSeen(element: Element): boolean {
   );
 }
 
-/** Of a document that is new, its messages and its heading. */
-export function takeNews(): string[] {
+/** The first place that repeats each of `values`, the longest first. */
+function echoesOf(values: string[]): Node[] {
+  const sought = values.map(collapse).filter((value) => value.length >= SHORTEST_ECHO);
+  const echoes = new Map<string, Node>();
+  const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+  for (let left = MOST_SEARCHED; echoes.size < sought.length && left > 0 && texts.nextNode(); left--) {
+    const { parentElement: holder, nodeValue } = texts.currentNode;
+    const value = sought.find((one) => !echoes.has(one) && nodeValue?.includes(one));
+    if (value && holder && isSeen(holder)) echoes.set(value, texts.currentNode);
+  }
+  return [...echoes].toSorted(([one], [other]) => other.length - one.length).map(([, node]) => node);
+}
+
+/** Of a document that is new: its messages, what it repeats of the text `typedBefore` it, and its heading. */
+export function takeNews(typedBefore: string[] = []): string[] {
   const isNew = !hasBeenRead && document.readyState !== "loading";
   if (!isNew && changes.length === 0) return [];
   const ofNewDocument = isNew ? [...document.querySelectorAll(`${MESSAGES}, h1`)].slice(0, 20).toReversed() : [];
-  const holders = holdersOfText([...changes, ...ofNewDocument]);
+  const echoes = isNew ? echoesOf(typedBefore) : [];
+  const holders = holdersOfText([...changes, ...ofNewDocument, ...echoes.toReversed()]);
   [changes, hasBeenRead] = [[], hasBeenRead || isNew];
   const [texts, typed] = [new Texts(), typedValues()];
   const rankOf = (holder: Element, text: string) => {
     // A class on a whole page or form does not make each text in it a message.
     if ((holder.closest(MESSAGES)?.textContent?.length ?? Infinity) < 6 * LONGEST_TEXT) return 1;
     if (typed.some((value) => text.includes(value))) return 0;
-    return holder.closest(HEADINGS) ? 2 : 3;
+    if (echoes.some((echo) => echo.parentElement === holder)) return 2;
+    return holder.closest(HEADINGS) ? 3 : PLAIN;
   };
   const ranked = holders
     .map((holder) => ({
@@ -72,7 +91,7 @@ export function takeNews(): string[] {
     }))
     .filter(({ text }) => text.length <= LONGEST_TEXT && /\p{L}.*\p{L}/u.test(text) && !BUSY_WORDS.test(text))
     .map(({ holder, text }) => ({ holder, text, rank: rankOf(holder, text) }))
-    .filter(({ rank, holder }) => (rank < 3 || holders.length <= MOST_PLAIN_TEXTS) && isSeen(holder))
+    .filter(({ rank, holder }) => (rank < PLAIN || holders.length <= MOST_PLAIN_TEXTS) && isSeen(holder))
     .toSorted((one, other) => one.rank - other.rank)
     .map(({ text }) => text);
   return [...new Set(ranked)]

@@ -4,7 +4,7 @@ import { childrenOf, collapse, isCheckable, isVeryLarge } from "../dom.js";
 import { HoverRules } from "../hover.js";
 import { generatedText, nameEvenIfHidden, nameOf } from "../names.js";
 import { serialOf } from "../nodes.js";
-import { ACTIONABLE_ROLES, isFocusable, NAMED_BY_CONTENTS, roleOf } from "../roles.js";
+import { ACTIONABLE_ROLES, FIELD_ROLES, isFocusable, NAMED_BY_CONTENTS, roleOf } from "../roles.js";
 import { rangeOf } from "../states.js";
 import { asShown, type Decoration, decorationOf, NOT_TEXT } from "../text.js";
 import { Appearances, dotColorOf, isLigature, isOnlyForReaders, partHeld, withoutLigatures } from "./appearance.js";
@@ -89,8 +89,6 @@ const POINTING_CURSORS = /^(pointer|grab|move)$/;
 const WHOLE_BLOCKS = /^(block|flex|grid|flow-root|list-item|table|table-row)$/;
 const LONGEST_OWN_NAME = 100;
 const DEEPEST = 1200;
-const FIELD_ROLES =
-  /^(textbox|searchbox|spinbutton|combobox|listbox|slider|checkbox|radio|switch|Date|DateTime|InputTime|ColorWell)$/;
 const LIST_ROLES = /^(table|grid|treegrid|list|listbox|feed|tree|menu)$/;
 const CONTROLS = "a[href], button, [role=button], [role=menuitem], [onclick]";
 /** More would be a whole menu, which a hover opens. */

@@ -25,7 +25,9 @@ export interface Expectations {
 }
 
 const MOST_WRITES = 3;
+const MOST_PARAMETERS = 3;
 const SHORTEST_TEXT = 4;
+const PLAIN_WORD = /^[A-Za-z][a-z_-]{0,15}$/;
 /** A transport's own traffic, whose order is not the same twice. */
 const PLUMBING = /socket\.io|sockjs|signalr|\/negotiate$/;
 
@@ -75,6 +77,20 @@ function addressSource(address: string, typed: string[]): string | undefined {
   return `\\/\\/[^/]+${pathSource(pathname, typed)}${route}([?#]|$)`;
 }
 
+/** For the parameters that a step has added, if they are plain words or were typed. Empty without any. */
+function querySource(before: string, reached: string, typed: string[]): string {
+  const pairsOf = (address: string) => (URL.canParse(address) ? new URL(address).search.slice(1).split("&") : []);
+  const isLasting = (pair: string) => {
+    const [[name, value] = ["", ""]] = new URLSearchParams(pair);
+    return typed.includes(value) || PLAIN_WORD.test(value) || (name === "page" && /^\d+$/.test(value));
+  };
+  const added = pairsOf(reached).filter((pair) => !pairsOf(before).includes(pair) && isLasting(pair));
+  return added
+    .slice(0, MOST_PARAMETERS)
+    .map((pair) => `(?=.*[?&]${escapeForPattern(pair)}([&#]|$))`)
+    .join("");
+}
+
 function stableText(text: string, typed: string[]): string | undefined {
   const parts = text.split(/\[(?:password \d+|secret \S+|hidden)\]|…$/).flatMap((part) => stableParts(part, typed));
   const [longest = ""] = parts.map((part) => part.trim()).toSorted((one, other) => other.length - one.length);
@@ -94,17 +110,20 @@ export function expectationsOf(planned: Planned, typed: string[]): Expectations 
     if (!writes.has(key))
       writes.set(key, { method, status, path: source.includes("[^/]+") ? { source: `^${source}$` } : path });
   }
+  const expectedWrites = [...writes.values()].slice(0, MOST_WRITES);
+  if (factsOf(planned, "closed").length > 0) return { writes: expectedWrites, address: undefined, text: undefined };
   const reached = factsOf(planned, "page").at(-1)?.url;
   const address = reached && addressSource(reached, typed);
-  const isNews = address !== addressSource(call === "goto" ? (value ?? "") : url, typed);
+  const query = reached && call !== "goto" ? querySource(url, reached, typed) : "";
+  const isNews = query !== "" || address !== addressSource(call === "goto" ? (value ?? "") : url, typed);
   // What shows while a field is typed in, or under the pointer, is no result.
   const hasResult =
     writes.size > 0 ||
     !/^(fill|pressSequentially|hover|focus|mouse\.(move|wheel)|keyboard\.(type|insertText))$/.test(call);
   const texts = hasResult ? factsOf(planned, "text").map(({ text }) => stableText(text, typed)) : [];
   return {
-    writes: [...writes.values()].slice(0, MOST_WRITES),
-    address: isNews ? address : undefined,
+    writes: expectedWrites,
+    address: isNews && address ? query + address : undefined,
     text: texts.find(Boolean),
   };
 }

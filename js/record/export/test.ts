@@ -252,6 +252,7 @@ export function exportTest(record: SpaceRecord, options: TestOptions): ExportedT
           `import { ${["expect", ...types, "test"].filter(Boolean).join(", ")} } from "@playwright/test";`,
           constants.join("\n"),
           ...functions,
+          needsLogin ? "" : "test.use({ storageState: process.env.STORAGE_STATE });",
           `test(${literal(record.name)}, async ({ ${fixtures} }) => {\n${indented([`test.setTimeout(${30_000 + 2000 * plan.length});`, ...lines])}\n});`,
         ]
       : [
@@ -260,6 +261,9 @@ export function exportTest(record: SpaceRecord, options: TestOptions): ExportedT
           ...functions,
           [
             `const task = await taskSpace(${literal(`${record.name}, repeated at `)} + Date.now(), { isolated: true });`,
+            ...(needsLogin
+              ? []
+              : ["if (process.env.STORAGE_STATE) await task.loadStorageState(process.env.STORAGE_STATE);"]),
             "async function newPage() {\n  const opened = await task.newPage();\n  opened.setDefaultTimeout(10_000);\n  return opened;\n}",
             "const page = await newPage();",
           ].join("\n"),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, timeout};
 
@@ -100,9 +100,12 @@ async fn illustrate(hub: &Hub, files: &RecordFiles, space: SpaceId, target: &Tar
 }
 
 async fn read_news(hub: &Hub, target: &TargetId) -> Option<()> {
-    let now = hub.lock().browser.now();
+    let (now, typed) = {
+        let state = hub.lock();
+        (state.browser.now(), json!(state.records.typed_in(state.spaces.tab(target)?.space()?, target)))
+    };
     let reading =
-        async { FrameReader::open(hub, target, target, None).await?.call("takeNews", &Value::Null).await };
+        async { FrameReader::open(hub, target, target, None).await?.call("takeNews", &typed).await };
     let news = timeout(ONE_ANSWER, reading).await.ok()?.ok()?;
     hub.lock().add_news(target, now, serde_json::from_str(&news).ok()?)
 }

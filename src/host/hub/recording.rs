@@ -134,6 +134,12 @@ impl State {
         Some(())
     }
 
+    pub(super) fn record_closing(&mut self, target: &TargetId) -> Option<()> {
+        self.record_requests(target);
+        self.cause(target, self.browser.now())?.add("the popup closed".into(), Fact::Closed);
+        Some(())
+    }
+
     pub(super) fn record_happening(&mut self, target: &TargetId, happening: &Happening) -> Option<()> {
         let fact = match happening {
             Happening::Download { path: None, .. } => return None,

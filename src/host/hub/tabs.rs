@@ -11,9 +11,12 @@ use crate::host::cdp::{self, Attached, Command};
 use crate::host::ids::{ContextId, SessionId, SpaceId, TargetId};
 use crate::host::network;
 use crate::host::protocol::{Owner, TabEvent};
+use crate::host::snapshot::describe_outcome;
 use crate::host::space::happenings::Happening;
 use crate::host::space::settings::Settings;
 use crate::host::space::tab::Placement;
+
+const MOST_WRITES_OF_A_POPUP: usize = 8;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -222,9 +225,28 @@ impl State {
     /// Returns whether its space has ended with it.
     pub(super) fn remove_tab(&mut self, target: &TargetId) -> bool {
         self.drop_writes(|tab, _| tab == Some(target));
+        self.hand_back_to_opener(target);
         let has_ended = self.spaces.remove_tab(target);
         self.dispose_of_contexts();
         has_ended
+    }
+
+    /// A popup that an action has closed goes on in its opener, whose next look waits for that and tells of it.
+    fn hand_back_to_opener(&mut self, target: &TargetId) -> Option<()> {
+        let now = self.browser.now();
+        let popup =
+            self.spaces.tab_mut(target).filter(|tab| tab.is_agents() && tab.happenings().has_acted())?;
+        let (opener, page) = (popup.opener()?.clone(), popup.status().url().to_owned());
+        let mut requests = popup.activity_mut().take_unreported();
+        requests.extend(popup.activity().unanswered().filter(|request| request.is_write()).cloned());
+        let caused = requests.iter().filter(|request| request.is_caused || request.kind == "Document");
+        let writes = caused.take(MOST_WRITES_OF_A_POPUP).map(|one| describe_outcome(one, &page)).collect();
+        self.record_closing(target);
+        let tab = self.spaces.tab_mut(&opener).filter(|tab| tab.is_agents())?;
+        tab.begin_action(now, opener);
+        tab.activity_mut().end_action(now);
+        tab.happenings_mut().add(Happening::PopupClosed(writes));
+        Some(())
     }
 
     pub fn dispose_of_contexts(&mut self) {

@@ -16,6 +16,8 @@ const MOST_STEPS: usize = 1000;
 const LARGEST_RECORD: usize = 512 << 10;
 const MOST_PICTURES: usize = 60;
 const MOST_PASSWORDS: usize = 50;
+const MOST_TYPED: usize = 8;
+const TYPING_CALLS: [&str; 4] = ["fill", "pressSequentially", "keyboard.type", "keyboard.insertText"];
 /// What comes later than this after a tab's last step is the page's own doing.
 const LONGEST_CAUSE_MS: f64 = 60_000.0;
 
@@ -118,6 +120,18 @@ impl Records {
         let mut since_person = earlier.take_while(|step| step.call != "giveBack");
         let step = since_person.find(|step| step.tab == *tab && step.may_cause())?;
         (at - step.at < LONGEST_CAUSE_MS).then_some(step.number)
+    }
+
+    /// The latest texts that were typed in `tab`, from the last but one step that led to a page on.
+    pub fn typed_in(&self, space: SpaceId, tab: &TargetId) -> Vec<&str> {
+        let steps = self.get(space).into_iter().flat_map(|record| record.steps.iter().rev());
+        let mut pages = 0;
+        let recent = steps.filter(|step| step.tab == *tab).take_while(|step| {
+            pages += usize::from(step.caused.iter().any(|effect| matches!(effect.fact, Fact::Page { .. })));
+            pages < 2
+        });
+        let typing = recent.filter(|step| TYPING_CALLS.contains(&step.call.as_str()));
+        typing.filter_map(|step| step.value.as_deref()).take(MOST_TYPED).collect()
     }
 
     /// What stands for a password. The same one gets the same number, so that a test can repeat it.

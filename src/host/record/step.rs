@@ -46,6 +46,8 @@ records! {
         Request { method: String, url: String, status: Option<u16>, is_direct: bool },
         Page { url: String },
         Popup { tab: TargetId },
+        /// The step's own tab has closed.
+        Closed,
         Download { name: String },
         Dialog { accepted: bool },
         /// It has appeared on the page.

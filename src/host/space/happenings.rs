@@ -21,6 +21,8 @@ pub enum Happening {
         was_accepted: bool,
     },
     Popup(TargetId),
+    /// With its writes in words, since no look at it can tell them any more.
+    PopupClosed(Vec<String>),
     /// A host that is not allowed.
     Blocked(String),
     /// What another guard has stopped, in words.

@@ -176,6 +176,9 @@ pub fn describe_happening(happening: &Happening, spaces: &Spaces) -> Option<Stri
                 .map_or_else(|| format!("targetId={}", &**target), |label| format!("page {label}"));
             format!("popup {} {} [{name}]", quote(popup.status().title()), plain_url(popup.status().url()))
         }
+        Happening::PopupClosed(writes) => {
+            [writes, &["[the popup has closed]".into()][..]].concat().join("\n")
+        }
         Happening::Download { path: Some(Ok(path)), .. } => {
             format!("download {}", quote(&path.to_string_lossy()))
         }
