@@ -46,6 +46,13 @@ describeInBrowser("look", () => {
     expect(await afterClick(script, html)).toBe('toast "Save failed"');
   });
 
+  test("gives what a spin button holds, though its aria-valuenow lags", async () => {
+    await show("<input role=spinbutton aria-label=Every aria-valuenow=1 value=1>");
+    await look();
+    await page.fill("input", "5");
+    expect(await look()).toContain('value="5"');
+  });
+
   test("shows both values when two have changed places", async () => {
     const html = "<h3>Mail</h3><p id=mail>On</p><h3>SMS</h3><p id=sms>Off</p>";
     const news = await afterClick("mail.textContent = 'Off'; sms.textContent = 'On'", html);

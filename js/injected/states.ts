@@ -74,9 +74,16 @@ export function levelOf(element: Element): number {
   return Number.isInteger(level) && level >= 1 && level <= 9 ? level : 2;
 }
 
+/** A spin button may update `aria-valuenow` only when it loses the focus. */
+function isAheadOfAria(element: Element): boolean {
+  if (!(element instanceof HTMLInputElement) || element.ariaValueText || !/^(text|number)$/.test(element.type))
+    return false;
+  return /^-?\d+$/.test(element.value) && Number(element.value) !== Number(element.ariaValueNow);
+}
+
 /** Never a password. */
 export function valueOf(element: Element, role: string): string | undefined {
-  if (RANGE_ROLES.includes(role) && (element.ariaValueText ?? element.ariaValueNow))
+  if (RANGE_ROLES.includes(role) && (element.ariaValueText ?? element.ariaValueNow) && !isAheadOfAria(element))
     return element.ariaValueText ?? element.ariaValueNow ?? "";
   if (element instanceof HTMLSelectElement)
     return (role === "combobox" && element.selectedOptions[0]?.label) || undefined;

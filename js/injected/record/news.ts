@@ -55,6 +55,12 @@ function isSeen(element: Element): boolean {
   );
 }
 
+/** "admin" is not repeated by "administration". */
+function holdsWhole(text: string, value: string): boolean {
+  const at = text.indexOf(value);
+  return at >= 0 && !/[a-z]/i.test(`${text[at - 1] ?? ""}${text[at + value.length] ?? ""}`);
+}
+
 /** The first place that repeats each of `values`, the longest first. */
 function echoesOf(values: string[]): Node[] {
   const sought = values.map(collapse).filter((value) => value.length >= SHORTEST_ECHO);
@@ -62,7 +68,7 @@ function echoesOf(values: string[]): Node[] {
   const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
   for (let left = MOST_SEARCHED; echoes.size < sought.length && left > 0 && texts.nextNode(); left--) {
     const { parentElement: holder, nodeValue } = texts.currentNode;
-    const value = sought.find((one) => !echoes.has(one) && nodeValue?.includes(one));
+    const value = sought.find((one) => !echoes.has(one) && holdsWhole(nodeValue ?? "", one));
     if (value && holder && isSeen(holder)) echoes.set(value, texts.currentNode);
   }
   return [...echoes].toSorted(([one], [other]) => other.length - one.length).map(([, node]) => node);
