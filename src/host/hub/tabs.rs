@@ -16,8 +16,6 @@ use crate::host::space::happenings::Happening;
 use crate::host::space::settings::Settings;
 use crate::host::space::tab::Placement;
 
-const MOST_WRITES_OF_A_POPUP: usize = 8;
-
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Window {
@@ -240,7 +238,7 @@ impl State {
         let mut requests = popup.activity_mut().take_unreported();
         requests.extend(popup.activity().unanswered().filter(|request| request.is_write()).cloned());
         let caused = requests.iter().filter(|request| request.is_caused || request.kind == "Document");
-        let writes = caused.take(MOST_WRITES_OF_A_POPUP).map(|one| describe_outcome(one, &page)).collect();
+        let writes = caused.map(|one| describe_outcome(one, &page)).collect();
         self.record_closing(target);
         let tab = self.spaces.tab_mut(&opener).filter(|tab| tab.is_agents())?;
         tab.begin_action(now, opener);

@@ -177,7 +177,9 @@ pub fn describe_happening(happening: &Happening, spaces: &Spaces) -> Option<Stri
             format!("popup {} {} [{name}]", quote(popup.status().title()), plain_url(popup.status().url()))
         }
         Happening::PopupClosed(writes) => {
-            [writes, &["[the popup has closed]".into()][..]].concat().join("\n")
+            let mut lines = within_limit(writes.iter().map(|write| (write.clone(), 1)).collect());
+            lines.push("[the popup has closed]".into());
+            lines.join("\n")
         }
         Happening::Download { path: Some(Ok(path)), .. } => {
             format!("download {}", quote(&path.to_string_lossy()))
