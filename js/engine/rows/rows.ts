@@ -133,7 +133,8 @@ class RowReader {
 
   /** Only once the list is there, since another action may have to bring it. */
   async takeTurn(): Promise<void> {
-    await this.#read();
+    // From past its end, so that no row's text is read twice.
+    await this.#read(Number.MAX_SAFE_INTEGER);
     const { turn, operation, chain } = this.#step;
     await turn?.keep(operation, `cannot ${VERB} ${chain.name}:`);
     this.#hasTurn = true;
@@ -250,12 +251,13 @@ class RowReader {
       const earlierState = pager.state;
       present = await this.readPage(true);
       pager = await this.#findNext(next);
-      this.hasStalled = signature(present) === signature(previous) && pager.state === earlierState;
+      const texts = signature(present);
+      const hasSameRows = texts === signature(previous);
+      this.hasStalled = hasSameRows && pager.state === earlierState;
       // The last page's button may do nothing, or lead back to the first.
-      if (present.length === 0 || seen.has(signature(present) + pager.state)) break;
-      const isRepeated = signature(present) === signature(previous) && all.length >= (this.latest.total ?? Infinity);
-      if (isRepeated) break;
-      seen.add(signature(present) + pager.state);
+      if (present.length === 0 || seen.has(texts + pager.state)) break;
+      if (hasSameRows && all.length >= (this.latest.total ?? Infinity)) break;
+      seen.add(texts + pager.state);
       for (const row of addedRows(previous, present)) all.push(row);
     }
     return all;

@@ -63,7 +63,7 @@ function holdsWhole(text: string, value: string): boolean {
 
 /** The first place that repeats each of `values`, the longest first. */
 function echoesOf(values: string[]): Node[] {
-  const sought = values.map(collapse).filter((value) => value.length >= SHORTEST_ECHO);
+  const sought = [...new Set(values.map(collapse))].filter((value) => value.length >= SHORTEST_ECHO);
   const echoes = new Map<string, Node>();
   const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
   for (let left = MOST_SEARCHED; echoes.size < sought.length && left > 0 && texts.nextNode(); left--) {

@@ -23,10 +23,10 @@ function elementsIn(parent: Element): Element[] {
 function areAlike(one: Element, other: Element): boolean {
   const partsOf = (item: Element) => [...item.children].map(({ localName }) => localName).join();
   const sharesClass = [...one.classList].some((name) => other.classList.contains(name));
-  const sharesParts = one.childElementCount > 0 && partsOf(one) === partsOf(other);
+  const sharesParts = () => one.childElementCount > 0 && partsOf(one) === partsOf(other);
   // One card of a list may be a link.
-  if (one.localName !== other.localName) return sharesClass && sharesParts;
-  return sharesClass || sharesParts || (!one.classList[0] && !other.classList[0]);
+  if (one.localName !== other.localName) return sharesClass && sharesParts();
+  return sharesClass || (!one.classList[0] && !other.classList[0]) || sharesParts();
 }
 
 /** The children that are like the middle one: a heading comes first, and a pager last. */
