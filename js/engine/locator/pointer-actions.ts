@@ -1,12 +1,12 @@
-import { DocumentGoneError, SessionLostError } from "../../cdp/errors.js";
-import { Operation, sleep } from "../../cdp/operation.js";
-import { expectBoolean, expectNumber } from "../../core.js";
+import type { Operation } from "../../cdp/operation.js";
+import { expectNumber } from "../../core.js";
 import type { Attempt, Needs, Point } from "../../injected/types.js";
 import { gesture, type GestureOptions } from "../input/gesture.js";
 import { keyFor } from "../input/keyboard.js";
 import { type ButtonOptions, checkButtonOptions } from "../input/mouse.js";
 import type { Element } from "../world.js";
-import { act, actionablePoint, type Check, passOn, refuse, type Shortcut, type Subject } from "./act.js";
+import { act, actionablePoint, type Check, passOn, type Shortcut, type Subject } from "./act.js";
+import { toggleTo } from "./toggle.js";
 
 export interface PointerOptions extends GestureOptions {
   /** From the element's top left corner. By default, its middle. */
@@ -20,9 +20,6 @@ export interface PointerOptions extends GestureOptions {
 }
 export type ClickOptions = PointerOptions & ButtonOptions & { steps?: number };
 export type DragOptions = ClickOptions & { sourcePosition?: Point; targetPosition?: Point };
-
-/** A framework may take this long to show the new state of a checkbox. */
-const CHECKING_MS = 1000;
 
 function needsOf({ position, force }: PointerOptions, more: Needs = {}): Needs {
   const offset = position && { x: expectNumber("position.x", position.x), y: expectNumber("position.y", position.y) };
@@ -105,39 +102,10 @@ export function hover(subject: Subject, options: PointerOptions): Promise<void> 
 }
 
 export function setChecked(subject: Subject, wanted: boolean, options: PointerOptions): Promise<void> {
-  const verb = expectBoolean("checked", wanted) ? "check" : "uncheck";
-  let toggler: number | undefined;
-  const check: Check<Point | null> = async (element, operation) => {
-    const state = await element.world.call(operation, "readChecked", element.serial);
-    if (!("value" in state)) return state;
-    if (state.value === wanted) return { value: null };
-    const { world } = element;
-    const serial = options.position ? element.serial : await world.call(operation, "togglerOf", element.serial);
-    toggler = serial;
-    return actionablePoint({ world, serial }, needsOf(options, { enabled: true, guard: !options.trial }), operation);
-  };
-  return act(subject, verb, check, async (point, element) => {
-    if (options.trial) return passOn(undefined);
-    if (point && toggler !== undefined && toggler !== element.serial)
-      subject.step?.byHand({ call: "click" }, (await subject.step.sight({ ...element, serial: toggler })).sighting);
-    const outcome = point ? await press(subject, point, element, options) : { value: undefined };
-    if (!point || "waiting" in outcome || subject.page.dialog || (await reachesState(element, wanted))) return outcome;
-    throw refuse(verb, subject, "a click did not change its state");
+  return toggleTo(subject, wanted, {
+    needs: needsOf(options, { enabled: true, guard: !options.trial }),
+    press: options.trial ? undefined : (point, element) => press(subject, point, element, options),
   });
-}
-
-/** An element that has gone since has taken the click. */
-async function reachesState({ world, serial }: Element, wanted: boolean): Promise<boolean> {
-  try {
-    for (const operation = new Operation(CHECKING_MS); operation.left > 0; await sleep(20)) {
-      const state = await world.call(operation, "readChecked", serial);
-      if (!("value" in state) || state.value === wanted) return true;
-    }
-    return false;
-  } catch (error) {
-    if (error instanceof DocumentGoneError || error instanceof SessionLostError) return true;
-    throw error;
-  }
 }
 
 /** Scrolls to the element, and returns a point on it. */
