@@ -17,6 +17,7 @@ export const COMMANDS: Record<CommandName, (options: Options) => Promise<string 
   log,
   export: exportRecord,
   doctor,
+  install: async (options) => (await import("./install/install.js")).install(options),
   secret: secretCommand,
   skill,
   integrate,

@@ -67,6 +67,7 @@ Commands
   close SPACE            end a space and close its tabs
   secret set NAME --origin URL [--totp]   store a secret from stdin; also secret list, secret remove NAME
   stop                   end the keeper and its browser
+  install [VERSION]      fetch Chrome for Testing into your cache, for a machine with no browser
   doctor                 check the addon, Node, the browser, the keeper and the guards
   skill [install [DIR]]  print the instructions for an agent, or install them
   mcp [--no-scripts]     serve MCP over stdio
@@ -110,6 +111,7 @@ export interface Options {
 const COMMANDS = {
   spaces: [0, 0], take: [1, 1], give: [1, 1], close: [1, 1], stop: [0, 0], doctor: [0, 0],
   view: [0, 1], skill: [0, 2], mcp: [0, 0], integrate: [0, 1], secret: [0, 2], log: [0, 1], export: [2, 2],
+  install: [0, 1],
 } as const; // prettier-ignore
 const text = { type: "string" } as const;
 const texts = { type: "string", multiple: true } as const;
