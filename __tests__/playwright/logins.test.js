@@ -59,12 +59,59 @@ describeInBrowser("saved logins", () => {
     expect(await page.evaluate(READ)).toEqual(SIGNED_IN);
   });
 
-  test("saving names the stores that it has left out", async () => {
-    const notices = watchNotices();
+  test("a state holds every store, unless one is left out, and fails for a value that it cannot hold", async () => {
     const task = await openHere();
     await page.evaluate(SIGN_IN);
-    await task.storageState();
-    expect(notices()).toMatch(/indexedDB: true[^]*sessionStorage: true/);
+    const stores = async (options) => Object.keys((await task.storageState(options)).origins[0]).join();
+    expect(await stores()).toBe("origin,localStorage,indexedDB,sessionStorage");
+    await page.evaluate(`new Promise((done) => Object.assign(indexedDB.open("files"), {
+      onupgradeneeded: ({ target }) => target.result.createObjectStore("all").put(new Blob(["a"]), 1), onsuccess: () => done() }))`);
+    await expect(stores()).rejects.toThrow(/Blob.*indexedDB: false/);
+    expect(await stores({ indexedDB: false, sessionStorage: false })).toBe("origin,localStorage");
+  });
+
+  test("loading a state takes no page and no cookie away", async () => {
+    const task = await openHere();
+    await page.evaluate("document.cookie = 'sid=live'; window.draft = 'kept'");
+    const session = (origin) => [{ origin, localStorage: [], sessionStorage: [{ name: "tab", value: "2" }] }];
+    await task.loadStorageState({
+      cookies: [{ name: "sid", value: "old", url, expires: 5 }],
+      origins: session(server.origin),
+    });
+    await expect(task.loadStorageState({ origins: session("https://other.test") })).rejects.toThrow("blank tab");
+    expect(await page.evaluate("[document.cookie, draft, sessionStorage.tab]")).toEqual(["sid=live", "kept", "2"]);
+  });
+
+  test("a space that exists takes its own state again, and refuses another user's", async () => {
+    const of = (value) => ({ storageState: { cookies: [{ name: "user", value, url }] } });
+    const task = await taskSpace("ada", of("ada"));
+    await task.addCookies([{ name: "user", value: "ada renewed", url }]);
+    await taskSpace("ada", of("ada"));
+    await taskSpace("ada", { storageState: await task.storageState() });
+    await expect(taskSpace("ada", of("bo"))).rejects.toThrow("not from this storageState");
+    expect(await task.cookies()).toMatchObject([{ value: "ada renewed" }]);
+  });
+
+  test("a cookie keeps its partition in every spelling", async () => {
+    const task = await openHere();
+    const top = "https://top.test";
+    const keys = [top, { topLevelSite: top, hasCrossSiteAncestor: true }, { sourceOrigin: top }];
+    const cookie = (partitionKey, at) => ({ name: `c${at}`, value: "v", url: "https://a.test/", partitionKey });
+    await task.addCookies(keys.map(cookie));
+    expect((await task.cookies()).map(({ partitionKey }) => partitionKey)).toEqual([top, top, top]);
+    await expect(task.addCookies([cookie({ site: top }, 3)])).rejects.toThrow("partitionKey");
+  });
+
+  test("a cookie that the browser does not keep is an error, and odd ones that it keeps are not", async () => {
+    const task = await openHere();
+    const [name, value] = ["a", "v"];
+    await task.addCookies([
+      { name, value: "replaced", domain: "A.test" }, { name, value, domain: "a.test" }, { name, value, domain: ".bücher.test", path: "/ä b" },
+      { name, value, url: "https://b.test/deep/page" }, { name, value, url: "http://[::1]:8/" }, { name, value, domain: "c.test", expires: 1 },
+    ]); // prettier-ignore
+    await expect(task.addCookies([{ name, value, domain: "d.test", sameSite: "None" }])).rejects.toThrow("a of d.test");
+    const flood = Array.from({ length: 200 }, (_, at) => ({ name: `c${at}`, value, domain: "e.test" }));
+    await expect(task.addCookies(flood)).rejects.toThrow(/did not keep the cookie c\d+ of e.test/);
   });
 
   test("cookies load as exporters spell them, and one that cannot is named", async () => {

@@ -13,23 +13,14 @@ const PERMISSIONS = {
   "local-fonts": "localFonts", "screen-wake-lock": "wakeLockScreen",
 } satisfies Record<string, Protocol.Browser.PermissionType>; // prettier-ignore
 
-/** Each grant takes the place of the earlier ones, so they are sent again. By context and origin. */
-const granted = new Map<string, Protocol.Browser.PermissionType[]>();
-
+/** The hub adds it to what this script and the others have granted. */
 export function grantOf(names: string[], origin: string | undefined, browserContextId: string | undefined) {
   if (!Array.isArray(names)) throw badArgument("permissions", "an array", names);
   if (origin !== undefined && !URL.canParse(expectString("origin", origin)))
     throw badArgument("origin", "like https://example.com", origin);
   const known = Object.keys(PERMISSIONS) as (keyof typeof PERMISSIONS)[];
-  const key = `${browserContextId} ${origin}`;
-  const added = names.map((name) => PERMISSIONS[expectOneOf("each permission", name, known)]);
-  const permissions = [...new Set([...(granted.get(key) ?? []), ...added])];
-  granted.set(key, permissions);
+  const permissions = names.map((name) => PERMISSIONS[expectOneOf("each permission", name, known)]);
   return { permissions, origin: origin && new URL(origin).origin, browserContextId };
-}
-
-export function forgetGrants(browserContextId: string | undefined): void {
-  for (const key of granted.keys()) if (key.startsWith(`${browserContextId} `)) granted.delete(key);
 }
 
 /** For all tabs that share the page's cookies. */

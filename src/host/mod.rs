@@ -10,7 +10,10 @@ mod hub;
 mod ids;
 mod inbox;
 pub mod keeper;
+#[cfg(target_os = "linux")]
+mod locale;
 mod network;
+mod permissions;
 mod process;
 mod profile;
 mod protocol;

@@ -147,6 +147,8 @@ impl Process {
             (!options.guards.is_empty()).then(|| format!("{DISABLE_FEATURES}{UNGUARDED_FEATURES}"));
         let args: Vec<_> = options.args.iter().flatten().cloned().chain(guarding).collect();
         command.args(with_disabled_features(&args));
+        #[cfg(target_os = "linux")]
+        command.envs(super::locale::for_file_names());
         // Its own temp files then go with ours, as long as its socket's path stays short enough.
         if scratch.as_os_str().len() <= LONGEST_SOCKET_FOLDER {
             command.env("TMPDIR", scratch);

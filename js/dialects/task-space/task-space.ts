@@ -8,13 +8,13 @@ import {
   expectString,
   isBrowserCommand,
   isObject,
-  notify,
   quote,
 } from "../../core.js";
 import type { Driver } from "../../engine/driver.js";
 import { writePrivately } from "../../engine/files.js";
 import { type NameOrId, pickSpace } from "../../engine/spaces.js";
 import type { CookieFilter, NewCookie } from "../../engine/storage/cookies.js";
+import { sourceOf, sourcesOf } from "../../engine/storage/sources.js";
 import { readState, type StorageState } from "../../engine/storage/state-file.js";
 import { Storage, type Stores } from "../../engine/storage/storage.js";
 import type { PageRecord } from "../../host/protocol.js";
@@ -119,6 +119,12 @@ function controlCalls(driver: Driver, { id }: SpaceRecord) {
   };
 }
 
+async function loadState(driver: Driver, id: number, state: StorageState, given: unknown): Promise<void> {
+  const [storage, operation] = [new Storage(driver.browser, id), driver.browser.usualOperation()];
+  await storage.load(state, operation);
+  await storage.noteSources(sourcesOf(state, given), operation);
+}
+
 function storageCalls(driver: Driver, { id }: SpaceRecord) {
   const storage = () => new Storage(driver.browser, id);
   return {
@@ -129,13 +135,13 @@ function storageCalls(driver: Driver, { id }: SpaceRecord) {
       storage().grant(names, options.origin, driver.browser.usualOperation()),
     clearPermissions: async () => storage().clearPermissions(driver.browser.usualOperation()),
     /** Adds to what the space has. */
-    loadStorageState: async (state: string | Partial<StorageState>) =>
-      storage().load(readState(state), driver.browser.usualOperation()),
+    loadStorageState: async (given: string | Partial<StorageState>) => loadState(driver, id, readState(given), given),
     async storageState(options: Stores & { path?: string } = {}): Promise<StorageState> {
       expectOptions("options", options);
       const state = await storage().state(options, driver.browser.usualOperation());
       if (options.path !== undefined)
         writePrivately(expectString("path", options.path), JSON.stringify(state, null, 2));
+      await storage().noteSources(sourcesOf(state, options.path), driver.browser.usualOperation());
       return state;
     },
   };
@@ -173,11 +179,19 @@ async function taskSpace(driver: Driver, wanted: NameOrId, options: SpaceOptions
           isolated,
         };
   if (found.isolated !== isolated) throw new Error(`${exists}, and is not isolated. Close it, or use another name`);
-  if (!found.isNew && storageState !== undefined)
-    notify(`${exists}, so it keeps its own logins, and the storageState was not loaded again`);
+  // Each round may name the state that the space began with. Another state may be another user's.
+  const storage = new Storage(driver.browser, found.space.id);
+  if (
+    !found.isNew &&
+    storageState !== undefined &&
+    !(await storage.hasSource(sourceOf(storageState), driver.browser.usualOperation()))
+  )
+    throw new Error(
+      `${exists}, and its logins are not from this storageState. Leave that out to go on with them. To use the state, close the space or use another name`,
+    );
   const task = handleOf(driver, await spaces.select(found.space));
   try {
-    if (state && found.isNew) await new Storage(driver.browser, task.id).load(state, driver.browser.usualOperation());
+    if (state && found.isNew) await loadState(driver, task.id, state, storageState);
   } catch (error) {
     await task.close();
     throw error;

@@ -1,6 +1,6 @@
 // Cookies as Playwright writes them, and as the exporters of other tools do.
 import type { Protocol } from "../../cdp/protocol.js";
-import { badArgument, expectOptions, expectString, notify, printable } from "../../core.js";
+import { badArgument, expectOptions, expectString, isObject, notify, printable } from "../../core.js";
 
 export interface Cookie {
   name: string;
@@ -15,7 +15,14 @@ export interface Cookie {
   partitionKey?: string;
   _crHasCrossSiteAncestor?: boolean;
 }
-export type NewCookie = Pick<Cookie, "name" | "value"> & Partial<Cookie> & { url?: string };
+/** As DevTools and browser extensions write it. Puppeteer names the site `sourceOrigin`. */
+interface Partition {
+  topLevelSite?: string;
+  sourceOrigin?: string;
+  hasCrossSiteAncestor?: boolean;
+}
+export type NewCookie = Pick<Cookie, "name" | "value"> &
+  Partial<Omit<Cookie, "partitionKey">> & { url?: string; partitionKey?: string | Partition };
 export type CookieFilter = Partial<Record<"name" | "domain" | "path", string | RegExp>>;
 
 /** The spellings of browser extensions, Selenium and Puppeteer. */
@@ -63,20 +70,20 @@ function expiryOf(cookie: NewCookie & Exported): number | undefined {
   return time > LATEST_SECOND ? time / 1000 : time;
 }
 
+function partitionOf(cookie: NewCookie): Protocol.Network.CookiePartitionKey | undefined {
+  const { partitionKey: key, _crHasCrossSiteAncestor: usual = true } = cookie;
+  if (key == null || key === "" || (isObject(key) && Object.keys(key).length === 0)) return undefined;
+  const partition: Partition = typeof key === "string" ? { topLevelSite: key } : key;
+  const { topLevelSite = partition.sourceOrigin, hasCrossSiteAncestor = usual } = partition;
+  if (topLevelSite === "") return undefined;
+  if (typeof topLevelSite !== "string" || !URL.canParse(topLevelSite))
+    throw badArgument(`the partitionKey of ${nameOf(cookie)}`, "like https://example.com, or { topLevelSite }", key);
+  return { topLevelSite, hasCrossSiteAncestor };
+}
+
 function paramOf(cookie: NewCookie & Exported): Protocol.Network.CookieParam {
   expectOptions("each cookie", cookie);
-  const {
-    name,
-    value,
-    url,
-    domain,
-    path,
-    httpOnly,
-    secure,
-    hostOnly,
-    partitionKey,
-    _crHasCrossSiteAncestor: hasCrossSiteAncestor = true,
-  } = cookie;
+  const { name, value, url, domain, path, httpOnly, secure, hostOnly } = cookie;
   if (typeof value !== "string" || !(url ?? domain))
     throw new TypeError(`the cookie ${expectString("a cookie's name", name)} needs a value, and a url or a domain`);
   const spelling = String(cookie.sameSite ?? "").toLowerCase();
@@ -92,7 +99,7 @@ function paramOf(cookie: NewCookie & Exported): Protocol.Network.CookieParam {
     httpOnly: httpOnly ?? undefined,
     secure: secure ?? undefined,
     sameSite: SAME_SITE.get(spelling),
-    partitionKey: typeof partitionKey === "string" ? { topLevelSite: partitionKey, hasCrossSiteAncestor } : undefined,
+    partitionKey: partitionOf(cookie),
   };
 }
 
@@ -101,11 +108,36 @@ export function paramsOf(cookies: NewCookie[]): Protocol.Network.CookieParam[] {
   return cookies.map(paramOf);
 }
 
-/** The browser drops a cookie that is for all sites and not secure. */
+/** The browser drops such a cookie. */
+export function isInsecureForAllSites({ sameSite, secure, url }: Protocol.Network.CookieParam): boolean {
+  return sameSite === "None" && !secure && !url?.startsWith("https:");
+}
+
+/** Other browsers, and some exporters, write "None" for a cookie that was set with no `sameSite` at all. */
 export function mended(cookie: Protocol.Network.CookieParam): Protocol.Network.CookieParam {
-  if (cookie.sameSite !== "None" || cookie.secure || cookie.url?.startsWith("https:")) return cookie;
+  if (!isInsecureForAllSites(cookie)) return cookie;
   notify(`${nameOf(cookie)} has sameSite "None" without secure, which the browser refuses. It was set as "Lax"`);
   return { ...cookie, sameSite: undefined };
+}
+
+export function hasExpired({ expires = Infinity }: Protocol.Network.CookieParam): boolean {
+  return expires <= Date.now() / 1000;
+}
+
+export function hostOf({ domain, url }: { domain?: string; url?: string }): string {
+  const address = domain ? `http://${domain.replace(/^\./, "")}` : (url ?? "");
+  return URL.canParse(address) ? new URL(address).hostname : "";
+}
+
+/** Those of `given` that should be among `held`, and are not. Of two for the same place, the later one counts. */
+export function notKept(given: Protocol.Network.CookieParam[], held: Cookie[]): Protocol.Network.CookieParam[] {
+  const placeOf = (cookie: Cookie | Protocol.Network.CookieParam) => {
+    const path = cookie.path?.startsWith("/") ? new URL(`http://host${cookie.path}`).pathname : "/";
+    return JSON.stringify([cookie.name, hostOf(cookie), path, Boolean(cookie.partitionKey)]);
+  };
+  const kept = new Set(held.map((cookie) => placeOf(cookie) + cookie.value));
+  const latest = new Map(given.map((cookie) => [placeOf(cookie), cookie]));
+  return [...latest].flatMap(([place, cookie]) => (hasExpired(cookie) || kept.has(place + cookie.value) ? [] : cookie));
 }
 
 export function isSentTo({ domain, path, secure }: Cookie, { hostname, pathname, protocol }: URL): boolean {

@@ -1,26 +1,34 @@
 // A space's cookies, web storage and permissions.
 import type { Operation } from "../../cdp/operation.js";
+import type { Protocol } from "../../cdp/protocol.js";
 import { type Method, type Params, type Result, unlessRefused } from "../../cdp/session.js";
-import { expectOptions, isBrowserRefusal, notify, printable } from "../../core.js";
+import { expectOptions, isBrowserRefusal, messageOf, notify, printable } from "../../core.js";
 import type { OriginJob } from "../../host/protocol.js";
 import { readDatabases, type SavedDatabases, writeDatabases } from "../../injected/databases.js";
 import { sessionItems } from "../../injected/page.js";
 import type { Browser } from "../browser.js";
-import { forgetGrants, grantOf } from "../permissions.js";
+import { evaluate } from "../evaluate.js";
+import { grantOf } from "../permissions.js";
 import { literal } from "../source.js";
 import { runAlone } from "../world.js";
 import {
   type Cookie,
   type CookieFilter,
   cookieOf,
+  hasExpired,
+  hostOf,
+  isInsecureForAllSites,
   isSentTo,
   mended,
   nameOf,
   type NewCookie,
+  notKept,
   paramsOf,
 } from "./cookies.js";
+import { isSourcesCookie, sourcesCookie, sourcesIn } from "./sources.js";
 import type { Items, OriginState, StorageState } from "./state-file.js";
 
+/** Each is saved unless it is false. */
 export interface Stores {
   indexedDB?: boolean;
   /** Of the tabs that are open. */
@@ -31,8 +39,16 @@ function writing(store: "localStorage" | "sessionStorage", items: Items): string
   return `${literal(items)}.forEach(({ name, value }) => ${store}.setItem(name, value))`;
 }
 
+const MOST_NAMED = 10;
 const KEPT_TO_OWN_SITES =
   "this browser is a person's own, so cookies(), clearCookies() and storageState() keep to the sites that this space has opened or the call names";
+
+function namesOf(cookies: Protocol.Network.CookieParam[]): string {
+  return (
+    cookies.slice(0, MOST_NAMED).map(nameOf).join(", ") +
+    (cookies.length > MOST_NAMED ? ` and ${cookies.length - MOST_NAMED} more` : "")
+  );
+}
 
 function isOfSite({ domain }: Cookie, host: string): boolean {
   return domain.startsWith(".") ? `.${host}`.endsWith(domain) : domain === host;
@@ -61,9 +77,25 @@ export class Storage {
     return this.#browser.spaces.within(this.#spaceId, () => this.#browser.session.send(method, params, operation));
   }
 
-  async #allCookies(operation: Operation): Promise<Cookie[]> {
+  async #heldCookies(operation: Operation): Promise<Cookie[]> {
     const { browserContextId } = await this.#describe(operation);
     return (await this.#send("Storage.getCookies", { browserContextId }, operation)).cookies.map(cookieOf);
+  }
+
+  async #allCookies(operation: Operation): Promise<Cookie[]> {
+    return (await this.#heldCookies(operation)).filter((cookie) => !isSourcesCookie(cookie));
+  }
+
+  async hasSource(source: string, operation: Operation): Promise<boolean> {
+    return sourcesIn(await this.#heldCookies(operation)).includes(source);
+  }
+
+  /** Only an isolated space remembers them. */
+  async noteSources(sources: string[], operation: Operation): Promise<void> {
+    const { browserContextId } = await this.#describe(operation);
+    if (browserContextId === undefined) return;
+    const cookies = [sourcesCookie(sourcesIn(await this.#heldCookies(operation)), sources)];
+    await this.#send("Storage.setCookies", { cookies, browserContextId }, operation);
   }
 
   /** In a browser that we only connected to, the other sites' cookies are a person's logins. */
@@ -84,10 +116,18 @@ export class Storage {
   }
 
   async addCookies(given: NewCookie[], operation: Operation): Promise<void> {
-    const cookies = paramsOf(given).map(mended);
+    const cookies = paramsOf(given);
+    const insecure = cookies.find(isInsecureForAllSites);
+    if (insecure)
+      throw new Error(
+        `no cookie was set: ${nameOf(insecure)} has sameSite "None" without secure, which the browser does not keep. Add secure: true, or leave out sameSite`,
+      );
+    await this.#setCookies(cookies, operation);
+  }
+
+  async #setCookies(cookies: Protocol.Network.CookieParam[], operation: Operation): Promise<void> {
     const { browserContextId } = await this.#describe(operation);
-    for (const { domain, url } of cookies)
-      this.#namedHosts.add(domain?.replace(/^\./, "") ?? new URL(url as string).hostname);
+    for (const cookie of cookies) this.#namedHosts.add(hostOf(cookie));
     const set = (some: typeof cookies) =>
       this.#send("Storage.setCookies", { cookies: some, browserContextId }, operation);
     await set(cookies).catch(async (error: unknown) => {
@@ -97,12 +137,11 @@ export class Storage {
         if (!(await set([cookie]).catch(unlessRefused)))
           throw new Error(`the browser refuses ${nameOf(cookie)}. Check its prefix, domain, path, size and secure`);
     });
-    const lasting = cookies.filter(({ expires = Infinity }) => expires > Date.now() / 1000);
-    const kept = new Set(
-      (lasting.length > 0 ? await this.#allCookies(operation) : []).map(({ name, value }) => `${name}=${value}`),
-    );
-    for (const cookie of lasting.filter(({ name, value }) => !kept.has(`${name}=${value}`)))
-      notify(`the browser did not keep ${nameOf(cookie)}`);
+    const lost = cookies.every(hasExpired) ? [] : notKept(cookies, await this.#allCookies(operation));
+    if (lost.length > 0)
+      throw new Error(
+        `the browser did not keep ${namesOf(lost)}. Check the domain, secure and partitionKey, and that a site has at most 180. Any other cookie was set`,
+      );
   }
 
   async grant(names: string[], origin: string | undefined, operation: Operation): Promise<void> {
@@ -112,7 +151,6 @@ export class Storage {
 
   async clearPermissions(operation: Operation): Promise<void> {
     const { browserContextId } = await this.#describe(operation);
-    forgetGrants(browserContextId);
     await this.#send("Browser.resetPermissions", { browserContextId }, operation);
   }
 
@@ -134,74 +172,91 @@ export class Storage {
   /** By origin. Where two tabs are at one, the active one counts. */
   async #sessionStorage(operation: Operation): Promise<Map<string, Items>> {
     const tabs = await this.#browser.needHub("a space's storage").ask("listPages", { space: this.#spaceId }, operation);
-    const read = async ({ targetId }: (typeof tabs)[number]) => {
-      const page = this.#browser.page(targetId);
-      await page.attach(operation);
-      return runAlone(page.frames.top, sessionItems, operation.atMost(0));
+    const read = async ({ targetId, url }: (typeof tabs)[number]) => {
+      try {
+        const page = this.#browser.page(targetId);
+        await page.attach(operation);
+        return [await runAlone(page.frames.top, sessionItems, operation.atMost(0))];
+      } catch (cause) {
+        // A sandboxed document has no storage.
+        if (messageOf(cause).includes("SecurityError")) return [];
+        throw new Error(
+          `cannot read the sessionStorage of a tab at ${new URL(url).origin}: ${messageOf(cause)}. To save the rest, pass { sessionStorage: false }`,
+          { cause },
+        );
+      }
     };
     const shown = tabs
       .filter(({ url }) => url.startsWith("http"))
       .toSorted((a, b) => Number(a.active) - Number(b.active));
-    const outcomes = await Promise.allSettled(shown.map(read));
-    return new Map(
-      outcomes.flatMap((one) => (one.status === "fulfilled" && one.value[1].length > 0 ? [one.value] : [])),
-    );
+    return new Map((await Promise.all(shown.map(read))).flat().filter(([, items]) => items.length > 0));
   }
 
-  async state(stores: Stores, operation: Operation): Promise<StorageState> {
+  async state({ indexedDB = true, sessionStorage = true }: Stores, operation: Operation): Promise<StorageState> {
     const { origins } = await this.#describe(operation);
     const items = "Object.keys(localStorage).map((name) => ({ name, value: localStorage.getItem(name) }))";
-    const expression = `Promise.all([${items}, (${readDatabases})(${Boolean(stores.indexedDB)})])`;
+    const expression = `Promise.all([${items}, (${readDatabases})(${Boolean(indexedDB)})])`;
     const stored = (await this.#atOrigins(
       origins.map((origin) => ({ origin, expression })),
       operation,
     )) as [Items, SavedDatabases][];
-    const sessions = await this.#sessionStorage(operation);
-    const leftOut = (store: keyof Stores, where: string[]) =>
-      !stores[store] &&
-      where.length > 0 &&
-      notify(
-        `storageState() has left out the ${store} of ${where.join(", ")}. If a login is kept there, pass { ${store}: true }`,
-      );
-    leftOut(
-      "indexedDB",
-      origins.filter((_, at) => stored[at]?.[1].hasAny),
-    );
-    leftOut("sessionStorage", [...sessions.keys()]);
+    const sessions = sessionStorage ? await this.#sessionStorage(operation) : undefined;
     const all = stored.map(([localStorage, { databases, unsaved }], at): OriginState => {
       const origin = origins[at] as string;
       if (unsaved.length > 0)
-        notify(`storageState() cannot save the ${printable(unsaved.join(", "))} in the IndexedDB of ${origin}`);
+        throw new Error(
+          `a storage state cannot hold the ${printable(unsaved.join(", "))} in the IndexedDB of ${origin}. If no login is kept there, pass { indexedDB: false }. Otherwise use --profile`,
+        );
       return {
         origin,
         localStorage,
-        ...(stores.indexedDB && { indexedDB: databases }),
-        ...(stores.sessionStorage && sessions.has(origin) && { sessionStorage: sessions.get(origin) }),
+        ...(databases.length > 0 && { indexedDB: databases }),
+        ...(sessions?.has(origin) && { sessionStorage: sessions.get(origin) }),
       };
     });
     return {
       cookies: await this.cookies([], operation),
-      origins: all.filter(
-        ({ localStorage, indexedDB, sessionStorage }) => localStorage.length > 0 || indexedDB?.length || sessionStorage,
-      ),
+      origins: all.filter((one) => one.localStorage.length > 0 || one.indexedDB || one.sessionStorage),
     };
   }
 
   async load({ cookies, origins }: StorageState, operation: Operation): Promise<void> {
-    await this.addCookies(cookies, operation);
-    const expired = paramsOf(cookies).filter(({ expires = Infinity }) => expires <= Date.now() / 1000);
-    if (expired.length > 0)
-      notify(`these have expired, and were not loaded: ${expired.slice(0, 10).map(nameOf).join(", ")}`);
+    const writeSessions = await this.#sessionWriter(origins, operation);
+    // Setting one that has expired would delete the space's own of that name.
+    const given = paramsOf(cookies);
+    await this.#setCookies(given.filter((cookie) => !hasExpired(cookie)).map(mended), operation);
+    const expired = given.filter(hasExpired);
+    if (expired.length > 0) notify(`these have expired, and were not loaded: ${namesOf(expired)}`);
     const lasting = origins.map(({ origin, localStorage, indexedDB = [] }) => ({
       origin,
       expression: `${writing("localStorage", localStorage)}; (${writeDatabases})(JSON.parse(${JSON.stringify(JSON.stringify(indexedDB))}))`,
     }));
     await this.#atOrigins(lasting, operation);
+    await writeSessions?.();
+  }
+
+  /** Session storage belongs to a tab, which must go to each origin. Only a blank one has nothing to lose by that. */
+  async #sessionWriter(origins: OriginState[], operation: Operation): Promise<(() => Promise<unknown>) | undefined> {
     const jobs = origins.flatMap(({ origin, sessionStorage }) =>
-      sessionStorage ? { origin, expression: writing("sessionStorage", sessionStorage) } : [],
+      sessionStorage?.length ? { origin, expression: writing("sessionStorage", sessionStorage) } : [],
     );
-    if (jobs.length > 0)
-      await this.#browser.needHub("a space's storage").ask("runInActiveTab", { space: this.#spaceId, jobs }, operation);
+    if (jobs.length === 0) return undefined;
+    const [hub, space] = [this.#browser.needHub("a space's storage"), this.#spaceId];
+    const { url, targetId } = await hub.ask("activeTab", { space }, operation);
+    if (url === "" || url === "about:blank") return () => hub.ask("runInActiveTab", { space, jobs }, operation);
+    const elsewhere = jobs.find(({ origin }) => new URL(origin).origin !== new URL(url).origin);
+    if (elsewhere)
+      throw new Error(
+        `nothing was loaded: the tab would have to leave its page for the sessionStorage of ${elsewhere.origin}. Load the state in a blank tab, as from task.newPage()`,
+      );
+    return async () => {
+      const page = this.#browser.page(targetId);
+      await page.attach(operation);
+      // The tab may have moved on since, and another site must not get the items.
+      const writes = jobs.map(({ expression }) => expression).join(";");
+      const source = `(() => { if (location.origin !== ${literal(new URL(url).origin)}) throw new Error("the tab has left its site"); ${writes} })()`;
+      return evaluate(page, source, operation);
+    };
   }
 
   #atOrigins(jobs: OriginJob[], operation: Operation): Promise<unknown[]> {

@@ -148,8 +148,7 @@ pub async fn change_settings(hub: &Hub, target: &TargetId, change: impl FnOnce(&
 fn allow_geolocation(state: &mut State, target: &TargetId) {
     let context = state.spaces.space_holding(target).and_then(Space::context);
     if context.is_some() || state.browser.is_ours() {
-        let grant = json!({ "permission": { "name": "geolocation" }, "setting": "granted" });
-        state.wire.tell(None, [Command::new("Browser.setPermission", grant).in_context(context)]);
+        state.wire.tell(None, state.permissions.allow_geolocation(context));
     }
 }
 

@@ -11,6 +11,7 @@ use crate::events::Envelope;
 use crate::host::cdp::{self, Command};
 use crate::host::guard::privacy;
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
+use crate::host::permissions::Grant;
 use crate::host::protocol::{Note, Owner, TabEvent};
 use crate::host::space::Space;
 use crate::host::space::page_status::PageStatus;
@@ -157,6 +158,9 @@ impl State {
                     Err(refusal) => self.refuse(command, &refusal.to_string()),
                 };
             }
+            "Browser.grantPermissions" | "Browser.resetPermissions" | "Browser.setPermission" => {
+                return self.change_permissions(outgoing);
+            }
             "Page.enable" => return self.enable_page(outgoing),
             "Page.disable" => {
                 _ = self.sessions.get_mut(session).map(|session| session.set_page_events(PageEvents::Off));
@@ -208,6 +212,40 @@ impl State {
         let params = self.begin_creation(Placement::In(space), context.as_ref(), asked).params.to_string();
         outgoing.command.follow_up = FollowUp::Created(Placement::In(space));
         self.pass_on(Outgoing { params: params.as_bytes(), ..outgoing });
+    }
+
+    fn change_permissions(&mut self, outgoing: Outgoing<'_>) {
+        let client = outgoing.command.client;
+        let params = if outgoing.params.is_empty() { b"{}" } else { outgoing.params };
+        // The browser says what is wrong with parameters that cannot be read.
+        let Some(grant) = cdp::read::<Grant>(params) else { return self.pass_on(outgoing) };
+        if outgoing.method == "Browser.setPermission" {
+            self.permissions.note_override(client, grant.browser_context_id);
+            return self.pass_on(outgoing);
+        }
+        let command = outgoing.command;
+        if outgoing.method == "Browser.resetPermissions" {
+            self.wire.tell(None, self.permissions.withdraw(client, grant.browser_context_id.as_ref()));
+            return self.answer_in_turn(command);
+        }
+        self.request(None, &self.permissions.trial(&grant), move |state, outcome| {
+            if let Err(refusal) = outcome {
+                return state.refuse(&command, &refusal.to_string());
+            }
+            state.wire.tell(None, state.permissions.add(client, grant));
+            if state.clients.kind(client).is_none() {
+                state.wire.tell(None, state.permissions.forget_client(client));
+            }
+            state.answer_in_turn(command);
+        });
+    }
+
+    /// Answers once the browser has dealt with all that the hub has told it so far.
+    fn answer_in_turn(&mut self, command: Forwarded) {
+        self.request(None, &Command::bare("Browser.getVersion"), move |state, outcome| match outcome {
+            Ok(_) => state.answer(&command, b"{}"),
+            Err(failure) => state.refuse(&command, &failure.to_string()),
+        });
     }
 
     /// A page that has crashed or shows a dialog would not answer. A session that is new to it learns of the dialog.

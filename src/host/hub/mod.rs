@@ -50,6 +50,7 @@ use super::ids::{ClientId, SessionId};
 use super::keeper::Store;
 use super::network::downloads::Downloads;
 use super::network::interception::Interception;
+use super::permissions::Permissions;
 use super::protocol::{Kind, Note, Owner, Peer, Ready, split_space};
 use super::proxy::Credentials;
 use super::record::Records;
@@ -107,6 +108,7 @@ impl Hub {
                 spaces: options.spaces,
                 downloads: Downloads::new(options.download_folder),
                 interception: Interception::new(options.proxy_credentials),
+                permissions: Permissions::default(),
                 guards: Guards { policy: options.policy, ..Guards::default() },
                 records: Records::restored(record_files.iter().flat_map(RecordFiles::read_all).collect()),
                 awaited_picture: None,
@@ -210,6 +212,7 @@ impl Hub {
             matches!(waiter, Waiter::Client(command) if command.client == id && command.follow_up == FollowUp::None)
         });
         state.wire.tell(None, [Command::new("Target.detachFromTarget", json!({ "sessionId": root }))]);
+        state.wire.tell(None, state.permissions.forget_client(id));
     }
 
     pub fn receive_from_client(self: &Arc<Self>, client: ClientId, kind: Kind, body: &[u8]) {

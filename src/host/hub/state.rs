@@ -17,6 +17,7 @@ use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
 use crate::host::network::activity::Time;
 use crate::host::network::downloads::Downloads;
 use crate::host::network::interception::Interception;
+use crate::host::permissions::Permissions;
 use crate::host::protocol::{Note, TabEvent};
 use crate::host::record::Records;
 use crate::host::space::Spaces;
@@ -86,6 +87,7 @@ pub struct State {
     pub spaces: Spaces,
     pub downloads: Downloads,
     pub interception: Interception,
+    pub permissions: Permissions,
     pub guards: Guards,
     pub records: Records,
     /// Takes the next frame of a screencast on that session, in base64.
