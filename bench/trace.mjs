@@ -1,4 +1,4 @@
-// Records the events of a real page. `node bench/trace.mjs 8 > examples/trace.jsonl` makes the tour's trace.
+// Records the events of a real page.
 import { createBrowserRuntime } from "ego-native";
 import { launch } from "ego-native/chromium";
 import { openSite } from "../examples/site.mjs";
@@ -15,5 +15,3 @@ export async function recordTrace(requests) {
   await host.close();
   return trace;
 }
-
-if (process.argv[1] === import.meta.filename) console.log((await recordTrace(Number(process.argv[2]))).join("\n"));

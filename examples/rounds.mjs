@@ -17,6 +17,15 @@ async function step(title, ...args) {
   return output;
 }
 
+/** As in Docker, a user may lack the right to make a sandbox. This browser sees only the example's own site. */
+async function startBrowser() {
+  await command("-e", "0").catch((error) => {
+    if (!error.stderr?.includes("--browser-arg=--no-sandbox")) throw error;
+    console.log("Chromium cannot make its sandbox here, so it visits the local example site without one.\n");
+    return command("--browser-arg=--no-sandbox", "-e", "0");
+  });
+}
+
 async function doTask(origin) {
   const form = await step("1. Open a page. Every step ends with a look", "open", origin);
   const refOf = (name) => new RegExp(`${name} (@\\d+)`).exec(form)[1];
@@ -42,9 +51,11 @@ async function doTask(origin) {
 
 const site = await openSite();
 try {
-  const hasBrowser = await command("-e", "0").then(() => true, () => false); // prettier-ignore
-  // The tour says why no browser has started, and replays a recording.
-  await (hasBrowser ? doTask(site.origin) : import("./tour.mjs"));
+  await startBrowser();
+  await doTask(site.origin);
+} catch (error) {
+  console.error(error.stderr?.trimEnd() || error);
+  process.exitCode = 1;
 } finally {
   await command("stop");
   site.close();

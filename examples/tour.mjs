@@ -1,5 +1,4 @@
 // A tour of the library: a busy page on real Chromium, its events through the ring, and the result through the sink.
-import { readFileSync } from "node:fs";
 import * as native from "ego-native";
 import { launch } from "ego-native/chromium";
 import { Reporter } from "ego-native/reporter";
@@ -14,14 +13,6 @@ async function phase(work) {
   return result;
 }
 
-async function startBrowser() {
-  try {
-    return (globalThis.ego = await launch());
-  } catch (error) {
-    console.log(`Chromium did not start: ${error.message}\nReplaying a small recorded trace instead.`);
-  }
-}
-
 async function visitBusyPage() {
   const site = await openSite();
   await Promise.all([native.browserCdp("Network.enable"), native.browserCdp("Runtime.enable")]);
@@ -29,23 +20,16 @@ async function visitBusyPage() {
   return site;
 }
 
-function replayTrace() {
-  for (const line of readFileSync(new URL("trace.jsonl", import.meta.url), "utf8")
-    .trim()
-    .split("\n"))
-    native.handleMessage(line);
-}
-
-async function watchPage(host) {
+async function watchPage() {
   let messages = 0;
   native.subscribeBrowserEvent("Runtime.consoleAPICalled", undefined, () => {
     if (++messages % (REQUESTS / 4) === 0) progress.updatePhase(messages / (REQUESTS + 100));
   });
   const predicate = (event) => event.params.args[0].value === "finished";
   const finished = native.waitForBrowserEvent({ method: "Runtime.consoleAPICalled", predicate }, 120_000);
-  const site = await (host ? visitBusyPage() : replayTrace());
+  const site = await visitBusyPage();
   await finished;
-  site?.close();
+  site.close();
   console.log(`A subscriber heard ${messages} console messages, and a wait ended at the last one.`);
 }
 
@@ -67,7 +51,6 @@ async function showHardStop(host) {
   native.flushSink(process.stdout);
   native.resetSink();
   console.log("This line is never shown.");
-  if (!host) return native.markHardStop("The user has control of this task space. Stop here and do not retry.");
   await host.handOffTaskSpace();
   await native.browserCdp("Page.reload").catch(() => console.log("Nor is this one."));
   await host.close();
@@ -75,7 +58,7 @@ async function showHardStop(host) {
 
 native.captureConsole();
 native.installLifecycleFlush();
-const host = await phase(startBrowser);
-await phase(() => watchPage(host));
+const host = (globalThis.ego = await phase(launch));
+await phase(watchPage);
 await phase(drain);
 await showHardStop(host);

@@ -62,7 +62,9 @@ if (addonIsStale && spawnSync("cargo", ["--version"]).status !== 0) {
     "building the addon needs Rust 1.91 or later, and `cargo` was not found. Get it at https://rustup.rs and try again.",
   );
 }
-if (!existsSync("node_modules/@napi-rs/cli")) {
+const { devDependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+if (Object.keys(devDependencies).some((name) => !existsSync(`node_modules/${name}`))) {
+  console.error("ego-native: installing the development tools into node_modules");
   run("npm", [
     existsSync("package-lock.json") ? "ci" : "install",
     "--include=dev",

@@ -70,6 +70,16 @@ export async function bundle() {
   const { metafile } = await build({ ...FOR_NODE, entryPoints: ["js/mcp.ts"], minify: true, metafile: true });
   writeFileSync("dist/mcp.licences.txt", licencesOf(Object.keys(metafile.inputs)));
 
+  const installer = await build({
+    ...FOR_NODE,
+    entryPoints: ["js/install.ts"],
+    minify: true,
+    metafile: true,
+    // undici is CommonJS, and requires Node's own modules.
+    banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  });
+  writeFileSync("dist/install.licences.txt", licencesOf(Object.keys(installer.metafile.inputs)));
+
   const style = await forBrowser("js/view/style.css");
   const script = await forBrowser("js/view/main.ts", { VIEW_LIBRARY: await injected("js/injected/for-view.ts") });
   const page = readFileSync("js/view/index.html", "utf8");

@@ -23,11 +23,6 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
       - run: rustup toolchain install stable --profile minimal --component clippy,rustfmt && rustup default stable
-      # Both images come with Google Chrome, which the host finds by itself.
-      - if: runner.os == 'Linux'
-        run: sudo apt-get update && sudo apt-get install -y ffmpeg
-      - if: runner.os == 'macOS'
-        run: brew install ffmpeg
       - run: npm run lint
       - run: npm test
 

@@ -16,8 +16,10 @@ async function expectTour(env, heard) {
   expect(stdout).not.toMatch(/never shown|Nor is/);
 }
 
-test("without a browser, the tour says how to get one and replays its trace", () =>
-  expectTour({ EGO_NATIVE_CHROMIUM: "/missing" }, /apt install chromium[^]*heard 9 console messages/));
+test("without a browser, the task of npm start fails, and says how to get one", async () => {
+  const { stdout, stderr, code } = await start(["rounds.mjs"], { cwd, env: { EGO_NATIVE_CHROMIUM: "/missing" } }).done;
+  expect([code, stdout, stderr]).toEqual([1, "", expect.stringContaining("`ego-native install`")]);
+});
 
 test.each([[[]], [["compact", "showTokens"]], [["verbose"]], [["json"]]])(
   "the manual shows the agent loop's real output for %j",

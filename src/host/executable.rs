@@ -26,6 +26,8 @@ const LARGEST_WRAPPER: u64 = 16 << 10;
 /// The names of the browsers that Playwright, Puppeteer and agent-browser download, the fullest first.
 const DOWNLOADED: &[&str] =
     &["chrome", "Google Chrome for Testing", "Chromium", "chrome-headless-shell", "headless_shell"];
+/// Where in the user's cache `ego-native install` puts a browser, once it is whole.
+const INSTALLED: &str = "ego-native/browsers";
 const DEEPEST_DOWNLOAD: usize = 7;
 /// By the package manager that a system has. Ubuntu's own Chromium is a snap, which runs in no container.
 const INSTALL_COMMANDS: &[(&str, &str)] = &[
@@ -44,8 +46,8 @@ fn remedy() -> String {
         _ => !is_ubuntu && Path::new("/usr/bin").join(manager).exists(),
     };
     let command = INSTALL_COMMANDS.iter().find(|(manager, _)| is_here(manager));
-    let command = command.map_or("npx playwright install --with-deps chromium", |(_, command)| command);
-    format!("Install one with `{command}`, or set EGO_NATIVE_CHROMIUM to its path.")
+    let other = command.map(|(_, command)| format!(" or `{command}`")).unwrap_or_default();
+    format!("Install one with `ego-native install`{other}, or set EGO_NATIVE_CHROMIUM to its path.")
 }
 
 pub fn find_browser(executable: Option<&str>) -> Result<PathBuf> {
@@ -54,7 +56,9 @@ pub fn find_browser(executable: Option<&str>) -> Result<PathBuf> {
     match executable.or(variable.as_deref()) {
         Some(name) => locate(name).ok_or_else(|| missing(format!("no browser was found at {name}"))),
         None => usual_browsers()
-            .min_by_key(|path| is_snap(path))
+            .find(|path| !is_snap(path))
+            .or_else(|| newest_in(dirs::cache_dir().map(|cache| cache.join(INSTALLED))))
+            .or_else(|| usual_browsers().next())
             .or_else(downloaded_browser)
             .ok_or_else(|| missing("no browser was found".into())),
     }
@@ -69,7 +73,7 @@ fn usual_browsers() -> impl Iterator<Item = PathBuf> {
     COMMANDS.iter().filter_map(|name| locate(name)).chain(bundles.filter(|path| path.is_file()))
 }
 
-/// Of the fullest kind, the one that was downloaded last.
+/// By another tool.
 fn downloaded_browser() -> Option<PathBuf> {
     let named = ["PLAYWRIGHT_BROWSERS_PATH", "PUPPETEER_CACHE_DIR"]
         .map(|name| std::env::var_os(name).map(PathBuf::from));
@@ -77,8 +81,13 @@ fn downloaded_browser() -> Option<PathBuf> {
         [".cache/puppeteer", ".agent-browser/browsers"].map(|path| Some(dirs::home_dir()?.join(path)));
     let folders =
         named.into_iter().chain(in_home).chain([dirs::cache_dir().map(|cache| cache.join("ms-playwright"))]);
+    newest_in(folders.flatten())
+}
+
+/// Of the fullest kind, the one that was downloaded last.
+fn newest_in(folders: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
     let files =
-        folders.flatten().flat_map(|folder| WalkDir::new(folder).max_depth(DEEPEST_DOWNLOAD)).flatten();
+        folders.into_iter().flat_map(|folder| WalkDir::new(folder).max_depth(DEEPEST_DOWNLOAD)).flatten();
     let ranked = files.filter_map(|file| {
         let kind = DOWNLOADED.iter().position(|name| file.file_name() == *name)?;
         let changed = file.metadata().ok()?.ctime();

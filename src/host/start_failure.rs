@@ -17,7 +17,7 @@ const REMEDIES: [(&str, &str); 10] = [
     ("platform failed to initialize", NO_DISPLAY),
     (
         "error while loading shared libraries",
-        "It lacks a system library. Install your system's own Chromium, which brings them, or run `npx playwright install-deps chromium`",
+        "It lacks a system library. Install your system's own Chromium, which brings them, or run `ego-native install`, which names what to add",
     ),
     ("Socket path too long", "The temp folder's path is too long for it. Set TMPDIR to a shorter one"),
     (
@@ -58,7 +58,7 @@ mod tests {
     fn a_known_cause_gets_its_remedy_and_no_log() {
         let told =
             explain("it ended", "chrome: error while loading shared libraries: libnss3.so: cannot open");
-        assert!(told.contains("libnss3.so") && told.contains("install-deps") && !told.contains('\n'));
+        assert!(told.contains("libnss3.so") && told.contains("ego-native install") && !told.contains('\n'));
     }
 
     #[test]
