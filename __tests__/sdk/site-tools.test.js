@@ -32,6 +32,8 @@ describeInBrowser("site tools", () => {
       ),
       "learnings/outside.mjs": "export default () => 'escaped';",
       "learnings/broken/manifest.json": "{",
+      "learnings/torn/manifest.json": '{ "domains": ["*.torn.test"], ',
+      "learnings/bare/manifest.json": JSON.stringify({ domains: ["bare.test"], notes: ["gone.md"] }),
       "learnings/_draft/manifest.json": JSON.stringify({ ...manifest, id: "draft" }),
     });
     symlinkSync("../outside.mjs", join(workspace, "learnings/shop/link.mjs"));
@@ -68,8 +70,13 @@ describeInBrowser("site tools", () => {
     write.mockRestore();
   });
 
+  test("are not listed in part", async () => {
+    await expect(site.learnContext("https://www.torn.test/")).rejects.toThrow("torn/manifest.json is broken");
+    await expect(site.learnContext("https://bare.test/")).rejects.toThrow("gone.md");
+  });
+
   test.each([
-    ["none", "find", /site not found: none.*are: shop\n.*broken/],
+    ["none", "find", /site not found: none.*are: bare, shop\n.*broken/],
     ["shop", "constructor", /are: find, up, linked/],
     ["shop", "find", /needs the argument query/],
     ["shop", "up", /outside its folder/],

@@ -30,17 +30,26 @@ export function workspace(): string {
   return resolve(process.env.EGO_BROWSER_AGENT_WORKSPACE || ".");
 }
 
-/** A broken manifest becomes a line of `problems`. */
-export function readSites(): { root: string; sites: Site[]; problems: string[] } {
-  const [root, sites, problems] = [join(workspace(), "learnings"), [] as Site[], [] as string[]];
+export interface Problem {
+  message: string;
+  /** The quoted words of the manifest, among which are its domains. Undefined if it could not be read. */
+  words: string[] | undefined;
+}
+
+/** A broken manifest becomes one of `problems`. */
+export function readSites(): { root: string; sites: Site[]; problems: Problem[] } {
+  const [root, sites, problems] = [join(workspace(), "learnings"), [] as Site[], [] as Problem[]];
   for (const folder of fs.existsSync(root) ? fs.readdirSync(root).toSorted() : []) {
     const manifest = join(root, folder, "manifest.json");
     if (folder.startsWith("_") || !fs.existsSync(manifest)) continue;
+    let text: string | undefined;
     try {
       if (fs.statSync(manifest).size > LARGEST_MANIFEST) throw new Error("it is larger than 1 MiB");
-      sites.push(parseManifest(readText(manifest), root, folder));
+      text = readText(manifest);
+      sites.push(parseManifest(text, root, folder));
     } catch (error) {
-      problems.push(`${manifest} is broken: ${messageOf(error)}`);
+      const words = text === undefined ? undefined : (text.match(/(?<=["'])[\w*.-]+(?=["'])/g) ?? []);
+      problems.push({ message: `${manifest} is broken: ${messageOf(error)}`, words });
     }
   }
   return { root, sites, problems };
@@ -83,8 +92,8 @@ export function fileOf(site: Site, path: string): string {
 }
 
 /** `*.example.com` leaves out `example.com`. */
-export function serves(site: Site, host: string): boolean {
-  return site.domains.some((pattern) => {
+export function serves(domains: string[], host: string): boolean {
+  return domains.some((pattern) => {
     const domain = pattern.toLowerCase().replace(/\.$/, "");
     return domain.startsWith("*.") ? host.endsWith(domain.slice(1)) : host === domain;
   });

@@ -1,4 +1,4 @@
-import { expectOptions, expectString, messageOf, notify } from "../../core.js";
+import { expectOptions, expectString, notify } from "../../core.js";
 import { importFile } from "../../import-file.js";
 import { readText } from "../../text-file.js";
 import { literal } from "../../engine/source.js";
@@ -10,11 +10,15 @@ type Kind = "nodeTools" | "browserTools";
 function findTool(id: string, kind: Kind, name: string, args: Record<string, unknown>) {
   expectOptions("args", args);
   const { root, sites, problems } = readSites();
-  const site = sites.find((one) => one.id === id);
+  const [site, twin] = sites.filter((one) => one.id === id);
+  if (site && twin) throw new Error(`two sites have the id ${id}: ${site.path} and ${twin.path}`);
   const among = (names: string[]) => names.join(", ") || "none";
   if (!site) {
     throw new Error(
-      [`site not found: ${id}. The sites in ${root} are: ${among(sites.map((one) => one.id))}`, ...problems].join("\n"),
+      [
+        `site not found: ${id}. The sites in ${root} are: ${among(sites.map((one) => one.id))}`,
+        ...problems.map(({ message }) => message),
+      ].join("\n"),
     );
   }
   const tool = Object.hasOwn(site[kind], name) ? site[kind][name] : undefined;
@@ -41,21 +45,18 @@ function hostOf(url: string): string {
 }
 
 function notesOf(site: Site): { path: string; content: string }[] {
-  return site.notes.flatMap((path) => {
-    try {
-      return { path, content: readText(fileOf(site, path)) };
-    } catch (error) {
-      notify(`a note is left out: ${messageOf(error)}`);
-      return [];
-    }
-  });
+  return site.notes.map((path) => ({ path, content: readText(fileOf(site, path)) }));
 }
 
 async function skillsForUrl(url: string) {
   const [host, { sites, problems }] = [hostOf(url), readSites()];
-  problems.forEach(notify);
+  for (const { message, words } of problems) {
+    // Without a manifest that may be for this host, the answer would not be whole.
+    if (!words || serves(words, host)) throw new Error(message);
+    notify(message);
+  }
   return sites
-    .filter((site) => serves(site, host))
+    .filter((site) => serves(site.domains, host))
     .map((site) => Object.assign({}, site as Omit<Site, "notes">, { notes: notesOf(site) }));
 }
 
