@@ -3,6 +3,7 @@ import { TimeoutError } from "../cdp/errors.js";
 import type { Operation } from "../cdp/operation.js";
 import { unlessRefused } from "../cdp/session.js";
 import { expectCount, expectString, isObject, messageOf, printable } from "../core.js";
+import { decodeBody } from "./charset.js";
 import { builtInFetch } from "./fetch.js";
 import { shownUrl } from "./history/exchanges.js";
 import type { Page } from "./page.js";
@@ -172,6 +173,7 @@ export async function requestAsPage(
 
 function apiResponseOf({ status, statusText, ok, headers }: Response, url: string, bytes: Buffer): ApiResponse {
   const cookies = headers.getSetCookie();
+  const text = () => decodeBody(bytes, headers.get("content-type"));
   const methods: ApiResponse = {
     url: () => url,
     status: () => status,
@@ -183,8 +185,8 @@ function apiResponseOf({ status, statusText, ok, headers }: Response, url: strin
     }),
     headersArray: () => [...headers].map(([name, value]) => ({ name, value })),
     body: async () => bytes,
-    text: async () => new TextDecoder().decode(bytes),
-    json: async () => JSON.parse(new TextDecoder().decode(bytes)),
+    text,
+    json: async () => JSON.parse(await text()),
     dispose: async () => {},
   };
   return printingAs(methods, () => ({ url: shownUrl(url), status }));

@@ -2,6 +2,7 @@
 import { TimeoutError } from "../cdp/errors.js";
 import { Operation } from "../cdp/operation.js";
 import { printable } from "../core.js";
+import { charsetOf, decodeBody } from "./charset.js";
 import { evaluate } from "./evaluate.js";
 import type { Page } from "./page.js";
 import { literal } from "./source.js";
@@ -18,29 +19,41 @@ export interface Fetched {
 
 type Outcome = Fetched | { problem: string; isLate: boolean };
 
+/** Runs in the page, as source text. Text leaves the page as text, so that the hub can hide the secrets in it. */
+async function readInPage(response: Response, findCharset: typeof charsetOf | undefined): Promise<string> {
+  // The browser would keep no copy of a body that is read as a Blob.
+  const bytes = new Uint8Array(await response.arrayBuffer());
+  const [blob, head] = [new Blob([bytes]), bytes.subarray(0, 1024)];
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    const text = () => reader.result as string;
+    reader.addEventListener("load", () => resolve(findCharset ? text() : text().replace(/^data:.*,|^data:$/, "")));
+    reader.addEventListener("error", () => reject(reader.error));
+    if (findCharset) reader.readAsText(blob, findCharset(response.headers.get("content-type"), head));
+    else reader.readAsDataURL(blob);
+  });
+}
+
+async function readInNode(response: Response): Promise<string> {
+  return decodeBody(new Uint8Array(await response.arrayBuffer()), response.headers.get("content-type"));
+}
+
 /** Runs in Node and, as source text, in the page. */
 async function request(
   send: typeof fetch,
+  read: (response: Response) => Promise<string>,
   address: string,
   init: RequestInit,
   ms: number,
-  asBytes: boolean,
 ): Promise<Outcome> {
   const late = AbortSignal.timeout(ms);
-  const toBase64 = (blob: Blob) =>
-    new Promise<string>((resolve, reject) => {
-      const reader = new FileReader();
-      reader.addEventListener("load", () => resolve((reader.result as string).replace(/^data:.*,|^data:$/, "")));
-      reader.addEventListener("error", () => reject(reader.error));
-      reader.readAsDataURL(blob);
-    });
   try {
     const response = await send(address, {
       ...init,
       signal: init.signal ? AbortSignal.any([init.signal, late]) : late,
     });
     const { ok, status, statusText, url } = response;
-    const body = asBytes ? await toBase64(await response.blob()) : await response.text();
+    const body = await read(response);
     return { ok, status, statusText, url, headers: Object.fromEntries(response.headers), body };
   } catch (error) {
     const { message, cause } = error as Error & { cause?: Error };
@@ -59,7 +72,7 @@ export class FetchError extends Error {}
 export const builtInFetch = globalThis.fetch;
 
 export async function fetchInNode(url: string, init: RequestInit, ms: number): Promise<Fetched> {
-  return settle(await request(builtInFetch, url, init, ms, false));
+  return settle(await request(builtInFetch, readInNode, url, init, ms));
 }
 
 export async function fetchInPage(
@@ -78,6 +91,7 @@ export async function fetchInPage(
     body: isForm ? String(init.body) : init.body,
     signal: undefined,
   };
-  const source = `(${request})(fetch, ...${literal([url, portable, ms, asBytes])})`;
+  const read = `(response) => (${readInPage})(response, ${asBytes ? undefined : charsetOf})`;
+  const source = `(${request})(fetch, ${read}, ...${literal([url, portable, ms])})`;
   return settle((await evaluate(page, source, new Operation(ms + 1000))) as Outcome);
 }

@@ -3,7 +3,8 @@ import { TimeoutError } from "../cdp/errors.js";
 import { ABANDONED, Operation } from "../cdp/operation.js";
 import type { Event, Session } from "../cdp/session.js";
 import type { OpenRequest } from "../host/protocol.js";
-import { ENDINGS, type Exchange, EXCHANGE_EVENTS, ExchangeLog, type Stage } from "./history/exchanges.js";
+import { encodeBody } from "./charset.js";
+import { ENDINGS, type Exchange, EXCHANGE_EVENTS, ExchangeLog, headersOf, type Stage } from "./history/exchanges.js";
 import { exchanges } from "./history/history.js";
 import type { Page } from "./page.js";
 
@@ -116,7 +117,10 @@ export class Network {
       throw new Error(
         "the page read that response as a Blob, of which the browser keeps no copy. Request it again with page.fetch(url)",
       );
-    return Buffer.from(body, base64Encoded ? "base64" : "utf8");
+    // The browser hands over what it takes for text decoded.
+    return base64Encoded
+      ? Buffer.from(body, "base64")
+      : encodeBody(body, headersOf(exchange.response?.headers)["content-type"]);
   }
 
   async #hasEnded({ sent }: Exchange): Promise<boolean> {

@@ -6,6 +6,7 @@ import type { HubClient } from "../host/hub.js";
 import type { Changes, Pattern, RequestAnswer } from "../host/protocol.js";
 import { warnOfUnknownOptions } from "../options.js";
 import { type ApiResponse, requestAsPage } from "./api-requests.js";
+import { labelledAsUtf8 } from "./charset.js";
 import { headersOf } from "./history/exchanges.js";
 import { type Request, requestOf } from "./history/requests.js";
 import { countListeners } from "./listening.js";
@@ -216,11 +217,12 @@ async function fulfilment(given: Fulfilment): Promise<RequestAnswer> {
         : (given.body ?? (await response?.body()) ?? "");
   const byPath = path && (mime.getType(path) ?? "application/octet-stream");
   const type = json === undefined ? byPath : "application/json";
-  const all = {
+  const all: Record<string, string> = {
     ...(type && { "content-type": type }),
     ...headersOf(headers),
     ...(contentType && { "content-type": contentType }),
   };
+  if (typeof body === "string" && all["content-type"]) all["content-type"] = labelledAsUtf8(all["content-type"], body);
   // A body that was fetched is no longer compressed, and may have been changed.
   const listed = Object.entries(all).filter(
     ([name]) => !response || !/^(content-encoding|content-length|transfer-encoding)$/.test(name),

@@ -8,6 +8,7 @@ import { measure, toTopPage } from "./locator/act.js";
 import { resolve } from "./locator/resolve.js";
 import type { SelectorChain } from "./locator/selector.js";
 import type { Page } from "./page.js";
+import { keepingScrollbars } from "./scrollbars.js";
 import { snapshot } from "./snapshot.js";
 
 export interface ScreenshotOptions {
@@ -52,13 +53,21 @@ export async function capture(page: Page, options: ScreenshotOptions, operation:
   const encoding = formatOf(options);
   const { session, frames } = page;
   const measureView = async (bounded: Operation) => (await frames.top.world(bounded)).call(bounded, "measureView");
-  const [{ view, whole, ratio }, metrics] = await page.read(operation, (bounded) =>
+  const [{ view: scrolled, whole, ratio }, metrics] = await page.read(operation, (bounded) =>
     Promise.all([measureView(bounded), session.send("Page.getLayoutMetrics", {}, bounded)]),
   );
+  // A page that starts at its right or bottom edge scrolls to negative places, but a clip counts from the top left.
+  const { pageX, pageY } = metrics.cssLayoutViewport;
+  const visual = metrics.cssVisualViewport;
+  const view = {
+    ...scrolled,
+    x: scrolled.x + Math.round(pageX - (visual.pageX - visual.offsetX)),
+    y: scrolled.y + Math.round(pageY - (visual.pageY - visual.offsetY)),
+  };
   const frame = fullPage ? whole : view;
   const area = clip ? place(clip, frame) : frame;
   // The browser's clip is in CSS pixels before its zoom, which is part of `ratio`.
-  const { zoom = 1 } = metrics.cssVisualViewport;
+  const { zoom = 1 } = visual;
   const zoomed = {
     x: area.x * zoom,
     y: area.y * zoom,
@@ -79,7 +88,9 @@ export async function capture(page: Page, options: ScreenshotOptions, operation:
     omitBackground && session.send("Emulation.setDefaultBackgroundColorOverride", { color }, operation);
   await background({ r: 0, g: 0, b: 0, a: 0 });
   const params = { ...(!isDrawnOn && encoding), clip: zoomed, captureBeyondViewport: !contains(view, area) };
-  let { data } = await session.send("Page.captureScreenshot", params, operation).finally(() => background());
+  const take = () => session.send("Page.captureScreenshot", params, operation);
+  const taking = params.captureBeyondViewport ? keepingScrollbars(page, take, operation) : take();
+  let { data } = await taking.finally(() => background());
   if (isDrawnOn) {
     const placed = marks ? (await findMarks(page, operation)).map((mark) => inPicture(mark)) : [];
     const drawing = { marks: placed, covers, coverColor: maskColor, ...encoding };

@@ -1,6 +1,7 @@
 // Writes requests as HAR 1.2: http://www.softwareishard.com/blog/har-12-spec/
 import type { Protocol } from "../../cdp/protocol.js";
 import { addon } from "../../core.js";
+import { decodeBody } from "../charset.js";
 import { CUT, type Exchange, failureOf, headersOf, type Reading, shownUrl } from "./exchanges.js";
 import { HIDDEN, isSecretParameter, withoutSecretParameters, withoutSecretValues } from "./hiding.js";
 
@@ -13,12 +14,12 @@ export async function toHar(exchanges: Exchange[], reading: Reading, withBodies:
       withBodies && exchange.ending && !exchange.messages
         ? await reading.body(exchange).catch(() => undefined)
         : undefined;
-    entries.push(entryOf(exchange, reading.showsSecrets, body));
+    entries.push(await entryOf(exchange, reading.showsSecrets, body));
   }
   return { log: { version: "1.2", creator: { name: "ego-native", version: addon().version() }, entries } };
 }
 
-function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer | undefined) {
+async function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer | undefined) {
   const { sent, response, ending } = exchange;
   const { method = "GET", url = "", postData } = sent.request;
   const asked = headersOf(exchange.wireRequestHeaders ?? sent.request.headers);
@@ -42,7 +43,7 @@ function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer | undef
   const text =
     body &&
     (TEXT_TYPES.test(mimeType)
-      ? { text: shownText(body.toString()) }
+      ? { text: shownText(await decodeBody(body, mimeType)) }
       : { text: body.toString("base64"), encoding: "base64" });
   const timings = timingsOf(exchange, response?.timing);
   return {

@@ -110,7 +110,7 @@ export async function problems(page: Page, all: boolean, operation: Operation): 
   const lines = [...counts].slice(0, MOST_PROBLEMS).map(([line, count]) => (count > 1 ? `${line} (×${count})` : line));
   if (counts.size > MOST_PROBLEMS)
     lines.push(`[${counts.size - MOST_PROBLEMS} more: see consoleMessages(), pageErrors() and requests()]`);
-  if (lines.length === 0) lines.push("No problems.");
+  if (lines.length === 0) lines.push(dropped > 0 ? "No problems among the newest entries." : "No problems.");
   return [...lines, ...(dropped > 0 ? [`[${dropped} older entries were dropped]`] : [])].join("\n");
 }
 

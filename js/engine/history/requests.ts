@@ -1,6 +1,7 @@
 // A request and its response, with Playwright's methods.
 import type { Protocol } from "../../cdp/protocol.js";
 import { withAdvice } from "../../advice.js";
+import { decodeBody } from "../charset.js";
 import { printingAs } from "../printing.js";
 import { type Exchange, failureOf, headersOf, type Reading, shownUrl } from "./exchanges.js";
 import type { SocketMessage } from "./sockets.js";
@@ -98,7 +99,7 @@ export function requestOf(exchange: Exchange, reading: Reading): Request {
 
 export function responseOf(exchange: Exchange, reading: Reading): Response {
   const { url, status, statusText, headers, fromServiceWorker } = exchange.response as Protocol.Network.Response;
-  const text = async () => new TextDecoder().decode(await reading.body(exchange));
+  const text = async () => decodeBody(await reading.body(exchange), headersOf(headers)["content-type"]);
   const methods: Response = {
     ...headerMethods(headers, exchange.wireResponseHeaders, reading.showsSecrets),
     url: () => url,
