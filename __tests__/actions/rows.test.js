@@ -30,6 +30,16 @@ describeInBrowser("rows()", () => {
     return page.locator(selector).rows(options);
   };
 
+  /** The message of the refusal, and the first texts of the rows that it carries. */
+  const refusalOf = async (reading) => {
+    const error = await reading.then(
+      (rows) => expect.unreachable(`it returned ${rows.length} rows`),
+      (thrown) => thrown,
+    );
+    return [error.message, error.rows?.map((row) => Object.values(row)[0]).join()];
+  };
+  const saying = (words) => expect.stringContaining(words);
+
   test("resolves spans and grouped headers", async () => {
     const html = `<table><thead><tr><th rowspan=2>Region<th colspan=2>Sales<th rowspan=2><tr><th>Q1<th>Q2</thead>
       <tr><td rowspan=2>EU<td>1<td>2<td>a<tr><td colspan=2>none<td><tr hidden><td>x<tfoot><tr><th>Sum<td>1<td>2</table>`;
@@ -99,15 +109,17 @@ describeInBrowser("rows()", () => {
     expect(both).toEqual(range(2).map(() => texts.map((text) => ({ text }))));
   });
 
-  test("rows that say that they are loading are waited for, and told of if they stay", async () => {
+  test("rows that say that they are loading are waited for, and refused if they stay", async () => {
     const notices = watchNotices();
     const html = "<table><tr><th>N<tr><td>a<tr><td id=late>Loading…</table>";
     await show(html);
     await page.look({ timeout: 100 });
     await page.evaluate("void setTimeout(() => (late.textContent = 'b'), 300)");
     expect([await page.locator("table").rows({ wait: false }), notices()]).toEqual([[{ N: "a" }, { N: "b" }], ""]);
-    await rowsOf(html, "table", { wait: false });
-    expect(notices()).toContain("has 1 rows that only say that they are loading");
+    expect(await refusalOf(rowsOf(html, "table", { wait: false }))).toEqual([
+      saying("1 of its rows still say that they are loading"),
+      "a,Loading…",
+    ]);
   });
 
   test.each([
@@ -121,7 +133,7 @@ describeInBrowser("rows()", () => {
     expect((await page.locator("#list").rows({ scroll: true })).map(({ text }) => text)).toEqual(texts);
   });
 
-  test("an endless list ends at the limit, and says so", async () => {
+  test("an endless list ends at the limit that it was given", async () => {
     const notices = watchNotices();
     const more = server.addLate("", 50);
     const html = `<ul></ul><p id="end">end</p><script>
@@ -130,7 +142,7 @@ describeInBrowser("rows()", () => {
       new IntersectionObserver(([one]) => one.isIntersecting && fetch("${more}").then(add)).observe(end)</script>`;
     expect(await rowsOf(html, "ul", { scroll: true, limit: 100 })).toHaveLength(100);
     expect(await page.locator("li").count()).toBe(120);
-    expect(notices()).toContain("stopped at its limit of 100");
+    expect(notices()).toBe("");
   });
 
   test("pages that the server sends, of which two are identical", async () => {
@@ -168,12 +180,10 @@ describeInBrowser("rows()", () => {
     expect([found.map(({ N }) => N).join(), notices()]).toEqual(["a,x,x,b", ""]);
   });
 
-  test("a page that fails to load is not taken for the end in silence", async () => {
-    const notices = watchNotices();
+  test("a page that fails to load is not taken for the end", async () => {
     const broken = server.add((_, response) => response.writeHead(500).end());
     const html = paged([["a"], ["b"]], `fetch('${broken}').then(({ ok }) => ok && draw(at + 1))`);
-    expect(await rowsOf(html, "table", { next: "#next" })).toEqual([{ N: "a" }]);
-    expect(notices()).toContain("may lack rows: it stopped where #next was enabled, but changed nothing");
+    expect(await refusalOf(rowsOf(html, "table", { next: "#next" }))).toEqual([saying("answered HTTP 500"), "a"]);
   });
 
   test("a time that ticks while more rows load does not repeat the earlier ones", async () => {
@@ -186,18 +196,102 @@ describeInBrowser("rows()", () => {
     ["loads more", "if (n < 3) list.insertAdjacentHTML('beforeend', '<li>' + ++n)"],
     ["wraps around", "list.innerHTML = '<li>' + (n = n % 3 + 1)"],
     ["does nothing on the last page", "list.innerHTML = '<li>' + (n = Math.min(n + 1, 3))"],
-  ])("a button that %s", async (_, code) => {
+  ])("a button that %s ends the list only where the page's total agrees", async (_, code) => {
     const html = `<ul id="list"><li>1</ul><p><button onclick="${code}">More</button><script>n = 1</script>`;
-    expect(await rowsOf(html, "ul", { next: "button" })).toEqual(["1", "2", "3"].map((text) => ({ text })));
+    const found = await rowsOf(`<p>3 results</p>${html}`, "ul", { next: "button" });
+    expect(found).toEqual(["1", "2", "3"].map((text) => ({ text })));
+    expect(await refusalOf(rowsOf(html, "ul", { next: "button" }))).toEqual([saying("had been read already"), "1,2,3"]);
   });
 
   test.each([
     ["<table aria-rowcount=96><tr><th>N<tr><td>a</table>"],
     ["<table><tr><th>N<tr><td>a</table><p>Showing 1–1 of 95</p>"],
     ["<p>95 results</p><table><tr><th>N<tr><td>a</table><p>Page 1 of 7</p>"],
-  ])("says when it has less than the page states: %s", async (html) => {
-    const notices = watchNotices();
-    await rowsOf(html);
-    expect(notices()).toContain("has 1 of the 95 rows");
+  ])("refuses fewer rows than the page states, unless a part is asked for: %s", async (html) => {
+    expect(await refusalOf(rowsOf(html))).toEqual([
+      expect.stringMatching(/states 95 rows.*next: selector[^]*the 1 row read so far.*partial: true/),
+      "a",
+    ]);
+    for (const options of [{ partial: true }, { limit: 1 }])
+      expect(await page.locator("table").rows(options)).toEqual([{ N: "a" }]);
+  });
+
+  const TABLE = "<table id=t><tr><th>N<th>M<tr><td>a<td>1<tr><td>b<td>2</table>";
+
+  test.each([
+    ["a link to the next page", `${TABLE}<a href="?p=2">Next ›</a>`, 'a pager, with "Next ›"'],
+    ["a button for more", `<div>${TABLE}</div><button>Load more</button>`, "pass { next: selector }"],
+    ["page numbers", `${TABLE}<ul><li><b>1</b><li><a href="?2">2</a><li><a href="?3">3</a></ul>`, "page 1 of 3"],
+    ["its last page", `${TABLE}<p>Page 4 of 4</p>`, "began at page 4"],
+    ["columns that are not drawn", TABLE.replace("id=t", "id=t aria-colcount=9"), "columns that the page does not"],
+  ])("one page of a table with %s is not all of it", async (_, html, words) => {
+    expect(await refusalOf(rowsOf(html, "#t"))).toEqual([saying(words), "a,b"]);
+  });
+
+  test.each([
+    ["a bill's sum", `${TABLE}<p>Total: 450</p><p>7 items</p>`],
+    ["a pager of one page", `${TABLE}<p>Page 1 of 1</p><button disabled>Next</button>`],
+    ["a total that agrees", `${TABLE}<p>1–2 of 2</p><button>Next</button>`],
+    ["a form's next step", `<form method=post>${TABLE}<button>Next</button></form>`],
+    ["another table's pager", `${TABLE}<table><tr><td>x</table><p>1–1 of 9</p><a href="?2">Next</a>`],
+    ["a link to the next chapter", `${TABLE}<a rel=next href="/install">Next</a>`],
+    ["a tall page", `${TABLE}<div style="height: 3000px"></div>`],
+  ])("a whole table beside %s is whole", async (_, html) => {
+    expect(await rowsOf(html, "#t")).toHaveLength(2);
+  });
+
+  test("a virtual list that is not scrolled is not all of it", async () => {
+    const [message] = await refusalOf(rowsOf(virtualList(range(99).map(String)), "#list"));
+    expect(message).toContain("pass { scroll: true }");
+  });
+
+  test("the default limit is an error", async () => {
+    const error = await rowsOf(`<ul>${"<li>x".repeat(10_001)}</ul>`, "ul").catch((thrown) => thrown);
+    expect([error.message, error.rows.length]).toEqual([saying("default limit of 10000"), 10_000]);
+  });
+
+  test("a next that matches nothing is an error only where there is a pager", async () => {
+    expect(await rowsOf(TABLE, "#t", { next: ".on" })).toHaveLength(2);
+    const reading = rowsOf(`${TABLE}<a href="?2" rel=next>→</a>`, "#t", { next: ".on" });
+    expect(await refusalOf(reading)).toEqual([saying(".on matches nothing, but there is a pager"), "a,b"]);
+  });
+
+  const served = (number) =>
+    `<table><tr><th>N<th>M<tr><td>a${number}<td><tr><td>b${number}<td></table><a href="?p=${number + 1}">Next</a>`;
+  const only = (text) => `<table><tr><th>N<th>M<tr><td colspan=2>${text}</table>`;
+
+  test.each([
+    ["is refused", (response) => response.writeHead(503).end(served(3)), "answered HTTP 503"],
+    ["is cut off", (response) => response.destroy(), "failed with net::"],
+    ["is a login", (response) => response.end("<h1>Sign in</h1>"), "led to a page without the list"],
+    ["repeats", (response) => response.end(served(2).replace("p=3", "p=4")), "had been read already"],
+    ["stays loading", (response) => response.end(only("Loading…")), "is still loading"],
+    ["tells of an error", (response) => response.end(only("Something went wrong")), 'it says "Something went wrong"'],
+  ])("a third page that %s is an error with the first two", async (_, third, words) => {
+    await page.goto(
+      server.add((request, response) => {
+        const number = Number(new URL(request.url, server.origin).searchParams.get("p") ?? 1);
+        response.setHeader("content-type", "text/html; charset=utf-8");
+        return number < 3 ? response.end(served(number)) : third(response);
+      }),
+    );
+    expect(await refusalOf(page.locator("table").rows({ next: "text=Next" }))).toEqual([saying(words), "a1,b1,a2,b2"]);
+  });
+
+  test("a tracker that fails, and a page without a named row, do not end the list", async () => {
+    const pages = [["a", "x"], ["y", "z"], ["w", "a"], ["a"]];
+    const html = paged(pages, "fetch('/no-tracker', { method: 'POST' }); draw(at + 1)");
+    expect(await rowsOf(html, "table", { next: "#next" })).toHaveLength(7);
+    await show(paged(pages));
+    expect(await page.locator("tr", { hasText: "a" }).rows({ next: "#next" })).toHaveLength(3);
+  });
+
+  test("an endless list whose request for more fails is not at its end", async () => {
+    const more = server.add((_, response) => response.writeHead(429).end());
+    const html = `<ul>${range(30)
+      .map((at) => `<li style="height: 60px">${at}`)
+      .join("")}</ul><p id="end">end</p>
+      <script>new IntersectionObserver(([one]) => one.isIntersecting && fetch("${more}")).observe(end)</script>`;
+    expect(await refusalOf(rowsOf(html, "ul", { scroll: true }))).toEqual([saying("HTTP 429"), range(30).join()]);
   });
 });

@@ -1,6 +1,7 @@
 // `locator.rows()`: a table or a list as objects, scrolled and paged to its end.
 import { Operation, sleep } from "../../cdp/operation.js";
-import { expectBoolean, expectCount, notify } from "../../core.js";
+import { expectBoolean, expectCount, notify, printable } from "../../core.js";
+import type { Paging } from "../../injected/rows/pager.js";
 import type { DrawnRow, Fields, RowsReading } from "../../injected/rows/reading.js";
 import type { Attempt } from "../../injected/types.js";
 import { gesture } from "../input/gesture.js";
@@ -11,7 +12,9 @@ import { resolve } from "../locator/resolve.js";
 import type { SelectorChain } from "../locator/selector.js";
 import { settle } from "../settling.js";
 import type { World } from "../world.js";
+import { Failures } from "./failures.js";
 import { addedRows, Collected, textOf } from "./merging.js";
+import { isLoading, isPlaceholder, saysLoading, shortfallOf } from "./shortfall.js";
 
 export interface RowsOptions {
   /** Scrolls a virtual or an endless list from its start to its end. */
@@ -19,6 +22,14 @@ export interface RowsOptions {
   /** The button that leads to the next page, or loads more. */
   next?: SelectorChain;
   limit?: number;
+  /** Returns the rows that could be read, where they are not all. */
+  partial?: boolean;
+}
+
+/** `index` is that of the usable match, and `state` tells one page from the next. It is empty without a match. */
+interface NextButton {
+  index: number;
+  state: string;
 }
 
 export type Row = Record<string, string>;
@@ -28,67 +39,110 @@ const USUAL_LIMIT = 10_000;
 const LOADING_MS = 10_000;
 /** How long a list gets to change, when nothing shows that the page is at work. */
 const REACTION_MS = 400;
-const PLACEHOLDER = /^(loading\W*|\W*)$/i;
 /** How long rows that say that they are loading get, when nothing else shows that the page is at work. */
 const PLACEHOLDER_MS = 2000;
+/** A locator that names only some rows may find none on this many pages in a row. */
+const MOST_EMPTY_PAGES = 50;
 
-function isPlaceholder({ fields }: DrawnRow): boolean {
-  return fields.every(([, text]) => PLACEHOLDER.test(text));
+function objectsOf(all: Fields[]): Row[] {
+  return all.map((fields) => Object.fromEntries(fields));
 }
 
-function saysLoading(row: DrawnRow): boolean {
-  return isPlaceholder(row) && row.fields.some(([, text]) => /loading/i.test(text));
+/** The rows are not enumerable, or printing the error would print them all. */
+function withRows(error: Error, read: DrawnRow[], advice = ""): Error {
+  const { message } = error;
+  error.message += `\nerror.rows has the ${read.length === 1 ? "1 row" : `${read.length} rows`} read so far${advice}`;
+  error.stack = error.stack?.replace(message, () => error.message);
+  return Object.defineProperty(error, "rows", { value: objectsOf(read.map(({ fields }) => fields)) });
 }
 
-export async function rows(
-  subject: Subject,
-  { scroll = false, next, limit = USUAL_LIMIT }: RowsOptions,
-): Promise<Row[]> {
-  const reader = new RowReader(subject, expectBoolean("scroll", scroll), expectCount("limit", limit, 1));
-  if (scroll || next) await reader.takeTurn();
-  const all = await (next ? reader.readPages(next) : reader.readPage());
-  const { total = 0, footers, lacksColumns } = reader.latest;
-  const { name } = subject.chain;
-  const count = Math.min(all.length, limit);
-  if (all.length > limit)
-    notify(
-      `rows() of ${name} stopped at its limit of ${limit}${total > limit ? `, and the page states ${total}` : ", and there are more"}`,
+export async function rows(subject: Subject, options: RowsOptions): Promise<Row[]> {
+  const { scroll = false, next, limit = USUAL_LIMIT, partial = false } = options;
+  expectBoolean("partial", partial);
+  const isLimitGiven = options.limit !== undefined;
+  const reader = new RowReader(
+    subject,
+    expectBoolean("scroll", scroll),
+    next,
+    expectCount("limit", limit, 1) - Number(isLimitGiven),
+  );
+  try {
+    await reader.readAll();
+  } catch (error) {
+    throw error instanceof Error && reader.rows.length > 0 ? withRows(error, reader.rows.slice(0, limit)) : error;
+  }
+  const { latest, firstPaging = {}, breakdown } = reader;
+  const read = reader.rows.slice(0, limit);
+  const shortfall = shortfallOf({
+    rows: read,
+    isCut: reader.rows.length > limit,
+    isEnough: isLimitGiven && read.length === limit,
+    latest,
+    firstPaging,
+    breakdown,
+    scrolls: scroll,
+    next: next && { name: next.name, isFound: reader.hasFoundNext },
+  });
+  if (shortfall && !partial)
+    throw withRows(
+      refuse("read all rows of", subject, shortfall),
+      read,
+      ". To take only what can be read, pass { partial: true }",
     );
-  else if (total > count)
-    notify(
-      `rows() of ${name} has ${count} of the ${total} rows that the page states${scroll || next ? "" : ". For all, pass { scroll: true } or { next: selector }"}`,
-    );
-  else if (reader.hasStalled && total < count)
-    notify(
-      `rows() of ${name} may lack rows: it stopped where ${next?.name} was enabled, but changed nothing. If that was not the last page, page.problems() may tell why`,
-    );
-  else if (reader.unfinished)
-    notify(`rows() of ${name} may lack rows, since the page is still loading: ${reader.unfinished}`);
-  const placeholders = all.filter(saysLoading).length;
-  if (placeholders > 0) notify(`rows() of ${name} has ${placeholders} rows that only say that they are loading`);
-  if (lacksColumns)
-    notify(`rows() of ${name} lacks columns that the page does not draw. A wider viewport may show them`);
-  const fields: Fields[] = [...all.map((row) => row.fields), ...footers];
-  return fields.slice(0, limit).map((row) => Object.fromEntries(row));
+  if (shortfall && breakdown) notify(`rows() of ${subject.chain.name} may lack rows: ${printable(breakdown)}`);
+  return objectsOf([...read.map((row) => row.fields), ...latest.footers].slice(0, limit));
+}
+
+function signature(some: DrawnRow[]): string {
+  return some.map(textOf).join();
 }
 
 class RowReader {
+  /** All that have been read so far. */
+  rows: DrawnRow[] = [];
   latest: RowsReading = { rows: [], footers: [] };
+  firstPaging: Paging | undefined;
+  /** Why paging or scrolling has ended, unless it was at a plain end. */
+  breakdown: string | undefined;
+  hasFoundNext = false;
   /** What the last wait for the page has left open. */
-  unfinished: string | null = null;
-  /** The button for the next page was there to be pressed, and did nothing. */
-  hasStalled = false;
+  #unfinished: string | null = null;
+  #failures: Failures | undefined;
+  #isGone = false;
+  /** Its button adds rows under the earlier ones. */
+  #isFeed = false;
+  readonly #next: SelectorChain | undefined;
   readonly #subject: Subject;
   readonly #scrolls: boolean;
+  /** Reading ends with more rows than this. */
   readonly #limit: number;
   #world: World | undefined;
   #hasTurn = false;
   #keepsPlaceholders = false;
 
-  constructor(subject: Subject, scrolls: boolean, limit: number) {
+  constructor(subject: Subject, scrolls: boolean, next: SelectorChain | undefined, limit: number) {
+    this.#next = next;
     this.#subject = subject;
     this.#scrolls = scrolls;
     this.#limit = limit;
+  }
+
+  async readAll(): Promise<void> {
+    if (!this.#scrolls && !this.#next) {
+      this.rows = await this.#readPage();
+      const { page } = this.#subject;
+      const request = this.rows.length === 0 && (await page.browser.hub?.ask("unanswered", { target: page.targetId }));
+      if (request) this.breakdown = `it is empty, and ${request} is still out`;
+      return;
+    }
+    await this.#takeTurn();
+    this.#failures = new Failures(this.#subject.page);
+    try {
+      this.rows = await this.#readPage();
+      if (this.#next) await this.#readLaterPages(this.#next);
+    } finally {
+      this.#failures.stop();
+    }
   }
 
   /** A default timeout is for each step, and one that was given is for all of them. */
@@ -100,16 +154,22 @@ class RowReader {
   async #read(from?: number, mayBeGone = false): Promise<DrawnRow[]> {
     const step = this.#step;
     const { page, chain, operation } = step;
+    const gone = () => {
+      this.#isGone = true;
+      return { value: { rows: [], footers: this.latest.footers, shape: this.latest.shape } };
+    };
     const look = async (bounded: Operation): Promise<Attempt<RowsReading>> => {
+      this.#isGone = false;
       const matches = await resolve(page, chain.steps, bounded);
       const world = matches[0]?.world;
-      if (!world) return mayBeGone ? { value: { ...this.latest, rows: [] } } : { waiting: "no element matches" };
+      if (!world) return mayBeGone ? gone() : { waiting: "no element matches" };
       if (matches.some((match) => match.world !== world))
         throw refuse(VERB, step, "its matches are in several frames. Name one with frameLocator()");
       const request = {
         from,
         shape: this.latest.shape,
-        most: 2 * this.#limit + 1,
+        most: 2 * this.#limit + 2,
+        isLong: this.#scrolls || this.#next !== undefined,
         scrolls: this.#scrolls && this.#hasTurn,
       };
       const verdict = await world.call(
@@ -118,7 +178,7 @@ class RowReader {
         matches.map(({ serial }) => serial),
         request,
       );
-      if ("refusal" in verdict && mayBeGone) return { value: { ...this.latest, rows: [] } };
+      if ("refusal" in verdict && mayBeGone) return gone();
       if ("refusal" in verdict) throw refuse(VERB, step, verdict.refusal);
       this.#world = world;
       return verdict;
@@ -127,12 +187,22 @@ class RowReader {
     // This fails too, and names the nearest matches.
     if (!outcome) await act(step, VERB, () => passOn(null), passOn);
     if (!outcome) throw await page.timeoutError(operation, `cannot ${VERB} ${chain.name}:`);
-    this.latest = { ...outcome.value, total: outcome.value.total ?? this.latest.total };
+    const { latest } = this;
+    const { total, paging = latest.paging, isVirtual, isPart, lacksColumns } = outcome.value;
+    this.latest = {
+      ...outcome.value,
+      paging,
+      total: isPart || latest.isPart ? undefined : (total ?? latest.total),
+      isVirtual: isVirtual || latest.isVirtual,
+      isPart: isPart || latest.isPart,
+      lacksColumns: lacksColumns || latest.lacksColumns,
+    };
+    this.firstPaging ??= paging;
     return outcome.value.rows;
   }
 
   /** Only once the list is there, since another action may have to bring it. */
-  async takeTurn(): Promise<void> {
+  async #takeTurn(): Promise<void> {
     // From past its end, so that no row's text is read twice.
     await this.#read(Number.MAX_SAFE_INTEGER);
     const { turn, operation, chain } = this.#step;
@@ -145,7 +215,7 @@ class RowReader {
     const wait = this.#step.operation.atMost(this.#keepsPlaceholders ? 0 : PLACEHOLDER_MS);
     for (; ; await sleep(25)) {
       const reading = await this.#read(from, mayBeGone);
-      if (!reading.some(saysLoading)) return reading;
+      if (!reading.some(saysLoading) && !isLoading(this.latest)) return reading;
       if (wait.left > 0) continue;
       this.#keepsPlaceholders = true;
       return reading;
@@ -153,7 +223,7 @@ class RowReader {
   }
 
   async #settle(): Promise<void> {
-    this.unfinished = await settle(this.#subject.page, Math.ceil(this.#step.operation.atMost(LOADING_MS).left));
+    this.#unfinished = await settle(this.#subject.page, Math.ceil(this.#step.operation.atMost(LOADING_MS).left));
   }
 
   async #scroll(to: "start" | "on" | "end"): Promise<boolean> {
@@ -183,22 +253,26 @@ class RowReader {
     });
   }
 
-  async readPage(mayBeGone = false): Promise<DrawnRow[]> {
+  async #readPage(mayBeGone = false): Promise<DrawnRow[]> {
     let reading = await this.#readLoaded(undefined, mayBeGone);
-    if (!this.#scrolls || !this.#world) return reading;
+    if (!this.#scrolls || !this.#world || this.#isGone) return reading;
     if (await this.#scroll("start")) {
       await this.#settle();
       reading = await this.#readLoaded();
     }
     const collected = new Collected();
     collected.add(reading);
+    if (this.rows.length === 0) this.rows = collected.rows;
     const gathers = async (isPatient: boolean) => {
       let more = isPatient ? [] : await this.#read(collected.from);
       if (isPatient || more.some(isPlaceholder) || more.length === 0) {
         await this.#settle();
         more = await this.#readLoaded(collected.from);
       }
-      return collected.add(more) > 0;
+      const added = collected.add(more);
+      // One new row may be the words of an error.
+      if (added > 1) this.#failures?.forgetUnrelated();
+      return added > 0;
     };
     while (collected.rows.length <= this.#limit) {
       this.#subject.operation.expectTimeLeft(() => `only ${collected.rows.length} rows were read`);
@@ -210,13 +284,23 @@ class RowReader {
       if (await gathers(true)) continue;
       if (collected.rows.length >= (this.latest.total ?? Infinity)) break;
       await sleep(REACTION_MS);
-      if (!(await gathers(true))) break;
+      if (await gathers(true)) continue;
+      this.breakdown ??= this.#trouble();
+      break;
     }
+    // A button for more may show only at the end.
+    if (!this.#next) await this.#read();
     return collected.rows;
   }
 
+  /** What may have kept rows from coming. */
+  #trouble(): string | undefined {
+    const loading = this.#unfinished ? `the page is still loading: ${this.#unfinished}` : undefined;
+    return this.#failures?.latest?.words ?? loading;
+  }
+
   /** Of a pager above the list and one under it, the first that can be used. */
-  #findNext(next: SelectorChain): Promise<{ index: number; state: string }> {
+  #findNext(next: SelectorChain): Promise<NextButton> {
     const { page, operation } = this.#step;
     return page.read(operation, async (bounded) => {
       const buttons = await resolve(page, next.steps, bounded);
@@ -225,41 +309,70 @@ class RowReader {
     });
   }
 
-  async readPages(next: SelectorChain): Promise<DrawnRow[]> {
-    let present = await this.readPage();
-    const all = [...present];
+  async #turnPage(next: SelectorChain, index: number): Promise<void> {
+    const before = signature(await this.#read(undefined, true));
+    await click({ ...this.#step, chain: { name: next.name, steps: [...next.steps, { kind: "nth", index }] } }, {});
+    await this.#settle();
+    // The pager may move on before the rows do.
+    for (const wait = new Operation(2 * REACTION_MS); wait.left > 0; await sleep(25))
+      if (signature(await this.#read(undefined, true)) !== before) return;
+  }
+
+  async #readLaterPages(next: SelectorChain): Promise<void> {
+    const failures = this.#failures as Failures;
+    let present = [...this.rows];
     let pager = await this.#findNext(next);
-    if (pager.state === "" && this.latest.total === undefined)
-      notify(`${next.name} matches nothing, so rows() has read one page`);
-    const signature = (some: DrawnRow[]) => some.map(textOf).join();
-    const seen = new Set([signature(present) + pager.state]);
-    while (pager.index >= 0 && all.length <= this.#limit) {
-      this.#subject.operation.expectTimeLeft(() => `only ${all.length} rows were read`);
-      const before = signature(await this.#read(undefined, true));
-      await click(
-        { ...this.#step, chain: { name: next.name, steps: [...next.steps, { kind: "nth", index: pager.index }] } },
-        {},
-      );
-      await this.#settle();
-      // The pager may move on before the rows do.
-      for (
-        const wait = new Operation(2 * REACTION_MS);
-        wait.left > 0 && signature(await this.#read(undefined, true)) === before;
-      )
-        await sleep(25);
+    this.hasFoundNext = pager.state !== "";
+    this.#isFeed = /more/i.test(this.latest.paging?.more ?? "");
+    const seen = new Set([signature(present)]);
+    const states = new Set([pager.state]);
+    for (let empty = 0; pager.index >= 0 && this.rows.length <= this.#limit && !this.breakdown;) {
+      this.#subject.operation.expectTimeLeft(() => `only ${this.rows.length} rows were read`);
+      const { page = 0, pages, isLast } = this.latest.paging ?? {};
       const previous = present;
-      const earlierState = pager.state;
-      present = await this.readPage(true);
+      await this.#turnPage(next, pager.index);
+      present = await this.#readPage(true);
       pager = await this.#findNext(next);
-      const texts = signature(present);
-      const hasSameRows = texts === signature(previous);
-      this.hasStalled = hasSameRows && pager.state === earlierState;
-      // The last page's button may do nothing, or lead back to the first.
-      if (present.length === 0 || seen.has(texts + pager.state)) break;
-      if (hasSameRows && all.length >= (this.latest.total ?? Infinity)) break;
-      seen.add(texts + pager.state);
-      for (const row of addedRows(previous, present)) all.push(row);
+      const added = addedRows(previous, present);
+      this.#isFeed ||= added.length < present.length;
+      const hasMovedOn = !states.has(pager.state);
+      states.add(pager.state);
+      // Rows that are all alike may well be those of another page.
+      const mayRecur =
+        hasMovedOn && new Set(added.map(textOf)).size === 1 && this.rows.length < (this.latest.total ?? Infinity);
+      const isRepeat = signature(present) === signature(previous) || seen.has(signature(added));
+      const { latest: failure } = failures;
+      // One new row may be the words of an error.
+      const hasFailed = failure && (failure.isNavigation || isRepeat || added.length <= 1);
+      if (!hasFailed && added.length > 0 && (!isRepeat || mayRecur)) {
+        seen.add(signature(added));
+        for (const row of added) this.rows.push(row);
+        failures.forgetAll();
+        empty = 0;
+        // A button for more is disabled while its rows are on their way.
+        if (pager.index < 0 && added.length <= 1) this.breakdown ??= this.#trouble();
+        continue;
+      }
+      const mayGoOn = this.latest.isPart && added.length === 0 && hasMovedOn && pager.state !== "" && !failure;
+      if (mayGoOn && ++empty < MOST_EMPTY_PAGES) continue;
+      // The button of the last page may do nothing, or lead back to the first.
+      if (isLast || (page === pages && !failure)) this.latest.paging = {};
+      else this.breakdown ??= this.#trouble() ?? this.#deadEnd(next, added, pager, mayGoOn);
+      return;
     }
-    return all;
+  }
+
+  /** Why a click that has brought no new rows is not the end of the list. Undefined if it is. */
+  #deadEnd(
+    { name }: SelectorChain,
+    added: DrawnRow[],
+    { index, state }: NextButton,
+    isEndless = false,
+  ): string | undefined {
+    if (isEndless) return `${MOST_EMPTY_PAGES} pages in a row had no matching row`;
+    if (added.length === 0) return this.#isGone && state === "" ? `${name} led to a page without the list` : undefined;
+    // A button for more goes once it has found that there are none.
+    if (index < 0 && this.#isFeed && added.length === this.rows.length) return undefined;
+    return `${name} was enabled, but led to rows that had been read already, and nothing shows that those were the last`;
   }
 }

@@ -20,7 +20,7 @@ function elementsIn(parent: Element): Element[] {
   );
 }
 
-function areAlike(one: Element, other: Element): boolean {
+export function areAlike(one: Element, other: Element): boolean {
   const partsOf = (item: Element) => [...item.children].map(({ localName }) => localName).join();
   const sharesClass = [...one.classList].some((name) => other.classList.contains(name));
   const sharesParts = () => one.childElementCount > 0 && partsOf(one) === partsOf(other);

@@ -1,8 +1,8 @@
 // What `rows()` reads of a table or a list, as it is drawn now.
-import { closest, collapse, descriptionOf, isEnabled, isRendered, isVisible, parentOf } from "../dom.js";
+import { closest, collapse, descriptionOf, isRendered, parentOf } from "../dom.js";
 import type { Verdict } from "../types.js";
 import { cellText, headerText } from "./cells.js";
-import { cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
+import { areAlike, cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
 import {
   inDrawnOrder,
   layOut,
@@ -16,6 +16,7 @@ import {
   TABLES,
   withTwin,
 } from "./table.js";
+import { isUsableControl, keepsRoomForMore, type Paging, pagingOf } from "./pager.js";
 import { statedTotal } from "./total.js";
 import { shownValueOf } from "../secrets.js";
 
@@ -38,6 +39,14 @@ export interface RowsReading {
   /** It has columns that are not drawn, or more than are read. */
   lacksColumns?: boolean;
   shape?: string;
+  /** The locator names only some of the list's rows. */
+  isPart?: boolean;
+  /** What a table says in place of rows. */
+  message?: string;
+  isBusy?: boolean;
+  /** These two are only in a reading from the list's start. */
+  paging?: Paging;
+  isVirtual?: boolean;
 }
 
 export interface RowsRequest {
@@ -47,10 +56,15 @@ export interface RowsRequest {
   most: number;
   /** `scrollRows` is to go on from this reading. */
   scrolls: boolean;
+  /** The caller expects more rows than are drawn. */
+  isLong: boolean;
 }
 
 interface Source {
   items: Element[];
+  /** Also those that the locator leaves out. */
+  all: Element[];
+  message?: string;
   fieldsOf(item: Element): Fields;
   footers: Fields[];
   table?: Element;
@@ -99,9 +113,12 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean): So
   const body = new Map(wanted.filter(({ part }) => part === "body").map((row) => [row.element, row]));
   const [only, second] = body.values();
   // One cell across the table says that there is nothing to show.
-  if (only && !second && width > 1 && new Set(only.cells).size === 1) body.clear();
+  const isMessage = only && !second && width > 1 && new Set(only.cells).size === 1;
+  if (isMessage) body.clear();
   return {
     items: [...body.keys()],
+    all: isMessage ? [] : rows.filter(({ part }) => part === "body").map(({ element }) => element),
+    message: isMessage ? collapse(only.element.textContent ?? "").slice(0, 200) : undefined,
     fieldsOf: (item) => read(body.get(item) as TableRow),
     footers: wanted.filter(({ part }) => part === "foot").map(read),
     table: tables.at(-1),
@@ -110,12 +127,12 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean): So
   };
 }
 
-function cardSource(items: Element[]): Source {
+function cardSource(items: Element[], all = items): Source {
   const read = (card: Element): Fields => {
     const href = linkOf(card);
     return numbered(href ? [...fieldsOf(card), ["href", href]] : fieldsOf(card));
   };
-  return { items, fieldsOf: read, footers: [], headRows: 0 };
+  return { items, all, fieldsOf: read, footers: [], headRows: 0 };
 }
 
 function sourceOf(matches: Element[], shape: string | undefined): Source | string {
@@ -128,7 +145,13 @@ function sourceOf(matches: Element[], shape: string | undefined): Source | strin
     const given = new Set(matches);
     return tableSource(tables, (row) => first === own || closest(row, (one) => given.has(one)) !== null);
   }
-  if (second) return cardSource(matches.filter(isRendered));
+  if (second) {
+    const named = matches.filter(isRendered);
+    const siblings = [...(first.parentElement?.children ?? [])].filter(
+      (one) => areAlike(one, first) && isRendered(one),
+    );
+    return cardSource(named, siblings.length > named.length ? siblings : named);
+  }
   const inside = outermost(first, TABLES).filter(isRendered);
   const lengthOf = (some: Element[]) => some.reduce((sum, one) => sum + collapse(one.textContent ?? "").length, 0);
   const cards = () => cardsIn(first, shape);
@@ -173,7 +196,7 @@ let lastRead: Element | undefined;
 
 export function readRows(
   matches: Element[],
-  { from = -Infinity, shape, most, scrolls }: RowsRequest,
+  { from = -Infinity, shape, most, scrolls, isLong }: RowsRequest,
 ): Verdict<RowsReading> {
   const source = sourceOf(matches, shape);
   if (typeof source === "string") return { refusal: source };
@@ -192,12 +215,19 @@ export function readRows(
     if (!isSpacer) rows.push({ fields, index: rowIndexOf(item), top: top + shift, left });
     if (rows.length >= most) break;
   }
-  const { footers, lacksColumns, table, headRows } = source;
-  const isPart = matches[0] !== table && matches[0]?.matches(ROWS);
-  const total = isPart
-    ? undefined
-    : statedTotal(table ?? parentOf(last) ?? document.body, items, headRows + footers.length);
-  return { value: { rows, footers, total, lacksColumns, shape: table ? undefined : (shapeOf(items) ?? shape) } };
+  const { footers, lacksColumns, table, headRows, all, message } = source;
+  const isPart = all.length > items.length;
+  const list = table ?? (items.length > 0 ? parentOf(last) : last) ?? document.body;
+  const isFromStart = from === -Infinity;
+  const paging = isFromStart ? pagingOf(list, all) : undefined;
+  const isVirtual = isFromStart ? keepsRoomForMore(isPart ? inDrawnOrder(all) : items, scroller) : undefined;
+  const hasMore = isLong || isVirtual || paging?.more !== undefined;
+  const total = isPart ? undefined : statedTotal(list, items, headRows + footers.length, hasMore);
+  const isBusy = list.ariaBusy === "true" || parentOf(last)?.ariaBusy === "true";
+  const nextShape = table ? undefined : (shapeOf(items) ?? shape);
+  return {
+    value: { rows, footers, total, lacksColumns, shape: nextShape, isPart, message, isBusy, paging, isVirtual },
+  };
 }
 
 /** "on" brings the last row that was read to the top, so that the next reading overlaps. False when nothing moved. */
@@ -224,9 +254,7 @@ function textBesideRows(node: Node): string {
 
 /** Whether a button leads to another page, and whatever near it tells one page from the next. */
 export function readPager(next: Element): { isUsable: boolean; state: string } {
-  const isOff = (one: Element | null) => /(^|[\s_-])disabled($|\s)/i.test(one?.getAttribute("class") ?? "");
-  const isUsable =
-    isVisible(next) && isEnabled(next) && !isOff(next) && !isOff(parentOf(next)) && !next.hasAttribute("disabled");
+  const isUsable = isUsableControl(next);
   let pager = next;
   for (
     let level = 0, outer = parentOf(pager);

@@ -1,0 +1,74 @@
+// Whether the rows that were read are all of a list, and if not, why.
+import { quote } from "../../core.js";
+import type { Paging } from "../../injected/rows/pager.js";
+import type { DrawnRow, RowsReading } from "../../injected/rows/reading.js";
+
+export interface Outcome {
+  /** No more than the limit. */
+  rows: DrawnRow[];
+  /** The list has more rows than the limit. */
+  isCut: boolean;
+  /** The caller's own limit is reached. */
+  isEnough: boolean;
+  latest: RowsReading;
+  /** What the pager said before any page was turned. */
+  firstPaging: Paging;
+  /** Why paging or scrolling ended, unless it was at a plain end. */
+  breakdown?: string;
+  scrolls: boolean;
+  /** The selector of the pager's button, and whether it has matched anything. */
+  next?: { name: string; isFound: boolean };
+}
+
+const LOADING = /^loading[^\p{L}\p{N}]*$/iu;
+const STILL_LOADING = /^loading\b.{0,30}(…|\.{3})$/i;
+const FAILED = /\b(error|failed|could not|couldn't|unable to|went wrong|try again)\b/i;
+
+export function isPlaceholder({ fields }: DrawnRow): boolean {
+  return fields.every(([, text]) => LOADING.test(text) || !/[\p{L}\p{N}]/u.test(text));
+}
+
+export function saysLoading(row: DrawnRow): boolean {
+  const texts = row.fields.map(([, text]) => text);
+  const hasWaitingCell = texts.some((text) => LOADING.test(text) && STILL_LOADING.test(text));
+  return hasWaitingCell || (isPlaceholder(row) && texts.some((text) => LOADING.test(text)));
+}
+
+export function isLoading({ message = "", isBusy }: RowsReading): boolean {
+  return Boolean(isBusy) || LOADING.test(message) || STILL_LOADING.test(message);
+}
+
+function pagerShortfall({ latest, firstPaging, next }: Outcome): string | undefined {
+  const { more, page = 1, pages = 1, isLast } = latest.paging ?? {};
+  const sign =
+    page < pages ? `this is page ${page} of ${pages}` : !isLast && more && `there is a pager, with ${quote(more)}`;
+  if (next && !next.isFound && sign) return `${next.name} matches nothing, but ${sign}`;
+  if (next && page < pages) return `${next.name} leads no further, but ${sign}`;
+  if (!next && sign) return `${sign}. For all pages, pass { next: selector } with the pager's button`;
+  const first = firstPaging.page ?? 1;
+  return first > 1
+    ? `it began at page ${first}. For all pages, go to the first, and pass { next: selector }`
+    : undefined;
+}
+
+export function shortfallOf(outcome: Outcome): string | undefined {
+  const { rows, isCut, isEnough, latest, breakdown, scrolls, next } = outcome;
+  const { total, lacksColumns, message = "" } = latest;
+  const waiting = rows.filter(saysLoading).length;
+  if (waiting > 0) return `${waiting} of its rows still say that they are loading`;
+  if (lacksColumns) return "it has columns that the page does not draw. A wider viewport may show them";
+  if (isEnough) return undefined;
+  if (isCut) return `it has more rows than the default limit of ${rows.length}. For more, pass a higher { limit }`;
+  // A total below what was read is about something else.
+  if (total === rows.length && !isLoading(latest)) return undefined;
+  const stated = total !== undefined && total > rows.length ? `the page states ${total} rows` : undefined;
+  const cause =
+    breakdown ??
+    (isLoading(latest) ? "it is still loading" : FAILED.test(message) ? `it says ${quote(message)}` : undefined);
+  if (cause) return stated ? `${cause}, and ${stated}` : cause;
+  const paged = pagerShortfall(outcome);
+  if (paged) return stated ? `${stated}, and ${paged}` : paged;
+  if (stated && next && !next.isFound) return `${stated}, and ${next.name} matches nothing`;
+  if (stated) return scrolls || next ? stated : `${stated}. For all, pass { scroll: true } or { next: selector }`;
+  return latest.isVirtual && !scrolls ? "it draws only the rows in view. For all, pass { scroll: true }" : undefined;
+}
