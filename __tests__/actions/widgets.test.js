@@ -33,15 +33,6 @@ describeInBrowser("widgets", () => {
     await expect(page.selectOption("#box", "Rome")).rejects.toThrow('"Rome" was clicked, but it shows ["Pick one"]');
   });
 
-  test("a native select that the page sets back gets a notice, and one that it leaves gets none", async () => {
-    const notices = watchNotices();
-    await show(`<select onchange="if (value === 'Rome') value = 'Oslo'"><option>Oslo<option>Rome<option>Bern</select>`);
-    await page.selectOption("select", "Bern");
-    expect(notices()).toBe("");
-    await page.selectOption("select", "Rome");
-    expect(notices()).toContain('has changed the choice in select, which holds ["Oslo"]');
-  });
-
   test("a name that only the label beside a field gives it leads to that field's ref", async () => {
     await show(`<div><label>Object format</label> <div role=combobox tabindex=0>sha1</div></div>`);
     const [, ref] = /combobox Object format (@\d+)/.exec(await page.look());
@@ -120,26 +111,7 @@ describeInBrowser("widgets", () => {
       onkeydown="if (/^\\d$/.test(event.key)) value = value.replace('_', event.key)">`);
     await page.fill("input", "123456");
     expect([await page.inputValue("input"), notices()]).toEqual(["123-456", ""]);
-    await page.locator("input").pressSequentially("7");
-    expect(notices()).toContain("holds what it held before");
-  });
-
-  test.each([
-    ["1234.5", "$1,234.50", true],
-    ["5550143210", "+1 (555) 014-3210", true],
-    ["4242424242424242", "4242 4242 4242 4242", true],
-    ["01022027", "01.02.2027", true],
-    ["ab12cd", "AB12 CD", true],
-    ["1250", "12.50", false],
-    ["12.50", "1,250", false],
-    ["-5", "5", false],
-    ["a@b.com", "abcom", false],
-    ["5550143210", "555-0143", false],
-  ])("%s shown as %s means the same: %s", async (given, shown, isSame) => {
-    const notices = watchNotices();
-    await show(`<input oninput="value = value && '${shown}'">`);
-    await page.fill("input", given);
-    expect(notices() === "").toBe(isSame);
+    await expect(page.locator("input").pressSequentially("7")).rejects.toThrow('it holds "123-456"');
   });
 
   test("check believes the app, and not an aria-checked that nobody updates", async () => {

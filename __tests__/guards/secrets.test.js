@@ -59,6 +59,16 @@ describe("ego-native secret", () => {
 });
 
 describe("a stored secret", () => {
+  it("is not shown by the error of a field that drops or cuts it", async () => {
+    const url = site.add(`<input id=drops oninput="value = ''">
+      <input id=cuts oninput="requestAnimationFrame(() => (value = value.slice(0, 7)))">`);
+    const input = `await page.goto("${url}");
+      for (const field of ["#drops", "#cuts"]) await page.fill(field, secret("PW")).catch((error) => console.log(error.message));`;
+    const { stdout, stderr } = await run([], { input });
+    expect(stdout.match(/dropped or changed the text of \[secret PW]/g)).toHaveLength(2);
+    expect(stdout + stderr).not.toMatch(SPELLINGS);
+  });
+
   it("reaches its site, and comes back in no output and no file", async () => {
     const cwd = folderWith();
     const input = `

@@ -1,6 +1,7 @@
 // Puts files into a file input: by their paths where the browser can see our disk, and else by their contents.
-import type { Operation } from "../cdp/operation.js";
-import { badArgument, expectString, isObject } from "../core.js";
+import { type Operation, settledWithin } from "../cdp/operation.js";
+import { badArgument, expectString, isObject, quote } from "../core.js";
+import type { ArrivedFile } from "../injected/controls.js";
 import { gesture } from "./input/gesture.js";
 import type { Page } from "./page.js";
 import type { Element } from "./world.js";
@@ -18,6 +19,8 @@ const { basename, resolve } = process.getBuiltinModule("node:path");
 
 const PART_BYTES = 12 << 20;
 const LARGEST_RECORDED = 20_000;
+/** A page whose scripts are disabled never ends a read. */
+const READING_MS = 500;
 
 /** Paths become absolute. */
 export function checkUploads(uploads: Upload[]): Upload[] {
@@ -51,6 +54,21 @@ export async function putFiles(page: Page, input: Element, given: Upload[], oper
   const uploads = checkUploads(given);
   const { world, serial } = input;
   const paths = uploads.filter((upload) => typeof upload === "string");
+  const takesFolder = await world.call(operation, "watchFiles", serial);
+  const folder = paths.find((path) => fs.statSync(path).isDirectory());
+  if (folder && !takesFolder) throw new Error(`${folder} is a folder, and this input takes files`);
+  const wanted = uploads.map((upload) =>
+    typeof upload === "string"
+      ? { name: basename(upload), size: fs.statSync(upload).size }
+      : { name: upload.name, size: upload.buffer.length },
+  );
+  const deliver = async (work: (operation: Operation) => Promise<unknown>) => {
+    const fault = await gesture(page, operation, {}, work, (bounded) =>
+      // Which files of a folder count is up to the browser.
+      folder ? world.call(bounded, "isPresent").then(() => undefined) : faultOfArrival(input, wanted, bounded),
+    );
+    if (fault) throw new Error(`the upload did not arrive whole: ${fault}`);
+  };
   const mayBeRemote = paths.length > 0 && page.browser.hub?.ready.pid === null;
   const contents =
     paths.length === 0
@@ -60,9 +78,7 @@ export async function putFiles(page: Page, input: Element, given: Upload[], oper
         : undefined;
   if (!contents) {
     const [objectId] = await world.handlesOf([serial], operation);
-    await gesture(page, operation, {}, (bounded) =>
-      world.frame.session.send("DOM.setFileInputFiles", { objectId, files: paths }, bounded),
-    );
+    await deliver((bounded) => world.frame.session.send("DOM.setFileInputFiles", { objectId, files: paths }, bounded));
     return;
   }
   const files = contents.map(({ name, mimeType = "", buffer }) => ({
@@ -80,7 +96,7 @@ export async function putFiles(page: Page, input: Element, given: Upload[], oper
         Buffer.from(buffer.subarray(at, at + PART_BYTES)).toString("base64"),
       );
   }
-  await gesture(page, operation, {}, (bounded) =>
+  await deliver((bounded) =>
     world.call(
       bounded,
       "setFiles",
@@ -88,6 +104,19 @@ export async function putFiles(page: Page, input: Element, given: Upload[], oper
       files.map(({ key, name, type }) => ({ key, name, type })),
     ),
   );
+}
+
+async function faultOfArrival(
+  { world, serial }: Element,
+  wanted: ArrivedFile[],
+  operation: Operation,
+): Promise<string | undefined> {
+  const arrived = await world.call(operation, "arrivedFiles", serial);
+  const listed = (files: ArrivedFile[]) =>
+    files.map(({ name, size }) => `${quote(name.normalize())} of ${size} bytes`).join(", ") || "no file";
+  if (listed(arrived) !== listed(wanted)) return `the input got ${listed(arrived)}, and not ${listed(wanted)}`;
+  const [unreadable] = (await settledWithin(world.call(operation, "unreadableFiles", serial), READING_MS))?.value ?? [];
+  return unreadable && `the browser cannot read ${quote(unreadable)}`;
 }
 
 /** A browser takes any path without a word, so it is first given them in an input that the page does not know. */

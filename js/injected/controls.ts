@@ -2,6 +2,7 @@
 import { collapse, controlOf, descendants, isCheckable, isInside, descriptionOf } from "./dom.js";
 import { announce } from "./fields.js";
 import { serialOf } from "./nodes.js";
+import { follow, presentFormOf } from "./redrawn.js";
 import { toggleSide } from "./snapshot/appearance.js";
 import { isTicked } from "./states.js";
 import type { OptionChoice, Serial, Verdict } from "./types.js";
@@ -9,10 +10,16 @@ import type { OptionChoice, Serial, Verdict } from "./types.js";
 export interface ChosenOption {
   index: number;
   value: string;
-  /** The labels of this option and of another, when the text that chose it by value is the other's label. */
-  mixedUp?: [chosen: string, other: string];
+  label: string;
 }
 
+export interface ArrivedFile {
+  name: string;
+  size: number;
+}
+
+/** What each input was given, which its page may take out again. */
+const givenFiles = new WeakMap<Element, File[]>();
 const fileParts = new Map<string, Uint8Array<ArrayBuffer>[]>();
 
 /** The element that has the state: the control itself, one around it, or the only one in it. */
@@ -33,8 +40,16 @@ export function readChecked(element: Element): Verdict<boolean> {
   return { value: toggle.hasAttribute("aria-checked") ? toggle.ariaChecked === "true" : toggleSide(toggle) === "on" };
 }
 
+/** Null once it has left the page for good. */
+export function isStillChecked(element: Element): boolean | null {
+  const present = presentFormOf(element);
+  const state = present && readChecked(present);
+  return state && "value" in state ? state.value : null;
+}
+
 /** What to press, so that the state changes. The middle of a wrapper may be beside its checkbox. */
 export function togglerOf(element: Element): Serial {
+  follow(element, { isInRow: true });
   const toggle = toggleOf(element);
   const isWrapper = toggle && controlOf(element) === element && isInside(toggle, element);
   return serialOf(isWrapper ? toggle : element);
@@ -56,34 +71,37 @@ export function findOptions(element: Element, choices: OptionChoice[]): Verdict<
   const chosen: ChosenOption[] = [];
   for (const choice of choices) {
     const { valueOrLabel } = choice;
-    const labelled = valueOrLabel === undefined ? undefined : find({ label: valueOrLabel });
-    const option = valueOrLabel === undefined ? find(choice) : (find({ value: valueOrLabel }) ?? labelled);
+    const option =
+      valueOrLabel === undefined
+        ? find(choice)
+        : (find({ label: valueOrLabel, value: valueOrLabel }) ??
+          find({ label: valueOrLabel }) ??
+          find({ value: valueOrLabel }));
     const wanted = JSON.stringify(valueOrLabel ?? choice);
     if (!option)
       return {
         waiting: `there is no option ${wanted} among ${JSON.stringify(options.slice(0, 20).map((one) => one.label))}`,
       };
     if (option.matches(":disabled")) return { waiting: `the option ${wanted} is not enabled` };
-    const isMixedUp = labelled && labelled.label !== option.label;
-    chosen.push({
-      index: option.index,
-      value: option.value,
-      mixedUp: isMixedUp ? [option.label, labelled.label] : undefined,
-    });
+    chosen.push({ index: option.index, value: option.value, label: option.label });
   }
   return { value: chosen };
 }
 
-/** Returns the labels of what it holds, if the page's handlers have changed the choice at once. */
-export function chooseOptions(element: Element, indexes: number[]): string[] | null {
+export function chooseOptions(element: Element, indexes: number[]): void {
   const select = controlOf(element).closest("select") as HTMLSelectElement;
+  follow(select, { isInRow: true });
   select.focus();
   select.selectedIndex = -1;
   for (const option of select.options) if (indexes.includes(option.index)) option.selected = true;
-  const heldValues = () => JSON.stringify([...select.selectedOptions].map(({ value }) => value));
-  const chosen = heldValues();
   announce(select);
-  return heldValues() === chosen ? null : [...select.selectedOptions].map(({ label }) => label);
+}
+
+/** Null once it has left the page for good. */
+export function heldOptions(element: Element): ChosenOption[] | null {
+  const select = presentFormOf(controlOf(element).closest("select") ?? element);
+  if (!(select instanceof HTMLSelectElement)) return null;
+  return [...select.selectedOptions].map(({ index, value, label }) => ({ index, value, label }));
 }
 
 /** With `lenient`, a wrapper stands for the one file input in it. */
@@ -99,6 +117,29 @@ export function findFileInput(element: Element, count: number, lenient: boolean)
   return count > 1 && !input.hasAttribute("multiple")
     ? { refusal: `${descriptionOf(input)} takes only one file` }
     : { value: serialOf(input) };
+}
+
+/** Call before files are put into it. Returns whether it takes a folder. */
+export function watchFiles(element: Element): boolean {
+  const input = element as HTMLInputElement;
+  givenFiles.delete(input);
+  input.addEventListener("input", () => givenFiles.set(input, [...(input.files ?? [])]), { capture: true, once: true });
+  return input.webkitdirectory;
+}
+
+function filesGivenTo(input: Element): File[] {
+  return givenFiles.get(input) ?? [...((input as HTMLInputElement).files ?? [])];
+}
+
+export function arrivedFiles(input: Element): ArrivedFile[] {
+  return filesGivenTo(input).map(({ name, size }) => ({ name, size }));
+}
+
+/** The browser knows the size of a file that it has no right to read. */
+export async function unreadableFiles(input: Element): Promise<string[]> {
+  const files = filesGivenTo(input);
+  const reads = await Promise.allSettled(files.map((file) => file.slice(0, 1).arrayBuffer()));
+  return files.filter((_, at) => reads[at]?.status === "rejected").map(({ name }) => name);
 }
 
 /** A large file comes in parts, each small enough for one command. */

@@ -12,15 +12,15 @@ import {
   shadowOf,
 } from "./dom.js";
 import { serialOf } from "./nodes.js";
+import { follow } from "./redrawn.js";
 import { isFocusable } from "./roles.js";
 import { shownValueOf } from "./secrets.js";
 import { isPlaced } from "./snapshot/overlay.js";
-import { innerTextOf } from "./text.js";
-import type { Contents, OpenField, Verdict } from "./types.js";
+import type { OpenField, Verdict } from "./types.js";
 import { drawnRangesIn, segmentsOf } from "./widgets/range.js";
 import { Sight } from "./widgets/sight.js";
 
-const CODE_EDITORS = ".monaco-editor, .CodeMirror, .cm-editor, .ace_editor";
+export const CODE_EDITORS = ".monaco-editor, .CodeMirror, .cm-editor, .ace_editor";
 const EDITOR_INPUTS =
   ".native-edit-context, textarea.inputarea, .cm-content, .ace_text-input, textarea, [contenteditable=true]";
 /** These keep a selection of their own, which follows only keys. */
@@ -38,7 +38,7 @@ function editingHost(element: Element): Element {
   return host;
 }
 
-function isTextField(element: Element): boolean {
+export function isTextField(element: Element): boolean {
   const { type, isContentEditable } = element as HTMLInputElement;
   if (!element.matches("input, textarea")) return Boolean(isContentEditable);
   return !/^(checkbox|radio|file|button|submit|reset|image|hidden)$/.test(type);
@@ -49,7 +49,7 @@ function fieldsIn(wrapper: Element): Element[] {
 }
 
 /** The editor that a code editor's hidden input, or any other part of it, stands for. */
-function codeEditorOf(element: Element): Element | null {
+export function codeEditorOf(element: Element): Element | null {
   const isOwnWidget = element.matches("input") || element.closest(".find-widget, .cm-panels") !== null;
   return isOwnWidget ? null : element.closest(CODE_EDITORS);
 }
@@ -127,6 +127,7 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
   if (format && !accepts(field, value))
     return { refusal: `${descriptionOf(field)} does not accept that value. It takes ${format}` };
 
+  follow(field);
   const isPicker = format !== undefined && field.type !== "number";
   const isBehindSlider = field.type === "range" && !new Sight().has(field);
   const focus = clearFirst ? takeFocus(field) : focusForKeys(field, false);
@@ -171,25 +172,15 @@ export function caretToFirstGap(element: Element): void {
   if (gap >= 0 && field.selectionStart !== null) field.setSelectionRange(gap, gap);
 }
 
-/** What the field with the focus holds. Null where keys need not change that. */
-export function focusedText(): string | null {
-  const focused = focusedElement();
-  const isTyped =
-    focused?.matches("textarea, input:is([type=text], [type=tel], :not([type]))") && !codeEditorOf(focused);
-  const { selectionStart, selectionEnd } = (focused ?? {}) as HTMLInputElement;
-  return isTyped && selectionStart === selectionEnd
-    ? `${serialOf(focused as Element)} ${shownValueOf(focused as Element)}`
-    : null;
-}
-
-/** A date field with a calendar of its own takes typed text when it loses the focus. */
-export function leaveIfCalendarIsOpen(field: Element): void {
+/** A date field with a calendar of its own takes typed text when it loses the focus. False without one. */
+export function leaveIfCalendarIsOpen(field: Element): boolean {
   const isCalendar = (one: Element) =>
     one.querySelectorAll("td, [role=gridcell]").length >= LEAST_DAYS &&
     isVisible(one) &&
     closest(one, isPlaced) !== closest(field, isPlaced);
-  if (focusedElement() === field && [...document.querySelectorAll("table, [role=grid]")].some(isCalendar))
-    (field as HTMLElement).blur();
+  const isOpen = focusedElement() === field && [...document.querySelectorAll("table, [role=grid]")].some(isCalendar);
+  if (isOpen) (field as HTMLElement).blur();
+  return isOpen;
 }
 
 function accepts(field: HTMLInputElement, value: string): boolean {
@@ -223,23 +214,11 @@ export function approachValue(element: Element, value: string): string | null {
   return now === wanted ? null : now < wanted ? "ArrowUp" : "ArrowDown";
 }
 
-/** Sends `change` now, as no blur may follow, and returns what the field holds. Null where that cannot be told. */
-export function closeField(element: Element, sendsChange: boolean): Contents | null {
-  if (!element.isConnected || element.matches(CODE_EDITORS)) return null;
-  if (!element.matches("input, textarea")) return { text: innerTextOf(element), isSecret: false };
-  const field = element as HTMLInputElement;
-  if (sendsChange && focusedElement() === field) {
-    field.dispatchEvent(new Event("change", { bubbles: true }));
-    swallowRepeatedChange(field);
-  }
-  return {
-    text: shownValueOf(field),
-    isSecret: field.type === "password" || /password|cc-|one-time/.test(field.autocomplete),
-    mayWantKeys:
-      field.matches("input") &&
-      focusedElement() === field &&
-      (field.maxLength < 0 || field.value.length < field.maxLength),
-  };
+/** Sends `change` now, as no blur may follow. */
+export function closeField(field: Element): void {
+  if (!field.matches("input, textarea") || focusedElement() !== field) return;
+  field.dispatchEvent(new Event("change", { bubbles: true }));
+  swallowRepeatedChange(field as HTMLInputElement);
 }
 
 /** The browser sends its own `change` when the field loses the focus. */

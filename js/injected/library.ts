@@ -2,6 +2,7 @@
 // No call waits on a timer, since none fires where scripts are disabled.
 import { checkActionability, coverOf, endGuard, isInPlainView, outOfFrame } from "./actionability.js";
 import { beginAction, endWait, pageActivity } from "./activity/log.js";
+import * as contents from "./contents.js";
 import * as controls from "./controls.js";
 import { descendants, isEditable, isEnabled, isVeryLarge, isVisible, noteShadowNodes, descriptionOf } from "./dom.js";
 import * as fields from "./fields.js";
@@ -142,6 +143,7 @@ const functions = {
   getAttribute: on((element, name: string) => element.getAttribute(name)),
   readValue: checking(fields.readValue),
   readChecked: checking(controls.readChecked),
+  isStillChecked: on(controls.isStillChecked),
   togglerOf: on(controls.togglerOf),
   waysOutOf: on(waysOutOf),
   giveRefs,
@@ -163,10 +165,14 @@ const functions = {
   selectText: on(fields.selectText),
   caretToFirstGap: on(fields.caretToFirstGap),
   leaveIfCalendarIsOpen: on(fields.leaveIfCalendarIsOpen),
-  focusedText: fields.focusedText,
+  readContents: on(contents.readContents),
+  readFocused: contents.readFocused,
+  watchSecret: on(contents.watchSecret),
+  keepsSecret: on(contents.keepsSecret),
   paste: fields.paste,
   findOptions: checking(controls.findOptions),
   chooseOptions: on(controls.chooseOptions),
+  heldOptions: on(controls.heldOptions),
   dropdownKindOf: checking(dropdownKindOf),
   watchDropdown: on(watchDropdown),
   viewDropdown: on((element) => dropdownOf(element).view()),
@@ -181,6 +187,9 @@ const functions = {
   scrollRows,
   readPager: on(readPager),
   findFileInput: checking(controls.findFileInput),
+  watchFiles: on(controls.watchFiles),
+  arrivedFiles: on(controls.arrivedFiles),
+  unreadableFiles: on(controls.unreadableFiles),
   addFilePart: controls.addFilePart,
   setFiles: on(controls.setFiles),
   content,

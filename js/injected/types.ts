@@ -107,8 +107,24 @@ export interface OpenField {
 export interface Contents {
   text: string;
   isSecret: boolean;
+  isEditor?: boolean;
+  /** It draws only a part of its text. */
+  isCodeEditor?: boolean;
   /** It may have turned text down because that did not come key by key. */
   mayWantKeys?: boolean;
+  selection?: [start: number, end: number];
+  /** The selected text, where its place is not known. */
+  selected?: string;
+  /** Without the rest of a word that the page suggests. */
+  typedPart?: string;
+  /** What the boxes after it hold, where a code is spread over several. */
+  boxes?: string[];
+  /** The focus is in it, or in one of those. */
+  isInBoxes?: boolean;
+  /** The focus has gone on to one of those. */
+  hasAdvanced?: boolean;
+  /** The short texts around it, which may be a tag input's chips. */
+  beside?: string[];
 }
 
 export interface Found {

@@ -1,5 +1,6 @@
 // `selectOption`: sets a `<select>`, or works the widget that stands for one.
-import { badArgument, isObject, notify, quote } from "../../core.js";
+import type { Operation } from "../../cdp/operation.js";
+import { badArgument, isObject } from "../../core.js";
 import type { ChosenOption } from "../../injected/controls.js";
 import type { OptionChoice } from "../../injected/types.js";
 import type { DropdownKind } from "../../injected/widgets/dropdown-kind.js";
@@ -9,7 +10,9 @@ import { Hands } from "../widgets/hands.js";
 import { matchesOf, wordsFor } from "../widgets/matching.js";
 import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
-import { type FieldOptions, fill } from "./field-actions.js";
+import { fill } from "./fill.js";
+import type { FieldOptions } from "./keys.js";
+import { didNotTake, lastingChoice, verifies } from "./read-back.js";
 
 export type Choice = string | { value?: string; label?: string; index?: number };
 
@@ -31,6 +34,7 @@ export function selectOption(
   options: FieldOptions,
 ): Promise<string[]> {
   const choices = choicesOf(given);
+  verifies(options);
   const force = Boolean(options.force);
   const check: Check<Plan> = async ({ world, serial }, operation) => {
     const kind = await world.call(operation, "dropdownKindOf", serial);
@@ -67,22 +71,29 @@ export function selectOption(
 }
 
 async function setSelect(
-  { page, operation, chain }: Subject,
+  subject: Subject,
   { world, serial }: Element,
   chosen: ChosenOption[],
   options: FieldOptions,
 ): Promise<string[]> {
+  const { page, operation } = subject;
   const indexes = chosen.map(({ index }) => index);
-  await gesture(page, operation, { ...options, world }, async (bounded) => {
-    const instead = await world.call(bounded, "chooseOptions", serial, indexes);
-    // No error, since a menu of commands goes back to its prompt on purpose.
-    if (instead) notify(`the page has changed the choice in ${chain.name}, which holds ${JSON.stringify(instead)}`);
-  });
-  for (const { value, mixedUp } of chosen) {
-    if (mixedUp)
-      notify(
-        `in ${chain.name}, ${quote(value)} chose the option ${quote(mixedUp[0])} by its value. Another option has that label: for it, pass { label: ${quote(mixedUp[1])} }`,
-      );
+  await gesture(page, operation, { ...options, world }, (bounded) =>
+    world.call(bounded, "chooseOptions", serial, indexes),
+  );
+  const valuesOf = (some: ChosenOption[]) => JSON.stringify([...new Set(some.map(({ value }) => value))].toSorted());
+  // A select for one option goes back to its prompt when it is emptied.
+  const isRight = (held: ChosenOption[]) =>
+    valuesOf(held) === valuesOf(chosen) || (chosen.length === 0 && held.every(({ value }) => value === ""));
+  const read = (bounded: Operation) => world.call(bounded, "heldOptions", serial);
+  const held = verifies(options) ? await lastingChoice(subject, world, read, isRight) : undefined;
+  if (held && !isRight(held)) {
+    const labels = JSON.stringify(held.map(({ label }) => label));
+    throw didNotTake(
+      VERB,
+      subject,
+      `the page has changed the choice, and it holds ${labels}. The page did get the choice, and a list of commands sets itself back on purpose`,
+    );
   }
   return chosen.map(({ value }) => value);
 }

@@ -97,7 +97,9 @@ class Choosing {
       failure = obstacle ?? "";
       if (obstacle) continue;
       if (await this.#takes(option, before, shownBefore)) return;
-      if (option.isCommand && !dropdown.view.isOpen)
+      // A button that shows another of its items is a picker, which has not taken this one.
+      const showsAnother = before.options.some((other) => isAmong(other, dropdown.view.shown));
+      if (option.isCommand && !dropdown.view.isOpen && !showsAnother)
         return notify(
           `${quote(option.label)} was clicked in the menu of ${this.#hands.subject.chain.name}, which does not show a choice`,
         );
