@@ -176,7 +176,7 @@ export class Storage {
       try {
         const page = this.#browser.page(targetId);
         await page.attach(operation);
-        return [await runAlone(page.frames.top, sessionItems, operation.atMost(0))];
+        return [await page.read(operation, (bounded) => runAlone(page.frames.top, sessionItems, bounded))];
       } catch (cause) {
         // A sandboxed document has no storage.
         if (messageOf(cause).includes("SecurityError")) return [];
