@@ -36,6 +36,7 @@ describeInBrowser("rows()", () => {
       (rows) => expect.unreachable(`it returned ${rows.length} rows`),
       (thrown) => thrown,
     );
+    expect(error.stack.match(/error\.rows has/g)).toHaveLength(1);
     return [error.message, error.rows?.map((row) => Object.values(row)[0]).join()];
   };
   const saying = (words) => expect.stringContaining(words);

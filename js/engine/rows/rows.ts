@@ -50,9 +50,9 @@ function objectsOf(all: Fields[]): Row[] {
 
 /** The rows are not enumerable, or printing the error would print them all. */
 function withRows(error: Error, read: DrawnRow[], advice = ""): Error {
-  const { message } = error;
+  const { message, stack } = error;
   error.message += `\nerror.rows has the ${read.length === 1 ? "1 row" : `${read.length} rows`} read so far${advice}`;
-  error.stack = error.stack?.replace(message, () => error.message);
+  error.stack = stack?.replace(message, () => error.message);
   return Object.defineProperty(error, "rows", { value: objectsOf(read.map(({ fields }) => fields)) });
 }
 
