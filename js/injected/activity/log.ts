@@ -98,7 +98,7 @@ function noteMutations(records: MutationRecord[]): void {
 /** Watching goes on between commands, for the toasts. */
 function watch(): void {
   followInput();
-  addEventListener(PROBE_EVENTS.timer, noteTimer);
+  document.addEventListener(PROBE_EVENTS.timer, noteTimer);
   if (observer) noteMutations(observer.takeRecords());
   observer ??= new MutationObserver(noteMutations);
   observer.observe(document, WATCHED);
@@ -173,7 +173,7 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
 
 export function endWait({ hasTimedOut }: { hasTimedOut: boolean }): void {
   if (hasTimedOut) acceptBusySigns();
-  dispatchEvent(new Event(PROBE_EVENTS.stop));
+  document.dispatchEvent(new Event(PROBE_EVENTS.stop));
   timers.clear();
   changed.clear();
   growth = [];
