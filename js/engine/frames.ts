@@ -16,6 +16,7 @@ export class Frame {
   readonly worldName: string;
   parent: Frame | undefined;
   #world: World | undefined;
+  #loaderId: string | undefined;
 
   constructor(session: Session, id: string, worldName: string) {
     this.session = session;
@@ -26,6 +27,20 @@ export class Frame {
   /** Our code in the frame's present document. */
   async world(operation: Operation): Promise<World> {
     return (this.#world = this.openWorld ?? (await World.open(this, operation)));
+  }
+
+  /** Only a call tells that a world has gone with its document. So `work` runs again, in the new one. */
+  async inWorld<T>(operation: Operation, work: (world: World) => Promise<T>): Promise<T> {
+    return work(await this.world(operation)).catch(async (error: unknown) => {
+      if (!(error instanceof DocumentGoneError)) throw error;
+      return work(await this.world(operation));
+    });
+  }
+
+  /** Each document has another loader. */
+  noteLoader(loaderId: string): void {
+    if (this.#loaderId !== loaderId) this.#world = undefined;
+    this.#loaderId = loaderId;
   }
 
   get openWorld(): World | undefined {
@@ -97,14 +112,14 @@ export class Frames {
     while (this.#attaching.size > 0) await Promise.all(this.#attaching);
     const listed = await Promise.all([...this.#sessions].map((session) => this.#listIn(session, operation)));
     const frames = new Map<string, Frame>([[this.top.id, this.top]]);
-    for (const { session, id, parentId } of listed.flatMap((some) => (some === BUSY ? [] : some))) {
+    for (const { session, id, parentId, loaderId } of listed.flatMap((some) => (some === BUSY ? [] : some))) {
       const parent = frames.get(parentId ?? "");
+      if (!parent) continue;
       const known = this.#known.get(id);
-      if (parent)
-        frames.set(
-          id,
-          Object.assign(known?.session === session ? known : new Frame(session, id, this.top.worldName), { parent }),
-        );
+      const frame = known?.session === session ? known : new Frame(session, id, this.top.worldName);
+      frame.parent = parent;
+      frame.noteLoader(loaderId);
+      frames.set(id, frame);
     }
     const hasBusy = listed.includes(BUSY);
     this.#known = hasBusy ? new Map([...this.#known, ...frames]) : frames;
@@ -119,7 +134,7 @@ export class Frames {
     );
     const listed = await (session === this.top.session ? listing : listing.catch(busyOrGone));
     if (listed === BUSY) return BUSY;
-    return listed ? framesIn(listed.frameTree).map(({ id, parentId }) => ({ session, id, parentId })) : [];
+    return listed ? framesIn(listed.frameTree).map((frame) => ({ ...frame, session })) : [];
   }
 
   /** The frame that an element holds. */

@@ -27,8 +27,7 @@ export async function beginAction(page: Page, frame: Frame, operation: Operation
   await Promise.allSettled([
     frame.session.send("Runtime.evaluate", { expression: PROBE, silent: true }, operation),
     frame
-      .world(operation)
-      .then((world) => world.call(operation, "beginAction"))
+      .inWorld(operation, (world) => world.call(operation, "beginAction"))
       .then((typed) => notePasswords(page, typed)),
   ]);
 }

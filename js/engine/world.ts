@@ -6,13 +6,15 @@ import type { Protocol } from "../cdp/protocol.js";
 import { unlessRefused } from "../cdp/session.js";
 import type { Library, NodeFunction } from "../injected/library.js";
 import { LIBRARY } from "../injected/source.js";
-import type { Serial } from "../injected/types.js";
+import type { Selection, Serial } from "../injected/types.js";
 import type { Frame } from "./frames.js";
 
 /** A serial means something only in its own document. */
 export interface Element {
   world: World;
   serial: Serial;
+  /** Only the subject of an action has it. */
+  foundBy?: Selection;
 }
 
 type Evaluated = Pick<Protocol.Runtime.EvaluateResponse, "result" | "exceptionDetails">;

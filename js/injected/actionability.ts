@@ -1,37 +1,25 @@
 // Decides whether an element is ready for input, and where to point at it.
 import { closest, descriptionOf, isCheckable, isEnabled, isRendered, isVisible, parentOf, shadowOf } from "./dom.js";
+import { leadsIntoFrame, outOfFrame } from "./frame-points.js";
 import { blocksPage, obstacleOf } from "./obstacles.js";
+import { guardPress, type Meaning } from "./press-guard.js";
 import { RECORDS } from "./refs/records.js";
-import { hasChangedMeaning } from "./refs/table.js";
 import type { Actionability, Attempt, Needs, Point } from "./types.js";
 import { boxOf, isOwnFace } from "./widgets/box.js";
 
 const RECEIVERS = "button, a, [role=button], [role=link]";
 /** These take a press that passes through a part of them. */
 const ITEMS = "[role^=menuitem], [role=option], [role=tab], [role=treeitem], label, summary";
-const PRESS_EVENTS = [
-  "pointerdown",
-  "mousedown",
-  "pointerup",
-  "mouseup",
-  "click",
-  "dblclick",
-  "auxclick",
-  "contextmenu",
-];
 /** The inline styles by which scripts move things. */
 const MOVING_STYLE = /(^|[\s;])(transform|translate|left|top|right|bottom|inset|margin[\w-]*)\s*:/;
-/** The script may never come back, and the user's own clicks must get through. */
-const GUARD_LIFE_MS = 2000;
 
 const WIDEST_SWITCH = 240;
 
 const REUSED = "the page has given the element to something else";
 
 const seenMoving = new WeakSet<Element>();
-let guard: { stop: AbortController; miss?: string | null } | undefined;
 
-export function checkActionability(given: Element, needs: Needs): Attempt<Actionability> {
+export function checkActionability(given: Element, needs: Needs, meaning: Meaning): Attempt<Actionability> {
   const element = needs.whole ? given : standInFor(given);
   if (!isVisible(element))
     return { waiting: `${descriptionOf(element)} is not visible`, obstacle: obstacleOf(element, undefined) };
@@ -41,7 +29,7 @@ export function checkActionability(given: Element, needs: Needs): Attempt<Action
   const isClear = bringIntoView(element, needs);
   const place = placeOf(element);
   if (
-    hasChangedMeaning(given) ||
+    meaning.check() !== "holds" ||
     (needs.textBeforeScroll !== undefined && needs.textBeforeScroll !== textAround(given))
   )
     return { waiting: REUSED };
@@ -64,8 +52,16 @@ export function checkActionability(given: Element, needs: Needs): Attempt<Action
     const cover = inViewport(point) ? hitAt(element, point) : undefined;
     return { waiting: `${descriptionOf(element)} ${reason}`, obstacle: obstacleOf(element, cover) };
   }
-  if (needs.guard && !needs.force) guardPress(element, point);
+  if (needs.inFrame && !leadsIntoFrame(element, point, needs.inFrame))
+    return { waiting: `${descriptionOf(element)} is turned so that no point in it can be aimed at` };
+  if (needs.guard) guardPress(element, point, meaning, () => missAt(element, point, needs));
   return { value: point };
+}
+
+function missAt(element: Element, point: Point, { force }: Needs): string | null {
+  const miss = !element.isConnected ? "keeps being replaced" : force ? null : coverAt(element, point);
+  if (miss) seenMoving.add(element);
+  return miss;
 }
 
 /** A control that is hidden behind its styled label, or inside its widget, is pressed through that. */
@@ -173,17 +169,6 @@ function middleOf(start: number, end: number, limit: number): number {
   return to - from >= Math.min(end - start, 2) ? (from + to) / 2 : (start + end) / 2;
 }
 
-export function outOfFrame(owner: Element, { x, y }: Point): Point {
-  const [box, style] = [owner.getBoundingClientRect(), getComputedStyle(owner)];
-  // `offsetWidth` is rounded, and knows nothing of transforms.
-  const { offsetWidth } = owner as HTMLElement;
-  const scale = Math.abs(box.width - offsetWidth) < 1 ? 1 : box.width / offsetWidth;
-  return {
-    x: box.x + (owner.clientLeft + parseFloat(style.paddingLeft) + x) * scale,
-    y: box.y + (owner.clientTop + parseFloat(style.paddingTop) + y) * scale,
-  };
-}
-
 function coverAt(element: Element, point: Point): string | null {
   if (element === document.body || element === document.documentElement) return null;
   const hit = hitAt(element, point);
@@ -196,35 +181,4 @@ function coverAt(element: Element, point: Point): string | null {
   return isOwnControl || closest(hit, reaches) || isOwnFace(hit, element)
     ? null
     : `is covered by ${descriptionOf(hit)}, which intercepts pointer events`;
-}
-
-/** The page can change between our look and the press. A press that would hit something else is swallowed. */
-function guardPress(element: Element, point: Point): void {
-  endGuard();
-  const own: NonNullable<typeof guard> = { stop: new AbortController() };
-  const expiry = performance.now() + GUARD_LIFE_MS;
-  const watch = (event: Event) => {
-    const { clientX, clientY, isTrusted } = event as MouseEvent;
-    if (event.type === "pointerdown" && performance.now() > expiry) return own.stop.abort();
-    if (!isTrusted || Math.hypot(clientX - point.x, clientY - point.y) > 2) return;
-    if (own.miss === undefined) {
-      const cover =
-        element.isConnected && !hasChangedMeaning(element) ? coverAt(element, point) : "keeps being replaced";
-      own.miss = cover && `${descriptionOf(element)} ${cover}`;
-    }
-    if (!own.miss) return;
-    seenMoving.add(element);
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  for (const type of PRESS_EVENTS) addEventListener(type, watch, { capture: true, signal: own.stop.signal });
-  guard = own;
-}
-
-/** Returns why the press was swallowed, if it was. */
-export function endGuard(): string | null {
-  const ended = guard;
-  guard = undefined;
-  ended?.stop.abort();
-  return ended?.miss ?? null;
 }

@@ -1,11 +1,12 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // No call waits on a timer, since none fires where scripts are disabled.
-import { checkActionability, coverOf, endGuard, isInPlainView, outOfFrame } from "./actionability.js";
+import { checkActionability, coverOf, isInPlainView } from "./actionability.js";
 import { beginAction, endWait, pageActivity } from "./activity/log.js";
 import * as contents from "./contents.js";
 import * as controls from "./controls.js";
 import { descendants, isEditable, isEnabled, isVeryLarge, isVisible, noteShadowNodes, descriptionOf } from "./dom.js";
 import * as fields from "./fields.js";
+import { outOfFrame } from "./frame-points.js";
 import { type Aspect, inspect } from "./inspection.js";
 import { markdownBlocks } from "./markdown.js";
 import { drawOn, marksOf } from "./marks.js";
@@ -13,7 +14,8 @@ import { nearestMatches } from "./nearest.js";
 import { elementOf, serialOf } from "./nodes.js";
 import { waysOutOf } from "./obstacles.js";
 import { content, measureView, scrollPageBy } from "./page.js";
-import { asPlaywrightReads, runQueries } from "./query.js";
+import { endGuard, type Meaning } from "./press-guard.js";
+import { runQueries } from "./query.js";
 import {
   bindNodeId,
   bindRefs,
@@ -23,6 +25,7 @@ import {
   forgetReach,
   forgetRefs,
   giveRefs,
+  hasChangedMeaning,
 } from "./refs/table.js";
 import { readPager, readRows, type RowsRequest, scrollRows } from "./rows/reading.js";
 import { typedPasswords } from "./secrets.js";
@@ -32,8 +35,8 @@ import { findDelegatedHandlers } from "./snapshot/clickable.js";
 import { noteListeners, unknownListeners } from "./snapshot/listeners.js";
 import { mayHaveNewRoots } from "./snapshot/unread.js";
 import { followChanges } from "./states.js";
-import { innerTextOf, takeNearMiss } from "./text.js";
-import type { Found, Needs, Point, Query, Serial, Verdict } from "./types.js";
+import { innerTextOf } from "./text.js";
+import type { Found, Needs, Point, Query, Selection, Serial, Verdict } from "./types.js";
 import { dropdownKindOf } from "./widgets/dropdown-kind.js";
 import { dropdownOf, watchDropdown } from "./widgets/dropdown.js";
 import { readRange, readSegments } from "./widgets/range.js";
@@ -80,22 +83,13 @@ export type Readings = { [What in keyof typeof READERS]: ReturnType<(typeof READ
 function find(queries: Query[], scopes: Serial[] | null): Found | { invalid: string } {
   try {
     const within = scopes?.map(elementOf) ?? [document];
-    takeNearMiss();
     const found = runQueries(within, queries);
-    const text = takeNearMiss();
-    const theirs = text === undefined ? found : runQueries(within, asPlaywrightReads(queries));
-    const isSame = theirs.length === found.length && theirs.every((one, at) => one === found[at]);
     if (queries[0]?.kind !== "ref" && queries[0]?.kind !== "usable") found.forEach(forgetReach);
     const serials = found.map(serialOf);
     const hasFrames =
       serials.length === 0 && (window.length > 0 || descendants(document).some((one) => one.localName === "iframe"));
     const mayHideMore = !isVeryLarge() || (serials.length === 0 && Date.now() - revealedAt > REVEAL_EVERY_MS);
-    return {
-      serials,
-      hasFrames,
-      mayHideMore,
-      inPlaywright: isSame ? undefined : { text: text ?? "", count: theirs.length },
-    };
+    return { serials, hasFrames, mayHideMore };
   } catch (error) {
     if (error instanceof InvalidSelector) return { invalid: error.message };
     const invalid = /'.*' is not a valid (selector|XPath expression)/s.exec(String(error));
@@ -115,6 +109,8 @@ function corners(element: Element): Verdict<Point[] | null> {
     value: isVisible(element)
       ? [
           { x: left, y: top },
+          { x: right, y: top },
+          { x: left, y: bottom },
           { x: right, y: bottom },
         ]
       : null,
@@ -125,6 +121,20 @@ async function awaitFrames(count: number): Promise<void> {
   for (let left = count; left > 0; left--) await new Promise(requestAnimationFrame);
 }
 
+function meaningOf(element: Element, foundBy: Selection | undefined): Meaning {
+  let before: Element[] | undefined;
+  return {
+    check() {
+      if (hasChangedMeaning(element)) return "lapsed";
+      if (!foundBy) return "holds";
+      const matches = runQueries([document], foundBy.queries);
+      const known = new Set((before ??= matches));
+      if (matches.includes(elementOf(foundBy.serial))) return "holds";
+      return matches.every((match) => known.has(match)) ? "lapsed" : "moved";
+    },
+  };
+}
+
 /** Finds and aims in one round trip. Null when that is not all it takes. */
 function pointAtRef(number: number, needs: Needs): { serial: Serial; point: Point } | null {
   const element = elementOfRef(number);
@@ -132,7 +142,7 @@ function pointAtRef(number: number, needs: Needs): { serial: Serial; point: Poin
   const shown = fields.shownPartOf(element);
   // A scroll has to be waited for, and only the call that makes it can tell.
   if (!isInPlainView(shown)) return null;
-  const verdict = checkActionability(shown, needs);
+  const verdict = checkActionability(shown, needs, meaningOf(shown, undefined));
   return "value" in verdict && "x" in verdict.value ? { serial: serialOf(element), point: verdict.value } : null;
 }
 
@@ -149,7 +159,10 @@ const functions = {
   giveRefs,
   corners: checking(corners),
   outOfFrame: on((owner, points: Point[]) => points.map((point) => outOfFrame(owner, point))),
-  checkActionability: checking((element, needs: Needs) => checkActionability(fields.shownPartOf(element), needs)),
+  checkActionability: checking((element, needs: Needs) => {
+    const shown = fields.shownPartOf(element);
+    return checkActionability(shown, needs, meaningOf(shown, needs.foundBy));
+  }),
   pointAtRef,
   endGuard,
   awaitFrames,

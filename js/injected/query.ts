@@ -1,7 +1,6 @@
 // Runs a chain of queries in this document.
-import { coverOf } from "./actionability.js";
 import { labelBeside } from "./beside.js";
-import { descendants, isEnabled, isInside, isVisible, parentOf, shadowOf } from "./dom.js";
+import { descendants, isInside, isVisible, parentOf, shadowOf } from "./dom.js";
 import { labelsOfControl } from "./labels.js";
 import { descriptionFor, nameOf, referredBy } from "./names.js";
 import { elementOf } from "./nodes.js";
@@ -11,7 +10,8 @@ import { byCss, byXpath, ownTextsOf, type Scope } from "./selectors.js";
 import { Walk } from "./snapshot/walk.js";
 import { levelOf, statesOf } from "./states.js";
 import { fits, fitsEitherSpelling, Texts } from "./text.js";
-import type { Pattern, Query, TextPattern } from "./types.js";
+import type { Pattern, Query } from "./types.js";
+import { isUsable } from "./usable.js";
 
 /** The snapshot gives these by how an element looks and behaves, so only a walk like its own can find them. */
 const SEEN_ROLES = new Set(["clickable", "scrollable", "dot"]);
@@ -25,7 +25,7 @@ export function runQueries(scopes: Scope[], queries: Query[], texts = new Texts(
     if (query.kind === "nth") found = found.slice(query.index, query.index + 1 || undefined);
     else if ("left" in query) found = combine(found, query, texts);
     else if (query.kind === "visible") found = keep(isVisible, query.wanted);
-    else if (query.kind === "usable") found = keep((one) => isVisible(one) && isEnabled(one) && !coverOf(one), true);
+    else if (query.kind === "usable") found = keep(isUsable, true);
     else if (query.kind === "hasText") found = keep((one) => holdsText(one, query.pattern, texts), query.wanted);
     else if (query.kind === "has")
       found = keep((one) => runQueries([one], query.inner, texts).length > 0, query.wanted);
@@ -42,13 +42,6 @@ function combine(scopes: Scope[], { kind, left, right }: Extract<Query, { left: 
   if (first.length === 0) return [...second];
   for (const one of first) second.add(one);
   return descendants(document).filter((one) => second.has(one));
-}
-
-/** The same queries, with each text read as Playwright reads it. */
-export function asPlaywrightReads(queries: Query[]): Query[] {
-  const loosen = (_: string, value: TextPattern | null) =>
-    value?.isStricter ? { text: value.text, exact: false, ignoreCase: true } : value;
-  return JSON.parse(JSON.stringify(queries), loosen) as Query[];
 }
 
 function search(scope: Scope, query: Query, texts: Texts): Element[] {

@@ -67,25 +67,13 @@ export function fits(text: string | null, pattern: Pattern): boolean {
     return plain(text).search(expression) >= 0 || text.search(expression) >= 0;
   }
   const [found, wanted] = [plain(text), plain(pattern.text)];
-  const isAlike = () => found.toLowerCase().includes(wanted.toLowerCase());
-  if (pattern.ignoreCase) return pattern.exact ? found.toLowerCase() === wanted.toLowerCase() : isAlike();
-  const isFitting = pattern.exact ? found === wanted : found.includes(wanted);
-  if (pattern.isStricter && !isFitting && !nearMiss && isAlike()) nearMiss = pattern.text;
-  return isFitting;
+  const spell = (some: string) => (pattern.ignoreCase ? some.toLowerCase() : some);
+  return pattern.exact ? spell(found) === spell(wanted) : spell(found).includes(spell(wanted));
 }
 
 /** Without soft hyphens and spaces of no width, which nobody sees. */
 function plain(text: string): string {
   return collapse(text.replace(/[\u00ad\u200b]/g, ""));
-}
-
-let nearMiss: string | undefined;
-
-/** A text that has failed to fit since the last call, and that would have by Playwright's reading. */
-export function takeNearMiss(): string | undefined {
-  const taken = nearMiss;
-  nearMiss = undefined;
-  return taken;
 }
 
 /** The shown spelling takes styles to find, so it is tried only where it can match. */

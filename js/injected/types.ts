@@ -23,8 +23,6 @@ export interface TextPattern {
   text: string;
   exact: boolean;
   ignoreCase?: boolean;
-  /** Playwright would take a part of the text, in any case. */
-  isStricter?: boolean;
 }
 
 export interface RoleStates {
@@ -49,8 +47,14 @@ export type Query =
   | { kind: "visible"; wanted: boolean }
   /** `orElse` tries the right one only when the left one finds nothing. */
   | { kind: "or" | "and" | "orElse"; left: Query[]; right: Query[] }
-  /** Visible, enabled and not known to be covered. */
+  /** A person could use it now, if only after scrolling. */
   | { kind: "usable" };
+
+/** An element, and the queries that have found it in its document. */
+export interface Selection {
+  serial: Serial;
+  queries: Query[];
+}
 
 export interface Point {
   x: number;
@@ -73,6 +77,8 @@ export interface Needs {
   notUnder?: "layer" | "dialog";
   /** A press follows, which must not land on anything else. */
   guard?: boolean;
+  /** It must still hold at the press. */
+  foundBy?: Selection;
   /** Skips every check that it can. */
   force?: boolean;
   /** From the corner of the padding box. By default, the middle. */
@@ -132,6 +138,4 @@ export interface Found {
   hasFrames: boolean;
   /** Whether it is worth asking the browser for closed shadow roots, which takes a time that grows with the page. */
   mayHideMore: boolean;
-  /** Where Playwright would find other elements: because of which text, and how many. */
-  inPlaywright?: { text: string; count: number };
 }

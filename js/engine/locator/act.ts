@@ -3,7 +3,7 @@ import { TimeoutError } from "../../cdp/errors.js";
 import type { Operation } from "../../cdp/operation.js";
 import { printable } from "../../core.js";
 import type { Readings } from "../../injected/library.js";
-import type { Attempt, Box, Needs, Obstacle, Point, Verdict } from "../../injected/types.js";
+import type { Attempt, Box, Needs, Obstacle, Point, Query, Selection, Verdict } from "../../injected/types.js";
 import { NOT_ITS_TURN, type Turn } from "../input/turn.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
@@ -20,6 +20,7 @@ export interface Subject {
   operation: Operation;
   /** Of several matches the usable one counts, and a wrapper stands for the one control in it. */
   lenient: boolean;
+  passesLayers?: boolean;
   step?: StepRecorder;
   /** Only a call that gives input, or scrolls, has one. */
   turn?: Turn;
@@ -91,7 +92,15 @@ async function findOnly(subject: Subject, verb: string, operation: Operation): P
   const usable = lenient && !isRef ? await resolve(page, [...chain.steps, { kind: "usable" }], operation) : [];
   const elements = usable.length > 0 ? usable : await resolve(page, chain.steps, operation);
   if (isRef && elements.length === 0) throw refuse(verb, subject, await explainLostRef(page, step.number, operation));
-  return expectAtMostOne(subject, verb, elements, operation);
+  const element = await expectAtMostOne(subject, verb, elements, operation);
+  return element && !isRef ? { ...element, foundBy: selectionOf(element, chain) } : element;
+}
+
+function selectionOf({ world, serial }: Element, { steps }: SelectorChain): Selection {
+  const start = steps.findLastIndex(({ kind }) => kind === "frame") + 1;
+  // In a search of all frames, an index counts across their documents.
+  const countsAcross = start === 0 && world.frame.parent !== undefined;
+  return { serial, queries: steps.slice(start).filter(({ kind }) => !countsAcross || kind !== "nth") as Query[] };
 }
 
 /** `check` is repeated until it passes. `perform` runs again only if it says that nothing happened. */
@@ -166,11 +175,11 @@ export async function clearWay(
 
 /** Readies the element and each frame around it. Returns where to point in the top page. */
 export async function actionablePoint(
-  element: Element,
-  needs: Needs,
+  { world, serial, foundBy }: Element,
+  given: Needs,
   operation: Operation,
 ): Promise<Verdict<Point> | Obstructed> {
-  const { world, serial } = element;
+  const needs = given.guard ? { ...given, foundBy } : given;
   let verdict = await world.call(operation, "checkActionability", serial, needs);
   if ("value" in verdict && "place" in verdict.value) {
     await world.awaitFrames(verdict.value.wasMoving ? 3 : 2, operation);
@@ -184,7 +193,7 @@ export async function actionablePoint(
   const point = verdict.value as Point;
   const owner = await world.frame.owner(operation);
   return owner
-    ? actionablePoint(owner, { ...needs, guard: false, position: undefined, inFrame: point }, operation)
+    ? actionablePoint(owner, { ...given, guard: false, position: undefined, inFrame: point }, operation)
     : { value: point };
 }
 
@@ -201,6 +210,8 @@ export async function measure({ world, serial }: Element, operation: Operation):
   const verdict = await world.call(operation, "corners", serial);
   if (!("value" in verdict)) return verdict;
   if (!verdict.value) return { value: null };
-  const [start, end] = (await toTopPage(world, verdict.value, operation)) as [Point, Point];
-  return { value: { ...start, width: end.x - start.x, height: end.y - start.y } };
+  const corners = await toTopPage(world, verdict.value, operation);
+  const [xs, ys] = [corners.map(({ x }) => x), corners.map(({ y }) => y)];
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { value: { x, y, width: Math.max(...xs) - x, height: Math.max(...ys) - y } };
 }

@@ -14,11 +14,11 @@ export type KeyOptions = FieldOptions & {
 };
 
 /** Keys need no line of sight, so the element may be moving, or under a popup. A modal does keep them out. */
-export function whenUsable<T>({ lenient }: Subject, options: FieldOptions, next: Check<T>): Check<T> {
+export function whenUsable<T>({ passesLayers }: Subject, options: FieldOptions, next: Check<T>): Check<T> {
   return async (element, operation) => {
     const usable = await actionablePoint(
       element,
-      { enabled: true, notUnder: lenient ? "dialog" : "layer", force: Boolean(options.force) },
+      { enabled: true, notUnder: passesLayers ? "dialog" : "layer", force: Boolean(options.force) },
       operation,
     );
     return "value" in usable ? next(element, operation) : usable;

@@ -5,7 +5,7 @@ import { gesture, type GestureOptions } from "../input/gesture.js";
 import { keyFor } from "../input/keyboard.js";
 import { type ButtonOptions, checkButtonOptions } from "../input/mouse.js";
 import type { Element } from "../world.js";
-import { act, actionablePoint, type Check, passOn, type Shortcut, type Subject } from "./act.js";
+import { act, actionablePoint, type Check, passOn, refuse, type Shortcut, type Subject } from "./act.js";
 import { toggleTo } from "./toggle.js";
 
 export interface PointerOptions extends GestureOptions {
@@ -63,10 +63,11 @@ export async function press(
     if (options.steps !== undefined) await page.mouse.move(point, options.steps, bounded);
     await page.mouse.click(point, options, bounded);
   });
-  const miss = await gesture(page, operation, { ...options, world }, work, (bounded) =>
+  const verdict = await gesture(page, operation, { ...options, world }, work, (bounded) =>
     world.call(bounded, "endGuard"),
   );
-  return miss ? { waiting: miss } : { value: undefined };
+  if (verdict && "refusal" in verdict) throw refuse("click", subject, verdict.refusal);
+  return verdict && "waiting" in verdict ? verdict : { value: undefined };
 }
 
 async function tryOut(subject: Subject, verb: string, options: PointerOptions, more: Needs = {}): Promise<void> {

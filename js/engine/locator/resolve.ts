@@ -1,9 +1,7 @@
 // Finds a selector chain's elements: in the top document, and only if it has none, in the frames.
 import { BusyFrameError, TimeoutError } from "../../cdp/errors.js";
 import type { Operation } from "../../cdp/operation.js";
-import { notify, quote } from "../../core.js";
-import type { Found, Query } from "../../injected/types.js";
-import type { Browser } from "../browser.js";
+import type { Query } from "../../injected/types.js";
 import { BUSY, busyOrGone, type Frame, FRAME_TIMEOUT_MS } from "../frames.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
@@ -12,8 +10,6 @@ import type { Step } from "./selector.js";
 
 /** Node ids have 31 bits. */
 const LARGEST_NODE_ID = 2 ** 31 - 1;
-
-const warnedOf = new WeakMap<Browser, Set<string>>();
 
 /** Elements of one document, or all of it. */
 interface Scope {
@@ -57,9 +53,9 @@ function elementsIn(scopes: Scope[]): Element[] {
 async function searchPage(page: Page, queries: Query[], operation: Operation): Promise<Scope[]> {
   const top = await find(page, { world: await page.frames.top.world(operation), serials: null }, queries, operation);
   if (!top.hasFrames) return [top];
-  const inFrame = async (frame: Frame) => {
+  const inFrame = (frame: Frame) => {
     const brief = operation.atMost(FRAME_TIMEOUT_MS);
-    return find(page, { world: await frame.world(brief), serials: null }, queries, brief);
+    return frame.inWorld(brief, (world) => find(page, { world, serials: null }, queries, brief));
   };
   const { frames, hasBusy } = await page.frames.census(operation);
   const answers = await Promise.all(frames.map((frame) => inFrame(frame).catch(busyOrGone)));
@@ -83,23 +79,7 @@ async function find(
   if ("serials" in found && found.mayHideMore && queries.some(needsShadowRoots) && (await reveal()))
     found = await world.call(operation, "find", queries, serials);
   if ("invalid" in found) throw new SyntaxError(`Invalid selector: ${found.invalid}`);
-  if (found.inPlaywright) warnOfDifference(page.browser, queries, found.inPlaywright, found.serials.length);
   return { world, ...found };
-}
-
-function warnOfDifference(
-  browser: Browser,
-  queries: Query[],
-  { text, count }: NonNullable<Found["inPlaywright"]>,
-  ownCount: number,
-): void {
-  const [locators, locator] = [warnedOf.get(browser) ?? new Set<string>(), JSON.stringify(queries)];
-  if (locators.has(locator)) return;
-  warnedOf.set(browser, locators.add(locator));
-  notify(
-    `the locator with ${quote(text)} matches ${ownCount} here and ${count} in Playwright, which takes a part of a text, in any case. ` +
-      "For that, pass { exact: false } or a RegExp with the flag i",
-  );
 }
 
 function needsShadowRoots(query: Query): boolean {

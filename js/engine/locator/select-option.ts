@@ -43,7 +43,7 @@ export function selectOption(
     const needs = {
       enabled: true,
       force,
-      ...(widget ? { notUnder: "layer" as const } : { uncovered: !subject.lenient }),
+      ...(widget ? { notUnder: "layer" as const } : { uncovered: !subject.passesLayers }),
     };
     const usable = await actionablePoint({ world, serial: widget ?? select ?? serial }, needs, operation);
     if (!("value" in usable)) return usable;

@@ -137,7 +137,7 @@ function unquote(text: string): string | undefined {
   }
 }
 
-/** Without `exact`, a dialect that minds the case is stricter than Playwright. `exact: false` asks for Playwright's way. */
+/** `ignoreCase` is the dialect's way, which holds where `exact` is not given. */
 export function patternOf(
   name: string,
   text: string | RegExp,
@@ -146,8 +146,7 @@ export function patternOf(
 ): Pattern {
   if (text instanceof RegExp) return { source: text.source, flags: text.flags };
   if (typeof text !== "string") throw badArgument(name, "a string or a RegExp", text);
-  if (exact === undefined && !ignoreCase) return { text, exact: false, isStricter: true };
-  return { text, exact: Boolean(exact), ignoreCase: !exact };
+  return { text, exact: Boolean(exact), ignoreCase: exact === undefined ? ignoreCase : !exact };
 }
 
 /** The steps of a locator that matches what either does, or what both do. */

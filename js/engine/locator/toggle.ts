@@ -23,7 +23,7 @@ export function toggleTo(subject: Subject, wanted: boolean, { needs, press }: Pr
     const own = await world.call(operation, "togglerOf", element.serial);
     const serial = needs.position ? element.serial : own;
     toggler = serial;
-    return actionablePoint({ world, serial }, needs, operation);
+    return actionablePoint({ ...element, serial }, needs, operation);
   };
   return act(subject, verb, check, async (point, element) => {
     if (!press) return passOn(undefined);
