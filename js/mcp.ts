@@ -5,7 +5,7 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprot
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CALLS } from "./mcp/calls.js";
-import { Commands, type Setting } from "./mcp/commands.js";
+import { type Client, Commands, type Setting } from "./mcp/commands.js";
 import { TOOLS } from "./mcp/tools.js";
 
 const PROGRESS_EVERY_MS = 2000;
@@ -14,7 +14,7 @@ export async function serve(setting: Setting): Promise<void> {
   const { version } = JSON.parse(readFileSync(join(import.meta.dirname, "../package.json"), "utf8"));
   const server = new Server({ name: "ego-native", version }, { capabilities: { tools: {} } });
   const tools = TOOLS.filter(({ name }) => setting.allowsScripts || name !== "run");
-  const commands = new Commands(setting);
+  const client: Client = { untold: "" };
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const { name, arguments: given = {}, _meta: { progressToken } = {} } = params;
@@ -29,8 +29,7 @@ export async function serve(setting: Setting): Promise<void> {
     try {
       const call = tools.some((tool) => tool.name === name) && CALLS[name];
       if (!call) throw new TypeError(`there is no tool named ${name}`);
-      await commands.choose(given.space, signal);
-      return await call(commands, given, signal);
+      return await call(await Commands.in(given.space, setting, client, signal), given, signal);
     } catch (error) {
       return { content: [{ type: "text", text: (error as Error).message }], isError: true };
     } finally {

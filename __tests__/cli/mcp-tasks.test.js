@@ -89,6 +89,7 @@ test("each client keeps its own space, and goes on in the one that its script ha
     isError: true,
     content: [{ text: expect.stringContaining('"named"') }],
   });
+  expect(await one.text("look", { space: "named", all: true })).toContain("Third");
   expect(await one.text("look", { all: true })).toContain("First");
 });
 

@@ -1,7 +1,9 @@
 // Starts the MCP server, which is a bundle of its own, with the protocol's SDK in it.
 import { addon, launcherPath } from "../core.js";
+import { Connection, succeed } from "../host/connection.js";
 import { keeperPlan } from "../host/plans.js";
 import type { Options } from "./options.js";
+import { standbyCommand } from "./run.js";
 
 const fs = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
@@ -14,8 +16,20 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** The first client works in `default`, as a command does, and those beside it in `mcp-2`, `mcp-3` and so on. */
-function claimSpace({ browser }: Options): string {
+/** Where a command of the server's client would work. */
+async function defaultSpace({ browser }: Options): Promise<string> {
+  const connection = new Connection(keeperPlan("start", browser, standbyCommand()));
+  try {
+    await connection.ready;
+    void connection.call("beginCommand", {});
+    return await succeed(connection.call("defaultSpace", {}));
+  } finally {
+    await connection.close();
+  }
+}
+
+/** The first client is number 1. */
+function claimNumber({ browser }: Options): number {
   const { base, name: keeper } = keeperPlan("join", browser);
   const folder = addon().keepersFolder(base);
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -31,7 +45,7 @@ function claimSpace({ browser }: Options): string {
       throw error;
     }
     process.once("exit", () => fs.rmSync(claim, { force: true }));
-    return number === 1 ? "default" : `mcp-${number}`;
+    return number;
   }
 }
 
@@ -39,10 +53,12 @@ export async function serveMcp(options: Options): Promise<void> {
   const { serve } = (await import(new URL("mcp.js", import.meta.url).href)) as typeof import("../mcp.js");
   const program = join(import.meta.dirname, "cli.js");
   process.env.EGO_NATIVE_PROGRAM = program;
+  let number: number | undefined;
+  const claimSpace = async () => ((number ??= claimNumber(options)) === 1 ? defaultSpace(options) : `mcp-${number}`);
   await serve({
     command: fs.existsSync(launcherPath()) ? [launcherPath()] : [process.execPath, program],
     flags: options.browserFlags,
     allowsScripts: options.allowsScripts,
-    claimSpace: () => options.space ?? claimSpace(options),
+    claimSpace: async () => options.space ?? claimSpace(),
   });
 }

@@ -30,7 +30,6 @@ export async function serveStep(
   write: (fd: 1 | 2, text: string) => void,
 ): Promise<number> {
   const undo = redirectNotices((line) => write(2, line));
-  let output = "";
   let failure: { error: unknown } | undefined;
   const round = new Round(connection, options);
   try {
@@ -39,7 +38,8 @@ export async function serveStep(
     await round.perform(
       undefined,
       () => prepareToRun() as unknown as Helpers,
-      (text) => (output += `${text}\n`),
+      // At once, since this process ends with a command that is signalled.
+      (text) => write(1, `${text}\n`),
     );
   } catch (error) {
     failure = { error };
@@ -48,7 +48,6 @@ export async function serveStep(
   await round.save();
   try {
     if (hasMarkedHardStop()) flushSink({ write: (text) => write(1, text) }, isHardStop(failure?.error));
-    else write(1, output);
   } catch (error) {
     failure ??= { error };
   }

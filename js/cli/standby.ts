@@ -44,10 +44,11 @@ export async function standBy(socket: string, program: string, nodeChoice: strin
     const step = plainStepIn(job.arguments, host);
     if (!(step ? standby.beginStep() : standby.takePlace())) continue;
     void host.connection.call("wake", {});
-    if (!step) return runAsCommand(host, [program, ...job.arguments]);
+    void host.connection.call("beginCommand", { onBehalfOf: job.process });
+    if (!step) return runAsCommand(host, job.process, [program, ...job.arguments]);
 
     const code = await serveStep(step, host, (fd, text) => standby.write(fd, text));
-    const goesOn = !hasMarkedHardStop() && steps++ < MOST_STEPS;
+    const goesOn = !hasMarkedHardStop() && !host.connection.hasEnded && steps++ < MOST_STEPS;
     standby.endStep(code, goesOn);
     if (!goesOn) process.exit(0);
     process.chdir("/");
@@ -59,8 +60,8 @@ export async function standBy(socket: string, program: string, nodeChoice: strin
   }
 }
 
-function runAsCommand(host: Host, commandLine: string[]): void {
-  offerHost(host);
+function runAsCommand(host: Host, command: number | undefined, commandLine: string[]): void {
+  offerHost(host, command);
   process.argv.splice(1, Infinity, ...commandLine);
   reportExit();
   main(commandLine.slice(1));

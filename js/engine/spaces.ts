@@ -80,9 +80,10 @@ export class Spaces {
   }
 
   async selected(): Promise<TaskSpace | undefined> {
-    return (await this.list()).find((space) =>
-      this.selectedId === undefined ? space.name === "default" : space.id === this.selectedId,
-    );
+    const id = this.selectedId;
+    if (id !== undefined) return (await this.list()).find((space) => space.id === id);
+    const name = (await this.#browser.hub?.ask("defaultSpace", {})) ?? "default";
+    return (await this.list()).find((space) => space.name === name);
   }
 
   async select<Space extends { id: number }>(space: Space): Promise<Space> {

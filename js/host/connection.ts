@@ -54,6 +54,10 @@ export class Connection {
     });
   }
 
+  get hasEnded(): boolean {
+    return this.#ending !== undefined;
+  }
+
   sendCommand(text: string): void {
     if (this.#ending) {
       throw toError({ error: this.#ending.error, error_code: "EGO_CDP_CHANNEL_UNAVAILABLE" });

@@ -9,6 +9,10 @@ export interface Calls {
   latestTab: { arguments: object; reply: TargetId | null };
   /** Returns once the keeper's saved work is up to date. */
   save: { arguments: object; reply: null };
+  /** This client is a command, or works for the one in that process. So its default space is its caller's. */
+  beginCommand: { arguments: { onBehalfOf?: number | null }; reply: null };
+  /** The name of the space in which this client works if it names none. */
+  defaultSpace: { arguments: object; reply: string };
   /** From now on, this client is stopped if it sleeps through a person's time in control. */
   beginScript: { arguments: object; reply: null };
   /** The script has ended with this error. */
@@ -83,6 +87,8 @@ export interface Calls {
   /** Makes a tab its space's active one, without raising a window. */
   activate: { arguments: { target: TargetId }; reply: null };
   describePage: { arguments: { target: TargetId }; reply: PageRecord };
+  /** Tells once of an error page that has arrived since the last action began. */
+  takeFailedLoad: { arguments: { target: TargetId }; reply: FailedLoad | null };
   /** Why a tab may not be answering. */
   diagnose: { arguments: { target: TargetId }; reply: string };
   /** For a ref that the tab's documents do not know. */
@@ -160,6 +166,15 @@ export type Effect = {
 told: string, fact: Fact, };
 
 export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "closed" } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, } | { "kind": "other" };
+
+/**
+ * Without either, the cause is not known.
+ */
+export type FailedLoad = { status: number | null,
+/**
+ * The browser's own name for it.
+ */
+error: string | null, };
 
 export type Failure = { error: string, error_code: string, };
 

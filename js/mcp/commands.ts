@@ -11,7 +11,7 @@ export interface Setting {
   flags: string[];
   allowsScripts: boolean;
   /** The name of a task space that no other client has. */
-  claimSpace(): string;
+  claimSpace(): Promise<string>;
 }
 
 export interface Outcome {
@@ -37,18 +37,30 @@ async function readCapped(stream: Readable, limit: number): Promise<string> {
   return omitted > 0 ? `${text.slice(0, limit / 2)}\n[${omitted} characters left out]\n${text.slice(limit / 2)}` : text;
 }
 
+/** What lasts from one call of a client to the next. */
+export interface Client {
+  space?: string;
+  /** Notices of the commands that it has not asked for itself. */
+  untold: string;
+}
+
+/** Those of one call. */
 export class Commands {
   readonly #setting: Setting;
-  #space: string | undefined;
-  /** Notices of the commands that a client has not asked for itself. */
-  #untold = "";
+  readonly #client: Client;
+  space = "";
 
-  constructor(setting: Setting) {
+  private constructor(setting: Setting, client: Client) {
     this.#setting = setting;
+    this.#client = client;
   }
 
-  get space(): string {
-    return (this.#space ??= this.#setting.claimSpace());
+  /** In the client's own space, unless another is `wanted`, which must exist. */
+  static async in(wanted: unknown, setting: Setting, client: Client, signal: AbortSignal): Promise<Commands> {
+    const commands = new Commands(setting, client);
+    const isOwn = wanted == null || wanted === client.space;
+    commands.space = isOwn ? (client.space ??= await setting.claimSpace()) : await commands.#find(wanted, signal);
+    return commands;
   }
 
   async run(args: string[], signal: AbortSignal, input = "", longestOutput = LONGEST_OUTPUT): Promise<Outcome> {
@@ -63,10 +75,11 @@ export class Commands {
       once(child, "close"),
     ]);
     const { selected, rest } = takeSelection(said);
-    const stderr = this.#untold + rest;
-    this.#untold = "";
-    if (selected)
-      this.#space = (await this.#spaces(signal)).find(({ id }) => String(id) === selected)?.name ?? this.#space;
+    const client = this.#client;
+    const stderr = client.untold + rest;
+    client.untold = "";
+    if (selected && this.space === client.space)
+      client.space = (await this.#spaces(signal)).find(({ id }) => String(id) === selected)?.name ?? client.space;
     return { stdout, stderr, status: code ?? killedBy };
   }
 
@@ -85,18 +98,16 @@ export class Commands {
     return this.run([`--space=${this.space}`, ...bounds, ...args], signal, source);
   }
 
-  /** Goes on in a space that exists. */
-  async choose(wanted: unknown, signal: AbortSignal): Promise<void> {
-    if (wanted == null || wanted === this.#space) return;
+  async #find(wanted: unknown, signal: AbortSignal): Promise<string> {
     const spaces = await this.#spaces(signal);
     const found = spaces.find(({ name }) => name === wanted) ?? spaces.find(({ id }) => String(id) === String(wanted));
     const known = spaces.map(({ name }) => JSON.stringify(name)).join(", ") || "none";
     if (!found) throw new Error(`task space not found: ${JSON.stringify(wanted)}. The spaces are: ${known}`);
-    this.#space = found.name;
+    return found.name;
   }
 
   keepNotices({ stderr }: Outcome): void {
-    this.#untold = stderr + this.#untold;
+    this.#client.untold = stderr + this.#client.untold;
   }
 
   async #spaces(signal: AbortSignal): Promise<{ id: number; name: string }[]> {

@@ -11,6 +11,7 @@ use crate::sink::{descriptor, lifeline};
 
 #[napi(object)]
 pub struct StandbyJob {
+    pub process: Option<u32>,
     pub arguments: Vec<String>,
     pub environment: HashMap<String, String>,
 }
@@ -39,9 +40,10 @@ impl Standby {
     #[napi(catch_unwind)]
     pub fn await_job(&mut self) -> Result<Option<StandbyJob>> {
         self.caller = self.core.await_caller().map_err(failed)?;
-        Ok(self.caller.as_ref().map(Caller::job).map(|job| StandbyJob {
-            arguments: job.arguments.clone(),
-            environment: job.environment.clone().into_iter().collect(),
+        Ok(self.caller.as_ref().map(|caller| StandbyJob {
+            process: caller.process(),
+            arguments: caller.job().arguments.clone(),
+            environment: caller.job().environment.clone().into_iter().collect(),
         }))
     }
 

@@ -1,6 +1,7 @@
 //! The `ego` object on stock Chromium.
 
 mod browser;
+mod callers;
 mod calls;
 mod cdp;
 mod client;

@@ -200,6 +200,10 @@ impl Standby {
 }
 
 impl Caller {
+    pub fn process(&self) -> Option<u32> {
+        Some(sockopt::socket_peercred(&self.lifeline).ok()?.pid.as_raw_pid().cast_unsigned())
+    }
+
     pub fn job(&self) -> &Job {
         &self.offer.job
     }

@@ -37,9 +37,13 @@ pub fn check(state: &mut State, client: ClientId, call: &Call) -> Result<()> {
     if let Call::CreateTab { url, .. } = call {
         state.check_destination(client, url)?;
     }
+    if let Call::TakeOverTaskSpace { space: None } = call {
+        state.default_space(client);
+    }
     let Some(confinement) = state.guards.confined.get(&client) else { return Ok(()) };
     let is_persons = |space: Option<SpaceId>| {
-        let space = state.spaces.resolve(space).and_then(|space| state.spaces.get(space).ok());
+        let space = space.or_else(|| state.spaces.named(state.clients.default_space(client)));
+        let space = space.and_then(|space| state.spaces.get(space).ok());
         space.is_some_and(|space| space.owner() != Owner::Agent)
     };
     let takes_back =

@@ -132,10 +132,14 @@ impl Caller {
                 Reply::LatestTab(hub.lock().spaces.latest_tab().map(|tab| tab.target().clone()))
             }
             Call::Save {} => Reply::Save(save(hub).await?),
+            Call::BeginCommand { on_behalf_of } => {
+                Reply::BeginCommand(hub.lock().clients.begin_as_command(*client, on_behalf_of))
+            }
+            Call::DefaultSpace {} => Reply::DefaultSpace(hub.lock().default_space(*client)),
             Call::BeginScript {} => Reply::BeginScript(hub.lock().clients.begin_script(*client)),
             Call::FailScript { space, error } => {
                 let mut state = hub.lock();
-                let space = state.spaces.resolve(space);
+                let space = state.resolve(*client, space);
                 Reply::FailScript(
                     space.and_then(|space| state.add_script_error(space, error)).unwrap_or_default(),
                 )
@@ -281,6 +285,9 @@ impl Caller {
             Call::DescribePage { target } => {
                 Reply::DescribePage(self.with_tab(&target, |state| state.spaces.page_record(&target))??)
             }
+            Call::TakeFailedLoad { target } => {
+                Reply::TakeFailedLoad(self.in_tab(&target, |tab| tab.status_mut().take_failed_load())?)
+            }
             Call::Diagnose { target } => Reply::Diagnose(self.with_tab(&target, |state| {
                 state.held_write(&target).unwrap_or_else(|| diagnose(&state.spaces, &target))
             })?),
@@ -351,7 +358,7 @@ impl Caller {
     fn enter(&self, space: Option<SpaceId>) -> Result<SpaceId> {
         let mut state = self.hub.lock();
         state.enter(self.client, space)?;
-        Ok(state.spaces.resolve_or_create(space))
+        Ok(state.resolve_or_create(self.client, space))
     }
 
     /// Enters the space, and returns it with its active tab once it has one.

@@ -151,7 +151,7 @@ pub async fn claim(caller: &Caller, space: SpaceId, name: Option<String>) -> Res
 
 /// Without a `reason`, not even an empty one, it is a person who takes over.
 pub async fn hand_off(caller: &Caller, space: Option<SpaceId>, reason: Option<String>) -> Result<String> {
-    let space = caller.hub.lock().spaces.resolve_or_create(space);
+    let space = caller.hub.lock().resolve_or_create(caller.client, space);
     transfer(caller, space, Owner::AgentDelegatedToUser, reason.map(shortened))
         .await
         .map(|()| "handed off".into())
@@ -159,8 +159,8 @@ pub async fn hand_off(caller: &Caller, space: Option<SpaceId>, reason: Option<St
 
 pub async fn take_over(caller: &Caller, named: Option<SpaceId>) -> Result<String> {
     let space = {
-        let spaces = &caller.hub.lock().spaces;
-        let space = spaces.resolve(named).map(|id| spaces.get(id)).transpose()?;
+        let mut state = caller.hub.lock();
+        let space = state.resolve(caller.client, named).map(|id| state.spaces.get(id)).transpose()?;
         let space = space.filter(|space| named.is_some() || space.owner() == Owner::AgentDelegatedToUser);
         space
             .ok_or_else(|| {

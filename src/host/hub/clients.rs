@@ -6,6 +6,7 @@ use std::sync::Arc;
 use tokio::sync::OwnedMutexGuard;
 
 use super::discovery::Discovery;
+use crate::host::callers::{Caller, DEFAULT_SPACE, caller_of};
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
 use crate::host::protocol::{Kind, Note, Peer};
 
@@ -25,10 +26,21 @@ struct Client {
     /// The space that its latest DevTools command named. Events about targets and downloads go by it.
     command_space: Option<SpaceId>,
     discovery: Discovery,
+    /// Only a command has one. A program that uses us as a library works in `default`.
+    command: Option<CommandProcess>,
+    /// Where it works if it names no space, once that has been asked.
+    default_space: Option<String>,
     /// Only a script of our own SDK has one.
     script: Option<Script>,
     /// The tabs in which it is its turn to give input. They are free again when it leaves.
     turns: HashMap<TargetId, OwnedMutexGuard<()>>,
+}
+
+/// The two differ where a standby works for the command.
+#[derive(Clone, Copy)]
+struct CommandProcess {
+    worker: u32,
+    command: u32,
 }
 
 #[derive(Default)]
@@ -42,6 +54,8 @@ struct Script {
 #[derive(Default)]
 pub struct Clients {
     joined: HashMap<ClientId, Client>,
+    /// The process at the other end of each socket.
+    processes: HashMap<ClientId, u32>,
     last_id: ClientId,
 }
 
@@ -62,6 +76,8 @@ impl Clients {
                 root,
                 command_space: None,
                 discovery,
+                command: None,
+                default_space: None,
                 script: None,
                 turns: HashMap::new(),
             },
@@ -70,6 +86,7 @@ impl Clients {
 
     /// Returns its root session.
     pub fn remove(&mut self, id: ClientId) -> Option<SessionId> {
+        self.processes.remove(&id);
         self.joined.remove(&id).map(|client| client.root)
     }
 
@@ -121,6 +138,35 @@ impl Clients {
         if let Some(client) = self.joined.get_mut(&id) {
             client.turns.remove(tab);
         }
+    }
+
+    pub fn note_process(&mut self, id: ClientId, process: u32) {
+        self.processes.insert(id, process);
+    }
+
+    pub fn begin_as_command(&mut self, id: ClientId, on_behalf_of: Option<u32>) {
+        if let (Some(client), Some(&worker)) = (self.joined.get_mut(&id), self.processes.get(&id)) {
+            client.command = Some(CommandProcess { worker, command: on_behalf_of.unwrap_or(worker) });
+            client.default_space = None;
+        }
+    }
+
+    /// Who has given the client's command, unless its default space is known already.
+    pub fn unplaced_caller(&self, id: ClientId) -> Option<Caller> {
+        let client = self.joined.get(&id).filter(|client| client.default_space.is_none())?;
+        let commands = || self.joined.values().filter_map(|client| client.command);
+        let on_behalf = |process| commands().find(|one| one.worker == process).map(|one| one.command);
+        Some(caller_of(client.command?.command, on_behalf))
+    }
+
+    pub fn set_default_space(&mut self, id: ClientId, name: String) {
+        if let Some(client) = self.joined.get_mut(&id) {
+            client.default_space = Some(name);
+        }
+    }
+
+    pub fn default_space(&self, id: ClientId) -> &str {
+        self.joined.get(&id).and_then(|client| client.default_space.as_deref()).unwrap_or(DEFAULT_SPACE)
     }
 
     pub fn begin_script(&mut self, id: ClientId) {

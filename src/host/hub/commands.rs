@@ -206,7 +206,8 @@ impl State {
     }
 
     fn create_target(&mut self, mut outgoing: Outgoing<'_>) {
-        let space = self.spaces.resolve_or_create(self.clients.command_space(outgoing.command.client));
+        let client = outgoing.command.client;
+        let space = self.resolve_or_create(client, self.clients.command_space(client));
         let context = self.spaces.get(space).ok().and_then(Space::context).cloned();
         let asked = Value::Object(cdp::read(outgoing.params).unwrap_or_default());
         let params = self.begin_creation(Placement::In(space), context.as_ref(), asked).params.to_string();

@@ -96,6 +96,9 @@ impl State {
         if is_top && method == "Network.responseReceivedExtraInfo" {
             self.spaces.tab_mut(&tab)?.status_mut().follow_response(params);
         }
+        if is_top && matches!(method, "Network.responseReceived" | "Network.loadingFailed") {
+            self.spaces.tab_mut(&tab)?.status_mut().follow_outcome(params);
+        }
         match method {
             "Target.attachedToTarget" => self.adopt_child(id, &tab, &read(params)?),
             "Target.detachedFromTarget" => self.forget_session(&read::<cdp::OfSession>(params)?.session_id),

@@ -223,7 +223,8 @@ impl Hub {
         let (space, command) = split_space(body);
         let mut state = self.lock();
         let is_agent = state.clients.kind(client) == Some(ClientKind::Agent);
-        let named = state.spaces.resolve(space).and_then(|id| state.spaces.get(id).ok());
+        let named = space.or_else(|| state.spaces.named(state.clients.default_space(client)));
+        let named = named.and_then(|id| state.spaces.get(id).ok());
         let Some(dormant) =
             named.filter(|named| is_agent && named.dormant_tabs().is_some()).map(super::space::Space::id)
         else {

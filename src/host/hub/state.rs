@@ -18,7 +18,7 @@ use crate::host::network::activity::Time;
 use crate::host::network::downloads::Downloads;
 use crate::host::network::interception::Interception;
 use crate::host::permissions::Permissions;
-use crate::host::protocol::{Note, TabEvent};
+use crate::host::protocol::{Note, Owner, TabEvent};
 use crate::host::record::Records;
 use crate::host::space::Spaces;
 
@@ -180,10 +180,39 @@ impl State {
         }
     }
 
+    /// The name of the space in which a client works if it names none.
+    pub fn default_space(&mut self, client: ClientId) -> String {
+        if let Some(caller) = self.clients.unplaced_caller(client) {
+            let (name, is_news) = self.spaces.claims().claim(&caller);
+            if is_news {
+                let text = format!(
+                    "another agent or terminal works in the space \"default\", so your commands work in {name:?}. \
+                     To share its tabs, pass --space default"
+                );
+                self.clients.note(client, &Note::Notice { text });
+            }
+            self.clients.set_default_space(client, name);
+        }
+        self.clients.default_space(client).into()
+    }
+
+    /// The space that a client's call means. Its default one may not exist yet.
+    pub fn resolve(&mut self, client: ClientId, named: Option<SpaceId>) -> Option<SpaceId> {
+        named.or_else(|| {
+            let name = self.default_space(client);
+            self.spaces.named(&name)
+        })
+    }
+
+    pub fn resolve_or_create(&mut self, client: ClientId, named: Option<SpaceId>) -> SpaceId {
+        self.resolve(client, named)
+            .unwrap_or_else(|| self.spaces.create(self.clients.default_space(client), Owner::Agent, false))
+    }
+
     /// Fails unless an agent may work in the space, and tells `client` what is due there.
     pub fn enter(&mut self, client: ClientId, space: Option<SpaceId>) -> Result<()> {
         self.tell_limits(client);
-        let Some(id) = self.spaces.resolve(space) else { return Ok(()) };
+        let Some(id) = self.resolve(client, space) else { return Ok(()) };
         let notice =
             self.spaces.get_mut(id)?.enter().inspect_err(|_| self.clients.note_awareness(client, id))?;
         if self.clients.enter(client, id) {
@@ -222,6 +251,6 @@ impl State {
 
     /// The space that a client's DevTools commands are in.
     pub(super) fn space_of(&self, client: ClientId) -> Option<SpaceId> {
-        self.spaces.resolve(self.clients.command_space(client))
+        self.clients.command_space(client).or_else(|| self.spaces.named(self.clients.default_space(client)))
     }
 }

@@ -160,8 +160,8 @@ async fn accept(
             accepted = listener.accept() => match accepted {
                 Ok((stream, _)) if is_same_user(&stream) => {
                     timeout = idle;
-                    if let Some(process) = stream.peer_cred().ok().and_then(|peer| peer.pid()) {
-                        standbys.note_client(process.cast_unsigned());
+                    if let Some(process) = process_at(&stream) {
+                        standbys.note_client(process);
                     }
                     clients.spawn(serve_client(stream, greeting.clone(), hub.clone(), stop.clone()));
                 }
@@ -183,9 +183,17 @@ async fn accept(
     }
 }
 
+fn process_at(stream: &UnixStream) -> Option<u32> {
+    Some(stream.peer_cred().ok()?.pid()?.cast_unsigned())
+}
+
 /// A client's first frame is empty, to join, or says to stop.
 async fn serve_client(stream: UnixStream, greeting: String, hub: Arc<Hub>, stop: Arc<Notify>) {
+    let process = process_at(&stream);
     let (socket, id) = (Socket::new(stream), hub.reserve_client());
+    if let Some(process) = process {
+        hub.lock().clients.note_process(id, process);
+    }
     socket.send(greeting.into_bytes());
     let mut joining = None;
     let receive = |frame: &[u8]| match Kind::unframe(frame) {

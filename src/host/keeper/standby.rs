@@ -94,6 +94,7 @@ impl Standbys {
         }
         let mut idle = Idle::start(self, slot)?;
         idle.next_message().await?;
+        idle.is_ready = true;
         drop(turn);
         self.usage.lock().ready += 1;
         let caller = tokio::select! {
@@ -145,6 +146,7 @@ struct Idle<'all> {
     all: &'all Standbys,
     process: u32,
     child: Option<Child>,
+    is_ready: bool,
     link: tokio::net::UnixStream,
     socket: PathBuf,
 }
@@ -165,7 +167,7 @@ impl<'all> Idle<'all> {
         let child = command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null()).process_group(0).spawn()?;
         let process = child.id().unwrap_or_default();
         all.usage.lock().own.insert(process);
-        Ok(Self { all, process, child: Some(child), link, socket })
+        Ok(Self { all, process, child: Some(child), is_ready: false, link, socket })
     }
 
     /// The first says that it is ready, and the second has the lifeline of the command whose place it has taken.
@@ -182,11 +184,11 @@ impl<'all> Idle<'all> {
     }
 }
 
-/// One that is still starting would not notice the keeper's end at once.
+/// One that is still starting would not notice the keeper's end at once. One that is ready may have a step to finish.
 impl Drop for Idle<'_> {
     fn drop(&mut self) {
         self.all.usage.lock().own.remove(&self.process);
-        if let Some(child) = &mut self.child {
+        if let Some(child) = self.child.as_mut().filter(|_| !self.is_ready) {
             _ = child.start_kill();
         }
     }

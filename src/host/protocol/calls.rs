@@ -1,4 +1,4 @@
-//! What a client can ask of the hub. A `space` that is left out means `default`.
+//! What a client can ask of the hub. A `space` that is left out means the client's default one.
 
 use std::path::PathBuf;
 
@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::records::{
-    BrowserVersion, CreatedTab, DetailedSpaces, FoundSpace, OriginJob, PageRecord, Profiles, RefTrace,
-    SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
+    BrowserVersion, CreatedTab, DetailedSpaces, FailedLoad, FoundSpace, OriginJob, PageRecord, Profiles,
+    RefTrace, SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
 };
 use crate::host::guard::approvals::Write;
 use crate::host::guard::confinement::Confinement;
@@ -53,6 +53,10 @@ calls! {
     LatestTab {} -> Option<TargetId>;
     /// Returns once the keeper's saved work is up to date.
     Save {} -> ();
+    /// This client is a command, or works for the one in that process. So its default space is its caller's.
+    BeginCommand { on_behalf_of: Option<u32> } -> ();
+    /// The name of the space in which this client works if it names none.
+    DefaultSpace {} -> String;
     /// From now on, this client is stopped if it sleeps through a person's time in control.
     BeginScript {} -> ();
     /// The script has ended with this error.
@@ -131,6 +135,8 @@ calls! {
     /// Makes a tab its space's active one, without raising a window.
     Activate { target: TargetId } -> ();
     DescribePage { target: TargetId } -> PageRecord;
+    /// Tells once of an error page that has arrived since the last action began.
+    TakeFailedLoad { target: TargetId } -> Option<FailedLoad>;
     /// Why a tab may not be answering.
     Diagnose { target: TargetId } -> String;
     /// For a ref that the tab's documents do not know.

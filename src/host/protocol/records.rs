@@ -137,6 +137,14 @@ records! {
         NeverPrinted,
     }
 
+    /// Without either, the cause is not known.
+    #[derive(Default)]
+    pub struct FailedLoad {
+        pub status: Option<u16>,
+        /// The browser's own name for it.
+        pub error: Option<String>,
+    }
+
     pub struct CreatedTab {
         pub target_id: TargetId,
     }

@@ -23,11 +23,11 @@ use self::refs::RefNumbers;
 use self::saved::SavedWork;
 use self::tab::{Placement, Tab};
 pub use self::task_space::Space;
+use super::callers::Claims;
 use super::ids::{ContextId, SpaceId, TargetId};
 use super::protocol::Owner;
 use crate::error::{Code, Error, Result};
 
-const DEFAULT_SPACE: &str = "default";
 const EMPTIED_REMEMBERED: usize = 100;
 
 #[derive(Default)]
@@ -38,6 +38,7 @@ pub struct Spaces {
     /// Those of the spaces that are not isolated.
     shared_logins: Logins,
     refs: RefNumbers,
+    claims: Claims,
     /// Where the tabs go that are being created. A tab appears before the answer that names it.
     creations: Vec<Placement>,
     user_space: Option<SpaceId>,
@@ -68,6 +69,7 @@ impl Spaces {
             last_id: work.spaces.iter().map(|space| space.id).max().unwrap_or(0),
             all: work.spaces.into_iter().map(restore).collect(),
             shared_logins: work.logins,
+            claims: work.claims,
             refs: RefNumbers::after(work.highest_ref),
             ..Self::default()
         }
@@ -81,6 +83,7 @@ impl Spaces {
             spaces: self.all.iter().map(save).collect(),
             logins: self.shared_logins.clone(),
             highest_ref: self.refs.reserved(),
+            claims: self.claims.clone(),
         }
     }
 
@@ -109,13 +112,12 @@ impl Spaces {
         named.or_else(|| self.iter().find(|space| space.id().to_string() == name)).map(Space::id)
     }
 
-    /// The space that a call means. `default` may not exist yet.
-    pub fn resolve(&self, named: Option<SpaceId>) -> Option<SpaceId> {
-        named.or_else(|| self.iter().find(|space| space.name() == DEFAULT_SPACE).map(Space::id))
+    pub fn named(&self, name: &str) -> Option<SpaceId> {
+        self.iter().find(|space| space.name() == name).map(Space::id)
     }
 
-    pub fn resolve_or_create(&mut self, named: Option<SpaceId>) -> SpaceId {
-        self.resolve(named).unwrap_or_else(|| self.create(DEFAULT_SPACE, Owner::Agent, false))
+    pub fn claims(&mut self) -> &mut Claims {
+        &mut self.claims
     }
 
     pub fn tabs(&self) -> impl Iterator<Item = &Tab> {

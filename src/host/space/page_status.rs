@@ -4,8 +4,10 @@ use std::collections::{HashSet, VecDeque};
 
 use crate::host::cdp::{self, Frame, FrameEvent, TargetInfo};
 use crate::host::ids::{RequestId, TargetId};
+use crate::host::protocol::FailedLoad;
 
 const MOST_ANNOUNCED_POPUPS: usize = 16;
+const MOST_FAILED_REQUESTS: usize = 64;
 
 /// What a page's event means for the rest of the hub.
 pub enum PageChange {
@@ -14,10 +16,17 @@ pub enum PageChange {
 }
 
 #[derive(Default)]
+#[allow(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct PageStatus {
     /// Of the document. Its request has the same id.
     loader: RequestId,
     challenge: Option<(RequestId, String)>,
+    /// The latest requests for documents that have failed, also those of frames.
+    failed_requests: VecDeque<(RequestId, FailedLoad)>,
+    /// The document is the browser's own error page.
+    is_unreachable: bool,
+    /// The document has come since the last action began, and nobody has asked whether it failed.
+    is_new: bool,
     top_frame: TargetId,
     url: String,
     title: String,
@@ -84,6 +93,8 @@ impl PageStatus {
                     let whole = || format!("{}{}", frame.url, frame.url_fragment.as_deref().unwrap_or(""));
                     self.url = frame.unreachable_url.clone().unwrap_or_else(whole);
                     self.loader = frame.loader_id.clone();
+                    self.is_unreachable = frame.unreachable_url.is_some();
+                    self.is_new = true;
                     self.awaited_url = None;
                     self.has_document = true;
                     self.is_loading = true;
@@ -108,6 +119,38 @@ impl PageStatus {
         let line = asked.as_str()?.lines().find(is_for_browsers)?;
         self.challenge = Some((event["requestId"].as_str()?.into(), line.chars().take(300).collect()));
         Some(())
+    }
+
+    /// Takes `Network.responseReceived` and `Network.loadingFailed`.
+    pub fn follow_outcome(&mut self, params: &[u8]) -> Option<()> {
+        #[derive(serde::Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Outcome {
+            request_id: RequestId,
+            error_text: Option<String>,
+            response: Option<Response>,
+        }
+        #[derive(serde::Deserialize)]
+        struct Response {
+            status: u16,
+        }
+        memchr::memmem::find(params, br#""type":"Document""#)?;
+        let Outcome { request_id, error_text, response } = cdp::read(params)?;
+        let status = response.map(|response| response.status).filter(|&status| status >= 400);
+        if status.is_some() || error_text.is_some() {
+            self.failed_requests.truncate(MOST_FAILED_REQUESTS);
+            self.failed_requests.push_front((request_id, FailedLoad { status, error: error_text }));
+        }
+        Some(())
+    }
+
+    pub fn take_failed_load(&mut self) -> Option<FailedLoad> {
+        std::mem::take(&mut self.is_new).then_some(())?;
+        let own = self.failed_requests.iter().rev().find(|(request, _)| *request == self.loader);
+        // A page whose load was only cut short is still the page.
+        let own =
+            own.map(|(_, failure)| failure.clone()).filter(|own| own.status.is_some() || self.is_unreachable);
+        own.or_else(|| self.is_unreachable.then(FailedLoad::default))
     }
 
     /// The request has been answered again, after credentials were given.

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::labels::Labels;
 use super::logins::{Logins, WebStorage};
 use super::settings::Settings;
+use crate::host::callers::Claims;
 use crate::host::ids::{SpaceId, TargetId};
 use crate::host::network::routes::Route;
 use crate::host::protocol::{OpenedBy, Owner, PageRecord};
@@ -20,6 +21,8 @@ pub struct SavedWork {
     pub logins: Logins,
     /// No higher ref has been printed.
     pub highest_ref: i64,
+    #[serde(default, skip_serializing_if = "Claims::is_empty")]
+    pub claims: Claims,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -253,6 +253,7 @@ impl Tab {
     pub fn begin_action(&mut self, now: Time, frame: TargetId) {
         self.activity.begin_action(now, frame);
         self.happenings.note_action();
+        self.status.take_failed_load();
     }
 
     pub fn exposes_node_ids(&self) -> bool {
