@@ -1,5 +1,5 @@
-// Which options each method heeds. Any other gets a notice, and no error: a script may have been passing it all along.
-import { isObject, notify, printable } from "./core.js";
+// Which options each method heeds. Any other is an error, since the call would not do what was asked.
+import { isObject, printable } from "./core.js";
 
 const ACTION = "timeout label noWaitAfter";
 const POINTER = `${ACTION} force trial position modifiers`;
@@ -19,10 +19,12 @@ const OF_AN_ELEMENT: Row[] = [
   ["click dblclick hover check uncheck", 0, CLICK],
   ["setChecked", 1, CLICK],
   ["focus blur", 0, ACTION],
-  ["clear", 0, `${ACTION} force`],
-  ["fill", 1, `${ACTION} force clearFirst`],
-  ["press pressSequentially type", 1, `${ACTION} force delay`],
-  ["selectOption setInputFiles", 1, `${ACTION} force`],
+  ["clear", 0, `${ACTION} force verify`],
+  ["fill", 1, `${ACTION} force clearFirst verify`],
+  ["press", 1, `${ACTION} force delay`],
+  ["pressSequentially type", 1, `${ACTION} force delay verify`],
+  ["selectOption", 1, `${ACTION} force verify`],
+  ["setInputFiles", 1, `${ACTION} force`],
   ["dispatchEvent", 2, ACTION],
   [
     "textContent innerText innerHTML inputValue isEnabled isDisabled isEditable isChecked isVisible isHidden",
@@ -48,15 +50,16 @@ const ROWS: Record<string, Row[]> = {
     ["waitFor", 0, "timeout state"],
     ["dragTo", 1, `${CLICK} sourcePosition targetPosition`],
     ["screenshot", 0, PICTURE],
-    ["rows", 0, `${SETTLED} scroll next limit`],
+    ["rows", 0, `${SETTLED} scroll next limit partial`],
   ],
   page: [
     ...OF_AN_ELEMENT.map(([names, place, options]): Row => [names, place + 1, `${options} strict`]),
     ...OF_BOTH,
     ["dragAndDrop", 2, `${CLICK} sourcePosition targetPosition strict`],
     ["screenshot", 0, `${PICTURE} fullPage clip`],
-    ["goto", 1, `${NAVIGATION} referer`],
-    ["reload goBack goForward", 0, `${NAVIGATION} ignoreCache`],
+    ["goto", 1, `${NAVIGATION} discardDraft acceptDownload referer`],
+    ["reload", 0, `${NAVIGATION} discardDraft ignoreCache`],
+    ["goBack goForward", 0, `${NAVIGATION} discardDraft`],
     ["setContent", 1, NAVIGATION],
     ["waitForSelector", 1, "timeout state strict"],
     ["waitForLoadState", 1, "timeout idleMs"],
@@ -79,6 +82,8 @@ const ROWS: Record<string, Row[]> = {
       "timeout path format width height margin landscape scale printBackground pageRanges displayHeaderFooter headerTemplate footerTemplate preferCSSPageSize outline tagged",
     ],
   ],
+  "page.keyboard": [["press type", 1, `${ACTION} delay`]],
+  browser: [["openOrReuseTab", 1, "timeout match wait settle"]],
   "page.request": [
     [
       "fetch get head post put patch delete",
@@ -108,8 +113,21 @@ const INSTEAD: Record<string, string> = {
   hidden: 'Pass { state: "hidden" }',
 };
 
+/** Playwright's options that leave the result as it is here: with any value, or with the one that is given. */
+const HARMLESS: Record<string, unknown> = {
+  timeout: undefined,
+  noWaitAfter: undefined,
+  reason: undefined,
+  maxRetries: undefined,
+  strict: undefined,
+  animations: "allow",
+  caret: undefined,
+  scroll: "auto",
+  runBeforeUnload: false,
+  ignoreHTTPSErrors: false,
+};
+
 let byName: Map<string, { place: number; heeded: Set<string> }> | undefined;
-const warnedOf = new Set<string>();
 
 export function optionsOf(method: string): { place: number; heeded: Set<string> } | undefined {
   byName ??= new Map(
@@ -122,15 +140,17 @@ export function optionsOf(method: string): { place: number; heeded: Set<string> 
   return byName.get(method);
 }
 
-/** Once for each method and option. */
-export function warnOfUnknownOptions(method: string, args: unknown[]): void {
+function isHarmless(name: string, value: unknown): boolean {
+  return value == null || (Object.hasOwn(HARMLESS, name) && (HARMLESS[name] ?? value) === value);
+}
+
+export function expectKnownOptions(method: string, args: unknown[]): void {
   const { place = 0, heeded } = (args.some(isObject) && optionsOf(method)) || {};
   const options = args[place];
   if (!heeded || !isObject(options) || Array.isArray(options)) return;
-  for (const [name, value] of Object.entries(options)) {
-    const words = `${method} ignores the option ${printable(name)}`;
-    if (value === undefined || heeded.has(name) || warnedOf.has(words)) continue;
-    warnedOf.add(words);
-    notify(`${words}. ${Object.hasOwn(INSTEAD, name) ? INSTEAD[name] : `help("${method}") lists those that it has`}`);
-  }
+  const [name] = Object.entries(options).find(([key, value]) => !heeded.has(key) && !isHarmless(key, value)) ?? [];
+  if (name === undefined) return;
+  const known = heeded.size > 0 ? `It has ${[...heeded].join(", ")}` : "It has none";
+  const advice = Object.hasOwn(INSTEAD, name) ? INSTEAD[name] : known;
+  throw new TypeError(`${method} does not have the option ${printable(name)}, so nothing was done. ${advice}`);
 }

@@ -1,7 +1,7 @@
 // A ref that is offered can be used, and no call succeeds wrongly.
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
-import { useSdk, watchNotices } from "../support/sdk.js";
+import { useSdk } from "../support/sdk.js";
 
 const TARGET = `<button onclick="document.title = event.isTrusted">Edit</button>`;
 const failureOf = (call) =>
@@ -103,7 +103,7 @@ describeInBrowser("wrong successes", () => {
     await show(`<iframe src="${inner}"></iframe>`);
     await page.locator("#spinner").waitFor();
     await page.evaluate("frames[0].postMessage(0, '*')");
-    expect(await page.locator("#spinner").waitFor({ state: "hidden", timeout: 1500 })).toBe(false);
+    await expect(page.locator("#spinner").waitFor({ state: "hidden", timeout: 1500 })).rejects.toThrow("is busy");
     expect(await page.locator("#spinner").count()).toBe(1);
   });
 
@@ -135,8 +135,6 @@ describeInBrowser("wrong successes", () => {
   });
 
   test("goto of an attachment says that it is a download", async () => {
-    const notices = watchNotices();
-    await page.goto(server.addFile("a.txt", "a"));
-    expect(notices()).toMatch(/^(?!.*failed).*started a download/);
+    expect(await failureOf(page.goto(server.addFile("a.txt", "a")))).toMatch(/^(?!.*failed).*started a download/);
   });
 });

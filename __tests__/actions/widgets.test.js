@@ -41,11 +41,9 @@ describeInBrowser("widgets", () => {
   });
 
   test("a timeout of 0 says that it is not Playwright's endless one", async () => {
-    const notices = watchNotices();
     await show("<p>Nothing</p>");
     await expect(page.click("button", { timeout: 0 })).rejects.toThrow("timeout: 0 tries once");
-    expect(await page.locator("button").waitFor({ timeout: 0 })).toBe(false);
-    expect(notices()).toContain("timeout: 0 tries once");
+    await expect(page.locator("button").waitFor({ timeout: 0 })).rejects.toThrow("timeout: 0 tries once");
   });
 
   test("picks that the list only ticks, and the page shows once it has closed", async () => {

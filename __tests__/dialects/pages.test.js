@@ -67,8 +67,8 @@ describeInBrowser("Pages with labels", () => {
     expect(await on("<div contenteditable></div><input>", body)).toEqual(["<b>rich</b>", "plain"]);
   });
 
-  test("a Page throws where the global page answers false", async () => {
-    const body = `return [await p.waitForSelector("nav", { timeout: 50 }).catch((error) => error.name), await page.waitForSelector("nav", { timeout: 50 })]`;
+  test("a Page throws where a flat helper answers false", async () => {
+    const body = `return [await p.waitForSelector("nav", { timeout: 50 }).catch((error) => error.name), await waitForElement("nav", { timeout: 0.05 })]`;
     expect(await on("x", body)).toEqual(["TimeoutError", false]);
   });
 

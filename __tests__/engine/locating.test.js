@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
-import { useSdk } from "../support/sdk.js";
+import { egoLitePage, useSdk } from "../support/sdk.js";
 
 describeInBrowser("what the snapshot shows, a locator finds", () => {
   const { server, show } = useSdk();
@@ -70,7 +70,7 @@ describeInBrowser("what the snapshot shows, a locator finds", () => {
     ["a part of the name", "Sign in now"],
   ])("a miss by %s names a selector that works", async (_, name) => {
     await show(`<button onclick="document.title = 'in'">Sign in</button>`);
-    const { message } = await page
+    const { message } = await egoLitePage()
       .getByRole("button", { name })
       .click({ timeout: 200 })
       .catch((error) => error);

@@ -80,7 +80,9 @@ describeInBrowser("a tab's history, read in a later command", () => {
     await round(
       `await page.goto("${site.add(`<script>fetch("${site.add((_, response) => held.push(response))}").then((r) => r.text())</script>`)}")`,
     );
-    expect(await ask(`return page.waitForLoadState("networkidle", { timeout: 1000, idleMs: 50 })`)).toBe(false);
+    await expect(ask(`return page.waitForLoadState("networkidle", { timeout: 1000, idleMs: 50 })`)).rejects.toThrow(
+      "still open",
+    );
     held[0].end();
     expect(await ask(`return page.waitForLoadState("networkidle")`)).toBe(true);
   });

@@ -16,7 +16,7 @@ import { NETWORK } from "./snippets/network.js";
 const SNIPPETS = [...FINDING, ...ACTING, ...EXPECTING, ...NETWORK];
 const AsyncFunction = (async () => {}).constructor;
 /** An error or a notice that says what to write instead. */
-const ADVICE = /does not exist here|Write await|Write expect|ignores the option|in Playwright|Narrow it|must be one of/;
+const ADVICE = /does not exist here|Write await|Write expect|does not have the option|Narrow it|must be one of/;
 /** The first column of the manual's table: code that differs on purpose. */
 const ON_PURPOSE = [
   ...fs
@@ -129,8 +129,7 @@ describeInBrowser("beside Playwright", () => {
     for (const side of ["the global page", "a Page"]) {
       const before = notices().length;
       const ours = await outcomeOf(snippet, side);
-      // A notice about an option or a text is given once.
-      const isTold = ADVICE.test(`${ours.threw} ${notices().slice(/option/.test(notices()) ? 0 : before)}`);
+      const isTold = ADVICE.test(`${ours.threw} ${notices().slice(before)}`);
       const isSame =
         "threw" in theirs ? "threw" in ours : "value" in ours && JSON.stringify(ours) === JSON.stringify(theirs);
       const row = ON_PURPOSE.find((code) => snippet.includes(code));

@@ -5,15 +5,14 @@ import { dirname, join } from "node:path";
 import ts from "typescript";
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
-import { useSdk, watchNotices } from "../support/sdk.js";
+import { useSdk } from "../support/sdk.js";
 
 const TYPES = join(dirname(createRequire(import.meta.url).resolve("playwright-core")), "types/types.d.ts");
 const declarations = ts.createSourceFile(TYPES, readFileSync(TYPES, "utf8"), ts.ScriptTarget.Latest, true);
 
 /** The options that get a notice. A new one of Playwright's fails the test until it is heeded, or listed here. */
 const NOT_HEEDED = [
-  "signal", "scroll", "exposeFunctions", "filter", "reason", "runBeforeUnload", "includeShadow", "maxRetries",
-  "animations", "caret", "style",
+  "signal", "scroll", "exposeFunctions", "filter", "runBeforeUnload", "includeShadow", "animations", "style",
 ]; // prettier-ignore
 
 function optionsOf({ type }) {
@@ -49,34 +48,33 @@ describeInBrowser("Playwright's declarations", () => {
     expect(missing).toEqual([]);
   });
 
-  test("every option is heeded, or gets a notice", async () => {
-    const notices = watchNotices();
+  test("every option is heeded, or refused", async () => {
     const { Page, Locator, Route } = await objects();
     await Route.abort();
     await browser.openOrReuseTab(server.add("a second tab keeps the space when the first is closed"));
     page.setDefaultTimeout(0);
-    const unchecked = [];
+    const [unchecked, refused] = [[], new Set()];
     for (const [kind, object] of Object.entries({ Page, Locator, Route })) {
       for (const { name, parameters = [] } of membersOf(kind)) {
         const place = parameters.findIndex((one) => /^(options|response)$/.test(one.name.getText()));
-        if (place < 0 || !Object.keys(object).includes(name.text)) continue;
-        const options = [...optionsOf(parameters[place]), "madeUp"];
-        // The notice comes before the call, which these arguments make fail.
-        const args = [...Array(place).fill(null), Object.fromEntries(options.map((option) => [option, Symbol()]))];
-        await Promise.resolve()
-          .then(() => object[name.text](...args))
-          .catch(() => {});
-        if (
-          !notices().includes(`${kind.toLowerCase()}.${name.text} ignores the option madeUp`) &&
-          name.text !== "filter"
-        )
-          unchecked.push(`${kind}.${name.text}`);
+        if (place < 0 || !Object.keys(object).includes(name.text) || name.text === "filter") continue;
+        // The refusal names the first that is not heeded.
+        for (const option of [...optionsOf(parameters[place]), "madeUp"]) {
+          const args = [...Array(place).fill(null), { [option]: Symbol(), madeUp: true }];
+          const call = Promise.resolve().then(() => object[name.text](...args));
+          const message = await call.then(
+            () => "",
+            (error) => error.message,
+          );
+          const [, named] = /does not have the option (\w+)/.exec(message) ?? [];
+          if (named) refused.add(named);
+          else unchecked.push(`${kind}.${name.text}`);
+        }
       }
     }
-    const ignored = [...notices().matchAll(/ignores the option (\w+)/g)].map(([, option]) => option);
-    expect({ unchecked, ignored: [...new Set(ignored)].toSorted() }).toEqual({
+    expect({ unchecked, refused: [...refused].toSorted() }).toEqual({
       unchecked: [],
-      ignored: [...NOT_HEEDED, "madeUp"].toSorted(),
+      refused: [...NOT_HEEDED, "madeUp"].toSorted(),
     });
   });
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
 import { folderWith } from "../support/process.js";
-import { useSdk } from "../support/sdk.js";
+import { egoLitePage, useSdk } from "../support/sdk.js";
 
 const sizeOf = (png) => [16, 20].map((at) => readFileSync(png).readUInt32BE(at));
 
@@ -11,7 +11,8 @@ describeInBrowser("page", () => {
   const { show, server } = useSdk({ args: ["--force-device-scale-factor=2"] });
   const never = () => server.add(() => {});
 
-  test("goto and reload say whether the page loaded", async () => {
+  test("goto and reload say whether the page loaded, in ego-lite's dialect", async () => {
+    const page = egoLitePage();
     const final = server.add("<title>Final</title>");
     expect(await show(`<script>location.replace("${final}")</script>`)).toEqual({
       navigation: expect.objectContaining({ frameId: expect.any(String) }),
@@ -42,7 +43,7 @@ describeInBrowser("page", () => {
     const broken = server.add((request) => request.socket.destroy());
     for (let round = 0; round < 5; round++) {
       const next = server.add(`<title>Page ${round}</title>`);
-      expect((await page.goto(broken)).loaded).toBe(false);
+      await expect(page.goto(broken)).rejects.toThrow("ERR_EMPTY_RESPONSE");
       expect([(await page.goto(next)).loaded, await page.title()]).toEqual([true, `Page ${round}`]);
     }
   });
@@ -108,7 +109,8 @@ describeInBrowser("page", () => {
     expect(sizeOf(await page.locator("p").screenshot())).toEqual([30, 40]);
   });
 
-  test("waits for elements and conditions give false on timeout", async () => {
+  test("waits for elements and conditions give false on timeout, in ego-lite's dialect", async () => {
+    const page = egoLitePage();
     await show("<p hidden>a</p><i>b</i>");
     page.setDefaultTimeout(100);
     const early = [
@@ -135,7 +137,7 @@ describeInBrowser("page", () => {
     expect(
       await Promise.all(["**/app/*", /id=1$/, (url) => url.searchParams.has("id")].map((url) => page.waitForURL(url))),
     ).toEqual([true, true, true]);
-    expect(await page.waitForURL(`${server.origin}/*`, { timeout: 100 })).toBe(false);
+    await expect(page.waitForURL(`${server.origin}/*`, { timeout: 100 })).rejects.toThrow("timed out");
     const next = server.add(`<img src="${server.addLate("", 300)}">`);
     await page.evaluate((url) => void setTimeout(() => (location.href = url), 100), next);
     expect([await page.waitForURL(next), await page.evaluate("document.readyState")]).toEqual([true, "complete"]);
@@ -150,7 +152,7 @@ describeInBrowser("page", () => {
     await show(`<iframe src="${server.addElsewhere("framed")}"></iframe>`);
     expect(await page.waitForLoadState("networkidle", { idleMs: 50 })).toBe(true);
     await page.evaluate((url) => void fetch(url), never());
-    expect(await page.waitForLoadState("networkidle", { timeout: 700, idleMs: 500 })).toBe(false);
+    await expect(page.waitForLoadState("networkidle", { timeout: 700, idleMs: 500 })).rejects.toThrow("still open");
   });
 
   test("requests and responses", async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
-import { refOf, useSdk } from "../support/sdk.js";
+import { egoLitePage, refOf, useSdk } from "../support/sdk.js";
 
 const PAGE = `
   <h2 id=head>Shop  front</h2>
@@ -26,7 +26,7 @@ describeInBrowser("selectors", () => {
       "xpath=//li[2]": "cup",
       "text=Save": "save all unseen",
       'text="Save all"': "all",
-      "text=save": "",
+      "text=save": "save all unseen",
       "text=Shadowed": "inner",
       "loc=css:#tea": "tea",
       "loc=href:/a?b=1#c": "link",
@@ -42,7 +42,8 @@ describeInBrowser("selectors", () => {
     expect(found).toEqual(expected);
   });
 
-  test("each way to make and narrow a locator", async () => {
+  test("each way to make and narrow a locator, in ego-lite's dialect", async () => {
+    const page = egoLitePage();
     await show(PAGE);
     const items = page.locator("li");
     for (const [locator, expected] of [

@@ -25,7 +25,7 @@ describeInBrowser("a snapshot", () => {
       (_, n) => `<h2>Part ${n}</h2>${`<p>Sentence of part ${n}, with some more words.</p>`.repeat(60)}`,
     );
     await show(sections.join(""));
-    await page.getByText("Part 6").scrollIntoViewIfNeeded();
+    await page.getByText("Part 6", { exact: true }).scrollIntoViewIfNeeded();
     const text = await compact({ maxTokens: 800 });
     expect([text.includes("Sentence of part 6"), text.includes("Part 11"), text.length < 4000]).toEqual([
       true,

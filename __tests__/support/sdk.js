@@ -36,3 +36,6 @@ export function watchNotices() {
   onTestFinished(() => write.mockRestore());
   return () => write.mock.calls.map(([text]) => text).join("");
 }
+
+/** The global `page` of ego-lite's scripts, which answers a failure with a value. */
+export const egoLitePage = () => installEgoSdk({}, { dialect: "ego-lite", cliLog: console.log }).page;

@@ -5,6 +5,7 @@ import type { Guard } from "../config/guards.js";
 import type { AttachOptions } from "../host/types.js";
 import { LEAST_TOKENS } from "../host/snapshot-options.js";
 import type { Modes } from "../report/types.js";
+import type { Dialect } from "../sdk/context.js";
 import type { Step } from "./verbs.js";
 
 const STEPS = Object.entries(VERBS).map(([name, { operands }]) => `  ${name} ${operands}`.trimEnd());
@@ -14,7 +15,7 @@ export const USAGE = `Usage: ego-native [nodejs] [options] [script.js | -e SCRIP
        ego-native COMMAND
 
 Runs a script, from stdin by default, in a browser that keeps its tabs between commands.
-In a script, console.log(help()) lists the helpers.
+In a script, console.log(help()) lists the helpers. With nodejs, it is a script for ego-lite.
 
 Steps, each of which ends with a look: what happened, and what is new on the page
 ${STEPS.join("\n")}
@@ -83,6 +84,8 @@ export interface Options {
   /** The script's path, or what follows the command's name. */
   operands: string[];
   source: string | undefined;
+  /** `nodejs` is how ego-lite's scripts are run. */
+  dialect: Dialect;
   /** In place of a script. */
   steps: Step[] | undefined;
   space: string | undefined;
@@ -189,6 +192,7 @@ export function parseOptions(argv: string[]): Options {
     command,
     operands,
     source: values.eval,
+    dialect: first === "nodejs" && !steps ? "ego-lite" : "ego-native",
     steps,
     space: values.space ?? (process.env.EGO_NATIVE_SPACE || undefined),
     look: steps || values.look ? { all: values.all, urls: values.urls, maxTokens } : undefined,

@@ -49,10 +49,10 @@ export class Round {
   ): Promise<void> {
     const { steps, space, look, sdkPath } = this.#options;
     if (space !== undefined && !sdkPath) await helpers().taskSpaces.useOrCreate(space);
+    if (steps) return runSteps(steps, look ?? {}, helpers(), print);
     const spaces = look && globalDriver.browser.spaces;
-    if (script && !sdkPath) tellOfSelections(globalDriver.browser.spaces);
+    if (!sdkPath) tellOfSelections(globalDriver.browser.spaces);
     try {
-      if (steps) return await runSteps(steps, look ?? {}, helpers(), print);
       await script?.();
     } catch (error) {
       // The script's own error is the one to tell.

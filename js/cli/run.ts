@@ -18,7 +18,7 @@ import { hubOf } from "../host/hub.js";
 import { keeperPlan, launchPlan } from "../host/plans.js";
 import type { ChromiumHost } from "../host/types.js";
 import { importFile } from "../import-file.js";
-import type { Helpers } from "../sdk/context.js";
+import type { Dialect, Helpers } from "../sdk/context.js";
 import { adoptHost, defineHelper, defineHelpers, prepareHelpers } from "../sdk/install.js";
 import { runReporter } from "../sdk/wrap.js";
 import { type Bounds, closeBounds } from "./confine/inside.js";
@@ -43,13 +43,16 @@ export interface Host {
 const nodeChoice = process.env.EGO_NATIVE_NODE_CHOICE ?? "";
 delete process.env.EGO_NATIVE_NODE_CHOICE;
 
-let helpers: Record<string, unknown> | undefined;
-let areDefined = false;
+const helpers: Partial<Record<Dialect, Record<string, unknown>>> = {};
+let definedDialect: Dialect | undefined;
 let offered: Host | undefined;
+/** Only a standby works for another process. */
+let commandProcess: number | undefined;
 
 /** A connection to the keeper that the script's command has reached. */
-export function offerHost(host: Host): void {
+export function offerHost(host: Host, command: number | undefined): void {
   offered = host;
+  commandProcess = command;
 }
 
 /** Whether a connection that exists will do for this command. Only a new one checks options against the keeper's. */
@@ -65,20 +68,22 @@ export function isServedBy({ name, ego }: Host, { once, browser, guards }: Optio
 }
 
 async function hostFor(options: Options, isConfined: boolean): Promise<Host> {
-  const { once, browser, sdkPath } = options;
+  const { once, browser, sdkPath, dialect } = options;
   if (offered && isServedBy(offered, options)) return offered;
   void offered?.ego.close();
   const connection = new Connection(
     once ? launchPlan(browser) : keeperPlan(isConfined ? "join" : "start", browser, standbyCommand()),
   );
   // While the keeper answers.
-  if (!sdkPath) prepareToRun();
-  return { connection, ego: await openHost(connection) };
+  if (!sdkPath) prepareToRun(dialect);
+  const ego = await openHost(connection);
+  void connection.call("beginCommand", { onBehalfOf: commandProcess });
+  return { connection, ego };
 }
 
 /** The part of a run that depends on nothing of the caller's, and so can be done before there is one. */
-export function prepareToRun(): Record<string, unknown> {
-  return (helpers ??= prepareHelpers({}));
+export function prepareToRun(dialect: Dialect = "ego-native"): Record<string, unknown> {
+  return (helpers[dialect] ??= prepareHelpers({ dialect }));
 }
 
 /** Only Linux can tell whether a standby has the rights of its caller. */
@@ -87,7 +92,7 @@ export function standbyCommand(): string[] {
 }
 
 export async function runScript(options: Options, bounds?: Bounds): Promise<void> {
-  const { sdkPath, once } = options;
+  const { sdkPath, once, dialect } = options;
   if (sdkPath && !existsSync(sdkPath)) throw new UsageError(`--sdk-path names ${sdkPath}, which does not exist`);
   applySinkOptions(options);
   const script = options.steps ? undefined : await loadScript(options.operands[0], options.source);
@@ -107,11 +112,11 @@ export async function runScript(options: Options, bounds?: Bounds): Promise<void
     if (once) void ego.close();
   });
   try {
-    await (sdkPath ? importSdk(sdkPath, ego) : installOwnSdk(ego));
+    await (sdkPath ? importSdk(sdkPath, ego, dialect) : installOwnSdk(ego, dialect));
     if (script) await addAgentHelpers(ego.helpers);
     setScriptRunning(true);
     void ego.closed.then(() => setScriptRunning(false));
-    const own = () => prepareToRun() as unknown as Helpers;
+    const own = () => prepareToRun(dialect) as unknown as Helpers;
     await round.perform(script, own, (text) => console.log(text)).finally(() => setScriptRunning(false));
     isSettled = true;
     await round.save();
@@ -153,15 +158,15 @@ function applySinkOptions({ sink, sdkPath, modes }: Options): void {
   if (Object.values(modes).some(Boolean)) runReporter().setMode(modes);
 }
 
-export function defineOwnHelpers(): void {
-  if (!areDefined) defineHelpers(globalThis, prepareToRun());
-  areDefined = true;
+export function defineOwnHelpers(dialect: Dialect = "ego-native"): void {
+  if (definedDialect !== dialect) defineHelpers(globalThis, prepareToRun(dialect));
+  definedDialect = dialect;
 }
 
-function installOwnSdk(ego: EgoHost): void {
+function installOwnSdk(ego: EgoHost, dialect: Dialect): void {
   captureConsole();
-  defineOwnHelpers();
-  adoptHost(ego, globalThis, prepareToRun());
+  defineOwnHelpers(dialect);
+  adoptHost(ego, globalThis, prepareToRun(dialect));
 }
 
 /** Puts the helpers on this host, and none of its methods among the globals. */
@@ -171,11 +176,11 @@ export function adopt(ego: EgoHost): void {
 }
 
 /** ego-lite's SDK installs itself when it is imported; one like ours has to be asked. */
-async function importSdk(path: string, ego: EgoHost): Promise<void> {
+async function importSdk(path: string, ego: EgoHost, dialect: Dialect): Promise<void> {
   // In its own app a script is the child of the browser host, and it tells one host from the next by that.
   Object.defineProperty(process, "ppid", { get: () => hubOf(ego)?.ready.holder });
   const sdk = await importFile(path);
-  if (!ego.helpers && !("page" in globalThis)) await sdk.installEgoSdk?.();
+  if (!ego.helpers && !("page" in globalThis)) await sdk.installEgoSdk?.(globalThis, { dialect });
   if (!("report" in globalThis)) defineHelper(globalThis, "report", runReporter());
 }
 

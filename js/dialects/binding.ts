@@ -15,30 +15,42 @@ export type CallKind = "action" | "wait" | "navigation" | "call" | "passive";
 export interface Style {
   actionMs: number;
   navigationMs: number;
-  /** A wait or a navigation throws on timeout, where the other dialect answers false. */
+  /** A wait or a navigation that fails throws, where ego-lite 1 answers false. */
   throws: boolean;
   /** Text matches in any case and a name in part. A selector action takes the usable match, or a wrapper's control. */
   lenient: boolean;
+  /** A selector action types under a layer that covers the page, unless that holds a dialog. */
+  passesLayers: boolean;
   awaitedState: "attached" | "visible";
   scope: "full_page" | "only_within_viewport";
+  /** A snapshot gives each link a locator, and not only its URL. */
+  linkLocators: boolean;
+  /** The result of a navigation has `navigation` and `loaded`. */
+  tellsLoaded: boolean;
 }
 
 export const GLOBAL_STYLE: Style = {
   actionMs: 10_000,
   navigationMs: 20_000,
-  throws: false,
-  lenient: false,
-  awaitedState: "attached",
-  scope: "full_page",
-};
-export const PAGE_STYLE: Style = {
-  actionMs: 3000,
-  navigationMs: 15_000,
   throws: true,
   lenient: true,
+  passesLayers: false,
   awaitedState: "visible",
-  scope: "only_within_viewport",
+  scope: "full_page",
+  linkLocators: false,
+  tellsLoaded: true,
 };
+export const PAGE_STYLE: Style = {
+  ...GLOBAL_STYLE,
+  actionMs: 3000,
+  navigationMs: 15_000,
+  passesLayers: true,
+  scope: "only_within_viewport",
+  linkLocators: true,
+  tellsLoaded: false,
+};
+/** Of the flat helpers, and of the global `page` in ego-lite's scripts. */
+export const EGO_LITE_STYLE: Style = { ...GLOBAL_STYLE, throws: false, lenient: false, awaitedState: "attached" };
 
 const WAIT_MS = 10_000;
 const CALL_MS = 15_000;

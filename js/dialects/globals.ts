@@ -16,7 +16,7 @@ import type { LookOptions } from "../engine/look.js";
 import type { HandOffOptions, NameOrId } from "../engine/spaces.js";
 import type { TaskSpace } from "../host/types.js";
 import { instrument } from "../sdk/wrap.js";
-import { type Binding, enter, GLOBAL_STYLE } from "./binding.js";
+import { type Binding, enter, type Style } from "./binding.js";
 import { type CdpResult, type PageApi, pageApi } from "./page/page.js";
 
 export type SelectedSpace = TaskSpace & { switch(to?: NameOrId): Promise<SelectedSpace> };
@@ -43,11 +43,11 @@ function fetcher(send: (url: string, init: RequestInit, ms: number) => Promise<F
 
 export type Globals = ReturnType<typeof makeGlobals>;
 
-export function makeGlobals(driver: Driver) {
+export function makeGlobals(driver: Driver, style: Style) {
   /** The global `page` asks which tab is current at each call. A popup of it keeps its ways, but is one tab. */
   const currentTab: Binding = {
     driver,
-    style: GLOBAL_STYLE,
+    style,
     timeouts: driver.connection.state(),
     page: (operation) => driver.browser.currentPage(operation),
     followsCurrentTab: true,

@@ -113,7 +113,7 @@ export const JOBS: Job[] = [
     rows: [
       [
         "page.goto",
-        "url, { waitUntil, referer, timeout, settle }",
+        "url, { waitUntil, referer, timeout, settle, discardDraft, acceptDownload }",
         "Its result has the HTTP status. waitUntil: load, domcontentloaded, networkidle or commit.",
       ],
       [
@@ -156,8 +156,8 @@ export const JOBS: Job[] = [
       ["page.snapshotRaw", "options", "{ content, refs }."],
       [
         "locator.rows",
-        "{ scroll, next, limit }",
-        "A table, grid or list of cards as objects. scroll collects a virtual list, and next is the pager's button.",
+        "{ scroll, next, limit, partial }",
+        "A table, grid or list of cards as objects. scroll collects a virtual list, and next is the pager's button. It throws with error.rows unless it has all, or partial is set.",
         { did: "Read a table" },
       ],
       ["page.markdown", "{ maxTokens }", "The main content, for reading.", { did: "Read the page" }],
@@ -262,7 +262,11 @@ export const JOBS: Job[] = [
         "{ position, button, modifiers, force, trial, label, timeout }",
         "Waits until the element is visible, enabled, still and not covered.",
       ],
-      ["locator.fill", "value, { clearFirst = true }", "Replaces the text of a field or an editor."],
+      [
+        "locator.fill",
+        "value, { clearFirst = true, verify = true }",
+        "Replaces the text of a field or an editor, and throws unless it then holds the value.",
+      ],
       [
         "locator.clear|focus|blur|scrollIntoViewIfNeeded|selectText",
         "",

@@ -15,8 +15,9 @@ import type { Driver } from "../engine/driver.js";
 import { reach } from "../engine/navigation.js";
 import { recorded } from "../engine/recording.js";
 import type { Tab } from "../host/types.js";
+import { place } from "../report/phrases.js";
 import { withAdvice } from "../advice.js";
-import { GLOBAL_STYLE } from "./binding.js";
+import type { Style } from "./binding.js";
 
 type TabOrId = string | { targetId: string };
 
@@ -38,7 +39,7 @@ const MATCHERS = {
 
 export type BrowserApi = ReturnType<typeof makeBrowserApi>;
 
-export function makeBrowserApi(driver: Driver) {
+export function makeBrowserApi(driver: Driver, style: Style) {
   async function listTabs(options: { includeChrome?: boolean } = {}): Promise<Tab[]> {
     expectOptions("options", options);
     const tabs = await driver.browser.listTabs();
@@ -73,7 +74,7 @@ export function makeBrowserApi(driver: Driver) {
     expectString("url", url);
     expectOptions("options", options);
     const browser = driver.browser;
-    const operation = new Operation(options.timeout ?? GLOBAL_STYLE.navigationMs);
+    const operation = new Operation(options.timeout ?? style.navigationMs);
     const key =
       MATCHERS[expectOneOf("match", options.match ?? "exact", Object.keys(MATCHERS) as (keyof typeof MATCHERS)[])];
     const matches = (tab: Tab) =>
@@ -88,7 +89,11 @@ export function makeBrowserApi(driver: Driver) {
     else browser.setCurrent(targetId);
     const page = browser.page(targetId);
     if (!existing && url !== "about:blank") page.awaitedUrl = url;
-    const load = async () => (options.wait ?? !existing) && reach(page, "load", operation);
+    const load = async () => {
+      const isLate = (options.wait ?? !existing) && !(await reach(page, "load", operation));
+      if (isLate && style.throws)
+        throw await page.timeoutError(operation, `browser.openOrReuseTab(${quote(place(url))})`);
+    };
     await (existing ? load() : recorded(page, { call: "goto", value: url }, load));
     if (options.settle) await sleep(expectDelay("settle", options.settle));
     return {

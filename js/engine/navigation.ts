@@ -24,8 +24,14 @@ export interface Arrival {
   loaded: boolean;
   /** Of the last document's HTTP response. */
   status?: number;
-  /** Whether the page that was left had asked to stay. */
-  acceptedBeforeUnload: boolean;
+  /** Whether the page had asked to stay. */
+  wasPrompted: boolean;
+}
+
+export interface Journey {
+  until: WaitUntil;
+  /** How to answer a page that asks to stay, because it has unsaved changes. */
+  discardsDraft: boolean;
 }
 
 type Start = (session: Session, operation: Operation) => Promise<Navigation | void>;
@@ -48,23 +54,28 @@ export async function goto(
   page: Page,
   url: string,
   referrer: string | undefined,
-  until: WaitUntil,
+  journey: Journey,
   operation: Operation,
 ): Promise<Arrival> {
   const params = { url, referrer, referrerPolicy: referrer === undefined ? undefined : ("unsafeUrl" as const) };
   try {
-    return await navigate(page, (session, bounded) => session.send("Page.navigate", params, bounded), until, operation);
+    return await navigate(
+      page,
+      (session, bounded) => session.send("Page.navigate", params, bounded),
+      journey,
+      operation,
+    );
   } catch (error) {
     if (!isBrowserRefusal(error) || URL.canParse(url)) throw error;
     throw new Error(`cannot open ${quote(url)}: it is not a whole URL, such as https://example.com/`, { cause: error });
   }
 }
 
-export function reload(page: Page, ignoreCache: boolean, until: WaitUntil, operation: Operation): Promise<Arrival> {
+export function reload(page: Page, ignoreCache: boolean, journey: Journey, operation: Operation): Promise<Arrival> {
   return navigate(
     page,
     async (session, bounded) => void (await session.send("Page.reload", { ignoreCache }, bounded)),
-    until,
+    journey,
     operation,
   );
 }
@@ -73,7 +84,7 @@ export function reload(page: Page, ignoreCache: boolean, until: WaitUntil, opera
 export async function goInHistory(
   page: Page,
   step: -1 | 1,
-  until: WaitUntil,
+  journey: Journey,
   operation: Operation,
 ): Promise<Arrival | null> {
   const { entries, currentIndex } = await (
@@ -85,17 +96,18 @@ export async function goInHistory(
     page,
     async (session, bounded) =>
       void (await session.send("Page.navigateToHistoryEntry", { entryId: entry.id }, bounded)),
-    until,
+    journey,
     operation,
   );
 }
 
-async function navigate(page: Page, start: Start, until: WaitUntil, operation: Operation): Promise<Arrival> {
+async function navigate(page: Page, start: Start, journey: Journey, operation: Operation): Promise<Arrival> {
+  const { until } = journey;
   const session = await page.attach(operation);
   page.awaitedUrl = undefined;
   const stopInterrupting = await recover(page, operation);
   page.network.enable();
-  const load = new Load(page, until, stopInterrupting);
+  const load = new Load(page, journey, stopInterrupting);
   const stop = session.on(FOLLOWED, (event) => load.follow(event));
   let navigation: Navigation | void = undefined;
   let loaded = false;
@@ -112,8 +124,8 @@ async function navigate(page: Page, start: Start, until: WaitUntil, operation: O
     stop();
     stopInterrupting();
   }
-  const { status, acceptedBeforeUnload, committed } = load;
-  return { navigation: navigation ?? {}, committed, loaded, status, acceptedBeforeUnload };
+  const { status, wasPrompted, committed } = load;
+  return { navigation: navigation ?? {}, committed, loaded, status, wasPrompted };
 }
 
 /** Frees a tab from a prompt, a silent server or an endless loop. Returns what to call once it has been left. */
@@ -146,17 +158,17 @@ async function recover(page: Page, operation: Operation): Promise<() => void> {
 class Load {
   status: number | undefined;
   committed = false;
-  acceptedBeforeUnload = false;
+  wasPrompted = false;
   readonly #loaders = new Set<string>();
   readonly #page: Page;
-  readonly #until: WaitUntil;
+  readonly #journey: Journey;
   readonly #onLeaving: () => void;
   #isLoaded = false;
   #hasResponse = false;
 
-  constructor(page: Page, until: WaitUntil, onLeaving: () => void) {
+  constructor(page: Page, journey: Journey, onLeaving: () => void) {
     this.#page = page;
-    this.#until = until;
+    this.#journey = journey;
     this.#onLeaving = onLeaving;
   }
 
@@ -167,18 +179,17 @@ class Load {
       this.#loaders.add(params.frame.loaderId);
       this.committed = true;
       this.#hasResponse = /^https?:/.test(params.frame.url);
-      this.#isLoaded = this.#until === "commit" || params.type === "BackForwardCacheRestore";
+      this.#isLoaded = this.#journey.until === "commit" || params.type === "BackForwardCacheRestore";
     } else if (method === "Page.navigatedWithinDocument" && params.frameId === top && this.#loaders.size === 0) {
       this.arrive();
     } else if (method === "Network.responseReceived" && params.type === "Document" && params.frameId === top) {
       this.status = /^https?:/.test(params.response.url) ? params.response.status : undefined;
     } else if (method === "Page.javascriptDialogOpening" && params.type === "beforeunload") {
-      // The script has asked to leave.
-      this.acceptedBeforeUnload = true;
-      this.#page.session.tell("Page.handleJavaScriptDialog", { accept: true });
+      this.wasPrompted = true;
+      this.#page.session.tell("Page.handleJavaScriptDialog", { accept: this.#journey.discardsDraft });
     } else if (
       method === "Page.loadEventFired" ||
-      (method === "Page.domContentEventFired" && this.#until === "domcontentloaded") ||
+      (method === "Page.domContentEventFired" && this.#journey.until === "domcontentloaded") ||
       (method === "Page.frameStoppedLoading" && params.frameId === top)
     ) {
       this.#isLoaded = true;
@@ -192,7 +203,8 @@ class Load {
   /** Without a `loaderId`, any arrival will do. False too when a dialog holds the load up. */
   async finishes(loaderId: string | undefined, operation: Operation): Promise<boolean> {
     const page = this.#page;
-    const isDone = () => this.#isLoaded && (loaderId ? this.#loaders.has(loaderId) : this.committed);
+    const staysPut = () => this.wasPrompted && !this.#journey.discardsDraft;
+    const isDone = () => staysPut() || (this.#isLoaded && (loaderId ? this.#loaders.has(loaderId) : this.committed));
     while (!isDone()) {
       const isStuck = page.dialog
         ? await page.lastingDialog()
@@ -200,7 +212,7 @@ class Load {
       if (isStuck) return false;
     }
     if (this.#hasResponse) await this.awaitStatus(undefined, operation);
-    return true;
+    return !staysPut();
   }
 
   /** The response's event comes by another session, and may be a little behind. */

@@ -47,6 +47,8 @@ export class Page {
   recording: Recording | undefined;
   /** What it was opened to show, while it may still be blank. */
   awaitedUrl: string | undefined;
+  /** This script has given it input, and so knows of what may be unsaved. */
+  hasHadInput = false;
   #frames: Frames | undefined;
   #attaching: Promise<Session> | undefined;
   #isClosed = false;

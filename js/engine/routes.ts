@@ -4,7 +4,7 @@ import type { Protocol } from "../cdp/protocol.js";
 import { badArgument, expectCount, expectOneOf, expectOptions, expectString, isObject, warnOfThrow } from "../core.js";
 import type { HubClient } from "../host/hub.js";
 import type { Changes, Pattern, RequestAnswer } from "../host/protocol.js";
-import { warnOfUnknownOptions } from "../options.js";
+import { expectKnownOptions } from "../options.js";
 import { type ApiResponse, requestAsPage } from "./api-requests.js";
 import { labelledAsUtf8 } from "./charset.js";
 import { headersOf } from "./history/exchanges.js";
@@ -142,7 +142,7 @@ export class Routes {
       abort: async (errorCode) => answer(abortion(errorCode)),
       fallback: async (overrides = {}) => answer(undefined, changesOf("route.fallback", overrides)),
       async fetch(options = {}) {
-        warnOfUnknownOptions("route.fetch", [options]);
+        expectKnownOptions("route.fetch", [options]);
         const { url = asked.url, method = asked.method, postData, maxRedirects } = options;
         const { cookie: _, ...own } = request.headers();
         const sending = {
@@ -205,7 +205,7 @@ function abortion(errorCode = "failed"): RequestAnswer {
 
 async function fulfilment(given: Fulfilment): Promise<RequestAnswer> {
   expectOptions("the response", given);
-  warnOfUnknownOptions("route.fulfill", [given]);
+  expectKnownOptions("route.fulfill", [given]);
   const { response, contentType, json, path } = given;
   const { status = response?.status() ?? 200, headers = response?.headers() ?? {} } = given;
   if (expectCount("status", status, 100) > 599) throw badArgument("status", "an HTTP status", status);
@@ -236,7 +236,7 @@ async function fulfilment(given: Fulfilment): Promise<RequestAnswer> {
 
 function changesOf(call: string, overrides: Overrides): Changes {
   expectOptions("overrides", overrides);
-  warnOfUnknownOptions(call, [overrides]);
+  expectKnownOptions(call, [overrides]);
   const { url, method, headers, postData } = overrides;
   const data = isObject(postData) && !(postData instanceof Uint8Array) ? JSON.stringify(postData) : postData;
   const kept = Object.entries(headers ?? {}).filter(

@@ -1,4 +1,5 @@
 import { defaults, expectOptions } from "../core.js";
+import { EGO_LITE_STYLE, GLOBAL_STYLE, type Style } from "../dialects/binding.js";
 import { expect } from "../dialects/expect/expect.js";
 import { type Globals, makeGlobals } from "../dialects/globals.js";
 import { help } from "../dialects/help.js";
@@ -29,6 +30,10 @@ export interface Helpers
 /** What the install layer made of a context: site tools get that, like the script. */
 const installed = new WeakMap<object, object>();
 
+/** In ego-lite's, the global `page` answers a failure with a value, and minds the case of a text. */
+export const DIALECTS = ["ego-native", "ego-lite"] as const;
+export type Dialect = (typeof DIALECTS)[number];
+
 /** The engine on `globalThis.ego`. */
 export const globalDriver = new Driver(defaults);
 const globalDialects = dialectsOn(globalDriver);
@@ -40,13 +45,13 @@ export const { pageOn } = globalDialects;
 export const UNLISTED_NAMES = Object.keys(globalDialects.unlisted);
 
 function dialectsOn(driver: Driver) {
-  const globals = makeGlobals(driver);
-  const browser = makeBrowserApi(driver);
-  const { page, taskSpaces, fetchHelper, cdp, look } = globals;
+  const inStyle = (style: Style) => ({ ...makeGlobals(driver, style), browser: makeBrowserApi(driver, style) });
+  const [own, egoLite] = [inStyle(GLOBAL_STYLE), inStyle(EGO_LITE_STYLE)];
+  const flatHelpers = makeFlatHelpers(driver, egoLite, egoLite.browser);
   return {
-    pageOn: globals.pageOn,
-    listed: { page, browser, taskSpaces, fetch: fetchHelper, cdp },
-    unlisted: { ...makeFlatHelpers(driver, globals, browser), ...makeSpaceHelpers(driver), look, expect, secret },
+    pageOn: own.pageOn,
+    globals: { "ego-native": own, "ego-lite": egoLite },
+    unlisted: { ...flatHelpers, ...makeSpaceHelpers(driver), look: own.look, expect, secret },
   };
 }
 
@@ -60,11 +65,11 @@ export function helperContext<Extra extends object = object>(extra: Extra = {} a
   return contextOn(globalDriver, extra) as Helpers & Extra;
 }
 
-export function contextOn(driver: Driver, extra: object = {}): Helpers {
-  const { listed, unlisted } = driver === globalDriver ? globalDialects : dialectsOn(driver);
-  const { page, browser, taskSpaces, ...others } = listed;
+export function contextOn(driver: Driver, extra: object = {}, dialect: Dialect = "ego-native"): Helpers {
+  const { globals, unlisted } = driver === globalDriver ? globalDialects : dialectsOn(driver);
+  const { page, browser, taskSpaces, fetchHelper, cdp } = globals[dialect];
   const site = makeSite(page, () => installed.get(context) ?? context);
-  const context: object = { page, browser, taskSpaces, site, ...others, help, ...extra };
+  const context: object = { page, browser, taskSpaces, site, fetch: fetchHelper, cdp, help, ...extra };
   for (const [name, value] of Object.entries(unlisted)) {
     if (!(name in context)) Object.defineProperty(context, name, { value, writable: true, configurable: true });
   }

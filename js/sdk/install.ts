@@ -4,6 +4,7 @@ import {
   captureConsole,
   type EgoHost,
   expectFunction,
+  expectOneOf,
   expectOptions,
   installLifecycleFlush,
   isObject,
@@ -15,8 +16,9 @@ import { Driver } from "../engine/driver.js";
 import { hubOf } from "../host/hub.js";
 import {
   contextOn,
+  type Dialect,
+  DIALECTS,
   globalDriver,
-  helperContext,
   type Helpers as AllHelpers,
   noteInstalled,
   UNLISTED_NAMES,
@@ -27,6 +29,8 @@ import { gateOn, wrap } from "./wrap.js";
 export interface InstallOptions {
   /** The helpers to install. `helperContext()` by default. */
   context?: object;
+  /** `"ego-lite"` gives the global `page` the contract that ego-lite's scripts expect. */
+  dialect?: Dialect;
   /** Calls wait for this. */
   ready?: unknown;
   /** Becomes `console.log`, in place of the sink. */
@@ -45,7 +49,8 @@ export function defineHelper(target: object, name: string, value: unknown): void
 }
 
 /** Wrapped, and without a touch of a standard stream. */
-export function prepareHelpers({ context = helperContext(), ready, cliLog }: InstallOptions): Helpers {
+export function prepareHelpers(options: InstallOptions): Helpers {
+  const { dialect, context = contextOn(globalDriver, {}, dialect), ready, cliLog } = options;
   const gate = gateOn(ready);
   const helpers = Object.fromEntries(Object.entries(context).map(([name, value]) => [name, wrap(value, name, gate)]));
   for (const name of UNLISTED_NAMES) {
@@ -88,6 +93,9 @@ export function installEgoSdk<Target = typeof globalThis>(
   expectOptions("options", options);
   const cliLog = options.cliLog as typeof console.log | undefined;
   if (cliLog !== undefined) expectFunction("cliLog", cliLog);
+  if (options.dialect !== undefined) expectOneOf("dialect", options.dialect, DIALECTS);
+  if (options.dialect && options.context)
+    throw new TypeError("dialect does not go with context, whose helpers are installed as they are");
   const helpers = prepareHelpers(options);
   defineHelpers(target, helpers);
   if ("report" in helpers) defineHelper(target, "report", helpers.report);

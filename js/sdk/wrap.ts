@@ -3,7 +3,7 @@ import { isObject, isThenable, printable } from "../core.js";
 import { isPlain } from "../advice.js";
 import { methods } from "../dialects/methods.js";
 import { chainIn } from "../dialects/page/locator.js";
-import { warnOfUnknownOptions } from "../options.js";
+import { expectKnownOptions } from "../options.js";
 import { Reporter, reportHelperCall } from "../report/reporter.js";
 import { notePending } from "./pending-calls.js";
 import { needingAwait } from "./unawaited.js";
@@ -72,17 +72,16 @@ function wrapFunction(helper: Helper, name: string, gate: Gate, selector?: strin
   if (makes === "handle") return helper;
   if (makes) {
     return (...args) => {
-      warnOfUnknownOptions(name, args);
+      expectKnownOptions(name, args);
       return wrap(helper(...args), "locator", gate);
     };
   }
   return function wrapped(...args) {
-    warnOfUnknownOptions(name, args);
     const caller: { stack?: string } = {};
     Error.captureStackTrace(caller, wrapped);
     const answer = gate(() => {
       const began = performance.now();
-      const outcome = helper(...args);
+      const outcome = refusalOfOptions(name, args) ?? helper(...args);
       const report = (ok: boolean, result: unknown) => {
         const shown = secret
           ? { args: [], result: ok ? undefined : result }
@@ -106,6 +105,15 @@ function wrapFunction(helper: Helper, name: string, gate: Gate, selector?: strin
     });
     return name === "page.url" && answer instanceof Promise ? needingAwait(answer, name) : answer;
   };
+}
+
+/** A call that is awaited fails by its promise. */
+function refusalOfOptions(name: string, args: unknown[]): Promise<never> | undefined {
+  try {
+    return void expectKnownOptions(name, args);
+  } catch (error) {
+    return Promise.reject(error);
+  }
 }
 
 function placeOf(caller: { stack?: string }): { place?: string; location?: string } {

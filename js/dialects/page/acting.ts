@@ -19,7 +19,7 @@ export interface Receipt {
 }
 
 const STRAY_CHOOSER =
-  "the action opened a file chooser that nothing was waiting for. Start page.waitForFileChooser() before it, or use setInputFiles()";
+  "the action opened a file chooser that nothing was waiting for. Start page.waitForFileChooser() before it, or use setInputFiles() or the step upload";
 
 /** Only a `press` can open a file chooser. */
 export function acting<T>(
@@ -32,6 +32,7 @@ export function acting<T>(
   const { throws } = binding.style;
   return enter(binding, "action", options, async (page, operation) => {
     await showLabel(page.browser, options);
+    page.hasHadInput = true;
     const effects = await recorded(page, { ...deed, label: options.label }, (step) =>
       Turn.around(page, (turn) =>
         observe(page, operation, throws && kind === "press", () => work(page, operation, step, turn)),

@@ -30,8 +30,8 @@ export interface Named {
   lenient: boolean;
 }
 
-function subjectOf({ chain, lenient }: Named, page: Page, operation: Operation): Subject {
-  return { page, chain, operation, lenient };
+function subjectOf({ binding, chain, lenient }: Named, page: Page, operation: Operation): Subject {
+  return { page, chain, operation, lenient, passesLayers: lenient && binding.style.passesLayers };
 }
 
 export function withSubject<T>(

@@ -61,7 +61,7 @@ function locate(
   });
 }
 
-/** A Page answers with a receipt, and the global page with nothing. */
+/** Only ego-lite 1 has no receipts. */
 export async function sendInput(
   binding: Binding,
   kind: "press" | "other",

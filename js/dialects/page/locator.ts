@@ -163,8 +163,8 @@ export function finders(binding: Binding, outer?: SelectorChain): Finders {
       const pattern = (what: string, text?: Text) =>
         text === undefined ? undefined : patternOf(what, text, exact, lenient);
       const named = pattern("name", name);
-      // The global page wants the whole name.
-      if (named && "isStricter" in named) named.exact = true;
+      // ego-lite 1 wants the whole name.
+      if (named && "text" in named && !named.ignoreCase) named.exact = true;
       const step = {
         role: expectString("role", role),
         name: named,

@@ -1,10 +1,11 @@
 import { type Operation, type TimeoutOptions } from "../../cdp/operation.js";
-import { expectDelay, expectString, notify, printable, quote } from "../../core.js";
+import { expectBoolean, expectDelay, expectString, notify, printable, quote } from "../../core.js";
 import {
   type Arrival,
   expectWaitUntil,
   goInHistory,
   goto,
+  type Journey,
   type Navigation,
   reach,
   reload,
@@ -23,9 +24,13 @@ export interface NavigationOptions extends TimeoutOptions {
   waitUntil?: WaitUntil;
   /** A pause afterwards, in milliseconds. */
   settle?: number;
+  /** Whether to leave a page that warns of unsaved changes. By default, only if this script has given it input, or its prompt is open. */
+  discardDraft?: boolean;
+  /** A download in place of the page is no failure, though nothing waits for it. */
+  acceptDownload?: boolean;
 }
 
-/** A Page throws unless it has loaded, and so leaves out `navigation` and `loaded`. */
+/** A Page leaves out `navigation` and `loaded`. */
 export interface Landing extends Receipt {
   navigation: Navigation;
   loaded: boolean;
@@ -35,10 +40,12 @@ export interface Landing extends Receipt {
   acceptedBeforeUnload?: true;
 }
 
-type Go = (page: Page, until: WaitUntil, operation: Operation) => Promise<Arrival | null>;
+type Go = (page: Page, journey: Journey, operation: Operation) => Promise<Arrival | null>;
 
 const STARTED_DOWNLOAD =
   'started a download, and the tab stays where it was. To save the file, start page.waitForEvent("download") first';
+const KEPT_DRAFT =
+  "was stopped: the page warns of unsaved changes, and the tab stays on it. Save them, or pass { discardDraft: true }";
 
 /** Programs compare the whole result, so a status that is no surprise is read and printed, but not listed. */
 function withStatus(landing: Landing, status: number | undefined): Landing {
@@ -64,7 +71,26 @@ async function challengeIn({ browser, targetId }: Page): Promise<string> {
   );
 }
 
+/** Why the tab is not where it was to go. An error page that the server has sent is a page, as in Playwright. */
+async function failureOf(
+  page: Page,
+  { navigation, status = 0 }: Arrival,
+  options: NavigationOptions,
+  what: string,
+): Promise<Error | undefined> {
+  const challenge =
+    status === 401 || /AUTH_CREDENTIALS/.test(navigation.errorText ?? "") ? await challengeIn(page) : "";
+  if (status >= 400) return void notify(`${what} got HTTP ${status}${challenge}`);
+  const isAwaited = options.acceptDownload || page.events.has("download");
+  if (navigation.isDownload) return isAwaited ? undefined : new Error(`${what} ${STARTED_DOWNLOAD}`);
+  if (!navigation.errorText) return undefined;
+  const cause = status === 204 || status === 205 ? `HTTP ${status}, no content` : navigation.errorText;
+  const stays = /ERR_ABORTED/.test(navigation.errorText) ? ". The tab stays where it was" : "";
+  return new Error(`${what} failed: ${cause}${challenge}${stays}`);
+}
+
 export function navigationCalls(binding: Binding) {
+  const { throws, tellsLoaded } = binding.style;
   const navigate = (deed: Deed, options: NavigationOptions, go: Go): Promise<Landing | null> =>
     enter(binding, "navigation", options, (page, operation) =>
       recorded(page, deed, async (step) => {
@@ -72,49 +98,51 @@ export function navigationCalls(binding: Binding) {
         step?.collectNews();
         const until = expectWaitUntil(options.waitUntil);
         const settle = expectDelay("settle", options.settle ?? 0);
-        const effects = await observe(page, operation, false, () => go(page, until, operation));
+        const knowsOfDraft = page.hasHadInput || page.dialog?.type === "beforeunload";
+        const discardsDraft = expectBoolean("discardDraft", options.discardDraft ?? (knowsOfDraft || !throws));
+        const effects = await observe(page, operation, false, () => go(page, { until, discardsDraft }, operation));
         if (!effects.value) return null;
-        const { navigation, loaded, committed, status = undefined, acceptedBeforeUnload } = effects.value;
+        const { navigation, loaded, committed, status, wasPrompted } = effects.value;
+        if (wasPrompted && !discardsDraft)
+          throw Object.assign(new Error(`${what} ${KEPT_DRAFT}`), { code: "EGO_UNSAVED_CHANGES" });
         const refusal = navigation.errorText && (await page.browser.hub?.ask("refusal", { target: page.targetId }));
         if (refusal) throw new Error(`${what} failed: ${refusal}`);
-        const isHttpError = status !== undefined && status >= 400;
-        const challenge =
-          status === 401 || /AUTH_CREDENTIALS/.test(navigation.errorText ?? "") ? await challengeIn(page) : "";
-        if (isHttpError) notify(`${what} got HTTP ${status}${challenge}`);
-        if (acceptedBeforeUnload) notify(`${what} went through the page's prompt about unsaved changes`);
-        const isDownload = !isHttpError && navigation.isDownload;
-        if (isDownload && !page.events.has("download")) notify(`${what} ${STARTED_DOWNLOAD}`);
-        const failure =
-          !isHttpError && !isDownload && navigation.errorText && `${what} failed: ${navigation.errorText}${challenge}`;
-        if (failure && binding.style.throws) throw new Error(failure);
-        if (failure) notify(failure);
-        if (failure) step?.fail(failure);
+        if (wasPrompted && !options.discardDraft)
+          notify(`${what} went through the page's prompt about unsaved changes`);
+        const failure = await failureOf(page, effects.value, options, what);
+        if (failure && throws) throw failure;
+        if (failure) notify(failure.message);
+        if (failure && !navigation.isDownload) step?.fail(failure.message);
         if (committed) operation.waitingFor ??= "the page is still loading";
         const hasEnded =
           loaded || (until === "commit" && committed) || navigation.errorText !== undefined || effects.dialog !== null;
         await settleWait(binding, page, operation, `${what}, waiting for ${until},`, hasEnded);
         if (settle > 0) await operation.pause(settle);
-        const result = binding.style.throws ? (receiptOf(effects) as Landing) : { navigation, loaded };
-        return withStatus({ ...result, ...(acceptedBeforeUnload && { acceptedBeforeUnload }) }, status);
+        const landing = {
+          ...(tellsLoaded && { navigation, loaded }),
+          ...(throws && receiptOf(effects)),
+          ...(wasPrompted && { acceptedBeforeUnload: true }),
+        };
+        return withStatus(landing as Landing, status);
       }),
     );
   return {
     goto: async (url: string, options: NavigationOptions & { referer?: string } = {}) =>
-      navigate({ call: "goto", value: expectString("url", url) }, options, (page, until, operation) =>
-        goto(page, url, options.referer, until, operation),
+      navigate({ call: "goto", value: expectString("url", url) }, options, (page, journey, operation) =>
+        goto(page, url, options.referer, journey, operation),
       ) as Promise<Landing>,
     /** Whether the page loaded. */
     reload: async (options: NavigationOptions & { ignoreCache?: boolean } = {}) =>
       (
-        await navigate({ call: "reload" }, options, (page, until, operation) =>
-          reload(page, Boolean(options.ignoreCache), until, operation),
+        await navigate({ call: "reload" }, options, (page, journey, operation) =>
+          reload(page, Boolean(options.ignoreCache), journey, operation),
         )
       )?.loaded ?? true,
     /** Null when there is nowhere to go. */
     goBack: (options: NavigationOptions = {}) =>
-      navigate({ call: "goBack" }, options, (page, until, operation) => goInHistory(page, -1, until, operation)),
+      navigate({ call: "goBack" }, options, (page, journey, operation) => goInHistory(page, -1, journey, operation)),
     goForward: (options: NavigationOptions = {}) =>
-      navigate({ call: "goForward" }, options, (page, until, operation) => goInHistory(page, 1, until, operation)),
+      navigate({ call: "goForward" }, options, (page, journey, operation) => goInHistory(page, 1, journey, operation)),
     setContent: (html: string, options: NavigationOptions = {}) =>
       enter(binding, "navigation", options, async (page, operation) => {
         const until = expectWaitUntil(options.waitUntil);

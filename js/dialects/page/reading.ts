@@ -50,7 +50,7 @@ export function readingCalls(binding: Binding) {
     enterSettled(binding, "call", options, (page, operation) => {
       // Each of these asks about the whole page.
       const scope = options.scope ?? (options.find || options.maxTokens || options.changes ? "full_page" : style.scope);
-      return snapshot(page, { ...options, scope }, { omitRefs, linkLocators: style.lenient }, operation);
+      return snapshot(page, { ...options, scope }, { omitRefs, linkLocators: style.linkLocators }, operation);
     });
 
   return {

@@ -1,5 +1,5 @@
-import { type Operation, sleep, type TimeoutOptions, TRIES_ONCE } from "../../cdp/operation.js";
-import { expectDelay, expectOneOf, isObject, notify, quote } from "../../core.js";
+import { type Operation, sleep, type TimeoutOptions } from "../../cdp/operation.js";
+import { expectDelay, expectOneOf, isObject, quote } from "../../core.js";
 import { sourceFor, waitForFunction } from "../../engine/evaluate.js";
 import { expectWaitUntil, LOAD_STATES, type LoadState, reach, type WaitUntil } from "../../engine/navigation.js";
 import type { Page } from "../../engine/page.js";
@@ -17,9 +17,7 @@ type PollOptions = TimeoutOptions & {
   polling?: number | "raf";
 };
 
-let hasToldOfZero = false;
-
-/** One dialect answers false on a timeout, and the other throws. */
+/** On a timeout, ego-lite 1 answers false. */
 export async function settleWait(
   { style }: Binding,
   page: Page,
@@ -28,10 +26,6 @@ export async function settleWait(
   hasHappened: boolean,
 ): Promise<boolean> {
   if (!hasHappened && style.throws) throw await page.timeoutError(operation, what);
-  if (!hasHappened && operation.timeout === 0 && !hasToldOfZero) {
-    hasToldOfZero = true;
-    notify(TRIES_ONCE);
-  }
   return hasHappened;
 }
 

@@ -188,7 +188,7 @@ export function makeFlatHelpers(driver: Driver, globals: Globals, browser: Brows
     scrollToBottomUntil,
     typeText: page.keyboard.insertText,
     fillInput: async (selector: string, text: string, options: Seconds & { clearFirst?: boolean } = {}) =>
-      page.locator(selector).fill(text, inMilliseconds(options)),
+      page.locator(selector).fill(text, { verify: false, ...inMilliseconds(options) }),
     pressKey,
     dispatchKey,
     uploadFile: async (selector: string, paths: string | string[]) => page.locator(selector).setInputFiles(paths),
