@@ -41,8 +41,7 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
       const facts = [name, index, id, calledAt, (typeof delay !== "object" && +(delay as number)) || 0];
       return send(events.timer, [...facts, scope.event?.type, source].join("\n"));
     };
-    // A bound function prints as native code, as the original does.
-    const watched = ((...args: unknown[]) => {
+    const call = (...args: unknown[]) => {
       // Taken first, since the page may stall in the call.
       const calledAt = newEvent().timeStamp;
       const id = original.apply(scope, args);
@@ -53,7 +52,9 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
         // The page's own call has worked.
       }
       return id;
-    }).bind(null);
+    };
+    // A bound function prints as native code, as the original does.
+    const watched = call.bind(null);
     // It inherits its name, and what a fake clock keeps on its functions.
     const members = watched as unknown as Record<string, unknown>;
     members.__proto__ = original;
