@@ -173,7 +173,7 @@ export async function requestAsPage(
 
 function apiResponseOf({ status, statusText, ok, headers }: Response, url: string, bytes: Buffer): ApiResponse {
   const cookies = headers.getSetCookie();
-  const text = () => decodeBody(bytes, headers.get("content-type"));
+  const text = async () => decodeBody(bytes, headers.get("content-type"));
   const methods: ApiResponse = {
     url: () => url,
     status: () => status,

@@ -1,4 +1,8 @@
 // A body's text, in the charset that it declares. Node's own TextDecoder gets several wrong, windows-1252 among them.
+// The library is imported at once, since a bundler cannot put a later import into one file.
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { createMultibyteEncoder } from "@exodus/bytes/multi-byte.js";
+import { createSinglebyteEncoder } from "@exodus/bytes/single-byte.js";
 
 const UTF_8 = /^utf-?8$/i;
 /** A declaration in the markup must come this early. */
@@ -17,11 +21,8 @@ export function charsetOf(contentType: string | null | undefined, head: Uint8Arr
 }
 
 /** As in a browser, a byte order mark outranks the declaration, and an unknown charset counts as UTF-8. */
-export async function decodeBody(bytes: Uint8Array, contentType: string | null | undefined): Promise<string> {
-  const label = charsetOf(contentType, bytes.subarray(0, HEAD));
-  if (UTF_8.test(label) && (bytes[0] ?? 0) < 0xfe) return new TextDecoder().decode(bytes);
-  const { legacyHookDecode, normalizeEncoding } = await import("@exodus/bytes/encoding.js");
-  return legacyHookDecode(bytes, normalizeEncoding(label) ?? "utf-8");
+export function decodeBody(bytes: Uint8Array, contentType: string | null | undefined): string {
+  return legacyHookDecode(bytes, normalizeEncoding(charsetOf(contentType, bytes.subarray(0, HEAD))) ?? "utf-8");
 }
 
 function isAscii(text: string): boolean {
@@ -32,12 +33,12 @@ function charsetOfText(text: string, contentType: string | undefined): string {
   return charsetOf(contentType, Buffer.from(text.slice(0, HEAD)));
 }
 
-async function encode(text: string, charset: string): Promise<Buffer | undefined> {
+function encode(text: string, charset: string): Buffer | undefined {
   if (charset === "utf-16le") return Buffer.from(text, "utf16le");
   if (charset === "utf-16be") return Buffer.from(text, "utf16le").swap16();
   const createEncoder = /^(big5|euc-|gb|iso-2022|shift_jis)/.test(charset)
-    ? (await import("@exodus/bytes/multi-byte.js")).createMultibyteEncoder
-    : (await import("@exodus/bytes/single-byte.js")).createSinglebyteEncoder;
+    ? createMultibyteEncoder
+    : createSinglebyteEncoder;
   try {
     return Buffer.from(createEncoder(charset)(text));
   } catch {
@@ -46,13 +47,13 @@ async function encode(text: string, charset: string): Promise<Buffer | undefined
 }
 
 /** The bytes of a body that the browser has decoded. Where its charset cannot hold it, they are UTF-8 with its mark. */
-export async function encodeBody(text: string, contentType = ""): Promise<Buffer> {
+export function encodeBody(text: string, contentType = ""): Buffer {
   const label = charsetOfText(text, contentType);
-  const charset = UTF_8.test(label) ? "utf-8" : (await import("@exodus/bytes/encoding.js")).normalizeEncoding(label);
-  if (charset && charset !== "utf-8") return (await encode(text, charset)) ?? Buffer.from(`\ufeff${text}`);
+  const charset = normalizeEncoding(label);
+  if (charset && charset !== "utf-8") return encode(text, charset) ?? Buffer.from(`\ufeff${text}`);
   // The browser takes plain text that declares no known charset for windows-1252, also where it is UTF-8.
   const wasGuessed = /^text\/(?!html|xml|javascript)/i.test(contentType) && !/utf-?8/i.test(contentType);
-  const original = wasGuessed && !isAscii(text) ? await encode(text, "windows-1252") : undefined;
+  const original = wasGuessed && !isAscii(text) ? encode(text, "windows-1252") : undefined;
   return original && process.getBuiltinModule("node:buffer").isUtf8(original) ? original : Buffer.from(text);
 }
 

@@ -43,7 +43,7 @@ async function entryOf(exchange: Exchange, showsSecrets: boolean, body: Buffer |
   const text =
     body &&
     (TEXT_TYPES.test(mimeType)
-      ? { text: shownText(await decodeBody(body, mimeType)) }
+      ? { text: shownText(decodeBody(body, mimeType)) }
       : { text: body.toString("base64"), encoding: "base64" });
   const timings = timingsOf(exchange, response?.timing);
   return {
