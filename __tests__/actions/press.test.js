@@ -93,7 +93,9 @@ describeInBrowser("a press", () => {
     ],
   ])("does not choose between two that only scrolling sets apart: one is %s", async (_, html) => {
     await show(html);
-    await expect(page.click("text=Sell")).rejects.toThrow(/matched 2 elements[^]*0: <button>Sell[^]*1: <button>Sell/);
+    await expect(page.click("text=Sell")).rejects.toThrow(
+      /matched 2 elements[^]*0: <button>Sell @\d+[^]*1: <button>Sell @\d+/,
+    );
   });
 
   test("the first call after a frame has navigated sees its new document", async () => {

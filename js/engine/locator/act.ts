@@ -7,7 +7,7 @@ import type { Attempt, Box, Needs, Obstacle, Point, Query, Selection, Verdict } 
 import { NOT_ITS_TURN, type Turn } from "../input/turn.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
-import { coverHint, nearestMatches } from "./hints.js";
+import { coverHint, describeMatches, nearestMatches } from "./hints.js";
 import { explainLostRef } from "./lost-refs.js";
 import { resolve } from "./resolve.js";
 import type { SelectorChain } from "./selector.js";
@@ -76,7 +76,7 @@ export async function expectAtMostOne(
   operation: Operation,
 ): Promise<Element | undefined> {
   if (elements.length < 2) return elements[0];
-  const descriptions = await readAll(elements.slice(0, MOST_DESCRIBED), "description", operation);
+  const descriptions = await describeMatches(subject.page, elements.slice(0, MOST_DESCRIBED), operation);
   const listed = descriptions.map((description, index) => `\n  ${index}: ${description}`).join("");
   throw refuse(
     verb,

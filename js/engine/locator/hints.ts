@@ -24,6 +24,22 @@ async function withRefs(page: Page, world: World, mentions: Mention[], operation
   return mentions.map(({ words }, index) => `${printable(words)} @${refs[index]}`);
 }
 
+/** In the order of the matches, each with what tells it from the others. */
+export async function describeMatches(page: Page, elements: Element[], operation: Operation): Promise<string[]> {
+  const worlds = [...new Set(elements.map(({ world }) => world))];
+  const lines = worlds.map(async (world) => {
+    const serials = elements.filter((element) => element.world === world).map(({ serial }) => serial);
+    const words = await world.call(operation, "read", serials, "description");
+    return withRefs(
+      page,
+      world,
+      serials.map((serial, at) => ({ serial, words: words[at] as string })),
+      operation,
+    );
+  });
+  return (await Promise.all(lines)).flat();
+}
+
 /** A hint is only a help, and the timeout is the error to tell. */
 function unlessFailing(hint: Promise<string>): Promise<string> {
   return hint.catch(() => "");
