@@ -295,4 +295,18 @@ describeInBrowser("rows()", () => {
       <script>new IntersectionObserver(([one]) => one.isIntersecting && fetch("${more}")).observe(end)</script>`;
     expect(await refusalOf(rowsOf(html, "ul", { scroll: true }))).toEqual([saying("HTTP 429"), range(30).join()]);
   });
+
+  test.each([["abcd"], ["abcde"]])("a last page that shows all of %s gives each row once", async (all) => {
+    const found = await rowsOf(paged([[..."ab"], [..."cd"], [...all]]), "table", { next: "#next" });
+    expect(found.map(({ N }) => N).join("")).toBe(all);
+  });
+
+  test.each([
+    ["all in another order", "dcba", ""],
+    ["a run of them", "abe", ""],
+    ["one, past the total", "de", "<p>5 results</p>"],
+  ])("a page that holds earlier rows again is an error: %s", async (_, last, total) => {
+    const reading = rowsOf(total + paged([[..."ab"], [..."cd"], [...last]]), "table", { next: "#next" });
+    expect(await refusalOf(reading)).toEqual([saying("holds rows again"), "a,b,c,d"]);
+  });
 });

@@ -91,3 +91,52 @@ export function addedRows(previous: DrawnRow[], present: DrawnRow[]): DrawnRow[]
     present.length > previous.length && previous.every((row, at) => isSameRow(row, present[at] as DrawnRow));
   return hasGrown ? present.slice(previous.length) : present;
 }
+
+/** Whether a page begins with all that several pages have given, as the one behind a "Show all" does. */
+export function restatesAll(read: DrawnRow[], previous: DrawnRow[], present: DrawnRow[]): boolean {
+  return (
+    previous.length > 0 &&
+    read.length > previous.length &&
+    present.length >= read.length &&
+    read.every((row, at) => isSameRow(row, present[at] as DrawnRow)) &&
+    new Set(read.map(textOf)).size > 1
+  );
+}
+
+/** Tells rows that come again from rows that are merely alike. */
+export class Recurrences {
+  readonly #known = new Set<string>();
+  /** Each row with the one after it. */
+  readonly #pairs = new Set<string>();
+  #rows = 0;
+  #longestPage = 0;
+
+  add(page: DrawnRow[]): void {
+    const texts = page.map(textOf);
+    for (const text of texts) this.#known.add(text);
+    for (const pair of pairsOf(texts)) this.#pairs.add(pair);
+    this.#rows += page.length;
+    this.#longestPage = Math.max(this.#longestPage, page.length);
+  }
+
+  /** A total that one page reaches is about that page, or about something else. */
+  exceeds(total: number | undefined, more = 0): boolean {
+    return total !== undefined && total > this.#longestPage && this.#rows + more > total;
+  }
+
+  areIn(page: DrawnRow[], total: number | undefined): boolean {
+    const texts = page.map(textOf);
+    const known = texts.filter((text) => this.#known.has(text));
+    if (known.length === 0) return false;
+    if (this.exceeds(total, page.length)) return true;
+    if (total !== undefined && total >= this.#rows + page.length) return false;
+    const holdsAll = this.#known.size > 1 && known.length >= this.#rows && new Set(known).size === this.#known.size;
+    if (holdsAll && page.length > this.#longestPage) return true;
+    // Among rows that all differ, two in the same order are no chance.
+    return this.#known.size === this.#rows && pairsOf(texts).some((pair) => this.#pairs.has(pair));
+  }
+}
+
+function pairsOf(texts: string[]): string[] {
+  return texts.slice(1).map((text, at) => `${texts[at]}${text}`);
+}

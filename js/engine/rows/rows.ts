@@ -13,7 +13,7 @@ import type { SelectorChain } from "../locator/selector.js";
 import { settle } from "../settling.js";
 import type { World } from "../world.js";
 import { Failures } from "./failures.js";
-import { addedRows, Collected, textOf } from "./merging.js";
+import { addedRows, Collected, Recurrences, restatesAll, textOf } from "./merging.js";
 import { isLoading, isPlaceholder, saysLoading, shortfallOf } from "./shortfall.js";
 
 export interface RowsOptions {
@@ -326,6 +326,8 @@ class RowReader {
     this.#isFeed = /more/i.test(this.latest.paging?.more ?? "");
     const seen = new Set([signature(present)]);
     const states = new Set([pager.state]);
+    const recurrences = new Recurrences();
+    recurrences.add(present);
     for (let empty = 0; pager.index >= 0 && this.rows.length <= this.#limit && !this.breakdown;) {
       this.#subject.operation.expectTimeLeft(() => `only ${this.rows.length} rows were read`);
       const { page = 0, pages, isLast } = this.latest.paging ?? {};
@@ -333,7 +335,9 @@ class RowReader {
       await this.#turnPage(next, pager.index);
       present = await this.#readPage(true);
       pager = await this.#findNext(next);
-      const added = addedRows(previous, present);
+      const isRestated = restatesAll(this.rows, previous, present);
+      const added = isRestated ? present.slice(this.rows.length) : addedRows(previous, present);
+      if (isRestated && added.length === 0 && !failures.latest) return;
       this.#isFeed ||= added.length < present.length;
       const hasMovedOn = !states.has(pager.state);
       states.add(pager.state);
@@ -345,6 +349,14 @@ class RowReader {
       // One new row may be the words of an error.
       const hasFailed = failure && (failure.isNavigation || isRepeat || added.length <= 1);
       if (!hasFailed && added.length > 0 && (!isRepeat || mayRecur)) {
+        const { total } = this.latest;
+        if (recurrences.areIn(added, total)) {
+          this.breakdown = `${next.name} led to a page that holds rows again which earlier pages gave`;
+          return;
+        }
+        if (!recurrences.exceeds(total) && recurrences.exceeds(total, added.length))
+          notify(`rows() of ${this.#subject.chain.name} finds more rows than the ${total} that the page states`);
+        recurrences.add(added);
         seen.add(signature(added));
         for (const row of added) this.rows.push(row);
         failures.forgetAll();
