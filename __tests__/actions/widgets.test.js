@@ -11,6 +11,31 @@ function plainDropdown(onPick = "face.textContent = event.target.textContent") {
     <div id="list" hidden style="${POPUP}" onclick="${onPick}"><div>Oslo</div><div>Rome</div><div class="disabled">Bern</div></div></div>`;
 }
 
+/** Holds up to three chips without buttons, lists only the rest, and never reads its `<select>`. */
+function chipDropdown(held, { hasSelect = true, takesBackspace = true } = {}) {
+  return `<select id=behind multiple style="width: 1px; height: 1px; position: absolute"></select>
+    <div id=box style="${BOX}" onclick="isOpen = true; draw()"><span id=chips></span><input id=filter role=combobox size=3 style="border: 0">
+    <div id=list style="${POPUP}"></div></div><script>
+      const all = ["Red", "Green", "Blue", "Pink"], select = behind;
+      var held = ${JSON.stringify(held)}, isOpen = false;
+      if (!${hasSelect}) select.remove();
+      function draw() {
+        filter.ariaExpanded = isOpen && held.length < 3;
+        const offered = filter.ariaExpanded === "true" ? all.filter((one) => !held.includes(one)) : [];
+        list.innerHTML = offered.map((one) => "<div role=option>" + one + "</div>").join("");
+        chips.innerHTML = held.map((one) => "<b>" + one + "</b> ").join("");
+        select.replaceChildren(...all.map((one) => new Option(one, one, false, held.includes(one))));
+      }
+      list.onclick = ({ target }) => held.push(target.textContent);
+      filter.onkeydown = ({ key }) => {
+        if (key === "Backspace" && !filter.value && ${takesBackspace}) held.pop();
+        if (key === "Escape") isOpen = false;
+        draw();
+      };
+      draw();
+    </script>`;
+}
+
 function slider(step, more = "") {
   return `<div role="slider" tabindex="0" aria-valuemin="0" aria-valuemax="50" aria-valuenow="10" ${more} style="width: 20px; height: 20px"
     onkeydown="ariaValueNow = +ariaValueNow + ({ ArrowRight: ${step}, ArrowLeft: ${-step} }[event.key] ?? 0)"></div>`;
@@ -119,5 +144,25 @@ describeInBrowser("widgets", () => {
     for (const box of ["#app", "#stale"]) await page.check(box);
     expect(await page.evaluate("[app.ariaChecked, stale.checked]")).toEqual(["true", true]);
     expect((await page.snapshot()).match(/checked/g)).toHaveLength(2);
+  });
+
+  test.each([
+    ["#filter", ["Red", "Green", "Blue"], ["Green", "Pink"], {}],
+    ["#filter", ["Red"], [], {}],
+    ["#behind", ["Red", "Green"], ["Blue"], {}],
+    ["#filter", ["Red"], ["Blue"], { hasSelect: false }],
+    ["#filter", ["Red", "Green"], ["Red", "Pink"], { hasSelect: false }],
+  ])("chips without buttons are replaced: %s from %j to %j", async (selector, held, wanted, options) => {
+    await show(chipDropdown(held, options));
+    expect(await page.selectOption(selector, wanted)).toEqual(wanted);
+    expect(await page.evaluate("held")).toEqual(wanted);
+  });
+
+  test("a chip that stays, and an option past the most, are errors that say what it holds", async () => {
+    await show(chipDropdown(["Red"], { takesBackspace: false }));
+    await expect(page.selectOption("#filter", ["Blue"])).rejects.toThrow(/keeps "Red".*holds \["Red"\]/);
+    await expect(page.selectOption("#filter", ["Red", "Green", "Blue", "Pink"])).rejects.toThrow(
+      'has the option "Pink", but does not offer it while it holds ["Red","Green","Blue"]',
+    );
   });
 });

@@ -6,13 +6,14 @@ import type { OptionChoice } from "../../injected/types.js";
 import type { DropdownKind } from "../../injected/widgets/dropdown-kind.js";
 import { gesture } from "../input/gesture.js";
 import { chooseInWidget } from "../widgets/choosing.js";
+import { REACTION_MS } from "../widgets/dropdown.js";
 import { Hands } from "../widgets/hands.js";
-import { matchesOf, wordsFor } from "../widgets/matching.js";
+import { isAmong, matchesOf, wordsFor } from "../widgets/matching.js";
 import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
 import { fill } from "./fill.js";
 import type { FieldOptions } from "./keys.js";
-import { didNotTake, lastingChoice, verifies } from "./read-back.js";
+import { didNotTake, lastingChoice, unlessGone, verifies } from "./read-back.js";
 
 export type Choice = string | { value?: string; label?: string; index?: number };
 
@@ -59,7 +60,11 @@ export function selectOption(
       const args = [chosen.map(({ value }) => ({ value })), { force: true }];
       if (widget !== undefined || select !== serial)
         await new Hands(subject, world, options).note("selectOption", select, ...args);
-      return passOn(await setSelect(subject, { world, serial: select }, chosen, options));
+      const element = { world, serial: select };
+      const values = await (widget === undefined || !verifies(options)
+        ? setSelect(subject, element, chosen, options)
+        : setBehindWidget(subject, element, widget, chosen, options));
+      if (values) return passOn(values);
     }
     if (widget === undefined) {
       const filled = await fillFromList(subject, plan, choices, options);
@@ -98,6 +103,32 @@ async function setSelect(
   return chosen.map(({ value }) => value);
 }
 
+/** Undefined, with the `<select>` as it was, if the widget does not follow it. */
+async function setBehindWidget(
+  subject: Subject,
+  select: Element,
+  widget: number,
+  chosen: ChosenOption[],
+  options: FieldOptions,
+): Promise<string[] | undefined> {
+  const { world, serial } = select;
+  const hands = new Hands(subject, world, options);
+  const former = (await world.call(hands.operation, "heldOptions", serial)) ?? [];
+  const before = await world.call(hands.operation, "watchDropdown", widget);
+  const values = await setSelect(subject, select, chosen, options);
+  const indexesOf = (some: ChosenOption[]) => some.map(({ index }) => index).toSorted();
+  const showsChoices = before.declaresOpen || before.search || former.some((one) => isAmong(one, before.shown));
+  if (!showsChoices || indexesOf(former).join() === indexesOf(chosen).join()) return values;
+  const hasFollowed = async () => {
+    if (subject.page.dialog) return true;
+    const view = await unlessGone(world.call(hands.operation, "viewDropdown", widget));
+    return !view || view.isGone || view.shown.join() !== before.shown.join();
+  };
+  if (await hands.watch(hasFollowed, Boolean, REACTION_MS)) return values;
+  await hands.do((bounded) => world.call(bounded, "chooseOptions", serial, indexesOf(former)));
+  return undefined;
+}
+
 /** The browser draws a `<datalist>` outside the page. Choosing from it only fills the field. */
 async function fillFromList(
   subject: Subject,
@@ -121,7 +152,7 @@ async function workWidget(
   subject: Subject,
   world: World,
   widget: number,
-  { offered = [] }: Plan,
+  { offered = [], behind }: Plan,
   choices: OptionChoice[],
   options: FieldOptions,
 ): Promise<string[]> {
@@ -129,6 +160,6 @@ async function workWidget(
     const [match] = matchesOf(choice, offered);
     return match ? { label: match.label } : choice;
   });
-  const chosen = await chooseInWidget(new Hands(subject, world, options), widget, byLabel);
+  const chosen = await chooseInWidget(new Hands(subject, world, options), widget, byLabel, behind);
   return chosen.map(({ label, value }) => matchesOf({ label }, offered)[0]?.value ?? value ?? label);
 }

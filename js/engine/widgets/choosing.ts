@@ -5,15 +5,21 @@ import type { OptionChoice, Serial } from "../../injected/types.js";
 import type { DropdownOption, DropdownView } from "../../injected/widgets/dropdown.js";
 import { Dropdown, REACTION_MS } from "./dropdown.js";
 import type { Hands } from "./hands.js";
+import { type Behind, Holdings } from "./holdings.js";
 import { type Candidate, countsMore, isAmong, matchesOf, wordsFor } from "./matching.js";
 
 const MOST_LISTED = 30;
 const MOST_CLICKS = 3;
 
 /** Returns the options that it holds afterwards. */
-export async function chooseInWidget(hands: Hands, serial: Serial, choices: OptionChoice[]): Promise<Candidate[]> {
+export async function chooseInWidget(
+  hands: Hands,
+  serial: Serial,
+  choices: OptionChoice[],
+  behind: Behind,
+): Promise<Candidate[]> {
   const initial = await hands.world.call(hands.operation, "watchDropdown", serial);
-  const choosing = new Choosing(hands, new Dropdown(hands, serial, initial));
+  const choosing = new Choosing(hands, new Dropdown(hands, serial, initial), behind);
   try {
     await choosing.run(choices);
   } catch (error) {
@@ -33,24 +39,57 @@ function isChosen(option: DropdownOption, view: DropdownView): boolean {
   return option.mark === "selected" && (view.isAlwaysOpen || countsMore(view.shown) || isAmong(option, view.shown));
 }
 
+function isMeant(choice: OptionChoice, one: Candidate): boolean {
+  return choice.index === undefined && matchesOf(choice, [one]).length > 0;
+}
+
 class Choosing {
   readonly chosen: Candidate[] = [];
   clicks = 0;
   readonly #hands: Hands;
   readonly #dropdown: Dropdown;
+  readonly #holdings: Holdings;
+  /** Those of a widget for several values, as they were last read. */
+  #chips: Candidate[] = [];
 
-  constructor(hands: Hands, dropdown: Dropdown) {
+  constructor(hands: Hands, dropdown: Dropdown, behind: Behind) {
+    this.#holdings = new Holdings(hands, dropdown, behind);
     this.#hands = hands;
     this.#dropdown = dropdown;
   }
 
   async run(choices: OptionChoice[]): Promise<void> {
-    // Nothing is changed until all of them are known to be there.
-    for (const choice of choices.length > 1 ? choices : []) if (!this.#tagFor(choice)) await this.#find(choice);
+    const holdings = this.#holdings;
+    const [former, chips] = [await holdings.inSelect(), await holdings.chips()];
+    const isMultiple = holdings.isMultiple ?? (chips.length > 1 || choices.length > 1);
+    if (isMultiple) this.#chips = chips;
+    const isUnasked = (one: Candidate) => choices.every((choice) => !isMeant(choice, one));
+    // Room is made first, since a widget that is full offers nothing.
+    const isAllOffered = isMultiple && choices.every((choice) => holdings.offers(choice) && choice.index === undefined);
+    if (isAllOffered) await this.#dropTags(isUnasked);
+    else if (choices.length > 1 || this.#chips.some(isUnasked)) await this.#expectAllListed(choices);
+    if (isMultiple && chips.length > (holdings.isMultiple ? 0 : 1) && !this.#dropdown.view.isMultiple)
+      await this.#dropChips(isUnasked);
     for (const choice of choices) await this.#choose(choice);
     await this.#dropOthers();
+    // Only now may it show that a pick is added to the old one, and does not replace it.
+    const isOld = (one: Candidate) => !this.#isWanted(one) && chips.some(({ label }) => label === one.label);
+    const isOldFace = (one: Candidate) => !this.#isWanted(one) && isAmong(one, this.#dropdown.initial.shown);
+    const now = await holdings.chips();
+    const hasPick = now.some((one) => this.#isWanted(one));
+    if (now.length > choices.length && now.some(hasPick ? isOldFace : isOld)) {
+      await this.#dropChips(hasPick ? isOldFace : isOld);
+      this.chosen.length = 0;
+      for (const choice of choices) await this.#choose(choice);
+    }
     await this.tidyUp();
     await this.#expectAllKept();
+    await this.#expectSelectAgrees(former);
+  }
+
+  /** Nothing is changed until all of them are known to be there. */
+  async #expectAllListed(choices: OptionChoice[]): Promise<void> {
+    for (const choice of choices) if (!this.#tagFor(choice)) await this.#find(choice);
   }
 
   async tidyUp(): Promise<void> {
@@ -60,7 +99,7 @@ class Choosing {
 
   /** A widget may leave what is chosen out of its list. */
   #tagFor(choice: OptionChoice): Candidate | undefined {
-    return choice.index === undefined ? matchesOf(choice, this.#dropdown.view.tags)[0] : undefined;
+    return choice.index === undefined ? matchesOf(choice, [...this.#dropdown.view.tags, ...this.#chips])[0] : undefined;
   }
 
   async #find(choice: OptionChoice): Promise<DropdownOption> {
@@ -70,6 +109,11 @@ class Choosing {
       throw dropdown.refusal(`the option ${wordsFor(choice)} is not enabled`);
     if (option) return option;
     const labels = [...dropdown.labels];
+    const isListed = choice.index === undefined && labels.some((label) => isMeant(choice, { label }));
+    if (isListed || this.#holdings.offers(choice))
+      throw dropdown.refusal(
+        `it has the option ${wordsFor(choice)}, but does not offer it while it holds ${await this.#holdings.inWords()}. It may take no more options`,
+      );
     if (labels.length === 0)
       throw dropdown.refusal(`it is not a <select>, and it offers no option for ${wordsFor(choice)}`);
     const more = labels.length > MOST_LISTED ? ` and ${labels.length - MOST_LISTED} more` : "";
@@ -131,16 +175,13 @@ class Choosing {
     return dropdown.settlesTo((view) => showsIt(view) || isAmong(option, view.beside));
   }
 
-  #isWanted({ label }: Candidate): boolean {
-    return this.chosen.some((one) => isAmong(one, [label]));
+  #isWanted({ label, value }: Candidate): boolean {
+    return this.chosen.some((one) => isAmong(one, [label]) || (value !== undefined && one.value === value));
   }
 
-  /** As with a `<select multiple>`, what was not given is no longer chosen. */
-  async #dropOthers(): Promise<void> {
+  async #dropTags(isLeftOver: (one: Candidate) => boolean): Promise<void> {
     const dropdown = this.#dropdown;
-    const { initial } = dropdown;
-    const isLeftOver = (one: Candidate) => !this.#isWanted(one);
-    for (const { label } of initial.tags.filter(isLeftOver)) {
+    for (const { label } of dropdown.initial.tags.filter(isLeftOver)) {
       const tag = (await dropdown.look()).tags.find((one) => one.label === label);
       if (!tag || countsMore([label])) continue;
       const isOut = ({ tags }: DropdownView) => tags.every((one) => one.label !== label);
@@ -149,6 +190,51 @@ class Choosing {
       const obstacle = await this.#hands.click(tag.remover);
       if (!(await dropdown.comesTo(isOut))) throw dropdown.refusal(obstacle ?? `it keeps ${quote(label)}`);
     }
+  }
+
+  /** Chips go from the end, so wanted ones may go too, and have to be picked again. */
+  async #dropChips(isLeftOver: (one: Candidate) => boolean): Promise<void> {
+    const dropdown = this.#dropdown;
+    for (;;) {
+      this.#chips = await this.#holdings.chips();
+      const kept = this.#chips.find(isLeftOver);
+      if (!kept) return;
+      this.#hands.operation.expectTimeLeft(() => `it still holds ${quote(kept.label)}`);
+      if (await dropdown.dropLastChip()) continue;
+      // Its list may switch the option off.
+      await dropdown.open();
+      const option = dropdown.view.options.find((one) => isAmong(kept, [one.label]) && isChosen(one, dropdown.view));
+      if (option && !(await dropdown.click(option)) && (await dropdown.comesTo(({ shown }) => !isAmong(kept, shown))))
+        continue;
+      throw dropdown.refusal(
+        `it keeps ${quote(kept.label)}, which neither a button nor Backspace takes out. It holds ${await this.#holdings.inWords()}`,
+      );
+    }
+  }
+
+  /** A `<select>` that has not moved may be one that the page fills only when the form is sent. */
+  async #expectSelectAgrees(former: Candidate[]): Promise<void> {
+    const holdings = this.#holdings;
+    if (!this.chosen.every(({ label }) => holdings.offers({ label }))) return;
+    const { initial, view } = this.#dropdown;
+    const wasTakenOut = (one: Candidate) => isAmong(one, initial.shown) && !isAmong(one, view.shown);
+    const isUnmoved = (held: Candidate[]) => JSON.stringify(held) === JSON.stringify(former);
+    const isRight = (held: Candidate[]) =>
+      (isUnmoved(held) && (!holdings.isMultiple || held.every((one) => this.#isWanted(one) || wasTakenOut(one)))) ||
+      (held.every((one) => this.#isWanted(one)) &&
+        this.chosen.every(
+          (one) => one.value === "" || held.length === 0 || held.some(({ label }) => isAmong(one, [label])),
+        ));
+    if (!isRight(await this.#hands.watch(() => holdings.inSelect(), isRight, REACTION_MS)))
+      throw this.#dropdown.refusal(`the <select> behind it holds ${await holdings.inWords()}`);
+  }
+
+  /** As with a `<select multiple>`, what was not given is no longer chosen. */
+  async #dropOthers(): Promise<void> {
+    const dropdown = this.#dropdown;
+    const { initial } = dropdown;
+    const isLeftOver = (one: Candidate) => !this.#isWanted(one);
+    await this.#dropTags(isLeftOver);
     if (this.chosen.length === 0 && initial.tags.length === 0) await dropdown.open();
     const { shown, isOpen, isMultiple } = await dropdown.look();
     const keepsOld = [...dropdown.labels].some(

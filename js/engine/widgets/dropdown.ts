@@ -170,6 +170,20 @@ export class Dropdown {
     return obstacle;
   }
 
+  /** Backspace in the empty filter takes out the last chip. A first press may only mark it. */
+  async dropLastChip(): Promise<boolean> {
+    await this.untype();
+    const { search, shown } = this.view;
+    if (search?.text) return false;
+    await this.#hands.do(() => this.#focus());
+    const isOut = (view: DropdownView) => view.shown.join() !== shown.join();
+    for (let left = 2; left > 0; left--) {
+      await this.#hands.key("Backspace");
+      if (await this.comesTo(isOut)) return true;
+    }
+    return false;
+  }
+
   /** Takes back what was typed and has not led to a choice. */
   async untype(): Promise<void> {
     await this.look();

@@ -11,9 +11,12 @@ export interface DropdownKind {
   /** The values and labels that the `<select>` behind a widget, or an input's `<datalist>`, offers. */
   offered?: { value: string; label: string }[];
   hasDatalist?: boolean;
+  /** The hidden `<select>` that the widget stands for. */
+  behind?: { serial: Serial; isMultiple: boolean; offered: { value: string; label: string }[] };
 }
 
 const DECLARED = "[role=combobox], [role=listbox], [aria-haspopup], [aria-expanded]";
+const HIGHEST_WIDGET = 5;
 const NAMED = "[class*=select i], [class*=dropdown i], [class*=chosen i], [class*=choices i], [class*=combo i]";
 
 function isHidden(select: Element): boolean {
@@ -46,8 +49,23 @@ function isOtherControl(control: Element): boolean {
   );
 }
 
-function offersOf(options: Iterable<HTMLOptionElement>): DropdownKind["offered"] {
+function offersOf(options: Iterable<HTMLOptionElement>): { value: string; label: string }[] {
   return [...options].map(({ value, label }) => ({ value, label: label || value }));
+}
+
+function describeBehind(select: HTMLSelectElement | undefined): DropdownKind["behind"] {
+  return select && { serial: serialOf(select), isMultiple: select.multiple, offered: offersOf(select.options) };
+}
+
+/** For a part of a widget, such as its filter. */
+function selectBehind(part: Element): HTMLSelectElement | undefined {
+  for (let at: Element | null = part, level = 0; at && level < HIGHEST_WIDGET; at = parentOf(at), level++) {
+    const select = [at.previousElementSibling, at.nextElementSibling].find(
+      (one): one is HTMLSelectElement => one instanceof HTMLSelectElement && isHidden(one) && widgetFor(one) === at,
+    );
+    if (select) return select;
+  }
+  return undefined;
 }
 
 export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
@@ -64,11 +82,12 @@ export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
         select: canBeSet ? serialOf(select) : undefined,
         widget: serialOf(widget),
         offered: offersOf(select.options),
+        behind: describeBehind(select),
       },
     };
   }
   if (control instanceof HTMLInputElement && control.list)
     return { value: { hasDatalist: true, offered: offersOf(control.list.options) } };
   if (isOtherControl(control)) return { refusal: `${descriptionOf(control)} is not a <select>, nor a dropdown` };
-  return { value: { widget: serialOf(control) } };
+  return { value: { widget: serialOf(control), behind: describeBehind(selectBehind(control)) } };
 }

@@ -33,6 +33,8 @@ export interface DropdownView {
   beside: string[];
   /** The chosen values that have a button to take them out. */
   tags: { label: string; remover: Serial }[];
+  /** What looks like a chosen value, and has no such button. */
+  chips: { label: string; value?: string }[];
   /** The field that filters the options. */
   search?: { serial: Serial; text: string };
   isOpen: boolean;
@@ -51,6 +53,7 @@ const CONTROLS = "[role=combobox], [aria-haspopup], input:not([type=hidden], [ar
 const TEXT_INPUTS = "input:is([type=text], [type=search], [type=email], :not([type])):read-write";
 const REMOVER = /remove|delete|close|clear|cancel|dismiss/i;
 const CHOSEN_CLASS = /(^|[\s_-])(is)?(selected|checked|chosen)($|\s)/i;
+const CHIP_CLASS = /(^|[\s_-])(item|chip|tag|token|pill)($|\s)/i;
 const DISABLED_CLASS = /(^|[\s_-])(is)?disabled($|\s)/i;
 const VALUE_ATTRIBUTES = ["data-value", "value", "data-option-value"];
 const FARTHEST_POPUP = 150;
@@ -111,6 +114,7 @@ export class Dropdown {
         // A box without text may show its choice as an icon.
         .concat(faces.length === 0 ? hintFor(this.#box) : []),
       tags: faces.flatMap((face) => this.#tagOf(face, faces)),
+      chips: input ? this.#chipsAmong(faces, input) : [],
       search: search && { serial: serialOf(search), text: shownValueOf(search) },
       isOpen: expanded === "true" || (expanded !== "false" && this.#options.some((one) => this.#isInOverlay(one))),
       declaresOpen: expanded !== null,
@@ -191,6 +195,25 @@ export class Dropdown {
       if (remover) return [{ label: ownTextOf(face), remover: serialOf(remover) }];
     }
     return [];
+  }
+
+  /** A chip says what it is, or stands before the filter beside others like it. */
+  #chipsAmong(faces: Element[], input: Element): DropdownView["chips"] {
+    const isChip = (one: Element) =>
+      one.hasAttribute("data-value") ||
+      CHIP_CLASS.test(one.getAttribute("class") ?? "") ||
+      (Boolean(one.compareDocumentPosition(input) & Node.DOCUMENT_POSITION_FOLLOWING) &&
+        [one.previousElementSibling, one.nextElementSibling].some(
+          (other) => isLike(one, other) && !isInside(input, other) && other.textContent?.trim(),
+        ));
+    const chips = faces
+      .filter((face) => /[\p{L}\p{N}]/u.test(ownTextOf(face)) && this.#tagOf(face, faces).length === 0)
+      .flatMap((face) => closest(face, (one) => isInside(input, one) || isChip(one)) ?? [])
+      .filter((one) => !isInside(input, one));
+    return [...new Set(chips)].map((chip) => ({
+      label: collapse(innerTextOf(chip)),
+      value: chip.getAttribute("data-value") ?? undefined,
+    }));
   }
 
   #searchField(): HTMLInputElement | undefined {
