@@ -133,4 +133,42 @@ describeInBrowser("a value that did not take", () => {
     }, true)`);
     await expect(page.setInputFiles("input", file)).rejects.toThrow('got "tea.txt" of 0 bytes, and not "tea.txt" of 3');
   });
+
+  test("a field whose script hears only keys gets keys, and one change", async () => {
+    await show(`<input value=10 onblur="value = amount" onkeyup="value = amount = value.slice(0, 4)" onchange="sent.push(amount)">
+      <script>var amount = "10", sent = []</script>`);
+    for (const value of ["99", "7"]) await page.fill("input", value);
+    await page.fill("input", "5", { clearFirst: false });
+    expect(await page.evaluate("[sent, document.activeElement.localName]")).toEqual([["99", "7", "75"], "input"]);
+    await expect(page.fill("input", "12500")).rejects.toThrow('it holds "1250"');
+  });
+
+  test("a form's field that decides when it is left is read after that, and keeps the focus", async () => {
+    await show(`<label>Count <input onblur="value = Math.min(value, 100)"></label>`);
+    await page.fill("input", "50");
+    expect(await page.evaluate("document.activeElement.localName")).toBe("input");
+    await expect(page.fill("input", "500")).rejects.toThrow('it holds "100"');
+  });
+
+  test("a date that a calendar without a table turns down is an error", async () => {
+    const days = Array.from({ length: 30 }, (_, at) => `<span>${at + 1}</span>`).join(" ");
+    await show(`<input onfocus="month.hidden = false" oninput="0" onblur="if (value > '2028') value = ''">
+      <div id=month hidden style="position: absolute; width: 150px">${days}</div>`);
+    await page.fill("input", "2027-03-05");
+    expect(await page.evaluate("document.activeElement.value")).toBe("2027-03-05");
+    await expect(page.fill("input", "2028-01-05")).rejects.toThrow("it holds nothing");
+  });
+
+  test.each([
+    [
+      "an inline editor",
+      `<form><input id=field onblur="remove()"><button>Save</button></form><script>field.focus()</script>`,
+    ],
+    ["an editor that opens without the focus", `<input id=field onkeydown="0" onblur="remove()">`],
+    ["an autocomplete", `<label>Town <input id=field oninput="0" onblur="remove()"></label>`],
+  ])("%s is not left", async (_, html) => {
+    await show(html);
+    await page.fill("#field", "Oslo");
+    expect(await page.evaluate("document.activeElement.value")).toBe("Oslo");
+  });
 });

@@ -11,11 +11,11 @@ import {
   descriptionOf,
   shadowOf,
 } from "./dom.js";
+import { noteIfResting } from "./leaving.js";
 import { serialOf } from "./nodes.js";
 import { follow } from "./redrawn.js";
 import { isFocusable } from "./roles.js";
 import { shownValueOf } from "./secrets.js";
-import { isPlaced } from "./snapshot/overlay.js";
 import type { OpenField, Verdict } from "./types.js";
 import { drawnRangesIn, segmentsOf } from "./widgets/range.js";
 import { Sight } from "./widgets/sight.js";
@@ -26,7 +26,6 @@ const EDITOR_INPUTS =
 /** These keep a selection of their own, which follows only keys. */
 const RICH_EDITORS =
   ".ProseMirror, .ql-editor, .ck-editor__editable, [data-lexical-editor], [data-slate-editor], .public-DraftEditor-content";
-const LEAST_DAYS = 12;
 const FORMATS = new Map(Object.entries({
   date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www",
   color: "#rrggbb", number: "a number such as 1.5", range: "a number within its min, max and step",
@@ -128,6 +127,7 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
     return { refusal: `${descriptionOf(field)} does not accept that value. It takes ${format}` };
 
   follow(field);
+  noteIfResting(field);
   const isPicker = format !== undefined && field.type !== "number";
   const isBehindSlider = field.type === "range" && !new Sight().has(field);
   const focus = clearFirst ? takeFocus(field) : focusForKeys(field, false);
@@ -170,17 +170,6 @@ export function caretToFirstGap(element: Element): void {
   const field = element as HTMLInputElement;
   const gap = field.value.indexOf("_");
   if (gap >= 0 && field.selectionStart !== null) field.setSelectionRange(gap, gap);
-}
-
-/** A date field with a calendar of its own takes typed text when it loses the focus. False without one. */
-export function leaveIfCalendarIsOpen(field: Element): boolean {
-  const isCalendar = (one: Element) =>
-    one.querySelectorAll("td, [role=gridcell]").length >= LEAST_DAYS &&
-    isVisible(one) &&
-    closest(one, isPlaced) !== closest(field, isPlaced);
-  const isOpen = focusedElement() === field && [...document.querySelectorAll("table, [role=grid]")].some(isCalendar);
-  if (isOpen) (field as HTMLElement).blur();
-  return isOpen;
 }
 
 function accepts(field: HTMLInputElement, value: string): boolean {

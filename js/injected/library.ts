@@ -8,6 +8,7 @@ import { descendants, isEditable, isEnabled, isVeryLarge, isVisible, noteShadowN
 import * as fields from "./fields.js";
 import { outOfFrame } from "./frame-points.js";
 import { type Aspect, inspect } from "./inspection.js";
+import { leaveField, returnToField } from "./leaving.js";
 import { markdownBlocks } from "./markdown.js";
 import { drawOn, marksOf } from "./marks.js";
 import { nearestMatches } from "./nearest.js";
@@ -177,7 +178,8 @@ const functions = {
   isSafeToActivate: on(fields.isSafeToActivate),
   selectText: on(fields.selectText),
   caretToFirstGap: on(fields.caretToFirstGap),
-  leaveIfCalendarIsOpen: on(fields.leaveIfCalendarIsOpen),
+  leaveField: on(leaveField),
+  returnToField: on(returnToField),
   readContents: on(contents.readContents),
   readFocused: contents.readFocused,
   watchSecret: on(contents.watchSecret),

@@ -8,11 +8,12 @@ import { chordOf } from "../input/keyboard.js";
 import { notePasswords, Secret, typeSecret } from "../secrets.js";
 import { Hands } from "../widgets/hands.js";
 import { setRange } from "../widgets/range.js";
-import { hasGained, holdsValue, showsEndOf } from "../widgets/same-value.js";
+import { hasGained, holdsValue, isSameValue, showsEndOf } from "../widgets/same-value.js";
 import { setSegments } from "../widgets/segments.js";
 import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
 import { type FieldOptions, type KeyOptions, whenUsable, withKeyboard } from "./keys.js";
+import { DEAF, type Hearing, hearingOfFocused } from "./listeners.js";
 import { didNotTake, readPatiently, unlessGone, verifies } from "./read-back.js";
 
 export type FillOptions = FieldOptions & {
@@ -93,6 +94,11 @@ class Filling {
   readonly #value: string;
   readonly #options: FillOptions;
   readonly #clearsFirst: boolean;
+  /** It is an input or a textarea that takes typed text. */
+  readonly #isTyped: boolean;
+  /** Asked while the text goes in, so that a plain field does not wait for it. */
+  readonly #hearing: Promise<Hearing>;
+  #hasHadKeys = false;
   #before: Contents | null = null;
   /** Null once the field has left the page. */
   #held: Contents | null = null;
@@ -104,6 +110,11 @@ class Filling {
     this.#value = value;
     this.#options = options;
     this.#clearsFirst = options.clearFirst !== false;
+    this.#isTyped = field.way === "type" && !field.isEditor;
+    // Where the page has gone or the time is up, the input itself says so.
+    this.#hearing = this.#isTyped
+      ? hearingOfFocused(world, subject.operation).catch(() => DEAF)
+      : Promise.resolve(DEAF);
   }
 
   readonly #read = (operation: Operation) => this.#element.world.call(operation, "readContents", this.#element.serial);
@@ -122,7 +133,7 @@ class Filling {
     if (isEditor || way === "codeEditor" || !this.#clearsFirst) this.#before = await this.#read(subject.operation);
     await this.#enter();
     await (isEditor ? this.#retryAfterClick(open) : this.#retryByKeys());
-    if (this.#held && way === "type" && !isEditor && DATE.test(this.#value)) await this.#leaveCalendar();
+    if ((await this.#leave()) && (await this.#retryByKeys())) await this.#leave();
     if (this.#held?.isSecret) notePasswords(subject.page, [this.#held.text]);
     if (!this.#held || this.#isRight(this.#held)) return;
     const held = verifies(this.#options) ? await readPatiently(subject, this.#read, this.#isRight) : undefined;
@@ -134,6 +145,10 @@ class Filling {
     notify(`after fill, ${subject.chain.name} ${words}`);
   }
 
+  async #lacksKeys(): Promise<boolean> {
+    return !this.#hasHadKeys && MASKABLE.test(this.#value) && (await this.#hearing).needsKeys;
+  }
+
   /** Gives input, and reads the field a frame later. A page gets no `change` for wrong text, which it might send. */
   async #send(work: (operation: Operation) => Promise<unknown>): Promise<void> {
     const { page, operation } = this.#subject;
@@ -141,6 +156,7 @@ class Filling {
     this.#held = null;
     await gesture(page, operation, { ...this.#options, world }, work, async (bounded) => {
       this.#held = await this.#read(bounded);
+      if (await this.#lacksKeys()) return;
       const isClosed = this.#field.way !== "type" || this.#isRight(this.#held) || !verifies(this.#options);
       if (isClosed && this.#field.way === "type") await world.call(bounded, "closeField", serial);
       await world.awaitFrames(1, bounded);
@@ -152,7 +168,11 @@ class Filling {
   #enter(): Promise<void> {
     const { world, serial } = this.#element;
     const { way } = this.#field;
-    return this.#send((bounded) => {
+    return this.#send(async (bounded) => {
+      if (!this.#clearsFirst && (await this.#lacksKeys())) {
+        this.#hasHadKeys = true;
+        return this.#subject.page.keyboard.type(this.#value, 0, bounded);
+      }
       if (way === "set") return world.call(bounded, "setValue", serial, this.#value);
       if (way === "approach") return slideByLastStep(this.#subject, this.#element, this.#value, bounded);
       return typeInto(this.#subject, world, way, this.#value, this.#clearsFirst, bounded);
@@ -168,13 +188,15 @@ class Filling {
       throw refuse("fill", this.#subject, "the editor did not accept the text. Click it, and use the keyboard");
   }
 
-  /** For a mask that takes one key at a time, and for a code with a box for each part. */
-  async #retryByKeys(): Promise<void> {
+  /** For a mask that takes one key at a time, and for a code with a box for each part. False if it cannot help. */
+  async #retryByKeys(): Promise<boolean> {
     const { page, step } = this.#subject;
     const { world, serial } = this.#element;
     const [held, value] = [this.#held, this.#value];
     const mayHelp = (held?.mayWantKeys || held?.hasAdvanced) && this.#field.way === "type" && this.#clearsFirst;
-    if (!mayHelp || page.dialog || this.#isRight(held) || !MASKABLE.test(value)) return;
+    if (!held || page.dialog || this.#hasHadKeys || !MASKABLE.test(value)) return false;
+    if (!(await this.#lacksKeys()) && (!mayHelp || this.#isRight(held))) return false;
+    this.#hasHadKeys = true;
     for (const move of KEY_BY_KEY) step?.byHand(move, "target");
     await this.#send(async (bounded) => {
       await world.call(bounded, "selectText", serial);
@@ -189,16 +211,25 @@ class Filling {
         await world.awaitFrames(1, bounded);
       }
     });
+    return true;
   }
 
-  async #leaveCalendar(): Promise<void> {
+  /** A page may decide only when the field is left. Returns whether it was left, and has the focus again. */
+  async #leave(): Promise<boolean> {
     const { page, operation } = this.#subject;
     const { world, serial } = this.#element;
-    if (page.dialog || world.isGone) return;
-    let hasLeft = false;
+    const [held, value] = [this.#held, this.#value];
+    if (!held || !this.#isTyped || page.dialog || world.isGone) return false;
+    const { hearsLeaving, hearsTyping } = await this.#hearing;
+    const isDate = DATE.test(value);
+    const isChecked = hearsLeaving && verifies(this.#options) && this.#isRight(held);
+    if (!isDate && !isChecked) return false;
+    // A script that hears the typing may be about to suggest something, unless it formats a number.
+    const isFormatted = /^\P{L}+$/u.test(value) && held.text !== value && isSameValue(held.text, value);
+    let outcome = "stayed";
     const leave = async (bounded: Operation) => {
-      await world.awaitFrames(3, bounded);
-      hasLeft = await world.call(bounded, "leaveIfCalendarIsOpen", serial);
+      if (isDate) await world.awaitFrames(3, bounded);
+      outcome = await world.call(bounded, "leaveField", serial, isDate, isChecked && (!hearsTyping || isFormatted));
     };
     await gesture(
       page,
@@ -206,10 +237,12 @@ class Filling {
       { ...this.#options, world },
       (bounded) => unlessGone(leave(bounded)),
       async (bounded) => {
-        if (hasLeft) await world.awaitFrames(2, bounded);
+        if (outcome !== "stayed") await world.awaitFrames(2, bounded);
+        if (outcome === "forNow") await world.call(bounded, "returnToField", serial);
         this.#held = await this.#read(bounded);
       },
     );
+    return outcome === "forNow";
   }
 }
 

@@ -1,0 +1,42 @@
+// What the scripts on a field itself listen to. No script in the page can see that, so the browser is asked.
+import type { Operation } from "../../cdp/operation.js";
+import type { World } from "../world.js";
+
+export interface Hearing {
+  /** It takes its text from keys, and would miss text that is put in as a whole. */
+  needsKeys: boolean;
+  hearsTyping: boolean;
+  hearsLeaving: boolean;
+}
+
+/**
+ * The console's `getEventListeners` sees only its own world, so this runs in the page's, and calls nothing of the page's.
+ * `DOMDebugger` would reach into frames too, but it gives out node ids, so that a stale ref might be taken for one.
+ */
+const FOCUSED_LISTENERS = `{
+  let field = document.activeElement, types = "";
+  while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
+  if (/native code|Command Line API/.test(getEventListeners))
+    for (const type in getEventListeners(field)) types += type + " ";
+  types;
+}`;
+
+export const DEAF: Hearing = { needsKeys: false, hearsTyping: false, hearsLeaving: false };
+
+export async function hearingOfFocused({ frame }: World, operation: Operation): Promise<Hearing> {
+  // In a confined process this would count as the script's own code, after which no secret is typed.
+  if (process.permission) return DEAF;
+  const params = { expression: FOCUSED_LISTENERS, includeCommandLineAPI: true, returnByValue: true, silent: true };
+  const { result } = await frame.session.send("Runtime.evaluate", params, operation);
+  const heard = typeof result.value === "string" ? result.value.split(" ") : [];
+  const hears = (...types: string[]) => types.some((type) => heard.includes(type));
+  const hearsText = hears("input", "beforeinput", "textInput");
+  const hearsKeys = hears("keydown", "keypress", "keyup");
+  const hearsLeaving = hears("blur", "focusout");
+  return {
+    // A listener for presses alone is mostly there for Enter.
+    needsKeys: !hearsText && (hears("keyup") || (hearsKeys && hearsLeaving)),
+    hearsTyping: hearsText || hearsKeys,
+    hearsLeaving,
+  };
+}
