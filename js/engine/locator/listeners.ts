@@ -13,7 +13,7 @@ export interface Hearing {
  * The console's `getEventListeners` sees only its own world, so this runs in the page's, and calls nothing of the page's.
  * `DOMDebugger` would reach into frames too, but it gives out node ids, so that a stale ref might be taken for one.
  */
-const FOCUSED_LISTENERS = `{
+export const FOCUSED_LISTENERS = `{
   let field = document.activeElement, types = "";
   while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
   if (/native code|Command Line API/.test(getEventListeners))
@@ -24,8 +24,6 @@ const FOCUSED_LISTENERS = `{
 export const DEAF: Hearing = { needsKeys: false, hearsTyping: false, hearsLeaving: false };
 
 export async function hearingOfFocused({ frame }: World, operation: Operation): Promise<Hearing> {
-  // In a confined process this would count as the script's own code, after which no secret is typed.
-  if (process.permission) return DEAF;
   const params = { expression: FOCUSED_LISTENERS, includeCommandLineAPI: true, returnByValue: true, silent: true };
   const { result } = await frame.session.send("Runtime.evaluate", params, operation);
   const heard = typeof result.value === "string" ? result.value.split(" ") : [];
