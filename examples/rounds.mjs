@@ -57,6 +57,6 @@ try {
   console.error(error.stderr?.trimEnd() || error);
   process.exitCode = 1;
 } finally {
-  await command("stop");
+  await command("forget");
   site.close();
 }

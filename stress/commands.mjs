@@ -62,7 +62,7 @@ export async function run(seed) {
     for (const plan of fc.sample(PLAN, { seed, numRuns: RUNS, unbiased: true }))
       caught += await interrupt(plan).catch((cause) => Promise.reject(new Error(JSON.stringify(plan), { cause })));
   } finally {
-    ego("stop");
+    ego("forget");
   }
   await eventually(() => nodes().length <= before, "a process is left");
   assert.ok(caught > RUNS / 4, "too few signals came after the script had printed");

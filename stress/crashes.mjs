@@ -81,7 +81,7 @@ export async function run(seed) {
     await Promise.all([killAtRandom(), ...AGENTS.map(work)]);
   } finally {
     killing.abort();
-    await ego("stop");
+    await ego("forget");
     server.close().closeAllConnections();
   }
   assert.deepEqual(seen.direct, [], "requests went past the proxy");

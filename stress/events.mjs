@@ -36,6 +36,6 @@ export async function run() {
     );
     return `${received} events; ${expectFlat("the script", own)}; ${expectFlat("the keeper", kept)}`;
   } finally {
-    await start([CLI, "stop"]).done;
+    await start([CLI, "forget"]).done;
   }
 }

@@ -51,6 +51,6 @@ export async function run() {
     }
     return lines.join("\n");
   } finally {
-    await start([CLI, "stop"]).done;
+    await start([CLI, "forget"]).done;
   }
 }

@@ -47,7 +47,7 @@ export async function run() {
     }
     return `${ROUNDS} rounds; ${expectFlat("the keeper", samples)}`;
   } finally {
-    await start([CLI, "stop"]).done;
+    await start([CLI, "forget"]).done;
     site.close();
   }
 }

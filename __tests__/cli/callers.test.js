@@ -20,7 +20,7 @@ describeInBrowser("callers", () => {
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
     onTestFinished(async () => {
       await Promise.all([once(child, "exit"), child.stdin.end()]);
-      await command(["stop"]);
+      await command(["forget"]);
     });
     return async (line) => {
       child.stdin.write(`{ ${line}; } 2>&1 </dev/null; echo END\n`);

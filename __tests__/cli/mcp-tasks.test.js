@@ -10,7 +10,7 @@ import { place, useView } from "../support/view.js";
 const site = useSite();
 const keeper = useKeeper();
 const { openView } = useView(site, keeper);
-afterEach(() => keeper.command(["stop"]));
+afterEach(() => keeper.command(["forget"]));
 
 async function connect(...flags) {
   const client = new Client({ name: "test", version: "1" });

@@ -13,7 +13,7 @@ describeInBrowser("a keeper's work", () => {
   const { home, command, round, ask, keeperPid } = useKeeper();
   const folder = join(home, `ego-native-${process.getuid()}`);
   const savedFile = join(folder, "default.saved");
-  afterEach(() => command(["stop"]));
+  afterEach(() => command(["forget"]));
 
   async function kill(victim, signal = "SIGKILL") {
     const keeper = keeperPid();
@@ -81,14 +81,15 @@ describeInBrowser("a keeper's work", () => {
     ]);
   });
 
-  test("is private, is forgotten by `stop` with no keeper running, and expires", async () => {
-    for (const end of [() => command(["stop"]), () => fs.utimesSync(savedFile, 0, 0)]) {
-      await round(`await taskSpace("old")`);
-      await kill("keeper");
-      expect([fs.statSync(savedFile).mode & 0o777, JSON.parse(fs.readFileSync(savedFile)).version]).toEqual([0o600, 1]);
-      await end();
-      expect(await ask("return taskSpaces.list()")).toEqual([]);
-    }
+  test("is private, does not expire, and loses its tabs by `stop` with no keeper running", async () => {
+    await round(`await taskSpace("old")`);
+    await kill("keeper");
+    expect([fs.statSync(savedFile).mode & 0o777, JSON.parse(fs.readFileSync(savedFile)).version]).toEqual([0o600, 1]);
+    fs.utimesSync(savedFile, 0, 0);
+    expect(await ask("return taskSpaces.list()")).toMatchObject([{ name: "old" }]);
+    await kill("keeper");
+    await command(["stop"]);
+    expect(await ask("return taskSpaces.list()")).toEqual([]);
   });
 
   test("that is damaged is named and set aside", async () => {

@@ -9,7 +9,7 @@ import { CLI, folderWith, LAUNCHER, ROOT, start } from "../support/process.js";
 
 const site = useSite();
 const { home, command } = useKeeper();
-afterEach(() => command(["stop"]));
+afterEach(() => command(["forget"]));
 
 const hasBubblewrap =
   spawnSync("bwrap", ["--unshare-net", "--unshare-pid", "--ro-bind", "/", "/", "--proc", "/proc", "true"]).status === 0;
@@ -59,17 +59,13 @@ describe.runIf(hasBubblewrap)("under the sandbox runtime", () => {
   });
 });
 
-test("a terminal with XDG_RUNTIME_DIR finds the keeper of a client without, and stops one of an earlier release", async () => {
-  const [TMPDIR, XDG_RUNTIME_DIR] = [folderWith(), folderWith()];
-  const run = (args, env) =>
-    start([CLI, ...args], { env: { EGO_NATIVE_HOME: undefined, XDG_RUNTIME_DIR: undefined, TMPDIR, ...env } }).done;
+test("a terminal with XDG_RUNTIME_DIR and TMPDIR finds the keeper of a client without", async () => {
+  const terminal = { XDG_RUNTIME_DIR: folderWith(), TMPDIR: folderWith() };
+  const usual = { EGO_NATIVE_HOME: undefined, XDG_RUNTIME_DIR: undefined, XDG_STATE_HOME: folderWith() };
+  const run = (args, env) => start([CLI, ...args], { env: { ...usual, ...env } }).done;
+  onTestFinished(() => run(["stop"]));
   await run(["-e", 'await taskSpace("of the client")']);
-  await run(["-e", 'await taskSpace("earlier")'], { EGO_NATIVE_HOME: XDG_RUNTIME_DIR });
-  onTestFinished(() => run(["stop"], { XDG_RUNTIME_DIR }));
-  expect((await run(["spaces"], { XDG_RUNTIME_DIR })).stdout).toContain("of the client");
-  await run(["stop"], { XDG_RUNTIME_DIR });
-  for (const env of [{}, { EGO_NATIVE_HOME: XDG_RUNTIME_DIR }])
-    expect((await run(["stop"], env)).stdout).toBe("No keeper is running.\n");
+  expect((await run(["spaces"], terminal)).stdout).toContain("of the client");
 });
 
 test.each([

@@ -7,7 +7,7 @@ import { openSite } from "../support/site.js";
 const keeper = useKeeper();
 let site;
 beforeAll(async () => (site = await openSite()));
-afterEach(() => keeper.command(["stop"]));
+afterEach(() => keeper.command(["forget"]));
 afterAll(() => site.close());
 
 const userWith = (text) => ({ XDG_CONFIG_HOME: folderWith({ "ego-native/config.json": text }) });

@@ -56,7 +56,7 @@ beforeAll(async () => {
   await once(stun.bind(0, "127.0.0.1"), "listening");
 });
 afterEach(async () => {
-  await keeper.command(["stop"]);
+  await keeper.command(["forget"]);
   heard.clear();
   connections = 0;
 });
@@ -160,7 +160,7 @@ describe("--allow-host", () => {
     const flags = [`--connect=${browser.port}`, allowed];
     const first = await keeper.command([...flags, "open", site.add(`<img src="${there("image")}">Shop`)]);
     const second = await keeper.command([...flags, "open", there("navigation")]);
-    await keeper.command([flags[0], "stop"]);
+    await keeper.command([flags[0], "forget"]);
     browser.kill();
     expect(first.stderr).toContain("WebSockets");
     expect(second.stderr).toContain("blocked");

@@ -16,7 +16,7 @@ beforeAll(async () => {
   site.add((_, response) => response.setHeader("content-type", "text/javascript").end(worker), "/worker.js");
 });
 afterEach(async () => {
-  await keeper.command(["stop"]);
+  await keeper.command(["forget"]);
   writes = [];
 });
 afterAll(() => site.close());

@@ -60,7 +60,7 @@ describeInBrowser("logins", () => {
       `const task = await taskSpace("saving", { isolated: true }); await page.goto("${signIn("ada")}"); await page.goto("about:blank"); await task.storageState({ path: "${ours}" })`,
     );
     expect(statSync(ours).mode & 0o777).toBe(0o600);
-    await command(["stop"]);
+    await command(["forget"]);
     expect(await titleIn("again", `{ storageState: "${ours}" }`)).toBe("user=ada ada");
 
     const playwright = await chromium.launch({ executablePath: BROWSER });

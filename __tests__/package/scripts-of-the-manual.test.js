@@ -38,7 +38,7 @@ describeInBrowser("the examples", () => {
         if (/console\.log|cliLog/.test(code)) expect(stdout.trim(), code).not.toBe("");
         if (shown) expect(unnumbered(stdout.replaceAll(site.origin, "https://example.com"))).toBe(unnumbered(shown));
       }
-      await command(["stop"]);
+      await command(["forget"]);
     },
   );
 });

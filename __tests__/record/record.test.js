@@ -59,7 +59,7 @@ test("the report is one file, in which a page's text stays text", async () => {
   expect(html).not.toMatch(/Pl4nted|<script/);
 });
 
-test("it outlasts its space and its keeper, and ends with `stop`", async () => {
+test("it outlasts its space and its keeper, also after `stop`, and ends with `forget`", async () => {
   await signUp("lasting");
   await command(["close", "lasting"]);
   const before = await stepsOf("lasting");
@@ -68,6 +68,8 @@ test("it outlasts its space and its keeper, and ends with `stop`", async () => {
   await expect.poll(() => isRunning(pid)).toBe(false);
   expect([before.at(-1).call, await stepsOf("lasting")]).toEqual(["close", before]);
   await command(["stop"]);
+  expect(await stepsOf("lasting")).toEqual(before);
+  await command(["forget"]);
   expect((await command(["log", "lasting"])).stderr).toContain("task space not found");
 });
 

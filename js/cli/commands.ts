@@ -1,4 +1,5 @@
 import { doctor } from "./doctor.js";
+import { forget } from "./forget.js";
 import { integrate } from "../ego-lite/integrate.js";
 import { closeSpace, listSpaces, stopKeeper, transfer, view } from "./keeper-commands.js";
 import type { CommandName, Options } from "./options.js";
@@ -13,6 +14,7 @@ export const COMMANDS: Record<CommandName, (options: Options) => Promise<string 
   give: transfer,
   close: closeSpace,
   stop: stopKeeper,
+  forget,
   view,
   log,
   export: exportRecord,

@@ -1,11 +1,11 @@
 // The user's side of the keeper: `spaces`, `view`, `take`, `give`, `close` and `stop`.
-import { addon, isObject, notify, printable, quote, toJson } from "../core.js";
+import { isObject, notify, printable, quote, toJson } from "../core.js";
 import { pickSpace } from "../engine/spaces.js";
 import { Connection, succeed, toError } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { type HubClient, hubOf } from "../host/hub.js";
 import type { SpaceDetails } from "../host/protocol.js";
-import { CONNECTED_KEEPER_PREFIX, keeperPlan, keepersBase } from "../host/plans.js";
+import { CONNECTED_KEEPER_PREFIX, type KeeperAction, keeperFolders, keeperPlan } from "../host/plans.js";
 import type { AttachOptions, ChromiumHost } from "../host/types.js";
 import { place } from "../report/phrases.js";
 import { type Options, UsageError } from "./options.js";
@@ -20,10 +20,14 @@ function unlessAbsent(error: unknown): undefined {
   throw error;
 }
 
+function isOwnFolder(path: string): boolean {
+  return fs.lstatSync(path, { throwIfNoEntry: false })?.uid === process.geteuid?.();
+}
+
 /** A person does not know how the agent connected. So with no keeper named and no default one, the only connected one is meant. */
-function chooseKeeper(options: AttachOptions, base = keepersBase()): AttachOptions {
-  const folder = addon().keepersFolder(base);
-  const files = fs.existsSync(folder) ? fs.readdirSync(folder) : [];
+export function chooseKeeper(options: AttachOptions): AttachOptions {
+  const { state, sockets, earlier = state } = keeperFolders();
+  const files = [state, sockets, earlier].flatMap((folder) => (isOwnFolder(folder) ? fs.readdirSync(folder) : []));
   const names = new Set(files.flatMap((file) => /^([\w-]+)\.(?:sock|saved)$/.exec(file)?.[1] ?? []));
   const running = [...names].filter((name) => files.includes(`${name}.sock`));
   const known = running.length > 0 ? running : [...names];
@@ -35,7 +39,7 @@ function chooseKeeper(options: AttachOptions, base = keepersBase()): AttachOptio
 /** Undefined when no keeper runs. With `"resume"`, one is started if there is saved work. */
 export function joinKeeper(
   options: AttachOptions,
-  action: "join" | "resume" = "resume",
+  action: KeeperAction = "resume",
 ): Promise<ChromiumHost | undefined> {
   return openHost(new Connection(keeperPlan(action, chooseKeeper(options), standbyCommand()))).catch(unlessAbsent);
 }
@@ -97,8 +101,7 @@ export async function transfer({ command, operands: [wanted = ""], browser }: Op
   return `${command === "give" ? "The agent has" : "You have"} control of ${quote(space.name)}.`;
 }
 
-export async function closeSpace({ operands: [wanted = ""], browser }: Options): Promise<string> {
-  const { ego, space } = await findSpace(await joinKeeper(browser), wanted);
+export async function endSpace(ego: ChromiumHost, space: SpaceDetails): Promise<void> {
   if (space.createdBy === "user")
     throw toError({
       error: `${quote(space.name)} holds your own tabs. Close them in the browser`,
@@ -107,19 +110,17 @@ export async function closeSpace({ operands: [wanted = ""], browser }: Options):
   if (space.ownership !== "agent") await succeed(ego.claimTaskSpace(space.id));
   ego.useTaskSpace(space.id);
   await succeed(ego.closeTaskSpace());
+}
+
+export async function closeSpace({ operands: [wanted = ""], browser }: Options): Promise<string> {
+  const { ego, space } = await findSpace(await joinKeeper(browser), wanted);
+  await endSpace(ego, space);
   return `Closed ${quote(space.name)}.`;
 }
 
-export async function stopKeeper({ browser }: Options): Promise<string> {
-  const { EGO_NATIVE_HOME, XDG_RUNTIME_DIR } = process.env;
-  // Releases before 0.3 kept their keepers under that folder.
-  const earlier = !EGO_NATIVE_HOME && XDG_RUNTIME_DIR && fs.existsSync(addon().keepersFolder(XDG_RUNTIME_DIR));
-  let hasStopped = false;
-  for (const base of [keepersBase(), ...(earlier ? [XDG_RUNTIME_DIR] : [])]) {
-    const plan = { ...keeperPlan("stop", chooseKeeper(browser, base)), base };
-    if (await new Connection(plan).ready.catch(unlessAbsent)) hasStopped = true;
-  }
-  return hasStopped ? "The keeper has stopped." : "No keeper is running.";
+export async function stopKeeper({ browser, dropsGuards }: Options): Promise<string> {
+  const { ready } = new Connection({ ...keeperPlan("stop", chooseKeeper(browser)), dropsGuards });
+  return (await ready.catch(unlessAbsent)) ? "The keeper has stopped." : "No keeper is running.";
 }
 
 export async function view({ operands: [wanted], browser, view: { open, port, stop } }: Options): Promise<string> {

@@ -20,7 +20,7 @@ function configured(options: Options): Options {
     return withConfig(options);
   } catch (error) {
     // A broken file must not keep a person from ending the browser, and `doctor` reports it.
-    if (options.command === "stop" || options.command === "doctor") return options;
+    if (["stop", "forget", "doctor"].includes(options.command)) return options;
     throw error;
   }
 }

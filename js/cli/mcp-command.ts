@@ -1,5 +1,5 @@
 // Starts the MCP server, which is a bundle of its own, with the protocol's SDK in it.
-import { addon, launcherPath } from "../core.js";
+import { launcherPath } from "../core.js";
 import { Connection, succeed } from "../host/connection.js";
 import { keeperPlan } from "../host/plans.js";
 import type { Options } from "./options.js";
@@ -30,8 +30,8 @@ async function defaultSpace({ browser }: Options): Promise<string> {
 
 /** The first client is number 1. */
 function claimNumber({ browser }: Options): number {
-  const { base, name: keeper } = keeperPlan("join", browser);
-  const folder = addon().keepersFolder(base);
+  const { folders, name: keeper } = keeperPlan("join", browser);
+  const folder = folders.sockets;
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
   for (let number = 1; ; number++) {
     const claim = join(folder, `${keeper}.mcp-${number}`);

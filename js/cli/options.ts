@@ -67,7 +67,8 @@ Commands
   give SPACE             give it back
   close SPACE            end a space and close its tabs
   secret set NAME --origin URL [--totp]   store a secret from stdin; also secret list, secret remove NAME
-  stop                   end the keeper and its browser
+  stop [--drop-guards]   end the keeper and close its tabs; logins, guards and the record stay
+  forget [SPACE]         erase the keeper's logins, tabs and records, or those of one space
   install [VERSION]      fetch Chrome for Testing into your cache, for a machine with no browser
   doctor                 check the addon, Node, the browser, the keeper and the guards
   skill [install [DIR]]  print the instructions for an agent, or install them
@@ -106,13 +107,14 @@ export interface Options {
   modes: Partial<Modes>;
   view: { open?: boolean; port?: string; stop?: boolean };
   undo: boolean;
+  dropsGuards: boolean;
   /** For the MCP server. */
   allowsScripts: boolean;
 }
 
 /** The least and the most operands of each. */
 const COMMANDS = {
-  spaces: [0, 0], take: [1, 1], give: [1, 1], close: [1, 1], stop: [0, 0], doctor: [0, 0],
+  spaces: [0, 0], take: [1, 1], give: [1, 1], close: [1, 1], stop: [0, 0], forget: [0, 1], doctor: [0, 0],
   view: [0, 1], skill: [0, 2], mcp: [0, 0], integrate: [0, 1], secret: [0, 2], log: [0, 1], export: [2, 2],
   install: [0, 1],
 } as const; // prettier-ignore
@@ -129,7 +131,7 @@ const FLAGS = {
   space: text, steps: text, look: flag, all: flag, urls: flag, "max-tokens": text,
   once: flag, stream: flag, verbose: flag, compact: flag, quiet: flag, json: flag, "show-tokens": flag, debug: flag,
   open: flag, port: text, stop: flag, undo: flag, help: { ...flag, short: "h" }, version: flag,
-  secret: text, origin: text, totp: flag, "no-scripts": flag,
+  secret: text, origin: text, totp: flag, "no-scripts": flag, "drop-guards": flag,
 }; // prettier-ignore
 const LOOK_FLAGS = ["all", "urls", "max-tokens"] as const;
 /** No argument can hold this, so it marks one that only looks like a flag. */
@@ -180,6 +182,7 @@ export function parseOptions(argv: string[]): Options {
   if (named !== "secret") excludes(named ?? "a script", ["origin", "totp"]);
   refuse(values.secret && step?.verb.method !== "fill", "--secret goes with fill");
   refuse(values.writes && !/^(allow|ask|deny)$/.test(values.writes), "--writes must be allow, ask or deny");
+  if (named !== "stop") excludes(named ?? "a script", ["drop-guards"]);
   if (named !== "integrate") excludes(named ?? "a script", ["undo"]);
   refuse(
     values.header && !values.connect,
@@ -235,6 +238,7 @@ export function parseOptions(argv: string[]): Options {
     },
     view: { open, port, stop },
     undo: Boolean(values.undo),
+    dropsGuards: Boolean(values["drop-guards"]),
     allowsScripts: !values["no-scripts"],
   };
 }

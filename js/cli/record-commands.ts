@@ -1,16 +1,18 @@
 // `ego-native log` and `ego-native export`.
 import { notify, printable, quote, toJson } from "../core.js";
 import { makeParent, writePrivately } from "../engine/files.js";
+import { pickSpace } from "../engine/spaces.js";
 import { toError } from "../host/connection.js";
-import { type HubClient, hubOf } from "../host/hub.js";
+import { hubOf } from "../host/hub.js";
 import type { Record as SpaceRecord, Step } from "../host/protocol.js";
 import type { ChromiumHost } from "../host/types.js";
 import { exportReport } from "../record/export/report.js";
 import { exportTest } from "../record/export/test.js";
 import { clockOf, effectsOf, headlineOf } from "../record/words.js";
 import { helpersFor } from "../sdk/install.js";
-import { joinKeeper } from "./keeper-commands.js";
+import { joinKeeper, spacesOf } from "./keeper-commands.js";
 import { type Options, UsageError } from "./options.js";
+import { type Records, recordsOf } from "./records.js";
 
 const fs = process.getBuiltinModule("node:fs");
 
@@ -19,18 +21,18 @@ function failure(error: string): Error {
 }
 
 /** Of several spaces with that name, or without a name, the one that was used last. */
-async function findRecord(ego: ChromiumHost | undefined, wanted: string | undefined): Promise<SpaceRecord | undefined> {
-  const hub = ego && hubOf(ego);
-  if (hub && !hub.ready.history) throw failure("no record is kept, since the keeper was started with --no-history");
-  const { records = [], taskSpaces = [] } = (await hub?.ask("describeTaskSpaces", {})) ?? {};
-  const latestFirst = records.toSorted((one, other) => other.lastAt - one.lastAt);
-  const found =
-    latestFirst.find(({ name }) => (wanted ?? name) === name) ??
-    latestFirst.find(({ space }) => String(space) === wanted);
-  if (found) return hub?.ask("readRecord", { space: found.space, isFinal: true });
-  if (wanted === undefined || taskSpaces.some(({ name, id }) => name === wanted || String(id) === wanted))
-    return undefined;
-  const known = [...new Set(latestFirst.map(({ name }) => quote(name)))].join(", ") || "none";
+async function findRecord(
+  ego: ChromiumHost | undefined,
+  records: Records,
+  wanted: string | undefined,
+): Promise<SpaceRecord | undefined> {
+  if (ego && !hubOf(ego)?.ready.history)
+    throw failure("no record is kept, since the keeper was started with --no-history");
+  const { all } = records;
+  const found = all.find(({ name }) => (wanted ?? name) === name) ?? all.find(({ space }) => String(space) === wanted);
+  if (found) return records.read(found.space);
+  if (wanted === undefined || pickSpace(await spacesOf(ego), wanted)) return undefined;
+  const known = [...new Set(all.map(({ name }) => quote(name)))].join(", ") || "none";
   throw failure(`task space not found: ${printable(wanted)}. Those with a record are: ${known}`);
 }
 
@@ -43,7 +45,8 @@ function linesOf(step: Step, hasSeveralTabs: boolean): string[] {
 }
 
 export async function log({ operands: [wanted], browser, modes }: Options): Promise<string> {
-  const record = await findRecord(await joinKeeper(browser), wanted);
+  const ego = await joinKeeper(browser, "inspect");
+  const record = await findRecord(ego, await recordsOf(ego, browser), wanted);
   const steps = record?.steps ?? [];
   if (modes.json)
     return toJson(
@@ -58,16 +61,15 @@ export async function log({ operands: [wanted], browser, modes }: Options): Prom
   return [head, ...steps.flatMap((step) => linesOf(step, hasSeveralTabs))].join("\n");
 }
 
-async function picturesOf(hub: HubClient, { space, steps }: SpaceRecord): Promise<Map<number, string>> {
+async function picturesOf(records: Records, { space, steps }: SpaceRecord): Promise<Map<number, string>> {
   const read = async ({ number }: Step) =>
-    [number, (await hub.ask("readPicture", { space, step: number })) ?? ""] as const;
+    [number, (await records.picture(space, number)) ?? ""] as const;
   return new Map(await Promise.all(steps.filter(({ hasPicture }) => hasPicture).map(read)));
 }
 
 /** Only the sites that the task was on: a space may share its cookies with others. */
-async function saveLogin(ego: ChromiumHost, { space, steps }: SpaceRecord, path: string): Promise<boolean> {
-  const { taskSpaces } = await (hubOf(ego) as HubClient).ask("describeTaskSpaces", {});
-  if (!taskSpaces.some(({ id, ownership }) => id === space && ownership === "agent")) return false;
+async function saveLogin(ego: ChromiumHost | undefined, { space, steps }: SpaceRecord, path: string): Promise<boolean> {
+  if (!ego || !(await spacesOf(ego)).some(({ id, ownership }) => id === space && ownership === "agent")) return false;
   const task = await helpersFor(ego).taskSpace(space);
   const { cookies, origins } = await task.storageState({ indexedDB: true });
   const urls = [
@@ -86,9 +88,10 @@ export async function exportRecord({ operands: [wanted = "", file = ""], browser
     throw new UsageError(
       "the file's name must end in .html for a report, .spec.ts for a Playwright test, or .js for a script",
     );
-  const ego = await joinKeeper(browser);
-  const record = await findRecord(ego, wanted);
-  if (!ego || !record) throw failure(`nothing has been recorded in ${quote(wanted)}`);
+  const ego = await joinKeeper(browser, "inspect");
+  const records = await recordsOf(ego, browser);
+  const record = await findRecord(ego, records, wanted);
+  if (!record) throw failure(`nothing has been recorded in ${quote(wanted)}`);
   const save = (content: string) => {
     try {
       fs.writeFileSync(makeParent(file), content);
@@ -97,7 +100,7 @@ export async function exportRecord({ operands: [wanted = "", file = ""], browser
     }
   };
   if (kind.startsWith("htm")) {
-    save(exportReport(record, await picturesOf(hubOf(ego) as HubClient, record)));
+    save(exportReport(record, await picturesOf(records, record)));
     return `Wrote ${file}.`;
   }
   const loginPath = process.getBuiltinModule("node:path").resolve(`${file.slice(0, -kind.length)}login.json`);
@@ -109,7 +112,7 @@ export async function exportRecord({ operands: [wanted = "", file = ""], browser
   const notes = test.variables.length > 0 ? [`It reads ${test.variables.join(", ")} from the environment.`] : [];
   if (test.needsLogin)
     notes.push(
-      (await saveLogin(ego, record, loginPath))
+      (await saveLogin(ego ?? (await joinKeeper(browser)), record, loginPath))
         ? `The login is in ${loginPath}. Keep that file private.`
         : `It needs a login in ${loginPath}. The space is closed or yours, so save one with task.storageState({ path }).`,
     );

@@ -7,14 +7,14 @@ import { attachToLatestTab, rehearse } from "./rehearsal.js";
 import { type Host, offerHost } from "./run.js";
 import { plainStepIn, serveStep } from "./served-step.js";
 
-const { dirname, parse } = process.getBuiltinModule("node:path");
+const { parse } = process.getBuiltinModule("node:path");
 
 /** A fresh process then takes over, so that nothing can pile up. */
 const MOST_STEPS = 1000;
 
 async function connectBeside(socket: string): Promise<Host> {
-  const { name } = parse(socket);
-  const connection = new Connection({ ...keeperPlan("join", { name }), base: dirname(dirname(socket)) });
+  const { name, dir } = parse(socket);
+  const connection = new Connection({ ...keeperPlan("join", { name }), folders: { state: dir, sockets: dir } });
   return { name, connection, ego: await openHost(connection) };
 }
 

@@ -1,7 +1,7 @@
 import { withAdvice } from "../advice.js";
 import { Operation } from "../cdp/operation.js";
 import type { Protocol } from "../cdp/protocol.js";
-import { expectString } from "../core.js";
+import { addon, expectString } from "../core.js";
 import type { Browser } from "./browser.js";
 import { makeParent, temporaryFolder } from "./files.js";
 import type { Page } from "./page.js";
@@ -12,7 +12,7 @@ export interface Download {
   suggestedFilename(): string;
   /** Null once the download has succeeded. */
   failure(): Promise<string | null>;
-  /** Where the finished file is, in a temp folder. */
+  /** Where the finished file is. It stays there until somebody deletes it. */
   path(): Promise<string>;
   saveAs(path: string): Promise<string>;
   createReadStream(): Promise<NodeJS.ReadableStream>;
@@ -26,6 +26,12 @@ const PROGRESS = ["Browser.downloadProgress", "Page.downloadProgress"] as const;
 /** A download may take as long as it likes, but not stand still for longer than this. */
 const STALL_MS = 60_000;
 
+let chosenFolder: string | undefined;
+
+export function keepDownloadsIn(folder: string): void {
+  chosenFolder = folder;
+}
+
 /** The browser has one download folder for all pages, so this is not a page's own. */
 export class Downloads {
   readonly #browser: Browser;
@@ -38,7 +44,11 @@ export class Downloads {
   }
 
   listen(page: Page, listener: (download: Download) => void): () => void {
-    const downloadPath = (this.#folder ??= temporaryFolder("download"));
+    const { hub } = this.#browser;
+    // Our own host gives each download a folder in that one.
+    const downloadPath = hub
+      ? (chosenFolder ?? addon().keeperFolders().downloads)
+      : (this.#folder ??= temporaryFolder("download"));
     this.#direct(page, downloadPath);
     const seen = new Set<string>();
     const begin = ({ params }: { params: Protocol.Browser.DownloadWillBeginEvent }) => {
@@ -48,11 +58,11 @@ export class Downloads {
       listener(this.#follow(params, downloadPath));
     };
     const stops = [page.session.on(["Page.downloadWillBegin"], begin)];
-    if (!this.#browser.hub) stops.push(this.#browser.session.on(["Browser.downloadWillBegin"], begin));
+    if (!hub) stops.push(this.#browser.session.on(["Browser.downloadWillBegin"], begin));
     this.#listeners++;
     return () => {
       for (const stop of stops) stop();
-      if (--this.#listeners > 0 || this.#hasBegunOne) return;
+      if (--this.#listeners > 0 || this.#hasBegunOne || hub) return;
       fs.rmSync(downloadPath, { recursive: true, force: true });
       this.#folder = undefined;
     };

@@ -1,6 +1,7 @@
 // What a native client should do, made from the caller's options.
 import { guardsFor } from "../config/guards.js";
 import { addon, addonPath, badArgument, expectBoolean, expectCount, expectOptions, expectString } from "../core.js";
+import type { KeeperFolders } from "../native/binding.js";
 import { expectHostSupport } from "./connection.js";
 import type { AttachOptions, ConnectOptions, LaunchOptions } from "./types.js";
 
@@ -24,13 +25,19 @@ export function connectPlan(endpoint: string | number, options: ConnectOptions) 
   return { ...launchPlan(options), remote: remoteOf(endpoint, options) };
 }
 
-/** `"join"` and `"stop"` fail when no keeper runs, and `"resume"` when there is no saved work either.
- * `standby` is the command that starts a Node process to stand by. */
-export function keeperPlan(
-  action: "start" | "resume" | "join" | "stop",
-  options: AttachOptions,
-  standby: string[] = [],
-) {
+/** Only `start` always gets a keeper. `resume` starts one if there is saved work, and `inspect` and `join` never do. */
+const KEEPER_MODES = {
+  start: "attach",
+  resume: "resume",
+  inspect: "resume",
+  join: "attach",
+  stop: "stopKeeper",
+  forget: "forgetKeeper",
+};
+export type KeeperAction = keyof typeof KEEPER_MODES;
+
+/** All but `join` replace an idle keeper of another version. `standby` is the command that starts a Node process to stand by. */
+export function keeperPlan(action: KeeperAction, options: AttachOptions, standby: string[] = []) {
   const mayStart = action === "start" || action === "resume";
   const plan = launchPlan(options, mayStart);
   const remote = options.connect === undefined ? undefined : remoteOf(options.connect, options);
@@ -38,10 +45,11 @@ export function keeperPlan(
     remote && process.getBuiltinModule("node:crypto").hash("sha256", JSON.stringify(remote)).slice(0, 12);
   return {
     ...plan,
-    mode: { start: "attach", join: "attach", resume: "resume", stop: "stopKeeper" }[action],
+    mode: KEEPER_MODES[action],
+    replaces: action !== "join",
     launch: { ...plan.launch, connection },
     remote,
-    base: keepersBase(),
+    folders: keeperFolders(),
     name: expectString("name", options.name ?? (connection ? CONNECTED_KEEPER_PREFIX + connection : "default")),
     idleMs: expectCount("idleMs", options.idleMs ?? IDLE_MS, 1),
     command: mayStart ? keeperCommand() : [],
@@ -49,9 +57,9 @@ export function keeperPlan(
   };
 }
 
-export function keepersBase(): string {
+export function keeperFolders(): KeeperFolders {
   expectHostSupport();
-  return resolve(addon().keepersBase());
+  return addon().keeperFolders();
 }
 
 function keeperCommand(): string[] {

@@ -26,6 +26,7 @@ export interface Calls {
   readRecord: { arguments: { space: number; isFinal: boolean }; reply: Record };
   /** A JPEG in base64. */
   readPicture: { arguments: { space: number; step: number }; reply: string | null };
+  forgetRecord: { arguments: { space: number }; reply: null };
   getBrowserVersion: { arguments: object; reply: BrowserVersion };
   /** Our in-page code, if `ready` says that the hub lacks it. */
   setLibrary: { arguments: { source: string }; reply: null };

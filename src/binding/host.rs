@@ -72,16 +72,45 @@ extern "C" fn ego_native_run_keeper() {
     }
 }
 
-/// The folder under which that of the keepers is, by this process's variables.
-#[napi(catch_unwind)]
-pub fn keepers_base() -> String {
-    ego_launcher::paths::keepers_base().to_string_lossy().into_owned()
+#[napi(object)]
+pub struct KeeperFolders {
+    pub state: String,
+    pub sockets: String,
+    pub earlier: Option<String>,
+    pub downloads: String,
 }
 
-/// Where this user's keepers have their sockets.
+/// By this process's variables.
 #[napi(catch_unwind)]
-pub fn keepers_folder(base: String) -> String {
-    ego_launcher::paths::keepers_folder(base.as_ref()).to_string_lossy().into_owned()
+pub fn keeper_folders() -> KeeperFolders {
+    let folders = ego_launcher::paths::Folders::of_user();
+    let text = |path: &std::path::Path| path.to_string_lossy().into_owned();
+    KeeperFolders {
+        state: text(&folders.state),
+        sockets: text(&folders.sockets),
+        earlier: folders.earlier.as_deref().map(text),
+        downloads: text(&folders.downloads()),
+    }
+}
+
+/// The records that a keeper has left on disk, as a JSON array.
+#[napi(catch_unwind)]
+pub fn stored_records(keeper_name: String) -> Result<String> {
+    Ok(serde_json::json!(keeper::record_files(&keeper_name)?.read_all()).to_string())
+}
+
+/// A JPEG in base64.
+#[napi(catch_unwind)]
+pub fn stored_picture(keeper_name: String, space: i64, step: u32) -> Result<Option<String>> {
+    let jpeg = keeper::record_files(&keeper_name)?.read_picture(space, step.into());
+    Ok(jpeg.map(|jpeg| data_encoding::BASE64.encode(&jpeg)))
+}
+
+/// For a keeper that is not running.
+#[napi(catch_unwind)]
+pub fn forget_stored_record(keeper_name: String, space: i64) -> Result<()> {
+    let forgotten = keeper::record_files(&keeper_name)?.forget_space(space);
+    Ok(forgotten.map_err(|cause| crate::error::Error::io("cannot erase the record", cause))?)
 }
 
 #[napi(catch_unwind)]

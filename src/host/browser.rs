@@ -7,13 +7,13 @@ use std::time::Duration;
 use tokio::task::JoinHandle;
 
 use super::cdp::Command;
-use super::executable::{find_browser, scratch_parent};
+use super::executable::{find_browser, is_snap, scratch_parent};
 use super::guard::gate::Gate;
 use super::guard::policy::Policy;
 use super::hub::{Hub, HubOptions};
 use super::process::{LaunchOptions, Process};
 use super::scratch::Scratch;
-use super::{sandbox, start_failure};
+use super::{own_profile, sandbox, start_failure};
 use crate::error::{Code, Error, Result};
 use crate::transport::{Remote, Socket, Throttle, WebSocket};
 
@@ -62,6 +62,14 @@ impl Browser {
         } else {
             None
         };
+        let mut options = options.clone();
+        if let Some(profile) = &mut options.own_profile {
+            let visible = is_snap(&executable).then(|| scratch_parent(&executable));
+            *profile = own_profile::open(profile, visible)
+                .await
+                .map_err(|cause| Error::io(format!("cannot use the profile {}", profile.display()), cause))?;
+        }
+        let options = &options;
         let scratch = Scratch::create(&scratch_parent(&executable))?;
         let gate_flags = gate.as_ref().map(|gate| gate.flags.as_slice());
         let (process, pipe) = match Process::spawn(&executable, options, &scratch.path, gate_flags) {
@@ -86,7 +94,7 @@ impl Browser {
             hub,
             link,
             process: Some(process),
-            keeps_profile: options.profile_in_use().is_some(),
+            keeps_profile: options.profile_in_use().is_some() || options.own_profile.is_some(),
             scratch,
             _gate: gate,
         }
@@ -166,14 +174,15 @@ impl Browser {
         }
     }
 
-    /// Serves until the browser is lost or `stop` gives a reason, then cleans up and returns why.
-    pub async fn run(mut self, stop: impl Future<Output = String>) -> Error {
+    /// Serves until the browser is lost or `stop` gives a reason, then cleans up. Returns why, and whether its profile is whole.
+    pub async fn run(mut self, stop: impl Future<Output = String>) -> (Error, bool) {
+        let mut has_closed_in_order = false;
         let reason = tokio::select! {
             reason = stop => {
                 if let Some(process) = &mut self.process {
                     let grace = if self.keeps_profile { TIME_TO_SAVE_PROFILE } else { Duration::ZERO };
                     self.hub.close_browser();
-                    process.end(grace).await;
+                    has_closed_in_order = process.end(grace).await.is_some_and(|status| status.success());
                 }
                 Code::HostDisconnected.error(reason)
             }
@@ -190,7 +199,7 @@ impl Browser {
             }
         };
         self.clean_up(&reason).await;
-        reason
+        (reason, has_closed_in_order)
     }
 
     /// Clients hear last, so that none of them exits before the folder is gone.
@@ -219,7 +228,11 @@ fn hub_options(
     HubOptions {
         pid,
         download_folder: scratch.path.join("downloads"),
-        private_paths: options.profile_in_use().into_iter().chain([scratch.path.clone()]).collect(),
+        kept_downloads: ego_launcher::paths::Folders::of_user().downloads(),
+        private_paths: [options.profile_in_use(), options.own_profile.clone(), Some(scratch.path.clone())]
+            .into_iter()
+            .flatten()
+            .collect(),
         history: options.history != Some(false),
         ignores_https_errors: options.ignore_https_errors == Some(true),
         proxy_credentials: options.proxy_credentials.clone(),

@@ -30,7 +30,13 @@ pub enum Plan {
     Attach(AttachOptions),
     /// Like `Attach`, but starts a keeper only if there is saved work to go on with.
     Resume(AttachOptions),
-    StopKeeper(AttachOptions),
+    StopKeeper {
+        #[serde(flatten)]
+        keeper: AttachOptions,
+        #[serde(default)]
+        drops_guards: bool,
+    },
+    ForgetKeeper(AttachOptions),
 }
 
 type Uplink = Box<dyn Fn(Kind, &[u8]) + Send>;
@@ -112,8 +118,11 @@ impl Link {
             Plan::Resume(options) => {
                 return keeper::resume(options, &self).await.unwrap_or_else(|error| error);
             }
-            Plan::StopKeeper(options) => {
-                return keeper::stop(&options, &self).await.unwrap_or_else(|error| error);
+            Plan::StopKeeper { keeper, drops_guards } => {
+                return keeper::stop(&keeper, drops_guards, &self).await.unwrap_or_else(|error| error);
+            }
+            Plan::ForgetKeeper(options) => {
+                return keeper::forget(&options, &self).await.unwrap_or_else(|error| error);
             }
         };
         let browser = match browser {
@@ -131,7 +140,7 @@ impl Link {
             self.closed().await;
             CLOSED_BY_CALLER.into()
         };
-        let reason = browser.run(session).await;
+        let (reason, _) = browser.run(session).await;
         *self.uplink.lock() = None;
         reason
     }

@@ -14,8 +14,10 @@ pub mod keeper;
 #[cfg(target_os = "linux")]
 mod locale;
 mod network;
+mod own_profile;
 mod permissions;
 mod process;
+mod processes;
 mod profile;
 mod protocol;
 mod proxy;

@@ -26,6 +26,7 @@ const FLAGS: &[&str] = &[
     "--no-startup-window",
     "--window-size=1280,800",
     "--no-first-run",
+    "--hide-crash-restore-bubble",
     "--no-default-browser-check",
     "--disable-background-networking",
     "--disable-component-update",
@@ -69,6 +70,7 @@ const HEADLESS_FLAGS: &[&str] = &[
     "--screen-info={1920x1080}",
     "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 ];
+const CACHE_CAP: &str = "--disk-cache-size=134217728";
 const STDERR_KEPT: usize = 16 << 10;
 const LONGEST_SOCKET_FOLDER: usize = 50;
 
@@ -87,6 +89,9 @@ pub struct LaunchOptions {
     pub connection: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub guards: Vec<Guard>,
+    /// A keeper's, for when the user names none.
+    #[serde(skip)]
+    pub own_profile: Option<PathBuf>,
 }
 
 impl LaunchOptions {
@@ -126,13 +131,18 @@ impl Process {
         gate: Option<&[String]>,
     ) -> Result<(Self, UnixStream)> {
         let mut command = Command::new(executable);
-        let profile = options.profile_in_use().unwrap_or_else(|| scratch.join("profile"));
+        let named = options.profile_in_use();
+        let profile =
+            named.clone().or(options.own_profile.clone()).unwrap_or_else(|| scratch.join("profile"));
         if profile.as_os_str().is_empty() {
             return Err(Code::InvalidArgument.error("an empty --user-data-dir would open your own profile"));
         }
         let store =
             options.args.iter().flatten().rev().find_map(|flag| flag.strip_prefix("--password-store="));
-        if cfg!(target_os = "macos") || store.is_none_or(|store| store == "basic") {
+        if named.is_none() {
+            // The cache holds pages and their addresses, so it ends with the browser.
+            command.arg(format!("--disk-cache-dir={}", scratch.join("cache").display())).arg(CACHE_CAP);
+        } else if cfg!(target_os = "macos") || store.is_none_or(|store| store == "basic") {
             profile::check_can_open(&profile)?;
         }
         command.args(FLAGS).arg(format!("--user-data-dir={}", profile.display()));

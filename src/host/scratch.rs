@@ -11,9 +11,8 @@ const PREFIX: &str = "ego-native-";
 /// Made once the folder is locked, so that a sweep cannot take one that is being set up.
 const MARKER: &str = "sweep-when-unlocked";
 /// The folders of the files that scripts made without naming a path. Six random characters follow.
-const OUTPUT_PREFIXES: [&str; 4] = ["ego-download-", "ego-har-", "ego-pdf-", "ego-screenshot-"];
-/// For those files, and for a keeper's saved work.
-pub const KEPT_FOR: Duration = Duration::from_hours(7 * 24);
+const OUTPUT_PREFIXES: [&str; 3] = ["ego-har-", "ego-pdf-", "ego-screenshot-"];
+const KEPT_FOR: Duration = Duration::from_hours(7 * 24);
 
 pub struct Scratch {
     pub path: PathBuf,
@@ -43,16 +42,17 @@ impl Scratch {
 }
 
 /// The browser's helpers may write for a moment after it has ended.
-fn remove(path: &Path) {
+pub fn remove(path: &Path) -> std::io::Result<()> {
     for _ in 0..50 {
         if fs::remove_dir_all(path).is_ok() || !path.exists() {
-            return;
+            return Ok(());
         }
         std::thread::sleep(Duration::from_millis(20));
     }
+    fs::remove_dir_all(path)
 }
 
-pub fn has_expired(file: &fs::Metadata) -> bool {
+fn has_expired(file: &fs::Metadata) -> bool {
     file.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age > KEPT_FOR))
 }
 
@@ -68,7 +68,7 @@ fn own_folders(temp: &Path, is_ours: fn(&str) -> bool) -> impl Iterator<Item = (
 fn sweep(temp: &Path) {
     for (path, _) in own_folders(temp, |name| name.starts_with(PREFIX)) {
         if path.join(MARKER).exists() && File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok()) {
-            remove(&path);
+            _ = remove(&path);
         }
     }
 }

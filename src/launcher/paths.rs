@@ -1,7 +1,10 @@
-//! Where programs, and the keepers' sockets, are.
+//! Where programs, and the keepers' files, are.
 
+use std::hash::Hasher;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
 
 /// Of the standbys' sockets: the one that is always there, and the spares for a burst of scripts.
 pub const STANDBY_EXTENSIONS: [&str; 5] = ["next", "next1", "next2", "next3", "next4"];
@@ -17,20 +20,57 @@ pub fn locate(name: &str) -> Option<PathBuf> {
     std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(runs)
 }
 
-pub fn keepers_folder(base: &Path) -> PathBuf {
-    base.join(format!("ego-native-{}", rustix::process::geteuid().as_raw()))
+/// A socket's path has 103 bytes at most, and a keeper's name and an extension take up to 39.
+const LONGEST_SOCKET_FOLDER: usize = 64;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Folders {
+    /// What lasts: saved work, records, profiles and downloads.
+    pub state: PathBuf,
+    /// The same folder, unless its path is too long. `XDG_RUNTIME_DIR` has no say: MCP clients do not pass it on.
+    pub sockets: PathBuf,
+    /// Where release 0.3 kept its files, if that is another folder.
+    pub earlier: Option<PathBuf>,
 }
 
-/// The folder that holds the keepers' own one. `XDG_RUNTIME_DIR` has no say: MCP clients do not pass it on.
-pub fn keepers_base() -> PathBuf {
-    std::env::var_os("EGO_NATIVE_HOME")
-        .filter(|value| !value.is_empty())
-        .map_or_else(std::env::temp_dir, PathBuf::from)
+impl Folders {
+    /// By this process's variables.
+    pub fn of_user() -> Self {
+        let own_in = |base: PathBuf| base.join(format!("ego-native-{}", rustix::process::geteuid().as_raw()));
+        let chosen = std::env::var_os("EGO_NATIVE_HOME").filter(|value| !value.is_empty());
+        let chosen = chosen.and_then(|path| std::path::absolute(path).ok());
+        // macOS has no folder for state, and keeps the config where it keeps data.
+        let usual = || {
+            let own = dirs::state_dir().map(|state| state.join("ego-native"));
+            own.or_else(|| Some(dirs::data_local_dir()?.join("ego-native-state")))
+        };
+        let Some(state) = usual().filter(|_| chosen.is_none()) else {
+            let state = own_in(chosen.unwrap_or_else(std::env::temp_dir));
+            return Self { sockets: state.clone(), state, earlier: None };
+        };
+        let sockets = if state.as_os_str().len() <= LONGEST_SOCKET_FOLDER {
+            state.clone()
+        } else {
+            own_in("/tmp".into()).with_added_extension(digest_of(&state))
+        };
+        Self { state, sockets, earlier: Some(own_in(std::env::temp_dir())) }
+    }
+
+    pub fn downloads(&self) -> PathBuf {
+        self.state.join("downloads")
+    }
+}
+
+/// A short name for a path, which stays the same in every release.
+pub fn digest_of(path: &Path) -> String {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(path.as_os_str().as_encoded_bytes());
+    format!("{:016x}", hasher.finish())
 }
 
 /// Where the standbys of the keeper `name` would listen.
 pub fn standby_sockets(name: &str) -> impl Iterator<Item = PathBuf> {
-    let folder = keepers_folder(&keepers_base());
+    let folder = Folders::of_user().sockets;
     let extensions = STANDBY_EXTENSIONS.into_iter().filter(|_| !name.contains('/'));
     extensions.map(move |extension| folder.join(format!("{name}.{extension}")))
 }

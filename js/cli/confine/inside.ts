@@ -1,5 +1,6 @@
 // `--confine`, within the bounds: the last steps before any of the script's code runs.
 import { addon } from "../../core.js";
+import { keepDownloadsIn } from "../../engine/downloads.js";
 import { engineSources } from "../../engine/engine-sources.js";
 import { useSecretsFile } from "../../engine/secrets.js";
 import { type Connection, succeed } from "../../host/connection.js";
@@ -23,6 +24,8 @@ export function takeBounds(): Bounds | undefined {
 
 export async function closeBounds(connection: Connection, { paths, secretsFile }: Bounds): Promise<void> {
   useSecretsFile(secretsFile);
+  // For this process, that is its folder of outputs, which lasts.
+  keepDownloadsIn(process.getBuiltinModule("node:os").tmpdir());
   await succeed(connection.call("confine", { confinement: { paths, engineSources: engineSources() } }));
   addon().seal();
 }

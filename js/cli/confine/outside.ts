@@ -1,11 +1,11 @@
 // `--confine`, before the bounds: reaches the keeper with all the user's rights, then starts a process that has few.
 import { chosenConfigPath, userConfigPath } from "../../config/config-file.js";
 import { secretsPath } from "../../config/secrets-file.js";
-import { addon, addonPath, launcherPath } from "../../core.js";
+import { addonPath, launcherPath } from "../../core.js";
 import { Connection } from "../../host/connection.js";
 import { openHost } from "../../host/ego.js";
 import { type HubClient, hubOf } from "../../host/hub.js";
-import { keeperPlan, keepersBase } from "../../host/plans.js";
+import { keeperFolders, keeperPlan } from "../../host/plans.js";
 import { type Options, UsageError } from "../options.js";
 import { standbyCommand } from "../run.js";
 import { ownPaths, programPaths, realPathOf } from "./grants.js";
@@ -15,7 +15,7 @@ const fs = process.getBuiltinModule("node:fs");
 const { dirname, join } = process.getBuiltinModule("node:path");
 
 /** Any other variable may hold a key or a token. */
-const PASSED_ON = /^(EGO_|LC_)|^(PATH|HOME|LANG|TZ|TERM|NO_COLOR|FORCE_COLOR|COLUMNS|LD_LIBRARY_PATH)$/;
+const PASSED_ON = /^(EGO_|LC_)|^(PATH|HOME|XDG_STATE_HOME|LANG|TZ|TERM|NO_COLOR|FORCE_COLOR|COLUMNS|LD_LIBRARY_PATH)$/;
 const FORWARDED = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 /** A keeper for `--once` ends this soon after its command, even one that was killed. */
 const ONCE_IDLE_MS = 1000;
@@ -48,7 +48,6 @@ async function runWithin(bounds: Bounds, reads: string[], outputs: string): Prom
         TMPDIR: outputs,
         OPENSSL_CONF: "/dev/null",
         NODE_DISABLE_COMPILE_CACHE: "1",
-        EGO_NATIVE_HOME: keepersBase(),
         EGO_NATIVE_PATH: addonPath(),
         EGO_NATIVE_LIFELINE: "3",
         EGO_NATIVE_GRANTS: JSON.stringify({ read: [...reads, "/dev/null"], write }),
@@ -67,7 +66,7 @@ export async function runConfined(options: Options): Promise<void> {
   const browser = options.once
     ? { ...options.browser, name: `once-${process.pid}`, idleMs: ONCE_IDLE_MS }
     : options.browser;
-  const keepers = addon().keepersFolder(keepersBase());
+  const keepers = keeperFolders().state;
   const programs = programPaths(dist);
   const hidden = [...privatePaths(keepers), ...(browser.profile ? [browser.profile] : [])];
   const plan = keeperPlan("start", browser, options.once ? [] : standbyCommand());
@@ -95,7 +94,7 @@ export async function runConfined(options: Options): Promise<void> {
       script !== "-" && !isPrivate && fs.statSync(script, { throwIfNoEntry: false })?.isFile() ? [script] : [];
     ending = await runWithin(bounds, [...programs, ...scripts], outputs);
   } finally {
-    if (options.once) await new Connection(keeperPlan("stop", browser)).ready.catch(() => {});
+    if (options.once) await new Connection(keeperPlan("forget", browser)).ready.catch(() => {});
   }
   const [code, signal] = ending;
   if (signal) process.removeAllListeners(signal).kill(process.pid, signal);

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::process::{Process, ProcessKey};
+use crate::host::processes::{Process, ProcessKey};
 
 /// What agents set for the commands that they run. The first is for any program that wants to.
 const SESSION_VARIABLES: [&str; 3] = ["EGO_NATIVE_SESSION=", "CLAUDE_CODE_SESSION_ID=", "CODEX_THREAD_ID="];

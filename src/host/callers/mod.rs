@@ -1,12 +1,11 @@
 //! Gives each caller that names no space one of its own, so that two agents never work in one page.
 
 mod ancestry;
-mod process;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::ancestry::Caller;
-use self::process::ProcessKey;
+use super::processes::{self, ProcessKey};
 
 pub const DEFAULT_SPACE: &str = "default";
 const MOST_ANCESTORS: usize = 40;
@@ -14,8 +13,8 @@ const MOST_CLAIMS: usize = 200;
 
 /// `on_behalf` tells of a process that works for a command elsewhere, as a standby does.
 pub fn caller_of(command: u32, on_behalf: impl Fn(u32) -> Option<u32>) -> Caller {
-    let read = |id| process::read(on_behalf(id).unwrap_or(id));
-    let line = std::iter::successors(process::read(command), |child| read(child.parent));
+    let read = |id| processes::read(on_behalf(id).unwrap_or(id));
+    let line = std::iter::successors(processes::read(command), |child| read(child.parent));
     Caller::of(&line.take(MOST_ANCESTORS).collect::<Vec<_>>())
 }
 
@@ -36,7 +35,7 @@ impl Claims {
 
     /// The name of the caller's space, and whether that is news to the caller.
     pub fn claim(&mut self, caller: &Caller) -> (String, bool) {
-        self.claim_among(caller, process::is_running)
+        self.claim_among(caller, processes::is_running)
     }
 
     fn claim_among(&mut self, caller: &Caller, is_running: impl Fn(ProcessKey) -> bool) -> (String, bool) {

@@ -50,6 +50,7 @@ pub fn check(state: &mut State, client: ClientId, call: &Call) -> Result<()> {
         || Err(refusal("take control back. The user gives it, in the live view or with `ego-native give`"));
     match call {
         Call::OpenView { .. } | Call::CloseView {} => Err(refusal("open or close the live view")),
+        Call::ForgetRecord { .. } => Err(refusal("erase a record")),
         Call::Confine { .. } | Call::UseSecrets { .. } | Call::PrivatePaths {} => {
             Err(refusal("change its bounds"))
         }

@@ -160,6 +160,7 @@ impl Caller {
             Call::ReadPicture { space, step } => {
                 Reply::ReadPicture(recording::read_picture(hub, space, step))
             }
+            Call::ForgetRecord { space } => Reply::ForgetRecord(recording::forget(hub, space).await?),
             Call::GetBrowserVersion {} => Reply::GetBrowserVersion(BrowserVersion {
                 current_version: hub.lock().browser.version.clone(),
                 update_available: false,

@@ -96,9 +96,13 @@ async fn create_context(hub: &Hub, id: SpaceId) -> Result<()> {
     Ok(())
 }
 
-/// Call before any client has joined.
-pub async fn restore_shared_logins(hub: &Hub) -> Result<()> {
+/// Call before any client has joined. `is_latest` if no other browser can have used the profile since.
+pub async fn restore_shared_logins(hub: &Hub, is_latest: bool) -> Result<()> {
     let logins = hub.lock().spaces.logins_mut(None).clone();
+    // Chromium writes cookies late, so after a crash the profile may have one that was deleted at a sign-out.
+    if is_latest && !logins.is_partial() {
+        hub.ask(None, &Command::bare("Storage.clearCookies")).await?;
+    }
     load_logins(hub, None, &logins).await
 }
 

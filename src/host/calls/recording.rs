@@ -8,7 +8,7 @@ use serde_json::json;
 use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, timeout};
 
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::host::cdp::Command;
 use crate::host::hub::Hub;
 use crate::host::ids::{SpaceId, TargetId};
@@ -141,6 +141,15 @@ pub async fn read(hub: &Hub, space: SpaceId, is_final: bool) -> Result<Record> {
         complete(hub, Duration::ZERO).await;
     }
     hub.lock().masked_record(space).ok_or_else(|| Code::OperationFailed.error("this space has no record"))
+}
+
+pub async fn forget(hub: &Hub, space: SpaceId) -> Result<()> {
+    let _turn = hub.services().record_turn.lock().await;
+    hub.lock().records.forget(space);
+    let files = hub.services().store.as_ref().map(|store| store.record_files());
+    files
+        .map_or(Ok(()), |files| files.forget_space(space))
+        .map_err(|cause| Error::io("cannot erase the record", cause))
 }
 
 pub fn read_picture(hub: &Hub, space: SpaceId, step: u64) -> Option<String> {

@@ -38,8 +38,8 @@ pub async fn save(hub: &Hub) -> Result<()> {
     if !store.differs_from(&work) {
         return Ok(());
     }
-    let (writer, mask) = (store.clone(), hub.lock().guards.mask.clone());
-    tokio::task::spawn_blocking(move || writer.write(work, &mask))
+    let writer = store.clone();
+    tokio::task::spawn_blocking(move || writer.write(work))
         .await
         .map_err(|panic| Error::io("cannot save the work", panic))?
 }

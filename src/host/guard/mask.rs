@@ -101,11 +101,6 @@ impl Mask {
         Some(String::from_utf8_lossy(&masked).into_owned())
     }
 
-    /// For the saved work, in which a token that a person's sign-in has brought must stay as it is.
-    pub fn apply_secrets<'a>(&self, json: &'a [u8]) -> Cow<'a, [u8]> {
-        Self { lasting: self.lasting.clone(), ..Self::default() }.apply(json)
-    }
-
     pub fn apply<'a>(&self, json: &'a [u8]) -> Cow<'a, [u8]> {
         if self.lasting.is_empty() && self.passing.is_empty() && self.bodies.is_empty() {
             return json.into();

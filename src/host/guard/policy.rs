@@ -64,6 +64,10 @@ impl std::fmt::Display for Guard {
     }
 }
 
+pub fn in_words(guards: &[Guard]) -> String {
+    guards.iter().map(Guard::to_string).collect::<Vec<_>>().join("; ")
+}
+
 /// Both sets together, without a guard that another makes needless.
 pub fn combined(mut kept: Vec<Guard>, added: Vec<Guard>) -> Vec<Guard> {
     for guard in added {

@@ -8,6 +8,7 @@ use tokio::sync::OwnedMutexGuard;
 use super::discovery::Discovery;
 use crate::host::callers::{Caller, DEFAULT_SPACE, caller_of};
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
+use crate::host::processes::is_own_child;
 use crate::host::protocol::{Kind, Note, Peer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -199,6 +200,14 @@ impl Clients {
             .values()
             .filter_map(|client| client.script.as_ref())
             .any(|script| script.entered.contains(&space))
+    }
+
+    /// A standby is our own child, and is awake while it warms up too.
+    pub fn is_any_at_work(&self) -> bool {
+        self.awake(ClientKind::Agent).any(|id| {
+            let is_standby = || self.processes.get(&id).is_some_and(|&process| is_own_child(process));
+            self.joined.get(&id).is_some_and(|client| client.command.is_some()) || !is_standby()
+        })
     }
 
     pub fn sleeping(&self) -> usize {

@@ -93,6 +93,11 @@ impl State {
         let tab = self.sessions.get(id)?.tab().clone();
         let is_top = role == Role::HubTab;
         self.follow_for_guards(&tab, method, params);
+        let sets_cookie = || memchr::memmem::find(params, b"ookie\":\"").is_some();
+        if method.starts_with("DOMStorage.") || method == "Network.responseReceivedExtraInfo" && sets_cookie()
+        {
+            self.login_changes.notify_one();
+        }
         if is_top && method == "Network.responseReceivedExtraInfo" {
             self.spaces.tab_mut(&tab)?.status_mut().follow_response(params);
         }

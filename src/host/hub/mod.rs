@@ -66,7 +66,9 @@ pub const BROWSER_TIMEOUT: Duration = Duration::from_secs(15);
 pub struct HubOptions {
     /// Only a launched browser has one.
     pub pid: Option<u32>,
+    /// Where downloads are while they run, and where they then stay.
     pub download_folder: PathBuf,
+    pub kept_downloads: PathBuf,
     /// The browser's own files, which no confined script may read.
     pub private_paths: Vec<PathBuf>,
     pub policy: Arc<Policy>,
@@ -106,11 +108,12 @@ impl Hub {
                 clients: clients::Clients::default(),
                 sessions: sessions::Sessions::default(),
                 spaces: options.spaces,
-                downloads: Downloads::new(options.download_folder),
+                downloads: Downloads::new(options.download_folder, options.kept_downloads),
                 interception: Interception::new(options.proxy_credentials),
                 permissions: Permissions::default(),
                 guards: Guards { policy: options.policy, ..Guards::default() },
                 records: Records::restored(record_files.iter().flat_map(RecordFiles::read_all).collect()),
+                login_changes: Arc::default(),
                 awaited_picture: None,
                 spare_window: SpareWindow::None,
                 last_emptying: None,
@@ -259,10 +262,6 @@ impl Hub {
 
     pub fn sleeping_clients(&self) -> usize {
         self.lock().clients.sleeping()
-    }
-
-    pub fn has_running_script(&self) -> bool {
-        self.lock().clients.awake(ClientKind::Agent).next().is_some()
     }
 
     /// How long ago a space lost its last tab, if one ever has.

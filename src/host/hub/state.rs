@@ -90,6 +90,8 @@ pub struct State {
     pub permissions: Permissions,
     pub guards: Guards,
     pub records: Records,
+    /// Wakes the keeper when a cookie or web storage has been written.
+    pub login_changes: std::sync::Arc<tokio::sync::Notify>,
     /// Takes the next frame of a screencast on that session, in base64.
     pub awaited_picture: Option<(SessionId, tokio::sync::oneshot::Sender<String>)>,
     pub(super) spare_window: SpareWindow,

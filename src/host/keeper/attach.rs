@@ -1,39 +1,38 @@
 //! A client of the keeper: finds it or starts it, then relays.
 
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::Path;
 use std::process::Stdio;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::UnixStream;
 use tokio::process::Command;
 use tokio::time::timeout;
 
+use super::ending::{self, Urgency};
 use super::home::{Home, lock};
+use super::resume::with_saved_options;
 use super::server::READY;
 use super::store::{self, Found};
-use super::{AttachOptions, Greeting, STOP, VERSION};
+use super::{AttachOptions, Greeting, VERSION, migration};
 use crate::error::{Code, Error, Result};
 use crate::host::client::{CLOSED_BY_CALLER, Link};
 use crate::host::guard::policy::Guard;
 use crate::host::process::LaunchOptions;
-use crate::host::protocol::{Kind, Note, Peer, Ready};
+use crate::host::protocol::{Kind, Peer};
 use crate::host::sandbox;
 use crate::transport::Socket;
 
 /// Beyond the time for the browser to start: an earlier keeper may still be saving its profile.
-const EXTRA_TIME: Duration = Duration::from_secs(12);
-/// A keeper that does not greet by then is stuck or suspended.
-const TIME_TO_GREET: Duration = Duration::from_secs(2);
+const EXTRA_TIME: Duration = Duration::from_secs(20);
 const LONGEST_GREETING: usize = 1 << 20;
 
 /// Returns why the connection ended.
 pub async fn attach(options: &AttachOptions, link: &Link) -> Result<Error> {
-    let home = Home::open(options)?;
+    let home = Home::open(&options.folders, &options.name)?;
     let (stream, greeting) = in_time(options, reach(options, &home, link)).await?;
     check_fit(options, &greeting)?;
 
@@ -58,76 +57,43 @@ pub async fn attach(options: &AttachOptions, link: &Link) -> Result<Error> {
 }
 
 pub async fn resume(mut options: AttachOptions, link: &Link) -> Result<Error> {
-    let home = Home::open(&options)?;
-    store::sweep(&home.folder);
+    let home = Home::open(&options.folders, &options.name)?;
+    if home.dial().await?.is_none() {
+        in_time(&options, migration::adopt_earlier(&options, &home, Urgency::IfIdle, link)).await?;
+    }
     if !matches!(store::read(&home.saved)?, Found::Work(saved) if !saved.work.spaces.is_empty()) {
         options.command.clear();
     }
     attach(&options, link).await
 }
 
-/// Sends `Ready` once a keeper has been stopped and is gone. Its saved work goes too, also if it was not running.
-pub async fn stop(options: &AttachOptions, link: &Link) -> Result<Error> {
-    let home = Home::open(options)?;
-    let stream = home.dial().await?;
-    let was_running = stream.is_some();
-    if let Some(stream) = stream {
-        let ending = async {
-            end_keeper(stream, &home).await.map_err(|cause| Error::io("cannot stop the keeper", cause))
-        };
-        in_time(options, ending).await?;
-    }
-    _ = fs::remove_file(&home.socket);
-    store::forget(&home.saved);
-    if !was_running {
-        return Err(not_running(options));
-    }
-    link.inbox.note(&Note::Ready(Ready::default()));
-    Ok(Code::HostDisconnected.error("the keeper was stopped"))
-}
-
-/// Asks first, and kills a keeper that does not follow. Its browser then exits by itself.
-async fn end_keeper(mut stream: UnixStream, home: &Home) -> io::Result<()> {
-    let keeper = stream.peer_cred()?.pid().and_then(Pid::from_raw);
-    let life = home.open_log()?;
-    let asking = async {
-        stream.write_all(&[STOP, b"\0"].concat()).await?;
-        timeout(TIME_TO_GREET, stream.read(&mut [0])).await??;
-        timeout(EXTRA_TIME, lock(&life)).await?
-    };
-    if asking.await.is_err_and(|cause| cause.kind() == io::ErrorKind::TimedOut)
-        && let Some(keeper) = keeper
-    {
-        _ = kill_process(keeper, Signal::KILL);
-    }
-    lock(&life).await
-}
-
-async fn in_time<T>(options: &AttachOptions, work: impl Future<Output = Result<T>>) -> Result<T> {
+pub async fn in_time<T>(options: &AttachOptions, work: impl Future<Output = Result<T>>) -> Result<T> {
     let limit = Duration::from_millis(options.timeout_ms) + EXTRA_TIME;
     timeout(limit, work).await.map_err(|_| {
         Code::BrowserUnavailable.error(format!("the keeper {:?} did not answer in {limit:?}", options.name))
     })?
 }
 
-fn not_running(options: &AttachOptions) -> Error {
+pub fn not_running(options: &AttachOptions) -> Error {
     Code::HostDisconnected.error(format!("the keeper {:?} is not running", options.name))
 }
 
 async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(UnixStream, Greeting)> {
     let failed = |cause| Code::BrowserUnavailable.error(format!("cannot start the keeper: {cause}"));
     loop {
-        if let Some(found) = greet(home.dial().await?).await {
-            return Ok(found);
-        }
-        if options.command.is_empty() {
+        if let Some((stream, greeting)) = greet(home.dial().await?).await {
+            if greeting.version == VERSION || !options.replaces {
+                return Ok((stream, greeting));
+            }
+            drop(stream);
+        } else if options.command.is_empty() && !home.is_held() {
             return Err(not_running(options));
         }
-        // Of the scripts that start together, one gets here first and the others find its keeper.
-        let turn = File::open(&home.folder).map_err(failed)?;
-        lock(&turn).await.map_err(failed)?;
-        if let Some(found) = greet(home.dial().await?).await {
-            return Ok(found);
+        let _turn = home.turn().await.map_err(failed)?;
+        match greet(home.dial().await?).await {
+            Some(found) if found.1.version == VERSION || !options.replaces => return Ok(found),
+            Some(other) => ending::end_keeper(other, options, home, home, Urgency::IfIdle).await?,
+            None => {}
         }
         let log = home.open_log().map_err(|cause| match cause.kind() {
             io::ErrorKind::ReadOnlyFilesystem if sandbox::ends_background_processes() => {
@@ -140,13 +106,18 @@ async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(Uni
             () = tokio::time::sleep(Duration::from_millis(200)) => continue,
         }
         drop(log);
+        if options.command.is_empty() {
+            return Err(not_running(options));
+        }
+        migration::adopt_earlier(options, home, Urgency::IfIdle, link).await?;
         let resumed = with_saved_options(options, home, link)?;
         let answer = start(resumed.as_ref().unwrap_or(options), home).await.map_err(failed)?;
         if answer.trim_end() != READY {
             let silent = || format!("the keeper ended at start; see {}", home.log.display());
             let mut problem = serde_json::from_str(&answer).unwrap_or_else(|_| silent());
             if resumed.is_some_and(|resumed| resumed.launch != options.launch) {
-                problem += "\nIt was started with the options of the last keeper. `ego-native stop` forgets those, with its work";
+                problem +=
+                    "\nIt was started with the options of the last keeper. `ego-native stop` drops those";
             }
             return Err(Code::BrowserUnavailable.error(problem));
         }
@@ -154,7 +125,7 @@ async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(Uni
 }
 
 /// `None` when nobody listens, or when the keeper is on its way out.
-async fn greet(stream: Option<UnixStream>) -> Option<(UnixStream, Greeting)> {
+pub async fn greet(stream: Option<UnixStream>) -> Option<(UnixStream, Greeting)> {
     // It sends nothing more until we do, so this cannot read too far.
     let (mut stream, mut text) = (stream?, Vec::new());
     while text.last() != Some(&0) {
@@ -162,27 +133,6 @@ async fn greet(stream: Option<UnixStream>) -> Option<(UnixStream, Greeting)> {
     }
     text.pop();
     Some((stream, serde_json::from_slice(&text).ok()?))
-}
-
-/// `None` when there is no saved work to go on with. What cannot be used is set aside, with a notice.
-fn with_saved_options(options: &AttachOptions, home: &Home, link: &Link) -> Result<Option<AttachOptions>> {
-    store::sweep(&home.folder);
-    let (suffix, problem) = match store::read(&home.saved)? {
-        Found::Nothing => return Ok(None),
-        Found::Damaged(problem) => ("damaged", problem),
-        Found::Work(saved) if saved.launch.is_for_other_browser(&options.launch) => {
-            ("other", "it belongs to another profile or browser".into())
-        }
-        Found::Work(saved) => return saved.launch.complete(options).map(Some),
-    };
-    let aside = store::set_aside(&home.saved, suffix)?;
-    let text = format!(
-        "the last keeper's work in {} is not used, because {problem}. It is now {}. Starting without its spaces, logins and options",
-        home.saved.display(),
-        aside.display()
-    );
-    link.inbox.note(&Note::Notice { text });
-    Ok(None)
 }
 
 /// Returns the keeper's first line.
@@ -240,7 +190,7 @@ fn check_fit(options: &AttachOptions, greeting: &Greeting) -> Result<()> {
     };
     let name = &options.name;
     Err(Code::BrowserUnavailable.error(format!(
-        "the keeper {name:?} {misfit}. Stop it, and lose its tabs, with `ego-native stop --keeper {name}`, \
-         or use a keeper of another name"
+        "the keeper {name:?} {misfit}. `ego-native stop --keeper {name}` closes its tabs and keeps its logins. \
+         Or use a keeper of another name"
     )))
 }

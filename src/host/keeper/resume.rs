@@ -1,11 +1,54 @@
 //! Decides how a new keeper goes on from the work that the last one saved.
 
+use std::mem::discriminant;
+
 use super::AttachOptions;
-use super::store::SavedLaunch;
+use super::home::Home;
+use super::store::{self, Found, SavedLaunch};
 use crate::error::{Code, Result};
-use crate::host::guard::policy::combined;
+use crate::host::client::Link;
+use crate::host::guard::policy::{Guard, combined, in_words};
 use crate::host::process::LaunchOptions;
+use crate::host::protocol::{Note, Peer};
 use crate::transport::Remote;
+
+/// `None` when there is no saved work to go on with.
+pub fn with_saved_options(asked: &AttachOptions, home: &Home, link: &Link) -> Result<Option<AttachOptions>> {
+    let tell = |text: String| link.inbox.note(&Note::Notice { text });
+    let set_aside = |suffix: &str, problem: &str| {
+        let (path, aside) = (home.saved.display(), store::set_aside(&home.saved, suffix)?);
+        Ok(format!(
+            "the last keeper's work in {path} is not used, because {problem}. It is now {}",
+            aside.display()
+        ))
+    };
+    let last = match store::read(&home.saved)? {
+        Found::Nothing => return Ok(None),
+        Found::Work(saved) => saved.launch,
+        Found::Damaged(problem) => {
+            let said: Result<String> = set_aside("damaged", &problem);
+            tell(format!("{}. Starting without its spaces, options and guards", said?));
+            return Ok(None);
+        }
+    };
+    let (guards, lifted) = last.guards_with(&asked.launch.guards);
+    if !lifted.is_empty() {
+        tell(format!("this command's guards replace those of the last keeper: {}", in_words(&lifted)));
+    }
+    let mut options = if last.is_for_other_browser(&asked.launch) {
+        let said = set_aside("other", "it belongs to another profile or browser")?;
+        if !last.is_stopped {
+            tell(format!("{said}, and comes back with that one"));
+        }
+        let is_asked = |saved: &SavedLaunch| saved.is_for(&asked.launch);
+        store::bring_back(&home.saved, is_asked)?
+            .map_or(Ok(asked.clone()), |saved| saved.launch.complete(asked))?
+    } else {
+        last.complete(asked)?
+    };
+    options.launch.guards = guards;
+    Ok(Some(options))
+}
 
 impl SavedLaunch {
     pub fn of(options: &AttachOptions) -> Self {
@@ -13,22 +56,37 @@ impl SavedLaunch {
             options: options.public_launch(),
             remote: options.remote.clone().filter(Remote::is_public),
             needs_proxy_password: options.launch.proxy_credentials.is_some(),
+            is_stopped: false,
         }
+    }
+
+    /// Those in force from now on, and those that end. After `stop`, a guard replaces the last of its kind.
+    fn guards_with(&self, asked: &[Guard]) -> (Vec<Guard>, Vec<Guard>) {
+        let is_replaced = |old: &Guard| {
+            let mut of_its_kind =
+                asked.iter().filter(|new| discriminant(*new) == discriminant(old)).peekable();
+            self.is_stopped && of_its_kind.peek().is_some() && !of_its_kind.any(|new| new.implies(old))
+        };
+        let (lifted, kept) = self.options.guards.iter().cloned().partition(is_replaced);
+        (combined(kept, asked.into()), lifted)
+    }
+
+    fn is_for(&self, asked: &LaunchOptions) -> bool {
+        (&asked.profile, &asked.connection) == (&self.options.profile, &self.options.connection)
     }
 
     /// Work belongs to the profile or the browser that it was done in. Its logins must not get into another.
     pub fn is_for_other_browser(&self, asked: &LaunchOptions) -> bool {
-        asked.profile.is_some() && asked.profile != self.options.profile
-            || asked.connection.is_some() && asked.connection != self.options.connection
+        (self.is_stopped || asked.profile.is_some() || asked.connection.is_some()) && !self.is_for(asked)
     }
 
     /// Options that the command left out are as they were. A secret that is needed again is an error.
     pub fn complete(self, asked: &AttachOptions) -> Result<AttachOptions> {
-        let Self { options: saved, remote, needs_proxy_password } = self;
+        let Self { options: saved, remote, needs_proxy_password, .. } = self;
         let name = &asked.name;
         let ask_for = |what: String| {
             Code::BrowserUnavailable.error(format!(
-                "the keeper {name:?} has ended, and {what}. Or forget its work with `ego-native stop --keeper {name}`"
+                "the keeper {name:?} has ended, and {what}. Or drop its tabs and options with `ego-native stop --keeper {name}`"
             ))
         };
         let given = asked.launch.clone();
@@ -53,11 +111,10 @@ impl SavedLaunch {
             profile: given.profile.or(saved.profile),
             args: given.args.or(saved.args),
             proxy,
-            proxy_credentials: given.proxy_credentials,
             ignore_https_errors: given.ignore_https_errors.or(saved.ignore_https_errors),
             history: given.history.or(saved.history),
             connection: given.connection.or(saved.connection),
-            guards: combined(saved.guards, given.guards),
+            ..given
         };
         Ok(AttachOptions { launch, remote, ..asked.clone() })
     }
@@ -70,7 +127,7 @@ mod tests {
     use super::*;
 
     fn options(launch: &Value, remote: &Value) -> AttachOptions {
-        let all = json!({ "base": "/", "name": "k", "launch": launch, "remote": remote, "timeoutMs": 1, "idleMs": 1, "command": [] });
+        let all = json!({ "folders": { "state": "/", "sockets": "/" }, "name": "k", "launch": launch, "remote": remote, "timeoutMs": 1, "idleMs": 1, "command": [] });
         serde_json::from_value(all).unwrap()
     }
 

@@ -6,26 +6,29 @@ use std::time::Duration;
 use std::{fs, io};
 
 use serde_json::json;
-use tokio::net::{UnixListener, UnixStream};
-use tokio::sync::Notify;
+use tokio::net::UnixStream;
+use tokio::sync::{Notify, mpsc};
 use tokio::task::JoinSet;
+use tokio::time::Instant;
 
+use super::ending::{BUSY, IN_PERSONS_HANDS, RETIRING};
 use super::home::{Home, is_same_user, lock};
 use super::standby::Standbys;
 use super::store::{self, Found, SavedLaunch, Store};
-use super::{AttachOptions, Greeting, STOP, VERSION};
+use super::upkeep::{CHECK_EVERY, Presence, keep_saving, save_or_log};
+use super::{AttachOptions, Greeting, RETIRE, STOP, VERSION};
 use crate::error::{Error, Result};
 use crate::host::browser::Browser;
-use crate::host::calls::{finish_round, restore_shared_logins, save, write_records};
+use crate::host::calls::{finish_round, restore_shared_logins, write_records};
 use crate::host::hub::{ClientKind, Hub, HubOptions};
+use crate::host::process::LaunchOptions;
 use crate::host::protocol::{Kind, Note, Peer};
 use crate::host::sandbox;
 use crate::host::space::Spaces;
 use crate::transport::{LARGEST_MESSAGE, Socket, Throttle, runtime};
 
 pub const READY: &str = "ready";
-/// While a script or a person is at work, the work is also saved this often.
-const SAVE_EVERY: Duration = Duration::from_secs(5);
+pub const REPLACED: &str = "its keeper was replaced by one of another version";
 /// A client that is this far behind has stopped reading.
 const LARGEST_BACKLOG: usize = LARGEST_MESSAGE / 2;
 
@@ -33,7 +36,10 @@ const LARGEST_BACKLOG: usize = LARGEST_MESSAGE / 2;
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Ending {
     Stopped,
+    Replaced,
     Idle(Duration),
+    /// Its files were removed, and cannot be put back.
+    Homeless,
 }
 
 /// Runs a keeper to its end, with the options on stdin. The first line on stdout is `ready`, or an error as a JSON string.
@@ -49,7 +55,7 @@ pub fn run() -> Result<()> {
 }
 
 async fn serve(options: &AttachOptions) -> Result<()> {
-    let home = Home::open(options)?;
+    let home = Home::open(&options.folders, &options.name)?;
     let failed = |cause| Error::io(format!("the keeper cannot set up in {}", home.folder.display()), cause);
     // The lock on the log says that this keeper lives.
     let life = home.open_log().map_err(failed)?;
@@ -60,35 +66,49 @@ async fn serve(options: &AttachOptions) -> Result<()> {
     life.set_len(0).map_err(failed)?;
     let timeout = Duration::from_millis(options.timeout_ms);
     let store = Arc::new(Store::new(home.saved.clone(), SavedLaunch::of(options)));
+    let has_saved_work = home.saved.exists();
     let saved =
         HubOptions { spaces: restored_spaces(&home)?, store: Some(store.clone()), ..HubOptions::default() };
+    let has_own_profile = options.launch.profile_in_use().is_none() && options.remote.is_none();
+    let launch = LaunchOptions {
+        own_profile: has_own_profile.then(|| home.profile.clone()),
+        ..options.launch.clone()
+    };
     let browser =
-        Browser::open(options.remote.as_ref(), &options.launch, timeout, Throttle::default(), saved).await?;
+        Browser::open(options.remote.as_ref(), &launch, timeout, Throttle::default(), saved).await?;
     let hub = browser.hub.clone();
     let mut clients = JoinSet::new();
     let standbys = Standbys::new(options.standby.clone(), &home.socket);
     let mut ending = None;
-    let mut has_listened = false;
+    let mut presence = None;
     let listening = async {
-        restore_shared_logins(&hub).await?;
+        restore_shared_logins(&hub, has_own_profile && has_saved_work).await?;
         save_or_log(&hub).await;
-        _ = fs::remove_file(&home.socket);
-        let listener = UnixListener::bind(&home.socket).map_err(failed)?;
-        log(&format!("version {VERSION}, process {}", std::process::id()));
+        let presence =
+            presence.insert(Presence::announce(&home, life.try_clone().map_err(failed)?).map_err(failed)?);
         _ = writeln!(io::stdout(), "{READY}");
-        has_listened = true;
+        let renewed = Notify::new();
+        let keeper = Keeper { options, home: &home, hub: &hub, standbys: &standbys, renewed: &renewed };
         let reason = tokio::select! {
-            reason = accept(listener, options, &hub, &standbys, &mut clients) => reason,
-            never = stand_by(&standbys) => never,
+            reason = keeper.accept(presence, &mut clients) => reason,
+            never = stand_by(&standbys, &renewed) => never,
             never = keep_saving(&hub) => never,
         };
+        if reason != Ending::Homeless {
+            save_or_log(&hub).await;
+        }
         Ok(match *ending.insert(reason) {
             Ending::Stopped => "the keeper was stopped".into(),
+            Ending::Replaced => REPLACED.into(),
             Ending::Idle(idle) => format!("no script came for {idle:?}"),
+            Ending::Homeless => format!("{} was removed", home.folder.display()),
         })
     };
-    let reason =
+    let (reason, has_closed_in_order) =
         browser.run(async { listening.await.unwrap_or_else(|error: Error| error.to_string()) }).await;
+    if ending == Some(Ending::Homeless) {
+        return Ok(());
+    }
 
     for extension in ego_launcher::paths::STANDBY_EXTENSIONS {
         _ = fs::remove_file(home.socket.with_extension(extension));
@@ -97,12 +117,8 @@ async fn serve(options: &AttachOptions) -> Result<()> {
     log(&format!("ended: {reason}"));
     write_records(&hub).await;
     let _turn = store.turn().await;
-    if ending == Some(Ending::Stopped) {
-        store::forget(&home.saved);
-    } else {
-        store.close(reason.to_string(), ending.is_some() && options.launch.profile.is_some())?;
-    }
-    if has_listened { Ok(()) } else { Err(reason) }
+    store.close(reason.to_string(), ending.is_some() && has_closed_in_order)?;
+    if presence.is_some() { Ok(()) } else { Err(reason) }
 }
 
 fn restored_spaces(home: &Home) -> Result<Spaces> {
@@ -119,67 +135,88 @@ fn restored_spaces(home: &Home) -> Result<Spaces> {
     })
 }
 
-async fn keep_saving<T>(hub: &Hub) -> T {
+/// Those whose sockets have gone with ours can no longer be reached, so they begin anew.
+async fn stand_by<T>(standbys: &Standbys, renewed: &Notify) -> T {
     loop {
-        tokio::time::sleep(SAVE_EVERY).await;
-        if hub.is_needed_by_user() || hub.has_running_script() {
-            save_or_log(hub).await;
-            write_records(hub).await;
+        let keeping = async {
+            standbys.keep_ready().await;
+            std::future::pending().await
+        };
+        tokio::select! {
+            () = keeping => {}
+            () = renewed.notified() => {}
         }
     }
 }
 
-async fn save_or_log(hub: &Hub) {
-    if let Err(error) = save(hub).await {
-        log(&error.to_string());
+struct Keeper<'a> {
+    options: &'a AttachOptions,
+    home: &'a Home,
+    hub: &'a Arc<Hub>,
+    standbys: &'a Standbys,
+    renewed: &'a Notify,
+}
+
+impl Keeper<'_> {
+    fn greeting(&self) -> String {
+        let mut launch = self.options.public_launch();
+        launch.headless.get_or_insert(true);
+        launch.args.get_or_insert_default();
+        launch.history.get_or_insert(true);
+        json!(Greeting { version: VERSION.into(), launch: json!(launch) }).to_string()
     }
-}
 
-async fn stand_by<T>(standbys: &Standbys) -> T {
-    standbys.keep_ready().await;
-    std::future::pending().await
-}
-
-async fn accept(
-    listener: UnixListener,
-    options: &AttachOptions,
-    hub: &Arc<Hub>,
-    standbys: &Standbys,
-    clients: &mut JoinSet<()>,
-) -> Ending {
-    let mut launch = options.public_launch();
-    launch.headless.get_or_insert(true);
-    launch.args.get_or_insert_default();
-    launch.history.get_or_insert(true);
-    let greeting = json!(Greeting { version: VERSION.into(), launch: json!(launch) }).to_string();
-    let (stop, idle) = (Arc::new(Notify::new()), Duration::from_millis(options.idle_ms));
-    // However short the idle time, the script that started us must get its turn.
-    let mut timeout = idle.max(Duration::from_secs(5));
-    loop {
-        tokio::select! {
-            accepted = listener.accept() => match accepted {
-                Ok((stream, _)) if is_same_user(&stream) => {
-                    timeout = idle;
-                    if let Some(process) = process_at(&stream) {
-                        standbys.note_client(process);
+    async fn accept(&self, presence: &mut Presence, clients: &mut JoinSet<()>) -> Ending {
+        let Self { hub, home, options, .. } = *self;
+        let (greeting, idle) = (self.greeting(), Duration::from_millis(options.idle_ms));
+        let (end, mut asked_to_end) = mpsc::unbounded_channel();
+        // However short the idle time, the script that started us must get its turn.
+        let mut idle_at = Instant::now() + idle.max(Duration::from_secs(5));
+        let mut checks = tokio::time::interval(CHECK_EVERY);
+        loop {
+            tokio::select! {
+                biased;
+                Some(ending) = asked_to_end.recv() => return ending,
+                _ = checks.tick() => if !presence.is_intact(home) {
+                    let Ok(renewed) = presence.renew(home, options) else { return Ending::Homeless };
+                    *presence = renewed;
+                    self.renewed.notify_one();
+                    hub.lock().records.mark_unwritten();
+                    save_or_log(hub).await;
+                },
+                accepted = presence.listener.accept() => match accepted {
+                    Ok((stream, _)) if is_same_user(&stream) => {
+                        idle_at = Instant::now() + idle;
+                        if let Some(process) = process_at(&stream) {
+                            self.standbys.note_client(process);
+                        }
+                        clients.spawn(serve_client(stream, greeting.clone(), hub.clone(), end.clone()));
                     }
-                    clients.spawn(serve_client(stream, greeting.clone(), hub.clone(), stop.clone()));
-                }
-                Ok(_) => log("refused a client of another user"),
-                Err(cause) => {
-                    log(&format!("cannot accept a client: {cause}"));
-                    tokio::time::sleep(Duration::from_secs(1)).await;
-                }
-            },
-            _ = clients.join_next(), if !clients.is_empty() => {}
-            () = tokio::time::sleep(timeout) => {
-                if clients.len() <= hub.sleeping_clients() && !hub.is_needed_by_user() {
-                    _ = save(hub).await;
-                    return Ending::Idle(idle);
+                    Ok(_) => log("refused a client of another user"),
+                    Err(cause) => {
+                        log(&format!("cannot accept a client: {cause}"));
+                        tokio::time::sleep(Duration::from_secs(1)).await;
+                    }
+                },
+                _ = clients.join_next(), if !clients.is_empty() => idle_at = Instant::now() + idle,
+                () = tokio::time::sleep_until(idle_at) => {
+                    if clients.len() <= hub.sleeping_clients() && !hub.is_needed_by_user() {
+                        return Ending::Idle(idle);
+                    }
+                    idle_at = Instant::now() + idle;
                 }
             }
-            () = stop.notified() => return Ending::Stopped,
         }
+    }
+}
+
+fn answer_to_retiring(hub: &Hub) -> &'static str {
+    if hub.is_needed_by_user() {
+        IN_PERSONS_HANDS
+    } else if hub.lock().clients.is_any_at_work() {
+        BUSY
+    } else {
+        RETIRING
     }
 }
 
@@ -187,8 +224,13 @@ fn process_at(stream: &UnixStream) -> Option<u32> {
     Some(stream.peer_cred().ok()?.pid()?.cast_unsigned())
 }
 
-/// A client's first frame is empty, to join, or says to stop.
-async fn serve_client(stream: UnixStream, greeting: String, hub: Arc<Hub>, stop: Arc<Notify>) {
+/// A client's first frame is empty, to join, or says to end.
+async fn serve_client(
+    stream: UnixStream,
+    greeting: String,
+    hub: Arc<Hub>,
+    end: mpsc::UnboundedSender<Ending>,
+) {
     let process = process_at(&stream);
     let (socket, id) = (Socket::new(stream), hub.reserve_client());
     if let Some(process) = process {
@@ -198,7 +240,14 @@ async fn serve_client(stream: UnixStream, greeting: String, hub: Arc<Hub>, stop:
     let mut joining = None;
     let receive = |frame: &[u8]| match Kind::unframe(frame) {
         Some((kind, body)) => hub.receive_from_client(id, kind, body),
-        None if frame == STOP => stop.notify_one(),
+        None if frame == STOP => _ = end.send(Ending::Stopped),
+        None if frame == RETIRE => {
+            let answer = answer_to_retiring(&hub);
+            socket.send(answer.into());
+            if answer == RETIRING {
+                _ = end.send(Ending::Replaced);
+            }
+        }
         None if frame.is_empty() && joining.is_none() => {
             let (hub, socket) = (hub.clone(), socket.clone());
             joining = Some(tokio::spawn(async move {
@@ -231,6 +280,6 @@ impl Peer for Socket {
     }
 }
 
-fn log(line: &str) {
+pub fn log(line: &str) {
     _ = writeln!(io::stderr(), "{line}");
 }

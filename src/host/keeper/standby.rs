@@ -44,7 +44,7 @@ pub struct Standbys {
 struct Usage {
     /// The processes that are starting or idle.
     own: HashSet<u32>,
-    ready: usize,
+    ready: HashSet<u32>,
     taken_at: Option<Instant>,
 }
 
@@ -96,12 +96,12 @@ impl Standbys {
         idle.next_message().await?;
         idle.is_ready = true;
         drop(turn);
-        self.usage.lock().ready += 1;
+        self.usage.lock().ready.insert(idle.process);
         let caller = tokio::select! {
             caller = idle.next_message() => caller,
             () = self.end_of_spares(), if slot > 0 => idle.dismiss().await,
         };
-        self.usage.lock().ready -= 1;
+        idle.stop_counting();
         let Some((caller, script)) =
             caller.ok().flatten().and_then(|caller| Some((caller, idle.child.take()?)))
         else {
@@ -119,7 +119,7 @@ impl Standbys {
 
     fn end_of_burst(&self) -> Option<Instant> {
         let usage = self.usage.lock();
-        usage.taken_at.map(|at| at + PAUSE).filter(|&until| usage.ready > 0 && until > Instant::now())
+        usage.taken_at.map(|at| at + PAUSE).filter(|&until| !usage.ready.is_empty() && until > Instant::now())
     }
 
     async fn end_of_spares(&self) {
@@ -177,6 +177,10 @@ impl<'all> Idle<'all> {
         Ok(self.link.async_io(Interest::READABLE, receive).await?.pop())
     }
 
+    fn stop_counting(&self) {
+        self.all.usage.lock().ready.remove(&self.process);
+    }
+
     /// It is asked and not killed, since a command may be reaching it just now.
     async fn dismiss(&self) -> io::Result<Option<OwnedFd>> {
         rustix::net::shutdown(&self.link, rustix::net::Shutdown::Write)?;
@@ -187,6 +191,7 @@ impl<'all> Idle<'all> {
 /// One that is still starting would not notice the keeper's end at once. One that is ready may have a step to finish.
 impl Drop for Idle<'_> {
     fn drop(&mut self) {
+        self.stop_counting();
         self.all.usage.lock().own.remove(&self.process);
         if let Some(child) = self.child.as_mut().filter(|_| !self.is_ready) {
             _ = child.start_kill();

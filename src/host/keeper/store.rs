@@ -1,20 +1,15 @@
 //! The file in which a keeper saves its work for the next one.
 
-use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-
-use std::sync::OnceLock;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Code, Error, Result};
-use crate::host::guard::mask::SharedMask;
 use crate::host::process::LaunchOptions;
 use crate::host::record::files::RecordFiles;
-use crate::host::scratch::has_expired;
 use crate::host::space::saved::SavedWork;
 use crate::transport::Remote;
 
@@ -29,6 +24,9 @@ pub struct SavedLaunch {
     /// Only one that needs no token.
     pub remote: Option<Remote>,
     pub needs_proxy_password: bool,
+    /// The next keeper then takes only the guards from it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_stopped: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,8 +43,6 @@ pub struct Store {
     path: PathBuf,
     launch: SavedLaunch,
     written: Mutex<Option<SavedWork>>,
-    /// A site may keep a secret in a URL, a cookie or its storage.
-    mask: OnceLock<SharedMask>,
     turn: tokio::sync::Mutex<()>,
 }
 
@@ -54,31 +50,83 @@ pub fn path_in(folder: &Path, name: &str) -> PathBuf {
     folder.join(format!("{name}.{EXTENSION}"))
 }
 
-/// Removes the saved work that no keeper has touched for too long, and what was set aside.
-pub fn sweep(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_saved_work = entry.file_name().to_string_lossy().split('.').nth(1) == Some(EXTENSION);
-        if is_saved_work && entry.metadata().is_ok_and(|file| has_expired(&file)) {
-            _ = fs::remove_file(entry.path()).or_else(|_| fs::remove_dir_all(entry.path()));
-        }
+impl Saved {
+    /// Closes the tabs and drops the options. The logins stay, and so does which browser they belong to.
+    pub fn stop(&mut self, drops_guards: bool) {
+        let LaunchOptions { profile, connection, guards, .. } = std::mem::take(&mut self.launch).options;
+        let guards = if drops_guards { Vec::new() } else { guards };
+        self.launch.options = LaunchOptions { profile, connection, guards, ..LaunchOptions::default() };
+        self.launch.is_stopped = true;
+        self.work.close_tabs();
     }
 }
 
-/// Also removes what was set aside. Returns whether there was saved work.
-pub fn forget(path: &Path) -> bool {
-    RecordFiles::beside(path).forget();
-    for suffix in ["damaged", "other", "draft"] {
-        _ = fs::remove_file(path.with_added_extension(suffix));
-    }
-    fs::remove_file(path).is_ok()
+pub fn remove(path: &Path) -> io::Result<()> {
+    if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) }
 }
 
-/// Returns where it now is.
+/// The saved work, its records, and what was set aside.
+fn files_of(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let entries = path.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten().flatten();
+    let own = path.as_os_str().as_encoded_bytes();
+    entries.map(|entry| entry.path()).filter(move |file| file.as_os_str().as_encoded_bytes().starts_with(own))
+}
+
+pub fn forget(path: &Path) -> io::Result<()> {
+    files_of(path).try_for_each(|file| remove(&file))
+}
+
+/// Returns where it now is. Nothing that was set aside before is replaced.
 pub fn set_aside(path: &Path, suffix: &str) -> Result<PathBuf> {
-    let aside = path.with_added_extension(suffix);
+    let mut aside = path.with_added_extension(suffix);
+    for number in 2.. {
+        if !aside.exists() {
+            break;
+        }
+        aside = path.with_added_extension(format!("{suffix}{number}"));
+    }
     fs::rename(path, &aside)
         .map(|()| aside)
         .map_err(|cause| Error::io(format!("cannot move {}", path.display()), cause))
+}
+
+/// Puts back the work that was set aside while another browser was in use.
+pub fn bring_back(path: &Path, is_wanted: impl Fn(&SavedLaunch) -> bool) -> Result<Option<Box<Saved>>> {
+    let is_other =
+        |file: &PathBuf| file.extension().is_some_and(|suffix| suffix.to_string_lossy().starts_with("other"));
+    for file in files_of(path).filter(is_other) {
+        if let Ok(Found::Work(saved)) = read(&file)
+            && is_wanted(&saved.launch)
+        {
+            fs::rename(&file, path)
+                .map_err(|cause| Error::io(format!("cannot move {}", file.display()), cause))?;
+            return Ok(Some(saved));
+        }
+    }
+    Ok(None)
+}
+
+/// For a keeper that is not running. Work that cannot be read is left as it is.
+pub fn amend(path: &Path, change: impl FnOnce(&mut Saved)) -> Result<()> {
+    let Ok(Found::Work(mut saved)) = read(path) else { return Ok(()) };
+    change(&mut saved);
+    write(path, &saved)
+}
+
+fn write(path: &Path, saved: &Saved) -> Result<()> {
+    let draft = path.with_added_extension("draft");
+    let write = || {
+        let mut options = fs::OpenOptions::new();
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options
+            .write(true)
+            .create(true)
+            .truncate(true)
+            .open(&draft)?
+            .write_all(&serde_json::to_vec(saved)?)?;
+        fs::rename(&draft, path)
+    };
+    write().map_err(|cause| Error::io(format!("cannot save the work in {}", path.display()), cause))
 }
 
 pub enum Found {
@@ -100,7 +148,7 @@ pub fn read(path: &Path) -> Result<Found> {
         && version > FORMAT_VERSION
     {
         return Err(Code::BrowserUnavailable.error(format!(
-            "{} was saved by a later ego-native, in format {version}. Use that one, or forget the work with `ego-native stop`",
+            "{} was saved by a later ego-native, in format {version}. Use that one, or erase the work with `ego-native forget`",
             path.display()
         )));
     }
@@ -112,13 +160,7 @@ pub fn read(path: &Path) -> Result<Found> {
 
 impl Store {
     pub fn new(path: PathBuf, launch: SavedLaunch) -> Self {
-        Self {
-            path,
-            launch,
-            written: Mutex::default(),
-            mask: OnceLock::new(),
-            turn: tokio::sync::Mutex::default(),
-        }
+        Self { path, launch, written: Mutex::default(), turn: tokio::sync::Mutex::default() }
     }
 
     pub fn record_files(&self) -> RecordFiles {
@@ -131,15 +173,14 @@ impl Store {
     }
 
     pub fn differs_from(&self, work: &SavedWork) -> bool {
-        self.written.lock().as_ref() != Some(work)
+        self.written.lock().as_ref() != Some(work) || !self.path.exists()
     }
 
     pub fn highest_ref(&self) -> i64 {
         self.written.lock().as_ref().map_or(0, |work| work.highest_ref)
     }
 
-    pub fn write(&self, work: SavedWork, mask: &SharedMask) -> Result<()> {
-        self.mask.get_or_init(|| mask.clone());
+    pub fn write(&self, work: SavedWork) -> Result<()> {
         self.write_file(work.clone(), None)?;
         *self.written.lock() = Some(work);
         Ok(())
@@ -156,17 +197,7 @@ impl Store {
 
     fn write_file(&self, work: SavedWork, ending: Option<String>) -> Result<()> {
         let work = if self.launch.options.connection.is_some() { work.without_persons_data() } else { work };
-        let saved = Saved { version: FORMAT_VERSION, launch: self.launch.clone(), ending, work };
-        let draft = self.path.with_added_extension("draft");
-        let write = || {
-            let text = serde_json::to_vec(&saved)?;
-            let text = self.mask.get().map_or(Cow::from(&text), |mask| mask.read().apply_secrets(&text));
-            let mut options = fs::OpenOptions::new();
-            std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-            options.write(true).create(true).truncate(true).open(&draft)?.write_all(&text)?;
-            fs::rename(&draft, &self.path)
-        };
-        write().map_err(|cause| Error::io(format!("cannot save the work in {}", self.path.display()), cause))
+        write(&self.path, &Saved { version: FORMAT_VERSION, launch: self.launch.clone(), ending, work })
     }
 }
 

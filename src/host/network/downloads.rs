@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::handover::Handover;
+use super::handover::{Handover, file_name_for};
 use crate::error::{Code, Result};
 use crate::host::cdp::Command;
 use crate::host::ids::{ClientId, ContextId, SpaceId, TargetId};
@@ -71,7 +71,9 @@ struct Download {
 }
 
 pub struct Downloads {
+    /// Where the browser writes. It goes with the browser.
     folder: PathBuf,
+    kept: PathBuf,
     /// The latest last.
     wishes: Vec<(ClientId, DownloadBehavior)>,
     running: HashMap<String, Download>,
@@ -80,8 +82,8 @@ pub struct Downloads {
 }
 
 impl Downloads {
-    pub fn new(folder: PathBuf) -> Self {
-        Self { folder, wishes: Vec::new(), running: HashMap::new(), offered: Vec::new() }
+    pub fn new(folder: PathBuf, kept: PathBuf) -> Self {
+        Self { folder, kept, wishes: Vec::new(), running: HashMap::new(), offered: Vec::new() }
     }
 
     /// Without `collects`, the browser keeps its own folder.
@@ -132,12 +134,12 @@ impl Downloads {
 
     /// Returns the command that cancels it, if its recipient denies downloads.
     pub fn begin(&mut self, begun: &Begun, audience: Audience) -> Option<Command> {
-        let name = begun.suggested_filename.file_name().unwrap_or(begun.guid.as_ref()).into();
+        let name = file_name_for(&begun.suggested_filename.to_string_lossy());
         let wish = audience.recipient.and_then(|client| self.wish_of(client)).cloned();
-        // One that nobody asked for gets its name too, in the host's own folder.
+        // One that nobody asked for gets its name too, in the folder that lasts.
         let own = DownloadBehavior {
             behavior: Mode::Subfolders,
-            download_path: self.folder.join("unasked"),
+            download_path: self.kept.clone(),
             events_enabled: None,
         };
         let asked = wish.or(audience.space.map(|_| own));
@@ -157,10 +159,8 @@ impl Downloads {
         let is_collected = collected.exists();
         let is_ours_to_move = audience.recipient.is_some() || is_collected;
         let source = file_path.filter(|_| !is_collected).unwrap_or(collected);
-        Some((
-            audience,
-            (state == "completed" && is_ours_to_move).then_some(Handover { source, name, guid, asked }),
-        ))
+        let handover = Handover { source, name, guid, asked, kept: self.kept.clone() };
+        Some((audience, (state == "completed" && is_ours_to_move).then_some(handover)))
     }
 }
 
@@ -178,7 +178,7 @@ mod tests {
 
     #[test]
     fn the_latest_wish_comes_first_and_keeps_its_events() {
-        let mut downloads = Downloads::new("/collected".into());
+        let mut downloads = Downloads::new("/collected".into(), "/kept".into());
         downloads.set_wish(1, wish(Mode::Allow, Some(true))).unwrap();
         downloads.set_wish(2, wish(Mode::Allow, None)).unwrap();
         downloads.set_wish(3, wish(Mode::Default, None)).unwrap();
@@ -191,7 +191,7 @@ mod tests {
 
     #[test]
     fn a_finished_file_is_moved_once_under_its_bare_name() {
-        let mut downloads = Downloads::new("/collected".into());
+        let mut downloads = Downloads::new("/collected".into(), "/kept".into());
         downloads.set_wish(1, wish(Mode::Allow, None)).unwrap();
         downloads.begin(&begun(), Audience { recipient: Some(1), ..Audience::default() });
         let mut follow = |state: &str| {

@@ -70,6 +70,7 @@ calls! {
     ReadRecord { space: SpaceId, is_final: bool } -> Record;
     /// A JPEG in base64.
     ReadPicture { space: SpaceId, step: u64 } -> Option<String>;
+    ForgetRecord { space: SpaceId } -> ();
     GetBrowserVersion {} -> BrowserVersion;
     /// Our in-page code, if `ready` says that the hub lacks it.
     SetLibrary { source: String } -> ();

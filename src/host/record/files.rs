@@ -61,8 +61,12 @@ impl RecordFiles {
         }
     }
 
-    pub fn forget(&self) {
-        _ = fs::remove_dir_all(&self.folder);
+    pub fn forget_space(&self, space: SpaceId) -> io::Result<()> {
+        let is_its = |path: &PathBuf| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name.split(['.', '-']).next() == Some(&space.to_string())
+        };
+        self.paths().filter(is_its).try_for_each(fs::remove_file)
     }
 
     fn paths(&self) -> impl Iterator<Item = PathBuf> + use<> {

@@ -152,6 +152,17 @@ impl Records {
     }
 
     /// The spaces whose records have changed since this was last asked. Each is first cut to its bounds.
+    pub fn forget(&mut self, space: SpaceId) {
+        self.kept.remove(&space);
+    }
+
+    /// Their files have gone.
+    pub fn mark_unwritten(&mut self) {
+        for space in self.kept.keys().copied().collect::<Vec<_>>() {
+            self.change(space);
+        }
+    }
+
     pub fn take_changed(&mut self) -> Vec<SpaceId> {
         let changed = self.kept.values_mut().filter(|kept| kept.written != kept.revision);
         let take = |kept: &mut Kept| {

@@ -18,9 +18,16 @@ pub struct Logins {
     /// As `Storage.setCookies` takes them.
     cookies: Arc<Vec<Value>>,
     local_storage: WebStorage,
+    /// The profile has the other cookies.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_partial: bool,
 }
 
 impl Logins {
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
+    }
+
     pub fn cookies(&self) -> &[Value] {
         &self.cookies
     }
@@ -36,6 +43,7 @@ impl Logins {
             (members.remove("partitionKeyOpaque") != Some(true.into())).then_some(cookie)
         };
         self.cookies = Arc::new(listed.into_iter().filter_map(as_parameter).collect());
+        self.is_partial = false;
     }
 
     pub fn local_storage(&self) -> &WebStorage {
@@ -49,7 +57,7 @@ impl Logins {
     /// What a profile does not keep by itself when its browser is closed.
     pub fn session_cookies_only(&self) -> Self {
         let cookies = self.cookies.iter().filter(|cookie| cookie.get("expires").is_none()).cloned().collect();
-        Self { cookies: Arc::new(cookies), local_storage: WebStorage::default() }
+        Self { cookies: Arc::new(cookies), local_storage: WebStorage::default(), is_partial: true }
     }
 }
 

@@ -59,6 +59,16 @@ pub struct SavedTab {
 }
 
 impl SavedWork {
+    /// An isolated space stays, since its logins are its own.
+    pub fn close_tabs(&mut self) {
+        self.spaces.retain(|space| space.logins.is_some());
+        self.spaces.iter_mut().for_each(|space| space.tabs.clear());
+        self.claims = Claims::default();
+        if self.spaces.is_empty() {
+            self.highest_ref = 0;
+        }
+    }
+
     /// For a browser that is not ours: what agents have set up, and nothing of what its own profile holds or shows.
     pub fn without_persons_data(mut self) -> Self {
         self.logins = Logins::default();

@@ -76,9 +76,9 @@ impl Space {
             origins: saved.origins,
             presence: Presence { reason: saved.reason, ..Presence::default() },
             labels: saved.labels,
+            notice: (!saved.tabs.is_empty()).then_some(notice),
             dormant_tabs: Some(saved.tabs),
             is_restored: true,
-            notice: Some(notice),
             ..Self::new(saved.id, &saved.name, saved.created_by, false)
         }
     }

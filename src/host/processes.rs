@@ -56,3 +56,7 @@ pub fn read(id: u32) -> Option<Process> {
 pub fn is_running(key: ProcessKey) -> bool {
     read(key.id).is_some_and(|process| process.key == key)
 }
+
+pub fn is_own_child(id: u32) -> bool {
+    read(id).is_some_and(|process| process.parent == std::process::id())
+}
