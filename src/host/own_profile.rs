@@ -13,8 +13,10 @@ use super::processes;
 /// A browser whose keeper was killed writes its profile, and then exits by itself.
 const TIME_TO_EXIT: Duration = Duration::from_secs(8);
 const LOCKS: [&str; 3] = ["SingletonLock", "SingletonSocket", "SingletonCookie"];
-/// These would hold each tab's addresses and what was typed into its forms. No setting turns them off, but a file in their place does.
-const TRAILS: [&str; 2] = ["Sessions", "Sessions_Encrypted"];
+/// These would hold each tab's addresses and what was typed into its forms. No setting turns them off, but a file in
+/// the place of a folder does, and a folder in the place of a file.
+const TRAIL_FOLDERS: [&str; 2] = ["Sessions", "Sessions_Encrypted"];
+const TRAIL_FILE: &str = "Favicons";
 
 /// A snap sees no hidden folder, so with `visible` the profile is there, and `profile` is a link to it.
 pub async fn open(profile: &Path, visible: Option<PathBuf>) -> io::Result<PathBuf> {
@@ -30,9 +32,10 @@ pub async fn open(profile: &Path, visible: Option<PathBuf>) -> io::Result<PathBu
     for lock in LOCKS {
         _ = fs::remove_file(real.join(lock));
     }
-    for trail in TRAILS {
+    for trail in TRAIL_FOLDERS {
         _ = fs::File::create_new(person.join(trail));
     }
+    _ = fs::create_dir(person.join(TRAIL_FILE));
     let settings = json!({
         "net": { "network_prediction_options": 2 },
         "history": { "saving_disabled": true },
