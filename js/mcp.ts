@@ -6,6 +6,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CALLS } from "./mcp/calls.js";
 import { type Client, Commands, type Setting } from "./mcp/commands.js";
+import { followRoots } from "./mcp/roots.js";
 import { TOOLS } from "./mcp/tools.js";
 
 const PROGRESS_EVERY_MS = 2000;
@@ -14,7 +15,7 @@ export async function serve(setting: Setting): Promise<void> {
   const { version } = JSON.parse(readFileSync(join(import.meta.dirname, "../package.json"), "utf8"));
   const server = new Server({ name: "ego-native", version }, { capabilities: { tools: {} } });
   const tools = TOOLS.filter(({ name }) => setting.allowsScripts || name !== "run");
-  const client: Client = { untold: "" };
+  const client: Client = { untold: "", roots: followRoots(server) };
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
     const { name, arguments: given = {}, _meta: { progressToken } = {} } = params;

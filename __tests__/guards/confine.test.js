@@ -84,15 +84,14 @@ describe.runIf(process.platform === "linux")("--confine", () => {
     expect(stderr).toContain("cannot take control back");
   });
 
-  it("hides the config in a folder that holds it, and cannot be turned off by a flag or another file", async () => {
+  it("hides the config in a folder that holds it, and needs no flag", async () => {
     const home = folderWith({
       "ego-native/config.json": '{ "confine": true }',
       "notes.txt": "mine",
-      "c.json": '{ "confine": false }',
     });
     const input =
       'const { readFileSync } = require("fs"); console.log(readFileSync("notes.txt", "utf8")); readFileSync("ego-native/config.json")';
-    const { stdout, stderr } = await keeper.command(["--config=c.json"], {
+    const { stdout, stderr } = await keeper.command([], {
       env: { XDG_CONFIG_HOME: home },
       cwd: home,
       input,

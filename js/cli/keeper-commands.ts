@@ -8,6 +8,7 @@ import type { SpaceDetails } from "../host/protocol.js";
 import { CONNECTED_KEEPER_PREFIX, type KeeperAction, keeperFolders, keeperPlan } from "../host/plans.js";
 import type { AttachOptions, ChromiumHost } from "../host/types.js";
 import { place } from "../report/phrases.js";
+import { refusalUnder } from "./confine/safe-commands.js";
 import { type Options, UsageError } from "./options.js";
 import { standbyCommand } from "./run.js";
 
@@ -37,10 +38,7 @@ export function chooseKeeper(options: AttachOptions): AttachOptions {
 }
 
 /** Undefined when no keeper runs. With `"resume"`, one is started if there is saved work. */
-export function joinKeeper(
-  options: AttachOptions,
-  action: KeeperAction = "resume",
-): Promise<ChromiumHost | undefined> {
+export function joinKeeper(options: AttachOptions, action: KeeperAction = "resume"): Promise<ChromiumHost | undefined> {
   return openHost(new Connection(keeperPlan(action, chooseKeeper(options), standbyCommand()))).catch(unlessAbsent);
 }
 
@@ -112,8 +110,9 @@ export async function endSpace(ego: ChromiumHost, space: SpaceDetails): Promise<
   await succeed(ego.closeTaskSpace());
 }
 
-export async function closeSpace({ operands: [wanted = ""], browser }: Options): Promise<string> {
+export async function closeSpace({ operands: [wanted = ""], browser, confinedBy }: Options): Promise<string> {
   const { ego, space } = await findSpace(await joinKeeper(browser), wanted);
+  if (confinedBy && space.ownership !== "agent") throw refusalUnder(confinedBy, "closing a space that a person has");
   await endSpace(ego, space);
   return `Closed ${quote(space.name)}.`;
 }

@@ -1,5 +1,5 @@
 import { addon, isObject, messageOf, notify } from "../core.js";
-import { withConfig } from "./configured.js";
+import { withConfig, withoutConfig } from "./configured.js";
 import { takeBounds } from "./confine/inside.js";
 import { type Options, parseOptions, USAGE, UsageError } from "./options.js";
 import { die, runScript } from "./run.js";
@@ -11,6 +11,7 @@ async function answer(given: Options): Promise<string | void> {
   if (command === "version") return addon().version();
   if (config) process.env.EGO_NATIVE_CONFIG = process.getBuiltinModule("node:path").resolve(config);
   const options = configured(given);
+  if (options.confinedBy) (await import("./confine/safe-commands.js")).expectSafe(options, options.confinedBy);
   if (command !== "run") return (await import("./commands.js")).COMMANDS[command](options);
   return options.confine ? (await import("./confine/outside.js")).runConfined(options) : runScript(options);
 }
@@ -20,7 +21,7 @@ function configured(options: Options): Options {
     return withConfig(options);
   } catch (error) {
     // A broken file must not keep a person from ending the browser, and `doctor` reports it.
-    if (["stop", "forget", "doctor"].includes(options.command)) return options;
+    if (["stop", "forget", "doctor"].includes(options.command)) return withoutConfig(options);
     throw error;
   }
 }

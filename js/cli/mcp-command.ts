@@ -59,6 +59,7 @@ export async function serveMcp(options: Options): Promise<void> {
     command: fs.existsSync(launcherPath()) ? [launcherPath()] : [process.execPath, program],
     flags: options.browserFlags,
     allowsScripts: options.allowsScripts,
+    isConfined: options.confine,
     claimSpace: async () => options.space ?? claimSpace(),
   });
 }

@@ -102,6 +102,10 @@ export interface Options {
   /** Those of the flags and the config files, once these have been read. */
   guards: Guard[];
   confine: boolean;
+  /** The config file that says `"confine": true`. */
+  confinedBy?: string;
+  /** Of all the flags that were given. */
+  flagNames: string[];
   secret: { origin: string | undefined; totp: boolean };
   sink: SinkOptions;
   modes: Partial<Modes>;
@@ -218,6 +222,7 @@ export function parseOptions(argv: string[]): Options {
     config: values.config,
     guards: [],
     confine: Boolean(values.confine),
+    flagNames: Object.keys(values),
     secret: { origin: values.origin, totp: Boolean(values.totp) },
     browserFlags: given.flatMap(([name, value]) =>
       [value].flat().map((one) => (one === true ? `--${name}` : `--${name}=${one}`)),

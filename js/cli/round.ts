@@ -1,5 +1,5 @@
 // One command's work in the browser: its space, its script or steps, its look, and the saving of what it did.
-import { secretsPath } from "../config/secrets-file.js";
+import { configPaths, secretsPath } from "../config/secrets-file.js";
 import { isHardStop, messageOf, notify } from "../core.js";
 import { type Connection, succeed } from "../host/connection.js";
 import { globalDriver, type Helpers } from "../sdk/context.js";
@@ -34,6 +34,7 @@ export class Round {
 
   async begin(): Promise<void> {
     const connection = this.#connection;
+    if (!this.#options.confine) void connection.call("closeFiles", { paths: configPaths() });
     // A confined script cannot see the file, and its command has named it already.
     if (!this.#options.confine && existsSync(secretsPath()))
       await succeed(connection.call("useSecrets", { file: secretsPath() }));

@@ -87,7 +87,7 @@ export function readJsonFile(path: string): { text: string; table: Record<string
   return { text, table };
 }
 
-function readConfig(path: string): Config | undefined {
+export function readConfig(path: string): Config | undefined {
   const file = readJsonFile(path);
   if (!file) return undefined;
   for (const [key, value] of Object.entries(file.table)) {

@@ -1,7 +1,7 @@
 // The file of secrets beside the config. Only `ego-native secret` and the keeper read it.
 import { badArgument } from "../core.js";
 import { writePrivately } from "../engine/files.js";
-import { badFile, chosenConfigPath, isTable, readJsonFile } from "./config-file.js";
+import { badFile, chosenConfigPath, isTable, readJsonFile, userConfigPath } from "./config-file.js";
 
 const { dirname, join } = process.getBuiltinModule("node:path");
 
@@ -19,6 +19,12 @@ export const LONGEST_SECRET = 4096;
 
 export function secretsPath(): string {
   return join(dirname(chosenConfigPath()), "secrets.json");
+}
+
+/** What the user has set up, which is closed to steps, pages and confined scripts. Each file may be a link to elsewhere. */
+export function configPaths(): string[] {
+  const folder = dirname(userConfigPath());
+  return [folder, userConfigPath(), join(folder, "secrets.json"), chosenConfigPath(), secretsPath()];
 }
 
 export function expectSecretName(name: unknown): string {

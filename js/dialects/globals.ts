@@ -103,9 +103,15 @@ export function makeGlobals(driver: Driver, style: Style) {
     },
   };
 
+  /** `fetch.server` opens no tab, and works without a browser too. */
+  function tabIfAny() {
+    const hub = driver.connection.runtime.isBrowserRuntime() ? driver.browser.hub : undefined;
+    return { hub, target: driver.connection.state().preferredTargetId ?? undefined };
+  }
+
   /** Still the standard `fetch`, with two helpers that return the body's text. */
   const fetchHelper = Object.assign((...args: Parameters<typeof fetch>) => builtInFetch(...args), {
-    server: fetcher(fetchInNode),
+    server: fetcher((url, init, ms) => fetchInNode(tabIfAny(), url, init, ms)),
     browser: fetcher((url, init, ms) => enter(currentTab, "call", {}, (tab) => fetchInPage(tab, url, init, ms))),
   });
 

@@ -2,12 +2,13 @@
 import { TimeoutError } from "../cdp/errors.js";
 import type { Operation } from "../cdp/operation.js";
 import { unlessRefused } from "../cdp/session.js";
-import { expectCount, expectString, isObject, messageOf, printable } from "../core.js";
+import { expectCount, expectString, isHardStop, isObject, printable } from "../core.js";
 import { decodeBody } from "./charset.js";
-import { builtInFetch } from "./fetch.js";
 import { shownUrl } from "./history/exchanges.js";
 import type { Page } from "./page.js";
 import { printingAs } from "./printing.js";
+import { type CookieJar, problemOf, sendOut, USUAL_REDIRECTS } from "./way-out.js";
+import type { Incoming } from "./wire.js";
 import { parse as parseSetCookie } from "set-cookie-parser";
 
 type Fields = Record<string, string | number | boolean>;
@@ -38,11 +39,6 @@ export interface ApiResponse {
   dispose(): Promise<void>;
 }
 
-const USUAL_REDIRECTS = 20;
-const LONGEST_SHOWN_BODY = 64 << 10;
-/** These describe a connection or a body that is not the one that Node sends. */
-const OF_THE_WIRE = /^(host|connection|content-length|transfer-encoding|keep-alive|upgrade|accept-encoding)$/i;
-
 function textsOf(fields: Fields | FormData): string[][] {
   return (fields instanceof FormData ? [...fields] : Object.entries(fields)).map(([name, value]) => [
     name,
@@ -70,8 +66,8 @@ function bodyOf({ data, form, multipart }: ApiRequest, headers: Headers): BodyIn
   return form ? String(new URLSearchParams(textsOf(form))) : isRaw ? Buffer.from(data) : JSON.stringify(data);
 }
 
-async function keepCookies({ session }: Page, url: string, response: Response, operation: Operation): Promise<void> {
-  const cookies = parseSetCookie(response.headers.getSetCookie(), { decodeValues: false });
+async function keepCookies({ session }: Page, { url, headers }: Incoming, operation: Operation): Promise<void> {
+  const cookies = parseSetCookie(headers.getSetCookie(), { decodeValues: false });
   for (const { name, value, domain, path, secure, httpOnly, sameSite, maxAge, expires } of cookies) {
     const ends = maxAge === undefined ? expires?.getTime() : Date.now() + maxAge * 1000;
     const cookie = {
@@ -86,33 +82,16 @@ async function keepCookies({ session }: Page, url: string, response: Response, o
   }
 }
 
-interface Outgoing {
-  method: string;
-  url: string;
-  headers: Headers;
-  body: BodyInit | undefined;
-}
-
-/** The request leaves from Node, but with a tab's logins, so the tab's guards count for it. */
-async function checkWithGuards(
-  { browser, targetId }: Page,
-  { method, url, headers, body }: Outgoing,
-  operation: Operation,
-) {
-  if (process.permission)
-    throw new Error("a confined script (--confine) opens no connection. Use fetch() inside page.evaluate()");
-  if (!browser.hub?.ready.guards.length) return;
-  const isForm = body instanceof FormData;
-  const text = isForm ? String(new URLSearchParams(textsOf(body))) : String(body ?? "");
-  const contentType = isForm ? "application/x-www-form-urlencoded" : (headers.get("content-type") ?? "");
-  const write = {
-    method,
-    url,
-    contentType,
-    body: text.slice(0, LONGEST_SHOWN_BODY),
-    isCut: text.length > LONGEST_SHOWN_BODY,
+function cookiesOf(page: Page, operation: Operation): CookieJar {
+  return {
+    async read(url) {
+      const { cookies } = await page.session.send("Network.getCookies", { urls: [url] }, operation);
+      // They come in no order, and a server expects those of longer paths first.
+      cookies.sort((one, other) => other.path.length - one.path.length || one.name.localeCompare(other.name));
+      return cookies.map(({ name, value }) => `${name}=${value}`).join("; ");
+    },
+    keep: (response) => keepCookies(page, response, operation),
   };
-  await browser.hub.ask("checkRequest", { target: targetId, write, waitMs: Math.ceil(operation.answerTimeout * 0.9) });
 }
 
 export async function requestAsPage(
@@ -121,64 +100,52 @@ export async function requestAsPage(
   given: ApiRequest,
   operation: Operation,
 ): Promise<ApiResponse> {
-  const { session, browser, targetId } = page;
-  const [{ targetInfo }, { userAgent }] = await Promise.all([
-    browser.session.send("Target.getTargetInfo", { targetId }, operation),
-    browser.session.send("Browser.getVersion", {}, operation),
-  ]);
+  const { browser, targetId } = page;
+  const { targetInfo } = await browser.session.send("Target.getTargetInfo", { targetId }, operation);
   if (!URL.canParse(expectString("url", address), targetInfo.url))
     throw new TypeError(`${printable(address)} is not a whole URL`);
-  let url = new URL(address, targetInfo.url);
+  const url = new URL(address, targetInfo.url);
   const { params = {}, maxRedirects = USUAL_REDIRECTS } = given;
   const query = typeof params === "string" || params instanceof URLSearchParams ? params : textsOf(params);
   for (const [name, value] of new URLSearchParams(query)) url.searchParams.append(name, value);
-  const headers = new Headers({ "user-agent": userAgent });
+  const headers = new Headers();
+  // Our own host knows the tab's.
+  if (!browser.hub)
+    headers.set("user-agent", (await browser.session.send("Browser.getVersion", {}, operation)).userAgent);
   for (const [name, value] of Object.entries(given.headers ?? {}))
-    if (value !== undefined && !OF_THE_WIRE.test(name)) headers.set(name, value);
-  let [method, body] = [(given.method ?? "GET").toUpperCase(), bodyOf(given, headers)];
-  const signal = AbortSignal.timeout(Math.ceil(operation.isStrict ? operation.left : operation.answerTimeout));
-  const fail = (error: unknown): never => {
-    const what = `${method} ${shownUrl(url.href)}`;
-    if (signal.aborted) throw new TimeoutError(`${what} timed out after ${operation.timeout} ms`, true);
-    throw new Error(`${what} failed: ${messageOf((error as Error).cause ?? error)}`);
+    if (value !== undefined && !name.startsWith(":")) headers.set(name, value);
+  const [method, content] = [(given.method ?? "GET").toUpperCase(), bodyOf(given, headers)];
+  const encoded = new Response(content);
+  if (content instanceof FormData) headers.set("content-type", encoded.headers.get("content-type") ?? "");
+  const body = content === undefined ? undefined : Buffer.from(await encoded.arrayBuffer());
+  const ms = Math.ceil(operation.isStrict ? operation.left : operation.answerTimeout);
+  const sending = {
+    hub: browser.hub,
+    target: targetId,
+    cookies: cookiesOf(page, operation),
+    maxRedirects: expectCount("maxRedirects", maxRedirects, 0),
+    signal: AbortSignal.timeout(ms),
+    approvalMs: ms * 0.9,
   };
-  for (let left = expectCount("maxRedirects", maxRedirects, 0); ; left--) {
-    await checkWithGuards(page, { method, url: url.href, headers, body }, operation).catch(fail);
-    const { cookies } = await session.send("Network.getCookies", { urls: [url.href] }, operation);
-    // They come in no order, and a server expects those of longer paths first.
-    cookies.sort((one, other) => other.path.length - one.path.length || one.name.localeCompare(other.name));
-    const sent = new Headers(headers);
-    if (cookies.length > 0 && !sent.has("cookie"))
-      sent.set("cookie", cookies.map(({ name, value }) => `${name}=${value}`).join("; "));
-    const response = await builtInFetch(url, { method, headers: sent, body, signal, redirect: "manual" }).catch(fail);
-    await keepCookies(page, url.href, response, operation);
-    const location = [301, 302, 303, 307, 308].includes(response.status) && response.headers.get("location");
-    const bytes = Buffer.from(await response.arrayBuffer().catch(fail));
-    if (!location || maxRedirects === 0) {
-      if (given.failOnStatusCode && response.status >= 400)
-        fail(new Error(`${response.status} ${response.statusText}`));
-      return apiResponseOf(response, url.href, bytes);
-    }
-    if (left === 0) fail(new Error("too many redirects"));
-    const next = new URL(location, url);
-    headers.delete("cookie");
-    if (next.origin !== url.origin) headers.delete("authorization");
-    if (response.status === 303 || (response.status < 303 && method === "POST")) {
-      [method, body] = ["GET", undefined];
-      headers.delete("content-type");
-    }
-    url = next;
-  }
+  const what = `${method} ${shownUrl(url.href)}`;
+  const response = await sendOut({ method, url, headers, body }, sending).catch((error: unknown) => {
+    if (isHardStop(error)) throw error;
+    if (sending.signal.aborted) throw new TimeoutError(`${what} timed out after ${operation.timeout} ms`, true);
+    throw new Error(`${what} failed: ${problemOf(error)}`);
+  });
+  if (given.failOnStatusCode && response.status >= 400)
+    throw new Error(`${what} failed: ${response.status} ${response.statusText}`);
+  return apiResponseOf(response);
 }
 
-function apiResponseOf({ status, statusText, ok, headers }: Response, url: string, bytes: Buffer): ApiResponse {
+function apiResponseOf({ url, status, statusText, headers, body: bytes }: Incoming): ApiResponse {
   const cookies = headers.getSetCookie();
   const text = async () => decodeBody(bytes, headers.get("content-type"));
   const methods: ApiResponse = {
     url: () => url,
     status: () => status,
     statusText: () => statusText,
-    ok: () => ok,
+    ok: () => status >= 200 && status < 300,
     headers: () => ({
       ...Object.fromEntries(headers),
       ...(cookies.length > 0 && { "set-cookie": cookies.join("\n") }),

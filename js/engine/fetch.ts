@@ -6,6 +6,8 @@ import { charsetOf, decodeBody } from "./charset.js";
 import { evaluate } from "./evaluate.js";
 import type { Page } from "./page.js";
 import { literal } from "./source.js";
+import { isRedirect, problemOf, type Sending, sendOut, USUAL_REDIRECTS } from "./way-out.js";
+import type { Incoming } from "./wire.js";
 
 export interface Fetched {
   ok: boolean;
@@ -34,13 +36,8 @@ async function readInPage(response: Response, findCharset: typeof charsetOf | un
   });
 }
 
-async function readInNode(response: Response): Promise<string> {
-  return decodeBody(new Uint8Array(await response.arrayBuffer()), response.headers.get("content-type"));
-}
-
-/** Runs in Node and, as source text, in the page. */
+/** Runs in the page, as source text. */
 async function request(
-  send: typeof fetch,
   read: (response: Response) => Promise<string>,
   address: string,
   init: RequestInit,
@@ -48,7 +45,7 @@ async function request(
 ): Promise<Outcome> {
   const late = AbortSignal.timeout(ms);
   try {
-    const response = await send(address, {
+    const response = await fetch(address, {
       ...init,
       signal: init.signal ? AbortSignal.any([init.signal, late]) : late,
     });
@@ -71,8 +68,45 @@ export class FetchError extends Error {}
 
 export const builtInFetch = globalThis.fetch;
 
-export async function fetchInNode(url: string, init: RequestInit, ms: number): Promise<Fetched> {
-  return settle(await request(builtInFetch, readInNode, url, init, ms));
+type Tab = Pick<Sending, "hub" | "target">;
+
+async function answerTo(asked: Request, tab: Tab, signal: AbortSignal, ms: number): Promise<Incoming> {
+  const { method, headers, redirect } = asked;
+  const url = new URL(asked.url);
+  // These need no network.
+  if (/^(data|blob):$/.test(url.protocol)) {
+    const local = await builtInFetch(asked);
+    const body = Buffer.from(await local.arrayBuffer());
+    return { url: url.href, status: local.status, statusText: local.statusText, headers: local.headers, body };
+  }
+  const body = asked.body ? Buffer.from(await asked.arrayBuffer()) : undefined;
+  const maxRedirects = redirect === "follow" ? USUAL_REDIRECTS : 0;
+  const response = await sendOut(
+    { method, url, headers, body },
+    { ...tab, maxRedirects, signal, approvalMs: ms * 0.9 },
+  );
+  if (redirect === "error" && isRedirect(response)) throw new Error("unexpected redirect");
+  return response;
+}
+
+/** By the tab's way, but without its cookies. */
+export async function fetchInNode(tab: Tab, address: string, init: RequestInit, ms: number): Promise<Fetched> {
+  const late = AbortSignal.timeout(ms);
+  try {
+    const signal = init.signal ? AbortSignal.any([init.signal, late]) : late;
+    const { url, status, statusText, headers, body } = await answerTo(new Request(address, init), tab, signal, ms);
+    const text = decodeBody(body, headers.get("content-type"));
+    return {
+      ok: status >= 200 && status < 300,
+      status,
+      statusText,
+      url,
+      headers: Object.fromEntries(headers),
+      body: text,
+    };
+  } catch (error) {
+    return settle({ problem: problemOf(error), isLate: late.aborted });
+  }
 }
 
 export async function fetchInPage(
@@ -92,6 +126,6 @@ export async function fetchInPage(
     signal: undefined,
   };
   const read = `(response) => (${readInPage})(response, ${asBytes ? undefined : charsetOf})`;
-  const source = `(${request})(fetch, ${read}, ...${literal([url, portable, ms])})`;
+  const source = `(${request})(${read}, ...${literal([url, portable, ms])})`;
   return settle((await evaluate(page, source, new Operation(ms + 1000))) as Outcome);
 }

@@ -83,7 +83,8 @@ export class Routes {
     const { routeHandlers } = this.#page.browser;
     if (typeof match === "function" && typeof given !== "function")
       throw badArgument("the URL of a route that outlasts the script", "a glob or a RegExp", match);
-    const sent = typeof given === "function" ? { handler: routeHandlers.size } : { fixed: await fixedAnswer(given) };
+    const sent =
+      typeof given === "function" ? { handler: routeHandlers.size } : { fixed: await fixedAnswer(this.#hub, given) };
     const pattern = partsOf(match);
     if (typeof given === "function") {
       this.#awaited.add(routeHandlers.size);
@@ -137,7 +138,7 @@ export class Routes {
     };
     const route: Route = {
       request: () => request,
-      fulfill: async (response = {}) => answer(await fulfilment(response)),
+      fulfill: async (response = {}) => answer(await fulfilment(this.#hub, response)),
       continue: async (overrides = {}) => answer({ continue: changesOf("route.continue", overrides) }),
       abort: async (errorCode) => answer(abortion(errorCode)),
       fallback: async (overrides = {}) => answer(undefined, changesOf("route.fallback", overrides)),
@@ -186,11 +187,11 @@ function partsOf(match: UrlMatch): Pattern {
   return { source, flags };
 }
 
-async function fixedAnswer(given: Fulfilment & { abort?: boolean }): Promise<RequestAnswer> {
+async function fixedAnswer(hub: HubClient, given: Fulfilment & { abort?: boolean }): Promise<RequestAnswer> {
   expectOptions("a route's answer", given);
   for (const key of Object.keys(given)) expectOneOf("each member of a route's answer", key, ANSWER_KEYS);
   const { abort, ...response } = given;
-  return abort ? abortion() : fulfilment(response);
+  return abort ? abortion() : fulfilment(hub, response);
 }
 
 function handlerFor({ abort, ...response }: Fulfilment & { abort?: boolean }): RouteHandler {
@@ -203,12 +204,13 @@ function abortion(errorCode = "failed"): RequestAnswer {
   return { abort: { reason: errorReason } };
 }
 
-async function fulfilment(given: Fulfilment): Promise<RequestAnswer> {
+async function fulfilment(hub: HubClient, given: Fulfilment): Promise<RequestAnswer> {
   expectOptions("the response", given);
   expectKnownOptions("route.fulfill", [given]);
   const { response, contentType, json, path } = given;
   const { status = response?.status() ?? 200, headers = response?.headers() ?? {} } = given;
   if (expectCount("status", status, 100) > 599) throw badArgument("status", "an HTTP status", status);
+  if (path) await hub.ask("checkFile", { path: process.getBuiltinModule("node:path").resolve(path) });
   const body =
     json !== undefined
       ? JSON.stringify(json)

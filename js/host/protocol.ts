@@ -47,8 +47,12 @@ export interface Calls {
   notePasswords: { arguments: { target: TargetId; passwords: Array<string> }; reply: null };
   /** The same JSON, without the passwords that were noted. */
   hidePasswords: { arguments: { target: TargetId; json: string }; reply: string };
-  /** Fails unless the guards let a script send this with the tab's cookies. */
-  checkRequest: { arguments: { target: TargetId; write: Write; waitMs: number }; reply: null };
+  /** Fails unless the guards let a script send this. The reply is the way that it must take. */
+  clearRequest: { arguments: { space?: number | null; target?: TargetId | null; write: Write; waitMs: number }; reply: Passage };
+  /** These are our own files too, which no step and no page may read. */
+  closeFiles: { arguments: { paths: Array<string> }; reply: null };
+  /** Fails for one of our own files. */
+  checkFile: { arguments: { path: string }; reply: null };
   /** Why the tab's last navigation was stopped, if a guard did that. */
   refusal: { arguments: { target: TargetId }; reply: string | null };
   /** The reply says whether the write still waited. */
@@ -142,6 +146,10 @@ export type Confinement = {
  * The files and folders that it may upload from and download to, with links resolved.
  */
 paths: Array<string>,
+/**
+ * The folders that it may only upload from.
+ */
+readable: Array<string>,
 /**
  * What our own engine evaluates in pages. Any other source is the script's code.
  */
@@ -275,6 +283,14 @@ isByInput: boolean,
  */
 source: string, };
 
+export type Passage = {
+/**
+ * The user agent, the language and the extra headers. The names are in lower case.
+ */
+headers: { [key in string]: string }, ignoresHttpsErrors: boolean, proxy: PassageProxy | null, };
+
+export type PassageProxy = { scheme: ProxyScheme, host: string, port: number, authorization: string | null, };
+
 export type Pattern = { source: string, flags: string, };
 
 /**
@@ -287,6 +303,8 @@ export type Profile = { id: string, name: string, isDefault: boolean, };
 export type Profiles = { profiles: Array<Profile>, };
 
 export type Progress = "working" | "idle" | "failed" | "waiting";
+
+export type ProxyScheme = "http" | "https" | "socks4" | "socks5";
 
 export type Ready = {
 /**

@@ -2,7 +2,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
-import { SELECTION_VARIABLE, takeSelection } from "./selection.js";
+import { ROOTS_VARIABLE, SELECTION_VARIABLE, takeSelection } from "./selection.js";
 
 export interface Setting {
   /** The program that is the command, and its first arguments. */
@@ -10,6 +10,7 @@ export interface Setting {
   /** They choose the browser and the guards. */
   flags: string[];
   allowsScripts: boolean;
+  isConfined: boolean;
   /** The name of a task space that no other client has. */
   claimSpace(): Promise<string>;
 }
@@ -42,6 +43,7 @@ export interface Client {
   space?: string;
   /** Notices of the commands that it has not asked for itself. */
   untold: string;
+  roots(): Promise<string[]>;
 }
 
 /** Those of one call. */
@@ -65,7 +67,8 @@ export class Commands {
 
   async run(args: string[], signal: AbortSignal, input = "", longestOutput = LONGEST_OUTPUT): Promise<Outcome> {
     const [program = "", ...first] = this.#setting.command;
-    const env = { ...process.env, EGO_NATIVE_SPACE: undefined, [SELECTION_VARIABLE]: "1" };
+    const roots = this.#setting.isConfined ? JSON.stringify(await this.#client.roots()) : undefined;
+    const env = { ...process.env, EGO_NATIVE_SPACE: undefined, [SELECTION_VARIABLE]: "1", [ROOTS_VARIABLE]: roots };
     const child = spawn(program, [...first, ...this.#setting.flags, ...args], { signal, killSignal: "SIGKILL", env });
     // A round that ends before it has read its script says why.
     child.stdin.on("error", () => {}).end(input);

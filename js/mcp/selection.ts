@@ -13,3 +13,6 @@ export function takeSelection(stderr: string): { selected: string | undefined; r
   const lines = new RegExp(`${MARK}(\\d+)\\n`, "g");
   return { selected: [...stderr.matchAll(lines)].at(-1)?.[1], rest: stderr.replace(lines, "") };
 }
+
+/** For a confined command: the client's roots, as a JSON list of paths. */
+export const ROOTS_VARIABLE = "EGO_NATIVE_ROOTS";

@@ -12,6 +12,7 @@ use super::guard::gate::Gate;
 use super::guard::policy::Policy;
 use super::hub::{Hub, HubOptions};
 use super::process::{LaunchOptions, Process};
+use super::proxy::Proxies;
 use super::scratch::Scratch;
 use super::{own_profile, sandbox, start_failure};
 use crate::error::{Code, Error, Result};
@@ -29,7 +30,7 @@ pub struct Browser {
     process: Option<Process>,
     keeps_profile: bool,
     scratch: Scratch,
-    _gate: Option<Gate>,
+    gate: Option<Arc<Gate>>,
 }
 
 impl Browser {
@@ -41,7 +42,8 @@ impl Browser {
         throttle: Throttle,
         hub: HubOptions,
     ) -> Result<Self> {
-        let hub = HubOptions { policy: Arc::new(Policy::new(options.guards.clone())), ..hub };
+        let policy = Arc::new(Policy::new(options.guards.clone()));
+        let hub = HubOptions { policy, proxies: Proxies::of(options), ..hub };
         match remote {
             Some(remote) => Self::connect(remote, options, timeout, throttle, hub).await,
             None => Self::launch(options, timeout, throttle, hub).await,
@@ -58,7 +60,7 @@ impl Browser {
         let executable = find_browser(options.executable.as_deref())?;
         let gate = if hub.policy.guards_hosts() {
             let args = options.args.as_deref().unwrap_or_default();
-            Some(Gate::open(hub.policy.clone(), options.proxy.as_deref(), args).await?)
+            Some(Arc::new(Gate::open(hub.policy.clone(), hub.proxies.clone(), args).await?))
         } else {
             None
         };
@@ -96,7 +98,7 @@ impl Browser {
             process: Some(process),
             keeps_profile: options.profile_in_use().is_some() || options.own_profile.is_some(),
             scratch,
-            _gate: gate,
+            gate,
         }
         .start(timeout)
         .await
@@ -123,14 +125,25 @@ impl Browser {
                 never = send_heartbeats(&reader) => never,
             }
         });
-        Self { hub, link, process: None, keeps_profile: false, scratch, _gate: None }.start(timeout).await
+        Self { hub, link, process: None, keeps_profile: false, scratch, gate: None }.start(timeout).await
     }
 
     async fn start(mut self, timeout: Duration) -> Result<Self> {
-        let hub = self.hub.clone();
+        let (hub, gate) = (self.hub.clone(), self.gate.clone());
+        let starting = async {
+            hub.start().await?;
+            if let Some(gate) = &gate {
+                hub.try_to_load(&gate.probe_url()).await?;
+            }
+            Ok::<_, Error>(gate.as_deref().map_or(Ok(()), Gate::expect_in_force))
+        };
         let (mut problem, grace) = tokio::select! {
-            started = hub.start() => match started {
-                Ok(()) => return Ok(self),
+            started = starting => match started {
+                Ok(Ok(())) => return Ok(self),
+                Ok(Err(refusal)) => {
+                    self.run(async { refusal.to_string() }).await;
+                    return Err(refusal);
+                }
                 Err(error) => (format!("the browser refused to be driven: {error}"), Duration::ZERO),
             },
             () = tokio::time::sleep(timeout) => (format!("the browser did not answer in {} ms", timeout.as_millis()), Duration::ZERO),
@@ -225,6 +238,9 @@ fn hub_options(
     scratch: &Scratch,
     saved: HubOptions,
 ) -> HubOptions {
+    // The browser ignores the password in a variable. Where there is a gate, that gives it.
+    let is_challenged = pid.is_some() && !saved.policy.guards_hosts();
+    let of_system = saved.proxies.all().find_map(|proxy| proxy.credentials.clone()).filter(|_| is_challenged);
     HubOptions {
         pid,
         download_folder: scratch.path.join("downloads"),
@@ -234,8 +250,9 @@ fn hub_options(
             .flatten()
             .collect(),
         history: options.history != Some(false),
-        ignores_https_errors: options.ignore_https_errors == Some(true),
-        proxy_credentials: options.proxy_credentials.clone(),
+        ignores_https_errors: options.ignore_https_errors == Some(true)
+            || options.flag("ignore-certificate-errors").is_some(),
+        proxy_credentials: options.proxy_credentials.clone().or(of_system),
         ..saved
     }
 }

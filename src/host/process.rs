@@ -95,6 +95,14 @@ pub struct LaunchOptions {
 }
 
 impl LaunchOptions {
+    /// The value of the last of the user's flags that has this name. It is empty for a switch.
+    pub fn flag(&self, name: &str) -> Option<&str> {
+        self.args.iter().flatten().rev().find_map(|flag| {
+            let rest = flag.trim().trim_start_matches('-').strip_prefix(name)?;
+            rest.strip_prefix('=').or(rest.is_empty().then_some(rest))
+        })
+    }
+
     /// Chromium opens the last folder that it is given, so one among the user's flags counts.
     pub fn profile_in_use(&self) -> Option<PathBuf> {
         let mut flags = self.args.iter().flatten().rev();

@@ -12,6 +12,8 @@ export interface Bounds {
   options: Options;
   /** What it may read, write and upload. */
   paths: string[];
+  /** What it may only read and upload. */
+  readable: string[];
   secretsFile: string;
 }
 
@@ -22,10 +24,10 @@ export function takeBounds(): Bounds | undefined {
   return text && process.permission ? (JSON.parse(text) as Bounds) : undefined;
 }
 
-export async function closeBounds(connection: Connection, { paths, secretsFile }: Bounds): Promise<void> {
+export async function closeBounds(connection: Connection, { paths, readable, secretsFile }: Bounds): Promise<void> {
   useSecretsFile(secretsFile);
   // For this process, that is its folder of outputs, which lasts.
   keepDownloadsIn(process.getBuiltinModule("node:os").tmpdir());
-  await succeed(connection.call("confine", { confinement: { paths, engineSources: engineSources() } }));
+  await succeed(connection.call("confine", { confinement: { paths, readable, engineSources: engineSources() } }));
   addon().seal();
 }

@@ -1,18 +1,17 @@
 // `--confine`, before the bounds: reaches the keeper with all the user's rights, then starts a process that has few.
-import { chosenConfigPath, userConfigPath } from "../../config/config-file.js";
-import { secretsPath } from "../../config/secrets-file.js";
-import { addonPath, launcherPath } from "../../core.js";
+import { configPaths, secretsPath } from "../../config/secrets-file.js";
+import { addonPath, launcherPath, notify } from "../../core.js";
 import { Connection } from "../../host/connection.js";
 import { openHost } from "../../host/ego.js";
 import { type HubClient, hubOf } from "../../host/hub.js";
 import { keeperFolders, keeperPlan } from "../../host/plans.js";
 import { type Options, UsageError } from "../options.js";
 import { standbyCommand } from "../run.js";
-import { ownPaths, programPaths, realPathOf } from "./grants.js";
+import { isWithin, ownPaths, packagePaths, privatePaths, programPaths, realPathOf, workFolders } from "./grants.js";
 import { BOUNDS_VARIABLE, type Bounds } from "./inside.js";
 
 const fs = process.getBuiltinModule("node:fs");
-const { dirname, join } = process.getBuiltinModule("node:path");
+const { join, resolve } = process.getBuiltinModule("node:path");
 
 /** Any other variable may hold a key or a token. */
 const PASSED_ON = /^(EGO_|LC_)|^(PATH|HOME|XDG_STATE_HOME|LANG|TZ|TERM|NO_COLOR|FORCE_COLOR|COLUMNS|LD_LIBRARY_PATH)$/;
@@ -29,12 +28,12 @@ function nodeFlags(writable: string[]): string[] {
   return [permission, "--allow-addons", "--allow-fs-read=*", "--no-warnings", ...writes];
 }
 
-function privatePaths(keepers: string): string[] {
-  const userFolder = dirname(userConfigPath());
-  return [userFolder, chosenConfigPath(), secretsPath(), keepers];
-}
-
-async function runWithin(bounds: Bounds, reads: string[], outputs: string): Promise<[number | null, string | null]> {
+async function runWithin(
+  bounds: Bounds,
+  reads: string[],
+  outputs: string,
+  cwd: string,
+): Promise<[number | null, string | null]> {
   const dist = import.meta.dirname;
   const { journal } = bounds.options.sink;
   const write = [...bounds.paths, ...(journal ? [journal] : [])];
@@ -43,6 +42,7 @@ async function runWithin(bounds: Bounds, reads: string[], outputs: string): Prom
     .spawn(launcherPath(), [process.execPath, ...nodeFlags(write), join(dist, "cli.js")], {
       stdio: ["inherit", "inherit", "inherit", "pipe"],
       detached: true,
+      cwd,
       env: {
         ...Object.fromEntries(Object.entries(process.env).filter(([name]) => PASSED_ON.test(name))),
         TMPDIR: outputs,
@@ -50,7 +50,7 @@ async function runWithin(bounds: Bounds, reads: string[], outputs: string): Prom
         NODE_DISABLE_COMPILE_CACHE: "1",
         EGO_NATIVE_PATH: addonPath(),
         EGO_NATIVE_LIFELINE: "3",
-        EGO_NATIVE_GRANTS: JSON.stringify({ read: [...reads, "/dev/null"], write }),
+        EGO_NATIVE_GRANTS: JSON.stringify({ read: [...reads, ...bounds.readable, "/dev/null"], write }),
         [BOUNDS_VARIABLE]: JSON.stringify(bounds),
       },
     });
@@ -68,31 +68,36 @@ export async function runConfined(options: Options): Promise<void> {
     : options.browser;
   const keepers = keeperFolders().state;
   const programs = programPaths(dist);
-  const hidden = [...privatePaths(keepers), ...(browser.profile ? [browser.profile] : [])];
+  const hidden = [...privatePaths(), ...(browser.profile ? [browser.profile] : [])];
   const plan = keeperPlan("start", browser, options.once ? [] : standbyCommand());
   const ego = await openHost(new Connection(plan));
   let ending: [number | null, string | null];
   try {
     const hub = hubOf(ego) as HubClient;
     await hub.ask("useSecrets", { file: secretsPath() });
-    const outputs = join(realPathOf(keepers), "outputs");
-    fs.mkdirSync(outputs, { recursive: true, mode: 0o700 });
-    const own = ownPaths(
-      [...hidden, ...(await hub.ask("privatePaths", {}))],
-      [...programs, dirname(dist), dirname(addonPath())],
-    );
+    await hub.ask("closeFiles", { paths: configPaths() });
+    const [outputs, downloads] = [join(realPathOf(keepers), "outputs"), join(realPathOf(keepers), "downloads")];
+    for (const folder of [outputs, downloads]) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    hidden.push(...(await hub.ask("privatePaths", {})));
+    const folders = workFolders();
+    const grants = folders.map((folder) => ownPaths(folder, hidden, [...programs, ...packagePaths()]));
+    for (const { notice } of grants) if (notice && !options.steps) notify(notice);
     const [script = "-"] = options.operands;
     const { journal } = options.sink;
-    if (journal) fs.closeSync(fs.openSync(journal, "a", 0o600));
+    if (journal) {
+      await hub.ask("checkFile", { path: resolve(journal) });
+      fs.closeSync(fs.openSync(journal, "a", 0o600));
+    }
     const bounds: Bounds = {
       options: { ...options, once: false, browser: { name: plan.name }, browserFlags: [], guards: [] },
-      paths: [...own, outputs],
+      paths: [...grants.flatMap(({ paths }) => paths), outputs],
+      readable: [downloads],
       secretsFile: secretsPath(),
     };
-    const isPrivate = hidden.some((path) => `${realPathOf(script)}/`.startsWith(`${realPathOf(path)}/`));
+    const isPrivate = hidden.some((path) => isWithin(realPathOf(script), realPathOf(path)));
     const scripts =
       script !== "-" && !isPrivate && fs.statSync(script, { throwIfNoEntry: false })?.isFile() ? [script] : [];
-    ending = await runWithin(bounds, [...programs, ...scripts], outputs);
+    ending = await runWithin(bounds, [...programs, ...scripts], outputs, folders[0]);
   } finally {
     if (options.once) await new Connection(keeperPlan("forget", browser)).ready.catch(() => {});
   }

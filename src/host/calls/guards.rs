@@ -1,7 +1,7 @@
 //! The calls that are about guards and secrets.
 
 use std::path::Path;
-use std::time::{Duration, SystemTime, UNIX_EPOCH};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -9,12 +9,10 @@ use serde_json::{Value, json};
 use super::Caller;
 use crate::error::{Code, Result};
 use crate::host::cdp::Command;
-use crate::host::guard::approvals::{Petitioner, Write};
 use crate::host::guard::confinement::{Confinement, refusal};
 use crate::host::guard::mask::{HIDDEN, Mask};
-use crate::host::guard::policy::blocked_hosts_text;
 use crate::host::guard::secrets::placeholder;
-use crate::host::hub::{ClientKind, Hub, State, Verdict};
+use crate::host::hub::{ClientKind, Hub, State};
 use crate::host::ids::{ClientId, SpaceId, TargetId};
 use crate::host::protocol::{Call, Owner};
 use crate::host::snapshot::FrameReader;
@@ -50,6 +48,8 @@ pub fn check(state: &mut State, client: ClientId, call: &Call) -> Result<()> {
         || Err(refusal("take control back. The user gives it, in the live view or with `ego-native give`"));
     match call {
         Call::OpenView { .. } | Call::CloseView {} => Err(refusal("open or close the live view")),
+        Call::ClearRequest { .. } => Err(refusal("open a connection")),
+        Call::CloseFiles { .. } => Err(refusal("close files")),
         Call::ForgetRecord { .. } => Err(refusal("erase a record")),
         Call::Confine { .. } | Call::UseSecrets { .. } | Call::PrivatePaths {} => {
             Err(refusal("change its bounds"))
@@ -141,30 +141,4 @@ pub fn hide_passwords(caller: &Caller, target: &TargetId, json: &str) -> Result<
         }
     })?;
     Ok(String::from_utf8_lossy(&mask.apply(json.as_bytes())).into_owned())
-}
-
-/// For a request that a script makes with a tab's cookies.
-pub async fn check_request(caller: &Caller, target: &TargetId, write: Write, wait: Duration) -> Result<()> {
-    let (reply, decision) = tokio::sync::oneshot::channel();
-    let refusal = caller.with_tab(target, |state| {
-        match state.judge_request(Some(target), &write.method, &write.url) {
-            Verdict::Pass => reply.send(true).ok().and(None),
-            Verdict::Hold => {
-                state.guards.approvals.add(Some(target.clone()), write, Petitioner::Script(reply));
-                None
-            }
-            Verdict::BlockHost(host) => Some(blocked_hosts_text(&[&host])),
-            Verdict::Refuse(text) => Some(text),
-        }
-    })?;
-    let problem = match (refusal, tokio::time::timeout(wait, decision).await) {
-        (Some(refusal), _) => refusal,
-        (_, Ok(Ok(true))) => return Ok(()),
-        (_, Ok(_)) => "blocked: the user refused it".into(),
-        (_, Err(_)) => {
-            "it was still waiting for approval, which the user gives in `ego-native view`, and was not sent"
-                .into()
-        }
-    };
-    Err(Code::OperationFailed.error(problem))
 }

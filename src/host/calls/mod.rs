@@ -5,6 +5,7 @@
 mod guards;
 mod opening;
 mod origins;
+mod passage;
 mod recording;
 mod saving;
 mod settling;
@@ -21,6 +22,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 
 pub use self::opening::{open_space, restore_shared_logins};
+pub use self::passage::Passage;
 pub use self::recording::{finish_round, write_records};
 pub use self::saving::{save, save_refs};
 pub use self::settling::settle;
@@ -193,9 +195,11 @@ impl Caller {
             Call::HidePasswords { target, json } => {
                 Reply::HidePasswords(guards::hide_passwords(self, &target, &json)?)
             }
-            Call::CheckRequest { target, write, wait_ms } => Reply::CheckRequest(
-                guards::check_request(self, &target, write, Duration::from_millis(wait_ms)).await?,
+            Call::ClearRequest { space, target, write, wait_ms } => Reply::ClearRequest(
+                passage::clear(self, space, target, write, Duration::from_millis(wait_ms)).await?,
             ),
+            Call::CloseFiles { paths } => Reply::CloseFiles(hub.lock().guards.own_files.add(paths)),
+            Call::CheckFile { path } => Reply::CheckFile(hub.lock().guards.own_files.check(&path)?),
             Call::Refusal { target } => {
                 Reply::Refusal(self.in_tab(&target, |tab| tab.exposure().refusal.clone())?)
             }

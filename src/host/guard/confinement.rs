@@ -68,6 +68,8 @@ const METHODS: [&str; 49] = [
 pub struct Confinement {
     /// The files and folders that it may upload from and download to, with links resolved.
     paths: Vec<PathBuf>,
+    /// The folders that it may only upload from.
+    readable: Vec<PathBuf>,
     /// What our own engine evaluates in pages. Any other source is the script's code.
     engine_sources: HashSet<String>,
 }
@@ -85,11 +87,15 @@ pub fn refusal(what: &str) -> Error {
 impl Confinement {
     /// The path need not exist yet.
     pub fn check_path(&self, path: &Path) -> Result<()> {
+        Self::check_within(&self.paths, path)
+    }
+
+    fn check_within(folders: &[PathBuf], path: &Path) -> Result<()> {
         let real = path.ancestors().find_map(|part| part.canonicalize().ok());
         let climbs = path.components().any(|part| part == std::path::Component::ParentDir);
         if path.is_absolute()
             && !climbs
-            && real.is_some_and(|real| self.paths.iter().any(|own| real.starts_with(own)))
+            && real.is_some_and(|real| folders.iter().any(|own| real.starts_with(own)))
         {
             return Ok(());
         }
@@ -99,8 +105,11 @@ impl Confinement {
     pub fn check(&self, method: &str, params: &Value) -> Result<Effect> {
         let lists =
             [&params["files"], &params["data"]["files"]].into_iter().filter_map(Value::as_array).flatten();
-        for path in lists.chain([&params["downloadPath"]]).filter_map(Value::as_str) {
-            self.check_path(path.as_ref())?;
+        for path in lists.filter_map(Value::as_str).map(Path::new) {
+            Self::check_within(&self.readable, path).or_else(|_| self.check_path(path))?;
+        }
+        if let Some(folder) = params["downloadPath"].as_str() {
+            self.check_path(folder.as_ref())?;
         }
         let is_engines =
             |key: &str| params[key].as_str().is_some_and(|code| self.engine_sources.contains(code));
@@ -130,7 +139,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let own = folder.path().canonicalize().unwrap();
         std::os::unix::fs::symlink("/", own.join("link")).unwrap();
-        let confinement = Confinement { paths: vec![own.clone()], engine_sources: ["0".into()].into() };
+        let confinement = Confinement {
+            paths: vec![own.clone()],
+            readable: Vec::new(),
+            engine_sources: ["0".into()].into(),
+        };
         let check = |method, params| confinement.check(method, &params).ok();
         assert_eq!(check("Runtime.evaluate", json!({ "expression": "0" })), Some(Effect::None));
         assert_eq!(check("Runtime.evaluate", json!({ "expression": "1" })), Some(Effect::RunsCode));

@@ -8,6 +8,7 @@ pub mod confinement;
 pub mod gate;
 mod hiding;
 pub mod mask;
+pub mod own_files;
 pub mod policy;
 pub mod privacy;
 pub mod secrets;
@@ -18,12 +19,14 @@ use std::sync::Arc;
 use self::approvals::Approvals;
 use self::confinement::Confinement;
 use self::mask::SharedMask;
+use self::own_files::OwnFiles;
 use self::policy::Policy;
 use self::secrets::Secrets;
 use super::ids::{ClientId, RequestId};
 
 /// The guards of one browser, and what they have seen.
 #[derive(Default)]
+#[allow(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct Guards {
     pub policy: Arc<Policy>,
     pub mask: SharedMask,
@@ -32,6 +35,10 @@ pub struct Guards {
     pub confined: HashMap<ClientId, Confinement>,
     /// Stays once a confined script has run, since its timers may outlive it in a page.
     pub has_confined: bool,
+    pub own_files: OwnFiles,
+    pub has_opened_file: bool,
+    /// A script has given a request another method, so even a picture's may be a write.
+    pub has_changed_method: bool,
     pub view_port: Option<u16>,
     /// Requests to a host that is not allowed, with that host. One that fails was blocked, and was no mock.
     pub doomed: HashMap<RequestId, String>,

@@ -9,6 +9,7 @@ use crate::host::cdp::{self, Command};
 use crate::host::guard::address::{FILES, scheme_of};
 use crate::host::guard::approvals::{Petitioner, Write};
 use crate::host::guard::confinement::{Effect, refusal};
+use crate::host::guard::own_files::path_of_url;
 use crate::host::guard::policy::{Writes, blocked_hosts_text};
 use crate::host::guard::privacy;
 use crate::host::ids::{ClientId, RequestId, SessionId, TargetId};
@@ -17,7 +18,7 @@ use crate::host::snapshot::describe_request;
 use crate::host::space::happenings::Happening;
 use crate::host::space::tab::Tab;
 
-/// Pictures, styles, scripts and fonts are only ever read, and need not be paused.
+/// Pictures, styles, scripts and fonts are only ever read, and need not be paused until a script changes a method.
 const MAY_WRITE: [&str; 6] = ["Document", "XHR", "Fetch", "Ping", "CSPViolationReport", "Other"];
 /// The browser's own pages can change its settings, and read files.
 const WEB_SCHEMES: [&str; 5] = ["http", "https", "about", "data", "blob"];
@@ -37,8 +38,12 @@ pub enum Verdict {
 impl State {
     /// A launched browser is watched as a whole, nearest to the network: no worker, route or client gets past that.
     pub fn watch_requests(&mut self) {
-        let by_kind = MAY_WRITE.iter().filter(|_| self.guards.policy.guards_writes());
-        let mut patterns: Vec<_> = by_kind.map(|kind| json!({ "resourceType": kind })).collect();
+        let mut patterns = match (self.guards.policy.guards_writes(), self.guards.has_changed_method) {
+            (false, _) => Vec::new(),
+            (true, false) => MAY_WRITE.map(|kind| json!({ "resourceType": kind })).into(),
+            (true, true) => vec![json!({ "urlPattern": "*" })],
+        };
+        patterns.extend(self.guards.has_opened_file.then(|| json!({ "urlPattern": "file:*" })));
         patterns.extend(self.guards.hidden_port().map(|port| json!({ "urlPattern": format!("*:{port}/*") })));
         if self.browser.is_ours() && !patterns.is_empty() {
             self.wire.tell(None, [Command::new("Fetch.enable", json!({ "patterns": patterns }))]);
@@ -53,6 +58,14 @@ impl State {
         }
     }
 
+    /// Call before a paused request goes on with `changes`.
+    pub(super) fn watch_changes(&mut self, changes: &Value) {
+        let may_write = self.guards.policy.guards_writes() && !changes["method"].is_null();
+        if may_write && !std::mem::replace(&mut self.guards.has_changed_method, true) {
+            self.watch_requests();
+        }
+    }
+
     pub(super) fn tell_limits(&mut self, client: ClientId) {
         let is_due = !self.browser.is_ours() && !self.guards.policy.is_open();
         if is_due && !std::mem::replace(&mut self.guards.has_told_limits, true) {
@@ -61,7 +74,8 @@ impl State {
     }
 
     /// For a URL that an agent tells the browser to open. Hosts are checked later, once the browser has read it.
-    pub fn check_destination(&self, client: ClientId, url: &str) -> Result<()> {
+    pub fn check_destination(&mut self, client: ClientId, url: &str) -> Result<()> {
+        self.check_file_url(url)?;
         let (policy, is_confined) = (&self.guards.policy, self.guards.confined.contains_key(&client));
         let Some(scheme) = scheme_of(url).filter(|_| is_confined || !policy.is_open()) else { return Ok(()) };
         let is_browsers = scheme == "about" && !url.trim().to_ascii_lowercase().starts_with("about:blank");
@@ -83,6 +97,10 @@ impl State {
         method: &str,
         params: &[u8],
     ) -> Result<()> {
+        self.check_files_of_command(method, params)?;
+        if let Some(tab) = tab.filter(|_| method == "Page.navigate") {
+            self.note_refusal(tab, true, None);
+        }
         let confinement = self.guards.confined.get(&client);
         if confinement.is_none() && self.guards.policy.is_open()
             || self.clients.kind(client) != Some(ClientKind::Agent)
@@ -120,6 +138,10 @@ impl State {
                 if changes_request && !self.browser.is_ours() =>
             {
                 blocked("use page.route()")
+            }
+            "Fetch.continueRequest" | "Network.continueInterceptedRequest" => {
+                self.watch_changes(&params);
+                Ok(())
             }
             "Network.loadNetworkResource" if !self.browser.is_ours() => {
                 blocked("its request would not be checked")
@@ -190,6 +212,9 @@ impl State {
         let is_persons = tab.and_then(|tab| self.spaces.tab(tab)).is_some_and(|tab| self.is_persons(tab));
         if is_persons && !self.browser.is_ours() {
             return Verdict::Pass;
+        }
+        if let Some(Err(refusal)) = path_of_url(url).map(|path| self.guards.own_files.check(&path)) {
+            return Verdict::Refuse(refusal.to_string());
         }
         if self.guards.is_view(url) {
             return Verdict::Refuse(VIEW_IS_CLOSED.into());
@@ -314,6 +339,12 @@ impl State {
         let is_persons = self.spaces.tab(target).is_some_and(|tab| tab.is_in_use() && !tab.is_agents());
         let guards_hosts = self.guards.policy.guards_hosts();
         let event = || cdp::read::<Value>(params);
+        // A restored tab, or a person, opens a file without a command.
+        if matches!(method, "Page.frameStartedNavigating" | "Page.frameNavigated")
+            && memchr::memmem::find(params, br#""url":"file:"#).is_some()
+        {
+            self.watch_files();
+        }
         match method {
             "Network.requestWillBeSent" if is_persons || guards_hosts => {
                 let event = event()?;

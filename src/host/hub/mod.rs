@@ -11,6 +11,7 @@ mod guarding;
 mod incoming;
 mod limits;
 mod message;
+mod own_files;
 mod recording;
 #[cfg(test)]
 mod replay;
@@ -45,6 +46,7 @@ use super::calls::{self, Services};
 use super::cdp::{self, Command};
 use super::guard::Guards;
 use super::guard::mask::MaskedPeer;
+use super::guard::own_files::OwnFiles;
 use super::guard::policy::Policy;
 use super::ids::{ClientId, SessionId};
 use super::keeper::Store;
@@ -52,10 +54,11 @@ use super::network::downloads::Downloads;
 use super::network::interception::Interception;
 use super::permissions::Permissions;
 use super::protocol::{Kind, Note, Owner, Peer, Ready, split_space};
-use super::proxy::Credentials;
+use super::proxy::{Credentials, Proxies};
 use super::record::Records;
 use super::record::files::RecordFiles;
 use super::space::Spaces;
+use super::space::tab::{Placement, detached};
 use crate::error::{Code, Error, Result};
 
 /// A page may be busy for long. The browser's own process never is, unless it is frozen.
@@ -74,6 +77,8 @@ pub struct HubOptions {
     pub policy: Arc<Policy>,
     pub history: bool,
     pub ignores_https_errors: bool,
+    pub proxies: Proxies,
+    /// For the browser's challenges.
     pub proxy_credentials: Option<Credentials>,
     /// Those of an earlier keeper.
     pub spaces: Spaces,
@@ -94,6 +99,7 @@ impl Hub {
     pub fn new(browser: Sender, options: HubOptions) -> Arc<Self> {
         let birth = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_micros();
         let record_files = options.store.as_ref().map(|store| store.record_files());
+        let own_files = OwnFiles::of_user(&options.private_paths);
         Arc::new_cyclic(|hub| {
             let state = State {
                 browser: BrowserFacts {
@@ -101,6 +107,7 @@ impl Hub {
                     keeps_history: options.history,
                     ignores_https_errors: options.ignores_https_errors,
                     private_paths: options.private_paths,
+                    proxies: options.proxies,
                     is_saved: options.store.is_some(),
                     ..BrowserFacts::default()
                 },
@@ -111,7 +118,7 @@ impl Hub {
                 downloads: Downloads::new(options.download_folder, options.kept_downloads),
                 interception: Interception::new(options.proxy_credentials),
                 permissions: Permissions::default(),
-                guards: Guards { policy: options.policy, ..Guards::default() },
+                guards: Guards { policy: options.policy, own_files, ..Guards::default() },
                 records: Records::restored(record_files.iter().flat_map(RecordFiles::read_all).collect()),
                 login_changes: Arc::default(),
                 awaited_picture: None,
@@ -168,6 +175,21 @@ impl Hub {
         self.ask_within(Duration::MAX, None, &Command::attach_to(&["page"])).await?;
         self.lock().browser.has_started = true;
         Ok(())
+    }
+
+    /// Returns once the browser has tried to load `url`, in the spare window. Call before any tab is opened.
+    pub async fn try_to_load(&self, url: &str) -> Result<()> {
+        let (placement, params) = (Placement::Backstage(None), tabs::spare_window_params());
+        let creation = self.lock().begin_creation(placement, None, params);
+        let created = self.ask_within(Duration::MAX, None, &creation).await?;
+        let session = {
+            let state = &mut *self.lock();
+            let target = state.end_creation(placement, Some(&created)).ok_or_else(detached)?;
+            let session = state.spaces.tab(&target).ok_or_else(detached)?.session().clone();
+            state.spare_window = SpareWindow::Open(target);
+            session
+        };
+        self.ask(Some(&session), &Command::new("Page.navigate", json!({ "url": url }))).await.map(drop)
     }
 
     pub fn reserve_client(&self) -> ClientId {

@@ -59,6 +59,7 @@ fn follow(state: &mut State, mut request: PausedRequest, found: &Route, client: 
 
 fn answer(state: &mut State, request: &PausedRequest, answer: &RequestAnswer) {
     let command = answer.command(&request.event, &request.changes);
+    state.watch_changes(&command.params);
     // A launched browser pauses the request once more, for the guards alone.
     if matches!(answer, RequestAnswer::Continue(_)) && !state.browser.is_ours() {
         state.screen(Some(&request.session), Some(request.tab.clone()), &request.event, command);

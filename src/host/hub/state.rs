@@ -44,6 +44,7 @@ pub struct BrowserFacts {
     pub version: String,
     pub user_agent: String,
     pub private_paths: Vec<std::path::PathBuf>,
+    pub proxies: crate::host::proxy::Proxies,
     pub keeps_history: bool,
     pub ignores_https_errors: bool,
     /// Whether a keeper saves the work, and so needs a copy of web storage.

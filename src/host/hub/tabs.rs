@@ -22,6 +22,10 @@ struct Window {
     window_id: i64,
 }
 
+pub(super) fn spare_window_params() -> Value {
+    json!({ "url": "about:blank", "background": true, "windowState": "minimized" })
+}
+
 impl State {
     pub(super) fn adopt_tab(&mut self, Attached { session_id: session, target_info: info }: &Attached) {
         let target = info.target_id.clone();
@@ -266,8 +270,7 @@ impl State {
             return;
         }
         self.spare_window = SpareWindow::Opening;
-        let params = json!({ "url": "about:blank", "background": true, "windowState": "minimized" });
-        let command = self.begin_creation(Placement::Backstage(None), None, params);
+        let command = self.begin_creation(Placement::Backstage(None), None, spare_window_params());
         self.request(None, &command, |state, result| {
             let target = state.end_creation(Placement::Backstage(None), result.ok());
             state.spare_window = target.map_or(SpareWindow::None, SpareWindow::Open);

@@ -9,6 +9,7 @@ use super::records::{
     BrowserVersion, CreatedTab, DetailedSpaces, FailedLoad, FoundSpace, OriginJob, PageRecord, Profiles,
     RefTrace, SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
 };
+use crate::host::calls::Passage;
 use crate::host::guard::approvals::Write;
 use crate::host::guard::confinement::Confinement;
 use crate::host::ids::{RequestId, SessionId, SpaceId, TargetId};
@@ -92,8 +93,12 @@ calls! {
     NotePasswords { target: TargetId, passwords: Vec<String> } -> ();
     /// The same JSON, without the passwords that were noted.
     HidePasswords { target: TargetId, json: String } -> String;
-    /// Fails unless the guards let a script send this with the tab's cookies.
-    CheckRequest { target: TargetId, write: Write, wait_ms: u64 } -> ();
+    /// Fails unless the guards let a script send this. The reply is the way that it must take.
+    ClearRequest { space: Option<SpaceId>, target: Option<TargetId>, write: Write, wait_ms: u64 } -> Passage;
+    /// These are our own files too, which no step and no page may read.
+    CloseFiles { paths: Vec<PathBuf> } -> ();
+    /// Fails for one of our own files.
+    CheckFile { path: PathBuf } -> ();
     /// Why the tab's last navigation was stopped, if a guard did that.
     Refusal { target: TargetId } -> Option<String>;
     /// The reply says whether the write still waited.

@@ -92,6 +92,14 @@ impl Settings {
         }
     }
 
+    /// What the tab adds to each request, by names in lower case.
+    pub fn request_headers(&self, own_agent: &str) -> BTreeMap<String, String> {
+        let agent = ("user-agent".into(), self.user_agent.as_deref().unwrap_or(own_agent).into());
+        let language = self.locale.clone().map(|locale| ("accept-language".into(), locale));
+        let extra = self.headers.iter().map(|(name, value)| (name.to_ascii_lowercase(), value.clone()));
+        [agent].into_iter().chain(language).chain(extra).collect()
+    }
+
     pub fn has_init_scripts(&self) -> bool {
         !self.init_scripts.is_empty()
     }
