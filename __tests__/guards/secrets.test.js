@@ -50,6 +50,8 @@ describe("ego-native secret", () => {
     [["set", "A b", "--origin=https://a.test"], "abcdef", "name must be"],
     [["set", "A", "--origin=https://a.test"], "", "length must be"],
     [["set", "A", "--origin=https://a.test", "--totp"], "not base32!", "base32"],
+    [["set", "A", "--origin=https://a.test", "--totp"], "gezd gnb1", "character 8"],
+    [["set", "A", "--origin=https://a.test", "--totp"], "otpauth://hotp/a?secret=GEZDGNBV", "another kind"],
     [["remove", "NONE"], "", "no secret named NONE"],
   ])("refuses %j", async (args, input, problem) => {
     const { code, stderr } = await run(["secret", ...args], { input });
@@ -94,7 +96,10 @@ describe("a stored secret", () => {
     expect(stdout).toContain("value: [secret PW] [secret PW]");
     expect(stdout).toContain("You sent [secret PW]");
     expect(stdout + stderr + (await run(["log"])).stdout).not.toMatch(SPELLINGS);
-    const kept = filesIn(`${keeper.home}/ego-native-${process.getuid()}`).filter((path) => !path.includes("/Default/"));
+    // The page has put it into its own storage, which is saved as it is.
+    const kept = filesIn(`${keeper.home}/ego-native-${process.getuid()}`).filter(
+      (path) => !/\/Default\/|\.saved$/.test(path),
+    );
     expect([...filesIn(cwd), ...kept].filter((path) => SPELLINGS.test(readFileSync(path, "latin1")))).toEqual([]);
   });
 
@@ -127,7 +132,7 @@ describe("a stored secret", () => {
   });
 
   it("gives the current one-time code", async () => {
-    const link = "otpauth://totp/Shop?secret=GEZDGNBVGY3TQOJQGEZDGNBVGY3TQOJQ&digits=8";
+    const link = " OTPAUTH://TOTP/Shop?Secret=gezd%20gnbv-GY3TQOJQGEZDGNBVGY3TQOJQ%3D%3D&digits=8 \n\n";
     await run(["secret", "set", "CODE", `--origin=${site.origin}`, "--totp"], { input: link });
     const codeAt = (ms) => {
       const counter = Buffer.alloc(8);

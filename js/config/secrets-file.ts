@@ -57,17 +57,30 @@ export function originOf(given: string): string {
 export function secretOf(origin: string, value: string, isTotp: boolean): StoredSecret {
   if (value.length < SHORTEST || value.length > LONGEST_SECRET)
     throw badArgument("a secret's length", `from ${SHORTEST} to ${LONGEST_SECRET}`, value.length);
-  if (!isTotp) return { origin, value };
-  const query = value.startsWith("otpauth://totp/") ? new URLSearchParams(value.split("?")[1]) : undefined;
-  const key = (query?.get("secret") ?? value).replace(/[\s-]|=+$/g, "").toUpperCase();
+  return isTotp ? { origin, ...totpOf(value.trim()) } : { origin, value };
+}
+
+function totpOf(given: string): Omit<StoredSecret, "origin"> {
+  const refuse = (problem: string) =>
+    badArgument("with --totp, the value", "the site's key in base32, or its otpauth://totp/ link", problem);
+  const link = /^otpauth[\w-]*:(?:\/\/)?([^/?]*)[^?]*\??([^#]*)/i.exec(given);
+  if (link && link[1]?.toLowerCase() !== "totp") throw refuse("a link of another kind");
+  const query = new URLSearchParams(link?.[2]?.replaceAll("&amp;", "&").toLowerCase());
+  if (link && !query.get("secret")) throw refuse("a link without secret=");
+  const key = (query.get("secret") ?? given)
+    .replace(/[\s\p{Pd}\p{Cf}]/gu, "")
+    .replace(/=+$/, "")
+    .toUpperCase();
+  const stray = key.search(/[^A-Z2-7]/);
+  if (stray >= 0) throw refuse(`a key whose character ${stray + 1} is not A-Z or 2-7`);
+  if (key.length < 8 || [1, 3, 6].includes(key.length % 8)) throw refuse(`a cut key of ${key.length} characters`);
   const totp = {
-    algorithm: (query?.get("algorithm") ?? "SHA1").toUpperCase(),
-    digits: Number(query?.get("digits") ?? 6),
-    period: Number(query?.get("period") ?? 30),
+    algorithm: (query.get("algorithm")?.trim() || "SHA1").replace("-", "").toUpperCase(),
+    digits: Number(query.get("digits") || 6),
+    period: Number(query.get("period") || 30),
   };
-  const isKey = /^[A-Z2-7]{8,}$/.test(key) && ![1, 3, 6].includes(key.length % 8);
-  const isKnown = /^SHA(1|256|512)$/.test(totp.algorithm) && [6, 7, 8].includes(totp.digits);
-  if (!isKey || !isKnown || !Number.isInteger(totp.period) || totp.period < 1)
-    throw badArgument("with --totp, the value", "the site's key in base32, or its otpauth://totp/ link", "another");
-  return { origin, value: key, totp };
+  if (!/^SHA(1|256|512)$/.test(totp.algorithm)) throw refuse("algorithm is not SHA1, SHA256 or SHA512");
+  if (![6, 7, 8].includes(totp.digits)) throw refuse("digits is not 6, 7 or 8");
+  if (!Number.isInteger(totp.period) || totp.period < 1) throw refuse("period is not a number of seconds");
+  return { value: key, totp };
 }

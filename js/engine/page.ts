@@ -12,6 +12,7 @@ import { ABANDONED, Operation, settledWithin, sleep, TRIES_ONCE } from "../cdp/o
 import type { Session } from "../cdp/session.js";
 import { isObject, printable } from "../core.js";
 import type { Attempt } from "../injected/types.js";
+import { isSensitiveName } from "../sensitive.js";
 import type { Browser } from "./browser.js";
 import { PageEvents } from "./events.js";
 import { FileChoosers } from "./file-choosers.js";
@@ -22,6 +23,7 @@ import { Network } from "./network.js";
 import { Routes } from "./routes.js";
 import type { Recording } from "./screencast.js";
 import { recorded } from "./recording.js";
+import { noteFields } from "./secrets.js";
 
 /** A stuck page never answers `Page.enable`, and must still be reachable by what can recover it. */
 const ENABLE_TIMEOUT_MS = 250;
@@ -130,7 +132,8 @@ export class Page {
     const session = await this.attach(operation);
     if (!this.dialog) throw new Error("no dialog is open in this tab");
     const text = promptText ?? (accept ? this.dialog.defaultPrompt : undefined);
-    const isSecret = /pass|secret|token|\bpin\b/i.test(this.dialog.message);
+    const isSecret = isSensitiveName(this.dialog.message);
+    if (isSecret && promptText) noteFields(this, [["", promptText]]);
     const value = accept && promptText && isSecret ? "[hidden]" : promptText;
     await recorded(this, { call: accept ? "acceptDialog" : "dismissDialog", value }, () =>
       session.send("Page.handleJavaScriptDialog", { accept, promptText: text }, operation),

@@ -6,7 +6,7 @@ import type { Description } from "../injected/record/describe.js";
 import type { Point } from "../injected/types.js";
 import type { Finder, Move, Replay } from "../record/replay.js";
 import type { Page } from "./page.js";
-import { Secret } from "./secrets.js";
+import { noteFields, Secret } from "./secrets.js";
 import type { Element, World } from "./world.js";
 
 export interface Deed extends Omit<Move, "on" | "to" | "takesValue"> {
@@ -169,6 +169,7 @@ export class StepRecorder {
     // Text for an unknown field, or with a tab that leaves the field, may be a password.
     const isPassword =
       isText && (target === undefined || target.isPassword || (call !== "fill" && value.includes("\t")));
+    if (isText && !isKey && target?.isPassword) noteFields(this.#page, [["", value.trim()]]);
     if (isText && !isKey && !isPassword && error === null) this.#noteTyped(value);
     const words = [target?.words ?? selector, destination && `to ${destination.words}`].filter(Boolean).join(" ");
     return {

@@ -43,17 +43,34 @@ export async function typeSecret(page: Page, world: World, { name }: Secret, ope
   await page.browser.needHub("a secret").ask("typeSecret", { ...where, name }, operation);
 }
 
-/** So that a HAR can leave them out, whatever the site calls them. */
-export function notePasswords(page: Page, passwords: string[]): void {
-  if (passwords.length > 0) page.browser.hub?.tell("notePasswords", { target: page.targetId, passwords });
+/** Takes the name and the value of sensitive fields, so that they are left out whatever the site calls them. */
+export function noteFields(page: Page, fields: [string, string][]): void {
+  if (fields.length > 0) page.browser.hub?.tell("noteFields", { target: page.targetId, fields });
 }
 
-/** Without what any password field has held. */
-export async function withoutPasswords(page: Page, json: string, operation: Operation): Promise<string> {
-  // A page that cannot answer has had its passwords noted by the last action.
-  const typed = page.dialog
-    ? []
-    : page.frames.top.world(operation).then((world) => world.call(operation, "typedPasswords"));
-  notePasswords(page, await Promise.resolve(typed).catch(() => []));
-  return page.browser.needHub("a HAR").ask("hidePasswords", { target: page.targetId, json }, operation);
+/** Without what any sensitive field has held. `isThorough` also hides what may be a match by chance. */
+export async function withoutTyped<T>(page: Page, data: T, operation: Operation, isThorough = false): Promise<T> {
+  const { hub } = page.browser;
+  if (!hub) return data;
+  // A page that cannot answer has had its fields noted by the last action.
+  if (isThorough && !page.dialog) {
+    const fields = page.frames.top.world(operation).then((world) => world.call(operation, "sensitiveFields"));
+    noteFields(page, await fields.catch(() => []));
+  }
+  const asked = { target: page.targetId, json: JSON.stringify(data), isThorough };
+  return JSON.parse(await hub.ask("hideTyped", asked, operation));
+}
+
+export interface Sending {
+  url: string;
+  headers: [string, string][];
+  /** In base64. */
+  body?: string;
+}
+
+/** For a request that leaves from Node: what the script has read masked goes to its own site as it was. */
+export async function unmasked(page: Page, sending: Sending, operation: Operation): Promise<Sending> {
+  const asked = { target: page.targetId, json: JSON.stringify(sending) };
+  const whole = await page.browser.hub?.ask("unmask", asked, operation);
+  return whole ? JSON.parse(whole) : sending;
 }

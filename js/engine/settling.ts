@@ -4,7 +4,7 @@ import { expectBoolean, notify } from "../core.js";
 import { PROBE_EVENTS, watchTimers } from "../injected/activity/timer-probe.js";
 import type { Frame } from "./frames.js";
 import type { Page } from "./page.js";
-import { notePasswords } from "./secrets.js";
+import { noteFields } from "./secrets.js";
 
 export interface SettleOptions extends TimeoutOptions {
   /** False reads the page as it is now. */
@@ -28,7 +28,7 @@ export async function beginAction(page: Page, frame: Frame, operation: Operation
     frame.session.send("Runtime.evaluate", { expression: PROBE, silent: true }, operation),
     frame
       .inWorld(operation, (world) => world.call(operation, "beginAction"))
-      .then((typed) => notePasswords(page, typed)),
+      .then((fields) => noteFields(page, fields)),
   ]);
 }
 

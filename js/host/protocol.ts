@@ -44,9 +44,12 @@ export interface Calls {
   useSecrets: { arguments: { file: string }; reply: null };
   /** Into the field that has the focus in `frame`, if that is of the secret's origin. */
   typeSecret: { arguments: { target: TargetId; frame: TargetId; file: string; name: string }; reply: null };
-  notePasswords: { arguments: { target: TargetId; passwords: Array<string> }; reply: null };
-  /** The same JSON, without the passwords that were noted. */
-  hidePasswords: { arguments: { target: TargetId; json: string }; reply: string };
+  /** The name and the value of sensitive fields in a tab. */
+  noteFields: { arguments: { target: TargetId; fields: Array<[string, string]> }; reply: null };
+  /** The same JSON, without what such fields have held. */
+  hideTyped: { arguments: { target: TargetId; json: string; isThorough: boolean }; reply: string };
+  /** The same JSON, with what was masked in it, if that came from the site of its `url`. */
+  unmask: { arguments: { target: TargetId; json: string }; reply: string };
   /** Fails unless the guards let a script send this. The reply is the way that it must take. */
   clearRequest: { arguments: { space?: number | null; target?: TargetId | null; write: Write; waitMs: number }; reply: Passage };
   /** These are our own files too, which no step and no page may read. */

@@ -3,7 +3,7 @@ import { descendants, focusedElement, isVisible, parentOf } from "./dom.js";
 import { CODE_EDITORS, codeEditorOf, isTextField } from "./fields.js";
 import { serialOf } from "./nodes.js";
 import { follow, presentFormOf } from "./redrawn.js";
-import { holdsSecret, shownValueOf } from "./secrets.js";
+import { holdsSecret, isSensitive, shownValueOf } from "./secrets.js";
 import { innerTextOf } from "./text.js";
 import type { Contents, Serial } from "./types.js";
 
@@ -72,7 +72,7 @@ export function readContents(element: Element): Contents | null {
   const hasAdvanced = boxes.some((box) => box === focused);
   return {
     text,
-    isSecret: field.type === "password" || /password|cc-|one-time/.test(field.autocomplete),
+    isSecret: isSensitive(field),
     mayWantKeys:
       field === element && field.matches("input") && focused === field && (maxLength < 0 || text.length < maxLength),
     selection: hasCaret ? [start, end] : undefined,

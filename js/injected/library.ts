@@ -29,7 +29,8 @@ import {
   hasChangedMeaning,
 } from "./refs/table.js";
 import { readPager, readRows, type RowsRequest, scrollRows } from "./rows/reading.js";
-import { typedPasswords } from "./secrets.js";
+import { survey } from "./record/survey.js";
+import { sensitiveFields } from "./secrets.js";
 import { InvalidSelector } from "./selectors.js";
 import { beginNewContent, capture } from "./snapshot/capture.js";
 import { findDelegatedHandlers } from "./snapshot/clickable.js";
@@ -228,9 +229,10 @@ const functions = {
   beginAction() {
     followChanges();
     beginAction();
-    return typedPasswords();
+    return sensitiveFields();
   },
-  typedPasswords,
+  sensitiveFields,
+  survey,
   describe: on(describe),
   describeFocus,
   describePoint,

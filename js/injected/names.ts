@@ -3,7 +3,7 @@ import { childrenOf, collapse, isRendered } from "./dom.js";
 import { labelsOfControl } from "./labels.js";
 import { NAMED_BY_CONTENTS, roleOf } from "./roles.js";
 import { asShown, type Decoration, decorationOf, NOT_TEXT } from "./text.js";
-import { shownValueOf } from "./secrets.js";
+import { isSensitive, shownValueOf } from "./secrets.js";
 
 export interface Name {
   text: string;
@@ -127,7 +127,8 @@ function embeddedValue(element: Element, role: string): string | undefined {
   if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => option.label).join(" ");
   if (!["textbox", "searchbox", "spinbutton", "slider", "combobox"].includes(role)) return undefined;
   const field = element as HTMLInputElement;
-  return field.type === "password"
+  // To judge a field takes its label, so only one that holds something is judged.
+  return field.type === "password" || (field.value && isSensitive(field))
     ? ""
     : (element.ariaValueText ?? element.ariaValueNow ?? shownValueOf(field)) || undefined;
 }

@@ -1,6 +1,6 @@
 // What a snapshot says of an element beside its role and name. Only words from this file reach a line's marks.
 import { isCheckable, isEnabled } from "./dom.js";
-import { holdsSecret, shownValueOf } from "./secrets.js";
+import { holdsSecret, isSensitive, shownValueOf } from "./secrets.js";
 
 const SORT_ORDERS = ["ascending", "descending", "other"];
 const CURRENT_KINDS = ["page", "step", "location", "date", "time"];
@@ -52,7 +52,7 @@ export function statesOf(element: Element, role: string, isActionable: boolean):
   add("required", field?.required || element.ariaRequired);
   add("readonly", isActionable && (field?.readOnly || element.ariaReadOnly));
   add("invalid", isInvalid(element, field));
-  add("filled", field?.type === "password" && field.value !== "");
+  add("filled", Boolean(field?.value) && isSensitive(element) && (field?.type === "password" || !holdsSecret(element)));
   const { ariaSort, ariaCurrent } = element;
   if (ariaSort && SORT_ORDERS.includes(ariaSort)) states.push(`sort=${ariaSort}`);
   if (ariaCurrent && ariaCurrent !== "false")
@@ -81,7 +81,7 @@ function isAheadOfAria(element: Element): boolean {
   return /^-?\d+$/.test(element.value) && Number(element.value) !== Number(element.ariaValueNow);
 }
 
-/** Never a password. */
+/** Never that of a sensitive field. */
 export function valueOf(element: Element, role: string): string | undefined {
   if (RANGE_ROLES.includes(role) && (element.ariaValueText ?? element.ariaValueNow) && !isAheadOfAria(element))
     return element.ariaValueText ?? element.ariaValueNow ?? "";
@@ -93,8 +93,6 @@ export function valueOf(element: Element, role: string): string | undefined {
   if (element.type === "file")
     return [...((element as HTMLInputElement).files ?? [])].map((file) => file.name).join(", ") || "No file chosen";
   if (holdsSecret(element)) return shownValueOf(element);
-  const isMasked =
-    element.type === "password" ||
-    /disc|circle|square/.test(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
-  return isMasked || role === "button" || isCheckable(element) ? undefined : element.value || undefined;
+  if (!element.value || role === "button" || isCheckable(element)) return undefined;
+  return isSensitive(element) ? undefined : element.value;
 }

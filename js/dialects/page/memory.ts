@@ -3,13 +3,14 @@ import type { TimeoutOptions } from "../../cdp/operation.js";
 import { expectOneOf, expectString, isObject } from "../../core.js";
 import * as emulation from "../../engine/emulation.js";
 import { temporaryFolder, writePrivately } from "../../engine/files.js";
+import { hideTypedIn } from "../../engine/history/typed.js";
 import { hasFailed } from "../../engine/history/exchanges.js";
 import { requestOf } from "../../engine/history/requests.js";
 import { toHar } from "../../engine/history/har.js";
 import * as history from "../../engine/history/history.js";
 import { grantInPage } from "../../engine/permissions.js";
 import type { RouteAnswer, RouteHandler, UrlMatch } from "../../engine/routes.js";
-import { withoutPasswords } from "../../engine/secrets.js";
+import { withoutTyped } from "../../engine/secrets.js";
 import { functionSource, literal } from "../../engine/source.js";
 import { urlMatcher } from "../../engine/url-match.js";
 import { readText } from "../../text-file.js";
@@ -52,7 +53,9 @@ export function historyCalls(binding: Binding) {
         history.pageErrors(page, Boolean(options.all), operation),
       ),
     problems: (options: HistoryOptions = {}) =>
-      enter(binding, "passive", options, (page, operation) => history.problems(page, Boolean(options.all), operation)),
+      enter(binding, "passive", options, async (page, operation) =>
+        withoutTyped(page, await history.problems(page, Boolean(options.all), operation), operation),
+      ),
     /** Text as `url` is a glob, or a part of the URL. */
     requests: (options: HistoryOptions & SecretOptions & { url?: string | RegExp; failed?: boolean } = {}) =>
       enter(binding, "passive", options, async (page, operation) => {
@@ -64,6 +67,7 @@ export function historyCalls(binding: Binding) {
           (exchange) => hasUrl(exchange.sent.request.url) && (failed === undefined || hasFailed(exchange) === failed),
         );
         for (const exchange of wanted) await history.completePostData(page, exchange, operation);
+        if (!options.secrets) await hideTypedIn(page, all, operation);
         // What is on record is told at once, also of a request that never ends.
         const reading = { ...readingOf(binding, page, Boolean(options.secrets)), awaiting: undefined };
         return wanted.map((exchange) => requestOf(exchange, reading));
@@ -74,9 +78,10 @@ export function historyCalls(binding: Binding) {
         const path = expectString("path", options.path ?? `${temporaryFolder("har")}/page.har`);
         const exchanges = await history.exchanges(page, Boolean(options.all), operation);
         for (const exchange of exchanges) await history.completePostData(page, exchange, operation);
+        if (!options.secrets) await hideTypedIn(page, exchanges, operation);
         const har = await toHar(exchanges, readingOf(binding, page, Boolean(options.secrets)), Boolean(options.bodies));
-        const json = JSON.stringify(har, null, 2);
-        return writePrivately(path, options.secrets ? json : await withoutPasswords(page, json, operation));
+        const shown = options.secrets ? har : await withoutTyped(page, har, operation, true);
+        return writePrivately(path, JSON.stringify(shown, null, 2));
       }),
   };
 }

@@ -1,18 +1,16 @@
 // Leaves out of a HAR what its name shows to be a password or a token.
+import { isSensitiveName, wordsOf } from "../../sensitive.js";
 
 export const HIDDEN = "[hidden]";
 
-const SECRET_WORDS =
-  /pass(word|wd|code|phrase)|secret|token|api[-_ ]?key|private[-_]?key|access[-_]?key|credential|session[-_]?id|authorization|assertion|samlresponse|code[-_]verifier|card[-_]?number/i;
-/** These are also parts of harmless words, and so count only as words of their own. */
-const SHORT_SECRET_WORDS =
-  /(^|[^a-z])(pass|pwd?|pswd?|pin|t?otp|jwt|auth|sig|signature|cvv|cvc|sid|cookie2?)\d*($|[^a-z])/;
+/** What programs exchange to prove who they are. No field asks a person for these. */
+const OF_PROTOCOLS =
+  /token|session ?id|authorization|assertion|saml ?response|code verifier|\b(jwt|auth|sig|signature|sid|cookie)\b/;
 /** In a query, these are what OAuth and many APIs call their secrets. */
 const SECRET_IN_QUERY = /^(code|key|ticket)$/i;
 
 export function isSecretName(name: string): boolean {
-  const words = name.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase();
-  return SECRET_WORDS.test(name) || SHORT_SECRET_WORDS.test(words);
+  return isSensitiveName(name) || OF_PROTOCOLS.test(wordsOf(name));
 }
 
 export function isSecretParameter(name: string): boolean {

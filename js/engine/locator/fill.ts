@@ -5,7 +5,7 @@ import type { Contents, OpenField } from "../../injected/types.js";
 import type { Move } from "../../record/replay.js";
 import { gesture } from "../input/gesture.js";
 import { chordOf } from "../input/keyboard.js";
-import { notePasswords, Secret, typeSecret } from "../secrets.js";
+import { noteFields, Secret, typeSecret } from "../secrets.js";
 import { Hands } from "../widgets/hands.js";
 import { setRange } from "../widgets/range.js";
 import { hasGained, holdsValue, isSameValue, showsEndOf } from "../widgets/same-value.js";
@@ -134,7 +134,7 @@ class Filling {
     await this.#enter();
     await (isEditor ? this.#retryAfterClick(open) : this.#retryByKeys());
     if ((await this.#leave()) && (await this.#retryByKeys())) await this.#leave();
-    if (this.#held?.isSecret) notePasswords(subject.page, [this.#held.text]);
+    if (this.#held?.isSecret) noteFields(subject.page, [["", this.#value]]);
     if (!this.#held || this.#isRight(this.#held)) return;
     const held = verifies(this.#options) ? await readPatiently(subject, this.#read, this.#isRight) : undefined;
     if (held && this.#isRight(held)) return this.#send(async () => {});

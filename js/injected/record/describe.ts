@@ -4,10 +4,11 @@ import { labelBeside } from "../beside.js";
 import { collapse, controlOf, focusedElement } from "../dom.js";
 import { nameOf } from "../names.js";
 import { roleOf } from "../roles.js";
+import { isSensitive } from "../secrets.js";
 import type { Point } from "../types.js";
 import { locatorOf } from "./locators.js";
 import { takeNews } from "./news.js";
-import { isPasswordField, noteField } from "./typed.js";
+import { noteField } from "./typed.js";
 
 export interface Description {
   words: string;
@@ -44,7 +45,7 @@ export function describe(element: Element, isAtPosition = false, typedBefore: st
   return {
     words: wordsFor(element),
     finders: locatorOf(element, isAtPosition),
-    isPassword: isPasswordField(controlOf(element)),
+    isPassword: isSensitive(controlOf(element)),
     corner: { x: x + element.clientLeft, y: y + element.clientTop },
     middle: { x: x + width / 2, y: y + height / 2 },
     news,

@@ -1,6 +1,6 @@
 // What was typed and pressed in this document. A change that input explains is no change of meaning.
 import { collapse, parentOf } from "../dom.js";
-import { holdsSecret } from "../secrets.js";
+import { isSensitive } from "../secrets.js";
 
 interface Edit {
   former: Set<string>;
@@ -16,10 +16,10 @@ const editsInside = new WeakMap<Element, Set<Edit>>();
 const pressed = new WeakSet<EventTarget>();
 let lastTyped = "";
 
-/** Never a password. */
+/** Never that of a sensitive field. */
 export function typedTextOf(field: Element): string {
-  const { type, value = field.textContent } = field as HTMLInputElement;
-  return type === "password" || holdsSecret(field) ? "" : collapse(String(value).slice(0, LONGEST_TEXT));
+  const { value = field.textContent } = field as HTMLInputElement;
+  return isSensitive(field) ? "" : collapse(String(value).slice(0, LONGEST_TEXT));
 }
 
 function followTyping(event: Event): void {

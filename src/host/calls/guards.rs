@@ -10,8 +10,7 @@ use super::Caller;
 use crate::error::{Code, Result};
 use crate::host::cdp::Command;
 use crate::host::guard::confinement::{Confinement, refusal};
-use crate::host::guard::mask::{HIDDEN, Mask};
-use crate::host::guard::secrets::placeholder;
+use crate::host::guard::strings::site_of;
 use crate::host::hub::{ClientKind, Hub, State};
 use crate::host::ids::{ClientId, SpaceId, TargetId};
 use crate::host::protocol::{Call, Owner};
@@ -50,6 +49,7 @@ pub fn check(state: &mut State, client: ClientId, call: &Call) -> Result<()> {
         Call::OpenView { .. } | Call::CloseView {} => Err(refusal("open or close the live view")),
         Call::ClearRequest { .. } => Err(refusal("open a connection")),
         Call::CloseFiles { .. } => Err(refusal("close files")),
+        Call::Unmask { .. } => Err(refusal("read what is masked")),
         Call::ForgetRecord { .. } => Err(refusal("erase a record")),
         Call::Confine { .. } | Call::UseSecrets { .. } | Call::PrivatePaths {} => {
             Err(refusal("change its bounds"))
@@ -85,8 +85,8 @@ pub fn confine(Caller { hub, client }: &Caller, confinement: Confinement) {
 }
 
 pub fn use_secrets(hub: &Hub, file: &Path) -> Result<()> {
-    let guards = &mut hub.lock().guards;
-    guards.secrets.load(file, &mut guards.mask.write())
+    let State { guards, spaces, .. } = &mut *hub.lock();
+    guards.secrets.load(file, &mut guards.mask.write(), &spaces.secret_sites)
 }
 
 /// Into the field that has the focus in `frame`.
@@ -119,7 +119,15 @@ pub async fn type_secret(
             return Err(crate::host::space::tab::detached());
         }
         state.admit_secret(caller.client, target)?;
-        state.guards.mask.write().hide(&text, placeholder(name));
+        let State { guards, spaces, .. } = &mut *state;
+        let (mut mask, site) = (guards.mask.write(), site_of(&secret.origin).unwrap_or_default());
+        // On another site it is not typed. Where nothing is known of the tab, it may be.
+        if mask.sites_in(target).is_empty() || mask.sites_in(target).contains(&site) {
+            mask.show_site(target, site.clone());
+            let sites = spaces.secret_sites.entry(name.into()).or_default();
+            sites.insert(site);
+            mask.hide_secret(name, &text, sites.clone());
+        }
     }
     let params = json!({
         "functionDeclaration": TYPE_SECRET, "executionContextId": execution_context_id,
@@ -133,12 +141,4 @@ pub async fn type_secret(
     }
 }
 
-pub fn hide_passwords(caller: &Caller, target: &TargetId, json: &str) -> Result<String> {
-    let mut mask = Mask::default();
-    caller.with_tab(target, |state| {
-        for password in state.spaces.iter().flat_map(crate::host::space::Space::passwords) {
-            mask.hide_for_good(password, HIDDEN.into());
-        }
-    })?;
-    Ok(String::from_utf8_lossy(&mask.apply(json.as_bytes())).into_owned())
 }

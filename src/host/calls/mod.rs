@@ -3,9 +3,11 @@
 //! A call runs at once up to its first wait. So checks and changes of control take effect in the order of the calls.
 
 mod guards;
+mod masking;
 mod opening;
 mod origins;
 mod passage;
+mod picture;
 mod recording;
 mod saving;
 mod settling;
@@ -102,17 +104,18 @@ struct Numbered {
 pub fn serve(hub: &Arc<Hub>, client: ClientId, request: &[u8]) {
     let Some(peer) = hub.lock().clients.peer(client) else { return };
     let (id, call) = match crate::json::parse::<Request>(request) {
-        Ok(Request { id, call }) => (id, Ok(call)),
+        Ok(Request { id, call }) => (id, Ok(masking::unmasked(hub, client, call, request))),
         Err(cause) => (
             cdp::read::<Numbered>(request).map_or(0, |numbered| numbered.id),
             Err(Code::InvalidArgument.error(format!("the host cannot read this call: {cause}"))),
         ),
     };
+    let reading = call.as_ref().map(|call| masking::Reading::of(call, request)).unwrap_or_default();
     let caller = Caller { hub: hub.clone(), client };
     let mut work = Box::pin(async move {
         let outcome = AssertUnwindSafe(async { caller.answer(call?).await }).catch_unwind().await;
         match outcome.unwrap_or_else(|_| Err(Code::OperationFailed.error("the host failed; see its log"))) {
-            Ok(value) => peer.note(&Note::Reply { id, value: &value }),
+            Ok(value) => reading.reply(&caller.hub, &peer, &Note::Reply { id, value: &value }),
             Err(error) => peer.note(&Note::Failed { id, failure: as_failure(error) }),
         }
     });
@@ -186,15 +189,13 @@ impl Caller {
             Call::TypeSecret { target, frame, file, name } => {
                 Reply::TypeSecret(guards::type_secret(self, &target, &frame, &file, &name).await?)
             }
-            Call::NotePasswords { target, passwords } => {
-                let space = self.in_tab(&target, |tab| tab.space())?.ok_or_else(detached)?;
-                let mut state = hub.lock();
-                let space = state.spaces.get_mut(space)?;
-                Reply::NotePasswords(passwords.into_iter().for_each(|typed| space.note_password(typed)))
+            Call::NoteFields { target, fields } => {
+                Reply::NoteFields(masking::note_fields(self, &target, &fields)?)
             }
-            Call::HidePasswords { target, json } => {
-                Reply::HidePasswords(guards::hide_passwords(self, &target, &json)?)
+            Call::HideTyped { target, json, is_thorough } => {
+                Reply::HideTyped(masking::hide_typed(self, &target, &json, is_thorough)?)
             }
+            Call::Unmask { target, json } => Reply::Unmask(masking::unmask(self, &target, &json)?),
             Call::ClearRequest { space, target, write, wait_ms } => Reply::ClearRequest(
                 passage::clear(self, space, target, write, Duration::from_millis(wait_ms)).await?,
             ),
@@ -245,7 +246,8 @@ impl Caller {
             Call::RunAtOrigins { space, jobs } => {
                 let (space, _) = self.open(space).await?;
                 let context = hub.lock().spaces.get(space)?.context().cloned();
-                Reply::RunAtOrigins(origins::run_backstage(hub, context.as_ref(), Some(space), &jobs).await?)
+                let results = origins::run_backstage(hub, context.as_ref(), Some(space), &jobs).await?;
+                Reply::RunAtOrigins(masking::at_origins(hub, &jobs, results))
             }
             Call::RunInActiveTab { space, jobs } => {
                 let (_, target) = self.open(space).await?;

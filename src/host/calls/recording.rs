@@ -5,11 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde_json::json;
-use tokio::sync::oneshot;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::error::{Code, Error, Result};
-use crate::host::cdp::Command;
 use crate::host::hub::Hub;
 use crate::host::ids::{SpaceId, TargetId};
 use crate::host::record::Record;
@@ -92,7 +90,7 @@ async fn illustrate(hub: &Hub, files: &RecordFiles, space: SpaceId, target: &Tar
     }
     read_news(hub, target).await;
     is_current()?;
-    let jpeg = take_picture(hub, target).await?;
+    let jpeg = super::picture::take(hub, target).await?;
     is_current()?;
     files.write_picture(space, number, &jpeg).ok()?;
     hub.lock().records.step_mut(space, number)?.has_picture = true;
@@ -117,22 +115,6 @@ pub fn collect_news(hub: &Arc<Hub>, target: TargetId) {
         let hub = hub.clone();
         tokio::spawn(async move { read_news(&hub, &target).await });
     }
-}
-
-/// A frame of a screencast, since a scaled screenshot would change the page's metrics under the next click.
-async fn take_picture(hub: &Hub, target: &TargetId) -> Option<Vec<u8>> {
-    let (sender, frame) = oneshot::channel();
-    let session = {
-        let mut state = hub.lock();
-        let session = state.spaces.tab(target)?.session().clone();
-        state.awaited_picture = Some((session.clone(), sender));
-        let cast = json!({ "format": "jpeg", "quality": 55, "maxWidth": 640, "maxHeight": 640 });
-        state.wire.tell(Some(&session), [Command::new("Page.startScreencast", cast)]);
-        session
-    };
-    let frame = timeout(ONE_ANSWER, frame).await;
-    hub.lock().wire.tell(Some(&session), [Command::bare("Page.stopScreencast")]);
-    data_encoding::BASE64.decode(frame.ok()?.ok()?.as_bytes()).ok()
 }
 
 /// With `is_final`, it first waits for the last round's picture.

@@ -34,7 +34,12 @@ pub async fn save(hub: &Hub) -> Result<()> {
             None => break,
         }
     }
-    let work = hub.lock().spaces.saved();
+    let work = {
+        let state = hub.lock();
+        let mut work = state.spaces.saved();
+        super::masking::clean_addresses(&state.guards.mask.read(), &mut work);
+        work
+    };
     if !store.differs_from(&work) {
         return Ok(());
     }

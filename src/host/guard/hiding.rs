@@ -9,6 +9,38 @@ use memchr::memmem::Finder;
 const TELLING_START: usize = 20;
 /// Anything shorter would match by chance.
 const SHORTEST_IN_BASE64: usize = 6;
+/// So many count where an ellipsis shows the cut.
+const TELLING_BEFORE_CUT: usize = 6;
+const SHORTEST_DISTINCTIVE: usize = 8;
+
+/// Whether no page would say it by chance, as it might a short value or a plain word.
+pub fn is_distinctive(value: &str) -> bool {
+    value.len() >= SHORTEST_DISTINCTIVE && !value.chars().all(char::is_lowercase)
+}
+
+/// Whether `span` is no part of a longer word, number or date.
+fn stands_alone(text: &[u8], span: &Range<usize>) -> bool {
+    let joins = |edge: u8, sign: u8, beyond: u8| {
+        edge.is_ascii_digit() && b"-./".contains(&sign) && beyond.is_ascii_digit()
+    };
+    let (first, last) = (text[span.start], text[span.end - 1]);
+    let is_open_before = match text[..span.start] {
+        // The end of an escape.
+        [.., b'%', _, _]
+        | [.., b'%', b'2', b'5', _, _]
+        | [.., b'\\', b'n' | b't']
+        | [.., b'\\', b'u', _, _, _, _] => true,
+        [.., beyond, sign] if joins(first, sign, beyond) => false,
+        [.., sign] => !sign.is_ascii_alphanumeric() || !first.is_ascii_alphanumeric(),
+        [] => true,
+    };
+    let is_open_after = match text[span.end..] {
+        [sign, beyond, ..] if joins(last, sign, beyond) => false,
+        [sign, ..] => !sign.is_ascii_alphanumeric() || !last.is_ascii_alphanumeric(),
+        [] => true,
+    };
+    is_open_before && is_open_after
+}
 
 #[derive(Clone)]
 pub struct Hidden {
@@ -17,6 +49,10 @@ pub struct Hidden {
     /// The ways to write each character.
     spellings: Vec<Vec<String>>,
     first_bytes: Vec<u8>,
+    /// It counts only as a token of its own.
+    is_token: bool,
+    /// How many of its first characters are a field's name, and so tell nothing.
+    name_length: usize,
     /// The part of its base64 that does not depend on the neighbours, at each of three offsets.
     encoded: Vec<Finder<'static>>,
 }
@@ -76,7 +112,13 @@ fn base64_needles(bytes: &[u8]) -> impl Iterator<Item = String> {
 
 impl Hidden {
     pub fn new(text: &str, replacement: String) -> Self {
-        let spellings: Vec<_> = text.chars().map(spellings_of).collect();
+        let mut spellings: Vec<_> = text.chars().map(spellings_of).collect();
+        let is_number = text.bytes().all(|byte| byte.is_ascii_digit());
+        // A card's number is shown in groups.
+        for (digit, ways) in text.chars().zip(&mut spellings).skip(1).filter(|_| is_number && text.len() > 11)
+        {
+            ways.extend([" ", "-", "+", "%20"].map(|gap| format!("{gap}{digit}")));
+        }
         let first_bytes = spellings.iter().take(1).flatten().map(|spelling| spelling.as_bytes()[0]).collect();
         // `btoa` takes each character for one byte.
         let latin: Option<Vec<u8>> = text.chars().map(|sign| sign.try_into().ok()).collect();
@@ -85,7 +127,14 @@ impl Hidden {
         needles.sort_unstable();
         needles.dedup();
         let encoded = needles.iter().map(|needle| Finder::new(needle).into_owned()).collect();
-        Self { text: text.into(), replacement, spellings, first_bytes, encoded }
+        let is_token = !is_distinctive(text) || is_number && text.len() <= 11;
+        Self { text: text.into(), replacement, spellings, first_bytes, is_token, name_length: 0, encoded }
+    }
+
+    /// A value that is hidden only after `start`, which names its field.
+    pub fn after(start: &str, value: &str, replacement: &str) -> Self {
+        let whole = Self::new(&format!("{start}{value}"), format!("{start}{replacement}"));
+        Self { is_token: true, name_length: start.chars().count(), encoded: Vec::new(), ..whole }
     }
 
     /// Where the match that begins at `start` ends.
@@ -98,13 +147,15 @@ impl Hidden {
             };
             let mut next: Vec<_> = ends.iter().flat_map(after).collect();
             if next.is_empty() {
-                return ends.pop().filter(|_| count >= TELLING_START);
+                let is_cut = |end: usize| text[end..].starts_with("…".as_bytes());
+                let least = |end| if is_cut(end) { TELLING_BEFORE_CUT } else { TELLING_START };
+                return ends.pop().filter(|&end| count >= self.name_length + least(end));
             }
             next.sort_unstable();
             next.dedup();
             ends = next;
         }
-        ends.pop()
+        ends.pop().filter(|&end| !self.is_token || stands_alone(text, &(start..end)))
     }
 
     pub fn find_in(&self, text: &[u8]) -> Vec<Range<usize>> {

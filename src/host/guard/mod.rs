@@ -7,11 +7,14 @@ pub mod approvals;
 pub mod confinement;
 pub mod gate;
 mod hiding;
+mod keys;
 pub mod mask;
 pub mod own_files;
 pub mod policy;
 pub mod privacy;
 pub mod secrets;
+mod sensitive;
+pub mod strings;
 
 use std::collections::HashMap;
 use std::sync::Arc;

@@ -1,28 +1,149 @@
-//! Learns what a person sends while they have control, so that it stays hidden if the page shows or sends it again.
+//! Learns where sensitive values are sent, so that they stay hidden if the page shows or sends them again.
 
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
-use super::mask::{HIDDEN, Mask};
+use super::hiding::Hidden;
+use super::mask::{About, Audience, Entry, HIDDEN, Mask, is_distinctive};
+use super::sensitive::is_sensitive;
+use super::strings::site_of;
 
-const SECRET_WORDS: [&str; 8] = ["pass", "pwd", "secret", "token", "otp", "credential", "cvv", "cvc"];
-const SECRET_NAMES: [&str; 3] = ["pw", "pin", "code"];
 const SHORTEST_BODY: usize = 6;
-/// A shorter value, or a plain word, is hidden only after its name: alone it would match what pages say anyway.
-const SHORTEST_ALONE: usize = 8;
+const FEWEST_BOXES: usize = 4;
+const MOST_FIELDS: usize = 200;
+const LONGEST_VALUE: usize = 4096;
 
+/// OAuth calls its secret `code`.
 fn is_secret_name(name: &str) -> bool {
-    let name = name.to_ascii_lowercase();
-    let is_public = name.contains("csrf") || name.contains("xsrf");
-    !is_public && (SECRET_NAMES.contains(&&*name) || SECRET_WORDS.iter().any(|word| name.contains(word)))
+    name.eq_ignore_ascii_case("code") || is_sensitive(&decode(name))
 }
 
 fn decode(text: &str) -> String {
     percent_decode_str(&text.replace('+', " ")).decode_utf8_lossy().into_owned()
 }
 
-pub fn is_distinctive(value: &str) -> bool {
-    value.len() >= SHORTEST_ALONE && !value.chars().all(char::is_lowercase)
+/// One value in an address or a body.
+struct Field {
+    name: String,
+    value: String,
+    /// As they are written: what names it, and the value.
+    start: String,
+    written: String,
+}
+
+fn form_fields(text: &str) -> Vec<Field> {
+    let pairs = text.split(['&', '?', '#']).filter_map(|field| field.split_once('='));
+    let field = |(name, value): (&str, &str)| Field {
+        name: decode(name),
+        value: decode(value),
+        start: format!("{name}="),
+        written: value.into(),
+    };
+    let is_field =
+        |(name, value): &(&str, &str)| !value.is_empty() && name.len() + value.len() < LONGEST_VALUE;
+    pairs.filter(is_field).take(MOST_FIELDS).map(field).collect()
+}
+
+fn query_fields(url: &str) -> Vec<Field> {
+    form_fields(url.split_once(['?', '#']).map_or("", |(_, fields)| fields))
+}
+
+fn add_json_fields(json: &Value, fields: &mut Vec<Field>) {
+    for (name, member) in json.as_object().into_iter().flatten() {
+        match member.as_str().filter(|text| (1..LONGEST_VALUE).contains(&text.len())) {
+            Some(text) if fields.len() < MOST_FIELDS => fields.push(Field {
+                name: name.clone(),
+                value: text.into(),
+                start: format!("\"{name}\":\""),
+                written: text.into(),
+            }),
+            _ => add_json_fields(member, fields),
+        }
+    }
+}
+
+fn body_fields(body: &str) -> Vec<Field> {
+    let Ok(json) = serde_json::from_str(body) else { return form_fields(body) };
+    let mut fields = Vec::new();
+    add_json_fields(&json, &mut fields);
+    fields
+}
+
+/// The runs of fields with one character each, as the boxes of a code have, and the code that each spells.
+fn boxes_in(fields: &[Field]) -> impl Iterator<Item = (&[Field], String)> {
+    let runs = fields.split(|field| field.value.chars().count() != 1).filter(|run| run.len() >= FEWEST_BOXES);
+    runs.map(|run| (run, run.iter().map(|field| field.value.as_str()).collect()))
+}
+
+fn hide_on_site(mask: &mut Mask, url: &str, hidden: Hidden, audience: Audience) {
+    mask.add(Entry { hidden, sites: site_of(url).into_iter().collect(), audience, secret: None });
+}
+
+fn hide_field(mask: &mut Mask, url: &str, field: &Field, audience: Audience) {
+    hide_on_site(mask, url, Hidden::after(&field.start, &field.written, HIDDEN), audience);
+}
+
+/// Takes the `request` of `Network.requestWillBeSent`. Returns the stored secrets in it, each with the site.
+pub fn follow_request(mask: &mut Mask, tab: &str, request: &Value) -> Option<Vec<(String, String)>> {
+    let (url, body) = (request["url"].as_str()?, request["postData"].as_str().unwrap_or_default());
+    let (site, mut fields) = (site_of(url)?, query_fields(url));
+    fields.extend(body_fields(body));
+    let about = About { audience: Audience::Archive, ..About::tab(tab) };
+    let known: Vec<_> =
+        mask.entries_for(about).map(|entry| (entry.hidden.text.clone(), entry.audience)).collect();
+    for (boxes, code) in boxes_in(&fields) {
+        let spelled =
+            known.iter().filter(|(text, _)| code.contains(text)).map(|(_, audience)| *audience).min();
+        for (field, audience) in boxes.iter().filter_map(|field| Some((field, spelled?))) {
+            hide_field(mask, url, field, audience.min(Audience::Reader));
+        }
+    }
+    for field in &fields {
+        let is_sensitive = mask.fields_in(tab).contains(&field.name);
+        let is_known = |audience| known.iter().any(|one| one.0 == field.value && one.1 == audience);
+        if (is_sensitive || is_known(Audience::Archive)) && !is_known(Audience::Script) {
+            hide_field(mask, url, field, Audience::Reader);
+            mask.note_field(tab, "", &field.value);
+        }
+    }
+    let is_sent =
+        |entry: &&Entry| [url, body].iter().any(|text| !entry.hidden.find_in(text.as_bytes()).is_empty());
+    let is_new = |entry: &&Entry| !entry.sites.is_empty() && !entry.sites.contains(&site);
+    let sent: Vec<_> =
+        mask.entries_for(about).filter(is_new).filter(is_sent).map(|one| one.hidden.text.clone()).collect();
+    let mut secrets = Vec::new();
+    for entry in
+        mask.entries.iter_mut().filter(|one| !one.sites.is_empty() && sent.contains(&one.hidden.text))
+    {
+        entry.sites.insert(site.clone());
+        secrets.extend(entry.secret.clone().map(|name| (name, site.clone())));
+    }
+    Some(secrets)
+}
+
+/// Without the parts that hold something sensitive.
+pub fn address_to_save(mask: &Mask, url: &str, about: About<'_>) -> String {
+    let (Some((scheme, rest)), Some(site)) = (url.split_once("://"), site_of(url)) else { return url.into() };
+    let about = About { sites: &[site], ..about };
+    let (authority, rest) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+    let (rest, fragment) = rest.split_once('#').unwrap_or((rest, ""));
+    let (path, query) = rest.split_once('?').unwrap_or((rest, ""));
+    let is_kept = |part: &&str| {
+        !mask.hides(part, about)
+            && !part
+                .split('?')
+                .any(|pair| pair.split_once('=').is_some_and(|(name, _)| is_sensitive(&decode(name))))
+    };
+    let mut kept = format!("{scheme}://{}", authority.rsplit('@').next().unwrap_or(authority));
+    kept.extend(path.split_inclusive('/').take_while(|segment| !mask.hides(segment, about)));
+    for (sign, parts) in [('?', query), ('#', fragment)] {
+        let parts = parts.split('&').filter(is_kept).collect::<Vec<_>>().join("&");
+        if !parts.is_empty() {
+            kept.push(sign);
+            kept.push_str(&parts);
+        }
+    }
+    kept
 }
 
 /// Without a password before the host, and without the values of parameters that are named like secrets.
@@ -44,61 +165,77 @@ pub fn without_secrets(url: &str) -> String {
     format!("{scheme}://{authority}{}", rest.split_inclusive(['?', '&', '#']).map(hide).collect::<String>())
 }
 
-fn learn_value(mask: &mut Mask, value: &str) {
+/// A person's. A short value or a plain word would match what pages say anyway.
+fn learn_value(mask: &mut Mask, url: &str, value: &str) {
     if is_distinctive(value) {
-        mask.hide(value, HIDDEN.into());
+        mask.hide_everywhere(value, HIDDEN.into());
+    } else if Audience::spared(value) == Audience::Reader && site_of(url).is_some() {
+        hide_on_site(mask, url, Hidden::new(value, HIDDEN.into()), Audience::Script);
     }
 }
 
-fn learn_fields(mask: &mut Mask, fields: &str) {
-    let pairs = fields.split(['&', '?', '#']).filter_map(|field| field.split_once('='));
-    for (name, value) in pairs.filter(|(name, value)| is_secret_name(name) && !value.is_empty()) {
-        // The name is short enough that the value's start is what makes a match.
-        let name = &name[name.ceil_char_boundary(name.len().saturating_sub(8))..];
-        mask.hide(&format!("{name}={value}"), format!("{name}={HIDDEN}"));
-        learn_value(mask, &decode(value));
+fn learn_fields(mask: &mut Mask, url: &str, fields: &[Field]) {
+    for field in fields {
+        let is_secret = is_secret_name(&field.name);
+        if is_secret || field.value.len() > 1 && mask.keys.has_typed(&field.value) {
+            hide_field(mask, url, field, Audience::Script);
+        }
+        if is_secret {
+            learn_value(mask, url, &field.value);
+        }
     }
-}
-
-fn learn_json(mask: &mut Mask, value: &Value) {
-    for (name, member) in value.as_object().into_iter().flatten() {
-        match member.as_str() {
-            Some(text) if is_secret_name(name) => learn_value(mask, text),
-            _ => learn_json(mask, member),
+    for (boxes, code) in boxes_in(fields) {
+        if mask.keys.may_have_typed(&code) {
+            for field in boxes {
+                hide_field(mask, url, field, Audience::Script);
+            }
+            learn_value(mask, url, &code);
         }
     }
 }
 
+/// For the address to which a person sends a form by GET.
+pub fn learn_form(mask: &mut Mask, url: &str) {
+    for field in query_fields(url) {
+        if mask.keys.may_have_typed(&field.value) {
+            hide_field(mask, url, &field, Audience::Script);
+        }
+    }
+}
+
+/// For any address of a tab that a person has.
 pub fn learn_url(mask: &mut Mask, url: &str) {
     let Some((_, rest)) = url.split_once("://") else { return };
     let (authority, rest) = rest.split_once('/').unwrap_or((rest, ""));
     if let Some((_, password)) = authority.rsplit_once('@').and_then(|(user, _)| user.split_once(':')) {
-        mask.hide(&format!(":{password}@"), format!(":{HIDDEN}@"));
-        learn_value(mask, &decode(password));
+        mask.hide_everywhere(&format!(":{password}@"), format!(":{HIDDEN}@"));
+        learn_value(mask, url, &decode(password));
     }
-    learn_fields(mask, rest.split_once(['?', '#']).map_or("", |(_, fields)| fields));
+    for segment in rest.split(['?', '#']).next().unwrap_or_default().split('/').map(decode) {
+        if segment.contains(|sign: char| sign.is_ascii_digit()) && mask.keys.has_typed(&segment) {
+            learn_value(mask, url, &segment);
+        }
+    }
+    learn_fields(mask, url, &query_fields(url));
 }
 
 /// Takes the `request` of `Network.requestWillBeSent`.
 pub fn learn_request(mask: &mut Mask, request: &Value) {
-    learn_url(mask, request["url"].as_str().unwrap_or_default());
+    let url = request["url"].as_str().unwrap_or_default();
+    learn_url(mask, url);
     let entries = request["postDataEntries"].as_array().into_iter().flatten().map(|entry| &entry["bytes"]);
     for body in entries.chain([&request["postData"]]).filter_map(Value::as_str) {
         if body.len() >= SHORTEST_BODY {
             mask.hide_body(body);
         }
     }
-    let body = request["postData"].as_str().unwrap_or_default();
-    match serde_json::from_str(body) {
-        Ok(json) => learn_json(mask, &json),
-        Err(_) => learn_fields(mask, body),
-    }
+    learn_fields(mask, url, &body_fields(request["postData"].as_str().unwrap_or_default()));
 }
 
 /// For the box in the view that answers HTTP authentication. The browser sends these with every later request.
 pub fn learn_credentials(mask: &mut Mask, username: &str, password: &str) {
-    mask.hide(&format!("{username}:{password}"), HIDDEN.into());
-    learn_value(mask, password);
+    mask.hide_everywhere(&format!("{username}:{password}"), HIDDEN.into());
+    learn_value(mask, "", password);
 }
 
 #[cfg(test)]
@@ -123,7 +260,8 @@ mod tests {
             &json!({ "url": "http://ada:admin@a.test/in?pw=admin", "postData": "a=1&b=Tr0ub" }),
         );
         let seen = json!({ "url": "http://ada:admin@a.test/admin?pw=admin", "postData": "a=1&b=Tr0ub" });
-        let masked: Value = serde_json::from_slice(&mask.apply(seen.to_string().as_bytes())).unwrap();
+        let masked: Value =
+            serde_json::from_slice(&mask.apply(seen.to_string().as_bytes(), About::default())).unwrap();
         assert_eq!(
             masked,
             json!({ "url": "http://ada:[hidden]@a.test/admin?pw=[hidden]", "postData": "[hidden]" })

@@ -1,12 +1,13 @@
 //! The secrets that `ego-native secret set` has stored, and the one-time codes that they give.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
 use ring::hmac;
 use serde::Deserialize;
 
-use super::mask::Mask;
+use super::mask::{Mask, is_distinctive};
+use super::strings::site_of;
 use crate::error::{Code, Error, Result};
 
 const FORMAT_VERSION: u64 = 1;
@@ -44,13 +45,12 @@ struct File {
 #[derive(Default)]
 pub struct Secrets(HashMap<PathBuf, BTreeMap<String, Secret>>);
 
-pub fn placeholder(name: &str) -> String {
-    format!("[secret {name}]")
-}
+/// The sites on which each secret has been typed, or to which it has been sent, by its name.
+pub type SecretSites = BTreeMap<String, BTreeSet<String>>;
 
 impl Secrets {
-    /// Reads the file anew, and hides all that is in it.
-    pub fn load(&mut self, path: &Path, mask: &mut Mask) -> Result<()> {
+    /// Reads the file anew, and hides each secret where it has been.
+    pub fn load(&mut self, path: &Path, mask: &mut Mask, reached: &SecretSites) -> Result<()> {
         let unreadable =
             |problem: String| Error::io(format!("cannot read the secrets in {}", path.display()), problem);
         let secrets = match std::fs::read(path) {
@@ -68,7 +68,10 @@ impl Secrets {
             }
         };
         for (name, secret) in &secrets {
-            mask.hide_for_good(&secret.value, placeholder(name));
+            let mut sites = reached.get(name).cloned().unwrap_or_default();
+            // Its own site may have it from elsewhere, and says no such text by chance.
+            sites.extend(site_of(&secret.origin).filter(|_| is_distinctive(&secret.value)));
+            mask.hide_secret(name, &secret.value, sites);
         }
         self.0.insert(path.into(), secrets);
         Ok(())

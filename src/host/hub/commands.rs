@@ -57,6 +57,8 @@ pub enum FollowUp {
     Activated(TargetId),
     Closed(TargetId),
     FilterTargets(Option<SpaceId>),
+    /// The client sends the result on to a server, so it is not masked.
+    SentOn,
 }
 
 /// A command on its way.
@@ -112,6 +114,11 @@ impl State {
         if gives_node_ids(method) {
             self.spaces.tab_mut(&tab).map(crate::host::space::tab::Tab::expose_node_ids);
         }
+        let is_typing = method.starts_with("Input.") || method == "Runtime.callFunctionOn";
+        if is_typing && self.clients.kind(client) == Some(ClientKind::Viewer) {
+            self.guards.mask.write().keys.follow(method, &cdp::read(params).unwrap_or_default());
+        }
+        let params = &self.unmasked(client, &tab, method, params);
         self.assist(Outgoing { command, session, tab, method, params });
     }
 
@@ -194,6 +201,12 @@ impl State {
                 }
             }
             "Target.getTargets" => command.follow_up = FollowUp::FilterTargets(self.space_of(command.client)),
+            "Network.getCookies"
+                if !self.guards.confined.contains_key(&command.client)
+                    && cdp::read::<Value>(params).is_some_and(|params| params["urls"].is_array()) =>
+            {
+                command.follow_up = FollowUp::SentOn;
+            }
             _ if method.starts_with("Network.") => _ = self.assist_network(session, tab, method, params),
             _ if REVIVES_A_TAB.contains(method) => command.follow_up = FollowUp::Navigation,
             _ => {}

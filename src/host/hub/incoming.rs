@@ -93,6 +93,7 @@ impl State {
         let tab = self.sessions.get(id)?.tab().clone();
         let is_top = role == Role::HubTab;
         self.follow_for_guards(&tab, method, params);
+        self.follow_for_mask(&tab, method, params);
         let sets_cookie = || memchr::memmem::find(params, b"ookie\":\"").is_some();
         if method.starts_with("DOMStorage.") || method == "Network.responseReceivedExtraInfo" && sets_cookie()
         {
@@ -107,7 +108,9 @@ impl State {
         match method {
             "Target.attachedToTarget" => self.adopt_child(id, &tab, &read(params)?),
             "Target.detachedFromTarget" => self.forget_session(&read::<cdp::OfSession>(params)?.session_id),
-            "Page.javascriptDialogOpening" if is_top => self.open_dialog(&tab, method, params)?,
+            "Page.javascriptDialogOpening" if is_top => {
+                self.open_dialog(&tab, method, &self.masked(&tab, params))?
+            }
             "Page.javascriptDialogClosed" if is_top => {
                 self.close_dialog(&tab, params);
                 // What a person has typed into a prompt is theirs.
@@ -135,7 +138,7 @@ impl State {
             "Page.screencastVisibilityChanged" => {}
             _ if method.starts_with("DOMStorage.") => self.spaces.follow_storage(&tab, read(params)?)?,
             _ if method.starts_with("Page.") => self.follow_page(&tab, method, params)?,
-            _ => self.record(id, role, &tab, method, params)?,
+            _ => self.record(id, role, &tab, method, &self.masked(&tab, params))?,
         }
         Some(())
     }
@@ -259,6 +262,7 @@ impl State {
                     .or_else(|| self.spaces.tab(self.sessions.get(session)?.tab()));
                 let tab = holder.map_or(&target, |tab| tab.target()).clone();
                 self.sessions.add(&session_id, Role::Client(client), &target, &tab, Some(session));
+                self.guards.mask.write().note_session(&session_id, client, &tab);
                 if self.clients.kind(client)? == ClientKind::Agent {
                     self.put_to_use(&tab);
                 }

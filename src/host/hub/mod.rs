@@ -10,6 +10,7 @@ mod downloads;
 mod guarding;
 mod incoming;
 mod limits;
+mod masking;
 mod message;
 mod own_files;
 mod recording;
@@ -224,6 +225,7 @@ impl Hub {
         let state = &mut *self.lock();
         let Some(root) = state.clients.remove(id) else { return };
         state.guards.confined.remove(&id);
+        state.guards.mask.write().forget_client(id);
         state.end_steps_of(id);
         routing::drop_handlers_of(state, id);
         state.downloads.forget_client(id);

@@ -2,8 +2,9 @@
 
 use super::clients::ClientKind;
 use super::state::State;
-use crate::host::guard::mask::{HIDDEN, Mask};
-use crate::host::guard::privacy::{is_distinctive, without_secrets};
+use crate::host::guard::mask::{About, Audience, Mask, is_distinctive};
+use crate::host::guard::privacy::without_secrets;
+use crate::host::guard::strings::site_of;
 use crate::host::ids::{ClientId, SpaceId, TargetId};
 use crate::host::network::activity::{self, Request};
 use crate::host::protocol::TabEvent;
@@ -120,7 +121,9 @@ impl State {
     }
 
     pub fn add_news(&mut self, target: &TargetId, at: f64, texts: Vec<String>) -> Option<()> {
-        let step = (!texts.is_empty()).then(|| self.cause(target, at))??;
+        let json = serde_json::to_vec(&texts).ok().filter(|_| !texts.is_empty())?;
+        let texts: Vec<String> = serde_json::from_slice(&self.masked(target, &json)).ok()?;
+        let step = self.cause(target, at)?;
         for text in texts.into_iter().take(MOST_NEWS).map(shortened) {
             step.add(format!("shows {}", quote(&text)), Fact::Text { text });
         }
@@ -194,18 +197,24 @@ impl State {
 
     /// As it may be shown or written: a page may have repeated a password or a secret anywhere.
     pub fn masked_record(&self, space: SpaceId) -> Option<Record> {
-        let json = serde_json::to_vec(self.records.get(space)?).ok()?;
-        let mut passwords = Mask::default();
-        let numbered = || self.records.passwords(space);
-        let noted = self.spaces.get(space).into_iter().flat_map(crate::host::space::Space::passwords);
-        let others = noted.filter(|password| numbered().all(|(known, _)| known != *password));
-        let all = numbered().map(|(password, number)| (password, format!("[password {number}]")));
-        for (password, placeholder) in all.chain(others.map(|password| (password, HIDDEN.into()))) {
-            if is_distinctive(password) {
-                passwords.hide_for_good(password, placeholder);
-            }
+        let (mut record, mut numbered) = (self.records.get(space)?.clone(), Mask::default());
+        for (password, number) in self.records.passwords(space).filter(|(typed, _)| is_distinctive(typed)) {
+            numbered.hide_everywhere(password, format!("[password {number}]"));
         }
-        serde_json::from_slice(&passwords.apply(&self.guards.mask.read().apply(&json))).ok()
+        let mask = self.guards.mask.read();
+        for step in &mut record.steps {
+            let pages = step.caused.iter().filter_map(|effect| match &effect.fact {
+                Fact::Page { url } | Fact::Request { url, .. } => Some(url),
+                _ => None,
+            });
+            let left = Some(&step.url).filter(|_| step.call != "goto");
+            let sites: Vec<_> = pages.chain(left).filter_map(|url| site_of(url)).collect();
+            let about = About { sites: &sites, audience: Audience::Reader, tab: None };
+            let json = serde_json::to_vec(step).ok()?;
+            let json = numbered.apply(&json, About::default());
+            *step = serde_json::from_slice(&mask.apply(&json, about)).ok()?;
+        }
+        Some(record)
     }
 }
 

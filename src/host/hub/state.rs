@@ -149,7 +149,11 @@ impl State {
             _ => {}
         }
         let result = filtered.as_deref().unwrap_or(result);
-        self.clients.deliver(command.client, &message::result(&command.id, result, command.session.as_ref()));
+        let answer = message::result(&command.id, result, command.session.as_ref());
+        match self.clients.peer(command.client).filter(|_| command.follow_up == FollowUp::SentOn) {
+            Some(peer) => peer.deliver_as_is(crate::host::protocol::Kind::Cdp, &answer),
+            None => self.clients.deliver(command.client, &answer),
+        }
     }
 
     pub(super) fn answer_with_error(&mut self, command: &Forwarded, error: &[u8]) {

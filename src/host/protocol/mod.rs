@@ -40,6 +40,11 @@ impl Kind {
 pub trait Peer: Send + Sync {
     fn deliver(&self, kind: Kind, body: &[u8]);
 
+    /// For what has been masked already, or must not be.
+    fn deliver_as_is(&self, kind: Kind, body: &[u8]) {
+        self.deliver(kind, body);
+    }
+
     fn note(&self, note: &Note<'_>) {
         self.deliver(Kind::Control, &serde_json::to_vec(note).unwrap_or_default());
     }

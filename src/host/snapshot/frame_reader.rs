@@ -214,6 +214,13 @@ impl<'hub> FrameReader<'hub> {
             .value)
     }
 
+    /// Takes and returns a picture in base64.
+    pub async fn draw_on(&self, png: &str, drawing: &Value) -> Result<String> {
+        let arguments = vec![json!({ "value": png }), json!({ "value": drawing })];
+        let delivery = json!({ "returnByValue": true, "awaitPromise": true });
+        Ok(self.invoke::<Valued<String>>("drawOn", arguments, delivery).await?.value)
+    }
+
     /// The node ids of the elements that a function of the library returns.
     pub async fn node_ids(&self, name: &str, argument: Value) -> Result<Vec<i64>> {
         Ok(ids_in(self.invoke(name, vec![json!({ "value": argument })], as_node_list()).await?))

@@ -39,6 +39,7 @@ pub struct Spaces {
     shared_logins: Logins,
     refs: RefNumbers,
     claims: Claims,
+    pub secret_sites: super::guard::secrets::SecretSites,
     /// Where the tabs go that are being created. A tab appears before the answer that names it.
     creations: Vec<Placement>,
     user_space: Option<SpaceId>,
@@ -70,6 +71,7 @@ impl Spaces {
             all: work.spaces.into_iter().map(restore).collect(),
             shared_logins: work.logins,
             claims: work.claims,
+            secret_sites: work.secret_sites,
             refs: RefNumbers::after(work.highest_ref),
             ..Self::default()
         }
@@ -84,6 +86,7 @@ impl Spaces {
             logins: self.shared_logins.clone(),
             highest_ref: self.refs.reserved(),
             claims: self.claims.clone(),
+            secret_sites: self.secret_sites.clone(),
         }
     }
 

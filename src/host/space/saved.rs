@@ -9,6 +9,7 @@ use super::labels::Labels;
 use super::logins::{Logins, WebStorage};
 use super::settings::Settings;
 use crate::host::callers::Claims;
+use crate::host::guard::secrets::SecretSites;
 use crate::host::ids::{SpaceId, TargetId};
 use crate::host::network::routes::Route;
 use crate::host::protocol::{OpenedBy, Owner, PageRecord};
@@ -23,6 +24,8 @@ pub struct SavedWork {
     pub highest_ref: i64,
     #[serde(default, skip_serializing_if = "Claims::is_empty")]
     pub claims: Claims,
+    #[serde(default, skip_serializing_if = "SecretSites::is_empty")]
+    pub secret_sites: SecretSites,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]

@@ -13,8 +13,6 @@ use crate::host::protocol::{BlockedHost, Owner, SpaceIdentity, SpaceStorage};
 
 const MOST_ORIGINS: usize = 1000;
 const MOST_BLOCKED_HOSTS: usize = 12;
-const MOST_PASSWORDS: usize = 50;
-const PASSWORD_LENGTHS: std::ops::Range<usize> = 3..4096;
 
 /// An isolated space's own cookies and storage.
 #[derive(Default)]
@@ -36,8 +34,6 @@ pub struct Space {
     origins: BTreeSet<String>,
     /// The latest first, but those of pages before those of their parts.
     blocked_hosts: Vec<BlockedHost>,
-    /// What agents have typed into password fields. It is never saved.
-    passwords: Vec<String>,
     presence: Presence,
     labels: Labels,
     /// A restored space's tabs, until they have been loaded again.
@@ -59,7 +55,6 @@ impl Space {
             isolation: isolated.then(Isolation::default),
             origins: BTreeSet::new(),
             blocked_hosts: Vec::new(),
-            passwords: Vec::new(),
             presence: Presence::default(),
             labels: Labels::default(),
             dormant_tabs: None,
@@ -218,19 +213,6 @@ impl Space {
 
     pub fn forget_blocked_host(&mut self, host: &str) {
         self.blocked_hosts.retain(|blocked| blocked.host != host);
-    }
-
-    pub fn note_password(&mut self, typed: String) {
-        if PASSWORD_LENGTHS.contains(&typed.len()) {
-            // Typed key by key, a password comes as each of its beginnings.
-            self.passwords.retain(|old| !(typed.starts_with(old) && typed.len() <= old.len() + 1));
-            self.passwords.insert(0, typed);
-            self.passwords.truncate(MOST_PASSWORDS);
-        }
-    }
-
-    pub fn passwords(&self) -> &[String] {
-        &self.passwords
     }
 
     pub fn storage(&self) -> SpaceStorage {
