@@ -140,5 +140,3 @@ pub async fn type_secret(
         problem => Err(Code::OperationFailed.error(format!("the secret {name}: {problem}"))),
     }
 }
-
-}
