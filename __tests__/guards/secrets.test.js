@@ -123,6 +123,13 @@ describe("a stored secret", () => {
     expect(await keeper.ask('return page.frameLocator("iframe").locator("input").inputValue()')).toBe("");
   });
 
+  it("is never sent as its mask", async () => {
+    await run(["open", login]);
+    await run(["fill", "[name=a]", "--secret=PW"]);
+    const script = 'await page.request.post("/none", { form: { a: await page.inputValue("[name=a]") } })';
+    expect((await run(["-e", script])).stderr).toMatch(/holds the mask .*secret.PW.*not sent/);
+  });
+
   it("cannot be made into text, and a wrong name lists the right ones", async () => {
     await run(["open", login]);
     expect((await run(["-e", 'await page.fill("[name=a]", `${secret("PW")}`)'])).stderr).toContain(

@@ -60,17 +60,3 @@ export async function withoutTyped<T>(page: Page, data: T, operation: Operation,
   const asked = { target: page.targetId, json: JSON.stringify(data), isThorough };
   return JSON.parse(await hub.ask("hideTyped", asked, operation));
 }
-
-export interface Sending {
-  url: string;
-  headers: [string, string][];
-  /** In base64. */
-  body?: string;
-}
-
-/** For a request that leaves from Node: what the script has read masked goes to its own site as it was. */
-export async function unmasked(page: Page, sending: Sending, operation: Operation): Promise<Sending> {
-  const asked = { target: page.targetId, json: JSON.stringify(sending) };
-  const whole = await page.browser.hub?.ask("unmask", asked, operation);
-  return whole ? JSON.parse(whole) : sending;
-}

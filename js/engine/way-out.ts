@@ -1,5 +1,5 @@
 // The one way out for a request that we send for a script: it goes as the tab's own do, and each redirect is judged anew.
-import { messageOf } from "../core.js";
+import { messageOf, printable } from "../core.js";
 import type { HubClient } from "../host/hub.js";
 import type { Passage } from "../host/protocol.js";
 import { exchange, type Incoming, type Outgoing } from "./wire.js";
@@ -25,6 +25,7 @@ export interface Sending {
 
 export const USUAL_REDIRECTS = 20;
 const LONGEST_SHOWN_BODY = 64 << 10;
+const MASK = /(\[|%5B)secret( |\+|%20)[\w-]+(\]|%5D)/;
 const UNGUARDED: Passage = { headers: {}, ignoresHttpsErrors: false, proxy: null };
 /** These describe a connection or a body that is not the one that Node sends. */
 const OF_THE_WIRE = ["host", "connection", "content-length", "transfer-encoding", "keep-alive", "upgrade"];
@@ -62,7 +63,17 @@ function redirected({ method, url, headers: earlier, body }: Outgoing, { status,
   return { method: becomesGet ? "GET" : method, url: next, headers, body: becomesGet ? undefined : body };
 }
 
+/** The script has only the mask of a secret, and the server would take that for the value. */
+function expectNoMask({ url, headers, body }: Outgoing): void {
+  const [mask] = MASK.exec([url.href, ...headers.values(), body?.toString("latin1")].join("\n")) ?? [];
+  if (mask)
+    throw new Error(
+      `it holds the mask ${printable(mask)}, so it was not sent. Let the page send it, as route.continue() does`,
+    );
+}
+
 export async function sendOut(first: Outgoing, sending: Sending): Promise<Incoming> {
+  expectNoMask(first);
   if (process.permission)
     throw new Error("a confined script (--confine) opens no connection. Use fetch() inside page.evaluate()");
   const { cookies, maxRedirects, signal } = sending;

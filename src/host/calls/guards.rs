@@ -49,7 +49,6 @@ pub fn check(state: &mut State, client: ClientId, call: &Call) -> Result<()> {
         Call::OpenView { .. } | Call::CloseView {} => Err(refusal("open or close the live view")),
         Call::ClearRequest { .. } => Err(refusal("open a connection")),
         Call::CloseFiles { .. } => Err(refusal("close files")),
-        Call::Unmask { .. } => Err(refusal("read what is masked")),
         Call::ForgetRecord { .. } => Err(refusal("erase a record")),
         Call::Confine { .. } | Call::UseSecrets { .. } | Call::PrivatePaths {} => {
             Err(refusal("change its bounds"))

@@ -33,10 +33,7 @@ impl Reading {
         Self {
             tab: cdp::read::<Aimed>(request).map(|aimed| aimed.target),
             audience: if is_shown { Audience::Reader } else { Audience::Script },
-            is_unmasked: matches!(
-                call,
-                Call::Unmask { .. } | Call::RunAtOrigins { .. } | Call::ReadPicture { .. }
-            ),
+            is_unmasked: matches!(call, Call::RunAtOrigins { .. } | Call::ReadPicture { .. }),
         }
     }
 
@@ -68,13 +65,6 @@ pub fn at_origins(hub: &Hub, jobs: &[OriginJob], results: Vec<Value>) -> Vec<Val
         cdp::read(&mask.read().apply(result.to_string().as_bytes(), about)).unwrap_or_default()
     };
     jobs.iter().zip(results).map(masked).collect()
-}
-
-pub fn unmask(caller: &Caller, target: &TargetId, json: &str) -> Result<String> {
-    caller.with_tab(target, |state| {
-        String::from_utf8_lossy(&state.guards.mask.read().undo(json.as_bytes(), About::default()))
-            .into_owned()
-    })
 }
 
 pub fn note_fields(caller: &Caller, target: &TargetId, fields: &[(String, String)]) -> Result<()> {

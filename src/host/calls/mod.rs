@@ -195,7 +195,6 @@ impl Caller {
             Call::HideTyped { target, json, is_thorough } => {
                 Reply::HideTyped(masking::hide_typed(self, &target, &json, is_thorough)?)
             }
-            Call::Unmask { target, json } => Reply::Unmask(masking::unmask(self, &target, &json)?),
             Call::ClearRequest { space, target, write, wait_ms } => Reply::ClearRequest(
                 passage::clear(self, space, target, write, Duration::from_millis(wait_ms)).await?,
             ),

@@ -94,8 +94,6 @@ calls! {
     NoteFields { target: TargetId, fields: Vec<(String, String)> } -> ();
     /// The same JSON, without what such fields have held.
     HideTyped { target: TargetId, json: String, is_thorough: bool } -> String;
-    /// The same JSON, with what was masked in it, if that came from the site of its `url`.
-    Unmask { target: TargetId, json: String } -> String;
     /// Fails unless the guards let a script send this. The reply is the way that it must take.
     ClearRequest { space: Option<SpaceId>, target: Option<TargetId>, write: Write, wait_ms: u64 } -> Passage;
     /// These are our own files too, which no step and no page may read.
