@@ -4,7 +4,7 @@ import { describeGuard } from "../config/guards.js";
 import { addon, addonPath, createBrowserRuntime, isNativeAvailable, messageOf } from "../core.js";
 import { expectHostSupport } from "../host/connection.js";
 import { hubOf } from "../host/hub.js";
-import { runReporter } from "../sdk/wrap.js";
+import { runReporter } from "../dialects/wrap.js";
 import { withConfig } from "./configured.js";
 import { joinKeeper, spacesOf } from "./keeper-commands.js";
 import type { Options } from "./options.js";

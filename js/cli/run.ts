@@ -20,7 +20,7 @@ import type { ChromiumHost } from "../host/types.js";
 import { importFile } from "../import-file.js";
 import type { Dialect, Helpers } from "../sdk/context.js";
 import { adoptHost, defineHelper, defineHelpers, prepareHelpers } from "../sdk/install.js";
-import { runReporter } from "../sdk/wrap.js";
+import { runReporter } from "../dialects/wrap.js";
 import { type Bounds, closeBounds } from "./confine/inside.js";
 import { type Options, UsageError } from "./options.js";
 import { Round } from "./round.js";

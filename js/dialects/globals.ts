@@ -15,7 +15,7 @@ import { builtInFetch, type Fetched, FetchError, fetchInNode, fetchInPage } from
 import type { LookOptions } from "../engine/look.js";
 import type { HandOffOptions, NameOrId } from "../engine/spaces.js";
 import type { TaskSpace } from "../host/types.js";
-import { instrument } from "../sdk/wrap.js";
+import { instrument } from "./wrap.js";
 import { type Binding, enter, type Style } from "./binding.js";
 import { type CdpResult, type PageApi, pageApi } from "./page/page.js";
 

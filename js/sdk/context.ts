@@ -10,7 +10,7 @@ import { makeFlatHelpers } from "../ego-lite/v1/flat-helpers.js";
 import { Driver } from "../engine/driver.js";
 import { secret } from "../engine/secrets.js";
 import type { Reporter } from "../report/reporter.js";
-import { runReporter } from "./wrap.js";
+import { runReporter } from "../dialects/wrap.js";
 
 export interface Helpers
   extends Readonly<ReturnType<typeof makeFlatHelpers>>, Readonly<ReturnType<typeof makeSpaceHelpers>> {

@@ -24,7 +24,7 @@ import {
   UNLISTED_NAMES,
 } from "./context.js";
 import { checkForUpdate } from "../ego-lite/update-notice.js";
-import { gateOn, wrap } from "./wrap.js";
+import { gateOn, wrap } from "../dialects/wrap.js";
 
 export interface InstallOptions {
   /** The helpers to install. `helperContext()` by default. */

@@ -1,7 +1,7 @@
 // `install`: fetches Chrome for Testing into the user's cache, where the browser finder looks.
 import { messageOf, notify } from "../../core.js";
 import { toError } from "../../host/connection.js";
-import { runReporter } from "../../sdk/wrap.js";
+import { runReporter } from "../../dialects/wrap.js";
 import { type Options, UsageError } from "../options.js";
 import { commandForLibraries, missingLibrary } from "./libraries.js";
 import { removeAbandonedFolders, withStagingFolder } from "./staging.js";

@@ -4,7 +4,7 @@ import type { Browser } from "../../engine/browser.js";
 import type { Driver } from "../../engine/driver.js";
 import type { HubClient } from "../../host/hub.js";
 import type { PageRecord } from "../../host/protocol.js";
-import { instrument } from "../../sdk/wrap.js";
+import { instrument } from "../wrap.js";
 import { type Binding, PAGE_STYLE } from "../binding.js";
 import { pageApi, type PageApi } from "../page/page.js";
 import { UnhandledPages } from "./unhandled.js";

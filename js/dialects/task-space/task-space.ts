@@ -19,7 +19,7 @@ import { readState, type StorageState } from "../../engine/storage/state-file.js
 import { Storage, type Stores } from "../../engine/storage/storage.js";
 import type { PageRecord } from "../../host/protocol.js";
 import type { Profile, TaskSpace as SpaceRecord } from "../../host/types.js";
-import { instrument } from "../../sdk/wrap.js";
+import { instrument } from "../wrap.js";
 import type { CdpResult } from "../page/page.js";
 import { hubFor, makeCurrent, makePage, type Page, pageBudget, unhandledPages } from "./page.js";
 import type { HandOffOptions } from "../../engine/spaces.js";

@@ -1,8 +1,8 @@
 // What stands between a script and a helper: the wait for `ready`, the script's place in errors, and the report.
 import { isObject, isThenable, printable } from "../core.js";
 import { isPlain } from "../advice.js";
-import { methods } from "../dialects/methods.js";
-import { chainIn } from "../dialects/page/locator.js";
+import { methods } from "./methods.js";
+import { chainIn } from "./page/locator.js";
 import { expectKnownOptions } from "../options.js";
 import { Reporter, reportHelperCall } from "../report/reporter.js";
 import { notePending } from "./pending-calls.js";
