@@ -1,6 +1,6 @@
 // `ego-native log` and `ego-native export`.
 import { notify, printable, quote, toJson } from "../core.js";
-import { makeParent, writePrivately } from "../engine/files.js";
+import { makeParent, writePrivately } from "../files.js";
 import { pickSpace } from "../engine/spaces.js";
 import { toError } from "../host/connection.js";
 import { hubOf } from "../host/hub.js";
@@ -62,8 +62,7 @@ export async function log({ operands: [wanted], browser, modes }: Options): Prom
 }
 
 async function picturesOf(records: Records, { space, steps }: SpaceRecord): Promise<Map<number, string>> {
-  const read = async ({ number }: Step) =>
-    [number, (await records.picture(space, number)) ?? ""] as const;
+  const read = async ({ number }: Step) => [number, (await records.picture(space, number)) ?? ""] as const;
   return new Map(await Promise.all(steps.filter(({ hasPicture }) => hasPicture).map(read)));
 }
 

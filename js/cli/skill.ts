@@ -1,5 +1,6 @@
 // `skill`: the instructions that teach an agent to use the command.
 import { messageOf } from "../core.js";
+import { keepCopy } from "../files.js";
 import { toError } from "../host/connection.js";
 import { type Options, UsageError } from "./options.js";
 
@@ -30,12 +31,4 @@ function install(folder: string, text: string): string {
   } catch (error) {
     throw toError({ error: `cannot install the skill: ${messageOf(error)}`, error_code: "EGO_OPERATION_FAILED" });
   }
-}
-
-/** Returns the copy's path, which no earlier copy has. */
-export function keepCopy(file: string): string {
-  let copy = `${file}.bak`;
-  for (let number = 2; fs.existsSync(copy); number++) copy = `${file}.${number}.bak`;
-  fs.copyFileSync(file, copy);
-  return copy;
 }

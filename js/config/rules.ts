@@ -1,6 +1,6 @@
 // The one spelling of a host or a URL pattern that the keeper compares.
 import { badArgument } from "../core.js";
-import { urlPattern } from "../engine/url-match.js";
+import { urlPattern } from "../url-match.js";
 import type { Pattern } from "../host/protocol.js";
 
 const HOST_RULE = /^(?:(?:https?|wss?):\/\/)?(\*\.)?(\[[\da-f:.]+\]|[^\s*/\\:@?#,;=[\]]+)(?::(\d{1,5}))?\/?$/i;

@@ -1,6 +1,6 @@
 // The file of secrets beside the config. Only `ego-native secret` and the keeper read it.
 import { badArgument } from "../core.js";
-import { writePrivately } from "../engine/files.js";
+import { writePrivately } from "../files.js";
 import { badFile, chosenConfigPath, isTable, readJsonFile, userConfigPath } from "./config-file.js";
 
 const { dirname, join } = process.getBuiltinModule("node:path");

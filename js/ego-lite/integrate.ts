@@ -1,7 +1,7 @@
 // `integrate`: swaps the output sink and the browser runtime of a checkout of ego-lite for ours.
 import { toError } from "../host/connection.js";
 import type { Options } from "../cli/options.js";
-import { keepCopy } from "../cli/skill.js";
+import { keepCopy } from "../files.js";
 
 const fs = process.getBuiltinModule("node:fs");
 const { join, resolve } = process.getBuiltinModule("node:path");

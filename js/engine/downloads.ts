@@ -3,7 +3,7 @@ import { Operation } from "../cdp/operation.js";
 import type { Protocol } from "../cdp/protocol.js";
 import { addon, expectString } from "../core.js";
 import type { Browser } from "./browser.js";
-import { makeParent, temporaryFolder } from "./files.js";
+import { makeParent, temporaryFolder } from "../files.js";
 import type { Page } from "./page.js";
 import { printingAs } from "./printing.js";
 

@@ -1,6 +1,6 @@
 import type { Operation } from "../cdp/operation.js";
 import { badArgument, expectString } from "../core.js";
-import { makeParent, temporaryFolder } from "./files.js";
+import { makeParent, temporaryFolder } from "../files.js";
 import type { Page } from "./page.js";
 
 /** CSS pixels, or text with px, in, cm or mm. */

@@ -11,7 +11,7 @@ import { headersOf } from "./history/exchanges.js";
 import { type Request, requestOf } from "./history/requests.js";
 import { countListeners } from "./listening.js";
 import type { Page } from "./page.js";
-import { urlPattern } from "./url-match.js";
+import { urlPattern } from "../url-match.js";
 import mime from "mime/lite";
 
 export type UrlMatch = string | RegExp | ((url: URL) => unknown);

@@ -1,7 +1,7 @@
 // Records a page as a WebM video, through ffmpeg.
 import type { Operation } from "../cdp/operation.js";
 import { badArgument, expectCount, expectOptions, expectString } from "../core.js";
-import { makeParent } from "./files.js";
+import { makeParent } from "../files.js";
 import type { Page } from "./page.js";
 
 export interface ScreencastOptions {

@@ -2,7 +2,7 @@ import type { Operation } from "../cdp/operation.js";
 import { badArgument, expectCount, expectNumber, expectOneOf, expectString } from "../core.js";
 import type { Mark } from "../injected/marks.js";
 import type { Box, Point } from "../injected/types.js";
-import { makeParent, temporaryFolder } from "./files.js";
+import { makeParent, temporaryFolder } from "../files.js";
 import { type Frame, unlessUnreachable } from "./frames.js";
 import { measure, toTopPage } from "./locator/act.js";
 import { resolve } from "./locator/resolve.js";

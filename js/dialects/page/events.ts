@@ -7,7 +7,7 @@ import { type Request, requestOf, type Response, responseOf } from "../../engine
 import { countListeners } from "../../engine/listening.js";
 import type { Page } from "../../engine/page.js";
 import { printingAs } from "../../engine/printing.js";
-import { urlMatcher } from "../../engine/url-match.js";
+import { urlMatcher } from "../../url-match.js";
 import { instrument } from "../wrap.js";
 import { type Binding, enter, operationFor } from "../binding.js";
 import { pageApi, type PageApi } from "./page.js";

@@ -2,7 +2,7 @@
 import type { TimeoutOptions } from "../../cdp/operation.js";
 import { expectOneOf, expectString, isObject } from "../../core.js";
 import * as emulation from "../../engine/emulation.js";
-import { temporaryFolder, writePrivately } from "../../engine/files.js";
+import { temporaryFolder, writePrivately } from "../../files.js";
 import { hideTypedIn } from "../../engine/history/typed.js";
 import { hasFailed } from "../../engine/history/exchanges.js";
 import { requestOf } from "../../engine/history/requests.js";
@@ -12,7 +12,7 @@ import { grantInPage } from "../../engine/permissions.js";
 import type { RouteAnswer, RouteHandler, UrlMatch } from "../../engine/routes.js";
 import { withoutTyped } from "../../engine/secrets.js";
 import { functionSource, literal } from "../../engine/source.js";
-import { urlMatcher } from "../../engine/url-match.js";
+import { urlMatcher } from "../../url-match.js";
 import { readText } from "../../text-file.js";
 import { type Binding, enter } from "../binding.js";
 import { readingOf } from "./events.js";

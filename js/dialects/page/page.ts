@@ -5,7 +5,7 @@ import type { Method, Result } from "../../cdp/session.js";
 import { type CdpEvent, type EventFilter, expectString } from "../../core.js";
 import { type ApiRequest, requestAsPage } from "../../engine/api-requests.js";
 import { type Fetched, FetchError, fetchInPage } from "../../engine/fetch.js";
-import { makeParent } from "../../engine/files.js";
+import { makeParent } from "../../files.js";
 import { withAdvice } from "../../advice.js";
 import { type Binding, enter } from "../binding.js";
 import { eventCalls } from "./events.js";

@@ -4,7 +4,7 @@ import { sourceFor, waitForFunction } from "../../engine/evaluate.js";
 import { expectWaitUntil, LOAD_STATES, type LoadState, reach, type WaitUntil } from "../../engine/navigation.js";
 import type { Page } from "../../engine/page.js";
 import { settle, waitMsOf } from "../../engine/settling.js";
-import { urlMatcher } from "../../engine/url-match.js";
+import { urlMatcher } from "../../url-match.js";
 import { type Binding, enter } from "../binding.js";
 
 export type PageCode<R, Arg> = string | ((arg: Arg) => R);

@@ -11,7 +11,7 @@ import {
   quote,
 } from "../../core.js";
 import type { Driver } from "../../engine/driver.js";
-import { writePrivately } from "../../engine/files.js";
+import { writePrivately } from "../../files.js";
 import { type NameOrId, pickSpace } from "../../engine/spaces.js";
 import type { CookieFilter, NewCookie } from "../../engine/storage/cookies.js";
 import { sourceOf, sourcesOf } from "../../engine/storage/sources.js";

@@ -1,4 +1,4 @@
-import { badArgument } from "../core.js";
+import { badArgument } from "./core.js";
 
 /** In a glob, `*` stays within a path segment, `**` does not, and `{a,b}` is either. */
 export function urlPattern(pattern: unknown): RegExp {

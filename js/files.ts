@@ -25,3 +25,11 @@ export function writePrivately(path: string, text: string): string {
   }
   return file;
 }
+
+/** Returns the copy's path, which no earlier copy has. */
+export function keepCopy(file: string): string {
+  let copy = `${file}.bak`;
+  for (let number = 2; fs.existsSync(copy); number++) copy = `${file}.${number}.bak`;
+  fs.copyFileSync(file, copy);
+  return copy;
+}
