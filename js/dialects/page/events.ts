@@ -10,7 +10,7 @@ import { printingAs } from "../../engine/printing.js";
 import { urlMatcher } from "../../url-match.js";
 import { instrument } from "../wrap.js";
 import { type Binding, enter, operationFor } from "../binding.js";
-import { pageApi, type PageApi } from "./page.js";
+import type { PageApi } from "./page.js";
 
 export interface OpenDialog {
   type(): string;
@@ -64,9 +64,10 @@ function present<Kind extends EventKind>(
   page: Page,
   kind: Kind,
   payload: Payloads[Kind],
+  makePage: () => PageApi,
 ): Events[Kind] {
   const request = (exchange: Exchange) => requestOf(exchange, readingOf(binding, page, true));
-  const own = () => instrument(pageApi(binding), "page");
+  const own = () => instrument(makePage(), "page");
   const presenters: { [Each in EventKind]?: (payload: Payloads[Each]) => Events[Each] } = {
     request,
     requestfailed: request,
@@ -117,7 +118,8 @@ function listening<T>(
   return binding.driver.browser.prepare(prepare());
 }
 
-export function eventCalls(binding: Binding) {
+/** `makePage` is for the events that hand their listener the page itself. */
+export function eventCalls(binding: Binding, makePage: () => PageApi) {
   const listeners = new Set<{ kind: EventKind; listener: unknown; stop?: () => void }>();
 
   function listen<Kind extends EventKind>(kind: Kind, listener: Listener<Kind>, isOnce: boolean): void {
@@ -130,7 +132,7 @@ export function eventCalls(binding: Binding) {
       if (!listeners.has(entry)) return;
       entry.stop = page.events.on(kind, (payload) => {
         if (isOnce) off(kind, listener);
-        return listener(present(binding, page, kind, payload));
+        return listener(present(binding, page, kind, payload, makePage));
       });
     };
     listening(binding, kind, binding.driver.browser.usualOperation(), begin).catch((error: unknown) =>
@@ -155,9 +157,9 @@ export function eventCalls(binding: Binding) {
     const operation = operationFor(binding, "wait", options);
     const { begun } = await listening(binding, kind, operation, (page) => {
       const coming = page.events.next(kind, operation, what, (payload) =>
-        accepts(present(binding, page, kind, payload)),
+        accepts(present(binding, page, kind, payload, makePage)),
       );
-      const shown = coming.then((payload) => present(binding, page, kind, payload));
+      const shown = coming.then((payload) => present(binding, page, kind, payload, makePage));
       shown.catch(() => {});
       return shown;
     });

@@ -117,7 +117,7 @@ export function pageApi(binding: Binding): PageApi {
     ...navigationCalls(binding),
     ...selectorCalls(binding),
     ...waitCalls(binding),
-    ...eventCalls(binding),
+    ...eventCalls(binding, () => pageApi(binding)),
     ...readingCalls(binding),
     ...historyCalls(binding),
     ...settingCalls(binding),
