@@ -1,7 +1,7 @@
 import type { Session } from "../cdp/session.js";
 import type { Page } from "./page.js";
 import { printingAs } from "./printing.js";
-import { putFiles, type Upload, uploadDeed } from "./uploads.js";
+import { putFiles, type Upload, uploadCall } from "./uploads.js";
 import { recorded } from "./recording.js";
 
 export interface FileChooser {
@@ -62,7 +62,7 @@ export class FileChoosers {
         return (await frame?.world(operation))?.elementWithId(backendNodeId, operation);
       });
       if (!input) throw new Error("the file chooser's input is no longer in the page");
-      await recorded(page, uploadDeed("setFiles", uploads), () => putFiles(page, input, uploads, operation));
+      await recorded(page, uploadCall("setFiles", uploads), () => putFiles(page, input, uploads, operation));
     }
     return printingAs({ isMultiple: () => isMultiple, setFiles }, () => ({ isMultiple }));
   }

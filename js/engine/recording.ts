@@ -9,7 +9,8 @@ import type { Page } from "./page.js";
 import { noteFields, Secret } from "./secrets.js";
 import type { Element, World } from "./world.js";
 
-export interface Deed extends Omit<Move, "on" | "to" | "takesValue"> {
+/** The call that a step records. */
+export interface StepCall extends Omit<Move, "on" | "to" | "takesValue"> {
   label?: string;
   /** What it types, chooses or opens. */
   value?: unknown;
@@ -17,10 +18,10 @@ export interface Deed extends Omit<Move, "on" | "to" | "takesValue"> {
   selector?: string;
 }
 
-export type Sighting = Promise<Description | undefined>;
+export type PendingDescription = Promise<Description | undefined>;
 
 /** A description is asked for before the input, so only a page that hangs makes it this late. */
-const PATIENCE_MS = 250;
+const DESCRIPTION_WAIT_MS = 250;
 const ANSWER_MS = 2000;
 const MOST_TYPED = 8;
 const TYPES_TEXT = /^(fill|pressSequentially|keyboard\.(type|insertText|paste))$/;
@@ -44,10 +45,10 @@ async function withinFrames(world: World, own: Description, operation: Operation
 export class StepRecorder {
   readonly #page: Page;
   readonly #news: string[] = [];
-  readonly #byHand: { move: Move; on: Sighting | undefined }[] = [];
-  readonly #hovers = new Map<number, Sighting>();
-  #target: Sighting | undefined;
-  #destination: Sighting | undefined;
+  readonly #byHand: { move: Move; on: PendingDescription | undefined }[] = [];
+  readonly #hovers = new Map<number, PendingDescription>();
+  #target: PendingDescription | undefined;
+  #destination: PendingDescription | undefined;
   #error: string | null = null;
   #changes: Partial<Move> = {};
 
@@ -55,7 +56,7 @@ export class StepRecorder {
     this.#page = page;
   }
 
-  async #ask(read: (operation: Operation) => Promise<Description | undefined>): Sighting {
+  async #ask(read: (operation: Operation) => Promise<Description | undefined>): PendingDescription {
     const description = await read(new Operation(ANSWER_MS)).catch(() => undefined);
     this.#news.push(...(description?.news ?? []));
     return description;
@@ -74,33 +75,33 @@ export class StepRecorder {
   }
 
   /** Call before the input. The page answers in order, so only for a frame does the input have to wait. */
-  async sight({ world, serial }: Element, isAtPosition = false): Promise<{ sighting: Sighting }> {
+  async describe({ world, serial }: Element, isAtPosition = false): Promise<{ description: PendingDescription }> {
     const typedBefore = this.#takeTypedBefore();
-    const sighting = this.#ask(async (operation) =>
+    const description = this.#ask(async (operation) =>
       withinFrames(world, await world.call(operation, "describe", serial, isAtPosition, typedBefore), operation),
     );
-    if (world.frame.parent) await settledWithin(sighting, PATIENCE_MS);
-    return { sighting };
+    if (world.frame.parent) await settledWithin(description, DESCRIPTION_WAIT_MS);
+    return { description };
   }
 
-  async aim(element: Element, { isDestination = false, isAtPosition = false } = {}): Promise<void> {
-    const { sighting } = await this.sight(element, isAtPosition);
-    if (isDestination) this.#destination = sighting;
-    else this.#target = sighting;
+  async noteTarget(element: Element, { isDestination = false, isAtPosition = false } = {}): Promise<void> {
+    const { description } = await this.describe(element, isAtPosition);
+    if (isDestination) this.#destination = description;
+    else this.#target = description;
   }
 
   /** A click at a point is repeated on the element that is there. */
-  async aimAtPoint(call: string, point: Point, options: object): Promise<void> {
+  async noteTargetAt(call: string, point: Point, options: object): Promise<void> {
     this.#target = this.#ask(async (operation) => {
       const found = await (await this.#page.frames.top.world(operation)).call(operation, "describePoint", point);
       const position = { x: Math.round(point.x - found.corner.x), y: Math.round(point.y - found.corner.y) };
       this.#changes = { call, args: [{ ...options, position }] };
       return found;
     });
-    await settledWithin(this.#target, PATIENCE_MS);
+    await settledWithin(this.#target, DESCRIPTION_WAIT_MS);
   }
 
-  async aimAtFocus(): Promise<void> {
+  async noteFocusedTarget(): Promise<void> {
     const { frames } = this.#page;
     this.#target = this.#ask(async (operation) => {
       const inTop = await (await frames.top.world(operation)).call(operation, "describeFocus");
@@ -111,7 +112,7 @@ export class StepRecorder {
       }
       return inTop ?? undefined;
     });
-    await settledWithin(this.#target, PATIENCE_MS);
+    await settledWithin(this.#target, DESCRIPTION_WAIT_MS);
   }
 
   /** For a call that fails without throwing. */
@@ -130,28 +131,36 @@ export class StepRecorder {
   }
 
   /** One of the plain moves by which a widget has been worked. */
-  byHand(move: Move, on?: Sighting | "target"): void {
+  byHand(move: Move, on?: PendingDescription | "target"): void {
     this.#byHand.push({ move, on: on === "target" ? this.#target : on });
   }
 
   /** The pointer has to rest on this element for the target to show. */
   async hoverFirst(element: Element): Promise<void> {
     if (this.#hovers.has(element.serial)) return;
-    this.#hovers.set(element.serial, (await this.sight(element)).sighting);
+    this.#hovers.set(element.serial, (await this.describe(element)).description);
   }
 
-  async outcome({ call, value, args, selector }: Deed) {
+  async outcome({ call, value, args, selector }: StepCall) {
     const error = this.#error;
-    const sightings = [this.#target, this.#destination, ...this.#byHand.map(({ on }) => on), ...this.#hovers.values()];
+    const descriptions = [
+      this.#target,
+      this.#destination,
+      ...this.#byHand.map(({ on }) => on),
+      ...this.#hovers.values(),
+    ];
     const seen: (Description | undefined)[] = [];
-    if (sightings.some(Boolean))
-      await settledWithin(Promise.all(sightings.map(async (one, at) => (seen[at] = await one))), PATIENCE_MS);
+    if (descriptions.some(Boolean))
+      await settledWithin(
+        Promise.all(descriptions.map(async (one, at) => (seen[at] = await one))),
+        DESCRIPTION_WAIT_MS,
+      );
     const [target, destination, ...handled] = seen;
     const isKey = PRESSES_KEY.test(call) && typeof value === "string";
     const isText = typeof value === "string" && (TYPES_TEXT.test(call) || (isKey && !NAMED_KEY.test(value)));
     const isForKeyboard = call.startsWith("keyboard.");
-    const finders = (at: number): Finder[] | undefined => (sightings[at] ? seen[at]?.finders : []);
-    const isLost = sightings.some((_, at) => !finders(at)) && !isForKeyboard;
+    const finders = (at: number): Finder[] | undefined => (descriptions[at] ? seen[at]?.finders : []);
+    const isLost = descriptions.some((_, at) => !finders(at)) && !isForKeyboard;
     const replay: Replay = {
       call,
       args,
@@ -197,13 +206,13 @@ export class StepRecorder {
 /** `work` gets no recorder where no record is kept. */
 export async function recorded<T>(
   page: Page,
-  deed: Deed,
+  stepCall: StepCall,
   work: (step: StepRecorder | undefined) => Promise<T>,
 ): Promise<T> {
   const { hub } = page.browser;
   if (!hub?.ready.isKept) return work(undefined);
   const step = ++lastNumber;
-  hub.tell("beginStep", { step, target: page.targetId, name: deed.call, label: deed.label });
+  hub.tell("beginStep", { step, target: page.targetId, name: stepCall.call, label: stepCall.label });
   if (!hub.ready.history) return work(undefined);
   const recorder = new StepRecorder(page);
   try {
@@ -212,7 +221,7 @@ export async function recorded<T>(
     recorder.fail(messageOf(thrown));
     throw thrown;
   } finally {
-    hub.tell("endStep", { step, outcome: await recorder.outcome(deed) });
+    hub.tell("endStep", { step, outcome: await recorder.outcome(stepCall) });
   }
 }
 

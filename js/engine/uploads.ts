@@ -5,7 +5,7 @@ import type { ArrivedFile } from "../injected/controls.js";
 import { gesture } from "./input/gesture.js";
 import type { Page } from "./page.js";
 import type { Element } from "./world.js";
-import type { Deed } from "./recording.js";
+import type { StepCall } from "./recording.js";
 
 export interface FileContents {
   name: string;
@@ -37,7 +37,7 @@ export function checkUploads(uploads: Upload[]): Upload[] {
 }
 
 /** For the record: paths as they are, and small contents in base64. */
-export function uploadDeed(call: string, given: Upload | Upload[]): Deed {
+export function uploadCall(call: string, given: Upload | Upload[]): StepCall {
   const kept = [given].flat().map((upload) => {
     if (typeof upload === "string") return resolve(upload);
     const isSmall = upload?.buffer instanceof Uint8Array && upload.buffer.length <= LARGEST_RECORDED;

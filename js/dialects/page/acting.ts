@@ -5,7 +5,7 @@ import { Turn } from "../../engine/input/turn.js";
 import type { Page } from "../../engine/page.js";
 import { type Effects, observe } from "../../engine/receipts.js";
 import { type Binding, enter, showLabel } from "../binding.js";
-import { type Deed, recorded, type StepRecorder } from "../../engine/recording.js";
+import { type StepCall, recorded, type StepRecorder } from "../../engine/recording.js";
 
 export interface ActionOptions extends TimeoutOptions {
   /** Says what the agent is doing, in the list of task spaces and in the live view. */
@@ -25,7 +25,7 @@ const STRAY_CHOOSER =
 export function acting<T>(
   binding: Binding,
   kind: "press" | "other",
-  deed: Deed,
+  stepCall: StepCall,
   options: ActionOptions,
   work: (page: Page, operation: Operation, step: StepRecorder | undefined, turn: Turn) => Promise<T>,
 ): Promise<Effects<T>> {
@@ -33,7 +33,7 @@ export function acting<T>(
   return enter(binding, "action", options, async (page, operation) => {
     await showLabel(page.browser, options);
     page.hasHadInput = true;
-    const effects = await recorded(page, { ...deed, label: options.label }, (step) =>
+    const effects = await recorded(page, { ...stepCall, label: options.label }, (step) =>
       Turn.around(page, (turn) =>
         observe(page, operation, throws && kind === "press", () => work(page, operation, step, turn)),
       ),

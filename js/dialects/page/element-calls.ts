@@ -11,12 +11,12 @@ import type { SelectorChain } from "../../engine/locator/selector.js";
 import type { Page } from "../../engine/page.js";
 import type { Effects } from "../../engine/receipts.js";
 import { type SettleOptions, warnIfEarly } from "../../engine/settling.js";
-import { type Upload, uploadDeed } from "../../engine/uploads.js";
+import { type Upload, uploadCall } from "../../engine/uploads.js";
 import type { Readings } from "../../injected/library.js";
 import { type Binding, type CallKind, enter, enterSettled } from "../binding.js";
 import { acting, type ActionOptions } from "./acting.js";
 import type { Secret } from "../../engine/secrets.js";
-import { type Deed, replayedOptions } from "../../engine/recording.js";
+import { type StepCall, replayedOptions } from "../../engine/recording.js";
 
 /** `x` and `y` are another spelling of `position`. */
 export type ClickOptions = pointer.ClickOptions & ActionOptions & { x?: number; y?: number };
@@ -73,20 +73,24 @@ function positioned(options: ClickOptions): ClickOptions {
 
 /** `answer` makes an action's result of its effects. */
 export function elementActions<Answer>(named: Named, answer: (effects: Effects<unknown>) => Answer) {
-  const run = <T>(deed: Deed, options: ActionOptions & { trial?: boolean }, work: (subject: Subject) => Promise<T>) => {
-    const call = options?.trial ? "trial" : deed.call;
-    const args = deed.args ?? (isObject(options) ? replayedOptions(options) : []);
-    const kind = /click|^press$/.test(deed.call) ? "press" : "other";
+  const run = <T>(
+    stepCall: StepCall,
+    options: ActionOptions & { trial?: boolean },
+    work: (subject: Subject) => Promise<T>,
+  ) => {
+    const call = options?.trial ? "trial" : stepCall.call;
+    const args = stepCall.args ?? (isObject(options) ? replayedOptions(options) : []);
+    const kind = /click|^press$/.test(stepCall.call) ? "press" : "other";
     return acting(
       named.binding,
       kind,
-      { ...deed, call, args, selector: named.chain.name },
+      { ...stepCall, call, args, selector: named.chain.name },
       options,
       (page, operation, step, turn) => work({ ...subjectOf(named, page, operation), step, turn }),
     );
   };
-  const perform = async (deed: Deed, options: ActionOptions, work: (subject: Subject) => Promise<unknown>) =>
-    answer(await run(deed, options, work));
+  const perform = async (stepCall: StepCall, options: ActionOptions, work: (subject: Subject) => Promise<unknown>) =>
+    answer(await run(stepCall, options, work));
   const setChecked = (checked: boolean, options: ClickOptions = {}) =>
     perform({ call: checked ? "check" : "uncheck" }, options, (subject) =>
       pointer.setChecked(subject, checked, options),
@@ -120,11 +124,11 @@ export function elementActions<Answer>(named: Named, answer: (effects: Effects<u
     pressSequentially: type,
     type,
     async selectOption(choices: Choice | Choice[] | null, options: FieldOptions = {}) {
-      const deed = { call: "selectOption", value: choices, args: typeof choices === "string" ? [] : [choices] };
-      return (await run(deed, options, (subject) => selectOption(subject, choices, options))).value;
+      const stepCall = { call: "selectOption", value: choices, args: typeof choices === "string" ? [] : [choices] };
+      return (await run(stepCall, options, (subject) => selectOption(subject, choices, options))).value;
     },
     setInputFiles: (files: Upload | Upload[], options: ActionOptions = {}) =>
-      perform(uploadDeed("setInputFiles", files), options, (subject) => field.setInputFiles(subject, files)),
+      perform(uploadCall("setInputFiles", files), options, (subject) => field.setInputFiles(subject, files)),
     dispatchEvent: (event: string, init: object = {}, options: ActionOptions = {}) =>
       perform({ call: "dispatchEvent", value: event, args: [init] }, options, (subject) =>
         field.dispatchEvent(subject, event, init),
@@ -133,8 +137,12 @@ export function elementActions<Answer>(named: Named, answer: (effects: Effects<u
 }
 
 export function drag(source: Named, destination: SelectorChain, options: DragOptions): Promise<Effects<void>> {
-  const deed = { call: "dragTo", args: isObject(options) ? replayedOptions(options) : [], selector: source.chain.name };
-  return acting(source.binding, "other", deed, options, (page, operation, step, turn) => {
+  const stepCall = {
+    call: "dragTo",
+    args: isObject(options) ? replayedOptions(options) : [],
+    selector: source.chain.name,
+  };
+  return acting(source.binding, "other", stepCall, options, (page, operation, step, turn) => {
     const subject = { ...subjectOf(source, page, operation), step, turn };
     return pointer.dragTo(subject, { ...subject, chain: destination, isDestination: true }, options);
   });

@@ -10,7 +10,7 @@ import type { Page } from "../../engine/page.js";
 import type { Point } from "../../injected/types.js";
 import type { Binding } from "../binding.js";
 import { acting, type ActionOptions, type Receipt, receiptOf } from "./acting.js";
-import { type Deed, replayedOptions, type StepRecorder } from "../../engine/recording.js";
+import { type StepCall, replayedOptions, type StepRecorder } from "../../engine/recording.js";
 
 /** A point in the viewport, an element, or a point from an element's corner. */
 export type MouseTarget = string | [number, number] | Point | { selector: string; x?: number; y?: number };
@@ -65,7 +65,7 @@ function locate(
 export async function sendInput(
   binding: Binding,
   kind: "press" | "other",
-  deed: Deed,
+  stepCall: StepCall,
   options: ActionOptions,
   work: (page: Page, operation: Operation, step: StepRecorder | undefined) => Promise<unknown>,
 ): Promise<Receipt | undefined> {
@@ -73,11 +73,11 @@ export async function sendInput(
   const effects = await acting(
     { ...binding, timeouts: { defaultTimeout } },
     kind,
-    deed,
+    stepCall,
     options,
     async (page, operation, step, turn) => {
-      await turn.keep(operation, deed.call);
-      if (deed.call.startsWith("keyboard.") && !page.dialog) await step?.aimAtFocus();
+      await turn.keep(operation, stepCall.call);
+      if (stepCall.call.startsWith("keyboard.") && !page.dialog) await step?.noteFocusedTarget();
       return page.once(operation, () => gesture(page, operation, {}, (bounded) => work(page, bounded, step)));
     },
   );
@@ -127,15 +127,21 @@ export function mouseCalls(binding: Binding) {
     async (...args: PointArguments) => {
       const [target, options = {}] =
         typeof args[0] === "number" ? [args.slice(0, 2), args[2]] : [args[0], args[1] as MouseOptions | undefined];
-      const deed = { call: call === "hover" ? "mouse.move" : `mouse.${call}` };
-      return sendInput(binding, call === "hover" ? "other" : "press", deed, options, async (page, operation, step) => {
-        const point = await locate(binding, page, target, operation);
-        const [kept = {}] = replayedOptions(options);
-        // During a drag, what is under the pointer is not what the move is about.
-        if (call === "hover") step?.replayAs({ args: [point.x, point.y, kept] });
-        else await step?.aimAtPoint(call, point, kept);
-        await work(page, point, options, operation);
-      });
+      const stepCall = { call: call === "hover" ? "mouse.move" : `mouse.${call}` };
+      return sendInput(
+        binding,
+        call === "hover" ? "other" : "press",
+        stepCall,
+        options,
+        async (page, operation, step) => {
+          const point = await locate(binding, page, target, operation);
+          const [kept = {}] = replayedOptions(options);
+          // During a drag, what is under the pointer is not what the move is about.
+          if (call === "hover") step?.replayAs({ args: [point.x, point.y, kept] });
+          else await step?.noteTargetAt(call, point, kept);
+          await work(page, point, options, operation);
+        },
+      );
     };
   return {
     click: atPoint("click", ({ mouse }, point, options, operation) => mouse.click(point, options, operation)),

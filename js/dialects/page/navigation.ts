@@ -18,7 +18,7 @@ import { adviceOf } from "../../advice.js";
 import { type Binding, enter } from "../binding.js";
 import { type Receipt, receiptOf } from "./acting.js";
 import { settleWait } from "./waits.js";
-import { type Deed, recorded } from "../../engine/recording.js";
+import { type StepCall, recorded } from "../../engine/recording.js";
 
 export interface NavigationOptions extends TimeoutOptions {
   waitUntil?: WaitUntil;
@@ -91,10 +91,11 @@ async function failureOf(
 
 export function navigationCalls(binding: Binding) {
   const { throws, tellsLoaded } = binding.style;
-  const navigate = (deed: Deed, options: NavigationOptions, go: Go): Promise<Landing | null> =>
+  const navigate = (stepCall: StepCall, options: NavigationOptions, go: Go): Promise<Landing | null> =>
     enter(binding, "navigation", options, (page, operation) =>
-      recorded(page, deed, async (step) => {
-        const what = deed.call === "goto" ? `page.goto(${quote(place(deed.value as string))})` : `page.${deed.call}`;
+      recorded(page, stepCall, async (step) => {
+        const what =
+          stepCall.call === "goto" ? `page.goto(${quote(place(stepCall.value as string))})` : `page.${stepCall.call}`;
         step?.collectNews();
         const until = expectWaitUntil(options.waitUntil);
         const settle = expectDelay("settle", options.settle ?? 0);

@@ -139,7 +139,7 @@ export async function act<T, R>(
   };
   for (let ready = await page.poll(operation, lookInTurn); ready; ready = await page.poll(operation, lookInTurn)) {
     await turn?.keep(operation, what);
-    if (subject.step) await subject.step.aim(ready.value[1], subject);
+    if (subject.step) await subject.step.noteTarget(ready.value[1], subject);
     const outcome = await perform(...ready.value).catch(async (error: unknown) => {
       throw error instanceof TimeoutError && !error.isExplained ? await page.explain(error, operation, what) : error;
     });

@@ -42,7 +42,7 @@ export function setInputFiles(subject: Subject, given: Upload | Upload[]): Promi
     world.call(bounded, "findFileInput", serial, uploads.length, lenient);
   return act(subject, "set the files of", check, async (serial, element) => {
     const input = { ...element, serial };
-    if (serial !== element.serial) await subject.step?.aim(input);
+    if (serial !== element.serial) await subject.step?.noteTarget(input);
     return passOn(await putFiles(page, input, uploads, operation));
   });
 }

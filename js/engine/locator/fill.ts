@@ -75,7 +75,7 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
   await act(subject, "fill", whenUsable(subject, options, open), async (field, element) => {
     const { way, serial } = field;
     const { world } = element;
-    if (serial !== element.serial) await subject.step?.aim({ world, serial });
+    if (serial !== element.serial) await subject.step?.noteTarget({ world, serial });
     if (way === "codeEditor")
       for (const move of INTO_CODE_EDITOR) subject.step?.byHand(move, move.call === "click" ? "target" : undefined);
     if (way === "range" || way === "approach") subject.step?.byHand({ call: "slideTo", takesValue: true }, "target");

@@ -26,7 +26,7 @@ function needsOf({ position, force }: PointerOptions, more: Needs = {}): Needs {
   return { still: true, uncovered: true, force: Boolean(force), position: offset, ...more };
 }
 
-function aimed(subject: Subject, { position }: PointerOptions): Subject {
+function withPosition(subject: Subject, { position }: PointerOptions): Subject {
   return position ? { ...subject, isAtPosition: true } : subject;
 }
 
@@ -79,7 +79,7 @@ export function click(subject: Subject, options: ClickOptions): Promise<void> {
   if (options.trial) return tryOut(subject, "click", options, { enabled: true });
   const needs = needsOf(options, { enabled: true, guard: true });
   return act(
-    aimed(subject, options),
+    withPosition(subject, options),
     "click",
     actionable(needs),
     (point, element) => press(subject, point, element, options),
@@ -97,7 +97,7 @@ export function hover(subject: Subject, options: PointerOptions): Promise<void> 
       { ...options, world },
       withModifiers(subject, options, (bounded) => page.mouse.move(point, 1, bounded)),
     );
-  return act(aimed(subject, options), "hover over", actionable(needsOf(options)), async (point, element) =>
+  return act(withPosition(subject, options), "hover over", actionable(needsOf(options)), async (point, element) =>
     passOn(await move(point, element)),
   );
 }
@@ -111,7 +111,7 @@ export function setChecked(subject: Subject, wanted: boolean, options: PointerOp
 
 /** Scrolls to the element, and returns a point on it. */
 export function pointOn(subject: Subject, verb: string, options: PointerOptions): Promise<Point> {
-  return act(aimed(subject, options), verb, actionable(needsOf(options)), passOn);
+  return act(withPosition(subject, options), verb, actionable(needsOf(options)), passOn);
 }
 
 export async function dragTo(source: Subject, destination: Subject, options: DragOptions): Promise<void> {

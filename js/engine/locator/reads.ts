@@ -61,16 +61,16 @@ export function isVisible(subject: Subject): Promise<boolean> {
 export async function waitFor(subject: Subject, state: ElementState, isStrict: boolean): Promise<boolean> {
   const { page, chain, operation } = subject;
   const needsPresence = state === "attached" || state === "visible";
-  const needsSight = state === "visible" || state === "hidden";
+  const isAboutVisibility = state === "visible" || state === "hidden";
   const look = async (bounded: Operation): Promise<Attempt<null>> => {
     const elements = await resolve(
       page,
-      needsSight ? [...chain.steps, { kind: "visible", wanted: true }] : chain.steps,
+      isAboutVisibility ? [...chain.steps, { kind: "visible", wanted: true }] : chain.steps,
       bounded,
     );
     if (isStrict && needsPresence) await expectAtMostOne(subject, "wait for", elements, bounded);
     const firsts = elements.filter(({ world }, index) => world !== elements[index - 1]?.world);
-    const isThere = needsSight
+    const isThere = isAboutVisibility
       ? (await Promise.all(firsts.map((element) => isShown(element, bounded)))).includes(true)
       : elements.length > 0;
     return isThere === needsPresence ? { value: null } : { waiting: `it is not ${state}` };

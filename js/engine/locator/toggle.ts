@@ -28,7 +28,10 @@ export function toggleTo(subject: Subject, wanted: boolean, { needs, press }: Pr
   return act(subject, verb, check, async (point, element) => {
     if (!press) return passOn(undefined);
     if (point && toggler !== undefined && toggler !== element.serial)
-      subject.step?.byHand({ call: "click" }, (await subject.step.sight({ ...element, serial: toggler })).sighting);
+      subject.step?.byHand(
+        { call: "click" },
+        (await subject.step.describe({ ...element, serial: toggler })).description,
+      );
     const outcome = point ? await press(point, element) : { value: undefined };
     if (!point || "waiting" in outcome) return outcome;
     const { world, serial } = element;

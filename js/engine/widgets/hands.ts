@@ -10,8 +10,8 @@ import type { World } from "../world.js";
 /** A widget takes many steps, so a default timeout is stretched to this. */
 const LEAST_MS = 10_000;
 const LOOK_EVERY_MS = 15;
-/** An option may be replaced, or scrolled away, while we aim at it. */
-const AIMING_MS = 1500;
+/** An option may be replaced, or scrolled away, before the click lands. */
+const CLICK_RETRY_MS = 1500;
 const MOST_RECORDED_KEYS = 8;
 
 export class Hands {
@@ -44,23 +44,25 @@ export class Hands {
   async click(serial: Serial, position?: Point): Promise<string | undefined> {
     const element = { world: this.world, serial };
     const needs = { still: true, uncovered: true, guard: true, position };
-    for (const aiming = this.operation.atMost(AIMING_MS); ; await sleep(LOOK_EVERY_MS)) {
+    for (const trying = this.operation.atMost(CLICK_RETRY_MS); ; await sleep(LOOK_EVERY_MS)) {
       const point = await actionablePoint(element, needs, this.operation);
-      const seen = "value" in point ? await this.subject.step?.sight(element, position !== undefined) : undefined;
+      const described =
+        "value" in point ? await this.subject.step?.describe(element, position !== undefined) : undefined;
       const outcome = "value" in point ? await press(this.subject, point.value, element, this.#options) : point;
       if ("value" in outcome)
         return (
-          this.subject.step?.byHand({ call: "click", args: position && [{ position }] }, seen?.sighting) ?? undefined
+          this.subject.step?.byHand({ call: "click", args: position && [{ position }] }, described?.description) ??
+          undefined
         );
       const reason = "waiting" in outcome ? outcome.waiting : outcome.refusal;
-      if (aiming.left === 0 || reason.includes("being replaced")) return reason;
+      if (trying.left === 0 || reason.includes("being replaced")) return reason;
     }
   }
 
   /** Tells the record of a move that is made by other means. */
   async note(call: string, serial: Serial, ...args: unknown[]): Promise<void> {
     const { step } = this.subject;
-    step?.byHand({ call, args }, (await step.sight({ world: this.world, serial })).sighting);
+    step?.byHand({ call, args }, (await step.describe({ world: this.world, serial })).description);
   }
 
   /** Reads until `isAwaited` accepts a reading or `ms` have passed, and returns the last one. */
