@@ -228,7 +228,7 @@ impl Browser {
 async fn send_heartbeats<T>(hub: &Hub) -> T {
     loop {
         tokio::time::sleep(HEARTBEAT).await;
-        hub.lock().wire.tell(None, [Command::bare("Browser.getVersion")]);
+        hub.tell(None, Command::bare("Browser.getVersion"));
     }
 }
 

@@ -2,7 +2,6 @@
 //!
 //! A call runs at once up to its first wait. So checks and changes of control take effect in the order of the calls.
 
-mod guards;
 mod masking;
 mod opening;
 mod origins;
@@ -10,6 +9,7 @@ mod passage;
 mod picture;
 mod recording;
 mod saving;
+mod secrets;
 mod settling;
 mod spaces;
 mod tabs;
@@ -24,20 +24,20 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 
 pub use self::opening::{open_space, restore_shared_logins};
-pub use self::passage::Passage;
 pub use self::recording::{finish_round, write_records};
 pub use self::saving::{save, save_refs};
 pub use self::settling::settle;
 pub use self::spaces::refresh_tabs;
 pub use self::tabs::{blocking_dialog, diagnose};
 use super::cdp;
-use super::hub::{ClientKind, Hub, SLEPT_THROUGH, State};
+use super::hub::{ClientKind, Hub, SLEPT_THROUGH};
 use super::ids::{ClientId, SpaceId, TargetId};
 use super::keeper::Store;
 use super::network::downloads::{DownloadBehavior, Mode};
 use super::protocol::{BrowserVersion, Call, Failure, Note, Reply, Request};
 use super::record::files::RecordFiles;
 use super::snapshot;
+use super::space::Spaces;
 use super::space::tab::{Tab, detached};
 use super::view::View;
 use crate::error::{Code, Error, Result};
@@ -102,7 +102,7 @@ struct Numbered {
 }
 
 pub fn serve(hub: &Arc<Hub>, client: ClientId, request: &[u8]) {
-    let Some(peer) = hub.lock().clients.peer(client) else { return };
+    let Some(peer) = hub.clients().peer(client) else { return };
     let (id, call) = match crate::json::parse::<Request>(request) {
         Ok(Request { id, call }) => (id, Ok(masking::unmasked(hub, client, call, request))),
         Err(cause) => (
@@ -128,37 +128,26 @@ impl Caller {
     #[allow(clippy::too_many_lines, reason = "one table, which the compiler checks to be whole")]
     async fn answer(&self, call: Call) -> Result<Reply> {
         let Self { hub, client } = self;
-        guards::check(&mut hub.lock(), *client, &call)?;
+        hub.check_call(*client, &call)?;
         #[allow(clippy::unit_arg, reason = "every call has a reply, if only null")]
         Ok(match call {
-            Call::Sleep {} => Reply::Sleep(hub.lock().clients.set_asleep(*client, true)),
-            Call::Wake {} => Reply::Wake(hub.lock().clients.set_asleep(*client, false)),
-            Call::LatestTab {} => {
-                Reply::LatestTab(hub.lock().spaces.latest_tab().map(|tab| tab.target().clone()))
-            }
+            Call::Sleep {} => Reply::Sleep(hub.clients().set_asleep(*client, true)),
+            Call::Wake {} => Reply::Wake(hub.clients().set_asleep(*client, false)),
+            Call::LatestTab {} => Reply::LatestTab(hub.spaces().latest_tab().map(|tab| tab.target().clone())),
             Call::Save {} => Reply::Save(save(hub).await?),
             Call::BeginCommand { on_behalf_of } => {
-                Reply::BeginCommand(hub.lock().clients.begin_as_command(*client, on_behalf_of))
+                Reply::BeginCommand(hub.clients().begin_as_command(*client, on_behalf_of))
             }
-            Call::DefaultSpace {} => Reply::DefaultSpace(hub.lock().default_space(*client)),
-            Call::BeginScript {} => Reply::BeginScript(hub.lock().clients.begin_script(*client)),
+            Call::DefaultSpace {} => Reply::DefaultSpace(hub.default_space(*client)),
+            Call::BeginScript {} => Reply::BeginScript(hub.clients().begin_script(*client)),
             Call::FailScript { space, error } => {
-                let mut state = hub.lock();
-                let space = state.resolve(*client, space);
-                Reply::FailScript(
-                    space.and_then(|space| state.add_script_error(space, error)).unwrap_or_default(),
-                )
+                Reply::FailScript(hub.record_script_error(*client, space, error))
             }
-            Call::AwaitControl { space } => {
-                Reply::AwaitControl(hub.lock().clients.note_awareness(*client, space))
+            Call::AwaitControl { space } => Reply::AwaitControl(hub.clients().note_awareness(*client, space)),
+            Call::BeginStep { step, target, name, label } => {
+                Reply::BeginStep(hub.begin_step(*client, step, &target, &name, label)?)
             }
-            Call::BeginStep { step, target, name, label } => Reply::BeginStep(
-                self.with_tab(&target, |state| state.begin_step((*client, step), &target, &name, label))?
-                    .unwrap_or_default(),
-            ),
-            Call::EndStep { step, outcome } => {
-                Reply::EndStep(hub.lock().end_step((*client, step), *outcome).unwrap_or_default())
-            }
+            Call::EndStep { step, outcome } => Reply::EndStep(hub.end_step(*client, step, *outcome)),
             Call::ReadRecord { space, is_final } => {
                 Reply::ReadRecord(recording::read(hub, space, is_final).await?)
             }
@@ -167,7 +156,7 @@ impl Caller {
             }
             Call::ForgetRecord { space } => Reply::ForgetRecord(recording::forget(hub, space).await?),
             Call::GetBrowserVersion {} => Reply::GetBrowserVersion(BrowserVersion {
-                current_version: hub.lock().browser.version.clone(),
+                current_version: hub.browser().version.clone(),
                 update_available: false,
             }),
             Call::SetLibrary { source } => Reply::SetLibrary(drop(hub.services().library.set(source))),
@@ -180,35 +169,31 @@ impl Caller {
                     download_path: folder,
                     events_enabled: Some(true),
                 };
-                Reply::ReceiveDownloads(hub.lock().downloads.set_wish(*client, asked)?)
+                Reply::ReceiveDownloads(hub.downloads().set_wish(*client, asked)?)
             }
 
-            Call::Confine { confinement } => Reply::Confine(guards::confine(self, confinement)),
-            Call::PrivatePaths {} => Reply::PrivatePaths(hub.lock().browser.private_paths.clone()),
-            Call::UseSecrets { file } => Reply::UseSecrets(guards::use_secrets(hub, &file)?),
+            Call::Confine { confinement } => Reply::Confine(hub.confine(*client, confinement)),
+            Call::PrivatePaths {} => Reply::PrivatePaths(hub.browser().private_paths.clone()),
+            Call::UseSecrets { file } => Reply::UseSecrets(hub.use_secrets(&file)?),
             Call::TypeSecret { target, frame, file, name } => {
-                Reply::TypeSecret(guards::type_secret(self, &target, &frame, &file, &name).await?)
+                Reply::TypeSecret(secrets::type_secret(self, &target, &frame, &file, &name).await?)
             }
             Call::NoteFields { target, fields } => {
-                Reply::NoteFields(masking::note_fields(self, &target, &fields)?)
+                Reply::NoteFields(hub.note_fields(*client, &target, &fields)?)
             }
             Call::HideTyped { target, json, is_thorough } => {
-                Reply::HideTyped(masking::hide_typed(self, &target, &json, is_thorough)?)
+                Reply::HideTyped(hub.hide_typed(*client, &target, &json, is_thorough)?)
             }
             Call::ClearRequest { space, target, write, wait_ms } => Reply::ClearRequest(
                 passage::clear(self, space, target, write, Duration::from_millis(wait_ms)).await?,
             ),
-            Call::CloseFiles { paths } => Reply::CloseFiles(hub.lock().guards.own_files.add(paths)),
-            Call::CheckFile { path } => Reply::CheckFile(hub.lock().guards.own_files.check(&path)?),
+            Call::CloseFiles { paths } => Reply::CloseFiles(hub.guards().own_files.add(paths)),
+            Call::CheckFile { path } => Reply::CheckFile(hub.guards().own_files.check(&path)?),
             Call::Refusal { target } => {
                 Reply::Refusal(self.in_tab(&target, |tab| tab.exposure().refusal.clone())?)
             }
-            Call::Decide { approval, approved } => Reply::Decide(hub.lock().decide(approval, approved)),
-            Call::AllowHost { space, host } => {
-                let mut state = hub.lock();
-                state.spaces.get_mut(space)?.forget_blocked_host(&host);
-                Reply::AllowHost(state.guards.policy.grant(host))
-            }
+            Call::Decide { approval, approved } => Reply::Decide(hub.decide(approval, approved)),
+            Call::AllowHost { space, host } => Reply::AllowHost(hub.allow_host(space, host)?),
 
             Call::ListTaskSpaces {} => Reply::ListTaskSpaces(spaces::list(hub).await?),
             Call::DescribeTaskSpaces {} => Reply::DescribeTaskSpaces(spaces::describe(hub).await?),
@@ -240,11 +225,11 @@ impl Caller {
             }
             Call::DescribeStorage { space } => {
                 let (space, _) = self.open(space).await?;
-                Reply::DescribeStorage(hub.lock().spaces.get(space)?.storage())
+                Reply::DescribeStorage(hub.spaces().get(space)?.storage())
             }
             Call::RunAtOrigins { space, jobs } => {
                 let (space, _) = self.open(space).await?;
-                let context = hub.lock().spaces.get(space)?.context().cloned();
+                let context = hub.spaces().get(space)?.context().cloned();
                 let results = origins::run_backstage(hub, context.as_ref(), Some(space), &jobs).await?;
                 Reply::RunAtOrigins(masking::at_origins(hub, &jobs, results))
             }
@@ -258,7 +243,7 @@ impl Caller {
             Call::CreateTab { space, url } => Reply::CreateTab(spaces::create_tab(self, space, &url).await?),
             Call::ActiveTab { space } => {
                 let (_, target) = self.open(space).await?;
-                Reply::ActiveTab(hub.lock().spaces.page_record(&target)?)
+                Reply::ActiveTab(hub.spaces().page_record(&target)?)
             }
             Call::ListPages { space } => Reply::ListPages(spaces::list_pages(self, space).await?),
             Call::NewPage { space, budget } => Reply::NewPage(spaces::new_page(self, space, budget).await?),
@@ -278,52 +263,47 @@ impl Caller {
                 };
                 self.in_tab(&target, |tab| (!options.omit_refs).then(|| tab.expose_node_ids()))?;
                 let taken = snapshot::take(hub, &target, *options).await?;
-                let mut state = hub.lock();
-                if let Some(space) = state.spaces.tab(&target).and_then(Tab::space) {
-                    state.add_step(space, Some(&target), "snapshot");
-                }
+                hub.record_snapshot(&target);
                 Reply::Snapshot(taken)
             }
 
             Call::Activate { target } => {
-                Reply::Activate(self.with_tab(&target, |state| state.spaces.activate(&target))?)
+                Reply::Activate(self.with_tab(&target, |spaces| spaces.activate(&target))?)
             }
             Call::DescribePage { target } => {
-                Reply::DescribePage(self.with_tab(&target, |state| state.spaces.page_record(&target))??)
+                Reply::DescribePage(self.with_tab(&target, |spaces| spaces.page_record(&target))??)
             }
             Call::TakeFailedLoad { target } => {
                 Reply::TakeFailedLoad(self.in_tab(&target, |tab| tab.status_mut().take_failed_load())?)
             }
-            Call::Diagnose { target } => Reply::Diagnose(self.with_tab(&target, |state| {
-                state.held_write(&target).unwrap_or_else(|| diagnose(&state.spaces, &target))
-            })?),
+            Call::Diagnose { target } => Reply::Diagnose(hub.diagnose(*client, &target)?),
             Call::TraceRef { target, number } => {
-                Reply::TraceRef(self.with_tab(&target, |state| tabs::trace_ref(state, &target, number))?)
+                Reply::TraceRef(self.with_tab(&target, |spaces| tabs::trace_ref(spaces, &target, number))?)
             }
             Call::NewRefs { target, count } => Reply::NewRefs(tabs::new_refs(self, &target, count).await?),
             Call::TakeTurn { target, wait_ms } => {
                 Reply::TakeTurn(tabs::take_turn(self, target, Duration::from_millis(wait_ms)).await)
             }
-            Call::EndTurn { target } => Reply::EndTurn(hub.lock().clients.end_turn(*client, &target)),
+            Call::EndTurn { target } => Reply::EndTurn(hub.clients().end_turn(*client, &target)),
             Call::BeginAction { target, frame } => {
-                let now = hub.lock().browser.now();
+                let now = hub.browser().now();
                 Reply::BeginAction(self.in_tab(&target, |tab| tab.begin_action(now, frame))?)
             }
             Call::EndAction { target } => {
-                let now = hub.lock().browser.now();
+                let now = hub.browser().now();
                 Reply::EndAction(self.in_tab(&target, |tab| tab.activity_mut().end_action(now))?)
             }
             Call::Settle { target, wait_ms } => {
                 self.in_tab(&target, |_| ())?;
                 Reply::Settle(settle(hub, &target, Duration::from_millis(wait_ms)).await?)
             }
-            Call::Unanswered { target } => Reply::Unanswered(
-                self.with_tab(&target, |state| settling::unanswered(&state.spaces, &target))?,
-            ),
+            Call::Unanswered { target } => {
+                Reply::Unanswered(self.with_tab(&target, |spaces| settling::unanswered(spaces, &target))?)
+            }
             Call::Look { target, options } => {
                 self.in_tab(&target, |_| ())?;
                 let text = snapshot::look(hub, &target, *options).await?;
-                hub.lock().record_look(&target, &text);
+                hub.record_look(&target, &text);
                 recording::collect_news(hub, target);
                 Reply::Look(text)
             }
@@ -338,7 +318,7 @@ impl Caller {
                 self.in_tab(&target, |tab| tab.history().open_requests().cloned().collect())?,
             ),
             Call::ShareNetwork { target, session } => {
-                Reply::ShareNetwork(tabs::share_network(self, &target, &session)?)
+                Reply::ShareNetwork(hub.share_network(*client, &target, &session)?)
             }
             Call::Configure { target, settings } => {
                 Reply::Configure(tabs::configure(self, &target, settings).await?)
@@ -348,23 +328,21 @@ impl Caller {
                 Reply::Unroute(tabs::unroute(self, &target, pattern, handler).await?)
             }
             Call::AnswerRequest { target, request_id, answer, changes } => {
-                Reply::AnswerRequest(self.with_tab(&target, |state| {
-                    super::hub::routing::resume(
-                        state,
-                        &request_id,
-                        answer.as_ref(),
-                        changes.unwrap_or_default(),
-                    );
-                })?)
+                let changes = changes.unwrap_or_default();
+                Reply::AnswerRequest(hub.answer_request(
+                    *client,
+                    &target,
+                    &request_id,
+                    answer.as_ref(),
+                    changes,
+                )?)
             }
         })
     }
 
     /// Fails unless an agent may work in the space. `default` is created if it is missing.
     fn enter(&self, space: Option<SpaceId>) -> Result<SpaceId> {
-        let mut state = self.hub.lock();
-        state.enter(self.client, space)?;
-        Ok(state.resolve_or_create(self.client, space))
+        self.hub.enter_space(self.client, space)
     }
 
     /// Enters the space, and returns it with its active tab once it has one.
@@ -376,31 +354,28 @@ impl Caller {
     async fn pick_page(
         &self,
         space: Option<SpaceId>,
-        pick: impl FnOnce(&mut super::space::Spaces, SpaceId) -> Result<TargetId>,
+        pick: impl FnOnce(&mut Spaces, SpaceId) -> Result<TargetId>,
     ) -> Result<super::protocol::PageRecord> {
         let (space, _) = self.open(space).await?;
-        let spaces = &mut self.hub.lock().spaces;
+        let spaces = &mut self.hub.spaces();
         let target = pick(spaces, space)?;
         spaces.page_record(&target)
     }
 
     /// Fails unless an agent may work in the tab.
-    fn with_tab<T>(&self, target: &TargetId, work: impl FnOnce(&mut State) -> T) -> Result<T> {
-        let mut state = self.hub.lock();
-        let space = state.spaces.tab(target).ok_or_else(detached)?.space();
-        state.enter(self.client, space)?;
-        state.put_to_use(target);
-        Ok(work(&mut state))
+    fn with_tab<T>(&self, target: &TargetId, work: impl FnOnce(&mut Spaces) -> T) -> Result<T> {
+        let mut spaces = self.hub.enter_tab(self.client, target)?;
+        Ok(work(&mut spaces))
     }
 
     fn in_tab<T>(&self, target: &TargetId, work: impl FnOnce(&mut Tab) -> T) -> Result<T> {
-        self.with_tab(target, |state| state.spaces.tab_mut(target).map(work))?.ok_or_else(detached)
+        self.with_tab(target, |spaces| spaces.tab_mut(target).map(work))?.ok_or_else(detached)
     }
 
     /// Returns whether one was open.
     async fn close_view(&self) -> bool {
         {
-            let clients = &self.hub.lock().clients;
+            let clients = self.hub.clients();
             let last = Note::Closed { failure: Code::OperationFailed.error("the view was closed").into() };
             clients.awake(ClientKind::Viewer).for_each(|viewer| clients.note(viewer, &last));
         }
@@ -414,10 +389,7 @@ impl Caller {
             return Ok(open.url.clone());
         }
         let view = View::open(self.hub.clone(), port.unwrap_or(0), page).await?;
-        let mut state = self.hub.lock();
-        state.guards.view_port = Some(view.port);
-        state.watch_requests();
-        drop(state);
+        self.hub.guard_view(view.port);
         Ok(slot.lock().insert(view).url.clone())
     }
 }

@@ -6,17 +6,16 @@ use std::time::Duration;
 use futures_util::future::join_all;
 use serde::Deserialize;
 use serde_json::json;
-use tokio::sync::oneshot;
 
 use super::{origins, tabs};
 use crate::error::Result;
 use crate::host::cdp::Command;
-use crate::host::hub::{BROWSER_TIMEOUT, Hub, frozen, routing};
+use crate::host::hub::{BROWSER_TIMEOUT, Hub, frozen};
 use crate::host::ids::{ContextId, SpaceId, TargetId};
 use crate::host::network::routes::Routes;
 use crate::host::space::logins::Logins;
 use crate::host::space::saved::SavedTab;
-use crate::host::space::tab::{Placement, detached};
+use crate::host::space::tab::Placement;
 
 /// A restored page that takes longer goes on loading while the script runs.
 const LOAD_TIMEOUT: Duration = Duration::from_secs(5);
@@ -25,7 +24,7 @@ const LOAD_POLL: Duration = Duration::from_millis(10);
 /// Returns the space's active tab.
 pub async fn open_space(hub: &Hub, id: SpaceId) -> Result<TargetId> {
     let active = || -> Result<Option<TargetId>> {
-        let spaces = &hub.lock().spaces;
+        let spaces = &hub.spaces();
         let is_dormant = spaces.get(id)?.dormant_tabs().is_some();
         Ok(spaces.active_tab(id).filter(|_| !is_dormant).map(|tab| tab.target().clone()))
     };
@@ -38,10 +37,10 @@ pub async fn open_space(hub: &Hub, id: SpaceId) -> Result<TargetId> {
         openings.entry(id).or_default().clone()
     };
     let _turn = turn.lock().await;
-    if hub.lock().spaces.get(id)?.lacks_context() {
+    if hub.spaces().get(id)?.lacks_context() {
         create_context(hub, id).await?;
     }
-    let dormant = hub.lock().spaces.get(id)?.dormant_tabs().map(<[SavedTab]>::to_vec);
+    let dormant = hub.spaces().get(id)?.dormant_tabs().map(<[SavedTab]>::to_vec);
     if let Some(tabs) = dormant {
         restore_tabs(hub, id, &tabs).await?;
     }
@@ -52,7 +51,7 @@ pub async fn open_space(hub: &Hub, id: SpaceId) -> Result<TargetId> {
 }
 
 pub async fn new_tab(hub: &Hub, space: SpaceId, url: &str) -> Result<TargetId> {
-    let context = hub.lock().spaces.get(space)?.context().cloned();
+    let context = hub.spaces().get(space)?.context().cloned();
     create_target(hub, Placement::In(space), context.as_ref(), url).await
 }
 
@@ -62,16 +61,7 @@ pub async fn create_target(
     context: Option<&ContextId>,
     url: &str,
 ) -> Result<TargetId> {
-    let (sender, receiver) = oneshot::channel();
-    {
-        let mut state = hub.lock();
-        let command = state.begin_creation(placement, context, json!({ "url": url }));
-        state.request(None, &command, move |state, result| {
-            let target = state.end_creation(placement, result.as_ref().ok().copied());
-            _ = sender.send(result.and_then(|_| target.ok_or_else(detached)));
-        });
-    }
-    tokio::time::timeout(BROWSER_TIMEOUT, receiver)
+    tokio::time::timeout(BROWSER_TIMEOUT, hub.create_target(placement, context, url))
         .await
         .ok()
         .and_then(std::result::Result::ok)
@@ -86,19 +76,15 @@ async fn create_context(hub: &Hub, id: SpaceId) -> Result<()> {
     }
     let command = Command::new("Target.createBrowserContext", json!({ "disposeOnDetach": true }));
     let context = hub.call::<Created>(None, command).await?.browser_context_id;
-    let logins = {
-        let state = &mut *hub.lock();
-        state.wire.tell(None, [state.downloads.watch(Some(&context), true)]);
-        state.spaces.get(id)?.own_logins().cloned().unwrap_or_default()
-    };
+    let logins = hub.set_up_context(id, &context)?;
     load_logins(hub, Some(&context), &logins).await?;
-    hub.lock().spaces.get_mut(id)?.set_context(context);
+    hub.spaces().get_mut(id)?.set_context(context);
     Ok(())
 }
 
 /// Call before any client has joined. `is_latest` if no other browser can have used the profile since.
 pub async fn restore_shared_logins(hub: &Hub, is_latest: bool) -> Result<()> {
-    let logins = hub.lock().spaces.logins_mut(None).clone();
+    let logins = hub.spaces().logins_mut(None).clone();
     // Chromium writes cookies late, so after a crash the profile may have one that was deleted at a sign-out.
     if is_latest && !logins.is_partial() {
         hub.ask(None, &Command::bare("Storage.clearCookies")).await?;
@@ -123,13 +109,13 @@ async fn restore_tabs(hub: &Hub, space: SpaceId, saved_tabs: &[SavedTab]) -> Res
     let mut restored = Vec::new();
     for saved in saved_tabs {
         // A browser that we only connect to may still have the tab.
-        let survivor = hub.lock().spaces.tab(&saved.target).map(|tab| tab.target().clone());
+        let survivor = hub.spaces().tab(&saved.target).map(|tab| tab.target().clone());
         let target = match survivor {
             Some(target) => target,
             None if saved.url.is_empty() => continue,
             None => new_tab(hub, space, "about:blank").await?,
         };
-        hub.lock().spaces.relabel(&target, saved);
+        hub.spaces().relabel(&target, saved);
         restored.push((target, saved));
     }
     // A page that fails to load is the script's to see.
@@ -139,7 +125,7 @@ async fn restore_tabs(hub: &Hub, space: SpaceId, saved_tabs: &[SavedTab]) -> Res
             .map(|(target, saved)| tokio::time::timeout(BROWSER_TIMEOUT, restore_tab(hub, target, saved))),
     )
     .await;
-    let spaces = &mut hub.lock().spaces;
+    let spaces = &mut hub.spaces();
     if let Some((target, _)) = restored.iter().find(|(_, saved)| saved.is_active) {
         spaces.activate(target);
     }
@@ -148,21 +134,21 @@ async fn restore_tabs(hub: &Hub, space: SpaceId, saved_tabs: &[SavedTab]) -> Res
 }
 
 async fn restore_tab(hub: &Hub, target: &TargetId, saved: &SavedTab) -> Result<()> {
-    hub.lock().put_to_use(target);
+    hub.put_to_use(target);
     _ = origins::run_in_tab(hub, target, &saved.session_storage.jobs("sessionStorage")).await;
-    routing::change_routes(&mut hub.lock(), target, |routes| *routes = Routes::from_fixed(&saved.routes));
+    hub.change_routes(target, |routes| *routes = Routes::from_fixed(&saved.routes));
     _ = tabs::change_settings(hub, target, |settings| settings.clone_from(&saved.settings)).await;
     if *target == saved.target {
         return Ok(());
     }
-    let session = hub.lock().spaces.tab(target).ok_or_else(detached)?.session().clone();
+    let session = hub.session_of(target)?;
     let loading = async {
         // A navigation is a GET, also to an address that a form was posted to.
         hub.ask(Some(&session), &Command::new("Page.navigate", json!({ "url": saved.url }))).await?;
         let is_loading = |tab: &crate::host::space::tab::Tab| {
             tab.status().is_loading() && tab.status().dialog_event().is_none()
         };
-        while hub.lock().spaces.tab(target).is_some_and(is_loading) {
+        while hub.spaces().tab(target).is_some_and(is_loading) {
             tokio::time::sleep(LOAD_POLL).await;
         }
         hub.ask(Some(&session), &Command::bare("Page.resetNavigationHistory")).await

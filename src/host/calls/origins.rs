@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::opening::create_target;
 use crate::error::{Code, Result};
 use crate::host::cdp::Command;
-use crate::host::hub::{Hub, routing};
+use crate::host::hub::Hub;
 use crate::host::ids::{ContextId, SpaceId, TargetId};
 use crate::host::network::routes::{Route, Routes};
 use crate::host::protocol::OriginJob;
-use crate::host::space::tab::{Placement, detached};
+use crate::host::space::tab::Placement;
 
 /// In a tab of its own. What the jobs write counts among the logins of `space`.
 pub async fn run_backstage(
@@ -23,17 +23,13 @@ pub async fn run_backstage(
     }
     let target = create_target(hub, Placement::Backstage(space), context, "about:blank").await?;
     let results = run_in_tab(hub, &target, jobs).await;
-    let mut state = hub.lock();
-    if context.is_none() {
-        state.keep_a_window_besides(&[]);
-    }
-    state.close_tab(&target);
+    hub.close_backstage_tab(&target, context);
     results
 }
 
 pub async fn run_and_blank(hub: &Hub, target: &TargetId, jobs: &[OriginJob]) -> Result<()> {
     run_in_tab(hub, target, jobs).await?;
-    let session = hub.lock().spaces.tab(target).ok_or_else(detached)?.session().clone();
+    let session = hub.session_of(target)?;
     hub.ask(Some(&session), &Command::new("Page.navigate", json!({ "url": "about:blank" }))).await?;
     hub.ask(Some(&session), &Command::new("Runtime.evaluate", json!({ "expression": "0" }))).await?;
     _ = hub.ask(Some(&session), &Command::bare("Page.resetNavigationHistory")).await;
@@ -45,9 +41,9 @@ pub async fn run_in_tab(hub: &Hub, target: &TargetId, jobs: &[OriginJob]) -> Res
     if jobs.is_empty() {
         return Ok(Vec::new());
     }
-    let session = hub.lock().spaces.tab(target).ok_or_else(detached)?.session().clone();
+    let session = hub.session_of(target)?;
     let ask = async |method, params| hub.call::<Value>(Some(&session), Command::new(method, params)).await;
-    routing::change_routes(&mut hub.lock(), target, |routes| routes.add(Route::blank(), 0));
+    hub.change_routes(target, |routes| routes.add(Route::blank(), 0));
     let results = async {
         ask("Network.setBypassServiceWorker", json!({ "bypass": true })).await?;
         let mut results = Vec::new();
@@ -69,6 +65,6 @@ pub async fn run_in_tab(hub: &Hub, target: &TargetId, jobs: &[OriginJob]) -> Res
     };
     let results = results.await;
     _ = ask("Network.setBypassServiceWorker", json!({ "bypass": false })).await;
-    routing::change_routes(&mut hub.lock(), target, |routes| *routes = Routes::default());
+    hub.change_routes(target, |routes| *routes = Routes::default());
     results
 }

@@ -6,7 +6,6 @@ use data_encoding::BASE64;
 use futures_util::future::join_all;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use tokio::sync::oneshot;
 use tokio::time::timeout;
 
 use crate::host::cdp::Command;
@@ -69,7 +68,7 @@ async fn find_covers<'hub>(
     reader: &FrameReader<'hub>,
     depth: u32,
 ) -> Option<(f64, Vec<Area>)> {
-    let mask = hub.lock().guards.mask.clone();
+    let mask = hub.mask();
     let about = About { audience: Audience::Reader, ..About::tab(tab) };
     let with_texts = json!(mask.read().applies_to(about));
     let survey = timeout(ONE_ANSWER, reader.call("survey", &with_texts)).await.ok()?.ok()?;
@@ -98,16 +97,9 @@ fn covers_in_frame<'a, 'hub: 'a>(
 
 /// Of a screencast, since a scaled screenshot would change the page's metrics under the next click.
 async fn next_frame(hub: &Hub, target: &TargetId, format: &str) -> Option<String> {
-    let (sender, frame) = oneshot::channel();
-    let session = {
-        let mut state = hub.lock();
-        let session = state.spaces.tab(target)?.session().clone();
-        state.awaited_picture = Some((session.clone(), sender));
-        let cast = json!({ "format": format, "quality": QUALITY, "maxWidth": 640, "maxHeight": 640 });
-        state.wire.tell(Some(&session), [Command::new("Page.startScreencast", cast)]);
-        session
-    };
+    let cast = json!({ "format": format, "quality": QUALITY, "maxWidth": 640, "maxHeight": 640 });
+    let (session, frame) = hub.start_screencast(target, cast)?;
     let frame = timeout(ONE_ANSWER, frame).await;
-    hub.lock().wire.tell(Some(&session), [Command::bare("Page.stopScreencast")]);
+    hub.tell(Some(&session), Command::bare("Page.stopScreencast"));
     frame.ok()?.ok()
 }

@@ -1,10 +1,8 @@
 //! The end of a round, for the record: what the page shows now, a small picture, and the files.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde_json::json;
 use tokio::time::{Instant, sleep, timeout};
 
 use crate::error::{Code, Error, Result};
@@ -31,7 +29,7 @@ pub async fn complete(hub: &Hub, pause: Duration) {
         sleep(pause).await;
     }
     let _turn = hub.services().record_turn.lock().await;
-    let due = hub.lock().spaces.take_changed_tabs();
+    let due = hub.spaces().take_changed_tabs();
     for (space, target) in due {
         illustrate(hub, &files, space, &target).await;
     }
@@ -46,15 +44,7 @@ pub async fn write_records(hub: &Hub) {
 }
 
 async fn write(hub: &Hub, files: Arc<RecordFiles>) {
-    let (changed, names) = {
-        let state = &mut *hub.lock();
-        let spaces = state.records.take_changed();
-        let all =
-            state.records.summaries().into_iter().filter_map(|summary| state.records.get(summary.space));
-        let names: HashSet<_> = all.flat_map(RecordFiles::names_of).collect();
-        let changed: Vec<_> = spaces.into_iter().filter_map(|space| state.masked_record(space)).collect();
-        (changed, names)
-    };
+    let (changed, names) = hub.take_changed_records();
     if changed.is_empty() {
         return;
     }
@@ -68,18 +58,14 @@ async fn write(hub: &Hub, files: Arc<RecordFiles>) {
 
 /// Gives the tab's last step its news and its picture, unless another step or a person comes first.
 async fn illustrate(hub: &Hub, files: &RecordFiles, space: SpaceId, target: &TargetId) -> Option<()> {
-    let last_step = || {
-        let state = hub.lock();
-        state.spaces.tab(target).filter(|tab| tab.is_agents() && tab.status().dialog_event().is_none())?;
-        state.records.cause(space, target, state.browser.now())
-    };
+    let last_step = || hub.step_to_illustrate(space, target);
     let number = last_step()?;
     let is_current = || (last_step() == Some(number)).then_some(());
     let is_busy = || {
         let is_busy = |tab: &crate::host::space::tab::Tab| {
             tab.status().is_loading() || tab.activity().unanswered().next().is_some()
         };
-        hub.lock().spaces.tab(target).is_some_and(is_busy)
+        hub.spaces().tab(target).is_some_and(is_busy)
     };
     let deadline = Instant::now() + LONGEST_WAIT;
     let mut was_busy = false;
@@ -93,24 +79,21 @@ async fn illustrate(hub: &Hub, files: &RecordFiles, space: SpaceId, target: &Tar
     let jpeg = super::picture::take(hub, target).await?;
     is_current()?;
     files.write_picture(space, number, &jpeg).ok()?;
-    hub.lock().records.step_mut(space, number)?.has_picture = true;
+    hub.records().step_mut(space, number)?.has_picture = true;
     Some(())
 }
 
 async fn read_news(hub: &Hub, target: &TargetId) -> Option<()> {
-    let (now, typed) = {
-        let state = hub.lock();
-        (state.browser.now(), json!(state.records.typed_in(state.spaces.tab(target)?.space()?, target)))
-    };
+    let (now, typed) = hub.typed_so_far(target)?;
     let reading =
         async { FrameReader::open(hub, target, target, None).await?.call("takeNews", &typed).await };
     let news = timeout(ONE_ANSWER, reading).await.ok()?.ok()?;
-    hub.lock().add_news(target, now, serde_json::from_str(&news).ok()?)
+    hub.add_news(target, now, serde_json::from_str(&news).ok()?)
 }
 
 /// After a look the page has settled, and the next step may leave it.
 pub fn collect_news(hub: &Arc<Hub>, target: TargetId) {
-    let is_readable = hub.lock().spaces.tab(&target).is_some_and(|tab| tab.status().dialog_event().is_none());
+    let is_readable = hub.spaces().tab(&target).is_some_and(|tab| tab.status().dialog_event().is_none());
     if is_readable && hub.services().record_files.is_some() {
         let hub = hub.clone();
         tokio::spawn(async move { read_news(&hub, &target).await });
@@ -122,12 +105,12 @@ pub async fn read(hub: &Hub, space: SpaceId, is_final: bool) -> Result<Record> {
     if is_final {
         complete(hub, Duration::ZERO).await;
     }
-    hub.lock().masked_record(space).ok_or_else(|| Code::OperationFailed.error("this space has no record"))
+    hub.masked_record(space).ok_or_else(|| Code::OperationFailed.error("this space has no record"))
 }
 
 pub async fn forget(hub: &Hub, space: SpaceId) -> Result<()> {
     let _turn = hub.services().record_turn.lock().await;
-    hub.lock().records.forget(space);
+    hub.records().forget(space);
     let files = hub.services().store.as_ref().map(|store| store.record_files());
     files
         .map_or(Ok(()), |files| files.forget_space(space))

@@ -34,12 +34,7 @@ pub async fn save(hub: &Hub) -> Result<()> {
             None => break,
         }
     }
-    let work = {
-        let state = hub.lock();
-        let mut work = state.spaces.saved();
-        super::masking::clean_addresses(&state.guards.mask.read(), &mut work);
-        work
-    };
+    let work = hub.work_to_save();
     if !store.differs_from(&work) {
         return Ok(());
     }
@@ -51,23 +46,19 @@ pub async fn save(hub: &Hub) -> Result<()> {
 
 /// Call before refs are printed, so that no later keeper gives their numbers again.
 pub async fn save_refs(hub: &Hub) {
-    let highest = hub.lock().spaces.refs().highest();
+    let highest = hub.spaces().refs().highest();
     if hub.services().store.as_ref().is_some_and(|store| store.highest_ref() < highest) {
         _ = save(hub).await;
     }
 }
 
 async fn copy_cookies(hub: &Hub) -> Result<()> {
-    let contexts: Vec<_> = {
-        let state = hub.lock();
-        let isolated = state.spaces.iter().filter_map(|space| Some((space.id(), space.context()?.clone())));
-        isolated.map(Some).chain(state.browser.is_ours().then_some(None)).collect()
-    };
+    let contexts = hub.contexts_to_save();
     let copy = async |isolated: Option<_>| {
         let (space, context) = isolated.unzip();
         let command = Command::bare("Storage.getCookies").in_context(context.as_ref());
         let listed = hub.ask_within(COOKIES_TIMEOUT, None, &command).await;
-        let spaces = &mut hub.lock().spaces;
+        let spaces = &mut hub.spaces();
         // The space may have ended meanwhile.
         if space.is_none_or(|space| spaces.get(space).is_ok())
             && let Some(Cookies { cookies }) = cdp::read(&listed?)

@@ -22,11 +22,11 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
     let deadline = Instant::now() + limit;
     let mut earlier = PageActivity::default();
     let verdict = loop {
-        if let Some(held) = hub.lock().held_write(target) {
+        if let Some(held) = hub.held_write(target) {
             return Ok(Some(held));
         }
         let outside = {
-            let spaces = &hub.lock().spaces;
+            let spaces = &hub.spaces();
             let tab = spaces.tab(target).ok_or_else(detached)?;
             let is_loading = tab.status().awaited_url().is_some();
             if tab.status().has_crashed() || tab.status().dialog_event().is_some() {
@@ -45,7 +45,7 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
                     set_clock(hub, page.now);
                     page.absorb(earlier);
                     earlier = page.lasting_facts();
-                    judge(hub.lock().spaces.tab(target).ok_or_else(detached)?.activity(), &page)
+                    judge(hub.spaces().tab(target).ok_or_else(detached)?.activity(), &page)
                 }
                 _ => Verdict {
                     pending: Some(Pending::Other("the page does not answer".into())),
@@ -62,7 +62,7 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
     if verdict.pending.is_none() || !limit.is_zero() {
         end_wait(hub, target, &verdict).await;
     }
-    let spaces = &hub.lock().spaces;
+    let spaces = &hub.spaces();
     let origin = spaces.tab(target).map_or("", |tab| tab.status().url());
     Ok(match verdict.pending {
         Some(Pending::Request { method, url }) => Some(describe_request(&method, &url, origin)),
@@ -73,7 +73,7 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
 
 /// A small difference is only the time that the answer took.
 fn set_clock(hub: &Hub, browsers_time: f64) {
-    let browser = &mut hub.lock().browser;
+    let mut browser = hub.browser();
     let lead = browsers_time - browser.now();
     if !browser.is_ours() && !(-500.0..20.0).contains(&lead) {
         browser.clock_lead += lead;
@@ -105,13 +105,13 @@ fn awaited_outside(spaces: &Spaces, target: &TargetId) -> Option<Pending> {
 }
 
 fn other_frames(hub: &Hub, target: &TargetId) -> Vec<TargetId> {
-    let spaces = &hub.lock().spaces;
+    let spaces = &hub.spaces();
     let frames = spaces.tab(target).into_iter().flat_map(|tab| tab.activity().frames());
     frames.filter(|frame| *frame != target).cloned().collect()
 }
 
 async fn ask_page(hub: &Hub, target: &TargetId) -> Result<PageActivity> {
-    let is_load = hub.lock().spaces.tab(target).is_some_and(|tab| tab.activity().navigated_at().is_some());
+    let is_load = hub.spaces().tab(target).is_some_and(|tab| tab.activity().navigated_at().is_some());
     let ask = async |frame: &TargetId| -> Result<PageActivity> {
         let reader = FrameReader::open(hub, target, frame, None).await?;
         let text = reader.call("pageActivity", &json!({ "isLoad": is_load })).await?;
@@ -131,7 +131,7 @@ async fn ask_page(hub: &Hub, target: &TargetId) -> Result<PageActivity> {
 async fn end_wait(hub: &Hub, target: &TargetId, verdict: &Verdict) {
     let has_timed_out = verdict.pending.is_some();
     let mut frames = other_frames(hub, target);
-    if let Some(tab) = hub.lock().spaces.tab_mut(target) {
+    if let Some(tab) = hub.spaces().tab_mut(target) {
         tab.activity_mut().end_wait(&verdict.caused, has_timed_out);
         frames.extend(tab.status().awaited_url().is_none().then(|| target.clone()));
     }

@@ -1,6 +1,5 @@
 //! The calls that are about one tab.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::future::{join_all, try_join_all};
@@ -9,9 +8,8 @@ use serde_json::json;
 use super::Caller;
 use crate::error::{Code, Error, Result};
 use crate::host::cdp::Command;
-use crate::host::hub::{Hub, State, routing};
-use crate::host::ids::{SessionId, TargetId};
-use crate::host::network;
+use crate::host::hub::Hub;
+use crate::host::ids::TargetId;
 use crate::host::network::history::{Recorded, Topic};
 use crate::host::network::routes::Route;
 use crate::host::protocol::RefTrace;
@@ -54,48 +52,36 @@ pub fn blocking_dialog(spaces: &Spaces, target: &TargetId) -> Option<String> {
     ))
 }
 
-pub fn trace_ref(state: &mut State, target: &TargetId, number: i64) -> RefTrace {
-    let issue = state.spaces.refs().issue_of(number);
-    let tab = state.spaces.tab(target);
+pub fn trace_ref(spaces: &mut Spaces, target: &TargetId, number: i64) -> RefTrace {
+    let issue = spaces.refs().issue_of(number);
+    let tab = spaces.tab(target);
     match issue {
         Issue::To(holder) if Some(holder) == tab.and_then(Tab::space) => RefTrace::Printed,
-        Issue::BeforeRestore if state.spaces.space_holding(target).is_some_and(Space::is_restored) => {
+        Issue::BeforeRestore if spaces.space_holding(target).is_some_and(Space::is_restored) => {
             RefTrace::BeforeRestore
         }
         _ if tab.is_some_and(Tab::exposes_node_ids) => RefTrace::MayBeNodeId,
-        Issue::To(holder) => {
-            RefTrace::OtherSpace(state.spaces.get(holder).ok().map(|space| space.name().into()))
-        }
+        Issue::To(holder) => RefTrace::OtherSpace(spaces.get(holder).ok().map(|space| space.name().into())),
         Issue::Never | Issue::BeforeRestore => RefTrace::NeverPrinted,
     }
 }
 
 pub async fn new_refs(caller: &Caller, target: &TargetId, count: u8) -> Result<Vec<i64>> {
     let space = caller.in_tab(target, |tab| tab.space())?.ok_or_else(detached)?;
-    let numbers = (0..count).map(|_| caller.hub.lock().spaces.refs().allocate(space, None)).collect();
+    let numbers = (0..count).map(|_| caller.hub.spaces().refs().allocate(space, None)).collect();
     super::save_refs(&caller.hub).await;
     Ok(numbers)
 }
 
 pub async fn history(caller: &Caller, target: &TargetId, topics: &[Topic], all: bool) -> Result<Recorded> {
-    if !caller.with_tab(target, |state| state.browser.keeps_history)? {
+    caller.in_tab(target, |_| ())?;
+    if !caller.hub.browser().keeps_history {
         return Err(
             Code::OperationFailed.error("this browser keeps no history: it was started with --no-history")
         );
     }
     catch_up(&caller.hub, target).await;
     caller.in_tab(target, |tab| tab.history().read(topics, all))
-}
-
-pub fn share_network(caller: &Caller, target: &TargetId, id: &SessionId) -> Result<()> {
-    caller.with_tab(target, |state| {
-        let records = state.spaces.tab(target).is_some_and(Tab::records);
-        match state.sessions.get_mut(id).filter(|session| session.client() == Some(caller.client)) {
-            Some(session) if records => session.share_network(),
-            Some(_) => state.wire.tell(Some(id), [network::enable()]),
-            None => {}
-        }
-    })
 }
 
 pub async fn configure(caller: &Caller, target: &TargetId, changes: Vec<Setting>) -> Result<()> {
@@ -110,21 +96,9 @@ pub async fn configure(caller: &Caller, target: &TargetId, changes: Vec<Setting>
 
 /// The change is merged at once, so that calls which overlap keep each other's. One that the page refuses is undone.
 pub async fn change_settings(hub: &Hub, target: &TargetId, change: impl FnOnce(&mut Settings)) -> Result<()> {
-    let (before, after, sessions, own_agent) = {
-        let state = &mut *hub.lock();
-        let tab = state.spaces.tab_mut(target).ok_or_else(detached)?;
-        let before = tab.settings().clone();
-        let mut after = Settings::clone(&before);
-        change(&mut after);
-        let after = Arc::new(after);
-        tab.set_settings(after.clone());
-        if after.needs_geolocation() && !before.needs_geolocation() {
-            allow_geolocation(state, target);
-        }
-        (before, after, state.sessions.own_in(target), state.browser.user_agent.clone())
-    };
-    let commands = after.commands_since(&before, &own_agent);
-    let (page, children) = sessions.split_first().ok_or_else(detached)?;
+    let change = hub.change_settings(target, change)?;
+    let commands = change.commands();
+    let (page, children) = change.sessions.split_first().ok_or_else(detached)?;
     // Frames and workers refuse what is not for them.
     let to_children = children.iter().flat_map(|child| commands.iter().map(move |command| (child, command)));
     let to_children: Vec<_> =
@@ -133,30 +107,12 @@ pub async fn change_settings(hub: &Hub, target: &TargetId, change: impl FnOnce(&
         try_join_all(commands.iter().map(|command| hub.ask(Some(page), command))),
         join_all(to_children)
     );
-    accepted.map(drop).inspect_err(|_| {
-        let state = &mut *hub.lock();
-        if let Some(tab) = state.spaces.tab_mut(target).filter(|tab| Arc::ptr_eq(tab.settings(), &after)) {
-            for session in &sessions {
-                state.wire.tell(Some(session), before.commands_since(&after, &own_agent));
-            }
-            tab.set_settings(before.clone());
-        }
-    })
-}
-
-/// The permission is for a whole context, so in a person's own browser it is left for them to give.
-fn allow_geolocation(state: &mut State, target: &TargetId) {
-    let context = state.spaces.space_holding(target).and_then(Space::context);
-    if context.is_some() || state.browser.is_ours() {
-        state.wire.tell(None, state.permissions.allow_geolocation(context));
-    }
+    accepted.map(drop).inspect_err(|_| hub.undo_settings(target, &change))
 }
 
 pub async fn route(caller: &Caller, target: &TargetId, route: Route) -> Result<()> {
     let pattern = route.pattern.clone();
-    caller.with_tab(target, |state| {
-        routing::change_routes(state, target, |routes| routes.add(route, caller.client));
-    })?;
+    caller.hub.change_routes_for(caller.client, target, |routes| routes.add(route, caller.client))?;
     let checked = pattern.clone();
     let checked = tokio::task::spawn_blocking(move || checked.check()).await;
     if let Err(error) =
@@ -178,8 +134,7 @@ pub async fn unroute(
         Some(_) => owner == caller.client && route.handler() == handler,
         None => pattern.as_ref().is_none_or(|pattern| *pattern == route.pattern),
     };
-    caller
-        .with_tab(target, |state| routing::change_routes(state, target, |routes| routes.remove(is_meant)))?;
+    caller.hub.change_routes_for(caller.client, target, |routes| routes.remove(is_meant))?;
     catch_up(&caller.hub, target).await;
     Ok(())
 }
@@ -187,8 +142,7 @@ pub async fn unroute(
 /// Waits until the page has acted on our earlier commands, and has sent the events that came before.
 async fn catch_up(hub: &Hub, target: &TargetId) {
     let session = hub
-        .lock()
-        .spaces
+        .spaces()
         .tab(target)
         .filter(|tab| tab.status().dialog_event().is_none())
         .map(|tab| tab.session().clone());
@@ -200,8 +154,8 @@ async fn catch_up(hub: &Hub, target: &TargetId) {
 
 /// A tab that is gone or is not the agent's refuses the input itself, and says why.
 pub async fn take_turn(Caller { hub, client }: &Caller, target: TargetId, limit: Duration) -> bool {
-    let Some(queue) = hub.lock().spaces.tab(&target).map(Tab::input_queue) else { return true };
+    let Some(queue) = hub.spaces().tab(&target).map(Tab::input_queue) else { return true };
     let Ok(turn) = tokio::time::timeout(limit, queue.lock_owned()).await else { return false };
-    hub.lock().clients.hold_turn(*client, target, turn);
+    hub.clients().hold_turn(*client, target, turn);
     true
 }

@@ -1,7 +1,7 @@
 //! One browser, shared by any number of clients.
 //!
 //! The hub passes messages between them, and feeds its parts from what passes. Work that takes several round
-//! trips is in `calls`.
+//! trips is in `calls`. Its state is private: others reach it through `parts` and `operations`.
 
 mod clients;
 mod commands;
@@ -12,11 +12,13 @@ mod incoming;
 mod limits;
 mod masking;
 mod message;
+mod operations;
 mod own_files;
+mod parts;
 mod recording;
 #[cfg(test)]
 mod replay;
-pub mod routing;
+mod routing;
 mod sessions;
 mod state;
 mod tabs;
@@ -37,11 +39,11 @@ use tokio::sync::oneshot;
 
 pub use self::clients::ClientKind;
 use self::commands::FollowUp;
-pub use self::guarding::Verdict;
 pub use self::limits::{check_command, refusal_for_limits};
+pub use self::operations::Clearance;
 pub use self::sessions::Role;
-use self::state::{BrowserFacts, SpareWindow, Waiter};
-pub use self::state::{SLEPT_THROUGH, State};
+pub use self::state::SLEPT_THROUGH;
+use self::state::{BrowserFacts, SpareWindow, State, Waiter};
 use self::wire::{Sender, Wire};
 use super::calls::{self, Services};
 use super::cdp::{self, Command};
@@ -137,7 +139,7 @@ impl Hub {
         })
     }
 
-    pub(super) fn lock(&self) -> MutexGuard<'_, State> {
+    fn lock(&self) -> MutexGuard<'_, State> {
         self.state.lock()
     }
 

@@ -181,7 +181,7 @@ impl Keeper<'_> {
                     let Ok(renewed) = presence.renew(home, options) else { return Ending::Homeless };
                     *presence = renewed;
                     self.renewed.notify_one();
-                    hub.lock().records.mark_unwritten();
+                    hub.records().mark_unwritten();
                     save_or_log(hub).await;
                 },
                 accepted = presence.listener.accept() => match accepted {
@@ -213,7 +213,7 @@ impl Keeper<'_> {
 fn answer_to_retiring(hub: &Hub) -> &'static str {
     if hub.is_needed_by_user() {
         IN_PERSONS_HANDS
-    } else if hub.lock().clients.is_any_at_work() {
+    } else if hub.clients().is_any_at_work() {
         BUSY
     } else {
         RETIRING
@@ -234,7 +234,7 @@ async fn serve_client(
     let process = process_at(&stream);
     let (socket, id) = (Socket::new(stream), hub.reserve_client());
     if let Some(process) = process {
-        hub.lock().clients.note_process(id, process);
+        hub.clients().note_process(id, process);
     }
     socket.send(greeting.into_bytes());
     let mut joining = None;

@@ -21,7 +21,7 @@ const AFTER_CHANGE: Duration = Duration::from_millis(150);
 pub const CHECK_EVERY: Duration = Duration::from_millis(250);
 
 pub async fn keep_saving<T>(hub: &Hub) -> T {
-    let changes = hub.lock().login_changes.clone();
+    let changes = hub.login_changes();
     loop {
         if timeout(SAVE_EVERY, changes.notified()).await.is_ok() {
             sleep(AFTER_CHANGE).await;

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::records::{
-    BrowserVersion, CreatedTab, DetailedSpaces, FailedLoad, FoundSpace, OriginJob, PageRecord, Profiles,
-    RefTrace, SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
+    BrowserVersion, CreatedTab, DetailedSpaces, FailedLoad, FoundSpace, OriginJob, PageRecord, Passage,
+    Profiles, RefTrace, SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
 };
-use crate::host::calls::Passage;
 use crate::host::guard::approvals::Write;
 use crate::host::guard::confinement::Confinement;
 use crate::host::ids::{RequestId, SessionId, SpaceId, TargetId};

@@ -1,11 +1,12 @@
 //! The data in calls and replies.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use crate::host::guard::approvals::Approval;
 use crate::host::ids::{ContextId, SpaceId, TargetId};
+use crate::host::proxy::ProxyScheme;
 use crate::host::record::RecordSummary;
 use crate::host::space::presence::{Pointer, Progress};
 
@@ -171,5 +172,19 @@ records! {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub challenge: Option<String>,
+    }
+
+    pub struct Passage {
+        /// The user agent, the language and the extra headers. The names are in lower case.
+        pub headers: BTreeMap<String, String>,
+        pub ignores_https_errors: bool,
+        pub proxy: Option<PassageProxy>,
+    }
+
+    pub struct PassageProxy {
+        pub scheme: ProxyScheme,
+        pub host: String,
+        pub port: u16,
+        pub authorization: Option<String>,
     }
 }

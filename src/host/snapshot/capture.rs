@@ -62,7 +62,7 @@ pub async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> Result<T> + Se
 
 impl<'a> Capture<'a> {
     pub fn in_tab<T>(&self, work: impl FnOnce(&mut Tab) -> T) -> Result<T> {
-        self.hub.lock().spaces.tab_mut(self.tab).map(work).ok_or_else(detached)
+        self.hub.spaces().tab_mut(self.tab).map(work).ok_or_else(detached)
     }
 
     async fn open_top(&self) -> Result<FrameReader<'a>> {
@@ -72,7 +72,7 @@ impl<'a> Capture<'a> {
             if let Ok(opened) = timeout(FIRST_ANSWER, &mut opening).await {
                 return opened;
             }
-            if let Some(cause) = calls::blocking_dialog(&self.hub.lock().spaces, self.tab) {
+            if let Some(cause) = calls::blocking_dialog(&self.hub.spaces(), self.tab) {
                 return Err(Code::SnapshotFailed.error(format!("cannot take a snapshot: {cause}")));
             }
         }

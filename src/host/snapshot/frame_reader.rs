@@ -1,5 +1,6 @@
 //! Calls our in-page code in one frame, over the hub's own session.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use serde::Deserialize;
@@ -93,30 +94,30 @@ impl<'hub> FrameReader<'hub> {
             execution_context_id: i64,
         }
         let group = format!("snapshot-{}", READERS.fetch_add(1, Ordering::Relaxed));
-        let candidates = {
-            let mut state = hub.lock();
-            if let Some(known) = state.spaces.tab_mut(frame)
+        let found = hub.with_spaces_and_sessions(|spaces, sessions| {
+            if let Some(known) = spaces.tab_mut(frame)
                 && let Some(world) = known.memory().world.clone()
             {
-                return Ok(Self {
-                    hub,
-                    session: known.session().clone(),
-                    process: None,
-                    tab: tab.clone(),
-                    world,
-                    group,
-                    has_handles: false.into(),
-                });
+                return ControlFlow::Break((known.session().clone(), world));
             }
-            let as_host = |id: SessionId| match state.sessions.get(&id)?.role() {
+            let as_host = |id: SessionId| match sessions.get(&id)?.role() {
                 Role::HubTab => Some((id, None)),
                 Role::HubFrame(number) => Some((id, Some(Process(number)))),
                 _ => None,
             };
-            let own = state.sessions.own_on(frame).and_then(as_host);
-            match own.or_else(|| parent.map(|parent| (parent.session.clone(), parent.process))) {
-                Some(known) => vec![known],
-                None => state.sessions.own_in(tab).into_iter().filter_map(as_host).collect(),
+            let own = sessions.own_on(frame).and_then(as_host);
+            ControlFlow::Continue(
+                match own.or_else(|| parent.map(|parent| (parent.session.clone(), parent.process))) {
+                    Some(known) => vec![known],
+                    None => sessions.own_in(tab).into_iter().filter_map(as_host).collect(),
+                },
+            )
+        });
+        let candidates = match found {
+            ControlFlow::Continue(candidates) => candidates,
+            ControlFlow::Break((session, world)) => {
+                let (tab, has_handles) = (tab.clone(), false.into());
+                return Ok(Self { hub, session, process: None, tab, world, group, has_handles });
             }
         };
         let mut failure = detached();
@@ -141,7 +142,7 @@ impl<'hub> FrameReader<'hub> {
                         has_handles: false.into(),
                     };
                     reader.install().await?;
-                    if let Some(tab) = hub.lock().spaces.tab_mut(frame) {
+                    if let Some(tab) = hub.spaces().tab_mut(frame) {
                         tab.memory().world = Some(reader.world.clone());
                     }
                     return Ok(reader);
@@ -174,7 +175,7 @@ impl<'hub> FrameReader<'hub> {
     async fn ask<T: DeserializeOwned>(&self, method: &'static str, params: Value) -> Result<T> {
         self.hub.call(Some(&self.session), Command::new(method, params)).await.inspect_err(|_| {
             // The document may be another by now.
-            if let Some(tab) = self.hub.lock().spaces.tab_mut(&self.tab) {
+            if let Some(tab) = self.hub.spaces().tab_mut(&self.tab) {
                 tab.memory().forget_world();
             }
         })
@@ -266,8 +267,7 @@ impl<'hub> FrameReader<'hub> {
     }
 
     async fn nodes_in_closed_roots(&self, scope: &str) -> Result<Vec<i64>> {
-        let major =
-            self.hub.lock().browser.version.split('.').next().and_then(|major| major.parse::<u32>().ok());
+        let major = self.hub.browser().version.split('.').next().and_then(|major| major.parse::<u32>().ok());
         if major.is_some_and(|major| major >= FIRST_WITH_SHADOW_HTML) {
             let html = self
                 .hub
@@ -349,7 +349,7 @@ impl<'hub> FrameReader<'hub> {
 impl Drop for FrameReader<'_> {
     fn drop(&mut self) {
         if *self.has_handles.get_mut() {
-            self.hub.lock().wire.tell(Some(&self.session), [Command::release_objects(&self.group)]);
+            self.hub.tell(Some(&self.session), Command::release_objects(&self.group));
         }
     }
 }

@@ -72,7 +72,7 @@ async fn number_in(
     for binding in bindings.iter_mut().filter(|binding| binding.number.is_none()) {
         // Another process's id may yet be given to an element of the top page.
         let node_id = binding.node_id.filter(|_| reader.process.is_none());
-        binding.number = Some(capture.hub.lock().spaces.refs().allocate(space, node_id));
+        binding.number = Some(capture.hub.spaces().refs().allocate(space, node_id));
     }
     let fresh: Vec<_> = bindings.iter().filter(|binding| !binding.is_bound).collect();
     if !fresh.is_empty() {
@@ -85,7 +85,7 @@ async fn number_in(
 /// to its node's id. Using up those of frames in other processes helps an SDK that looks for an id in them.
 pub async fn skip_taken_ids(capture: &Capture<'_>, reader: &FrameReader<'_>) -> Result<()> {
     let highest = match capture.numbering {
-        Numbering::Lasting => capture.hub.lock().spaces.refs().highest(),
+        Numbering::Lasting => capture.hub.spaces().refs().highest(),
         Numbering::NodeIds { .. } if capture.in_tab(|tab| tab.status().has_had_frame_processes())? => {
             MOST_SKIPPED_IDS
         }

@@ -62,7 +62,7 @@ pub async fn take(hub: &Hub, tab: &TargetId, options: SnapshotRequest) -> Result
 pub async fn look(hub: &Hub, tab: &TargetId, request: LookRequest) -> Result<String> {
     let still_loading = calls::settle(hub, tab, Duration::from_millis(request.wait_ms)).await?;
     let limit = Duration::from_millis(request.timeout);
-    let memory = hub.lock().spaces.tab_mut(tab).ok_or_else(detached)?.memory().looks.clone();
+    let memory = hub.spaces().tab_mut(tab).ok_or_else(detached)?.memory().looks.clone();
     let (allowance, follows_unread) = {
         let memory = memory.try_lock();
         (request.allowance(memory.as_deref()), memory.is_some_and(|memory| memory.has_unread))
@@ -135,7 +135,7 @@ async fn when_possible<T, Attempt: Future<Output = Result<T>>>(
         Err(detached())
     };
     timeout(limit, trying).await.map_err(|_| {
-        let cause = calls::diagnose(&capture.hub.lock().spaces, capture.tab);
+        let cause = calls::diagnose(&capture.hub.spaces(), capture.tab);
         Code::SnapshotFailed
             .error(format!("the snapshot timed out after {} ms, because {cause}", limit.as_millis()))
     })?
@@ -145,7 +145,7 @@ async fn read<'a>(capture: &Capture<'a>) -> Result<(Vec<FrameReader<'a>>, Vec<Do
     let read = capture.read_frames().await?.into_iter().unzip();
     // The user may have taken the tab while it was read.
     let space = capture.in_tab(|tab| tab.space())?.ok_or_else(detached)?;
-    capture.hub.lock().spaces.get_mut(space)?.enter()?;
+    capture.hub.spaces().get_mut(space)?.enter()?;
     Ok(read)
 }
 
@@ -191,7 +191,7 @@ async fn take_look(
 
 async fn popup_notes(Capture { hub, tab, root, .. }: &Capture<'_>) -> Result<Vec<String>> {
     let notes = || {
-        let spaces = &hub.lock().spaces;
+        let spaces = &hub.spaces();
         let space = spaces.tab(tab).and_then(Tab::space).filter(|_| root.is_none());
         let tabs = space.into_iter().flat_map(|space| spaces.tabs_of(space));
         tabs.filter(|other| other.is_unvisited_popup() && other.target() != *tab)

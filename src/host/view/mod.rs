@@ -88,7 +88,7 @@ impl Site {
         {
             Wanted::Page => ("200 OK", PAGE_HEADERS, self.page.as_str()),
             Wanted::Download { id } => {
-                let path = self.hub.lock().downloads.offered(&id);
+                let path = self.hub.downloads().offered(&id);
                 match path {
                     Some(path) => return send_file(stream, &path).await,
                     None => ("404 Not Found", "", "There is no such download.\n"),

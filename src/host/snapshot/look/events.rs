@@ -47,11 +47,11 @@ pub fn describe_outcome(request: &Request, page: &str) -> String {
 
 /// Each thing is told once.
 pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
-    let Some((requests, background, happenings, page)) = take_from_tab(&mut hub.lock().spaces, target) else {
+    let Some((requests, background, happenings, page)) = take_from_tab(&mut hub.spaces(), target) else {
         return Vec::new();
     };
     let mut lines: Vec<(String, usize)> = Vec::new();
-    let policy = hub.lock().guards.policy.clone();
+    let policy = hub.guards().policy.clone();
     // A guard has a line of its own for what it has stopped.
     let is_stopped = |request: &&Request| {
         let has_failed = matches!(request.outcome, Outcome::Failed(_) | Outcome::Cancelled);
@@ -88,7 +88,7 @@ pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
             .filter(|hosts| !hosts.is_empty())
             .map(|hosts| blocked_hosts_text(&hosts)),
     );
-    let spaces = &hub.lock().spaces;
+    let spaces = &hub.spaces();
     lines.extend(happenings.iter().filter_map(|happening| describe_happening(happening, spaces)));
     without_repeated_reasons(lines)
 }
