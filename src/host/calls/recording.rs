@@ -88,7 +88,7 @@ async fn read_news(hub: &Hub, target: &TargetId) -> Option<()> {
     let reading =
         async { FrameReader::open(hub, target, target, None).await?.call("takeNews", &typed).await };
     let news = timeout(ONE_ANSWER, reading).await.ok()?.ok()?;
-    hub.add_news(target, now, serde_json::from_str(&news).ok()?)
+    hub.add_news(target, now, &serde_json::from_str::<Vec<String>>(&news).ok()?)
 }
 
 /// After a look the page has settled, and the next step may leave it.

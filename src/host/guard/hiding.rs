@@ -25,14 +25,14 @@ fn stands_alone(text: &[u8], span: &Range<usize>) -> bool {
     };
     let (first, last) = (text[span.start], text[span.end - 1]);
     let is_open_before = match text[..span.start] {
-        // The end of an escape.
-        [.., b'%', _, _]
+        // The start of the text, or the end of an escape.
+        []
+        | [.., b'%', _, _]
         | [.., b'%', b'2', b'5', _, _]
         | [.., b'\\', b'n' | b't']
         | [.., b'\\', b'u', _, _, _, _] => true,
         [.., beyond, sign] if joins(first, sign, beyond) => false,
         [.., sign] => !sign.is_ascii_alphanumeric() || !first.is_ascii_alphanumeric(),
-        [] => true,
     };
     let is_open_after = match text[span.end..] {
         [sign, beyond, ..] if joins(last, sign, beyond) => false,

@@ -90,7 +90,7 @@ pub fn rewrite(json: &[u8], mut change: impl FnMut(&Found<'_>) -> Option<String>
         match (&*own_key, text.trim_start_matches('.')) {
             ("url" | "origin", url) => object.site = site_of(url),
             ("domain", host) => {
-                object.site = Some(if is_named(host) { domain_of(host) } else { host }.into())
+                object.site = Some(if is_named(host) { domain_of(host) } else { host }.into());
             }
             ("target" | "targetId", tab) => object.tab = Some(tab.into()),
             _ => {}

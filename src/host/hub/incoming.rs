@@ -109,7 +109,7 @@ impl State {
             "Target.attachedToTarget" => self.adopt_child(id, &tab, &read(params)?),
             "Target.detachedFromTarget" => self.forget_session(&read::<cdp::OfSession>(params)?.session_id),
             "Page.javascriptDialogOpening" if is_top => {
-                self.open_dialog(&tab, method, &self.masked(&tab, params))?
+                self.open_dialog(&tab, method, &self.masked(&tab, params))?;
             }
             "Page.javascriptDialogClosed" if is_top => {
                 self.close_dialog(&tab, params);

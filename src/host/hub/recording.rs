@@ -84,7 +84,7 @@ impl State {
         }
         let (tab, began_at) = (step.tab.clone(), step.at);
         let words = format!("{} {}", step.call, step.target.as_deref().unwrap_or_default());
-        self.add_news(&tab, began_at - 0.001, outcome.earlier_news);
+        self.add_news(&tab, began_at - 0.001, &outcome.earlier_news);
         self.spaces.get_mut(space).ok()?.presence_mut().end_step(
             &tab,
             words.trim_end().into(),
@@ -120,8 +120,8 @@ impl State {
         self.records.step_mut(space, number)
     }
 
-    pub fn add_news(&mut self, target: &TargetId, at: f64, texts: Vec<String>) -> Option<()> {
-        let json = serde_json::to_vec(&texts).ok().filter(|_| !texts.is_empty())?;
+    pub fn add_news(&mut self, target: &TargetId, at: f64, texts: &[String]) -> Option<()> {
+        let json = serde_json::to_vec(texts).ok().filter(|_| !texts.is_empty())?;
         let texts: Vec<String> = serde_json::from_slice(&self.masked(target, &json)).ok()?;
         let step = self.cause(target, at)?;
         for text in texts.into_iter().take(MOST_NEWS).map(shortened) {

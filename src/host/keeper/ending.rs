@@ -16,6 +16,7 @@ use crate::error::{Code, Error, Result};
 use crate::host::client::Link;
 use crate::host::guard::policy::in_words;
 use crate::host::own_profile;
+use crate::host::process::LaunchOptions;
 use crate::host::protocol::{Note, Peer, Ready};
 use crate::host::record::files::RecordFiles;
 
@@ -68,7 +69,7 @@ pub async fn forget(options: &AttachOptions, link: &Link) -> Result<Error> {
     link.inbox.note(&Note::Ready(Ready::default()));
     let mut summary = summary_of(saved.as_deref(), had_profile, records);
     if options.folders.downloads().exists() {
-        summary += &format!("\nDownloads stay in {}.", options.folders.downloads().display());
+        summary = format!("{summary}\nDownloads stay in {}.", options.folders.downloads().display());
     }
     Ok(Code::HostDisconnected.error(summary))
 }
@@ -90,7 +91,7 @@ fn summary_of(saved: Option<&Saved>, had_profile: bool, records: usize) -> Strin
     let gone = gone.into_iter().flatten().collect::<Vec<_>>().join(", ");
     let untouched = match launch {
         Some(launch) if launch.connection.is_some() => "\nThe connected browser is untouched.".into(),
-        _ => (launch.and_then(|launch| launch.profile_in_use())).map_or_else(String::new, |profile| {
+        _ => launch.and_then(LaunchOptions::profile_in_use).map_or_else(String::new, |profile| {
             format!("\nThe profile {} is untouched, with its logins.", profile.display())
         }),
     };

@@ -140,7 +140,7 @@ async fn stand_by<T>(standbys: &Standbys, renewed: &Notify) -> T {
     loop {
         let keeping = async {
             standbys.keep_ready().await;
-            std::future::pending().await
+            std::future::pending::<()>().await;
         };
         tokio::select! {
             () = keeping => {}

@@ -53,7 +53,7 @@ impl Hub {
         Some((state.browser.now(), json!(state.records.typed_in(state.spaces.tab(target)?.space()?, target))))
     }
 
-    pub fn add_news(&self, target: &TargetId, at: Time, texts: Vec<String>) -> Option<()> {
+    pub fn add_news(&self, target: &TargetId, at: Time, texts: &[String]) -> Option<()> {
         self.lock().add_news(target, at, texts)
     }
 
