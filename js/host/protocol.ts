@@ -48,7 +48,7 @@ export interface Calls {
   noteFields: { arguments: { target: TargetId; fields: Array<[string, string]> }; reply: null };
   /** The same JSON, without what such fields have held. */
   hideTyped: { arguments: { target: TargetId; json: string; isThorough: boolean }; reply: string };
-  /** The same JSON, with what was masked in it, if that came from the site of its `url`. */
+  /** Fails unless the guards let a script send this. The reply is the way that it must take. */
   clearRequest: { arguments: { space?: number | null; target?: TargetId | null; write: Write; waitMs: number }; reply: Passage };
   /** These are our own files too, which no step and no page may read. */
   closeFiles: { arguments: { paths: Array<string> }; reply: null };
