@@ -2,7 +2,7 @@
 import type { Operation } from "../cdp/operation.js";
 import { addon, expectCount, printable, quote } from "../core.js";
 import { LEAST_TOKENS } from "../host/snapshot-options.js";
-import { OWN_MARK } from "../injected/markdown-mark.js";
+import { OWN_MARK } from "../injected/views/markdown-mark.js";
 import { FRAME_TIMEOUT_MS, unlessUnreachable } from "./frames.js";
 import type { Page } from "./page.js";
 import type { World } from "./world.js";

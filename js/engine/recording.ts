@@ -2,7 +2,7 @@
 import { Operation, settledWithin } from "../cdp/operation.js";
 import { messageOf } from "../core.js";
 import type { JsonValue } from "../host/protocol.js";
-import type { Description } from "../injected/record/describe.js";
+import type { Description } from "../injected/views/step/describe.js";
 import type { Point } from "../injected/types.js";
 import type { Finder, Move, Replay } from "../record/replay.js";
 import type { Page } from "./page.js";

@@ -1,6 +1,6 @@
 import type { Operation } from "../cdp/operation.js";
 import { badArgument, expectCount, expectNumber, expectOneOf, expectString } from "../core.js";
-import type { Mark } from "../injected/marks.js";
+import type { Mark } from "../injected/views/picture/marks.js";
 import type { Box, Point } from "../injected/types.js";
 import { makeParent, temporaryFolder } from "../files.js";
 import { type Frame, unlessUnreachable } from "./frames.js";

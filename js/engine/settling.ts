@@ -1,7 +1,7 @@
 // Lets a read wait for what the last action has started. The hub decides what that is, from what it is told here.
 import { Operation, type TimeoutOptions } from "../cdp/operation.js";
 import { expectBoolean, notify } from "../core.js";
-import { PROBE_EVENTS, watchTimers } from "../injected/activity/timer-probe.js";
+import { PROBE_EVENTS, watchTimers } from "../injected/action/activity/timer-probe.js";
 import type { Frame } from "./frames.js";
 import type { Page } from "./page.js";
 import { noteFields } from "./secrets.js";

@@ -1,7 +1,7 @@
 // Puts files into a file input: by their paths where the browser can see our disk, and else by their contents.
 import { type Operation, settledWithin } from "../cdp/operation.js";
 import { badArgument, expectString, isObject, quote } from "../core.js";
-import type { ArrivedFile } from "../injected/controls.js";
+import type { ArrivedFile } from "../injected/action/choices.js";
 import { gesture } from "./input/gesture.js";
 import type { Page } from "./page.js";
 import type { Element } from "./world.js";

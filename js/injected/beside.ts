@@ -1,6 +1,6 @@
 // The text that a person takes for a field's label, where the page has not tied the two together.
-import { collapse, isVisible, parentOf } from "./dom.js";
-import { roleOf } from "./roles.js";
+import { collapse, isVisible, parentOf } from "./model/tree.js";
+import { roleOf } from "./model/roles.js";
 
 const CONTROLS =
   "input:not([type=hidden]), select, textarea, button, a[href], [role=combobox], [role=switch], [role=slider]";

@@ -1,22 +1,30 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // No call waits on a timer, since none fires where scripts are disabled.
-import { checkActionability, coverOf, isInPlainView } from "./actionability.js";
-import { beginAction, endWait, pageActivity } from "./activity/log.js";
-import * as contents from "./contents.js";
-import * as controls from "./controls.js";
-import { descendants, isEditable, isEnabled, isVeryLarge, isVisible, noteShadowNodes, descriptionOf } from "./dom.js";
-import * as fields from "./fields.js";
-import { outOfFrame } from "./frame-points.js";
-import { type Aspect, inspect } from "./inspection.js";
-import { leaveField, returnToField } from "./leaving.js";
-import { markdownBlocks } from "./markdown.js";
-import { drawOn, marksOf } from "./marks.js";
-import { nearestMatches } from "./nearest.js";
-import { elementOf, serialOf } from "./nodes.js";
-import { waysOutOf } from "./obstacles.js";
+import { checkActionability, coverOf, isInPlainView } from "./action/actionability.js";
+import { beginAction, endWait, pageActivity } from "./action/activity/log.js";
+import * as contents from "./action/contents.js";
+import * as controls from "./action/choices.js";
+import {
+  descendants,
+  isEditable,
+  isEnabled,
+  isVeryLarge,
+  isVisible,
+  noteShadowNodes,
+  descriptionOf,
+} from "./model/tree.js";
+import * as fields from "./action/fields.js";
+import { outOfFrame } from "./action/frame-points.js";
+import { type Aspect, inspect } from "./views/inspection.js";
+import { leaveField, returnToField } from "./action/leaving.js";
+import { markdownBlocks } from "./views/markdown.js";
+import { drawOn, marksOf } from "./views/picture/marks.js";
+import { nearestMatches } from "./find/nearest.js";
+import { elementOf, serialOf } from "./model/nodes.js";
+import { waysOutOf } from "./action/obstacles.js";
 import { content, measureView, scrollPageBy } from "./page.js";
-import { endGuard, type Meaning } from "./press-guard.js";
-import { runQueries } from "./query.js";
+import { endGuard, type Meaning } from "./action/press-guard.js";
+import { runQueries } from "./find/query.js";
 import {
   bindNodeId,
   bindRefs,
@@ -27,23 +35,23 @@ import {
   forgetRefs,
   giveRefs,
   hasChangedMeaning,
-} from "./refs/table.js";
-import { readPager, readRows, type RowsRequest, scrollRows } from "./rows/reading.js";
-import { survey } from "./record/survey.js";
-import { sensitiveFields } from "./secrets.js";
-import { InvalidSelector } from "./selectors.js";
-import { beginNewContent, capture } from "./snapshot/capture.js";
-import { findDelegatedHandlers } from "./snapshot/clickable.js";
-import { noteListeners, unknownListeners } from "./snapshot/listeners.js";
-import { mayHaveNewRoots } from "./snapshot/unread.js";
-import { followChanges } from "./states.js";
-import { innerTextOf } from "./text.js";
+} from "./views/identity/refs.js";
+import { readPager, readRows, type RowsRequest, scrollRows } from "./views/rows/reading.js";
+import { survey } from "./views/picture/survey.js";
+import { sensitiveFields } from "./model/sensitive.js";
+import { InvalidSelector } from "./find/selectors.js";
+import { beginNewContent, capture } from "./views/outline/capture.js";
+import { findDelegatedHandlers } from "./model/clickable.js";
+import { noteListeners, unknownListeners } from "./model/listeners.js";
+import { mayHaveNewRoots } from "./views/outline/unread.js";
+import { followChanges } from "./model/states.js";
+import { innerTextOf } from "./model/text.js";
 import type { Found, Needs, Point, Query, Selection, Serial, Verdict } from "./types.js";
-import { dropdownKindOf } from "./widgets/dropdown-kind.js";
-import { dropdownOf, watchDropdown } from "./widgets/dropdown.js";
-import { readRange, readSegments } from "./widgets/range.js";
-import { describe, describeFocus, describePoint } from "./record/describe.js";
-import { takeNews } from "./record/news.js";
+import { dropdownKindOf } from "./action/dropdown-kind.js";
+import { dropdownOf, watchDropdown } from "./action/dropdown.js";
+import { readRange, readSegments } from "./action/range.js";
+import { describe, describeFocus, describePoint } from "./views/step/describe.js";
+import { takeNews } from "./views/step/news.js";
 
 const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = [
   [/^key/, KeyboardEvent],

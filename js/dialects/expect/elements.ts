@@ -1,6 +1,6 @@
 // The matchers for locators and pages. Each says what to read, and which readings it accepts.
 import { isObject } from "../../core.js";
-import type { Aspect, Observed } from "../../injected/inspection.js";
+import type { Aspect, Observed } from "../../injected/views/inspection.js";
 
 type Text = string | RegExp;
 

@@ -5,7 +5,7 @@ import { expectAtMostOne } from "../../engine/locator/act.js";
 import { resolve } from "../../engine/locator/resolve.js";
 import { quietly } from "../../engine/settling.js";
 import { urlMatcher } from "../../url-match.js";
-import type { Observed } from "../../injected/inspection.js";
+import type { Observed } from "../../injected/views/inspection.js";
 import { type Named, withSubject } from "../page/element-calls.js";
 import { type Locator, namedIn } from "../page/locator.js";
 import type { PageApi } from "../page/page.js";

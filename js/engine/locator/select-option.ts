@@ -1,9 +1,9 @@
 // `selectOption`: sets a `<select>`, or works the widget that stands for one.
 import type { Operation } from "../../cdp/operation.js";
 import { badArgument, isObject } from "../../core.js";
-import type { ChosenOption } from "../../injected/controls.js";
+import type { ChosenOption } from "../../injected/action/choices.js";
 import type { OptionChoice } from "../../injected/types.js";
-import type { DropdownKind } from "../../injected/widgets/dropdown-kind.js";
+import type { DropdownKind } from "../../injected/action/dropdown-kind.js";
 import { gesture } from "../input/gesture.js";
 import { chooseInWidget } from "../widgets/choosing.js";
 import { REACTION_MS } from "../widgets/dropdown.js";

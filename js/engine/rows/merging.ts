@@ -1,5 +1,5 @@
 // Joins the overlapping readings of a list that is scrolled: each row once, identical ones included.
-import type { DrawnRow } from "../../injected/rows/reading.js";
+import type { DrawnRow } from "../../injected/views/rows/reading.js";
 
 /** A reading begins this far above the last row, so that it overlaps though rows have shifted. */
 const OVERLAP_PX = 400;

@@ -1,8 +1,8 @@
 // `locator.rows()`: a table or a list as objects, scrolled and paged to its end.
 import { Operation, sleep } from "../../cdp/operation.js";
 import { expectBoolean, expectCount, notify, printable } from "../../core.js";
-import type { Paging } from "../../injected/rows/pager.js";
-import type { DrawnRow, Fields, RowsReading } from "../../injected/rows/reading.js";
+import type { Paging } from "../../injected/views/rows/pager.js";
+import type { DrawnRow, Fields, RowsReading } from "../../injected/views/rows/reading.js";
 import type { Attempt } from "../../injected/types.js";
 import { gesture } from "../input/gesture.js";
 import { act, passOn, refuse, type Subject } from "../locator/act.js";

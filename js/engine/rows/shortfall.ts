@@ -1,7 +1,7 @@
 // Whether the rows that were read are all of a list, and if not, why.
 import { quote } from "../../core.js";
-import type { Paging } from "../../injected/rows/pager.js";
-import type { DrawnRow, RowsReading } from "../../injected/rows/reading.js";
+import type { Paging } from "../../injected/views/rows/pager.js";
+import type { DrawnRow, RowsReading } from "../../injected/views/rows/reading.js";
 
 export interface Outcome {
   /** No more than the limit. */

@@ -2,7 +2,7 @@
 import { DocumentGoneError, SessionLostError } from "../../cdp/errors.js";
 import { notify, quote } from "../../core.js";
 import type { OptionChoice, Serial } from "../../injected/types.js";
-import type { DropdownOption, DropdownView } from "../../injected/widgets/dropdown.js";
+import type { DropdownOption, DropdownView } from "../../injected/action/dropdown.js";
 import { Dropdown, REACTION_MS } from "./dropdown.js";
 import type { Hands } from "./hands.js";
 import { type Behind, Holdings } from "./holdings.js";

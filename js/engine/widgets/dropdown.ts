@@ -1,7 +1,7 @@
 // Opens, searches and closes a dropdown that a script draws.
 import { OutOfTimeError } from "../../cdp/errors.js";
 import type { OptionChoice, Serial } from "../../injected/types.js";
-import type { DropdownOption, DropdownView } from "../../injected/widgets/dropdown.js";
+import type { DropdownOption, DropdownView } from "../../injected/action/dropdown.js";
 import { chordOf } from "../input/keyboard.js";
 import { refuse } from "../locator/act.js";
 import { settle } from "../settling.js";

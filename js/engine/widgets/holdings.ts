@@ -1,6 +1,6 @@
 // What a dropdown holds, by its chips and by the hidden `<select>` that it stands for.
 import type { OptionChoice } from "../../injected/types.js";
-import type { DropdownKind } from "../../injected/widgets/dropdown-kind.js";
+import type { DropdownKind } from "../../injected/action/dropdown-kind.js";
 import type { Dropdown } from "./dropdown.js";
 import type { Hands } from "./hands.js";
 import { type Candidate, countsMore, isAmong, matchesOf } from "./matching.js";

@@ -1,7 +1,7 @@
 // Sets a slider or a spin button that a script draws: by dragging if it is far, and then by keys.
 import { OutOfTimeError } from "../../cdp/errors.js";
 import type { Serial } from "../../injected/types.js";
-import type { RangeReading } from "../../injected/widgets/range.js";
+import type { RangeReading } from "../../injected/action/range.js";
 import { actionablePoint, refuse } from "../locator/act.js";
 import type { Hands } from "./hands.js";
 

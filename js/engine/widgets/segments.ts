@@ -1,7 +1,7 @@
 // Fills a date or a time whose parts are spin buttons.
 import { quote } from "../../core.js";
 import type { Serial } from "../../injected/types.js";
-import type { Segment } from "../../injected/widgets/range.js";
+import type { Segment } from "../../injected/action/range.js";
 import { refuse } from "../locator/act.js";
 import type { Hands } from "./hands.js";
 

@@ -1,5 +1,5 @@
 // What the agent has typed in this document. A text that repeats it is no coincidence, and will be the same next time.
-import { isSensitive } from "../secrets.js";
+import { isSensitive } from "../model/sensitive.js";
 
 const MOST_KEPT = 20;
 

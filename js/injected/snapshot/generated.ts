@@ -1,5 +1,5 @@
 // Which elements may have text from a style sheet. Asking each one for its two pseudo-elements takes far longer.
-import { shadowOf } from "../dom.js";
+import { shadowOf } from "../model/tree.js";
 
 const PSEUDO = /::(before|after)\b/;
 

@@ -1,5 +1,5 @@
 // Whether an element can be seen, for popups that close by fading or by folding to nothing.
-import { childrenOf, collapse, parentOf } from "../dom.js";
+import { childrenOf, collapse, parentOf } from "../model/tree.js";
 
 /** For one reading of the page. */
 export class Sight {

@@ -1,0 +1,72 @@
+// Messages that a page shows for a moment, kept so that a later look can still tell of them.
+import { collapse, isVisible } from "../../model/tree.js";
+import { innerTextOf } from "../../model/text.js";
+
+const TOASTS =
+  "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i], [id*=toast i], [class*=snack i], [class*=flash i], [class*=notif i]";
+const NO_TOAST =
+  "input, select, textarea, table, [role=dialog], [role=menu], [role=listbox], [role=tooltip], [class*=tooltip i]";
+/** A calendar announces its month. */
+const IN_PICKER =
+  ":is([role=dialog], [role=tooltip]):has(table, [role=grid]) [aria-live]:not([role=alert], [role=status])";
+const LONGEST_TOAST = 200;
+const MOST_TOASTS = 8;
+/** A toast may fade in. */
+const READ_AFTER_MS = [0, 60, 300];
+const IN_SIGHT = { opacityProperty: true, visibilityProperty: true };
+
+/** The last text of each, which replaces a "Saving" with its "Saved". */
+const seen = new Map<Element, string>();
+const candidates = new Set<Element>();
+/** Those that a look has told of, and that are still there. They change as they leave, which is no news. */
+const told = new Map<Element, string>();
+
+export function forgetHiddenToasts(): void {
+  for (const element of told.keys()) if (!element.checkVisibility(IN_SIGHT)) told.delete(element);
+}
+
+/** `element` has been added, or has new text or styles. Returns how many timers that has taken. */
+export function noteChange(element: Element, isAdded: boolean): number {
+  const isNearTop =
+    isAdded && (element.parentElement === document.body || element.parentElement?.parentElement === document.body);
+  const holder = element.closest(TOASTS);
+  const candidate = holder
+    ? isAdded
+      ? element
+      : holder
+    : (isAdded && element.querySelector(TOASTS)) || (isNearTop && element);
+  if (!candidate || candidates.has(candidate) || candidates.size >= MOST_TOASTS) return 0;
+  candidates.add(candidate);
+  for (const delay of READ_AFTER_MS) setTimeout(() => read(candidate), delay);
+  return READ_AFTER_MS.length;
+}
+
+function read(element: Element): void {
+  candidates.delete(element);
+  if (
+    !element.isConnected ||
+    (element.textContent?.length ?? 0) > 4 * LONGEST_TOAST ||
+    element.matches(NO_TOAST) ||
+    element.closest(IN_PICKER) ||
+    element.querySelector(NO_TOAST)
+  )
+    return;
+  const { width, height } = element.getBoundingClientRect();
+  const isToast = element.closest(TOASTS) !== null || getComputedStyle(element).position === "fixed";
+  const text =
+    isToast && Math.min(width, height) > 4 && height < innerHeight / 2 && isVisible(element)
+      ? collapse(innerTextOf(element))
+      : "";
+  const isOld = [...told].some(
+    ([old, said]) => text.startsWith(said) && (old.contains(element) || element.contains(old)),
+  );
+  if (text && !isOld && (seen.size < MOST_TOASTS || seen.has(element))) seen.set(element, text.slice(0, LONGEST_TOAST));
+}
+
+export function takeToasts(): string[] {
+  const texts = [...new Set(seen.values())];
+  for (const [element, text] of seen) told.set(element, text);
+  forgetHiddenToasts();
+  seen.clear();
+  return texts.filter((text) => !texts.some((other) => other !== text && other.includes(text)));
+}

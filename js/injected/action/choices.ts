@@ -1,0 +1,174 @@
+// Checkboxes, selects and file inputs.
+import { collapse, controlOf, descendants, isCheckable, isInside, descriptionOf } from "../model/tree.js";
+import { announce } from "./fields.js";
+import { serialOf } from "../model/nodes.js";
+import { follow, presentFormOf } from "./redrawn.js";
+import { toggleSide } from "../model/appearance.js";
+import { isTicked } from "../model/states.js";
+import type { OptionChoice, Serial, Verdict } from "../types.js";
+
+export interface ChosenOption {
+  index: number;
+  value: string;
+  label: string;
+}
+
+export interface ArrivedFile {
+  name: string;
+  size: number;
+}
+
+/** What each input was given, which its page may take out again. */
+const givenFiles = new WeakMap<Element, File[]>();
+const fileParts = new Map<string, Uint8Array<ArrayBuffer>[]>();
+
+/** The element that has the state: the control itself, one around it, or the only one in it. */
+function toggleOf(element: Element): Element | undefined {
+  const control = controlOf(element);
+  const own = isCheckable(control) ? control : control.closest("[aria-checked]");
+  if (own) return own;
+  const inside = descendants(control).filter((one) => isCheckable(one) || one.hasAttribute("aria-checked"));
+  const [only, second] = inside.length > 1 ? inside.filter((one) => one.ariaHidden !== "true") : inside;
+  if (only) return second ? undefined : only;
+  return toggleSide(control) ? control : undefined;
+}
+
+export function readChecked(element: Element): Verdict<boolean> {
+  const toggle = toggleOf(element);
+  if (!toggle) return { refusal: `${descriptionOf(controlOf(element))} is not a checkbox or a radio button` };
+  if (isCheckable(toggle)) return { value: isTicked(toggle) };
+  return { value: toggle.hasAttribute("aria-checked") ? toggle.ariaChecked === "true" : toggleSide(toggle) === "on" };
+}
+
+/** Null once it has left the page for good. */
+export function isStillChecked(element: Element): boolean | null {
+  const present = presentFormOf(element);
+  const state = present && readChecked(present);
+  return state && "value" in state ? state.value : null;
+}
+
+/** What to press, so that the state changes. The middle of a wrapper may be beside its checkbox. */
+export function togglerOf(element: Element): Serial {
+  follow(element, { isInRow: true });
+  const toggle = toggleOf(element);
+  const isWrapper = toggle && controlOf(element) === element && isInside(toggle, element);
+  return serialOf(isWrapper ? toggle : element);
+}
+
+export function findOptions(element: Element, choices: OptionChoice[]): Verdict<ChosenOption[]> {
+  const control = controlOf(element);
+  const select = control.closest("select");
+  if (!select) return { refusal: `${descriptionOf(control)} is not a <select>. Click it, and then click the option` };
+  if (choices.length > 1 && !select.multiple) return { refusal: `${descriptionOf(select)} takes only one option` };
+  const options = [...select.options];
+  const find = ({ value, label, index }: OptionChoice) =>
+    options.find(
+      (one) =>
+        (value ?? one.value) === one.value &&
+        collapse(label ?? one.label) === collapse(one.label) &&
+        (index ?? one.index) === one.index,
+    );
+  const chosen: ChosenOption[] = [];
+  for (const choice of choices) {
+    const { valueOrLabel } = choice;
+    const option =
+      valueOrLabel === undefined
+        ? find(choice)
+        : (find({ label: valueOrLabel, value: valueOrLabel }) ??
+          find({ label: valueOrLabel }) ??
+          find({ value: valueOrLabel }));
+    const wanted = JSON.stringify(valueOrLabel ?? choice);
+    if (!option)
+      return {
+        waiting: `there is no option ${wanted} among ${JSON.stringify(options.slice(0, 20).map((one) => one.label))}`,
+      };
+    if (option.matches(":disabled")) return { waiting: `the option ${wanted} is not enabled` };
+    chosen.push({ index: option.index, value: option.value, label: option.label });
+  }
+  return { value: chosen };
+}
+
+export function chooseOptions(element: Element, indexes: number[]): void {
+  const select = controlOf(element).closest("select") as HTMLSelectElement;
+  follow(select, { isInRow: true });
+  select.focus();
+  select.selectedIndex = -1;
+  for (const option of select.options) if (indexes.includes(option.index)) option.selected = true;
+  announce(select);
+}
+
+/** Null once it has left the page for good. */
+export function heldOptions(element: Element): ChosenOption[] | null {
+  const select = presentFormOf(controlOf(element).closest("select") ?? element);
+  if (!(select instanceof HTMLSelectElement)) return null;
+  return [...select.selectedOptions].map(({ index, value, label }) => ({ index, value, label }));
+}
+
+/** With `lenient`, a wrapper stands for the one file input in it. */
+export function findFileInput(element: Element, count: number, lenient: boolean): Verdict<Serial> {
+  const isFileInput = (one: Element) => one.matches("input[type=file]");
+  const control = controlOf(element);
+  const [input, second] = isFileInput(control) ? [control] : lenient ? descendants(control).filter(isFileInput) : [];
+  if (second) return { refusal: `${descriptionOf(control)} holds multiple file inputs. Name one of them` };
+  if (!input)
+    return {
+      refusal: `${descriptionOf(control)} is not a file input. If a click on it opens a file chooser, start page.waitForFileChooser(), click, and call setFiles() on the chooser`,
+    };
+  return count > 1 && !input.hasAttribute("multiple")
+    ? { refusal: `${descriptionOf(input)} takes only one file` }
+    : { value: serialOf(input) };
+}
+
+/** Call before files are put into it. Returns whether it takes a folder. */
+export function watchFiles(element: Element): boolean {
+  const input = element as HTMLInputElement;
+  givenFiles.delete(input);
+  input.addEventListener("input", () => givenFiles.set(input, [...(input.files ?? [])]), { capture: true, once: true });
+  return input.webkitdirectory;
+}
+
+function filesGivenTo(input: Element): File[] {
+  return givenFiles.get(input) ?? [...((input as HTMLInputElement).files ?? [])];
+}
+
+export function arrivedFiles(input: Element): ArrivedFile[] {
+  return filesGivenTo(input).map(({ name, size }) => ({ name, size }));
+}
+
+/** The browser knows the size of a file that it has no right to read. */
+export async function unreadableFiles(input: Element): Promise<string[]> {
+  const files = filesGivenTo(input);
+  const reads = await Promise.allSettled(files.map((file) => file.slice(0, 1).arrayBuffer()));
+  return files.filter((_, at) => reads[at]?.status === "rejected").map(({ name }) => name);
+}
+
+/** A large file comes in parts, each small enough for one command. */
+export function addFilePart(key: string, base64: string): void {
+  const text = atob(base64);
+  const bytes = new Uint8Array(text.length);
+  for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
+  fileParts.set(key, [...(fileParts.get(key) ?? []), bytes]);
+}
+
+export function setFiles(input: Element, files: { key: string; name: string; type: string }[]): void {
+  const transfer = new DataTransfer();
+  for (const { key, name, type } of files) {
+    transfer.items.add(new File(fileParts.get(key) ?? [], name, { type }));
+    fileParts.delete(key);
+  }
+  (input as HTMLInputElement).files = transfer.files;
+  announce(input);
+}
+
+/** An input that the page does not know, to learn what the browser makes of a path. */
+export function trialFileInput(): Element {
+  return Object.assign(document.createElement("input"), { type: "file", multiple: true });
+}
+
+export function describeFiles(input: Element): { size: number; lastModified: number; type: string }[] {
+  return [...((input as HTMLInputElement).files ?? [])].map(({ size, lastModified, type }) => ({
+    size,
+    lastModified,
+    type,
+  }));
+}

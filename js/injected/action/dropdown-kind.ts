@@ -1,0 +1,93 @@
+// Tells what `selectOption` has been pointed at.
+import { controlOf, descendants, descriptionOf, isCheckable, isVisible, parentOf } from "../model/tree.js";
+import { serialOf } from "../model/nodes.js";
+import type { Serial, Verdict } from "../types.js";
+
+export interface DropdownKind {
+  /** A `<select>` that can be set as it is. */
+  select?: Serial;
+  /** What a script draws, perhaps for that `<select>`. */
+  widget?: Serial;
+  /** The values and labels that the `<select>` behind a widget, or an input's `<datalist>`, offers. */
+  offered?: { value: string; label: string }[];
+  hasDatalist?: boolean;
+  /** The hidden `<select>` that the widget stands for. */
+  behind?: { serial: Serial; isMultiple: boolean; offered: { value: string; label: string }[] };
+}
+
+const DECLARED = "[role=combobox], [role=listbox], [aria-haspopup], [aria-expanded]";
+const HIGHEST_WIDGET = 5;
+const NAMED = "[class*=select i], [class*=dropdown i], [class*=chosen i], [class*=choices i], [class*=combo i]";
+
+function isHidden(select: Element): boolean {
+  const { width, height } = select.getBoundingClientRect();
+  return Math.min(width, height) <= 2 || !isVisible(select);
+}
+
+/** A script that replaces a `<select>` puts its widget beside it, or around it. */
+function widgetFor(select: Element): Element | undefined {
+  const isWidget = (one: Element | null): one is Element =>
+    one !== null &&
+    !one.matches("label, select, form, body") &&
+    isVisible(one) &&
+    (one.matches(`${DECLARED}, ${NAMED}`) || one.querySelector("[role=combobox]") !== null) &&
+    [...one.querySelectorAll("select")].every((inner) => inner === select);
+  const parent = parentOf(select);
+  const around = [parent?.matches(`${DECLARED}, .dropdown`) ? parent : null];
+  return [...around, select.nextElementSibling, select.previousElementSibling, parent].find(isWidget);
+}
+
+/** A click on these would do something else than open a list. */
+function isOtherControl(control: Element): boolean {
+  if (control.matches(DECLARED)) return false;
+  const { type, form } = control as HTMLInputElement;
+  return (
+    isCheckable(control) ||
+    control.matches("textarea, html, body, form, a[href]:not([href^='#'], [href^='javascript:'])") ||
+    control.matches("input:not([type=text], [type=search], [type=button], [type=email], :not([type]))") ||
+    (type === "submit" && Boolean(form))
+  );
+}
+
+function offersOf(options: Iterable<HTMLOptionElement>): { value: string; label: string }[] {
+  return [...options].map(({ value, label }) => ({ value, label: label || value }));
+}
+
+function describeBehind(select: HTMLSelectElement | undefined): DropdownKind["behind"] {
+  return select && { serial: serialOf(select), isMultiple: select.multiple, offered: offersOf(select.options) };
+}
+
+/** For a part of a widget, such as its filter. */
+function selectBehind(part: Element): HTMLSelectElement | undefined {
+  for (let at: Element | null = part, level = 0; at && level < HIGHEST_WIDGET; at = parentOf(at), level++) {
+    const select = [at.previousElementSibling, at.nextElementSibling].find(
+      (one): one is HTMLSelectElement => one instanceof HTMLSelectElement && isHidden(one) && widgetFor(one) === at,
+    );
+    if (select) return select;
+  }
+  return undefined;
+}
+
+export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
+  const control = controlOf(element);
+  const [inner, second] = descendants(control).filter((one) => one instanceof HTMLSelectElement);
+  if (second) return { refusal: `${descriptionOf(control)} holds several <select> elements. Name one of them` };
+  const select = control.closest("select") ?? inner;
+  if (select) {
+    const widget = isHidden(select) ? (select === inner ? control : widgetFor(select)) : undefined;
+    if (!widget) return { value: { select: serialOf(select) } };
+    const canBeSet = select !== inner && isVisible(select);
+    return {
+      value: {
+        select: canBeSet ? serialOf(select) : undefined,
+        widget: serialOf(widget),
+        offered: offersOf(select.options),
+        behind: describeBehind(select),
+      },
+    };
+  }
+  if (control instanceof HTMLInputElement && control.list)
+    return { value: { hasDatalist: true, offered: offersOf(control.list.options) } };
+  if (isOtherControl(control)) return { refusal: `${descriptionOf(control)} is not a <select>, nor a dropdown` };
+  return { value: { widget: serialOf(control), behind: describeBehind(selectBehind(control)) } };
+}

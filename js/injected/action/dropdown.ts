@@ -1,0 +1,329 @@
+// Watches one dropdown that a script draws, with or without ARIA: what it shows, and which options it has in sight.
+import { hitAt } from "./actionability.js";
+import {
+  closest,
+  collapse,
+  descendants,
+  focusedElement,
+  isEnabled,
+  isInside,
+  isVisible,
+  parentOf,
+} from "../model/tree.js";
+import { serialOf } from "../model/nodes.js";
+import { isLike } from "../model/records.js";
+import { hintFor } from "../model/clickable.js";
+import { isPlaced } from "../model/layers.js";
+import { innerTextOf, NOT_TEXT } from "../model/text.js";
+import type { Point, Serial } from "../types.js";
+import { boxOf } from "../model/field-box.js";
+import { ownTextOf, Sight } from "../widgets/sight.js";
+import { shownValueOf } from "../model/sensitive.js";
+
+export interface DropdownOption {
+  serial: Serial;
+  label: string;
+  /** The first line, where a description follows it. */
+  title: string;
+  value?: string;
+  /** Some widgets say "selected" of the option that the keys are on, but a tick always means chosen. */
+  mark?: "selected" | "ticked";
+  isDisabled: boolean;
+  /** It does something, and need not be shown afterwards. */
+  isCommand: boolean;
+}
+
+export interface DropdownView {
+  box: Serial;
+  options: DropdownOption[];
+  /** The texts in the box. */
+  shown: string[];
+  /** The texts that have appeared just beside it. */
+  beside: string[];
+  /** The chosen values that have a button to take them out. */
+  tags: { label: string; remover: Serial }[];
+  /** What looks like a chosen value, and has no such button. */
+  chips: { label: string; value?: string }[];
+  /** The field that filters the options. */
+  search?: { serial: Serial; text: string };
+  isOpen: boolean;
+  /** Whether it says so itself. */
+  declaresOpen: boolean;
+  /** A list box, which has nothing to open or to close. */
+  isAlwaysOpen: boolean;
+  isMultiple: boolean;
+  isInDialog: boolean;
+  isGone: boolean;
+}
+
+const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
+const LISTS = "[role=listbox], [role=menu], [role=tree]";
+const CONTROLS = "[role=combobox], [aria-haspopup], input:not([type=hidden], [aria-hidden=true])";
+const TEXT_INPUTS = "input:is([type=text], [type=search], [type=email], :not([type])):read-write";
+const REMOVER = /remove|delete|close|clear|cancel|dismiss/i;
+const CHOSEN_CLASS = /(^|[\s_-])(is)?(selected|checked|chosen)($|\s)/i;
+const CHIP_CLASS = /(^|[\s_-])(item|chip|tag|token|pill)($|\s)/i;
+const DISABLED_CLASS = /(^|[\s_-])(is)?disabled($|\s)/i;
+const VALUE_ATTRIBUTES = ["data-value", "value", "data-option-value"];
+const FARTHEST_POPUP = 150;
+const HIGHEST_OPTION = 5;
+
+export class Dropdown {
+  readonly #control: Element;
+  readonly #box: Element;
+  readonly #isAlwaysOpen: boolean;
+  /** What has been in sight all along, and so is no option. */
+  #before: Set<Element>;
+  #options: Element[] = [];
+
+  constructor(given: Element) {
+    const inside = given.matches(`[role=combobox], input, ${LISTS}`) ? [] : descendants(given);
+    const sight = new Sight();
+    const inner =
+      inside.find((one) => one.matches("[role=combobox]") && isVisible(one)) ??
+      inside.find((one) => one.matches(`${CONTROLS}, ${LISTS}`) && sight.has(one));
+    this.#control = inner ?? given;
+    this.#isAlwaysOpen = this.#control.matches(LISTS) && this.#control.ariaExpanded === null;
+    const box = this.#isAlwaysOpen || this.#control.matches("button, a") ? this.#control : boxOf(this.#control);
+    this.#box = box === inner && !this.#isAlwaysOpen && inner.matches("input") ? given : box;
+    this.#before = new Set(this.#inSight());
+  }
+
+  #inSight(): Element[] {
+    const sight = new Sight();
+    const mayBeOption = (one: Element) =>
+      one.matches(OPTIONS) || (!NOT_TEXT.has(one.localName) && ownTextOf(one) !== "");
+    return descendants(document.body).filter((one) => mayBeOption(one) && sight.has(one));
+  }
+
+  view(): DropdownView {
+    const present = this.#inSight();
+    // A list that was open at first counts as new when it opens again.
+    this.#before = new Set(present.filter((one) => this.#before.has(one)));
+    const owned = this.#ownedLists();
+    const isOwned = (one: Element) => owned.some((list) => isInside(one, list));
+    const faces = this.#isAlwaysOpen ? [] : present.filter((one) => this.#isFace(one) && !isOwned(one));
+    const fresh = present.filter((one) => !faces.includes(one) && (!this.#before.has(one) || isOwned(one)));
+    const declared = fresh.filter((one) => one.matches(OPTIONS) && !isInside(this.#control, one));
+    const popped = declared.length > 0 ? [] : fresh.filter((one) => isOwned(one) || this.#mayBeInPopup(one));
+    this.#options = declared.length > 0 ? declared : [...new Set(popped.map((one) => this.#itemAround(one)))];
+    const input = [this.#box, ...descendants(this.#box)].find((one) => one.matches("input") && isVisible(one));
+    const search = this.#searchField();
+    const neighbourhood = parentOf(parentOf(this.#box) ?? this.#box) ?? this.#box;
+    const expanded = this.#control.ariaExpanded ?? this.#box.ariaExpanded;
+    return {
+      box: serialOf(this.#box),
+      options: this.#options.map(describeOption).filter(({ label }) => label !== ""),
+      shown: [...faces.map(ownTextOf), collapse((input && shownValueOf(input)) ?? "")].filter(Boolean),
+      beside: fresh
+        .filter(
+          (one) => !one.matches(OPTIONS) && isInside(one, neighbourhood) && !closest(one, isPlacedIn(neighbourhood)),
+        )
+        .map(ownTextOf)
+        // A box without text may show its choice as an icon.
+        .concat(faces.length === 0 ? hintFor(this.#box) : []),
+      tags: faces.flatMap((face) => this.#tagOf(face, faces)),
+      chips: input ? this.#chipsAmong(faces, input) : [],
+      search: search && { serial: serialOf(search), text: shownValueOf(search) },
+      isOpen: expanded === "true" || (expanded !== "false" && this.#options.some((one) => this.#isInOverlay(one))),
+      declaresOpen: expanded !== null,
+      isAlwaysOpen: this.#isAlwaysOpen,
+      isMultiple: this.#isMultiple(),
+      isInDialog:
+        closest(this.#box, (one) => one.matches("dialog, [role=dialog], [role=alertdialog], [aria-modal]")) !== null,
+      isGone: !this.#box.isConnected,
+    };
+  }
+
+  #ownedLists(): Element[] {
+    if (this.#isAlwaysOpen) return [this.#control];
+    const root = this.#control.getRootNode() as Document;
+    const ids = ["aria-controls", "aria-owns"].flatMap((name) => this.#control.getAttribute(name)?.split(/\s+/) ?? []);
+    const lists = ids.flatMap((id) => (this.#control.isConnected && root.getElementById(id)) || []);
+    // A filter's button may also say that it controls the results. Those were there before.
+    return lists
+      .filter((list) => !isInside(list, this.#box) || !this.#isFace(list))
+      .filter((list) => list.matches(LISTS) || list.querySelector(LISTS));
+  }
+
+  /** A popup may be a child of the box too, but it is drawn outside. */
+  #isFace(element: Element): boolean {
+    if (!isInside(element, this.#box)) return false;
+    const [own, outer] = [element.getBoundingClientRect(), this.#box.getBoundingClientRect()];
+    const middle = own.top + own.height / 2;
+    const list = closest(element, (one) => one === this.#box || one.matches("[role=listbox], [role=menu]"));
+    return middle >= outer.top && middle <= outer.bottom && list === this.#box && !element.closest("label, legend");
+  }
+
+  #isInOverlay(element: Element): boolean {
+    const layer = closest(element, isPlaced);
+    return element.matches(OPTIONS) || (layer !== null && !isInside(this.#box, layer));
+  }
+
+  #mayBeInPopup(element: Element): boolean {
+    if (element.closest("[role=alert], [role=status], [role=tooltip]:not(:has(li, [role=option]))")) return false;
+    const layer = closest(element, (one) => isPlaced(one) && !isInside(this.#box, one));
+    const [own, outer] = [(layer ?? element).getBoundingClientRect(), this.#box.getBoundingClientRect()];
+    const isNear = own.left < outer.right + FARTHEST_POPUP && own.right > outer.left - FARTHEST_POPUP;
+    return isNear && (layer !== null || isInside(element, parentOf(parentOf(this.#box) ?? this.#box) ?? this.#box));
+  }
+
+  /** The one of several like things, each under the other, that a text is in. */
+  #itemAround(text: Element): Element {
+    let at: Element | null = text;
+    let whole = text;
+    for (let level = 0; at && level < HIGHEST_OPTION && !isInside(this.#box, at); at = parentOf(at), level++) {
+      const item = at;
+      const isStacked = (other: Element | null) =>
+        isLike(item, other) && other.getBoundingClientRect().top !== item.getBoundingClientRect().top;
+      if (
+        item.matches("li, a, button, label") ||
+        [item.nextElementSibling, item.previousElementSibling].some(isStacked)
+      ) {
+        // A lone option must not be taken for its whole popup, which has like popups beside it.
+        return isPlaced(item) && level > 0 && parentOf(item) === document.body ? whole : item;
+      }
+      if (/^(inline|contents)/.test(getComputedStyle(whole).display)) whole = item;
+    }
+    return whole;
+  }
+
+  #tagOf(face: Element, faces: Element[]): DropdownView["tags"] {
+    const isRemover = (one: Element) =>
+      isVisible(one) &&
+      (REMOVER.test(
+        ["class", "aria-label", "title", "data-testid", "part"].map((name) => one.getAttribute(name)).join(" "),
+      ) ||
+        /^[×✕✖]$/.test(ownTextOf(one)));
+    const isOther = (one: Element) => one !== face && !closest(one, isRemover);
+    if (/^[×✕✖]$/.test(ownTextOf(face))) return [];
+    for (let tag: Element | null = face; tag && tag !== this.#box; tag = parentOf(tag)) {
+      const holder = tag;
+      if (isInside(this.#control, holder) || faces.some((one) => isInside(one, holder) && isOther(one))) break;
+      const remover = descendants(holder).find((one) => isRemover(one) && !isInside(face, one));
+      if (remover) return [{ label: ownTextOf(face), remover: serialOf(remover) }];
+    }
+    return [];
+  }
+
+  /** A chip says what it is, or stands before the filter beside others like it. */
+  #chipsAmong(faces: Element[], input: Element): DropdownView["chips"] {
+    const isChip = (one: Element) =>
+      one.hasAttribute("data-value") ||
+      CHIP_CLASS.test(one.getAttribute("class") ?? "") ||
+      (Boolean(one.compareDocumentPosition(input) & Node.DOCUMENT_POSITION_FOLLOWING) &&
+        [one.previousElementSibling, one.nextElementSibling].some(
+          (other) => isLike(one, other) && !isInside(input, other) && other.textContent?.trim(),
+        ));
+    const chips = faces
+      .filter((face) => /[\p{L}\p{N}]/u.test(ownTextOf(face)) && this.#tagOf(face, faces).length === 0)
+      .flatMap((face) => closest(face, (one) => isInside(input, one) || isChip(one)) ?? [])
+      .filter((one) => !isInside(input, one));
+    return [...new Set(chips)].map((chip) => ({
+      label: collapse(innerTextOf(chip)),
+      value: chip.getAttribute("data-value") ?? undefined,
+    }));
+  }
+
+  #searchField(): HTMLInputElement | undefined {
+    const popup = this.#options[0] && closest(this.#options[0], (one) => isPlaced(one) && !isInside(this.#box, one));
+    const focused = focusedElement();
+    const isInPopup = focused && closest(focused, (one) => isPlaced(one) && !isInside(this.#box, one));
+    const candidates = [
+      ...(isInPopup ? [focused] : []),
+      ...(popup ? descendants(popup) : []),
+      this.#box,
+      ...descendants(this.#box),
+    ];
+    return candidates.find((one): one is HTMLInputElement => one.matches(TEXT_INPUTS) && one.checkVisibility());
+  }
+
+  #isMultiple(): boolean {
+    const list = this.#options[0] && closest(this.#options[0], (one) => one.matches(LISTS));
+    return (
+      list?.ariaMultiSelectable === "true" ||
+      this.#options.some((one) => one.matches("[role=menuitemcheckbox]") || one.querySelector("input[type=checkbox]"))
+    );
+  }
+
+  /** A point that opens it: not on a tag, nor on a button that clears it. From the box's corner. */
+  freeSpot(): Point | null {
+    const { left, top, width, height } = this.#box.getBoundingClientRect();
+    const isFree = ({ x, y }: Point) => {
+      const hit = hitAt(this.#box, { x: left + x, y: top + y });
+      const isPart = (one: Element) =>
+        one.matches(
+          "button, a, svg, i, [role=button], [class*=chip i], [class*=tag i], [class*=pill i], [class*=remove i], [class*=clear i]",
+        );
+      const part = closest(hit ?? null, (one) => one === this.#box || one === this.#control || isPart(one));
+      return part === this.#box || part === this.#control;
+    };
+    const lastLine = Math.max(height / 2, height - 16);
+    const spots = [0.5, 0.65, 0.75, 0.35, 0.2].map((share) => ({ x: width * share, y: lastLine }));
+    return [...spots, { x: 3, y: height / 2 }].find(isFree) ?? null;
+  }
+
+  /** Scrolls the list to its start, or past the options that it holds now. False when it has not moved. */
+  scroll(to: "start" | "on"): boolean {
+    const isScroller = (one: Element) =>
+      one.scrollHeight > one.clientHeight + 2 && one.clientHeight > 0 && getComputedStyle(one).overflowY !== "visible";
+    const last = this.#options.at(-1);
+    const scroller = last && closest(parentOf(last), isScroller);
+    if (!scroller || (isInside(this.#box, scroller) && scroller !== this.#box)) return false;
+    const before = scroller.scrollTop;
+    const toLast = last.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
+    scroller.scrollTo({
+      top: to === "start" ? 0 : before + Math.max(toLast, scroller.clientHeight / 2),
+      behavior: "instant",
+    });
+    return scroller.scrollTop !== before;
+  }
+
+  focus(): void {
+    (this.#searchField() ?? (this.#control as HTMLElement)).focus();
+  }
+
+  blur(): void {
+    const focused = focusedElement();
+    if (focused instanceof HTMLElement) focused.blur();
+  }
+}
+
+function isPlacedIn(holder: Element): (element: Element) => boolean {
+  return (element) => isPlaced(element) && isInside(element, holder) && element !== holder;
+}
+
+function markOf(option: Element): DropdownOption["mark"] {
+  if (option.matches("[aria-checked=true], .checked, .is-checked, :has(input:checked)")) return "ticked";
+  const isDeclared = option.ariaSelected === "true" || option.getAttribute("data-state") === "checked";
+  return isDeclared || CHOSEN_CLASS.test(option.getAttribute("class") ?? "") ? "selected" : undefined;
+}
+
+function describeOption(option: Element): DropdownOption {
+  const text =
+    innerTextOf(option)
+      .replace(/[\p{Private_Use}✓✔]/gu, "")
+      .trim() ||
+    (option.ariaLabel ?? "");
+  return {
+    serial: serialOf(option),
+    label: collapse(text),
+    title: collapse(text.split("\n")[0] ?? ""),
+    value: VALUE_ATTRIBUTES.map((name) => option.getAttribute(name)).find((value) => value !== null),
+    mark: markOf(option),
+    isDisabled: !isEnabled(option) || DISABLED_CLASS.test(option.getAttribute("class") ?? ""),
+    isCommand: option.matches("[role=menuitem], a[href]:not([role=option])"),
+  };
+}
+
+const watched = new WeakMap<Element, Dropdown>();
+
+/** Begins anew: what is in sight now is taken for the rest of the page. */
+export function watchDropdown(element: Element): DropdownView {
+  watched.set(element, new Dropdown(element));
+  return dropdownOf(element).view();
+}
+
+export function dropdownOf(element: Element): Dropdown {
+  return watched.get(element) ?? new Dropdown(element);
+}

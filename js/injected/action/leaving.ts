@@ -1,0 +1,75 @@
+// Takes the focus from a field for a moment, so that its page says what it makes of the text.
+import { closest, focusedElement, isVisible, parentOf } from "../model/tree.js";
+import { presentFormOf } from "./redrawn.js";
+import { isPlaced } from "../model/layers.js";
+
+const LEAST_DAYS = 12;
+const HIGHEST_MONTH = 5;
+const FARTHEST_CALENDAR = 120;
+const DAYS_OF_EVERY_MONTH = Array.from({ length: 19 }, (_, at) => at + 10).join("");
+const SUGGESTING = "[role=combobox], [aria-autocomplete], [aria-expanded], [list]";
+
+/** These have been seen without the focus. An inline editor opens with the focus, and ends with its loss. */
+const rested = new WeakSet<Element>();
+
+export function noteIfResting(field: Element): void {
+  if (focusedElement() !== field) rested.add(field);
+}
+
+function isPartOfForm({ labels, form }: HTMLInputElement): boolean {
+  return (
+    Boolean(labels?.length) || (form !== null && form.querySelectorAll("input, textarea, select, button").length > 1)
+  );
+}
+
+function isInOtherLayer(element: Element, field: Element): boolean {
+  return isVisible(element) && closest(element, isPlaced) !== closest(field, isPlaced);
+}
+
+function isGridOfDaysOpen(field: Element): boolean {
+  return [...document.querySelectorAll("table, [role=grid]")].some(
+    (one) => one.querySelectorAll("td, [role=gridcell]").length >= LEAST_DAYS && isInOtherLayer(one, field),
+  );
+}
+
+/** Whatever its markup, a calendar counts the days, in a popup at its field. */
+function isMonthOpenAt(field: Element): boolean {
+  const own = field.getBoundingClientRect();
+  const isNear = ({ top, bottom, left, right }: DOMRect) =>
+    Math.max(top - own.bottom, own.top - bottom, left - own.right, own.left - right) < FARTHEST_CALENDAR;
+  const days = document.evaluate(
+    "//*[text()[normalize-space()='28']]",
+    document,
+    null,
+    XPathResult.ORDERED_NODE_SNAPSHOT_TYPE,
+  );
+  for (let index = 0; index < days.snapshotLength; index++) {
+    const day = days.snapshotItem(index) as Element;
+    if (!isInOtherLayer(day, field)) continue;
+    for (let at = parentOf(day), level = 0; at && level < HIGHEST_MONTH; at = parentOf(at), level++)
+      if (at.textContent?.replace(/\s/g, "").includes(DAYS_OF_EVERY_MONTH) && isNear(at.getBoundingClientRect()))
+        return true;
+  }
+  return false;
+}
+
+/**
+ * Leaves a field with an open calendar, and with `mayDecide` also a form's field that offers no suggestions.
+ * A grid of days would open again with the focus, and cover the next field, so that one is left for good.
+ */
+export function leaveField(element: Element, isDate: boolean, mayDecide: boolean): "stayed" | "forGood" | "forNow" {
+  const field = element as HTMLInputElement;
+  if (focusedElement() !== field) return "stayed";
+  const isForGood = isDate && isGridOfDaysOpen(field);
+  const [hasRested, isInForm] = [rested.has(field), isPartOfForm(field)];
+  const isSafe =
+    (mayDecide && hasRested && isInForm && !field.matches(SUGGESTING)) ||
+    ((hasRested || isInForm) && isMonthOpenAt(field));
+  if (!isForGood && !isSafe) return "stayed";
+  field.blur();
+  return isForGood ? "forGood" : "forNow";
+}
+
+export function returnToField(field: Element): void {
+  (presentFormOf(field) as HTMLElement | undefined)?.focus();
+}

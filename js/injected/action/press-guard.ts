@@ -1,0 +1,90 @@
+// The page can change between our look and the press, and between press and release. What would then reach
+// something else is swallowed.
+import { closest, descriptionOf, isInside, parentOf } from "../model/tree.js";
+import { RECORDS } from "../model/records.js";
+import type { Point, Verdict } from "../types.js";
+
+/** Whether a ref or a selector still stands for the element. It has `moved` if it stands for another instead. */
+export interface Meaning {
+  check(): "holds" | "lapsed" | "moved";
+}
+
+const PRESSES = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"];
+/** What a page changes as it handles these or the presses is its answer to us, as when a label changes on hover. */
+const ANSWERED =
+  "pointerover pointerenter pointerout pointerleave pointermove mouseover mouseenter mouseout mouseleave mousemove focus focusin blur focusout change".split(
+    " ",
+  );
+/** The script may never come back, and the user's own clicks must get through. */
+const GUARD_LIFE_MS = 2000;
+/** How far up an element's own text is sought, where it is in no row. */
+const NEAR_LEVELS = 4;
+const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
+
+let guard: { stop: AbortController; verdict: Verdict<null> } | undefined;
+
+function surroundingsOf(element: Element): Element {
+  let level = 0;
+  const isFarEnough = (one: Element) => ++level > NEAR_LEVELS || parentOf(one) === document.body;
+  return closest(element, (one) => one.matches(RECORDS)) ?? closest(element, isFarEnough) ?? element;
+}
+
+/** Follows the changes that the page makes by itself. The result tells whether they have given the element another meaning. */
+function watchMeaning(element: Element, meaning: Meaning, signal: AbortSignal): () => boolean {
+  const near = surroundingsOf(element);
+  let input: Event | undefined;
+  let change: "none" | "some" | "text" = "none";
+  const observer = new MutationObserver((records) => {
+    // An observer runs right after each listener, while its event is still under way.
+    if (input?.eventPhase || change === "text") return;
+    change = records.some(({ type, target }) => type !== "attributes" && isInside(target, near)) ? "text" : "some";
+  });
+  for (const root of new Set([document, near.getRootNode(), element.getRootNode()])) observer.observe(root, EVERYTHING);
+  signal.addEventListener("abort", () => observer.disconnect());
+  for (const type of [...ANSWERED, ...PRESSES])
+    addEventListener(type, (event) => (input = input?.eventPhase ? input : event), { capture: true, signal });
+  return () => {
+    const outcome = change === "none" ? "holds" : meaning.check();
+    const hasChanged = outcome === "moved" || (outcome === "lapsed" && change === "text");
+    change = "none";
+    return hasChanged;
+  };
+}
+
+/** `miss` says what else would take the press. */
+export function guardPress(element: Element, point: Point, meaning: Meaning, miss: () => string | null): void {
+  endGuard();
+  const own: NonNullable<typeof guard> = { stop: new AbortController(), verdict: { value: null } };
+  const { signal } = own.stop;
+  const expiry = performance.now() + GUARD_LIFE_MS;
+  const hasChanged = watchMeaning(element, meaning, signal);
+  let stage: "ahead" | "down" | "over" = "ahead";
+  const judge = (): Verdict<null> => {
+    const changed = element.isConnected && hasChanged() ? "was given to something else" : null;
+    const reason = stage === "ahead" ? (changed ?? miss()) : changed;
+    if (!reason) return { value: null };
+    if (stage === "ahead") return { waiting: `${descriptionOf(element)} ${reason}` };
+    // A second try would repeat what the page does on the press alone.
+    return { refusal: `${descriptionOf(element)} ${reason} while the button was down, so it was not clicked` };
+  };
+  const watch = (event: Event) => {
+    const { clientX, clientY, isTrusted } = event as MouseEvent;
+    if (event.type === "pointerdown" && performance.now() > expiry) return own.stop.abort();
+    if (!isTrusted || Math.hypot(clientX - point.x, clientY - point.y) > 2) return;
+    if (stage !== "over" && "value" in own.verdict) own.verdict = judge();
+    stage = stage === "over" || event.type === "pointerup" ? "over" : "down";
+    if ("value" in own.verdict) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  for (const type of PRESSES) addEventListener(type, watch, { capture: true, signal });
+  guard = own;
+}
+
+/** Says why the press was swallowed, if it was. */
+export function endGuard(): Verdict<null> {
+  const ended = guard;
+  guard = undefined;
+  ended?.stop.abort();
+  return ended?.verdict ?? { value: null };
+}

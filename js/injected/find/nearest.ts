@@ -1,0 +1,106 @@
+// For a selector that matches nothing: the elements that were probably meant, each with a selector that works.
+import { labelBeside } from "../beside.js";
+import { collapse, descendants, isVisible, parentOf, descriptionOf } from "../model/tree.js";
+import { nameOf } from "../model/names.js";
+import { serialOf } from "../model/nodes.js";
+import { runQueries } from "./query.js";
+import { ACTIONABLE_ROLES, canonicalRole, FIELD_ROLES, roleOf } from "../model/roles.js";
+import { byCss } from "./selectors.js";
+import { NOT_TEXT } from "../model/text.js";
+import type { Pattern, Query, Serial } from "../types.js";
+
+const MOST_SHOWN = 5;
+const LEAST_LIKENESS = 0.45;
+const LONGEST_TEXT = 120;
+
+export function nearestMatches(queries: Query[]): { serial: Serial; words: string }[] {
+  const failing = queries.find((_, index) => runQueries([document], queries.slice(0, index + 1)).length === 0);
+  const scored = failing
+    ? descendants(document).map((element) => ({ element, score: likeness(element, failing) }))
+    : [];
+  const best = scored.filter(({ score }) => score >= LEAST_LIKENESS).toSorted((a, b) => b.score - a.score);
+  return best.slice(0, MOST_SHOWN).map(({ element }) => ({
+    serial: serialOf(element),
+    words: `${selectorFor(element)}  ${descriptionOf(element)}${isVisible(element) ? "" : " (hidden)"}`,
+  }));
+}
+
+function likeness(element: Element, query: Query): number {
+  if (NOT_TEXT.has(element.localName) || element.closest("head")) return 0;
+  const role = roleOf(element);
+  // A look names a field by the label beside it, which the page may not have tied to it.
+  const likenessOfName = (pattern: Pattern) =>
+    Math.max(
+      similarity(nameOf(element, role).text || collapse(ownText(element)), pattern),
+      FIELD_ROLES.test(role) ? similarity(labelBeside(element)?.text ?? "", pattern) : 0,
+    );
+  switch (query.kind) {
+    case "role": {
+      const hasRole = role === canonicalRole(query.role);
+      if (!query.name) return Number(hasRole);
+      return hasRole || ACTIONABLE_ROLES.has(role) ? likenessOfName(query.name) * (hasRole ? 1 : 0.8) : 0;
+    }
+    case "text":
+    case "hasText":
+      return similarity(ownText(element), query.pattern);
+    case "label":
+      return ACTIONABLE_ROLES.has(role) ? likenessOfName(query.pattern) : 0;
+    case "attribute":
+      return similarity(element.getAttribute(query.name) ?? "", query.pattern);
+    case "href":
+      return similarity(element.getAttribute("href") ?? "", { text: query.source, exact: true });
+    case "css": {
+      const wanted = [...query.source.matchAll(/[#.]([\w-]+)|=["']?([^"'\]]+)/g)].at(-1);
+      const pattern = { text: wanted?.[1] ?? wanted?.[2] ?? "", exact: true };
+      const names = ["id", "name", "data-testid", "aria-label", "placeholder"].map(
+        (one) => element.getAttribute(one) ?? "",
+      );
+      return Math.max(...[...names, ...element.classList].map((text) => similarity(text, pattern)));
+    }
+    default:
+      return 0;
+  }
+}
+
+/** The text of an element that has some of its own, and not only that of its children. */
+function ownText(element: Element): string {
+  const hasOwn = [...element.childNodes].some((child) => child instanceof Text && child.data.trim() !== "");
+  return hasOwn ? (element.textContent ?? "") : "";
+}
+
+/** From 0 to 1, whatever the case: one text holds the other, or they share pairs of letters. */
+function similarity(text: string, pattern: Pattern): number {
+  const found = collapse(text).toLowerCase();
+  const wanted = collapse(
+    "text" in pattern ? pattern.text : pattern.source.replace(/\\.|[^\p{L}\p{N}]/gu, " "),
+  ).toLowerCase();
+  if (!found || !wanted || found.length > LONGEST_TEXT) return 0;
+  const [shorter, longer] = found.length < wanted.length ? [found, wanted] : [wanted, found];
+  if (longer.includes(shorter) && shorter.length > 2) return 0.6 + (0.4 * shorter.length) / longer.length;
+  const pairs = Array.from({ length: shorter.length - 1 }, (_, at) => shorter.slice(at, at + 2));
+  return (2 * pairs.filter((pair) => longer.includes(pair)).length) / (shorter.length + longer.length - 2 || 1);
+}
+
+function selectorFor(element: Element): string {
+  const findsOnlyIt = (query: Query) => {
+    const found = runQueries([document], [query]);
+    return found.length === 1 && found[0] === element;
+  };
+  const role = roleOf(element);
+  const name = nameOf(element, role).text;
+  if (role && name && findsOnlyIt({ kind: "role", role, name: { text: name, exact: true }, states: {} }))
+    return `loc=role:${role}[name=${JSON.stringify(name)}]`;
+  const text = collapse(ownText(element));
+  if (text && findsOnlyIt({ kind: "text", pattern: { text, exact: true } })) return `text=${JSON.stringify(text)}`;
+  return cssPathTo(element);
+}
+
+function cssPathTo(element: Element): string {
+  const id = `#${CSS.escape(element.id)}`;
+  if (element.id && byCss(document, id).length === 1) return id;
+  const parent = element.parentElement ?? parentOf(element);
+  const place = [...(element.parentNode?.children ?? [])].indexOf(element) + 1;
+  return parent && element !== document.body
+    ? `${cssPathTo(parent)} > ${element.localName}:nth-child(${place})`
+    : element.localName;
+}

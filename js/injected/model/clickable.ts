@@ -1,0 +1,186 @@
+// Tells which elements a script, and not their tag or role, makes something to act on.
+import { collapse, isCheckable, isRendered } from "./tree.js";
+
+/** Why an element can be acted on, weakest first. */
+export type Cue = "listens" | "delegated" | "points" | "drags" | "scrolls";
+
+/** Frameworks find their handlers by these, from a listener at the root. */
+const ACTION_ATTRIBUTE =
+  /^(on(click|dblclick|mousedown|pointerdown)|jsaction|(data-)?ng-click|(x-on:|@|wire:|phx-|on:)click.*|hx-(get|post|put|patch|delete)|data-(bs-)?(toggle|dismiss|action|href|widget|card-widget))$/;
+const LEAST_SCROLL = 8;
+const LEAST_LIST_ROW = 20;
+
+export function cueOf(
+  element: Element,
+  hasMoreToScroll: boolean,
+  startsPointer: boolean,
+  isDelegatedTo: boolean,
+  listens: boolean,
+): Cue | undefined {
+  if (element.localName === "body" || element.localName === "html") return undefined;
+  if (hasMoreToScroll) return "scrolls";
+  if (element.getAttribute("draggable") === "true") return "drags";
+  if (startsPointer) return "points";
+  if (isDelegatedTo) return "delegated";
+  const hasAction = element.hasAttributes() && element.getAttributeNames().some((name) => ACTION_ATTRIBUTE.test(name));
+  return hasAction || listens ? "listens" : undefined;
+}
+
+/** The directions in which a container has more to show. */
+export function moreToScroll(element: Element, style: CSSStyleDeclaration): string[] {
+  if (
+    style.display === "inline" ||
+    !/auto|scroll/.test(style.overflow) ||
+    element.matches("textarea, select, input, html, body")
+  )
+    return [];
+  const { scrollTop, scrollLeft, scrollHeight, scrollWidth, clientHeight, clientWidth } = element;
+  const vertical = { above: scrollTop, below: scrollHeight - clientHeight - scrollTop };
+  const sideways = { left: Math.abs(scrollLeft), right: scrollWidth - clientWidth - Math.abs(scrollLeft) };
+  const room = { ...(style.overflowY !== "hidden" && vertical), ...(style.overflowX !== "hidden" && sideways) };
+  return clientHeight > 0
+    ? Object.entries(room)
+        .filter(([, pixels]) => pixels >= LEAST_SCROLL)
+        .map(([direction]) => direction)
+    : [];
+}
+
+/** The same for a list that clips what it holds, and scrolls by a script of its own. */
+export function moreToWheel(element: Element, style: CSSStyleDeclaration): string[] {
+  if (style.overflowY !== "hidden" || element.childElementCount === 0 || element === document.body) return [];
+  const { scrollTop, scrollHeight, clientHeight } = element;
+  if (clientHeight < 2 * LEAST_LIST_ROW || scrollHeight < clientHeight + LEAST_LIST_ROW) return [];
+  const entries = [...element.querySelectorAll(":scope > *, :scope > * > *")].slice(0, 4);
+  if (
+    !entries.some(
+      (entry) =>
+        entry.childElementCount > 1 &&
+        [entry, entry.children[0] as Element].some((one) => getComputedStyle(one).position === "absolute"),
+    )
+  )
+    return [];
+  return [
+    scrollTop >= LEAST_SCROLL ? "above" : [],
+    scrollHeight - clientHeight - scrollTop >= LEAST_SCROLL ? "below" : [],
+  ].flat();
+}
+
+/** For an element that listens. A list does so for its items. */
+export function delegatesOf(element: Element): Element[] {
+  const items =
+    element instanceof HTMLTableElement
+      ? [...element.tBodies].flatMap((body) => [...body.rows])
+      : [...element.children];
+  const [first] = items;
+  // A row that listens does so for itself.
+  if (first?.matches("td, th, [role=cell], [role=gridcell]")) return [];
+  const isLikeFirst = (item: Element) =>
+    item.localName === first?.localName && item.classList[0] === first.classList[0];
+  const isItem = (item: Element) =>
+    item.matches("li, tr") || item.getAttributeNames().some((name) => /^data-(?!v-)/.test(name));
+  const isList =
+    items.length > 1 &&
+    items.every(isLikeFirst) &&
+    (items.every(isItem) || (items.length > 2 && Boolean(first?.className)));
+  return isList ? items : [];
+}
+
+/** The checkbox or radio button that has no box, and can be reached only through this label. */
+export function hiddenControlOf(element: Element): HTMLInputElement | undefined {
+  const control = element instanceof HTMLLabelElement ? element.control : null;
+  const isChoice = isCheckable(control) || (control instanceof HTMLInputElement && control.type === "file");
+  return isChoice && (!isRendered(control) || control.ariaHidden === "true")
+    ? (control as HTMLInputElement)
+    : undefined;
+}
+
+/** The best that can be said of an element without text. */
+export function hintFor(element: Element): string {
+  const parts = [element, ...[...element.querySelectorAll("*")].slice(0, 5)];
+  const first = (read: (part: Element) => string | null | undefined) => parts.map(read).find((text) => text?.trim());
+  const attribute = (...names: string[]) => first((part) => names.map((name) => part.getAttribute(name)).find(Boolean));
+  const fileName = (url: string | null | undefined) =>
+    url?.startsWith("data:") ? null : url?.split("?")[0]?.split(/[/#]/).at(-1);
+  const hint =
+    attribute("aria-label", "title", "alt", "data-tooltip", "data-tooltip-content", "data-original-title") ??
+    first((part) => (part.localName === "title" ? part.textContent : null)) ??
+    attribute("id", "name", "data-testid", "data-action", "data-icon") ??
+    iconClass(parts) ??
+    first((part) => part.getAttribute("class")?.trim().split(/\s+/).slice(0, 3).join(" ")) ??
+    first((part) =>
+      fileName(
+        part.getAttribute("src") ??
+          (part.localName === "use" ? (part.getAttribute("href") ?? part.getAttribute("xlink:href")) : null),
+      ),
+    ) ??
+    fileName(/url\("([^"]*)"/.exec(getComputedStyle(element).backgroundImage)?.[1]);
+  return collapse(hint ?? (element instanceof SVGElement ? element.localName : "")).slice(0, 60);
+}
+
+function iconClass(parts: Element[]): string | undefined {
+  return parts
+    .flatMap((part) => [...part.classList])
+    .find((name) =>
+      /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/.test(
+        name,
+      ),
+    );
+}
+
+/**
+ * Runs in the page's own world, as source text, on an element or a document. Returns the elements whose handlers a
+ * framework keeps for itself: React's props, the properties of Svelte, Solid and Inferno, and jQuery's selectors.
+ * @standalone
+ */
+export function findDelegatedHandlers(scope: ParentNode): Element[] {
+  type Handlers = Record<string, { selector?: string }[] | undefined>;
+  const { jQuery } = window as { jQuery?: { _data?(node: unknown, key: string): Handlers | undefined } };
+  const found: Element[] = [];
+  // Here the page's named elements hide the members of its forms and of its document.
+  const member = <Name extends keyof Document>(node: Node, name: Name): Document[Name] =>
+    Reflect.get(Object.getPrototypeOf(node), name, node);
+  const select = (node: ParentNode, selector: string) => member(node, "querySelectorAll").call(node, selector);
+  const all = select(scope, "*");
+  const withData: ParentNode[] = [document, member(document, "documentElement"), member(document, "body")];
+  // A list's own iterator is several times slower.
+  for (let at = 0, count = all.length; at < count; at++) {
+    const element = all[at] as Element;
+    for (const key of Object.keys(element)) {
+      const props = key.startsWith("__reactProps$")
+        ? (Reflect.get(element, key) as Record<string, unknown>)
+        : undefined;
+      const handles = props
+        ? props.onClick || props.onMouseDown || props.onPointerDown || props.onDoubleClick
+        : /^(__|\$\$)(click|mousedown|pointerdown)$|^\$EV$/.test(key);
+      if (handles) found.push(element);
+      if (key.startsWith("jQuery")) withData.push(element);
+    }
+  }
+  for (const holder of withData) {
+    for (const { selector } of jQuery?.["_data"]?.(holder, "events")?.click ?? []) {
+      try {
+        if (selector) found.push(...select(holder, selector.replace(/^\s*>/, ":scope >")));
+      } catch {
+        // jQuery has selectors of its own.
+      }
+    }
+  }
+  return found;
+}
+
+/** Not a wrapper whose controls are all that it holds, nor the root that listens for a whole application. */
+export function isWorthARef(element: Element, cue: Cue, holdsControls: boolean, hasOwnText: boolean): boolean {
+  if (cue === "scrolls" || cue === "drags") return true;
+  if (!hasArea(element) || (holdsControls && !hasOwnText)) return false;
+  const { width, height } = element.getBoundingClientRect();
+  const isLarge = width * height > (innerWidth * innerHeight) / 2;
+  const isRoot = element.matches("#root, #app, #__next, #__nuxt, [data-reactroot], [data-v-app], main, form");
+  return cue !== "listens" || !(isRoot || (isLarge && (holdsControls || element.childElementCount > 0)));
+}
+
+export function hasArea(element: Element): boolean {
+  return [element, ...element.children].some((part) => {
+    const { width, height } = part.getBoundingClientRect();
+    return part instanceof SVGElement ? width + height > 0 : width * height > 0;
+  });
+}

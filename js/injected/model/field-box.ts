@@ -1,0 +1,62 @@
+// The box that a person takes for one field: its control, and the placeholder, tags and icons that are drawn with it.
+import { closest, descendants, isInside, isVisible, parentOf } from "./tree.js";
+
+export const FIELDS =
+  "input:not([type=hidden], [aria-hidden=true]), textarea, select:not([aria-hidden=true]), [role=combobox]";
+const PRESSABLE = "a[href], button, input, select, textarea, [role=button], [role=link], [role=option]";
+const HIGHEST_BOX = 6;
+const TALLEST_BOX = 200;
+
+function hasEdge(style: CSSStyleDeclaration): boolean {
+  const hasBorder = style.borderBottomWidth !== "0px" && style.borderBottomStyle !== "none";
+  return hasBorder || style.boxShadow.includes("inset");
+}
+
+/** The edge may be that of a part that lies over the whole element. */
+function isOutlined(element: Element): boolean {
+  const { width } = element.getBoundingClientRect();
+  const overlays = [...element.children]
+    .filter((child) => child.getBoundingClientRect().width >= width - 2)
+    .map((child) => getComputedStyle(child));
+  const before = getComputedStyle(element, "::before");
+  return (
+    hasEdge(getComputedStyle(element)) ||
+    [...overlays, ...(before.content === "none" ? [] : [before])].some(
+      (one) => one.position === "absolute" && hasEdge(one),
+    )
+  );
+}
+
+function holdsOtherField(holder: Element, control: Element): boolean {
+  return descendants(holder).some(
+    (one) => one.matches(FIELDS) && !isInside(control, one) && !isInside(one, control) && isDrawn(one),
+  );
+}
+
+function isDrawn(field: Element): boolean {
+  const { width, height } = field.getBoundingClientRect();
+  return Math.min(width, height) > 2 && isVisible(field) && getComputedStyle(field).opacity !== "0";
+}
+
+/** The nearest element with an edge that holds no other field. Without one, the control itself. */
+export function boxOf(control: Element): Element {
+  let at: Element | null = control;
+  for (let level = 0; at && at !== document.body && level <= HIGHEST_BOX; at = parentOf(at), level++) {
+    if (at !== control && (at.getBoundingClientRect().height > TALLEST_BOX || holdsOtherField(at, control))) break;
+    if (isVisible(at) && isOutlined(at)) return at;
+  }
+  return isVisible(control) ? control : (closest(control, isVisible) ?? control);
+}
+
+/** Whether what covers a field is its own placeholder, or the value that it shows. */
+export function isOwnFace(cover: Element, field: Element): boolean {
+  if (!field.matches(FIELDS) || closest(cover, (one) => one.matches(PRESSABLE) && !isInside(field, one))) return false;
+  const isPlaceholder = closest(cover, (one) => one.matches("[class*=placeholder i]")) !== null;
+  if (!isPlaceholder && !field.matches("[role=combobox], [aria-haspopup], [aria-autocomplete]")) return false;
+  const box = boxOf(field);
+  const holder = box === field ? parentOf(field) : box;
+  if (!holder || holder === document.body || !isInside(cover, holder)) return false;
+  return (
+    holder === box || (holder.getBoundingClientRect().height <= TALLEST_BOX / 2 && !holdsOtherField(holder, field))
+  );
+}

@@ -1,0 +1,117 @@
+// Which nodes a person reads as one line: those in one run of text, side by side, or in one row or card.
+import { isLike, RECORDS } from "../../model/records.js";
+import type { Line } from "./lines.js";
+
+const MOST_PARTS_OF_A_CARD = 16;
+const LONGEST_CARD = 400;
+const MOST_LINES_OF_A_ROW = 150;
+/** A taller box is a column, whatever stands beside it. */
+const TALLEST_LINE = 72;
+
+interface Place {
+  /** The element whose box stands for the node. */
+  box: Element;
+  flow: number;
+  card?: Element;
+}
+
+export class Layout {
+  readonly #lines: Line[];
+  readonly #places: Place[] = [];
+  #flow = 0;
+
+  constructor(lines: Line[]) {
+    this.#lines = lines;
+  }
+
+  /** Text does not run on across a block's edge. */
+  breakFlow(): void {
+    this.#flow++;
+  }
+
+  /** For the line that was added last. */
+  place(box: Element): void {
+    this.#places[this.#lines.length - 1] = { box, flow: this.#flow };
+  }
+
+  /** Call when an element has been walked. `first` is the index of its first line. */
+  close(element: Element, first: number): void {
+    const count = this.#lines.length - first;
+    if (count < 2 || count > MOST_LINES_OF_A_ROW) return;
+    const places = this.#places.slice(first, this.#lines.length);
+    const inner = new Set(places.flatMap(({ card }) => card ?? []));
+    const holdsRecords = [...inner].filter((card) => card.matches(RECORDS)).length > 1;
+    const isRow = element.matches("tr, [role=row]");
+    if (!holdsRecords && (isRow || (inner.size < 3 && this.#isCard(element, first))))
+      for (const place of places) place.card = element;
+  }
+
+  #isCard(element: Element, first: number): boolean {
+    const isBuiltAlike = (other: Element | null) =>
+      isLike(element, other) &&
+      (element.className !== "" ||
+        (other.childElementCount === element.childElementCount &&
+          other.firstElementChild?.localName === element.firstElementChild?.localName));
+    const isOneOfSeveral =
+      element.matches(RECORDS) ||
+      isBuiltAlike(element.nextElementSibling) ||
+      isBuiltAlike(element.previousElementSibling);
+    const isControl = this.#lines[first]?.actionable && this.#places[first]?.box === element;
+    if (!isOneOfSeveral && !isControl) return false;
+    const lines = this.#lines.slice(first);
+    const parts = lines.filter(isPart);
+    return (
+      parts.length <= MOST_PARTS_OF_A_CARD &&
+      parts.reduce((length, { name = "" }) => length + name.length, 0) <= LONGEST_CARD &&
+      !lines.some(({ role, level }) => /^(table|grid|navigation|main|dialog|iframe)$/.test(role) || level === 1)
+    );
+  }
+
+  /** Numbers the lines of the page, and the runs of text in them. */
+  finish(): void {
+    let row = 0;
+    let previous: { place: Place; line: Line } | undefined;
+    let waiting: Line[] = [];
+    for (const [index, line] of this.#lines.entries()) {
+      const place = this.#places[index] as Place;
+      if (!isPart(line) && !place.card) {
+        waiting.push(line);
+        continue;
+      }
+      const repeatsName =
+        previous?.line.name &&
+        previous.line.depth < line.depth &&
+        line.role === "text" &&
+        previous.line.name.includes(line.name ?? "");
+      if (!previous || !(repeatsName || areOneLine(previous.place, place))) row++;
+      for (const one of [...waiting, line]) one.row = row;
+      line.flow = place.flow;
+      waiting = [];
+      if (!repeatsName) previous = { place, line };
+    }
+    for (const one of waiting) one.row = row + 1;
+  }
+}
+
+function isPart({ role, name, actionable }: Line): boolean {
+  return role !== "" && Boolean(actionable || name);
+}
+
+/** As the entries of a menu, a pager or a row of tabs are. */
+function areInOneBar(before: Element, after: Element): boolean {
+  const [one, other] = [before.getBoundingClientRect(), after.getBoundingClientRect()];
+  const isSmall = (box: DOMRect) => box.height <= TALLEST_LINE && box.width < innerWidth / 4;
+  return isSmall(one) && isSmall(other) && Math.abs(one.top - other.top) < one.height / 2 && other.left > one.left;
+}
+
+function areOneLine(before: Place, after: Place): boolean {
+  if (before.card || after.card)
+    return before.card === after.card || areInOneBar(before.card ?? before.box, after.card ?? after.box);
+  if (before.box === after.box) return before.flow === after.flow;
+  const [one, other] = [before.box.getBoundingClientRect(), after.box.getBoundingClientRect()];
+  const isSmall = Math.max(one.height, other.height) <= TALLEST_LINE;
+  if (before.flow === after.flow)
+    return isSmall || before.box.contains(after.box) || after.box.contains(before.box) || other.top < one.bottom;
+  const isLevel = Math.abs(one.top + one.bottom - other.top - other.bottom) < Math.max(one.height, other.height);
+  return isSmall && isLevel && other.right > one.left;
+}

@@ -1,0 +1,89 @@
+// What the hub is told of one node.
+import { descendants } from "../../model/tree.js";
+import { nameOf } from "../../model/names.js";
+import { MeaningReader } from "../identity/reading.js";
+import { knownOf, matchRefs } from "../identity/refs.js";
+import { isExposed, roleOf } from "../../model/roles.js";
+import { levelOf, statesOf, valueOf } from "../../model/states.js";
+import type { Decoration } from "../../model/text.js";
+import type { Serial } from "../../types.js";
+
+export interface Line {
+  serial: Serial;
+  depth: number;
+  /** Empty for a wrapper that turned out to need no line. */
+  role: string;
+  name?: string;
+  nameFrom?: string;
+  summary?: string;
+  value?: string;
+  url?: string;
+  level?: number;
+  states?: string[];
+  actionable?: boolean;
+  unique?: boolean;
+  uniqueUrl?: boolean;
+  inView?: boolean;
+  ref?: number;
+  nodeId?: number;
+  /** States that only styling shows. */
+  looks?: string[];
+  /** Only a snapshot of the page as it is seen has this line. */
+  isOnlySeen?: boolean;
+  /** It is under a modal. */
+  isCovered?: boolean;
+  /** For a look: the line of the page that it is in, its run of text, and what it means, if nothing else does. */
+  row?: number;
+  flow?: number;
+  meaning?: string;
+  /** It stands for about this many lines that were left unread. */
+  unread?: number;
+  /** It was on the page at the last look, which left it unread. */
+  isNewlyRead?: boolean;
+}
+
+export function describe(line: Line, element: Element, isNative: boolean, { struck }: Decoration): void {
+  const states = statesOf(element, line.role, isNative);
+  if (struck) states.push("struck");
+  if (states.length > 0) line.states = states;
+  line.value = valueOf(element, line.role);
+  if (line.role === "heading") line.level = levelOf(element);
+  const { href } = element as HTMLAnchorElement | SVGAElement;
+  if (line.role === "link") line.url = typeof href === "object" ? href.baseVal : href || undefined;
+}
+
+/** Uniqueness is over the whole document, also for a snapshot of a part. */
+export function markUnique(controls: Map<Element, Line>): void {
+  const roles = new Set([...controls.values()].filter((line) => line.name).map((line) => line.role));
+  const holders = new Map<string, Element[]>();
+  const count = (key: string, element: Element) => holders.get(key)?.push(element) ?? holders.set(key, [element]);
+  for (const element of roles.size > 0 ? descendants(document) : []) {
+    const role = roleOf(element);
+    if (element instanceof HTMLAnchorElement) count(element.pathname + element.search + element.hash, element);
+    if (!roles.has(role)) continue;
+    const line = controls.get(element);
+    // A hint is no name, and finds nothing.
+    const name =
+      line?.nameFrom === "contents" ? line.name : line || isExposed(element) ? nameOf(element, role).text : "";
+    if (name) count(`${role} ${name}`, element);
+  }
+  for (const [element, line] of controls) {
+    const isOnlyWith = (key: string) => holders.get(key)?.length === 1 && holders.get(key)?.[0] === element;
+    line.unique = isOnlyWith(`${line.role} ${line.name}`) || undefined;
+    if (element instanceof HTMLAnchorElement)
+      line.uniqueUrl = isOnlyWith(element.pathname + element.search + element.hash) || undefined;
+  }
+}
+
+/** Gives each control the ref that it has, or that its meaning had. `names` are the accessible names that are known. */
+export function addRefs(controls: Map<Element, Line>, names: Map<Element, string>, withMeanings: boolean): void {
+  const reader = new MeaningReader();
+  const sightings = matchRefs(
+    [...controls.keys()].map((element) => [element, reader.read(element, undefined, names.get(element))]),
+  );
+  for (const [index, [element, line]] of [...controls].entries()) {
+    const sighting = sightings[index];
+    Object.assign(line, knownOf(element));
+    if (withMeanings && sighting?.twins === 1) line.meaning = sighting.key;
+  }
+}

@@ -1,0 +1,117 @@
+// Finds the like items of a list, and names the texts in each.
+import { childrenOf, collapse, descendants, isRendered } from "../../model/tree.js";
+import { innerTextOf, NOT_TEXT } from "../../model/text.js";
+import { outermost } from "../../model/tables.js";
+
+const ITEMS = "li, article, [role=listitem], [role=article], [role=option], [role=treeitem]";
+const LEAST_SHARE = 0.5;
+const DEEPEST_LIST = 8;
+/** These say how a thing looks, and not what it is. */
+const STYLING_CLASS =
+  /[:[/]|\d|^(css|sc|jsx|text|font|bg|border|flex|grid|items|justify|leading|tracking|rounded|is|has|d|fw|col|[mp][trblxy]?|[wh])(-|$)|^(block|inline|truncate|bold|small|muted|row|active|odd|even|Mui.*)$/;
+
+function textLength(element: Element): number {
+  return collapse(element.textContent ?? "").length;
+}
+
+function elementsIn(parent: Element): Element[] {
+  return childrenOf(parent).filter(
+    (child): child is Element => child instanceof Element && !NOT_TEXT.has(child.localName) && isRendered(child),
+  );
+}
+
+export function areAlike(one: Element, other: Element): boolean {
+  const partsOf = (item: Element) => [...item.children].map(({ localName }) => localName).join();
+  const sharesClass = [...one.classList].some((name) => other.classList.contains(name));
+  const sharesParts = () => one.childElementCount > 0 && partsOf(one) === partsOf(other);
+  // One card of a list may be a link.
+  if (one.localName !== other.localName) return sharesClass && sharesParts();
+  return sharesClass || (!one.classList[0] && !other.classList[0]) || sharesParts();
+}
+
+/** The children that are like the middle one: a heading comes first, and a pager last. */
+function likeChildren(parent: Element): Element[] {
+  const children = elementsIn(parent);
+  const models = [children[children.length >> 1], children[0], children.at(-1)].filter((one) => one !== undefined);
+  const groups = models.map((model) => children.filter((child) => areAlike(child, model)));
+  return groups.toSorted((a, b) => b.length - a.length)[0] ?? [];
+}
+
+/** A selector for what all of the items have in common. */
+export function shapeOf(items: Element[]): string | undefined {
+  const [first] = items;
+  const shared = [...(first?.classList ?? [])].filter((name) => items.every((item) => item.classList.contains(name)));
+  const tag = items.every(({ localName }) => localName === first?.localName) ? first?.localName : undefined;
+  return shared.length > 0 ? [tag ?? "", ...shared].map(CSS.escape).join(".") : undefined;
+}
+
+/** `shape` is that of an earlier page's items. With it, a lone item is not taken for a list of its own parts. */
+export function cardsIn(list: Element, shape: string | undefined): Element[] {
+  const shaped = shape ? outermost(list, shape).filter(isRendered) : [];
+  if (shaped.length === 1) return shaped;
+  const whole = textLength(list);
+  const holdsMost = (items: Element[]) => items.reduce((sum, item) => sum + textLength(item), 0) >= whole * LEAST_SHARE;
+  const declared = outermost(list, ITEMS).filter(isRendered);
+  if (list.matches("ul, ol, [role=list], [role=feed], [role=listbox]") && declared.length > 0) return declared;
+  for (let at: Element | undefined = list, depth = 0; at && depth < DEEPEST_LIST; depth++) {
+    const items = likeChildren(at).filter((item) => textLength(item) > 0 || item.querySelector("img"));
+    if (items.length > 1 && holdsMost(items)) return flattened(items);
+    if (at !== list && at.matches(ITEMS)) return [at];
+    at = elementsIn(at).find((child) => holdsMost([child]));
+  }
+  return declared.length > 0 ? declared : shaped;
+}
+
+/** Cards may stand in rows, or in groups, of their own. */
+function flattened(items: Element[]): Element[] {
+  const inner = items.map(likeChildren);
+  const [model, second] = inner[0] ?? [];
+  const isCard = (one: Element) => model !== undefined && areAlike(one, model) && fieldsOf(one).length > 1;
+  const holdsOnlyCards = (item: Element, index: number) =>
+    inner[index]?.length === item.childElementCount && inner[index].every(isCard);
+  return second && model?.classList[0] && items.every(holdsOnlyCards) ? inner.flat() : items;
+}
+
+function nameOf(part: Element, card: Element): string {
+  for (let at: Element | null = part; at && at !== card; at = at.parentElement) {
+    const term = at.localName === "dd" ? at.previousElementSibling : null;
+    if (term?.localName === "dt") return collapse(innerTextOf(term)).replace(/:$/, "");
+    const declared = ["itemprop", "data-field", "data-label"].map((name) => at?.getAttribute(name)).find(Boolean);
+    const named = declared ?? [...at.classList].find((name) => !STYLING_CLASS.test(name))?.replace(/^.*__/, "");
+    if (named) return named;
+    if (at.matches("h1, h2, h3, h4, h5, h6, [role=heading]")) return "title";
+    if (at.localName === "time") return "time";
+    if ((at.parentElement?.childElementCount ?? 0) > 1) break;
+  }
+  return "text";
+}
+
+/** Each run of text, by what the markup calls it. */
+export function fieldsOf(card: Element): [name: string, text: string][] {
+  const fields: [string, string][] = [];
+  const visit = (element: Element) => {
+    if (element.localName === "dt") return;
+    const parts = elementsIn(element);
+    const ownText = collapse(
+      childrenOf(element)
+        .map((child) => (child instanceof Text ? child.data : ""))
+        .join(" "),
+    );
+    const isApart = (part: Element) => getComputedStyle(part).display !== "inline" || nameOf(part, element) !== "text";
+    if (ownText === "" || parts.some(isApart)) {
+      if (ownText !== "") fields.push([nameOf(element, card), ownText]);
+      parts.forEach(visit);
+    } else {
+      fields.push([nameOf(element, card), collapse(innerTextOf(element))]);
+    }
+  };
+  visit(card);
+  return fields;
+}
+
+export function linkOf(card: Element): string | undefined {
+  const link = [card, ...descendants(card)].find((one) =>
+    one.matches("a[href]:not([href^='#'], [href^='javascript:'])"),
+  );
+  return link instanceof HTMLAnchorElement ? link.href : undefined;
+}

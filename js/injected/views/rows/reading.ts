@@ -1,0 +1,275 @@
+// What `rows()` reads of a table or a list, as it is drawn now.
+import { closest, collapse, descriptionOf, isRendered, parentOf } from "../../model/tree.js";
+import type { Verdict } from "../../types.js";
+import { cellText, headerText } from "./cells.js";
+import { areAlike, cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
+import {
+  inDrawnOrder,
+  layOut,
+  outermost,
+  plainRowsUnder,
+  rowIndexOf,
+  ROWS,
+  rowsIn,
+  tableOf,
+  type TableRow,
+  TABLES,
+  withTwin,
+} from "../../model/tables.js";
+import { isUsableControl, keepsRoomForMore, type Paging, pagingOf } from "./pager.js";
+import { statedTotal } from "./total.js";
+import { shownValueOf } from "../../model/sensitive.js";
+
+export type Fields = [name: string, text: string][];
+
+export interface DrawnRow {
+  fields: Fields;
+  /** Its place in the whole list, where the page says so. */
+  index?: number;
+  /** Where it is in what scrolls. */
+  top: number;
+  left: number;
+}
+
+export interface RowsReading {
+  rows: DrawnRow[];
+  footers: Fields[];
+  /** How many rows the page says that there are. */
+  total?: number;
+  /** It has columns that are not drawn, or more than are read. */
+  lacksColumns?: boolean;
+  shape?: string;
+  /** The locator names only some of the list's rows. */
+  isPart?: boolean;
+  /** What a table says in place of rows. */
+  message?: string;
+  isBusy?: boolean;
+  /** These two are only in a reading from the list's start. */
+  paging?: Paging;
+  isVirtual?: boolean;
+}
+
+export interface RowsRequest {
+  /** Rows above this have been read already. */
+  from?: number;
+  shape?: string;
+  most: number;
+  /** `scrollRows` is to go on from this reading. */
+  scrolls: boolean;
+  /** The caller expects more rows than are drawn. */
+  isLong: boolean;
+}
+
+interface Source {
+  items: Element[];
+  /** Also those that the locator leaves out. */
+  all: Element[];
+  message?: string;
+  fieldsOf(item: Element): Fields;
+  footers: Fields[];
+  table?: Element;
+  headRows: number;
+  lacksColumns?: boolean;
+}
+
+const PAGE_NUMBER = /\bpage\s+\d+|\b\d{1,9} ?(\/|of) ?\d+/i;
+
+/** A name that comes again gets a number. */
+function numbered(fields: Fields): Fields {
+  const taken = new Set<string>();
+  const counts = new Map<string, number>();
+  return fields.map(([name, text]) => {
+    let unique = name;
+    while (taken.has(unique)) unique = `${name} ${counts.set(name, (counts.get(name) ?? 1) + 1).get(name)}`;
+    taken.add(unique);
+    return [unique, text];
+  });
+}
+
+function tableSource(tables: Element[], isWanted: (row: Element) => boolean): Source {
+  const { rows, isCut } = layOut([
+    ...tables.flatMap(rowsIn),
+    ...(tables[0] && !tables[1] ? plainRowsUnder(tables[0]) : []),
+  ]);
+  const heads = rows.filter(({ part }) => part === "head");
+  const width = rows[0]?.cells.length ?? 0;
+  // A title over the whole table is no part of each column's name.
+  const naming = heads.filter(
+    ({ cells }) => heads.length === 1 || width === 1 || new Set(cells).size > 1 || cells === heads.at(-1)?.cells,
+  );
+  const titles = Array.from({ length: width }, (_, column) =>
+    [...new Set(naming.map(({ cells }) => cells[column]))]
+      .map((cell) => (cell ? headerText(cell) : ""))
+      .filter(Boolean)
+      .join(" / "),
+  );
+  const names = numbered(titles.map((title, column) => [title || `column ${column + 1}`, ""])).map(([name]) => name);
+  const read = ({ cells }: TableRow): Fields =>
+    cells.flatMap((cell, column) => {
+      const text = cell ? cellText(cell) : "";
+      return text === "" && heads.length > 0 && !titles[column] ? [] : [[names[column] as string, text]];
+    });
+  const wanted = rows.filter(({ element }) => isWanted(element));
+  const body = new Map(wanted.filter(({ part }) => part === "body").map((row) => [row.element, row]));
+  const [only, second] = body.values();
+  // One cell across the table says that there is nothing to show.
+  const isMessage = only && !second && width > 1 && new Set(only.cells).size === 1;
+  if (isMessage) body.clear();
+  return {
+    items: [...body.keys()],
+    all: isMessage ? [] : rows.filter(({ part }) => part === "body").map(({ element }) => element),
+    message: isMessage ? collapse(only.element.textContent ?? "").slice(0, 200) : undefined,
+    fieldsOf: (item) => read(body.get(item) as TableRow),
+    footers: wanted.filter(({ part }) => part === "foot").map(read),
+    table: tables.at(-1),
+    headRows: heads.length,
+    lacksColumns: isCut || Number(tables[0]?.ariaColCount) > width,
+  };
+}
+
+function cardSource(items: Element[], all = items): Source {
+  const read = (card: Element): Fields => {
+    const href = linkOf(card);
+    return numbered(href ? [...fieldsOf(card), ["href", href]] : fieldsOf(card));
+  };
+  return { items, all, fieldsOf: read, footers: [], headRows: 0 };
+}
+
+function sourceOf(matches: Element[], shape: string | undefined): Source | string {
+  const [first, second] = matches as [Element, ...Element[]];
+  const own = first.matches(`${TABLES}, ${ROWS}, tbody, [role=rowgroup]`) ? tableOf(first) : null;
+  if (own) {
+    const tables = withTwin(own);
+    if (matches.some((one) => !tables.includes(tableOf(one) as Element)))
+      return `it matches ${new Set(matches.map(tableOf)).size} tables. Name one of them`;
+    const given = new Set(matches);
+    return tableSource(tables, (row) => first === own || closest(row, (one) => given.has(one)) !== null);
+  }
+  if (second) {
+    const named = matches.filter(isRendered);
+    const siblings = [...(first.parentElement?.children ?? [])].filter(
+      (one) => areAlike(one, first) && isRendered(one),
+    );
+    return cardSource(named, siblings.length > named.length ? siblings : named);
+  }
+  const inside = outermost(first, TABLES).filter(isRendered);
+  const lengthOf = (some: Element[]) => some.reduce((sum, one) => sum + collapse(one.textContent ?? "").length, 0);
+  const cards = () => cardsIn(first, shape);
+  const isInCard = (table: Element) =>
+    cards().some((card) => card !== table && card.contains(table)) && cards().length > 2;
+  if (inside[0] && (lengthOf(inside) * 2 >= lengthOf([first]) || !isInCard(inside[0]))) {
+    const tables = withTwin(inside[0]);
+    if (inside.length > tables.length + Number(tables.length > 1))
+      return `it holds ${inside.length} tables. Name one of them`;
+    return tableSource(tables, () => true);
+  }
+  if (outermost(first, ROWS).length > 0) return tableSource([first], () => true);
+  const items = cards();
+  if (items.length > 0 || !first.textContent?.trim()) return cardSource(items);
+  if (first.matches("li, article, [role=listitem]") || (shape && first.matches(shape))) return cardSource([first]);
+  return `${descriptionOf(first)} is no table, and holds no like items. Name the items themselves`;
+}
+
+function scrollerOf(item: Element): Element {
+  const scrolls = (one: Element) =>
+    one !== document.body &&
+    one.scrollHeight > one.clientHeight + 8 &&
+    one.clientHeight > 0 &&
+    !/visible|clip/.test(getComputedStyle(one).overflowY);
+  const bodyScrolls =
+    document.body.scrollHeight > document.body.clientHeight + 8 &&
+    getComputedStyle(document.documentElement).overflowY !== "visible";
+  return (
+    closest(parentOf(item), scrolls) ??
+    (bodyScrolls ? document.body : null) ??
+    document.scrollingElement ??
+    document.documentElement
+  );
+}
+
+function originOf(scroller: Element): number {
+  return scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
+}
+
+/** The last row of the latest reading, from which scrolling goes on. */
+let lastRead: Element | undefined;
+
+export function readRows(
+  matches: Element[],
+  { from = -Infinity, shape, most, scrolls, isLong }: RowsRequest,
+): Verdict<RowsReading> {
+  const source = sourceOf(matches, shape);
+  if (typeof source === "string") return { refusal: source };
+  const items = inDrawnOrder(source.items);
+  const last = (items.at(-1) ?? matches[0]) as Element;
+  if (scrolls) lastRead = last;
+  const scroller = scrollerOf(last);
+  const shift = scroller.scrollTop - originOf(scroller);
+  const rows: DrawnRow[] = [];
+  for (const item of items) {
+    const { top, left, height } = item.getBoundingClientRect();
+    if (height > 0 && top + shift < from) continue;
+    const fields = source.fieldsOf(item);
+    // A virtual table pads itself with rows that have nothing in them.
+    const isSpacer = fields.every(([, text]) => text === "") && item.childElementCount < Math.min(fields.length, 2);
+    if (!isSpacer) rows.push({ fields, index: rowIndexOf(item), top: top + shift, left });
+    if (rows.length >= most) break;
+  }
+  const { footers, lacksColumns, table, headRows, all, message } = source;
+  const isPart = all.length > items.length;
+  const list = table ?? (items.length > 0 ? parentOf(last) : last) ?? document.body;
+  const isFromStart = from === -Infinity;
+  const paging = isFromStart ? pagingOf(list, all) : undefined;
+  const isVirtual = isFromStart ? keepsRoomForMore(isPart ? inDrawnOrder(all) : items, scroller) : undefined;
+  const hasMore = isLong || isVirtual || paging?.more !== undefined;
+  const total = isPart ? undefined : statedTotal(list, items, headRows + footers.length, hasMore);
+  const isBusy = list.ariaBusy === "true" || parentOf(last)?.ariaBusy === "true";
+  const nextShape = table ? undefined : (shapeOf(items) ?? shape);
+  return {
+    value: { rows, footers, total, lacksColumns, shape: nextShape, isPart, message, isBusy, paging, isVirtual },
+  };
+}
+
+/** "on" brings the last row that was read to the top, so that the next reading overlaps. False when nothing moved. */
+export function scrollRows(to: "start" | "on" | "end"): boolean {
+  if (!lastRead?.isConnected) return false;
+  const scroller = scrollerOf(lastRead);
+  const before = scroller.scrollTop;
+  const toLast = lastRead.getBoundingClientRect().top - originOf(scroller) - scroller.clientHeight / 8;
+  const tops = {
+    start: 0,
+    on: before + Math.max(toLast, scroller.clientHeight / 4),
+    end: before + scroller.clientHeight * 0.8,
+  };
+  scroller.scrollTo({ top: tops[to], behavior: "instant" });
+  return Math.abs(scroller.scrollTop - before) >= 1;
+}
+
+function textBesideRows(node: Node): string {
+  if (!(node instanceof Element)) return node.textContent ?? "";
+  return node.matches(`${TABLES}, ${ROWS}, article, script, style`)
+    ? ""
+    : [...node.childNodes].map(textBesideRows).join("");
+}
+
+/** Whether a button leads to another page, and whatever near it tells one page from the next. */
+export function readPager(next: Element): { isUsable: boolean; state: string } {
+  const isUsable = isUsableControl(next);
+  let pager = next;
+  for (
+    let level = 0, outer = parentOf(pager);
+    level < 3 && outer && (outer.textContent?.length ?? 0) < 300;
+    level++, outer = parentOf(pager)
+  )
+    pager = outer;
+  const current = [
+    ...pager.querySelectorAll("[aria-current], [class*=active], [class*=current], [class*=selected], input"),
+  ];
+  const marks = current.map((one) => (one instanceof HTMLInputElement ? shownValueOf(one) : one.textContent));
+  // A pager may have no element of its own.
+  const places = [pager.previousElementSibling, pager.nextElementSibling].map(
+    (beside) => beside && PAGE_NUMBER.exec(textBesideRows(beside))?.[0],
+  );
+  const state = [isUsable, next.getAttribute("href"), textBesideRows(pager), marks, places];
+  return { isUsable, state: JSON.stringify(state) };
+}

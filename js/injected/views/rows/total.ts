@@ -1,0 +1,83 @@
+// How many rows a page says that a list has.
+import { closest, parentOf } from "../../model/tree.js";
+import { TABLES, withTwin } from "../../model/tables.js";
+
+const NUMBER = String.raw`(\d{1,3}(?:[,. \u00a0]\d{3})+|\d+)`;
+const ROWS = "(?:results?|rows?|entries|records?|matches)";
+const THINGS = "(?:items?|products|orders|users)";
+const patterns = (...sources: string[]) => sources.map((source) => new RegExp(source, "i"));
+const counting = (what: string) => [
+  String.raw`^total:?\s+${NUMBER}\s+${what}$`,
+  String.raw`(?:^|of\s+)${NUMBER}\s+${what}(?: found| in total| total)?\.?$`,
+];
+const STATEMENTS = patterns(
+  String.raw`\d\s*(?:[-–—]|to)\s*[\d,.]+\s+(?:of|/)\s+(?:about )?${NUMBER}`,
+  String.raw`(?:showing|loaded|displaying)\s+[\d,.]+\s+of\s+${NUMBER}`,
+  String.raw`^${NUMBER}\s+(?:products|orders|users|items found)$`,
+  ...counting(ROWS),
+);
+/** These may as well be a bill's sum, or the pieces in a cart. */
+const DOUBTFUL_STATEMENTS = patterns(String.raw`^total:?\s+${NUMBER}$`, ...counting(THINGS));
+const NOT_ABOUT_LIST = "table, [role=grid], script, style, aside, a, button, body > header, [role=banner]";
+const HIGHEST_HOLDER = 7;
+const LONGEST_STATEMENT = 80;
+
+function otherTablesIn(holder: Element, list: Element): Element[] {
+  const others = [...holder.querySelectorAll(TABLES)].filter(
+    (one) => !one.contains(list) && !list.contains(one) && one.checkVisibility(),
+  );
+  const own = others.length > 0 && list.matches(TABLES) ? withTwin(list) : [];
+  return others.filter((one) => !own.includes(one));
+}
+
+/** From the inside out. Further out, a statement or a pager may be another table's. */
+export function holdersOf(list: Element): Element[] {
+  const holders: Element[] = [];
+  for (let holder = parentOf(list); holder && holders.length < HIGHEST_HOLDER; holder = parentOf(holder)) {
+    if (holders.length > 0 && otherTablesIn(holder, list).length > 0) break;
+    holders.push(holder);
+    if (holder === document.body) break;
+  }
+  return holders;
+}
+
+/** Where tables stand side by side in one holder, each has what follows it, and the first also what comes before. */
+export function belongsTo(list: Element, holder: Element): (element: Element) => boolean {
+  const others = otherTablesIn(holder, list);
+  const follows = (one: Element, earlier: Element) =>
+    Boolean(earlier.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING);
+  return (element) =>
+    others.every((other) => (follows(other, list) ? !follows(element, other) : follows(element, list)));
+}
+
+function statedIn(
+  element: Element,
+  list: Element,
+  isOwn: (one: Element) => boolean,
+  statements: RegExp[],
+): number | undefined {
+  const isAround = element.contains(list);
+  if (element === list || (!isAround && element.matches(NOT_ABOUT_LIST)) || !element.checkVisibility())
+    return undefined;
+  const text = isAround ? "" : (element.textContent ?? "").trim();
+  const stated = text.length <= LONGEST_STATEMENT && statements.map((one) => one.exec(text)?.[1]).find(Boolean);
+  // The text of several elements may run together into another number.
+  for (const child of [...element.children].slice(0, 50)) {
+    const inner = statedIn(child, list, isOwn, statements);
+    if (inner !== undefined) return inner;
+  }
+  return stated && isOwn(element) ? Number(stated.replace(/\D/g, "")) : undefined;
+}
+
+/** `otherRows` are the headers and footers, which `aria-rowcount` counts too. `isLong` is for a list that is known to have more. */
+export function statedTotal(list: Element, items: Element[], otherRows: number, isLong = false): number | undefined {
+  const declared = Number(closest(list, (one) => one.hasAttribute("aria-rowcount"))?.ariaRowCount) - otherRows;
+  if (declared > items.length) return declared;
+  if (Number(items[0]?.ariaSetSize) > items.length) return Number(items[0]?.ariaSetSize);
+  const statements = isLong ? [...STATEMENTS, ...DOUBTFUL_STATEMENTS] : STATEMENTS;
+  for (const holder of holdersOf(list)) {
+    const stated = statedIn(holder, list, belongsTo(list, holder), statements);
+    if (stated !== undefined) return stated;
+  }
+  return undefined;
+}

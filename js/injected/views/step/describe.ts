@@ -1,0 +1,65 @@
+// What the record keeps of the element that a step is about to act on.
+import type { Finder } from "../../../record/replay.js";
+import { labelBeside } from "../../beside.js";
+import { collapse, controlOf, focusedElement } from "../../model/tree.js";
+import { nameOf } from "../../model/names.js";
+import { roleOf } from "../../model/roles.js";
+import { isSensitive } from "../../model/sensitive.js";
+import type { Point } from "../../types.js";
+import { locatorOf } from "./locator.js";
+import { takeNews } from "./news.js";
+import { noteField } from "../../record/typed.js";
+
+export interface Description {
+  words: string;
+  finders: Finder[] | undefined;
+  isPassword: boolean;
+  /** Its top left corner and its middle, in its frame. */
+  corner: Point;
+  middle: Point;
+  /** What had appeared since the step before. */
+  news: string[];
+}
+
+const LONGEST_NAME = 60;
+
+function wordsFor(element: Element): string {
+  const role = roleOf(element);
+  const isField = element.matches("input, select, textarea, :read-write");
+  const name =
+    nameOf(element, role, true, !isField && (element.textContent?.length ?? 0) < 2000).text ||
+    (isField && labelBeside(element)?.text) ||
+    "";
+  const shown = collapse(name.replace(/\p{Private_Use}/gu, ""));
+  const cut = shown.length > LONGEST_NAME ? `${shown.slice(0, LONGEST_NAME).toWellFormed()}…` : shown;
+  const kind = element.matches("input[type=file]")
+    ? "file input"
+    : role.toLowerCase() || (cut ? "" : element.localName);
+  return `${kind} ${cut && JSON.stringify(cut)}`.trim();
+}
+
+export function describe(element: Element, isAtPosition = false, typedBefore: string[] = []): Description {
+  const news = window.parent === window ? takeNews(typedBefore) : [];
+  const { x, y, width, height } = element.getBoundingClientRect();
+  noteField(element);
+  return {
+    words: wordsFor(element),
+    finders: locatorOf(element, isAtPosition),
+    isPassword: isSensitive(controlOf(element)),
+    corner: { x: x + element.clientLeft, y: y + element.clientTop },
+    middle: { x: x + width / 2, y: y + height / 2 },
+    news,
+  };
+}
+
+/** Null if the focus is in another frame. */
+export function describeFocus(): Description | null {
+  const focused = focusedElement() ?? document.documentElement;
+  const isHere = !focused.matches("iframe, frame") && (window.parent === window || document.hasFocus());
+  return isHere ? { ...describe(focused), ...(focused === document.body && { words: "" }) } : null;
+}
+
+export function describePoint({ x, y }: Point): Description {
+  const hit = document.elementFromPoint(x, y) ?? document.documentElement;
+  return describe(hit.closest("a, button, [role=button], label") ?? hit, true);
+}

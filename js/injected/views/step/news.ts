@@ -1,0 +1,106 @@
+// The texts that an action has brought onto the page, the most telling first.
+import { collapse, isVisible } from "../../model/tree.js";
+import { NOT_TEXT, Texts } from "../../model/text.js";
+import { typedValues } from "../../record/typed.js";
+
+const MESSAGES =
+  "[role=alert], [role=status], [class*=toast i], [class*=snack i], [class*=flash i], [class*=success i], [class*=error i], .alert";
+const HEADINGS = "h1, h2, h3, [role=heading]";
+/** These come and go by themselves, or with the pointer. */
+const PASSING =
+  "[role=tooltip], [class*=tooltip i], [role=progressbar], [role=listbox], [role=menu], time, option, textarea";
+const BUSY_WORDS = /…|\.\.\.|\b(loading|saving|running|please wait|press enter)\b/i;
+const MOST_CHANGES = 100;
+const MOST_TEXTS = 300;
+const MOST_PLAIN_TEXTS = 6;
+const LONGEST_TEXT = 160;
+const SHORTEST_ECHO = 4;
+const MOST_SEARCHED = 20_000;
+/** The lowest rank of a text. */
+const PLAIN = 4;
+
+let changes: Node[] = [];
+let hasBeenRead = false;
+
+export function noteNews({ type, target, addedNodes, removedNodes, oldValue }: MutationRecord): void {
+  if (changes.length >= MOST_CHANGES) changes.shift();
+  if (type === "characterData" && target.nodeValue !== oldValue) changes.push(target);
+  // A framework may put in a copy of what it takes out.
+  const isCopy =
+    addedNodes.length === 1 && addedNodes[0] instanceof Text && addedNodes[0].data === removedNodes[0]?.nodeValue;
+  if (type === "childList" && !isCopy) changes.push(...[...addedNodes].slice(-10));
+  if (type === "attributes" && (target as Element).matches(MESSAGES)) changes.push(target);
+}
+
+function holdersOfText(roots: Node[]): Element[] {
+  const holders = new Set<Element>();
+  for (const root of roots.filter((node) => node.isConnected).toReversed()) {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    for (
+      let node = root instanceof Text ? root : walker.nextNode();
+      node && holders.size < MOST_TEXTS;
+      node = walker.nextNode()
+    ) {
+      const holder = node.parentElement;
+      if (holder && !NOT_TEXT.has(holder.localName) && node.nodeValue?.trim()) holders.add(holder);
+    }
+  }
+  return [...holders];
+}
+
+function isSeen(element: Element): boolean {
+  const { width, height } = element.getBoundingClientRect();
+  return (
+    Math.min(width, height) > 4 && isVisible(element) && !element.closest(PASSING) && !element.matches(":read-write")
+  );
+}
+
+/** "admin" is not repeated by "administration". */
+function holdsWhole(text: string, value: string): boolean {
+  const at = text.indexOf(value);
+  return at >= 0 && !/[a-z]/i.test(`${text[at - 1] ?? ""}${text[at + value.length] ?? ""}`);
+}
+
+/** The first place that repeats each of `values`, the longest first. */
+function echoesOf(values: string[]): Node[] {
+  const sought = [...new Set(values.map(collapse))].filter((value) => value.length >= SHORTEST_ECHO);
+  const echoes = new Map<string, Node>();
+  const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+  for (let left = MOST_SEARCHED; echoes.size < sought.length && left > 0 && texts.nextNode(); left--) {
+    const { parentElement: holder, nodeValue } = texts.currentNode;
+    const value = sought.find((one) => !echoes.has(one) && holdsWhole(nodeValue ?? "", one));
+    if (value && holder && isSeen(holder)) echoes.set(value, texts.currentNode);
+  }
+  return [...echoes].toSorted(([one], [other]) => other.length - one.length).map(([, node]) => node);
+}
+
+/** Of a document that is new: its messages, what it repeats of the text `typedBefore` it, and its heading. */
+export function takeNews(typedBefore: string[] = []): string[] {
+  const isNew = !hasBeenRead && document.readyState !== "loading";
+  if (!isNew && changes.length === 0) return [];
+  const ofNewDocument = isNew ? [...document.querySelectorAll(`${MESSAGES}, h1`)].slice(0, 20).toReversed() : [];
+  const echoes = isNew ? echoesOf(typedBefore) : [];
+  const holders = holdersOfText([...changes, ...ofNewDocument, ...echoes.toReversed()]);
+  [changes, hasBeenRead] = [[], hasBeenRead || isNew];
+  const [texts, typed] = [new Texts(), typedValues()];
+  const rankOf = (holder: Element, text: string) => {
+    // A class on a whole page or form does not make each text in it a message.
+    if ((holder.closest(MESSAGES)?.textContent?.length ?? Infinity) < 6 * LONGEST_TEXT) return 1;
+    if (typed.some((value) => text.includes(value))) return 0;
+    if (echoes.some((echo) => echo.parentElement === holder)) return 2;
+    return holder.closest(HEADINGS) ? 3 : PLAIN;
+  };
+  const ranked = holders
+    .map((holder) => ({
+      holder,
+      text: (holder.textContent?.length ?? 0) > 6 * LONGEST_TEXT ? "" : collapse(texts.of(holder)),
+    }))
+    .filter(({ text }) => text.length <= LONGEST_TEXT && /\p{L}.*\p{L}/u.test(text) && !BUSY_WORDS.test(text))
+    .map(({ holder, text }) => ({ holder, text, rank: rankOf(holder, text) }))
+    .filter(({ rank, holder }) => (rank < PLAIN || holders.length <= MOST_PLAIN_TEXTS) && isSeen(holder))
+    .toSorted((one, other) => one.rank - other.rank)
+    .map(({ text }) => text);
+  return [...new Set(ranked)]
+    .filter((text) => !ranked.some((other) => other !== text && other.includes(text)))
+    .slice(0, 3);
+}
