@@ -1,0 +1,56 @@
+// Every class name and attribute by which libraries tend to mark a thing. They are hints, and none is needed.
+
+function classesWith(...parts: string[]): string {
+  return parts.map((part) => `[class*=${part} i]`).join();
+}
+
+export const STATE_CLASSES = {
+  checked: /(?:^|[\s_-])(?:is|has)?(?:checked|ticked)(?:$|\s)/i,
+  selected: /(?:^|[\s_-])(?:is)?(?:active|selected|current|chosen)(?:$|[\s_])/i,
+  on: /(?:^|[\s_-])(?:on|starred|liked|favou?rited)(?:$|\s)/,
+  disabled: /(?:^|[\s_-])(?:is)?disabled(?:$|\s)/i,
+};
+/** A class with a colon only says how the element would look in that state. */
+export const NO_STATE_CLASS = /[:[]|^(bg|text|border)-|(not|un|in)-?(active|selected|checked)/;
+export const PASSING_CLASS =
+  /active|focus|hover|open|select|check|current|show|visible|hidden|odd|even|dirty|valid|loading|enter/i;
+/** These say how a thing looks, and not what it is. */
+export const STYLING_CLASS =
+  /[:[/]|\d|^(css|sc|jsx|text|font|bg|border|flex|grid|items|justify|leading|tracking|rounded|is|has|d|fw|col|[mp][trblxy]?|[wh])(-|$)|^(block|inline|truncate|bold|small|muted|row|active|odd|even|Mui.*)$/;
+export const CHOSEN_CLASS = /(^|[\s_-])(is)?(selected|checked|chosen)($|\s)/i;
+export const CHIP_CLASS = /(^|[\s_-])(item|chip|tag|token|pill)($|\s)/i;
+export const TICK_CLASS = /(?:^|[\s#_:-])(?:check|checkmark|tick|done)(?:$|[\s_-](?!box|out))/i;
+export const ICON_CLASS =
+  /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/;
+export const ICON_FONT = /icon|symbols/i;
+
+/** An id that a framework has made up, and will make anew. */
+export const GENERATED_ID = /[:«]|^(radix|mui|react|headlessui|rc_|el-|ember|ui-id|_r_|css-|sc-|jsx-|ng-|v-|st-)/i;
+/** Such an attribute of a row is the id of its data. */
+export const KEY_ATTRIBUTE = /^data-((row|item|record)-?)?(id|key|uu?id)$/;
+export const INDEX_ATTRIBUTES = ["aria-rowindex", "aria-posinset", "data-index", "data-rowindex", "data-item-index"];
+export const TOOLTIP_ATTRIBUTES = ["title", "data-tooltip", "data-tooltip-content", "data-original-title", "data-bs-original-title"]; // prettier-ignore
+/** Frameworks find their handlers by these, from a listener at the root. */
+export const ACTION_ATTRIBUTE =
+  /^(on(click|dblclick|mousedown|pointerdown)|jsaction|(data-)?ng-click|(x-on:|@|wire:|phx-|on:)click.*|hx-(get|post|put|patch|delete)|data-(bs-)?(toggle|dismiss|action|method|href|widget|card-widget))$/;
+
+export const APP_ROOTS = "#root, #app, #__next, #__nuxt, [data-reactroot], [data-v-app], main, form";
+export const CURRENT_PARTS = classesWith("active", "current", "selected");
+export const SPINNERS = `${classesWith("spin", "loading", "loader", "skeleton", "shimmer")}, [data-testid*=skeleton i], [data-testid*=running i]`;
+export const RIPPLES = classesWith("ripple", "wave");
+export const TOASTS = `[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [id*=toast i], ${classesWith("toast", "snack", "flash", "notif")}`;
+export const MESSAGES = `[role=alert], [role=status], .alert, ${classesWith("toast", "snack", "flash", "success", "error")}`;
+export const TOOLTIPS = `[role=tooltip], ${classesWith("tooltip")}`;
+export const HOVER_CARDS = `${TOOLTIPS}, [data-tippy-root], ${classesWith("popover", "hovercard")}`;
+export const PLACEHOLDERS = classesWith("placeholder");
+export const DROPDOWNS = classesWith("select", "dropdown", "chosen", "choices", "combo");
+export const DROPDOWN_PARTS = classesWith("chip", "tag", "pill", "remove", "clear");
+/** Copies of a text that a library draws for the eye, or to measure it. */
+export const TEXT_COPIES = ".katex-html, [class*=gutter], [class*=measure]";
+
+export const CODE_EDITORS = ".monaco-editor, .CodeMirror, .cm-editor, .ace_editor";
+export const CODE_LINES = ".view-lines, .ace_text-layer, .CodeMirror-code, .cm-content";
+export const CODE_INPUTS = [".native-edit-context", "textarea.inputarea", ".cm-content", ".ace_text-input", "textarea", "[contenteditable=true]"]; // prettier-ignore
+/** These keep a selection of their own, which follows only keys. */
+export const RICH_EDITORS =
+  ".ProseMirror, .ql-editor, .ck-editor__editable, [data-lexical-editor], [data-slate-editor], .public-DraftEditor-content";
