@@ -1,8 +1,9 @@
 // What the live view calls in a page, for the parts of a browser that a picture of the page leaves out.
 import { addFilePart, setFiles } from "./action/choices.js";
-import { COPY_EVENTS } from "./copy-watch.js";
-import { closest, focusedElement, isVisible } from "./model/tree.js";
 import { announce, paste } from "./action/fields.js";
+import { COPY_EVENTS } from "./copy-watch.js";
+import { closest, focusedElement } from "./model/tree.js";
+import { isVisible } from "./model/visibility.js";
 
 export interface ListedOption {
   value: string;

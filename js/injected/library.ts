@@ -1,55 +1,50 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // No call waits on a timer, since none fires where scripts are disabled.
-import { checkActionability, coverOf, isInPlainView } from "./action/actionability.js";
+import { checkActionability, isInPlainView } from "./action/actionability.js";
 import { beginAction, endWait, pageActivity } from "./action/activity/log.js";
-import * as contents from "./action/contents.js";
 import * as controls from "./action/choices.js";
-import {
-  descendants,
-  isEditable,
-  isEnabled,
-  isVeryLarge,
-  isVisible,
-  noteShadowNodes,
-  descriptionOf,
-} from "./model/tree.js";
+import * as contents from "./action/contents.js";
+import { dropdownKindOf } from "./action/dropdown-kind.js";
+import { dropdownOf, watchDropdown } from "./action/dropdown.js";
 import * as fields from "./action/fields.js";
 import { outOfFrame } from "./action/frame-points.js";
-import { type Aspect, inspect } from "./views/inspection.js";
 import { leaveField, returnToField } from "./action/leaving.js";
-import { markdownBlocks } from "./views/markdown.js";
-import { drawOn, marksOf } from "./views/picture/marks.js";
-import { nearestMatches } from "./find/nearest.js";
-import { elementOf, serialOf } from "./model/nodes.js";
 import { waysOutOf } from "./action/obstacles.js";
-import { content, measureView, scrollPageBy } from "./page.js";
-import { endGuard, type Meaning } from "./action/press-guard.js";
+import { coverOf } from "./action/pointing.js";
+import { endGuard, type Match } from "./action/press-guard.js";
+import { readRange, readSegments } from "./action/range.js";
+import { nearestMatches } from "./find/nearest.js";
 import { runQueries } from "./find/query.js";
+import { InvalidSelector } from "./find/selectors.js";
+import { findDelegatedHandlers } from "./model/clickable.js";
+import { descriptionOf, isEditable, isEnabled } from "./model/controls.js";
+import { noteListeners, unknownListeners } from "./model/listeners.js";
+import { elementOf, serialOf } from "./model/nodes.js";
+import { sensitiveFields } from "./model/sensitive.js";
+import { followChanges } from "./model/states.js";
+import { innerTextOf } from "./model/text.js";
+import { descendants, isVeryLarge, noteShadowNodes } from "./model/tree.js";
+import { isVisible } from "./model/visibility.js";
+import { content, measureView, scrollPageBy } from "./page.js";
+import type { Found, Needs, Point, Query, Selection, Serial, Verdict } from "./types.js";
 import {
   bindNodeId,
   bindRefs,
   elementOfRef,
   explainRef,
-  foldOf,
+  foldOfRef,
   forgetReach,
   forgetRefs,
   giveRefs,
-  hasChangedMeaning,
+  hasChangedIdentity,
 } from "./views/identity/refs.js";
-import { readPager, readRows, type RowsRequest, scrollRows } from "./views/rows/reading.js";
-import { survey } from "./views/picture/survey.js";
-import { sensitiveFields } from "./model/sensitive.js";
-import { InvalidSelector } from "./find/selectors.js";
+import { type Aspect, inspect } from "./views/inspection.js";
+import { markdownBlocks } from "./views/markdown.js";
 import { beginNewContent, capture } from "./views/outline/capture.js";
-import { findDelegatedHandlers } from "./model/clickable.js";
-import { noteListeners, unknownListeners } from "./model/listeners.js";
 import { mayHaveNewRoots } from "./views/outline/unread.js";
-import { followChanges } from "./model/states.js";
-import { innerTextOf } from "./model/text.js";
-import type { Found, Needs, Point, Query, Selection, Serial, Verdict } from "./types.js";
-import { dropdownKindOf } from "./action/dropdown-kind.js";
-import { dropdownOf, watchDropdown } from "./action/dropdown.js";
-import { readRange, readSegments } from "./action/range.js";
+import { drawOn, marksOf } from "./views/picture/marks.js";
+import { survey } from "./views/picture/survey.js";
+import { readPager, readRows, type RowsRequest, scrollRows } from "./views/rows/reading.js";
 import { describe, describeFocus, describePoint } from "./views/step/describe.js";
 import { takeNews } from "./views/step/news.js";
 
@@ -84,7 +79,7 @@ const READERS = {
   innerHTML: (element: Element) => element.innerHTML,
   isEnabled,
   isEditable,
-  isVisible,
+  isVisible: (element: Element) => isVisible(element),
   description: descriptionOf,
 };
 export type Readings = { [What in keyof typeof READERS]: ReturnType<(typeof READERS)[What]> };
@@ -131,11 +126,11 @@ async function awaitFrames(count: number): Promise<void> {
   for (let left = count; left > 0; left--) await new Promise(requestAnimationFrame);
 }
 
-function meaningOf(element: Element, foundBy: Selection | undefined): Meaning {
+function matchOf(element: Element, foundBy: Selection | undefined): Match {
   let before: Element[] | undefined;
   return {
     check() {
-      if (hasChangedMeaning(element)) return "lapsed";
+      if (hasChangedIdentity(element)) return "lapsed";
       if (!foundBy) return "holds";
       const matches = runQueries([document], foundBy.queries);
       const known = new Set((before ??= matches));
@@ -152,7 +147,7 @@ function pointAtRef(number: number, needs: Needs): { serial: Serial; point: Poin
   const shown = fields.shownPartOf(element);
   // A scroll has to be waited for, and only the call that makes it can tell.
   if (!isInPlainView(shown)) return null;
-  const verdict = checkActionability(shown, needs, meaningOf(shown, undefined));
+  const verdict = checkActionability(shown, needs, matchOf(shown, undefined));
   return "value" in verdict && "x" in verdict.value ? { serial: serialOf(element), point: verdict.value } : null;
 }
 
@@ -171,7 +166,7 @@ const functions = {
   outOfFrame: on((owner, points: Point[]) => points.map((point) => outOfFrame(owner, point))),
   checkActionability: checking((element, needs: Needs) => {
     const shown = fields.shownPartOf(element);
-    return checkActionability(shown, needs, meaningOf(shown, needs.foundBy));
+    return checkActionability(shown, needs, matchOf(shown, needs.foundBy));
   }),
   pointAtRef,
   endGuard,
@@ -248,7 +243,7 @@ const functions = {
   pageActivity,
   endWait,
   isPresent: () => true,
-  hasFold: (ref: number) => foldOf(ref) !== undefined,
+  hasFold: (ref: number) => foldOfRef(ref) !== undefined,
   delegationProbe: () => `function () { return (${findDelegatedHandlers})(this) }`,
 };
 

@@ -139,3 +139,9 @@ export interface Found {
   /** Whether it is worth asking the browser for closed shadow roots, which takes a time that grows with the page. */
   mayHideMore: boolean;
 }
+
+/** An element that an error names. The engine gives it a ref. */
+export interface Mention {
+  serial: Serial;
+  words: string;
+}

@@ -1,21 +1,16 @@
 // What a failed locator call adds to its error, with refs that the next call can use.
 import { Operation } from "../../cdp/operation.js";
 import { printable } from "../../core.js";
-import type { Query, Serial } from "../../injected/types.js";
+import type { Mention, Query } from "../../injected/types.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
 import type { SelectorChain } from "./selector.js";
-
-interface Mention {
-  serial: Serial;
-  words: string;
-}
 
 const MOST_FRAMES = 5;
 const MOST_MATCHES = 5;
 
 /** Each mention with a ref after it. Only our own host has refs to give. */
-async function withRefs(page: Page, world: World, mentions: Mention[], operation: Operation): Promise<string[]> {
+export async function withRefs(page: Page, world: World, mentions: Mention[], operation: Operation): Promise<string[]> {
   const { hub } = page.browser;
   if (!hub || mentions.length === 0) return mentions.map(({ words }) => printable(words));
   const spare = await hub.ask("newRefs", { target: page.targetId, count: mentions.length }, operation);

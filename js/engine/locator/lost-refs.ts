@@ -1,9 +1,10 @@
 // Says why a ref finds nothing.
 import type { Operation } from "../../cdp/operation.js";
-import { quote } from "../../core.js";
+import { printable, quote } from "../../core.js";
 import type { RefTrace } from "../../host/protocol.js";
 import { FRAME_TIMEOUT_MS, unlessUnreachable } from "../frames.js";
 import type { Page } from "../page.js";
+import { withRefs } from "./hints.js";
 
 const ADVICE = "Unknown ref: look() gives the refs that hold now.";
 
@@ -15,7 +16,14 @@ export async function traceRef(page: Page, number: number, operation: Operation)
 async function askDocuments(page: Page, number: number, operation: Operation): Promise<string | undefined> {
   const brief = operation.atMost(FRAME_TIMEOUT_MS);
   const frames = [page.frames.top, ...(await page.frames.children(operation))];
-  const asking = frames.map(async (frame) => (await frame.world(brief)).call(brief, "explainRef", number));
+  const asking = frames.map(async (frame) => {
+    const world = await frame.world(brief);
+    const story = await world.call(brief, "explainRef", number);
+    if (!story) return undefined;
+    const now = await withRefs(page, world, story.now, brief);
+    const successors = now.length > 0 ? `. In its place is now ${now.join(", or ")}, so nothing was done` : "";
+    return `It was ${printable(story.was)}${successors}`;
+  });
   return (await Promise.all(asking.map((answer) => answer.catch(unlessUnreachable)))).find(Boolean) ?? undefined;
 }
 

@@ -1,5 +1,6 @@
 // Whether the rows that were read are all of a list, and if not, why.
 import { quote } from "../../core.js";
+import { FAILURE, saysBusy } from "../../injected/lexicon/words.js";
 import type { Paging } from "../../injected/views/rows/pager.js";
 import type { DrawnRow, RowsReading } from "../../injected/views/rows/reading.js";
 
@@ -20,22 +21,18 @@ export interface Outcome {
   next?: { name: string; isFound: boolean };
 }
 
-const LOADING = /^loading[^\p{L}\p{N}]*$/iu;
-const STILL_LOADING = /^loading\b.{0,30}(…|\.{3})$/i;
-const FAILED = /\b(error|failed|could not|couldn't|unable to|went wrong|try again)\b/i;
-
 export function isPlaceholder({ fields }: DrawnRow): boolean {
-  return fields.every(([, text]) => LOADING.test(text) || !/[\p{L}\p{N}]/u.test(text));
+  return fields.every(([, text]) => saysBusy(text) || !/[\p{L}\p{N}]/u.test(text));
 }
 
 export function saysLoading(row: DrawnRow): boolean {
   const texts = row.fields.map(([, text]) => text);
-  const hasWaitingCell = texts.some((text) => LOADING.test(text) && STILL_LOADING.test(text));
-  return hasWaitingCell || (isPlaceholder(row) && texts.some((text) => LOADING.test(text)));
+  // In a row of data, "Running…" is a status.
+  return texts.some((text) => /^loading(…|\.{3})$/i.test(text)) || (isPlaceholder(row) && texts.some(saysBusy));
 }
 
 export function isLoading({ message = "", isBusy }: RowsReading): boolean {
-  return Boolean(isBusy) || LOADING.test(message) || STILL_LOADING.test(message);
+  return Boolean(isBusy) || saysBusy(message);
 }
 
 function pagerShortfall({ latest, firstPaging, next }: Outcome): string | undefined {
@@ -64,7 +61,7 @@ export function shortfallOf(outcome: Outcome): string | undefined {
   const stated = total !== undefined && total > rows.length ? `the page states ${total} rows` : undefined;
   const cause =
     breakdown ??
-    (isLoading(latest) ? "it is still loading" : FAILED.test(message) ? `it says ${quote(message)}` : undefined);
+    (isLoading(latest) ? "it is still loading" : FAILURE().test(message) ? `it says ${quote(message)}` : undefined);
   if (cause) return stated ? `${cause}, and ${stated}` : cause;
   const paged = pagerShortfall(outcome);
   if (paged) return stated ? `${stated}, and ${paged}` : paged;

@@ -4,6 +4,7 @@ import type { OptionChoice } from "../../injected/types.js";
 export interface Candidate {
   label: string;
   title?: string;
+  name?: string;
   value?: string;
 }
 
@@ -31,7 +32,7 @@ export function matchesOf<T extends Candidate>(choice: OptionChoice, options: T[
     (one) => plain(one.label) === plain(label),
     (one) => choice.label === undefined && one.value === value,
     (one) => plain(one.title ?? "") === plain(label),
-    (one) => [one.label, one.title ?? ""].some((text) => folded(text) === folded(label)),
+    (one) => [one.label, one.title ?? "", one.name ?? ""].some((text) => folded(text) === folded(label)),
   ];
   const matches = ways.map((way) => allowed.filter(way)).find((some) => some.length > 0) ?? [];
   // A list may repeat its favourites at the top.

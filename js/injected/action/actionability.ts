@@ -1,34 +1,30 @@
 // Decides whether an element is ready for input, and where to point at it.
-import {
-  closest,
-  descriptionOf,
-  isCheckable,
-  isEnabled,
-  isRendered,
-  isVisible,
-  parentOf,
-  shadowOf,
-} from "../model/tree.js";
-import { leadsIntoFrame, outOfFrame } from "./frame-points.js";
-import { blocksPage, obstacleOf } from "./obstacles.js";
-import { guardPress, type Meaning } from "./press-guard.js";
+import { descriptionOf, isCheckable, isEnabled } from "../model/controls.js";
+import { boxOf } from "../model/field-box.js";
+import { labelsOfControl } from "../model/labels.js";
+import { blocksPage, hitAt, isPinned } from "../model/layers.js";
 import { RECORDS } from "../model/records.js";
+import { closest, parentOf } from "../model/tree.js";
+import { drawnElementOf, isRendered, isVisible } from "../model/visibility.js";
 import type { Actionability, Attempt, Needs, Point } from "../types.js";
-import { boxOf, isOwnFace } from "../model/field-box.js";
+import { leadsIntoFrame } from "./frame-points.js";
+import { obstacleOf } from "./obstacles.js";
+import { coverAt, coverOf, isOnScreen, pointOn } from "./pointing.js";
+import { guardPress, type Match } from "./press-guard.js";
 
-const RECEIVERS = "button, a, [role=button], [role=link]";
-/** These take a press that passes through a part of them. */
-const ITEMS = "[role^=menuitem], [role=option], [role=tab], [role=treeitem], label, summary";
 /** The inline styles by which scripts move things. */
 const MOVING_STYLE = /(^|[\s;])(transform|translate|left|top|right|bottom|inset|margin[\w-]*)\s*:/;
 
 const WIDEST_SWITCH = 240;
+const SIDES = ["bottom", "right", "left", "top"] as const;
+const MOST_BARS = 6;
+const CLEARANCE = 16;
 
 const REUSED = "the page has given the element to something else";
 
 const seenMoving = new WeakSet<Element>();
 
-export function checkActionability(given: Element, needs: Needs, meaning: Meaning): Attempt<Actionability> {
+export function checkActionability(given: Element, needs: Needs, match: Match): Attempt<Actionability> {
   const element = needs.whole ? given : standInFor(given);
   if (!isVisible(element))
     return { waiting: `${descriptionOf(element)} is not visible`, obstacle: obstacleOf(element, undefined) };
@@ -38,7 +34,7 @@ export function checkActionability(given: Element, needs: Needs, meaning: Meanin
   const isClear = bringIntoView(element, needs);
   const place = placeOf(element);
   if (
-    meaning.check() !== "holds" ||
+    match.check() !== "holds" ||
     (needs.textBeforeScroll !== undefined && needs.textBeforeScroll !== textAround(given))
   )
     return { waiting: REUSED };
@@ -58,12 +54,12 @@ export function checkActionability(given: Element, needs: Needs, meaning: Meanin
   const reason = !isClear && obstacleTo(element, needs);
   const point = pointOn(element, needs);
   if (reason) {
-    const cover = inViewport(point) ? hitAt(element, point) : undefined;
+    const cover = isOnScreen(point) ? hitAt(element, point) : undefined;
     return { waiting: `${descriptionOf(element)} ${reason}`, obstacle: obstacleOf(element, cover) };
   }
   if (needs.inFrame && !leadsIntoFrame(element, point, needs.inFrame))
     return { waiting: `${descriptionOf(element)} is turned so that no point in it can be aimed at` };
-  if (needs.guard) guardPress(element, point, meaning, () => missAt(element, point, needs));
+  if (needs.guard) guardPress(element, point, match, () => missAt(element, point, needs));
   return { value: point };
 }
 
@@ -77,12 +73,11 @@ function missAt(element: Element, point: Point, { force }: Needs): string | null
 function standInFor(element: Element): Element {
   if (element.matches("input[role=combobox]") && isRendered(element) && !isVisible(element)) return boxOf(element);
   if (!isCheckable(element)) return element;
-  const { width, height } = element.getBoundingClientRect();
-  const isReachable =
-    isVisible(element) && Math.min(width, height) > 2 && inViewport(pointOn(element, {})) && !coverOf(element);
-  if (isReachable) return element;
-  const isOnlyHidden = isRendered(element) && Math.min(width, height) <= 2;
-  return [...(element.labels ?? [])].find(isVisible) ?? (isOnlyHidden ? drawnBoxOf(element) : null) ?? element;
+  if (isVisible(element, 2) && isOnScreen(pointOn(element, {})) && !coverOf(element)) return element;
+  const isOnlyHidden = isRendered(element) && !isVisible(element, 2);
+  return (
+    labelsOfControl(element).find((label) => isVisible(label)) ?? (isOnlyHidden ? drawnBoxOf(element) : null) ?? element
+  );
 }
 
 /** The small element around a hidden checkbox, which draws it. */
@@ -101,10 +96,30 @@ function bringIntoView(element: Element, needs: Needs): boolean {
     element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   for (const block of ["center", "end", "start"] as const) {
     if (!obstacleTo(element, needs)) return true;
-    element.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    drawnElementOf(element).scrollIntoView({ block, inline: "center", behavior: "instant" });
   }
   const { x, y } = pointOn(element, needs);
-  if (!inViewport({ x, y })) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+  if (!isOnScreen({ x, y })) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });
+  return !obstacleTo(element, needs) || SIDES.some((side) => scrollFromUnderBars(element, needs, side));
+}
+
+/** Moves the element out on one side of the frozen columns or sticky bars over it. If that fails, nothing has moved. */
+function scrollFromUnderBars(element: Element, needs: Needs, side: (typeof SIDES)[number]): boolean {
+  const axis = side === "left" || side === "right" ? "left" : "top";
+  const canScroll = (one: Element) =>
+    (axis === "left" ? one.scrollWidth > one.clientWidth : one.scrollHeight > one.clientHeight) &&
+    /auto|scroll/.test(getComputedStyle(one).overflow);
+  const scroller = closest(parentOf(element), canScroll) ?? document.scrollingElement ?? document.documentElement;
+  const start = { left: scroller.scrollLeft, top: scroller.scrollTop };
+  for (let left = MOST_BARS; left > 0; left--) {
+    const point = pointOn(element, needs);
+    const bar = closest(hitAt(element, point) ?? null, isPinned);
+    if (!bar) break;
+    const edge = bar.getBoundingClientRect()[side] + (side === axis ? -CLEARANCE : CLEARANCE);
+    scroller.scrollBy({ [axis]: (axis === "left" ? point.x : point.y) - edge, behavior: "instant" });
+    if (!obstacleTo(element, needs)) return true;
+  }
+  scroller.scrollTo({ ...start, behavior: "instant" });
   return false;
 }
 
@@ -113,7 +128,7 @@ function textAround(element: Element): string {
 }
 
 function placeOf(element: Element): string {
-  return JSON.stringify(element.getBoundingClientRect());
+  return JSON.stringify(drawnElementOf(element).getBoundingClientRect());
 }
 
 /** When this is wrong, the guard still keeps the press from landing on anything else. */
@@ -126,13 +141,9 @@ function mayBeMoving(element: Element): boolean {
   );
 }
 
-function inViewport({ x, y }: Point): boolean {
-  return x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
-}
-
 function obstacleTo(element: Element, needs: Needs): string | null {
   const point = pointOn(element, needs);
-  if (!inViewport(point)) return "is outside the viewport";
+  if (!isOnScreen(point)) return "is outside the viewport";
   const cover = (needs.uncovered || needs.notUnder) && !needs.force ? coverAt(element, point) : null;
   if (!cover || !needs.notUnder) return cover;
   return blocksPage(hitAt(element, point) ?? element, element, needs.notUnder) ? cover : null;
@@ -140,54 +151,4 @@ function obstacleTo(element: Element, needs: Needs): string | null {
 
 export function isInPlainView(element: Element): boolean {
   return isVisible(element) && standInFor(element) === element && !obstacleTo(element, { uncovered: true });
-}
-
-/** What would take a press on the element's middle, as the page stands. */
-export function coverOf(element: Element): string | null {
-  const point = pointOn(element, {});
-  return inViewport(point) ? coverAt(element, point) : null;
-}
-
-export function hitAt(near: Node, { x, y }: Point): Element | undefined {
-  const root = near.getRootNode() as Document | ShadowRoot;
-  // Slotted text counts as its shadow host, so look at what is under that.
-  const hit = root.elementsFromPoint(x, y).find((one) => one !== (root as ShadowRoot).host);
-  return (hit && shadowOf(hit)?.elementFromPoint(x, y)) || hit;
-}
-
-function pointOn(element: Element, { position, inFrame }: Needs): Point {
-  if (inFrame) return outOfFrame(element, inFrame);
-  const whole = element.getBoundingClientRect();
-  if (position) return { x: whole.x + element.clientLeft + position.x, y: whole.y + element.clientTop + position.y };
-  // The middle of a link that wraps may lie between its lines.
-  let box = [...element.getClientRects()].find((rect) => rect.width > 0 && rect.height > 0);
-  if (!box) {
-    const contents = new Range();
-    contents.selectNodeContents(element);
-    box = contents.getBoundingClientRect();
-  }
-  const middle = { x: middleOf(box.left, box.right, innerWidth), y: middleOf(box.top, box.bottom, innerHeight) };
-  // A press on a link in a label would follow the link, and leave the control as it is.
-  const link = element.localName === "label" && hitAt(element, middle)?.closest("a[href], button");
-  return link && element.contains(link) ? { x: box.left + Math.min(4, box.width / 2), y: middle.y } : middle;
-}
-
-/** Of the part that is in view, if a part is. */
-function middleOf(start: number, end: number, limit: number): number {
-  const [from, to] = [Math.max(start, 0), Math.min(end, limit)];
-  return to - from >= Math.min(end - start, 2) ? (from + to) / 2 : (start + end) / 2;
-}
-
-function coverAt(element: Element, point: Point): string | null {
-  if (element === document.body || element === document.documentElement) return null;
-  const hit = hitAt(element, point);
-  if (!hit) return "is covered";
-  const passesThrough = getComputedStyle(element).pointerEvents === "none";
-  const receiver = element.closest(RECEIVERS) ?? (passesThrough && element.closest(ITEMS)) ?? element;
-  const reaches = (one: Element) =>
-    one === receiver || one === element || (one instanceof HTMLLabelElement && one.control === element);
-  const isOwnControl = element instanceof HTMLLabelElement && element.control === hit;
-  return isOwnControl || closest(hit, reaches) || isOwnFace(hit, element)
-    ? null
-    : `is covered by ${descriptionOf(hit)}, which intercepts pointer events`;
 }

@@ -1,11 +1,14 @@
 // Checkboxes, selects and file inputs.
-import { collapse, controlOf, descendants, isCheckable, isInside, descriptionOf } from "../model/tree.js";
-import { announce } from "./fields.js";
+import { switchPositionOf } from "../model/appearance.js";
+import { controlOf, descriptionOf, isCheckable } from "../model/controls.js";
+import { nameOf } from "../model/names.js";
 import { serialOf } from "../model/nodes.js";
-import { follow, presentFormOf } from "./redrawn.js";
-import { toggleSide } from "../model/appearance.js";
+import { collapse, withoutGlyphs } from "../model/spelling.js";
 import { isTicked } from "../model/states.js";
+import { descendants, isInside } from "../model/tree.js";
 import type { OptionChoice, Serial, Verdict } from "../types.js";
+import { announce } from "./fields.js";
+import { follow, presentFormOf } from "./redrawn.js";
 
 export interface ChosenOption {
   index: number;
@@ -30,14 +33,18 @@ function toggleOf(element: Element): Element | undefined {
   const inside = descendants(control).filter((one) => isCheckable(one) || one.hasAttribute("aria-checked"));
   const [only, second] = inside.length > 1 ? inside.filter((one) => one.ariaHidden !== "true") : inside;
   if (only) return second ? undefined : only;
-  return toggleSide(control) ? control : undefined;
+  return switchPositionOf(control) ? control : undefined;
 }
 
 export function readChecked(element: Element): Verdict<boolean> {
   const toggle = toggleOf(element);
   if (!toggle) return { refusal: `${descriptionOf(controlOf(element))} is not a checkbox or a radio button` };
   if (isCheckable(toggle)) return { value: isTicked(toggle) };
-  return { value: toggle.hasAttribute("aria-checked") ? toggle.ariaChecked === "true" : toggleSide(toggle) === "on" };
+  if (toggle.hasAttribute("aria-checked")) return { value: toggle.ariaChecked === "true" };
+  const position = switchPositionOf(toggle);
+  return position === "on" || position === "off"
+    ? { value: position === "on" }
+    : { refusal: `${descriptionOf(toggle)} has its ${position}, and nothing tells whether that is on. Use click()` };
 }
 
 /** Null once it has left the page for good. */
@@ -55,6 +62,10 @@ export function togglerOf(element: Element): Serial {
   return serialOf(isWrapper ? toggle : element);
 }
 
+function isSameName(printed: string, given: string): boolean {
+  return [printed, withoutGlyphs(printed)].map(collapse).includes(collapse(given));
+}
+
 export function findOptions(element: Element, choices: OptionChoice[]): Verdict<ChosenOption[]> {
   const control = controlOf(element);
   const select = control.closest("select");
@@ -65,7 +76,7 @@ export function findOptions(element: Element, choices: OptionChoice[]): Verdict<
     options.find(
       (one) =>
         (value ?? one.value) === one.value &&
-        collapse(label ?? one.label) === collapse(one.label) &&
+        (label === undefined || [one.label, nameOf(one, "option").text].some((name) => isSameName(name, label))) &&
         (index ?? one.index) === one.index,
     );
   const chosen: ChosenOption[] = [];

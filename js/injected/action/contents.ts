@@ -1,11 +1,14 @@
 // What a text field holds after input, with what tells whether its page has put the text elsewhere.
-import { descendants, focusedElement, isVisible, parentOf } from "../model/tree.js";
-import { CODE_EDITORS, codeEditorOf, isTextField } from "./fields.js";
+import { CODE_EDITORS } from "../lexicon/classes.js";
+import { isTextField } from "../model/controls.js";
 import { serialOf } from "../model/nodes.js";
-import { follow, presentFormOf } from "./redrawn.js";
 import { holdsSecret, isSensitive, shownValueOf } from "../model/sensitive.js";
 import { innerTextOf } from "../model/text.js";
+import { descendants, focusedElement, lineageOf, parentOf } from "../model/tree.js";
+import { isVisible } from "../model/visibility.js";
 import type { Contents, Serial } from "../types.js";
+import { codeEditorOf } from "./fields.js";
+import { follow, presentFormOf } from "./redrawn.js";
 
 const HIGHEST_WIDGET = 4;
 /** An element with more in it is a part of the page, and no widget. */
@@ -18,11 +21,10 @@ const PICKERS = /^(date|time|datetime-local|month|week|color|range)$/;
 const typedSecrets = new WeakMap<Element, string>();
 
 function widgetAround(field: Element): Element[] {
-  let widget: Element | undefined;
-  for (let at = parentOf(field), level = 0; at && level < HIGHEST_WIDGET; at = parentOf(at), level++) {
-    if (at.getElementsByTagName("*").item(LARGEST_WIDGET)) break;
-    widget = at;
-  }
+  const isSmall = (one: Element) => !one.getElementsByTagName("*").item(LARGEST_WIDGET);
+  const widget = [...lineageOf(parentOf(field), HIGHEST_WIDGET), document.body]
+    .slice(0, HIGHEST_WIDGET)
+    .findLast(isSmall);
   return widget ? descendants(widget) : [];
 }
 

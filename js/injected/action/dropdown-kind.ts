@@ -1,6 +1,9 @@
 // Tells what `selectOption` has been pointed at.
-import { controlOf, descendants, descriptionOf, isCheckable, isVisible, parentOf } from "../model/tree.js";
+import { DROPDOWNS } from "../lexicon/classes.js";
+import { controlOf, descriptionOf, isCheckable } from "../model/controls.js";
 import { serialOf } from "../model/nodes.js";
+import { descendants, lineageOf, parentOf } from "../model/tree.js";
+import { isFadedOut, isVisible } from "../model/visibility.js";
 import type { Serial, Verdict } from "../types.js";
 
 export interface DropdownKind {
@@ -17,11 +20,9 @@ export interface DropdownKind {
 
 const DECLARED = "[role=combobox], [role=listbox], [aria-haspopup], [aria-expanded]";
 const HIGHEST_WIDGET = 5;
-const NAMED = "[class*=select i], [class*=dropdown i], [class*=chosen i], [class*=choices i], [class*=combo i]";
 
 function isHidden(select: Element): boolean {
-  const { width, height } = select.getBoundingClientRect();
-  return Math.min(width, height) <= 2 || !isVisible(select);
+  return !isVisible(select, 2) || isFadedOut(select);
 }
 
 /** A script that replaces a `<select>` puts its widget beside it, or around it. */
@@ -30,10 +31,12 @@ function widgetFor(select: Element): Element | undefined {
     one !== null &&
     !one.matches("label, select, form, body") &&
     isVisible(one) &&
-    (one.matches(`${DECLARED}, ${NAMED}`) || one.querySelector("[role=combobox]") !== null) &&
+    (one.matches(`${DECLARED}, ${DROPDOWNS}`) || one.querySelector("[role=combobox]") !== null) &&
     [...one.querySelectorAll("select")].every((inner) => inner === select);
   const parent = parentOf(select);
-  const around = [parent?.matches(`${DECLARED}, .dropdown`) ? parent : null];
+  const around = lineageOf(parent, 2).filter((one) =>
+    one.matches(one === parent ? `${DECLARED}, .dropdown` : "[role=combobox], [role=listbox]"),
+  );
   return [...around, select.nextElementSibling, select.previousElementSibling, parent].find(isWidget);
 }
 
@@ -59,7 +62,7 @@ function describeBehind(select: HTMLSelectElement | undefined): DropdownKind["be
 
 /** For a part of a widget, such as its filter. */
 function selectBehind(part: Element): HTMLSelectElement | undefined {
-  for (let at: Element | null = part, level = 0; at && level < HIGHEST_WIDGET; at = parentOf(at), level++) {
+  for (const at of lineageOf(part, HIGHEST_WIDGET)) {
     const select = [at.previousElementSibling, at.nextElementSibling].find(
       (one): one is HTMLSelectElement => one instanceof HTMLSelectElement && isHidden(one) && widgetFor(one) === at,
     );
@@ -76,7 +79,7 @@ export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
   if (select) {
     const widget = isHidden(select) ? (select === inner ? control : widgetFor(select)) : undefined;
     if (!widget) return { value: { select: serialOf(select) } };
-    const canBeSet = select !== inner && isVisible(select);
+    const canBeSet = select !== inner && isVisible(select) && !isFadedOut(select);
     return {
       value: {
         select: canBeSet ? serialOf(select) : undefined,

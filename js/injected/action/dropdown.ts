@@ -1,30 +1,27 @@
 // Watches one dropdown that a script draws, with or without ARIA: what it shows, and which options it has in sight.
-import { hitAt } from "./actionability.js";
-import {
-  closest,
-  collapse,
-  descendants,
-  focusedElement,
-  isEnabled,
-  isInside,
-  isVisible,
-  parentOf,
-} from "../model/tree.js";
-import { serialOf } from "../model/nodes.js";
-import { isLike } from "../model/records.js";
-import { hintFor } from "../model/clickable.js";
-import { isPlaced } from "../model/layers.js";
-import { innerTextOf, NOT_TEXT } from "../model/text.js";
-import type { Point, Serial } from "../types.js";
+import { CHIP_CLASS, CHOSEN_CLASS, DROPDOWN_PARTS, STATE_CLASSES } from "../lexicon/classes.js";
+import { REMOVAL } from "../lexicon/words.js";
+import { isEnabled } from "../model/controls.js";
 import { boxOf } from "../model/field-box.js";
-import { ownTextOf, Sight } from "../widgets/sight.js";
+import { DIALOGS, hitAt, isPlaced } from "../model/layers.js";
+import { serialOf } from "../model/nodes.js";
+import { isSameKind } from "../model/records.js";
+import { roleOf } from "../model/roles.js";
+import { hintFor, seenNameOf } from "../model/seen-names.js";
 import { shownValueOf } from "../model/sensitive.js";
+import { collapse, withoutGlyphs } from "../model/spelling.js";
+import { innerTextOf, ownTextOf } from "../model/text.js";
+import { closest, descendants, focusedElement, isInside, NOT_TEXT, parentOf } from "../model/tree.js";
+import { isInSight, isVisible } from "../model/visibility.js";
+import type { Point, Serial } from "../types.js";
 
 export interface DropdownOption {
   serial: Serial;
   label: string;
   /** The first line, where a description follows it. */
   title: string;
+  /** What a look calls it. */
+  name: string;
   value?: string;
   /** Some widgets say "selected" of the option that the keys are on, but a tick always means chosen. */
   mark?: "selected" | "ticked";
@@ -60,10 +57,6 @@ const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
 const LISTS = "[role=listbox], [role=menu], [role=tree]";
 const CONTROLS = "[role=combobox], [aria-haspopup], input:not([type=hidden], [aria-hidden=true])";
 const TEXT_INPUTS = "input:is([type=text], [type=search], [type=email], :not([type])):read-write";
-const REMOVER = /remove|delete|close|clear|cancel|dismiss/i;
-const CHOSEN_CLASS = /(^|[\s_-])(is)?(selected|checked|chosen)($|\s)/i;
-const CHIP_CLASS = /(^|[\s_-])(item|chip|tag|token|pill)($|\s)/i;
-const DISABLED_CLASS = /(^|[\s_-])(is)?disabled($|\s)/i;
 const VALUE_ATTRIBUTES = ["data-value", "value", "data-option-value"];
 const FARTHEST_POPUP = 150;
 const HIGHEST_OPTION = 5;
@@ -78,10 +71,9 @@ export class Dropdown {
 
   constructor(given: Element) {
     const inside = given.matches(`[role=combobox], input, ${LISTS}`) ? [] : descendants(given);
-    const sight = new Sight();
     const inner =
       inside.find((one) => one.matches("[role=combobox]") && isVisible(one)) ??
-      inside.find((one) => one.matches(`${CONTROLS}, ${LISTS}`) && sight.has(one));
+      inside.find((one) => one.matches(`${CONTROLS}, ${LISTS}`) && isInSight(one));
     this.#control = inner ?? given;
     this.#isAlwaysOpen = this.#control.matches(LISTS) && this.#control.ariaExpanded === null;
     const box = this.#isAlwaysOpen || this.#control.matches("button, a") ? this.#control : boxOf(this.#control);
@@ -90,10 +82,9 @@ export class Dropdown {
   }
 
   #inSight(): Element[] {
-    const sight = new Sight();
     const mayBeOption = (one: Element) =>
       one.matches(OPTIONS) || (!NOT_TEXT.has(one.localName) && ownTextOf(one) !== "");
-    return descendants(document.body).filter((one) => mayBeOption(one) && sight.has(one));
+    return descendants(document.body).filter((one) => mayBeOption(one) && isInSight(one));
   }
 
   view(): DropdownView {
@@ -129,8 +120,7 @@ export class Dropdown {
       declaresOpen: expanded !== null,
       isAlwaysOpen: this.#isAlwaysOpen,
       isMultiple: this.#isMultiple(),
-      isInDialog:
-        closest(this.#box, (one) => one.matches("dialog, [role=dialog], [role=alertdialog], [aria-modal]")) !== null,
+      isInDialog: closest(this.#box, (one) => one.matches(DIALOGS)) !== null,
       isGone: !this.#box.isConnected,
     };
   }
@@ -175,7 +165,7 @@ export class Dropdown {
     for (let level = 0; at && level < HIGHEST_OPTION && !isInside(this.#box, at); at = parentOf(at), level++) {
       const item = at;
       const isStacked = (other: Element | null) =>
-        isLike(item, other) && other.getBoundingClientRect().top !== item.getBoundingClientRect().top;
+        isSameKind(item, other) && other.getBoundingClientRect().top !== item.getBoundingClientRect().top;
       if (
         item.matches("li, a, button, label") ||
         [item.nextElementSibling, item.previousElementSibling].some(isStacked)
@@ -191,7 +181,7 @@ export class Dropdown {
   #tagOf(face: Element, faces: Element[]): DropdownView["tags"] {
     const isRemover = (one: Element) =>
       isVisible(one) &&
-      (REMOVER.test(
+      (REMOVAL.test(
         ["class", "aria-label", "title", "data-testid", "part"].map((name) => one.getAttribute(name)).join(" "),
       ) ||
         /^[×✕✖]$/.test(ownTextOf(one)));
@@ -213,7 +203,7 @@ export class Dropdown {
       CHIP_CLASS.test(one.getAttribute("class") ?? "") ||
       (Boolean(one.compareDocumentPosition(input) & Node.DOCUMENT_POSITION_FOLLOWING) &&
         [one.previousElementSibling, one.nextElementSibling].some(
-          (other) => isLike(one, other) && !isInside(input, other) && other.textContent?.trim(),
+          (other) => isSameKind(one, other) && !isInside(input, other) && other.textContent?.trim(),
         ));
     const chips = faces
       .filter((face) => /[\p{L}\p{N}]/u.test(ownTextOf(face)) && this.#tagOf(face, faces).length === 0)
@@ -251,10 +241,7 @@ export class Dropdown {
     const { left, top, width, height } = this.#box.getBoundingClientRect();
     const isFree = ({ x, y }: Point) => {
       const hit = hitAt(this.#box, { x: left + x, y: top + y });
-      const isPart = (one: Element) =>
-        one.matches(
-          "button, a, svg, i, [role=button], [class*=chip i], [class*=tag i], [class*=pill i], [class*=remove i], [class*=clear i]",
-        );
+      const isPart = (one: Element) => one.matches(`button, a, svg, i, [role=button], ${DROPDOWN_PARTS}`);
       const part = closest(hit ?? null, (one) => one === this.#box || one === this.#control || isPart(one));
       return part === this.#box || part === this.#control;
     };
@@ -309,9 +296,10 @@ function describeOption(option: Element): DropdownOption {
     serial: serialOf(option),
     label: collapse(text),
     title: collapse(text.split("\n")[0] ?? ""),
+    name: collapse(withoutGlyphs(seenNameOf(option, roleOf(option)).text)),
     value: VALUE_ATTRIBUTES.map((name) => option.getAttribute(name)).find((value) => value !== null),
     mark: markOf(option),
-    isDisabled: !isEnabled(option) || DISABLED_CLASS.test(option.getAttribute("class") ?? ""),
+    isDisabled: !isEnabled(option) || STATE_CLASSES.disabled.test(option.getAttribute("class") ?? ""),
     isCommand: option.matches("[role=menuitem], a[href]:not([role=option])"),
   };
 }

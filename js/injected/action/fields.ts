@@ -1,31 +1,17 @@
 // Gives the focus to fields, and puts text in them.
-import { hitAt } from "./actionability.js";
-import {
-  closest,
-  controlOf,
-  descendants,
-  focusedElement,
-  isEditable,
-  isEnabled,
-  isVisible,
-  descriptionOf,
-  shadowOf,
-} from "../model/tree.js";
-import { noteIfResting } from "./leaving.js";
+import { CODE_EDITORS, CODE_INPUTS, RICH_EDITORS } from "../lexicon/classes.js";
+import { controlOf, descriptionOf, isEditable, isEnabled, isTextField } from "../model/controls.js";
+import { hitOnMiddle } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
-import { follow } from "./redrawn.js";
 import { isFocusable } from "../model/roles.js";
 import { shownValueOf } from "../model/sensitive.js";
+import { closest, descendants, focusedElement, shadowOf } from "../model/tree.js";
+import { isInSight, isVisible } from "../model/visibility.js";
 import type { OpenField, Verdict } from "../types.js";
+import { noteIfResting } from "./leaving.js";
 import { drawnRangesIn, segmentsOf } from "./range.js";
-import { Sight } from "../widgets/sight.js";
+import { follow } from "./redrawn.js";
 
-export const CODE_EDITORS = ".monaco-editor, .CodeMirror, .cm-editor, .ace_editor";
-const EDITOR_INPUTS =
-  ".native-edit-context, textarea.inputarea, .cm-content, .ace_text-input, textarea, [contenteditable=true]";
-/** These keep a selection of their own, which follows only keys. */
-const RICH_EDITORS =
-  ".ProseMirror, .ql-editor, .ck-editor__editable, [data-lexical-editor], [data-slate-editor], .public-DraftEditor-content";
 const FORMATS = new Map(Object.entries({
   date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www",
   color: "#rrggbb", number: "a number such as 1.5", range: "a number within its min, max and step",
@@ -35,12 +21,6 @@ function editingHost(element: Element): Element {
   let host = element;
   while (host.parentElement?.isContentEditable) host = host.parentElement;
   return host;
-}
-
-export function isTextField(element: Element): boolean {
-  const { type, isContentEditable } = element as HTMLInputElement;
-  if (!element.matches("input, textarea")) return Boolean(isContentEditable);
-  return !/^(checkbox|radio|file|button|submit|reset|image|hidden)$/.test(type);
 }
 
 function fieldsIn(wrapper: Element): Element[] {
@@ -61,9 +41,7 @@ export function shownPartOf(element: Element): Element {
 }
 
 function inputOf(editor: Element): Element | undefined {
-  return EDITOR_INPUTS.split(", ")
-    .map((selector) => editor.querySelector(selector))
-    .find((input) => input !== null);
+  return CODE_INPUTS.map((selector) => editor.querySelector(selector)).find((input) => input !== null);
 }
 
 /** With `lenient`, a wrapper passes the focus to the control around it, or to the one field in it. */
@@ -129,7 +107,7 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
   follow(field);
   noteIfResting(field);
   const isPicker = format !== undefined && field.type !== "number";
-  const isBehindSlider = field.type === "range" && !new Sight().has(field);
+  const isBehindSlider = field.type === "range" && !isInSight(field);
   const focus = clearFirst ? takeFocus(field) : focusForKeys(field, false);
   if (!("value" in focus)) return focus;
   if (clearFirst && field.matches("input, textarea")) field.select();
@@ -148,8 +126,7 @@ function drawnFieldOf(element: Element): Verdict<OpenField> | undefined {
   const [range, second] = isTextField(element) ? [] : drawnRangesIn(element);
   if (second) return { refusal: `${descriptionOf(element)} holds several sliders. Name one of them` };
   if (!range) return undefined;
-  const isUsable = isEnabled(range) && range.ariaReadOnly !== "true";
-  return isUsable
+  return isEnabled(range) && range.ariaReadOnly !== "true"
     ? { value: { serial: serialOf(range), way: "range" } }
     : { waiting: `${descriptionOf(range)} is not editable` };
 }
@@ -221,10 +198,7 @@ function swallowRepeatedChange(field: HTMLInputElement): void {
 
 /** Whether a click on an editor's middle would do no more than put the caret there. */
 export function isSafeToActivate(editor: Element): boolean {
-  const { x, y, width, height } = editor.getBoundingClientRect();
-  return !hitAt(editor, { x: x + width / 2, y: y + height / 2 })?.closest(
-    "a[href], button, input, [role=button], [role=link]",
-  );
+  return !hitOnMiddle(editor)?.closest("a[href], button, input, [role=button], [role=link]");
 }
 
 export function readValue(element: Element): Verdict<string> {

@@ -1,7 +1,8 @@
 // Takes the focus from a field for a moment, so that its page says what it makes of the text.
-import { closest, focusedElement, isVisible, parentOf } from "../model/tree.js";
-import { presentFormOf } from "./redrawn.js";
 import { isPlaced } from "../model/layers.js";
+import { closest, focusedElement, lineageOf, parentOf } from "../model/tree.js";
+import { isVisible } from "../model/visibility.js";
+import { presentFormOf } from "./redrawn.js";
 
 const LEAST_DAYS = 12;
 const HIGHEST_MONTH = 5;
@@ -46,7 +47,7 @@ function isMonthOpenAt(field: Element): boolean {
   for (let index = 0; index < days.snapshotLength; index++) {
     const day = days.snapshotItem(index) as Element;
     if (!isInOtherLayer(day, field)) continue;
-    for (let at = parentOf(day), level = 0; at && level < HIGHEST_MONTH; at = parentOf(at), level++)
+    for (const at of lineageOf(parentOf(day), HIGHEST_MONTH))
       if (at.textContent?.replace(/\s/g, "").includes(DAYS_OF_EVERY_MONTH) && isNear(at.getBoundingClientRect()))
         return true;
   }

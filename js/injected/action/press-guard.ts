@@ -1,11 +1,12 @@
 // The page can change between our look and the press, and between press and release. What would then reach
 // something else is swallowed.
-import { closest, descriptionOf, isInside, parentOf } from "../model/tree.js";
+import { descriptionOf } from "../model/controls.js";
 import { RECORDS } from "../model/records.js";
+import { closest, isInside, parentOf } from "../model/tree.js";
 import type { Point, Verdict } from "../types.js";
 
 /** Whether a ref or a selector still stands for the element. It has `moved` if it stands for another instead. */
-export interface Meaning {
+export interface Match {
   check(): "holds" | "lapsed" | "moved";
 }
 
@@ -30,7 +31,7 @@ function surroundingsOf(element: Element): Element {
 }
 
 /** Follows the changes that the page makes by itself. The result tells whether they have given the element another meaning. */
-function watchMeaning(element: Element, meaning: Meaning, signal: AbortSignal): () => boolean {
+function watchMatch(element: Element, match: Match, signal: AbortSignal): () => boolean {
   const near = surroundingsOf(element);
   let input: Event | undefined;
   let change: "none" | "some" | "text" = "none";
@@ -44,7 +45,7 @@ function watchMeaning(element: Element, meaning: Meaning, signal: AbortSignal): 
   for (const type of [...ANSWERED, ...PRESSES])
     addEventListener(type, (event) => (input = input?.eventPhase ? input : event), { capture: true, signal });
   return () => {
-    const outcome = change === "none" ? "holds" : meaning.check();
+    const outcome = change === "none" ? "holds" : match.check();
     const hasChanged = outcome === "moved" || (outcome === "lapsed" && change === "text");
     change = "none";
     return hasChanged;
@@ -52,12 +53,12 @@ function watchMeaning(element: Element, meaning: Meaning, signal: AbortSignal): 
 }
 
 /** `miss` says what else would take the press. */
-export function guardPress(element: Element, point: Point, meaning: Meaning, miss: () => string | null): void {
+export function guardPress(element: Element, point: Point, match: Match, miss: () => string | null): void {
   endGuard();
   const own: NonNullable<typeof guard> = { stop: new AbortController(), verdict: { value: null } };
   const { signal } = own.stop;
   const expiry = performance.now() + GUARD_LIFE_MS;
-  const hasChanged = watchMeaning(element, meaning, signal);
+  const hasChanged = watchMatch(element, match, signal);
   let stage: "ahead" | "down" | "over" = "ahead";
   const judge = (): Verdict<null> => {
     const changed = element.isConnected && hasChanged() ? "was given to something else" : null;

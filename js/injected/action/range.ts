@@ -1,8 +1,9 @@
 // Sliders and spin buttons that a script draws, and dates whose parts are spin buttons.
-import { closest, descendants, isVisible, parentOf } from "../model/tree.js";
 import { nameOf } from "../model/names.js";
 import { serialOf } from "../model/nodes.js";
 import { rangeOf } from "../model/states.js";
+import { closest, descendants, parentOf } from "../model/tree.js";
+import { isVisible } from "../model/visibility.js";
 import type { Serial } from "../types.js";
 
 export interface RangeReading {
@@ -48,7 +49,11 @@ export function readSegments(element: Element): Segment[] {
 }
 
 export function readRange(element: Element): RangeReading {
-  const reading = { now: parseFloat(element.ariaValueNow ?? element.textContent ?? ""), ...rangeOf(element) };
+  const declared = element.ariaValueNow ?? element.textContent ?? "";
+  // A library may round the number, and keep the exact value in the text.
+  const exact = Number(element.ariaValueText || NaN);
+  const isRounded = Math.abs(exact - parseFloat(declared)) <= 0.51 / 10 ** (declared.split(".")[1]?.length ?? 0);
+  const reading = { now: isRounded ? exact : parseFloat(declared), ...rangeOf(element) };
   if (element.role !== "slider") return reading;
   const isUpright = element.ariaOrientation === "vertical";
   const lengthOf = (one: Element) => one.getBoundingClientRect()[isUpright ? "height" : "width"];

@@ -1,5 +1,6 @@
 // Finds a field again that its page has drawn anew, as another node, in answer to input.
-import { collapse, descendants } from "../model/tree.js";
+import { collapse } from "../model/spelling.js";
+import { descendants } from "../model/tree.js";
 
 interface Followed {
   element: Element;

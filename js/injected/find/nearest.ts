@@ -1,19 +1,22 @@
 // For a selector that matches nothing: the elements that were probably meant, each with a selector that works.
-import { labelBeside } from "../beside.js";
-import { collapse, descendants, isVisible, parentOf, descriptionOf } from "../model/tree.js";
+import { descriptionOf } from "../model/controls.js";
 import { nameOf } from "../model/names.js";
 import { serialOf } from "../model/nodes.js";
+import { ACTIONABLE_ROLES, canonicalRole, roleOf } from "../model/roles.js";
+import { seenNameOf } from "../model/seen-names.js";
+import { collapse } from "../model/spelling.js";
+import { ownTextOf } from "../model/text.js";
+import { descendants, NOT_TEXT, parentOf } from "../model/tree.js";
+import { isVisible } from "../model/visibility.js";
+import type { Mention, Pattern, Query } from "../types.js";
 import { runQueries } from "./query.js";
-import { ACTIONABLE_ROLES, canonicalRole, FIELD_ROLES, roleOf } from "../model/roles.js";
 import { byCss } from "./selectors.js";
-import { NOT_TEXT } from "../model/text.js";
-import type { Pattern, Query, Serial } from "../types.js";
 
 const MOST_SHOWN = 5;
 const LEAST_LIKENESS = 0.45;
 const LONGEST_TEXT = 120;
 
-export function nearestMatches(queries: Query[]): { serial: Serial; words: string }[] {
+export function nearestMatches(queries: Query[]): Mention[] {
   const failing = queries.find((_, index) => runQueries([document], queries.slice(0, index + 1)).length === 0);
   const scored = failing
     ? descendants(document).map((element) => ({ element, score: likeness(element, failing) }))
@@ -28,12 +31,7 @@ export function nearestMatches(queries: Query[]): { serial: Serial; words: strin
 function likeness(element: Element, query: Query): number {
   if (NOT_TEXT.has(element.localName) || element.closest("head")) return 0;
   const role = roleOf(element);
-  // A look names a field by the label beside it, which the page may not have tied to it.
-  const likenessOfName = (pattern: Pattern) =>
-    Math.max(
-      similarity(nameOf(element, role).text || collapse(ownText(element)), pattern),
-      FIELD_ROLES.test(role) ? similarity(labelBeside(element)?.text ?? "", pattern) : 0,
-    );
+  const likenessOfName = (pattern: Pattern) => similarity(seenNameOf(element, role).text || ownText(element), pattern);
   switch (query.kind) {
     case "role": {
       const hasRole = role === canonicalRole(query.role);
@@ -64,8 +62,7 @@ function likeness(element: Element, query: Query): number {
 
 /** The text of an element that has some of its own, and not only that of its children. */
 function ownText(element: Element): string {
-  const hasOwn = [...element.childNodes].some((child) => child instanceof Text && child.data.trim() !== "");
-  return hasOwn ? (element.textContent ?? "") : "";
+  return ownTextOf(element) ? (element.textContent ?? "") : "";
 }
 
 /** From 0 to 1, whatever the case: one text holds the other, or they share pairs of letters. */

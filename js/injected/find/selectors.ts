@@ -1,8 +1,11 @@
 // CSS as Playwright reads it: through shadow roots, within its scope, and with pseudo-classes for text. And XPath.
 import { isTraversal, parse, type PseudoSelector, type Selector, stringify } from "css-what";
-import { collapse, descendants, isVisible, shadowOf } from "../model/tree.js";
-import { fits, Texts } from "../model/text.js";
+import { collapse } from "../model/spelling.js";
+import { sourceTextOf } from "../model/text.js";
+import { descendants, shadowOf } from "../model/tree.js";
+import { isVisible } from "../model/visibility.js";
 import type { Pattern } from "../types.js";
+import { fits } from "./patterns.js";
 
 export type Scope = Element | Document;
 
@@ -23,13 +26,13 @@ export function byXpath(scope: Scope, source: string): Element[] {
   return nodes.filter((node) => node instanceof Element);
 }
 
-export function byCss(scope: Scope, source: string, texts = new Texts()): Element[] {
+export function byCss(scope: Scope, source: string): Element[] {
   const bare = source.replace(STRINGS, "");
-  if (EXTENDED.test(bare) || /(^|,)\s*[>+~]/.test(bare)) return new Matcher(scope, texts).all(parsed(source));
+  if (EXTENDED.test(bare) || /(^|,)\s*[>+~]/.test(bare)) return new Matcher(scope).all(parsed(source));
   const light = [...scope.querySelectorAll(source)];
   const isWhole = scope === document || !/[\s>+~]/.test(bare.trim());
   const hasShadows = (scope instanceof Element && shadowOf(scope)) || [...scope.querySelectorAll("*")].some(shadowOf);
-  return isWhole && !hasShadows ? light : new Matcher(scope, texts).all(parsed(source));
+  return isWhole && !hasShadows ? light : new Matcher(scope).all(parsed(source));
 }
 
 function parsed(source: string): Selector[][] {
@@ -52,7 +55,7 @@ function isScope(token: Selector): boolean {
 }
 
 /** The texts of the runs of text that are in the element itself. */
-export function ownTextsOf(element: Element): string[] {
+export function runsOf(element: Element): string[] {
   const runs = [""];
   for (const child of element.childNodes) {
     if (child instanceof Text) runs[runs.length - 1] += child.data;
@@ -63,11 +66,9 @@ export function ownTextsOf(element: Element): string[] {
 
 class Matcher {
   readonly #scope: Scope;
-  readonly #texts: Texts;
 
-  constructor(scope: Scope, texts: Texts) {
+  constructor(scope: Scope) {
     this.#scope = scope;
-    this.#texts = texts;
   }
 
   get #scopeElement(): Element {
@@ -130,11 +131,10 @@ class Matcher {
 
   #pseudo({ name, data }: PseudoSelector): Test {
     if (name === "scope") return (element) => element === this.#scopeElement;
-    if (name === "visible") return isVisible;
+    if (name === "visible") return (element) => isVisible(element);
     if (BY_LAYOUT.test(name))
       throw new InvalidSelector(`:${name}() does not exist here. Use locator.filter({ has }), or a ref`);
-    if (Array.isArray(data) && name === "has")
-      return (element) => new Matcher(element, this.#texts).all(data).length > 0;
+    if (Array.isArray(data) && name === "has") return (element) => new Matcher(element).all(data).length > 0;
     if (Array.isArray(data)) {
       const tests = data.map((tokens) => this.#complex(tokens, null));
       return (element) => tests.some((test) => test(element)) !== (name === "not");
@@ -155,12 +155,12 @@ class Matcher {
         ? { source: text, flags }
         : { text, exact: name === "text-is", ignoreCase: name !== "text-is" };
     const holds = (element: Element) =>
-      !element.closest("head, script, style, noscript") && fits(this.#texts.of(element), pattern);
+      !element.closest("head, script, style, noscript") && fits(sourceTextOf(element), pattern);
     if (name === "has-text") return holds;
     if (name === "text-is")
       return (element) =>
         !element.closest("head, script, style") &&
-        [...ownTextsOf(element), ...(element.childElementCount === 0 ? [this.#texts.of(element)] : [])].some((run) =>
+        [...runsOf(element), ...(element.childElementCount === 0 ? [sourceTextOf(element)] : [])].some((run) =>
           fits(run, pattern),
         );
     return (element) => holds(element) && ![...(shadowOf(element)?.children ?? []), ...element.children].some(holds);

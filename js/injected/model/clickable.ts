@@ -1,29 +1,28 @@
 // Tells which elements a script, and not their tag or role, makes something to act on.
-import { collapse, isCheckable, isRendered } from "./tree.js";
+import { ACTION_ATTRIBUTE, APP_ROOTS } from "../lexicon/classes.js";
+import { isCheckable } from "./controls.js";
+import { isSameKind } from "./records.js";
+import { ACTIONABLE_ROLES, isFocusable } from "./roles.js";
+import { hasArea, isRendered } from "./visibility.js";
 
 /** Why an element can be acted on, weakest first. */
-export type Cue = "listens" | "delegated" | "points" | "drags" | "scrolls";
+export type Affordance = "listens" | "points" | "drags" | "scrolls";
 
-/** Frameworks find their handlers by these, from a listener at the root. */
-const ACTION_ATTRIBUTE =
-  /^(on(click|dblclick|mousedown|pointerdown)|jsaction|(data-)?ng-click|(x-on:|@|wire:|phx-|on:)click.*|hx-(get|post|put|patch|delete)|data-(bs-)?(toggle|dismiss|action|href|widget|card-widget))$/;
 const LEAST_SCROLL = 8;
 const LEAST_LIST_ROW = 20;
 
-export function cueOf(
-  element: Element,
-  hasMoreToScroll: boolean,
-  startsPointer: boolean,
-  isDelegatedTo: boolean,
-  listens: boolean,
-): Cue | undefined {
-  if (element.localName === "body" || element.localName === "html") return undefined;
-  if (hasMoreToScroll) return "scrolls";
-  if (element.getAttribute("draggable") === "true") return "drags";
-  if (startsPointer) return "points";
-  if (isDelegatedTo) return "delegated";
-  const hasAction = element.hasAttributes() && element.getAttributeNames().some((name) => ACTION_ATTRIBUTE.test(name));
-  return hasAction || listens ? "listens" : undefined;
+export function hasActionAttribute(element: Element): boolean {
+  return element.hasAttributes() && element.getAttributeNames().some((name) => ACTION_ATTRIBUTE.test(name));
+}
+
+/** By its tag, its role or its `tabindex`. */
+export function isNativelyActionable(element: Element, role: string): boolean {
+  if (ACTIONABLE_ROLES.has(role)) return true;
+  return (
+    !/^(iframe|dialog|alertdialog)$/.test(role) &&
+    !element.matches("html, body:not([contenteditable])") &&
+    isFocusable(element)
+  );
 }
 
 /** The directions in which a container has more to show. */
@@ -36,7 +35,8 @@ export function moreToScroll(element: Element, style: CSSStyleDeclaration): stri
     return [];
   const { scrollTop, scrollLeft, scrollHeight, scrollWidth, clientHeight, clientWidth } = element;
   const vertical = { above: scrollTop, below: scrollHeight - clientHeight - scrollTop };
-  const sideways = { left: Math.abs(scrollLeft), right: scrollWidth - clientWidth - Math.abs(scrollLeft) };
+  const left = style.direction === "rtl" ? scrollWidth - clientWidth + scrollLeft : scrollLeft;
+  const sideways = { left, right: scrollWidth - clientWidth - left };
   const room = { ...(style.overflowY !== "hidden" && vertical), ...(style.overflowX !== "hidden" && sideways) };
   return clientHeight > 0
     ? Object.entries(room)
@@ -74,13 +74,11 @@ export function delegatesOf(element: Element): Element[] {
   const [first] = items;
   // A row that listens does so for itself.
   if (first?.matches("td, th, [role=cell], [role=gridcell]")) return [];
-  const isLikeFirst = (item: Element) =>
-    item.localName === first?.localName && item.classList[0] === first.classList[0];
   const isItem = (item: Element) =>
     item.matches("li, tr") || item.getAttributeNames().some((name) => /^data-(?!v-)/.test(name));
   const isList =
     items.length > 1 &&
-    items.every(isLikeFirst) &&
+    items.every((item) => isSameKind(item, first ?? null)) &&
     (items.every(isItem) || (items.length > 2 && Boolean(first?.className)));
   return isList ? items : [];
 }
@@ -92,39 +90,6 @@ export function hiddenControlOf(element: Element): HTMLInputElement | undefined 
   return isChoice && (!isRendered(control) || control.ariaHidden === "true")
     ? (control as HTMLInputElement)
     : undefined;
-}
-
-/** The best that can be said of an element without text. */
-export function hintFor(element: Element): string {
-  const parts = [element, ...[...element.querySelectorAll("*")].slice(0, 5)];
-  const first = (read: (part: Element) => string | null | undefined) => parts.map(read).find((text) => text?.trim());
-  const attribute = (...names: string[]) => first((part) => names.map((name) => part.getAttribute(name)).find(Boolean));
-  const fileName = (url: string | null | undefined) =>
-    url?.startsWith("data:") ? null : url?.split("?")[0]?.split(/[/#]/).at(-1);
-  const hint =
-    attribute("aria-label", "title", "alt", "data-tooltip", "data-tooltip-content", "data-original-title") ??
-    first((part) => (part.localName === "title" ? part.textContent : null)) ??
-    attribute("id", "name", "data-testid", "data-action", "data-icon") ??
-    iconClass(parts) ??
-    first((part) => part.getAttribute("class")?.trim().split(/\s+/).slice(0, 3).join(" ")) ??
-    first((part) =>
-      fileName(
-        part.getAttribute("src") ??
-          (part.localName === "use" ? (part.getAttribute("href") ?? part.getAttribute("xlink:href")) : null),
-      ),
-    ) ??
-    fileName(/url\("([^"]*)"/.exec(getComputedStyle(element).backgroundImage)?.[1]);
-  return collapse(hint ?? (element instanceof SVGElement ? element.localName : "")).slice(0, 60);
-}
-
-function iconClass(parts: Element[]): string | undefined {
-  return parts
-    .flatMap((part) => [...part.classList])
-    .find((name) =>
-      /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/.test(
-        name,
-      ),
-    );
 }
 
 /**
@@ -169,18 +134,16 @@ export function findDelegatedHandlers(scope: ParentNode): Element[] {
 }
 
 /** Not a wrapper whose controls are all that it holds, nor the root that listens for a whole application. */
-export function isWorthARef(element: Element, cue: Cue, holdsControls: boolean, hasOwnText: boolean): boolean {
-  if (cue === "scrolls" || cue === "drags") return true;
+export function isWorthARef(
+  element: Element,
+  affordance: Affordance,
+  holdsControls: boolean,
+  hasOwnText: boolean,
+): boolean {
+  if (affordance === "scrolls" || affordance === "drags") return true;
   if (!hasArea(element) || (holdsControls && !hasOwnText)) return false;
   const { width, height } = element.getBoundingClientRect();
   const isLarge = width * height > (innerWidth * innerHeight) / 2;
-  const isRoot = element.matches("#root, #app, #__next, #__nuxt, [data-reactroot], [data-v-app], main, form");
-  return cue !== "listens" || !(isRoot || (isLarge && (holdsControls || element.childElementCount > 0)));
-}
-
-export function hasArea(element: Element): boolean {
-  return [element, ...element.children].some((part) => {
-    const { width, height } = part.getBoundingClientRect();
-    return part instanceof SVGElement ? width + height > 0 : width * height > 0;
-  });
+  const isRoot = element.matches(APP_ROOTS);
+  return affordance !== "listens" || !(isRoot || (isLarge && (holdsControls || element.childElementCount > 0)));
 }

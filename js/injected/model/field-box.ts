@@ -1,7 +1,9 @@
 // The box that a person takes for one field: its control, and the placeholder, tags and icons that are drawn with it.
-import { closest, descendants, isInside, isVisible, parentOf } from "./tree.js";
+import { PLACEHOLDERS } from "../lexicon/classes.js";
+import { closest, descendants, isInside, lineageOf, parentOf } from "./tree.js";
+import { isVisible } from "./visibility.js";
 
-export const FIELDS =
+const FIELDS =
   "input:not([type=hidden], [aria-hidden=true]), textarea, select:not([aria-hidden=true]), [role=combobox]";
 const PRESSABLE = "a[href], button, input, select, textarea, [role=button], [role=link], [role=option]";
 const HIGHEST_BOX = 6;
@@ -29,29 +31,28 @@ function isOutlined(element: Element): boolean {
 
 function holdsOtherField(holder: Element, control: Element): boolean {
   return descendants(holder).some(
-    (one) => one.matches(FIELDS) && !isInside(control, one) && !isInside(one, control) && isDrawn(one),
+    (one) =>
+      one.matches(FIELDS) &&
+      !isInside(control, one) &&
+      !isInside(one, control) &&
+      isVisible(one, 2) &&
+      getComputedStyle(one).opacity !== "0",
   );
-}
-
-function isDrawn(field: Element): boolean {
-  const { width, height } = field.getBoundingClientRect();
-  return Math.min(width, height) > 2 && isVisible(field) && getComputedStyle(field).opacity !== "0";
 }
 
 /** The nearest element with an edge that holds no other field. Without one, the control itself. */
 export function boxOf(control: Element): Element {
-  let at: Element | null = control;
-  for (let level = 0; at && at !== document.body && level <= HIGHEST_BOX; at = parentOf(at), level++) {
+  for (const at of lineageOf(control, HIGHEST_BOX + 1)) {
     if (at !== control && (at.getBoundingClientRect().height > TALLEST_BOX || holdsOtherField(at, control))) break;
     if (isVisible(at) && isOutlined(at)) return at;
   }
-  return isVisible(control) ? control : (closest(control, isVisible) ?? control);
+  return closest(control, isVisible) ?? control;
 }
 
 /** Whether what covers a field is its own placeholder, or the value that it shows. */
 export function isOwnFace(cover: Element, field: Element): boolean {
   if (!field.matches(FIELDS) || closest(cover, (one) => one.matches(PRESSABLE) && !isInside(field, one))) return false;
-  const isPlaceholder = closest(cover, (one) => one.matches("[class*=placeholder i]")) !== null;
+  const isPlaceholder = closest(cover, (one) => one.matches(PLACEHOLDERS)) !== null;
   if (!isPlaceholder && !field.matches("[role=combobox], [aria-haspopup], [aria-autocomplete]")) return false;
   const box = boxOf(field);
   const holder = box === field ? parentOf(field) : box;

@@ -1,64 +1,83 @@
-// What was typed and pressed in this document. A change that input explains is no change of meaning.
-import { collapse, parentOf } from "./tree.js";
+// What was typed and pressed in this document. A change that our own input explains is no change of identity.
+import { isTextField } from "./controls.js";
 import { isSensitive } from "./sensitive.js";
+import { collapse } from "./spelling.js";
 
 interface Edit {
-  former: Set<string>;
-  latest: string;
+  /** What the field held when its ref was last printed. */
+  original: string;
+  typed?: string;
 }
 
 const LONGEST_TEXT = 200;
-const MOST_FORMER_TEXTS = 50;
-const HIGHEST_RECORD = 10;
+const MOST_TYPED = 20;
 
 const edits = new WeakMap<Element, Edit>();
-const editsInside = new WeakMap<Element, Set<Edit>>();
-const pressed = new WeakSet<EventTarget>();
-let lastTyped = "";
+/** The number of the latest press that went through each node. */
+const presses = new WeakMap<EventTarget, number>();
+let pressCount = 0;
+let lastField: Element | undefined;
+let earlierValues: string[] = [];
 
 /** Never that of a sensitive field. */
-export function typedTextOf(field: Element): string {
+export function fieldTextOf(field: Element): string {
   const { value = field.textContent } = field as HTMLInputElement;
-  return isSensitive(field) ? "" : collapse(String(value).slice(0, LONGEST_TEXT));
+  return value && !isSensitive(field) ? collapse(String(value).slice(0, LONGEST_TEXT)) : "";
 }
 
 function followTyping(event: Event): void {
   const [field] = event.composedPath();
-  if (!(field instanceof Element)) return;
-  const edit = edits.get(field) ?? { former: new Set(), latest: "" };
+  if (!(field instanceof Element) || !isTextField(field)) return;
+  const edit = edits.get(field) ?? { original: fieldTextOf(field) };
   edits.set(field, edit);
-  if (event.type === "input") lastTyped = edit.latest = typedTextOf(field);
-  else if (edit.former.size < MOST_FORMER_TEXTS) edit.former.add(typedTextOf(field));
-  let holder: Element | null = field;
-  for (let level = 0; holder && level < HIGHEST_RECORD; level++, holder = parentOf(holder))
-    editsInside.set(holder, (editsInside.get(holder) ?? new Set()).add(edit));
+  if (event.type !== "input") return;
+  if (field !== lastField) earlierValues = typedValues().slice(-MOST_TYPED);
+  edit.typed = fieldTextOf(field);
+  lastField = field;
 }
 
 function followPress(event: Event): void {
-  for (const target of event.composedPath()) pressed.add(target);
+  pressCount++;
+  for (const target of event.composedPath()) presses.set(target, pressCount);
 }
 
 /** Adding a listener again changes nothing, and `document.open()` removes them all. */
 export function followInput(): void {
-  addEventListener("beforeinput", followTyping, true);
-  addEventListener("input", followTyping, true);
-  addEventListener("click", followPress, true);
+  for (const type of ["focusin", "beforeinput", "input"]) addEventListener(type, followTyping, true);
+  for (const type of ["pointerdown", "click"]) addEventListener(type, followPress, true);
 }
 
-/** Of the fields in `record` whose new text is among `texts`. */
-export function formerTextsIn(record: Element, texts: string[]): string[] {
-  const shown = [...(editsInside.get(record) ?? [])].filter(({ latest }) => latest === "" || texts.includes(latest));
-  return shown.flatMap(({ former }) => [...former]);
+/** What the field held before our typing, as long as it holds that typing, perhaps in its own format. */
+export function untypedTextOf(field: Element): string {
+  const [text, edit] = [fieldTextOf(field), edits.get(field)];
+  const bare = (some: string) => some.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+  return edit?.typed !== undefined && bare(edit.typed) === bare(text) ? edit.original : text;
 }
 
-export function wasPressed(element: Element): boolean {
-  return pressed.has(element);
+/** A picker or a list of suggestions may have filled it since. */
+export function unfocusedTextOf(field: Element): string {
+  return edits.get(field)?.original ?? fieldTextOf(field);
 }
 
-export function forgetPress(element: Element): void {
-  pressed.delete(element);
+export function forgetEdit(field: Element): void {
+  edits.delete(field);
 }
 
-export function lastTypedText(): string {
-  return lastTyped;
+export function lastTypedField(): Element | undefined {
+  return lastField;
+}
+
+/** A text of the page that repeats one of these is no coincidence. */
+export function typedValues(): string[] {
+  const latest = lastField ? fieldTextOf(lastField) : "";
+  return latest.length > 1 && !earlierValues.includes(latest) ? [...earlierValues, latest] : earlierValues;
+}
+
+export function countOfPresses(): number {
+  return pressCount;
+}
+
+/** Whether a press has gone through the node since there had been `count` presses. */
+export function wasPressedSince(count: number, node: Node | null | undefined): boolean {
+  return node != null && (presses.get(node) ?? 0) > count;
 }

@@ -1,23 +1,74 @@
-// The labels of controls. An element's own `labels` searches the whole page, which is too slow to ask of each one.
+// Which label a control has.
+import { cached } from "./cache.js";
+import { roleOf } from "./roles.js";
+import { collapse } from "./spelling.js";
+import { lineageOf } from "./tree.js";
+import { isVisible } from "./visibility.js";
 
-/** Kept only until the present call into the page has returned. */
-let indexes: Map<Node, Map<Element, HTMLLabelElement[]>> | undefined;
+const CONTROLS =
+  "input:not([type=hidden]), select, textarea, button, a[href], [role=combobox], [role=switch], [role=slider]";
+const LONGEST_LABEL = 60;
+const HIGHEST_WRAPPER = 7;
 
-export function labelsOfControl(control: Element): HTMLLabelElement[] {
-  if (!("labels" in control)) return [];
-  if (!indexes) void Promise.resolve().then(() => (indexes = undefined));
-  indexes ??= new Map();
-  const root = control.getRootNode() as Document | ShadowRoot | Element;
-  const index = indexes.get(root) ?? indexIn(root);
-  indexes.set(root, index);
-  return index.get(control) ?? [];
+export interface Label {
+  text: string;
+  /** It is a `<label>`, and so says more than a placeholder does. */
+  isDeclared: boolean;
 }
 
-function indexIn(root: ParentNode): Map<Element, HTMLLabelElement[]> {
+/** An element's own `labels` searches the whole page, which is too slow to ask of each one. */
+const labelsIn = cached((root: Node) => {
   const index = new Map<Element, HTMLLabelElement[]>();
-  for (const label of root.querySelectorAll("label")) {
+  for (const label of (root as ParentNode).querySelectorAll("label")) {
     const { control } = label;
     if (control) index.set(control, [...(index.get(control) ?? []), label]);
   }
   return index;
+});
+
+export function labelsOfControl(control: Element): HTMLLabelElement[] {
+  return ("labels" in control && labelsIn(control.getRootNode()).get(control)) || [];
+}
+
+/** The text that a person takes for a field's label, where the page has not tied the two together. */
+export function labelBeside(field: Element): Label | undefined {
+  const follows = /^(checkbox|radio)$/.test(roleOf(field));
+  for (const at of lineageOf(field, HIGHEST_WRAPPER)) {
+    // In a table of data, the cell before is a value.
+    if (at.matches("td, [role=gridcell], [role=cell]") && at.parentElement?.childElementCount !== 2) return undefined;
+    if (at.matches("tr, li, form")) return undefined;
+    const before = neighbour(at, "previousSibling");
+    const label = (follows && labelIn(neighbour(at, "nextSibling"), field)) || labelIn(before, field);
+    if (label || (before instanceof Element && holdsControl(before))) return label;
+  }
+  return undefined;
+}
+
+function holdsControl(element: Element): boolean {
+  return element.matches(CONTROLS) || element.querySelector(CONTROLS) !== null;
+}
+
+function neighbour(element: Element, direction: "previousSibling" | "nextSibling"): Node | null {
+  const isBlank = (node: Node) =>
+    node instanceof Comment || (!node.textContent?.trim() && !(node instanceof Element && holdsControl(node)));
+  let node = element[direction];
+  while (node && isBlank(node)) node = node[direction];
+  return node;
+}
+
+function labelIn(node: Node | null, field: Element): Label | undefined {
+  const text = collapse(node?.textContent?.slice(0, 500) ?? "");
+  if (text.length > LONGEST_LABEL || !/\p{L}/u.test(text)) return undefined;
+  if (!(node instanceof Element)) return { text, isDeclared: false };
+  if (holdsControl(node) || node.matches("h1, h2, script, style") || !isVisible(node) || covers(node, field))
+    return undefined;
+  return { text, isDeclared: node.matches("label") || node.querySelector("label") !== null };
+}
+
+/** Such text is the widget's own placeholder or value. */
+function covers(element: Element, field: Element): boolean {
+  const [one, other] = [element.getBoundingClientRect(), field.getBoundingClientRect()];
+  return (
+    one.left < other.right - 2 && one.right > other.left + 2 && one.top < other.bottom - 2 && one.bottom > other.top + 2
+  );
 }

@@ -1,8 +1,12 @@
-// What lies over the page, and what is under it.
-import { hitAt } from "../action/actionability.js";
-import { closest, collapse, descriptionOf, isInside } from "./tree.js";
-import { overlaps, viewport } from "../views/outline/clipping.js";
+// What lies in front: dialogs, the layers over a page, and what takes a press at a point.
+import type { Needs, Point } from "../types.js";
+import { descriptionOf } from "./controls.js";
+import { HEADINGS } from "./roles.js";
+import { collapse } from "./spelling.js";
+import { closest, isInside, openModal, shadowOf } from "./tree.js";
+import { isInViewport, isVisible } from "./visibility.js";
 
+export const DIALOGS = "dialog[open], [aria-modal=true], [role=dialog], [role=alertdialog]";
 const SAMPLED_CONTROLS = 16;
 const LEAST_COVERAGE = 0.8;
 
@@ -17,9 +21,25 @@ export function isPlaced(element: Element): boolean {
   return /fixed|absolute/.test(getComputedStyle(element).position);
 }
 
-function hitOnMiddle(element: Element): Element | null {
+/** A bar or a frozen column, from under which scrolling brings things out. */
+export function isPinned(element: Element): boolean {
+  return /fixed|sticky/.test(getComputedStyle(element).position);
+}
+
+export function openDialogs(): Element[] {
+  return [...document.querySelectorAll(DIALOGS)].filter((one) => one.checkVisibility({ visibilityProperty: true }));
+}
+
+export function hitAt(near: Node, { x, y }: Point): Element | undefined {
+  const root = near.getRootNode() as Document | ShadowRoot;
+  // Slotted text counts as its shadow host, so look at what is under that.
+  const hit = root.elementsFromPoint(x, y).find((one) => one !== (root as ShadowRoot).host);
+  return (hit && shadowOf(hit)?.elementFromPoint(x, y)) || hit;
+}
+
+export function hitOnMiddle(element: Element, near: Node = element): Element | null {
   const { x, y, width, height } = element.getBoundingClientRect();
-  return hitAt(document, { x: x + width / 2, y: y + height / 2 }) ?? null;
+  return hitAt(near, { x: x + width / 2, y: y + height / 2 }) ?? null;
 }
 
 /** The placed element that fills the viewport, if the page has one in front. */
@@ -36,26 +56,38 @@ export function frontLayer(): Element | null {
 export function findOverlay(content: Element[]): Overlay | undefined {
   const layer = frontLayer();
   if (!layer) return undefined;
-  const dialog = [
-    ...document.querySelectorAll("[aria-modal=true], [role=dialog], [role=alertdialog], dialog[open]"),
-  ].findLast((one) => one.checkVisibility({ visibilityProperty: true }));
+  const dialog = openDialogs().at(-1);
   const outside = content.filter(
     (element) => !isInside(element, layer) && !(dialog && isInside(element, dialog)) && !isInside(layer, element),
   );
-  const seen = outside.filter((element) => overlaps(element.getBoundingClientRect(), viewport()));
+  const seen = outside.filter(isInViewport);
   const sample = seen.slice(0, SAMPLED_CONTROLS);
-  if (!dialog && sample.filter((element) => isInside(hitOnMiddle(element), layer)).length <= sample.length / 2)
+  if (
+    !dialog &&
+    sample.filter((element) => isInside(hitOnMiddle(element, document), layer)).length <= sample.length / 2
+  )
     return undefined;
   const parts = new Set(dialog ? [layer, dialog] : [layer]);
   for (const element of seen) {
     const panel = closest(element, isPlaced);
-    if (panel && !parts.has(panel) && !isInside(layer, panel) && isInside(hitOnMiddle(element), panel))
+    if (panel && !parts.has(panel) && !isInside(layer, panel) && isInside(hitOnMiddle(element, document), panel))
       parts.add(panel);
   }
   return { title: titleOf(dialog ?? [...parts].find((part) => part.textContent?.trim()) ?? layer), parts: [...parts] };
 }
 
 export function titleOf(layer: Element): string {
-  const title = layer.ariaLabel ?? (layer.querySelector("h1, h2, h3, h4, h5, h6") ?? layer).textContent;
+  const title = layer.ariaLabel ?? (layer.querySelector(HEADINGS) ?? layer).textContent;
   return collapse(title ?? "").slice(0, 60) || descriptionOf(layer);
+}
+
+/** Whether a cover keeps a person from the whole page, as a modal does, and not just from a part of it. */
+export function blocksPage(cover: Element, target: Element, kind: NonNullable<Needs["notUnder"]>): boolean {
+  const modal = openModal();
+  if (modal) return !isInside(target, modal);
+  const layer = frontLayer();
+  if (layer && isInside(target, layer)) return false;
+  const dialogs = openDialogs().filter((one) => isVisible(one) && !isInside(target, one));
+  if (dialogs.some((dialog) => dialog.ariaModal === "true" && (layer || isInside(cover, dialog)))) return true;
+  return layer !== null && (kind === "layer" || dialogs.length > 0);
 }

@@ -1,16 +1,18 @@
 // The accessible name of an element, as https://www.w3.org/TR/accname-1.2/ defines it and Chromium computes it.
-import { childrenOf, collapse, isRendered } from "./tree.js";
 import { labelsOfControl } from "./labels.js";
 import { NAMED_BY_CONTENTS, roleOf } from "./roles.js";
-import { asShown, type Decoration, decorationOf, NOT_TEXT } from "./text.js";
 import { isSensitive, shownValueOf } from "./sensitive.js";
+import { asShown, collapse, type Decoration, decorationOf } from "./spelling.js";
+import { generatedText } from "./style-rules.js";
+import { childrenOf, NOT_TEXT } from "./tree.js";
+import { isRendered } from "./visibility.js";
 
 export interface Name {
   text: string;
   from: "label" | "attribute" | "contents";
 }
 
-interface Walk {
+interface Traversal {
   /** With `text-transform` applied, and raised or struck text marked. */
   shown: boolean;
   seen: Set<Element>;
@@ -22,25 +24,32 @@ const CAPTIONS = new Map(Object.entries({ fieldset: "legend", table: "caption", 
 const DEFAULT_LABELS = new Map(Object.entries({ submit: "Submit", reset: "Reset", image: "Submit" }));
 /** What these hold is no part of the name of the item around them. */
 const CONTAINERS = new Set(["menu", "tree", "listbox", "grid", "dialog", "navigation", "tabpanel", "iframe"]);
-const DEEPEST = 500;
+const DEEPEST_PART = 500;
 
-export function nameOf(element: Element, role: string, shown = true, withContents = NAMED_BY_CONTENTS.has(role)): Name {
-  const walk = { shown, seen: new Set([element]) };
+export interface Naming {
+  /** As the source has it, and not as the page shows it. */
+  isSource?: boolean;
+  /** By default, if the role is named so. */
+  withContents?: boolean;
+  /** The name that it has while it shows. */
+  evenIfHidden?: boolean;
+}
+
+export function nameOf(element: Element, role: string, naming: Naming = {}): Name {
+  const { isSource, withContents = NAMED_BY_CONTENTS.has(role), evenIfHidden } = naming;
+  const withHidden = evenIfHidden && getComputedStyle(element).visibility !== "visible";
+  const walk = { shown: !isSource, seen: new Set([element]), withHidden };
   const { text, from } = alternative(element, walk, withContents, {}, 0);
   return { text: collapse(text), from };
 }
 
-/** The name that it has while it shows. */
-export function nameEvenIfHidden(element: Element, role: string): string {
-  const walk = {
-    shown: true,
-    seen: new Set([element]),
-    withHidden: getComputedStyle(element).visibility !== "visible",
-  };
-  return collapse(alternative(element, walk, NAMED_BY_CONTENTS.has(role), {}, 0).text);
-}
-
-function alternative(element: Element, walk: Walk, withContents: boolean, decoration: Decoration, depth: number): Name {
+function alternative(
+  element: Element,
+  walk: Traversal,
+  withContents: boolean,
+  decoration: Decoration,
+  depth: number,
+): Name {
   const referred = walk.inLabelledBy ? "" : labelledBy(element, walk);
   if (referred.trim()) return { text: referred, from: "label" };
   const given = element.getAttribute("aria-label");
@@ -78,7 +87,7 @@ export function descriptionFor(element: Element, role: string): string {
   );
 }
 
-function labelledBy(element: Element, walk: Walk): string {
+function labelledBy(element: Element, walk: Traversal): string {
   const sources = referredBy(element, "labelledby");
   const read = (source: Element) =>
     part(source, { shown: walk.shown, seen: new Set(), inLabelledBy: true, withHidden: !isRendered(source) }, {}, 0);
@@ -91,7 +100,7 @@ function labelsOf(element: Element): Element[] {
   return labelsOfControl(element);
 }
 
-function nativeName(element: Element, walk: Walk): string | null | undefined {
+function nativeName(element: Element, walk: Traversal): string | null | undefined {
   if (element instanceof HTMLInputElement) {
     if (element.type === "file") return element.multiple ? "Choose Files" : "Choose File";
     if (!["button", "submit", "reset", "image"].includes(element.type)) return null;
@@ -105,8 +114,8 @@ function nativeName(element: Element, walk: Walk): string | null | undefined {
 }
 
 /** What an element adds to the name of another. */
-function part(element: Element, walk: Walk, decoration: Decoration, depth: number): string {
-  if (walk.seen.has(element) || NOT_TEXT.has(element.localName) || depth > DEEPEST) return "";
+function part(element: Element, walk: Traversal, decoration: Decoration, depth: number): string {
+  if (walk.seen.has(element) || NOT_TEXT.has(element.localName) || depth > DEEPEST_PART) return "";
   walk.seen.add(element);
   const { display, visibility } = getComputedStyle(element);
   if (!walk.withHidden && (display === "none" || visibility !== "visible" || element.ariaHidden === "true")) return "";
@@ -133,7 +142,7 @@ function embeddedValue(element: Element, role: string): string | undefined {
     : (element.ariaValueText ?? element.ariaValueNow ?? shownValueOf(field)) || undefined;
 }
 
-function contentsOf(element: Element, walk: Walk, outer: Decoration, depth: number): string {
+function contentsOf(element: Element, walk: Traversal, outer: Decoration, depth: number): string {
   const style = getComputedStyle(element);
   // A line of its own says that the whole is struck out.
   const decoration = walk.shown && depth > 0 ? decorationOf(element, style, outer) : outer;
@@ -144,19 +153,4 @@ function contentsOf(element: Element, walk: Walk, outer: Decoration, depth: numb
     else if (child instanceof Element) text += part(child, walk, decoration, depth + 1);
   }
   return text + generatedText(element, "::after");
-}
-
-/** What a style sheet puts before or after an element, or the alternative that it gives for that. */
-export function generatedText(element: Element, pseudo: "::before" | "::after"): string {
-  const style = getComputedStyle(element, pseudo);
-  const { content } = style;
-  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
-  const tokens = [...content.matchAll(/url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//g)];
-  const spoken = tokens.slice(tokens.findLastIndex(([token]) => token === "/") + 1).map(([, text = ""]) => text);
-  const text = spoken
-    .join("")
-    .replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, code?: string, sign = "") =>
-      code ? String.fromCodePoint(parseInt(code, 16)) : sign,
-    );
-  return style.display === "inline" ? text : ` ${text} `;
 }

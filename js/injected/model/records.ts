@@ -1,129 +1,95 @@
-// Finds the row or card that a control belongs to, and what tells it from the others.
-import { childrenOf, collapse, parentOf } from "./tree.js";
-import { NOT_TEXT } from "./text.js";
-import { typedTextOf } from "./input.js";
+// Which record a thing belongs to: the row, card or entry that is one of several like it.
+import { cached } from "./cache.js";
+import { CELLS } from "./tables.js";
+import { lineageOf } from "./tree.js";
 
 export const RECORDS = "tr, li, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
-const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
-const PAGE_PARTS = "body, main, dialog, [role=main], [role=dialog], [role=alertdialog]";
-/** What these say changes with the record's state, or belongs to other records. */
-const NO_PART_OF_A_RECORD =
-  "button, select, time, svg, ul, ol, [hidden], [role=button], [role=menu], [role=listbox], [role=group] [role=treeitem], [role=tooltip], [role=status], [role=alert]";
-const TICKING =
-  /\b(\d+|an?|a few|less than an?) ?(s|m|h|d|sec|min|hr|second|minute|hour|day)s?\.?( ago|$)|\bjust now\b|\b\d+:\d\d:\d\d\b/gi;
-const MOST_TEXTS = 30;
-const LONGEST_TEXT = 200;
+/** No record reaches past one of these. */
+export const PAGE_PARTS = "body, main, dialog, [role=main], [role=dialog], [role=alertdialog]";
 const HIGHEST_RECORD = 12;
+const MOST_COMPARED = 12;
 
-interface Text {
-  text: string;
-  holder: Element;
-}
-
-export interface RecordOf {
-  /** The nearest of several like things that the control is, or is in. */
-  item: Element | undefined;
-  /** The nearest of those that has text beside the control's own. */
-  record: Element | undefined;
-  texts: string[];
-  marks: string[];
-}
-
-export function isLike(one: Element, other: Element | null): other is Element {
+/** By tag and first class, as the items of one component are. */
+export function isSameKind(one: Element, other: Element | null): other is Element {
   return other !== null && one.localName === other.localName && one.classList[0] === other.classList[0];
 }
 
-/** For one reading of the page: each record is read once, however many controls it has. */
-export class Records {
-  readonly #texts = new Map<Element, Text[]>();
-  readonly #spanning = new Map<Element | null, Map<Element, string>>();
-  readonly #counts = new Map<Element | null, Map<string, number>>();
+function haveSameParts(one: Element, other: Element): boolean {
+  const partsOf = (item: Element) => [...item.children].map(({ localName }) => localName).join();
+  const count = one.childElementCount;
+  return count > 0 && count === other.childElementCount && partsOf(one) === partsOf(other);
+}
 
-  /** With `ownsText`, what is in the control is its name, and so no text of the record. */
-  of(control: Element, ownsText: boolean): RecordOf {
-    let item: Element | undefined;
-    let at: Element | null = control;
-    for (let level = 0; at && level < HIGHEST_RECORD && !at.matches(PAGE_PARTS); level++, at = parentOf(at)) {
-      if (!isRecord(at, control)) continue;
-      item ??= at;
-      const others = this.#textsOf(at).filter(({ holder }) => !(ownsText && control.contains(holder)));
-      if (others.length === 0 && !at.matches(RECORDS)) continue;
-      const texts = others.map(({ text }) => text);
-      const counts = this.#countsBeside(at);
-      return { item, record: at, texts, marks: texts.filter((text) => counts.get(text) === 1) };
-    }
-    return { item, record: undefined, texts: [], marks: [] };
-  }
+function shareAClass(one: Element, other: Element): boolean {
+  return [...one.classList].some((name) => other.classList.contains(name));
+}
 
-  #textsOf(record: Element): Text[] {
-    let texts = this.#texts.get(record);
-    if (!texts) {
-      texts = collect(record, []);
-      // A row is only itself under the cell that it shares with those above.
-      const shared = record.localName === "tr" ? this.#spanningIn(record.parentElement).get(record) : undefined;
-      if (shared && texts[0]) texts[0].text = `${shared} ${texts[0].text}`;
-      this.#texts.set(record, texts);
-    }
-    return texts;
-  }
+/** Whether two siblings are built from one template. A class for a state may come first. */
+export function areAlike(one: Element, other: Element | null): other is Element {
+  if (other?.localName !== one.localName) return false;
+  if (one.classList[0] !== other.classList[0])
+    return haveSameParts(one, other) && (shareAClass(one, other) || !one.classList[0] || !other.classList[0]);
+  return (
+    one.classList.length > 0 ||
+    (other.childElementCount === one.childElementCount &&
+      other.firstElementChild?.localName === one.firstElementChild?.localName)
+  );
+}
 
-  /** For each row, the text of the first cell that reaches down into it. */
-  #spanningIn(rows: Element | null): Map<Element, string> {
-    let spanning = this.#spanning.get(rows);
-    if (spanning) return spanning;
-    this.#spanning.set(rows, (spanning = new Map()));
-    for (const cell of rows?.querySelectorAll<HTMLTableCellElement>(":scope > tr > [rowspan]:first-child") ?? []) {
-      const text = cell.rowSpan > 1 ? collect(cell, [])[0]?.text : undefined;
-      if (!text) continue;
-      let row = cell.parentElement?.nextElementSibling;
-      for (let left = cell.rowSpan - 1; row && left > 0; left--, row = row.nextElementSibling)
-        if (!spanning.has(row)) spanning.set(row, text);
-    }
-    return spanning;
-  }
+/** For the children of what is known to be a list. One card of it may be a link. */
+export function mayBeAlike(one: Element, other: Element): boolean {
+  if (one.localName !== other.localName) return shareAClass(one, other) && haveSameParts(one, other);
+  return one.classList[0] === other.classList[0] || shareAClass(one, other) || haveSameParts(one, other);
+}
 
-  /** In how many records of the list each text is. */
-  #countsBeside(record: Element): Map<string, number> {
-    const list = record.parentElement;
-    let counts = this.#counts.get(list);
-    if (!counts) {
-      this.#counts.set(list, (counts = new Map()));
-      for (const sibling of list?.children ?? [record])
-        for (const text of new Set(this.#textsOf(sibling).map((one) => one.text)))
-          counts.set(text, (counts.get(text) ?? 0) + 1);
-    }
-    return counts;
+export function isOneOfSeveral(element: Element): boolean {
+  return (
+    element.matches(RECORDS) ||
+    areAlike(element, element.nextElementSibling) ||
+    areAlike(element, element.previousElementSibling)
+  );
+}
+
+/** The nearest like siblings. A divider or a heading may stand between two records. */
+export function neighboursOf(record: Element): Element[] {
+  return (["nextElementSibling", "previousElementSibling"] as const).flatMap((way) => {
+    const near = [record[way], record[way]?.[way]];
+    return near.find((other) => other && mayBeAlike(record, other)) ?? [];
+  });
+}
+
+/** The controls in a record that could be its counterpart to `control`. */
+export function counterpartsIn(record: Element, control: Element): Element[] {
+  if (record.localName === control.localName && mayBeAlike(record, control)) return [record];
+  return Array.prototype.slice.call(record.getElementsByTagName(control.localName), 0, MOST_COMPARED);
+}
+
+/** From the inside out: each element that is declared a record, or has a like sibling with such a control. */
+export function* recordsAround(control: Element): Generator<Element> {
+  for (const holder of lineageOf(control, HIGHEST_RECORD)) {
+    if (holder.matches(PAGE_PARTS)) return;
+    const isCounterpart = (one: Element) =>
+      holder === control ||
+      one.textContent === control.textContent ||
+      (one.classList[0] !== undefined && shareAClass(one, control)) ||
+      (areAlike(holder, holder.nextElementSibling ?? holder.previousElementSibling) && isSameKind(one, control));
+    const holdsOne = (other: Element) => counterpartsIn(other, control).some(isCounterpart);
+    if (holder.matches(RECORDS) || (!holder.matches(CELLS) && neighboursOf(holder).some(holdsOne))) yield holder;
   }
 }
 
-function isRecord(element: Element, control: Element): boolean {
-  if (element.matches(RECORDS)) return true;
-  if (element.matches(CELLS)) return false;
-  const holdsLikeControl = (sibling: Element | null) => {
-    if (!isLike(element, sibling)) return false;
-    if (element === control) return true;
-    const isTwin = (one: Element) =>
-      element.className ? isLike(control, one) : one.textContent?.split(" ")[0] === control.textContent?.split(" ")[0];
-    return Array.prototype.slice.call(sibling.getElementsByTagName(control.localName), 0, 10).some(isTwin);
-  };
-  return holdsLikeControl(element.nextElementSibling) || holdsLikeControl(element.previousElementSibling);
-}
-
-function collect(element: Element, texts: Text[]): Text[] {
-  const add = (text: string, holder: Element) => {
-    const lasting = collapse(text.slice(0, LONGEST_TEXT).replace(TICKING, ""));
-    if (/[\p{L}\p{N}]/u.test(lasting)) texts.push({ text: lasting, holder });
-  };
-  if (element.matches("input, textarea")) {
-    if (element.matches(":read-write, [readonly]")) add(typedTextOf(element), element);
-    return texts;
-  }
-  if (element instanceof HTMLImageElement) add(element.alt, element);
-  for (const child of childrenOf(element)) {
-    if (texts.length >= MOST_TEXTS) break;
-    if (child.nodeType === Node.TEXT_NODE) add(child.nodeValue ?? "", element);
-    else if (child instanceof Element && !NOT_TEXT.has(child.localName) && !child.matches(NO_PART_OF_A_RECORD))
-      collect(child, texts);
-  }
-  return texts;
-}
+/** In a flat grid a record has no element of its own. Each is then a run of cells around one of several equal ones. */
+export const flatRecordsIn = cached((grid: Element): Element[][] => {
+  const cells = [...grid.children];
+  const controls = cells.filter((cell) => cell.matches("button, a, input") || cell.querySelector("button, a, input"));
+  const last = controls.at(-1);
+  const isTwin = (cell: Element) => last && isSameKind(last, cell) && cell.textContent === last.textContent;
+  const twins = new Set(controls.filter(isTwin));
+  const places = cells.flatMap((cell, at) => (twins.has(cell) ? at : []));
+  const [first = 0, second = first] = places;
+  const width = second - first;
+  if (width < 2 || places.some((place, at) => place !== first + at * width)) return [];
+  const after = Math.min(cells.length - 1 - (places.at(-1) as number), width - 1);
+  const before = Math.min(width - 1 - after, first);
+  return places.map((place) => cells.slice(place - before, place - before + width));
+});

@@ -1,5 +1,4 @@
 // An element's role, in the words of Chromium's accessibility tree. Empty for one that has none worth saying.
-import { closest, isRendered, openModal, isInside } from "./tree.js";
 
 const words = (list: string) => new Set(list.split(/\s+/));
 
@@ -11,6 +10,8 @@ export const NAMED_BY_CONTENTS =
 export const FIELD_ROLES =
   /^(textbox|searchbox|spinbutton|combobox|listbox|slider|checkbox|radio|switch|Date|DateTime|InputTime|ColorWell)$/;
 export const DATE_ROLES = words("Date DateTime InputTime");
+
+export const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
 
 const ARIA_ROLES = new Set([
   ...ACTIONABLE_ROLES,
@@ -119,11 +120,4 @@ export function isFocusable(element: Element): boolean {
     isEditingHost ||
     element.matches("a[href], button, input, select, textarea, details > summary, :is(video, audio)[controls]")
   );
-}
-
-/** Whether assistive technology, and so the snapshot, is told of it. */
-export function isExposed(element: Element): boolean {
-  const modal = openModal();
-  const isWithheld = (one: Element) => one.ariaHidden === "true" || one.hasAttribute("inert");
-  return isRendered(element) && !closest(element, isWithheld) && (!modal || isInside(element, modal));
 }

@@ -1,6 +1,6 @@
 // Which fields are sensitive, and which hold a stored secret.
 import { isSensitiveName } from "../../sensitive.js";
-import { labelBeside } from "../beside.js";
+import { labelBeside, labelsOfControl } from "./labels.js";
 import { focusedElement, shadowOf } from "./tree.js";
 
 const TEXT_FIELDS =
@@ -32,7 +32,7 @@ function isBox(field: HTMLInputElement): boolean {
 }
 
 function labelsOf(field: HTMLInputElement): (string | null | undefined)[] {
-  const tied = [...(field.labels ?? []), ...(field.ariaLabelledByElements ?? [])].map((label) => label.textContent);
+  const tied = [...labelsOfControl(field), ...(field.ariaLabelledByElements ?? [])].map((label) => label.textContent);
   return tied.length > 0 || field.ariaLabel ? [...tied, field.ariaLabel] : [labelBeside(field)?.text];
 }
 

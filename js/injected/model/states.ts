@@ -1,5 +1,5 @@
 // What a snapshot says of an element beside its role and name. Only words from this file reach a line's marks.
-import { isCheckable, isEnabled } from "./tree.js";
+import { isCheckable, isEnabled } from "./controls.js";
 import { holdsSecret, isSensitive, shownValueOf } from "./sensitive.js";
 
 const SORT_ORDERS = ["ascending", "descending", "other"];

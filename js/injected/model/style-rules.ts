@@ -1,7 +1,8 @@
-// Controls that a style sheet shows only while the pointer is over something around them.
-import { closest, parentOf } from "./tree.js";
+// What only the style sheets tell: which elements show under the pointer, and which have generated text.
+import { cached } from "./cache.js";
+import { closest, lineageOf, parentOf, shadowOf } from "./tree.js";
 
-interface Rule {
+interface HoverRule {
   /** What is shown, and what the pointer must be over. */
   shown: string;
   hovered: string;
@@ -9,91 +10,118 @@ interface Rule {
   onlyMoves: boolean;
 }
 
+interface Rules {
+  hover: HoverRule[];
+  /** Selectors. Undefined if a rule cannot be read, or cannot be told to apply by its selector alone. */
+  generating: string[] | undefined;
+}
+
 const HIGHEST_HIDER = 4;
-const MOVING_PROPERTIES = [
-  "position",
-  "left",
-  "right",
-  "top",
-  "max-height",
-  "height",
-  "transform",
-  "clip",
-  "pointer-events",
-];
+const MOVING_PROPERTIES = "position left right top max-height height transform clip pointer-events".split(" ");
+const PSEUDO = /::(before|after)\b/g;
+/** Content that is more than an icon's glyph. */
+const WORDS = /(attr|var)\(|"[^"]*[^\s"\p{Private_Use}]/u;
 
-let known: { stamp: string; rules: Rule[]; anyShown: string } | undefined;
+const known = new WeakMap<CSSStyleSheet, { stamp: string; rules: Rules }>();
 
-function rulesOf(sheet: CSSStyleSheet): CSSRuleList | [] {
-  try {
-    return sheet.cssRules;
-  } catch {
-    // Another origin's sheet cannot be read.
-    return [];
-  }
-}
-
-function collect(rules: Iterable<CSSRule>, found: Rule[]): void {
-  for (const rule of rules) {
-    if (rule instanceof CSSStyleRule && rule.selectorText.includes(":hover")) {
-      const { display, visibility, opacity } = rule.style;
-      const shows = (display && display !== "none") || visibility === "visible" || Number(opacity) > 0;
-      if (shows || MOVING_PROPERTIES.some((name) => rule.style.getPropertyValue(name)))
-        addRule(rule.selectorText, !shows, found);
-    } else if (
-      rule instanceof CSSMediaRule ? matchMedia(rule.conditionText).matches : rule instanceof CSSLayerBlockRule
-    ) {
-      collect((rule as CSSGroupingRule).cssRules, found);
+function collect(list: CSSRuleList, rules: Rules, applies: boolean, isNested: boolean): void {
+  for (const rule of list) {
+    if (rule instanceof CSSStyleRule) {
+      const { selectorText } = rule;
+      if (applies && !isNested && selectorText.includes(":hover")) rules.hover.push(...hoverRulesIn(rule));
+      if (selectorText.search(PSEUDO) >= 0 && WORDS.test(rule.style.content)) {
+        if (isNested) rules.generating = undefined;
+        rules.generating?.push(selectorText.replace(/(^|[\s>+~,])(?=::(before|after)\b)/g, "$1*").replace(PSEUDO, ""));
+      }
     }
+    const inner = rule instanceof CSSImportRule ? rule.styleSheet?.cssRules : (rule as CSSGroupingRule).cssRules;
+    if (!inner?.length) continue;
+    const isGroup = [CSSImportRule, CSSConditionRule, CSSLayerBlockRule].some((kind) => rule instanceof kind);
+    const holds = !(rule instanceof CSSMediaRule) || matchMedia(rule.conditionText).matches;
+    collect(inner, rules, applies && holds, isNested || !isGroup);
   }
 }
 
-function addRule(selectors: string, onlyMoves: boolean, found: Rule[]): void {
-  for (const selector of selectors.split(/,(?![^(]*\))/)) {
+function hoverRulesIn({ selectorText, style }: CSSStyleRule): HoverRule[] {
+  const shows = (style.display && style.display !== "none") || style.visibility === "visible" || +style.opacity > 0;
+  if (!shows && !MOVING_PROPERTIES.some((name) => style.getPropertyValue(name))) return [];
+  return selectorText.split(/,(?![^(]*\))/).flatMap((selector) => {
     const [, hovered] = /^(.*?(?<!\\)):hover[^\s>+~]*[\s>+~]/.exec(selector.trim()) ?? [];
     const shown = selector.replaceAll(/(?<!\\):hover/g, "");
-    if (hovered && !shown.includes("::") && CSS.supports(`selector(${shown})`) && CSS.supports(`selector(${hovered})`))
-      found.push({ shown, hovered, onlyMoves });
+    const isUsable = hovered && !shown.includes("::") && [shown, hovered].every(isSelector);
+    return isUsable ? { shown, hovered, onlyMoves: !shows } : [];
+  });
+}
+
+function isSelector(source: string): boolean {
+  return CSS.supports(`selector(${source})`);
+}
+
+/** Read again when the sheet has grown, or the window has another width. */
+function rulesOf(sheet: CSSStyleSheet): Rules {
+  const rules: Rules = { hover: [], generating: [] };
+  try {
+    const [stamp, earlier] = [`${sheet.cssRules.length} ${innerWidth}`, known.get(sheet)];
+    if (earlier?.stamp === stamp) return earlier.rules;
+    collect(sheet.cssRules, rules, true, false);
+    known.set(sheet, { stamp, rules });
+    return rules;
+  } catch {
+    // Another origin's sheet cannot be read.
+    return { ...rules, generating: undefined };
   }
 }
 
-/** Read again when a sheet has come, gone or grown. */
-export class HoverRules {
-  readonly #rules: Rule[];
-  readonly #anyShown: string;
+const allRules = cached(() => [...document.styleSheets, ...document.adoptedStyleSheets].map(rulesOf));
+const hoverRules = cached(() => allRules().flatMap(({ hover }) => hover));
 
-  constructor() {
-    const sheets = [...document.styleSheets];
-    const stamp = sheets.map((sheet) => rulesOf(sheet).length).join();
-    if (known?.stamp !== stamp) {
-      const rules: Rule[] = [];
-      for (const sheet of sheets) collect(rulesOf(sheet), rules);
-      known = { stamp, rules, anyShown: rules.flatMap(({ shown, onlyMoves }) => (onlyMoves ? [] : shown)).join() };
-    }
-    this.#rules = known.rules;
-    this.#anyShown = known.anyShown;
-  }
+/** A selector, or nothing. */
+export const shownOnHover = cached(() => hoverRules().flatMap(({ shown, onlyMoves }) => (onlyMoves ? [] : shown)).join()); // prettier-ignore
 
-  get hasRules(): boolean {
-    return this.#anyShown !== "";
-  }
+export function showsOnHover(element: Element): boolean {
+  return shownOnHover() !== "" && element.matches(shownOnHover());
+}
 
-  shows(element: Element): boolean {
-    return this.hasRules && element.matches(this.#anyShown);
+/** What to move the pointer over, so that the element shows. */
+export function revealerOf(element: Element): Element | undefined {
+  for (const hidden of lineageOf(element, HIGHEST_HIDER + 1)) {
+    const rule = hoverRules().find(({ shown }) => hidden.matches(shown));
+    if (!rule) continue;
+    const sibling = hidden.previousElementSibling;
+    return (
+      closest(parentOf(hidden), (one) => one.matches(rule.hovered)) ??
+      (sibling?.matches(rule.hovered) ? sibling : undefined)
+    );
   }
+  return undefined;
+}
 
-  /** What to move the pointer over, so that the element shows. */
-  revealerOf(element: Element): Element | undefined {
-    for (let at: Element | null = element, level = 0; at && level <= HIGHEST_HIDER; at = parentOf(at), level++) {
-      const hidden = at;
-      const rule = this.#rules.find(({ shown }) => hidden.matches(shown));
-      if (!rule) continue;
-      const sibling = hidden.previousElementSibling;
-      return (
-        closest(parentOf(hidden), (one) => one.matches(rule.hovered)) ??
-        (sibling?.matches(rule.hovered) ? sibling : undefined)
-      );
-    }
-    return undefined;
-  }
+const generating = cached(() => {
+  if (allRules().some((rules) => !rules.generating)) return undefined;
+  const selectors = allRules().flatMap((rules) => rules.generating ?? []);
+  return new Set(selectors.length > 0 ? document.querySelectorAll(`:is(${selectors.join()})`) : []);
+});
+
+/** Asking each element for its two pseudo-elements would cost as much as all the rest of a reading. */
+export function mayGenerateText(element: Element, isBlock: boolean): boolean {
+  if (element instanceof SVGElement) return false;
+  const found = generating();
+  if (found && !shadowOf(element) && !element.assignedSlot && element.getRootNode() === document)
+    return found.has(element);
+  return isBlock || !element.firstChild || (element.childElementCount === 0 && element.hasAttribute("class"));
+}
+
+/** What a style sheet puts before or after an element, or the alternative that it gives for that. */
+export function generatedText(element: Element, pseudo: "::before" | "::after"): string {
+  const style = getComputedStyle(element, pseudo);
+  const { content } = style;
+  if (!content.includes('"') || style.display === "none" || style.visibility !== "visible") return "";
+  const tokens = [...content.matchAll(/url\("(?:\\.|[^"\\])*"\)|"((?:\\.|[^"\\])*)"|\//g)];
+  const spoken = tokens.slice(tokens.findLastIndex(([token]) => token === "/") + 1).map(([, text = ""]) => text);
+  const text = spoken
+    .join("")
+    .replace(/\\([\da-f]{1,6}) ?|\\(.)/gi, (_, code?: string, sign = "") =>
+      code ? String.fromCodePoint(parseInt(code, 16)) : sign,
+    );
+  return style.display === "inline" ? text : ` ${text} `;
 }

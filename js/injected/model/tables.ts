@@ -1,10 +1,12 @@
 // The rows and cells of a `<table>` or an ARIA grid.
-import { childrenOf, closest, descendants, isRendered, parentOf } from "./tree.js";
+import { INDEX_ATTRIBUTES } from "../lexicon/classes.js";
 import { resolveSpans, type Spanning } from "./spans.js";
+import { closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";
+import { isRendered } from "./visibility.js";
 
 export const TABLES = "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
 export const ROWS = "tr, [role=row]";
-const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 
 export interface TableRow {
   element: Element;
@@ -13,28 +15,9 @@ export interface TableRow {
   part: "head" | "body" | "foot";
 }
 
-/** The outermost matches, through shadow roots and slots. */
-export function outermost(scope: Element, selector: string, stop = selector, found: Element[] = []): Element[] {
-  for (const child of childrenOf(scope)) {
-    if (!(child instanceof Element)) continue;
-    if (child.matches(selector)) found.push(child);
-    else if (!child.matches(stop)) outermost(child, selector, stop, found);
-  }
-  return found;
-}
-
 export function rowIndexOf(row: Element): number | undefined {
-  const names = ["aria-rowindex", "aria-posinset", "data-index", "data-rowindex", "data-item-index"];
-  const index = parseInt(names.map((name) => row.getAttribute(name)).find((text) => text !== null) ?? "");
+  const index = parseInt(INDEX_ATTRIBUTES.map((name) => row.getAttribute(name)).find((text) => text !== null) ?? "");
   return Number.isNaN(index) ? undefined : index;
-}
-
-/** A virtual list may keep its rows in any order, and place them by their styles. */
-export function inDrawnOrder(rows: Element[]): Element[] {
-  const last = rows.at(-1);
-  if (!last || getComputedStyle(last).position !== "absolute") return rows;
-  const boxes = rows.map((row) => ({ row, box: row.getBoundingClientRect() }));
-  return boxes.toSorted((a, b) => Math.round(a.box.top - b.box.top) || a.box.left - b.box.left).map(({ row }) => row);
 }
 
 export function rowsIn(table: Element): Element[] {
@@ -127,15 +110,26 @@ export function withTwin(table: Element): Element[] {
     return heads[0] ? (heads[1] ? "head" : "whole") : "body";
   };
   if (kindOf(table) === "whole") return [table];
-  let holder = parentOf(table);
-  for (let level = 0; holder && holder !== document.body && level < 6; level++) {
+  for (const holder of lineageOf(parentOf(table), 6)) {
     const [first, second] = outermost(holder, TABLES).filter(isRendered);
     if (first && second) {
       const isAligned = Math.abs(first.getBoundingClientRect().width - second.getBoundingClientRect().width) < 30;
       const isPair = isAligned && kindOf(first) === "head" && kindOf(second) === "body";
       return isPair && (table === first || table === second) ? [first, second] : [table];
     }
-    holder = parentOf(holder);
   }
   return [table];
+}
+
+export function isLayoutTable(table: HTMLTableElement): boolean {
+  if (table.caption || table.tHead || table.querySelector(":scope > * > tr > th")) return false;
+  return table.querySelector("table") !== null || (table.rows.length < 2 && (table.rows[0]?.cells.length ?? 0) < 2);
+}
+
+/** For a list that says that it holds only some of its entries. */
+export function partHeld(list: Element): string | undefined {
+  const entries = list.querySelectorAll(list.hasAttribute("aria-rowcount") ? "[role=row], tr" : "[aria-setsize]");
+  const total = Number(list.ariaRowCount ?? entries[0]?.ariaSetSize);
+  const held = new Set([...entries].map((entry) => entry.ariaRowIndex ?? entry)).size;
+  return total > held ? `${held} of ${total} rows` : total === -1 ? `${held} rows of more` : undefined;
 }

@@ -1,91 +1,45 @@
-// Text in two spellings: as the source has it, and as the page shows it.
-import { childrenOf, closest, collapse, parentOf, shadowOf } from "./tree.js";
-import type { Pattern } from "../types.js";
+// What an element's text is: as the source has it, as `innerText` gives it, and as a person sees it.
+import { cached } from "./cache.js";
+import { isCheckable } from "./controls.js";
+import { nameOf } from "./names.js";
+import { roleOf } from "./roles.js";
+import { asShown, collapse, type Decoration, decorationOf, isLigature, withoutGlyphs } from "./spelling.js";
+import { isTicked, valueOf } from "./states.js";
+import { generatedText, mayGenerateText } from "./style-rules.js";
+import { CELLS } from "./tables.js";
+import { childrenOf, closest, DEEPEST, lineageOf, NOT_TEXT, parentOf, shadowOf } from "./tree.js";
+import { drawnChildrenOf, isInSight, isRendered } from "./visibility.js";
 
-export const NOT_TEXT = new Set(["head", "script", "style", "noscript", "template"]);
+const VALUE_FIELDS =
+  "select, textarea, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])";
+const PICTURES = "img, svg, [role=img]";
 
-/** How text is set apart without a word for it: raised, lowered or struck out. */
-export interface Decoration {
-  script?: "^" | "_";
-  struck?: boolean;
-}
+/** What Playwright's text selectors match: hidden text too. */
+export const sourceTextOf = cached((element: Element) => allTextOf(element, false));
+/** The same, spelt as the page shows it. */
+export const spelledTextOf = cached((element: Element) => allTextOf(element, true));
 
-export function decorationOf(element: Element, style: CSSStyleDeclaration, outer: Decoration): Decoration {
-  const script = element.localName === "sup" ? "^" : element.localName === "sub" ? "_" : outer.script;
-  const struck = outer.struck || style.textDecorationLine.includes("line-through");
-  return script === outer.script && struck === Boolean(outer.struck) ? outer : { script, struck };
-}
-
-export function asShown(text: string, transform: string, { script, struck }: Decoration): string {
-  if (transform === "uppercase") text = text.toUpperCase();
-  else if (transform === "lowercase") text = text.toLowerCase();
-  else if (transform === "capitalize")
-    text = text.replace(/(?<![\p{L}\p{N}'’])\p{L}/gu, (first) => first.toUpperCase());
-  if (!script && !struck) return text;
-  return text.replace(/\S(?:[^]*\S)?/, (words) => {
-    const raised = script ? script + (/^(\S{1,2}|[\p{L}\p{N}]+)$/u.test(words) ? words : `(${words})`) : words;
-    return struck ? `~~${raised}~~` : raised;
-  });
-}
-
-/** The text of each element, made once for a whole search. */
-export class Texts {
-  readonly #source = new Map<Node, string>();
-  readonly #shown = new Map<Node, string>();
-
-  of(node: Node, shown = false): string {
-    if (node instanceof Text) return shown ? shownText(node) : node.data;
-    if (!(node instanceof Element) || NOT_TEXT.has(node.localName)) return "";
-    if (node instanceof HTMLInputElement && ["button", "submit", "reset"].includes(node.type))
-      return shown ? asShown(node.value, getComputedStyle(node).textTransform, {}) : node.value;
-    const cache = shown ? this.#shown : this.#source;
-    let text = cache.get(node);
-    if (text === undefined) {
-      text = node.localName === "br" ? " " : "";
-      for (const child of [...(shadowOf(node)?.childNodes ?? []), ...node.childNodes]) text += this.of(child, shown);
-      cache.set(node, text);
-    }
-    return text;
+function allTextOf(element: Element, isSpelled: boolean): string {
+  if (NOT_TEXT.has(element.localName)) return "";
+  const spell = (text: string) =>
+    isSpelled ? asShown(text, getComputedStyle(element).textTransform, decorationAround(element)) : text;
+  if (element instanceof HTMLInputElement && ["button", "submit", "reset"].includes(element.type))
+    return spell(element.value);
+  let text = element.localName === "br" ? " " : "";
+  for (const child of [...(shadowOf(element)?.childNodes ?? []), ...element.childNodes]) {
+    if (child instanceof Text) text += spell(child.data);
+    else if (child instanceof Element) text += isSpelled ? spelledTextOf(child) : sourceTextOf(child);
   }
+  return text;
 }
 
-function shownText(node: Text): string {
-  const parent = parentOf(node);
-  if (!parent) return node.data;
-  let decoration: Decoration = {};
-  closest(parent, (element) => {
-    decoration = decorationOf(element, getComputedStyle(element), decoration);
-    return false;
-  });
-  return asShown(node.data, getComputedStyle(parent).textTransform, decoration);
+function decorationAround(element: Element): Decoration {
+  return lineageOf(element, DEEPEST).reduce((inner, one) => decorationOf(one, getComputedStyle(one), inner), {});
 }
 
-export function fits(text: string | null, pattern: Pattern): boolean {
-  if (text === null) return false;
-  if ("source" in pattern) {
-    const expression = new RegExp(pattern.source, pattern.flags);
-    return plain(text).search(expression) >= 0 || text.search(expression) >= 0;
-  }
-  const [found, wanted] = [plain(text), plain(pattern.text)];
-  const spell = (some: string) => (pattern.ignoreCase ? some.toLowerCase() : some);
-  return pattern.exact ? spell(found) === spell(wanted) : spell(found).includes(spell(wanted));
-}
-
-/** Without soft hyphens and spaces of no width, which nobody sees. */
-function plain(text: string): string {
-  return collapse(text.replace(/[\u00ad\u200b]/g, ""));
-}
-
-/** The shown spelling takes styles to find, so it is tried only where it can match. */
-export function fitsEitherSpelling(spell: (shown: boolean) => string, pattern: Pattern): boolean {
-  const source = spell(false);
-  if (fits(source, pattern)) return true;
-  const bare = (text: string) => text.replace(/[\^_~()]/g, "");
-  const mayFit =
-    "source" in pattern
-      ? fits(source, { source: pattern.source, flags: `${pattern.flags.replace("i", "")}i` })
-      : fits(bare(source).toUpperCase(), { text: bare(pattern.text).toUpperCase(), exact: pattern.exact });
-  return mayFit && fits(spell(true), pattern);
+/** The text that is in the element itself, and not in another inside it. */
+export function ownTextOf(element: Element): string {
+  return collapse(childrenOf(element).reduce((text, child) => text + (child instanceof Text ? child.data : ""), ""));
 }
 
 /** Like `innerText`, which leaves out shadow roots and what is slotted. */
@@ -93,21 +47,58 @@ export function innerTextOf(element: Element): string {
   const isComposed = (one: Element) => one instanceof HTMLSlotElement || shadowOf(one) !== undefined;
   if (!isComposed(element) && ![...element.querySelectorAll("*")].some(isComposed))
     return (element as HTMLElement).innerText ?? element.textContent;
-  return composedText(element)
+  return drawnTextOf(element, null)
     .replace(/ *\n\s*/g, "\n")
     .replace(/ +/g, " ")
     .trim();
 }
 
-function composedText(element: Element): string {
-  const { display, visibility, textTransform } = getComputedStyle(element);
-  if (display === "none") return "";
-  const parts = childrenOf(element).map((child) => {
-    if (child instanceof Element) return composedText(child);
-    return child instanceof Text && visibility === "visible"
-      ? asShown(child.data.replace(/\s+/g, " "), textTransform, {})
-      : "";
+/** On one line, with all that a person reads there. */
+export function seenTextOf(element: Element): string {
+  return collapse(withoutGlyphs(drawnTextOf(element, {})));
+}
+
+/** Without a decoration, it is the bare text. */
+function drawnTextOf(element: Element, outer: Decoration | null): string {
+  const style = getComputedStyle(element);
+  if (style.display === "none" || NOT_TEXT.has(element.localName)) return "";
+  const face = outer && faceOf(element);
+  if (typeof face === "string") return ` ${face} `;
+  const decoration = outer && decorationOf(element, style, outer);
+  let text = "";
+  for (const part of contentOf(element, style, outer !== null)) {
+    if (typeof part === "string") text += asShown(part.replace(/\s+/g, " "), style.textTransform, decoration ?? {});
+    else text += drawnTextOf(part, decoration);
+  }
+  return element.localName === "br" || !/^(inline|contents)/.test(style.display) ? `\n${text}\n` : text;
+}
+
+/** The elements and the texts that show in an element. `isSeen` adds generated text, and leaves out an icon's word. */
+export function contentOf(element: Element, style: CSSStyleDeclaration, isSeen: boolean): (Element | string)[] {
+  const isShown = style.visibility === "visible";
+  const content = drawnChildrenOf(element, style).flatMap((child): (Element | string)[] => {
+    if (child instanceof Element) return [child];
+    return child instanceof Text && isShown && !(isSeen && isLigature(child.data, style)) ? [child.data] : [];
   });
-  const gap = element.localName === "br" || !/^(inline|contents)/.test(display) ? "\n" : "";
-  return gap + parts.join("") + gap;
+  return isSeen && mayGenerateText(element, style.display !== "inline")
+    ? [generatedText(element, "::before"), ...content, generatedText(element, "::after")]
+    : content;
+}
+
+/** What shows in place of text: a field's value, a labelled box's tick, or a picture's label. */
+export function faceOf(element: Element): string | undefined {
+  // A widget keeps its value in a field of its own, which nobody sees.
+  if (element.matches(VALUE_FIELDS)) return isInSight(element) ? (valueOf(element, roleOf(element)) ?? "") : "";
+  // A box beside a name only selects its row. One in a label is what the label says.
+  if (isCheckable(element)) return element.closest("label")?.textContent?.trim() ? tickOf(element) : "";
+  if (!element.matches(PICTURES) || element.querySelector("text, foreignObject")) return undefined;
+  const label = element.ariaHidden === "true" || !isRendered(element) ? "" : nameOf(element, "image").text;
+  // An avatar is labelled with the name beside it.
+  const holder = closest(parentOf(element), (one) => one.childNodes.length > 1 || one.matches(CELLS));
+  const beside = label ? holder?.textContent?.replace(element.textContent ?? "", "") : "";
+  return beside?.includes(label) ? "" : label || (element.matches("img, svg") ? "" : undefined);
+}
+
+export function tickOf(box: Element): string {
+  return (isCheckable(box) ? isTicked(box) : box.ariaChecked === "true") ? "[x]" : "[ ]";
 }

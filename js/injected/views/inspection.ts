@@ -1,10 +1,13 @@
 // What `expect` can ask of an element.
 import { readChecked } from "../action/choices.js";
-import { collapse, controlOf, focusedElement, isEditable, isEnabled, isVisible } from "../model/tree.js";
+import { controlOf, isEditable, isEnabled } from "../model/controls.js";
 import { descriptionFor, nameOf } from "../model/names.js";
 import { roleOf } from "../model/roles.js";
-import { innerTextOf, Texts } from "../model/text.js";
 import { shownValueOf } from "../model/sensitive.js";
+import { collapse } from "../model/spelling.js";
+import { innerTextOf, sourceTextOf } from "../model/text.js";
+import { focusedElement } from "../model/tree.js";
+import { isVisible } from "../model/visibility.js";
 
 export type Observed = string | string[] | boolean | number | null;
 
@@ -21,7 +24,7 @@ function valueOf(element: Element): string | null {
 
 const ASPECTS = {
   attached: () => true,
-  visible: isVisible,
+  visible: (element) => isVisible(element),
   enabled: isEnabled,
   editable: isEditable,
   focused: (element) => focusedElement() === element || (element.getRootNode() as Document).activeElement === element,
@@ -33,7 +36,7 @@ const ASPECTS = {
   },
   indeterminate: (element) => element.matches(":indeterminate, [aria-checked=mixed]"),
   inView: shareInView,
-  text: (element) => new Texts().of(element),
+  text: sourceTextOf,
   innerText: innerTextOf,
   value: valueOf,
   values: (element) =>
@@ -41,7 +44,7 @@ const ASPECTS = {
   attribute: (element, name) => element.getAttribute(name),
   css: (element, name) => getComputedStyle(element).getPropertyValue(name),
   role: (element) => roleOf(element).replace(/^image$/, "img"),
-  name: (element) => nameOf(element, roleOf(element), false).text,
+  name: (element) => nameOf(element, roleOf(element), { isSource: true }).text,
   description: (element) => descriptionFor(element, roleOf(element)),
 } satisfies Record<string, (element: Element, name: string) => Observed>;
 

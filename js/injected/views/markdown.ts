@@ -1,21 +1,24 @@
 // The page's main content as blocks of Markdown.
-import { childrenOf, collapse, isCheckable, isRendered, isVisible, openModal } from "../model/tree.js";
-import { OWN_MARK } from "./markdown-mark.js";
+import { cached } from "../model/cache.js";
+import { isCheckable } from "../model/controls.js";
+import { labelsOfControl } from "../model/labels.js";
+import { openDialogs } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { MOST_COLUMNS } from "../model/spans.js";
-import { layOut, rowsIn } from "../model/tables.js";
-import { partHeld } from "../model/appearance.js";
-import { isTicked } from "../model/states.js";
-import { innerTextOf, NOT_TEXT } from "../model/text.js";
+import { asShown, collapse, decorationOf, withoutGlyphs } from "../model/spelling.js";
+import { layOut, partHeld, rowsIn } from "../model/tables.js";
+import { contentOf, faceOf, innerTextOf, seenTextOf, tickOf } from "../model/text.js";
+import { childrenOf, NOT_TEXT, openModal, parentOf } from "../model/tree.js";
+import { isRendered, isVisible } from "../model/visibility.js";
 import type { Serial } from "../types.js";
+import { OWN_MARK } from "./markdown-mark.js";
 
-const FURNITURE =
-  "nav, aside, dialog:not([open]), [role=navigation], [role=complementary], [role=search], svg, select, .headerlink";
+const ASIDES = "nav, aside, dialog:not([open]), [role=navigation], [role=complementary], [role=search], .headerlink";
 const PAGE_FRAME = "header, footer, [role=banner], [role=contentinfo]";
-const WRAPPERS = new Map(Object.entries({ strong: "**", b: "**", em: "*", i: "*", del: "~~", s: "~~" }));
+const WRAPPERS = new Map(Object.entries({ strong: "**", b: "**", em: "*", i: "*" }));
 const MODALS = "[aria-modal=true], [role=alertdialog]";
 const FRAMES = "iframe, frame, embed[type='application/pdf'], object[type='application/pdf']";
-const DEEPEST = 500;
+const DEEPEST_MARKUP = 500;
 const LONG_TEXT = 2000;
 /** A smaller frame is a button or a tracker. */
 const LEAST_FRAME = 40;
@@ -33,15 +36,15 @@ export function markdownBlocks(): Markdown {
     return { blocks: [], frames: [], isPdf: contentType === "application/pdf" };
   const frames: Markdown["frames"] = [];
   const shown = (selector: string) => [...document.querySelectorAll(selector)].filter(isRendered);
-  const dialog = openModal() ?? shown(MODALS).findLast(isVisible);
+  const dialog = openModal() ?? openDialogs().findLast((one) => one.matches(MODALS) && isVisible(one));
   // A library hides the page from assistive technology while its dialog is open.
-  const leftOut = `${FURNITURE}, [aria-hidden=true]${dialog ? ":not(body > *, main)" : ""}`;
+  const leftOut = `${ASIDES}, [aria-hidden=true]${dialog ? ":not(body > *, main)" : ""}`;
   const inDialog = dialog ? new Writer(leftOut, frames).blocksOf(dialog, 0) : [];
   const [main] = shown("main, [role=main]");
   const root = main && holdsMostText(main, dialog) ? main : body;
   const frame = root === body ? `, :is(${PAGE_FRAME}):not(main *, article *, section *)` : "";
   const page = new Writer(leftOut + frame, frames, dialog).blocksOf(root, 0);
-  const whole = page.length + inDialog.length > 0 ? page : new Writer("svg, select", frames).blocksOf(body, 0);
+  const whole = page.length + inDialog.length > 0 ? page : new Writer("template", frames).blocksOf(body, 0);
   const blocks =
     inDialog.length > 0 ? [note("a dialog is open"), ...inDialog, note("the page behind it"), ...whole] : whole;
   return { blocks, frames, isPdf: false };
@@ -54,9 +57,9 @@ function note(words: string): string {
 /** A `<main>` may be empty, or hold only a part of what the page is about. */
 function holdsMostText(main: Element, dialog: Element | undefined): boolean {
   const lengthOf = (one: Element): number => {
-    if (one === main || one === dialog || one.matches(`${FURNITURE}, ${PAGE_FRAME}, script, style`) || !isRendered(one))
+    if (one === main || one === dialog || one.matches(`${ASIDES}, ${PAGE_FRAME}, script, style`) || !isRendered(one))
       return 0;
-    if (!one.contains(main) && !one.querySelector(`${FURNITURE}, ${PAGE_FRAME}`)) return innerTextOf(one).trim().length;
+    if (!one.contains(main) && !one.querySelector(`${ASIDES}, ${PAGE_FRAME}`)) return innerTextOf(one).trim().length;
     return [...one.children].reduce((sum, child) => sum + lengthOf(child), 0);
   };
   const own = innerTextOf(main).trim().length;
@@ -101,17 +104,19 @@ class Writer {
     return blocks;
   }
 
-  #contentOf(parent: Element, depth: number): Node[] {
-    const isContent = (child: Node) =>
-      child instanceof Text ||
-      (child instanceof Element &&
-        !NOT_TEXT.has(child.localName) &&
-        child !== this.#done &&
-        (isRendered(child) || (isCheckable(child) && [...(child.labels ?? [])].some(isRendered))) &&
-        !child.matches(this.#leftOut));
-    const isClosed = parent instanceof HTMLDetailsElement && !parent.open;
-    if (depth > DEEPEST) return [new Text(innerTextOf(parent))];
-    return childrenOf(parent).filter((child) => isContent(child) && !(isClosed && child instanceof Text));
+  /** Texts come as the page spells them. */
+  #contentOf(parent: Element, depth: number): (Element | string)[] {
+    if (depth > DEEPEST_MARKUP) return [seenTextOf(parent)];
+    const style = getComputedStyle(parent);
+    const isContent = (child: Element) =>
+      !NOT_TEXT.has(child.localName) &&
+      child !== this.#done &&
+      (isRendered(child) || (isCheckable(child) && labelsOfControl(child).some(isRendered))) &&
+      !child.matches(this.#leftOut);
+    const spell = (text: string) => asShown(withoutGlyphs(text), style.textTransform, { struck: isStruck(parent) });
+    return contentOf(parent, style, true).flatMap((part): (Element | string)[] =>
+      typeof part === "string" ? [spell(part)] : isContent(part) ? [part] : [],
+    );
   }
 
   #block(element: Element, depth: number): string[] {
@@ -202,20 +207,21 @@ class Writer {
     );
   }
 
-  #inline(node: Node, depth: number): string {
-    if (!(node instanceof Element)) return node.textContent?.replaceAll(OWN_MARK, "").replace(/\s+/g, " ") ?? "";
+  #inline(node: Element | string, depth: number): string {
+    if (typeof node === "string") return node.replaceAll(OWN_MARK, "").replace(/\s+/g, " ");
     const tag = node.localName;
     if (tag === "br") return "\n";
     if (node.matches(FRAMES)) return this.#frame(node);
-    if (isCheckable(node))
-      return node.type === "radio" ? (node.checked ? "(x) " : "( ) ") : isTicked(node) ? "[x] " : "[ ] ";
+    if (isCheckable(node)) return node.type === "radio" ? (node.checked ? "(x) " : "( ) ") : `${tickOf(node)} `;
     if (node instanceof HTMLImageElement)
       return node.alt ? `![${collapse(node.alt)}](${node.src.startsWith("data:") ? "" : addressOf(node.src)})` : "";
+    const face = faceOf(node);
+    if (face !== undefined) return this.#inline(` ${face} `, depth);
     if (/^(code|kbd|samp)$/.test(tag)) {
       const code = collapse(node.textContent ?? "");
       return code && `${backticksFor(code, 1)}${code}${backticksFor(code, 1)}`;
     }
-    const tick = node.matches("[aria-checked]") ? (node.ariaChecked === "true" ? "[x] " : "[ ] ") : "";
+    const tick = node.matches("[aria-checked]") ? `${tickOf(node)} ` : "";
     const inner =
       tick +
       this.#contentOf(node, depth)
@@ -225,14 +231,22 @@ class Writer {
     if (node instanceof HTMLAnchorElement && /^(https?|file|mailto|tel):/.test(node.href))
       return around("[", `](${addressOf(node.href)})`);
     if (tag === "sup" || tag === "sub") return around(tag === "sup" ? "^" : "_", "");
-    return isBlock(node) ? ` ${inner} ` : around(WRAPPERS.get(tag) ?? "");
+    return isBlock(node) || tag === "text" ? ` ${inner} ` : around(WRAPPERS.get(tag) ?? "");
   }
 }
+
+/** A line through an element runs through all of its text. */
+const isStruck = cached((element: Element): boolean => {
+  const parent = parentOf(element);
+  return Boolean(
+    decorationOf(element, getComputedStyle(element), { struck: parent !== null && isStruck(parent) }).struck,
+  );
+});
 
 /** A wrapper such as a custom element counts by what it holds. */
 function isBlock(element: Element): boolean {
   const { display } = getComputedStyle(element);
-  if (element.matches("a, img, input, [aria-checked]")) return false;
+  if (element.matches("a, img, svg, svg *, input, select, textarea, [role=img], [aria-checked]")) return false;
   if (element.matches(FRAMES)) return true;
   if (display !== "inline" && display !== "contents") return !display.startsWith("inline");
   return childrenOf(element).some(

@@ -1,13 +1,12 @@
 // Whether the page says that it is at work.
-import { collapse, isVeryLarge, isVisible } from "../../model/tree.js";
-import { overlaps, viewport } from "../../views/outline/clipping.js";
+import { PLACEHOLDERS, SPINNERS } from "../../lexicon/classes.js";
+import { BUSY_STATE, ELLIPSIS, saysBusy } from "../../lexicon/words.js";
+import { collapse } from "../../model/spelling.js";
+import { isVeryLarge } from "../../model/tree.js";
+import { isInSight, isInViewport } from "../../model/visibility.js";
 
 const DECLARED = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
-const SUSPECTS =
-  "[class*=spin i], [class*=loading i], [class*=loader i], [class*=skeleton i], [class*=shimmer i], [data-testid*=skeleton i], [data-testid*=running i]";
-const BUSY_WORDS =
-  /^(loading|saving|processing|searching|submitting|sending|uploading|fetching|connecting|working|running|updating|deleting|generating|please wait)\b[\w ]{0,24}(\.{2,}|…)$|^(loading|please wait)\W*$/i;
-const BUSY_STATES = /^(busy|connecting|loading|running)$/i;
+const LONGEST_SIGN = 40;
 const DEEPEST_SHELL = 4;
 const MOST_SHELLS = 40;
 const MOST_TEXTS = 400;
@@ -17,9 +16,7 @@ const permanent = new WeakSet<Element>();
 let latest: Element[] = [];
 
 function isSeen(element: Element): boolean {
-  if (permanent.has(element) || !isVisible(element) || !element.checkVisibility({ opacityProperty: true }))
-    return false;
-  return overlaps(element.getBoundingClientRect(), viewport());
+  return !permanent.has(element) && isInSight(element, 0) && isInViewport(element);
 }
 
 function spins(element: Element): boolean {
@@ -30,24 +27,38 @@ function spins(element: Element): boolean {
     );
 }
 
-function busyIn(scope: Element): Element[] {
+/** In any language, a few words and an ellipsis are all that a part says while its content is on the way. */
+function isWaitingText(text: string, holder: Element, scope: Element, hasTimer: boolean): boolean {
+  return (
+    text.length < LONGEST_SIGN &&
+    ELLIPSIS.test(text) &&
+    (hasTimer || holder.closest("[role=status], [aria-live]") !== null) &&
+    !holder.closest("a, button:enabled, label, [role^=menu], [role=option], [role=combobox]") &&
+    !holder.matches(PLACEHOLDERS) &&
+    (scope as HTMLElement).innerText?.trim().length === text.length
+  );
+}
+
+function busyIn(scope: Element, hasTimer: boolean): Element[] {
   const matching = (selector: string) => [
     ...(scope.matches(selector) ? [scope] : []),
     ...scope.querySelectorAll(selector),
   ];
-  const isSign = (one: Element) => (one.textContent?.trim().length ?? 0) < 40 && spins(one);
+  const isSign = (one: Element) => (one.textContent?.trim().length ?? 0) < LONGEST_SIGN && spins(one);
   // Matching classes is slow on a large page, and most have nothing that spins.
-  const suspects = spins(scope) ? matching(SUSPECTS).slice(0, 50) : [];
+  const suspects = spins(scope) ? matching(SPINNERS).slice(0, 50) : [];
   const found = [...matching(DECLARED), ...suspects.filter(isSign)];
   const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
-  for (let count = 0, node = texts.nextNode(); node && count < MOST_TEXTS; count++, node = texts.nextNode())
-    if (node.parentElement && BUSY_WORDS.test(node.nodeValue?.trim() ?? "")) found.push(node.parentElement);
+  for (let count = 0, node = texts.nextNode(); node && count < MOST_TEXTS; count++, node = texts.nextNode()) {
+    const [holder, text] = [node.parentElement, node.nodeValue?.trim() ?? ""];
+    if (holder && (saysBusy(text) || isWaitingText(text, holder, scope, hasTimer))) found.push(holder);
+  }
   return found.filter(isSeen);
 }
 
 /** An application may keep its state in an attribute of its outermost elements. */
 function busyShells(): Element[] {
-  const saysSo = ({ name, value }: Attr) => /^data-.*(state|status)$/.test(name) && BUSY_STATES.test(value);
+  const saysSo = ({ name, value }: Attr) => /^data-.*(state|status)$/.test(name) && BUSY_STATE.test(value);
   const shells: Element[] = [];
   const descend = (outer: Element | null, depth: number) => {
     for (let one = outer?.firstElementChild; one && shells.length < MOST_SHELLS; one = one.nextElementSibling) {
@@ -72,12 +83,14 @@ export function isBlank(): boolean {
 }
 
 /** In words, for the first sign in any of `scopes`. */
-export function busySign(scopes: Iterable<Element>): string | undefined {
+export function busySign(scopes: Iterable<Element>, hasTimer: boolean): string | undefined {
   latest = [...scopes]
     .filter((scope) => scope.isConnected)
-    .flatMap(busyIn)
+    .flatMap((scope) => busyIn(scope, hasTimer))
     .concat(busyShells());
-  const text = latest.map((one) => collapse(one.textContent ?? "")).find((words) => BUSY_WORDS.test(words));
+  const text = latest
+    .map((one) => collapse(one.textContent ?? ""))
+    .find((words) => words.length < LONGEST_SIGN && (saysBusy(words) || ELLIPSIS.test(words)));
   return latest.length === 0
     ? undefined
     : text

@@ -1,11 +1,12 @@
 // What the page has set going since an action: timers, animations and drawing. The hub decides what to wait for.
 import type { PageActivity, PageTimer } from "../../../host/protocol.js";
-import { descendants, isVeryLarge, shadowOf } from "../../model/tree.js";
+import { RIPPLES } from "../../lexicon/classes.js";
 import { followInput } from "../../model/input.js";
+import { descendants, isVeryLarge, shadowOf } from "../../model/tree.js";
+import { noteNews } from "../../views/step/news.js";
 import { acceptBusySigns, busySign, isBlank } from "./busy.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
 import { forgetHiddenToasts, noteChange } from "./toasts.js";
-import { noteNews } from "../../views/step/news.js";
 
 const MOST_ENTRIES = 300;
 const MOST_CHANGED = 60;
@@ -129,7 +130,7 @@ function animations(): PageActivity["animations"] {
     const { endTime, localTime } = animation.effect?.getComputedTiming() ?? {};
     const startedAt = Date.now() - Number(localTime ?? 0);
     const isCosmetic = animation instanceof CSSTransition && COSMETIC.test(animation.transitionProperty);
-    const isInvisible = (animation.effect as KeyframeEffect).target?.matches("[class*=ripple i], [class*=wave i]");
+    const isInvisible = (animation.effect as KeyframeEffect).target?.matches(RIPPLES);
     return Number.isFinite(endTime) && !isInvisible
       ? { startedAt, endsAt: startedAt + Number(endTime), isCosmetic }
       : [];
@@ -157,6 +158,7 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
   census = undefined;
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const { body } = document;
+  const hasTimer = hasUnseenTimers || [...timers.values()].some(({ ranAt, clearedAt }) => !ranAt && !clearedAt);
   return {
     now: Date.now(),
     parsedAt: document.readyState === "loading" ? null : performance.timeOrigin + (timing?.domInteractive ?? 0),
@@ -166,7 +168,7 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
     longTasks: longTasks(),
     growth,
     changedAt,
-    busy: busySign(isLoad && body ? [body] : changed) ?? null,
+    busy: busySign(isLoad && body ? [body] : changed, hasTimer) ?? null,
     isBlank: isLoad && isBlank(),
   };
 }

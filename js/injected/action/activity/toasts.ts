@@ -1,11 +1,10 @@
 // Messages that a page shows for a moment, kept so that a later look can still tell of them.
-import { collapse, isVisible } from "../../model/tree.js";
+import { TOASTS, TOOLTIPS } from "../../lexicon/classes.js";
+import { collapse } from "../../model/spelling.js";
 import { innerTextOf } from "../../model/text.js";
+import { isVisible } from "../../model/visibility.js";
 
-const TOASTS =
-  "[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [class*=toast i], [id*=toast i], [class*=snack i], [class*=flash i], [class*=notif i]";
-const NO_TOAST =
-  "input, select, textarea, table, [role=dialog], [role=menu], [role=listbox], [role=tooltip], [class*=tooltip i]";
+const NO_TOAST = `input, select, textarea, table, [role=dialog], [role=menu], [role=listbox], ${TOOLTIPS}`;
 /** A calendar announces its month. */
 const IN_PICKER =
   ":is([role=dialog], [role=tooltip]):has(table, [role=grid]) [aria-live]:not([role=alert], [role=status])";
@@ -51,10 +50,9 @@ function read(element: Element): void {
     element.querySelector(NO_TOAST)
   )
     return;
-  const { width, height } = element.getBoundingClientRect();
   const isToast = element.closest(TOASTS) !== null || getComputedStyle(element).position === "fixed";
   const text =
-    isToast && Math.min(width, height) > 4 && height < innerHeight / 2 && isVisible(element)
+    isToast && isVisible(element, 4) && element.getBoundingClientRect().height < innerHeight / 2
       ? collapse(innerTextOf(element))
       : "";
   const isOld = [...told].some(

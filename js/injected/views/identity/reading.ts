@@ -1,175 +1,220 @@
-// Reads an element's meaning from the page.
-import { labelBeside } from "../../beside.js";
-import { closest, collapse, isRendered, parentOf } from "../../model/tree.js";
-import { nameEvenIfHidden } from "../../model/names.js";
-import { ACTIONABLE_ROLES, NAMED_BY_CONTENTS, roleOf } from "../../model/roles.js";
-import { formerTextsIn, lastTypedText, wasPressed } from "../../model/input.js";
-import { DECISIVE, type Meaning } from "./identity.js";
-import { isLike, type RecordOf, RECORDS, Records } from "../../model/records.js";
+// Reads a control's identity from the page.
+import { CODE_LINES } from "../../lexicon/classes.js";
+import { DECISION, PAGER } from "../../lexicon/words.js";
+import { switchPositionOf } from "../../model/appearance.js";
+import { cached } from "../../model/cache.js";
+import { hasActionAttribute } from "../../model/clickable.js";
+import { isCheckable, isTextField } from "../../model/controls.js";
+import { fieldTextOf, unfocusedTextOf, untypedTextOf } from "../../model/input.js";
+import { labelBeside } from "../../model/labels.js";
+import { nameOf } from "../../model/names.js";
+import {
+  counterpartsIn,
+  isOneOfSeveral,
+  mayBeAlike,
+  neighboursOf,
+  RECORDS,
+  recordsAround,
+} from "../../model/records.js";
+import { FIELD_ROLES, roleOf } from "../../model/roles.js";
+import { hintFor, seenNameOf } from "../../model/seen-names.js";
+import { CELLS, ROWS } from "../../model/tables.js";
+import { descendants, lineageOf, parentOf } from "../../model/tree.js";
+import { EvidenceReader, type HeldFact } from "./evidence.js";
+import type { Identity } from "./identity.js";
+import { leadsOf, regionOf, shortTextOf } from "./surroundings.js";
+import { withoutDigits } from "./wording.js";
 
-const HEADINGS = "h1, h2, h3, h4, h5, h6, [role=heading]";
-const DIALOGS = "dialog, [role=dialog], [role=alertdialog]";
-const FIXTURES =
-  "nav, aside, search, [role=navigation], [role=banner], [role=contentinfo], [role=complementary], [role=menubar], [role=tablist], [role=search]";
-const FIXTURE_CLASS = /(^|[\s_-])(nav|navbar|menu|tabs|sidebar|pagination|pager)($|\s)/;
-const PAGERS =
-  /^[\s\d«»‹›<>←→]*((next|prev|previous|back|forward|continue|first|last|older|newer|(load|show) more)( (page|step|slide|month|year))?)?[\s«»‹›<>←→]*$/i;
-const LIVE = "[role=status], [role=alert], [aria-live], output, button, a, label, select, script, style, [role=button]";
-const FARTHEST_HEADING = 30;
-const LONGEST_NAME = 100;
-const NO_RECORD: RecordOf = { item: undefined, record: undefined, texts: [], marks: [] };
+const LIST_WIDGETS = `[role=listbox], [role=grid], [role=tree], [role=menu], [role=tabpanel], ${CODE_LINES}`;
+const STATES = ["aria-checked", "aria-pressed", "aria-expanded"];
+const MOST_OUTER_TEXTS = 8;
+const HIGHEST_FLAT_CELL = 3;
+const NO_PEERS = { names: [], index: -1, areStacked: false };
 
-/** For one reading of the page, so that what many elements share is read once. */
-export class MeaningReader {
-  readonly #records = new Records();
-  readonly #headings = new Map<Element, string>();
-  readonly #inFixture = new Map<Element, boolean>();
-  readonly #peers = new Map<Element | null, { names: string[]; places: Map<Element, number> }>();
-  readonly #path = location.pathname + (/^#!?\/[^?]*/.exec(location.hash)?.[0] ?? "");
+/** For one reading of the page, so that what many controls share is read once. */
+export class IdentityReader {
+  readonly #evidence: EvidenceReader;
+  readonly #isUntyped: boolean;
+  readonly #address = location.pathname + (/^#!?\/.*/.exec(location.hash)?.[0] ?? "") + location.search;
+  readonly #language = document.documentElement.lang;
 
-  /** `name` is its accessible name, if that is known already. */
-  read(element: Element, role = roleOf(element), name = lastingNameOf(element, role)): Meaning {
-    const href = hrefOf(element);
-    const isPager = name !== "" && PAGERS.test(name) && (/\D/.test(name) || !element.closest("tr, [role=row]"));
-    const hasNoRecord = isPager || href !== "" || holdsContent(element);
-    const { item, record, texts, marks } = hasNoRecord
-      ? NO_RECORD
-      : this.#records.of(element, name !== "" && hasOwnText(role));
-    const isFixture = isPager || (!DECISIVE.test(name) && this.#isInFixture(element));
-    return {
+  /** With `isUntyped`, each field reads as it did before our typing. */
+  constructor(isUntyped = false) {
+    this.#isUntyped = isUntyped;
+    this.#evidence = new EvidenceReader(isUntyped ? untypedTextOf : fieldTextOf);
+  }
+
+  /** A filter may have left a record without neighbours, so `like` tells where a printed identity had its record. */
+  read(element: Element, role = roleOf(element), name = lastingNameOf(element, role), like?: Identity): Identity {
+    const href = plainHrefOf(element);
+    const { titles, depth, part } = regionOf(element);
+    const isPager = name.length < 30 && PAGER().test(name) && !isRepeatedInList(element);
+    const isOfSite = part === "menu" || role === "tab" || (part === "frame" && !DECISION.test(name));
+    const identity: Identity = {
       role,
-      name,
+      name: name || (holdsContent(element) || element.textContent?.trim() ? "" : withoutDigits(hintFor(element, 1))),
+      isUnnamed: name === "",
       href,
-      texts,
-      marks,
-      formerTexts: record ? formerTextsIn(record, texts) : [],
-      peers: item && marks.length === 0 ? this.#peersOf(item) : { names: [], index: -1 },
-      subject: isFixture || href ? "" : this.#subjectOf(record ?? element, name),
-      path: this.#path,
-      query: location.search,
-      isFixture,
-      isItem: item !== undefined && (item.matches(RECORDS) || getComputedStyle(item).display === "block"),
-      wasPressed: wasPressed(element),
-      lastTyped: lastTypedText(),
+      place: String(depth),
+      state: isCheckable(element)
+        ? String(element.checked)
+        : STATES.map((one) => element.getAttribute(one)).join("") || (!name && switchPositionOf(element)) || "",
+      peers: NO_PEERS,
+      titles,
+      leads: [],
+      address: this.#address,
+      language: this.#language,
+      scope: isPager ? "pager" : isOfSite ? "navigation" : "content",
     };
+    if (href || isPager || holdsContent(element)) return identity;
+    if (!(like && !like.record) && this.#addRecord(identity, element, like?.record?.height)) return identity;
+    identity.peers = peersOf(element);
+    identity.leads = [...this.#firstValueOfForm(element), ...(isTextField(element) ? [] : leadsOf(element, true))];
+    return identity;
   }
 
-  #isInFixture(element: Element): boolean {
-    const passed: Element[] = [];
-    const decider = closest(element, (one) => {
-      passed.push(one);
-      return this.#inFixture.has(one) || isFixtureItself(one);
-    });
-    const isIn = decider !== null && (this.#inFixture.get(decider) ?? true);
-    for (const one of passed) this.#inFixture.set(one, isIn);
-    return isIn;
+  #addRecord(identity: Identity, control: Element, height: number | undefined): boolean {
+    const lineage = lineageOf(control, 13);
+    const isOwn = ({ text, holder }: HeldFact) => identity.name.includes(text) && (text !== "" || holder === control);
+    // The rows of a form differ in what they ask for, and not in whom they are about.
+    const isFormField = !identity.isUnnamed && control.matches("select, textarea, input") && !isCheckable(control);
+    const isTelling = (record: Element) =>
+      !(isFormField && !record.matches(RECORDS) && !isRepeatedInList(control)) &&
+      this.#evidence.of(record).facts.some((fact) => !isOwn(fact) && !(control.contains(fact.holder) && identity.name));
+    const around = recordsAround(control);
+    let record: Element | undefined;
+    for (let next = around.next(); !next.done && !record; next = record ? next : around.next())
+      if (isTelling(next.value)) record = next.value;
+    if (height !== undefined && height >= 0 && lineage[height] !== record) record = lineage[height];
+    const cell = record ? undefined : lineage.slice(0, HIGHEST_FLAT_CELL).find((one) => this.#isFlatCell(one));
+    const own = record ?? cell;
+    if (!own) return false;
+    const { list, places } = cell
+      ? this.#evidence.flatListIn(cell.parentElement as Element)
+      : this.#evidence.listAround(own);
+    identity.record = { list, index: places.get(own) ?? 0, height: cell ? -1 : lineage.indexOf(own) };
+    identity.place = placesIn(own).get(control) ?? "";
+    const outer = [...recordsAround(control)].filter((one) => one !== own && one.contains(own));
+    identity.titles = [...regionOf(own).titles, ...outer.flatMap((one) => this.#textsBefore(own, one))];
+    identity.leads = cell ? [] : leadsOfList(own.parentElement ?? own);
+    return true;
   }
 
-  #peersOf(item: Element): Meaning["peers"] {
-    const list = item.parentElement;
-    let peers = this.#peers.get(list);
-    if (!peers) {
-      const items = [...(list?.children ?? [])].filter((one) => isLike(item, one));
-      peers = { names: items.map(ownText), places: new Map(items.map((one, index) => [one, index])) };
-      this.#peers.set(list, peers);
-    }
-    return { names: peers.names, index: peers.places.get(item) ?? -1 };
+  #isFlatCell(cell: Element): boolean {
+    const grid = cell.parentElement;
+    return (
+      grid !== null &&
+      grid.childElementCount > 3 &&
+      !grid.matches(ROWS) &&
+      this.#evidence.flatListIn(grid).places.has(cell)
+    );
   }
 
-  #subjectOf(element: Element, name: string): string {
-    const card = cardAround(element, DECISIVE.test(name));
-    return (card && !card.querySelector(HEADINGS) && firstTextIn(card, element)) || this.#headingOver(element);
+  /** What an outer record says before the list in it. */
+  #textsBefore(inner: Element, outer: Element): string[] {
+    const list = inner.parentElement as Element;
+    const isBefore = ({ holder, isControl }: HeldFact) =>
+      !isControl &&
+      !holder.closest("thead, label") &&
+      !isTextField(holder) &&
+      (list === outer
+        ? !mayBeAlike(inner, lineageOf(holder, 13).find((one) => one.parentElement === list) ?? list)
+        : !list.contains(holder)) &&
+      !(inner.compareDocumentPosition(holder) & Node.DOCUMENT_POSITION_FOLLOWING);
+    return this.#evidence
+      .of(outer)
+      .facts.filter(isBefore)
+      .slice(0, MOST_OUTER_TEXTS)
+      .map(({ text }) => text);
   }
 
-  #headingOver(element: Element | null): string {
-    if (!element || element === document.body) return "";
-    let heading = this.#headings.get(element);
-    if (heading === undefined) {
-      heading = element.matches(DIALOGS)
-        ? (element.ariaLabel ?? "")
-        : (headingBefore(element) ?? this.#headingOver(parentOf(element)));
-      this.#headings.set(element, heading);
-    }
-    return heading;
+  /** A form that is used again for another record shows that in its first field. */
+  #firstValueOfForm(control: Element): string[] {
+    const form = control.closest("form, dialog, [role=dialog]");
+    const field = form && firstFieldOf(form);
+    const text = field && (this.#isUntyped ? unfocusedTextOf(field) : fieldTextOf(field));
+    return text ? [text] : [];
   }
 }
 
-function hasOwnText(role: string): boolean {
-  return NAMED_BY_CONTENTS.has(role) || !ACTIONABLE_ROLES.has(role);
+const firstFieldOf = cached((form: Element) => [...form.querySelectorAll("input, textarea")].find(isTextField));
+const leadsOfList = cached((list: Element) =>
+  leadsOf(list.matches("tbody") ? (list.parentElement ?? list) : list, false),
+);
+
+/** Each element's depth in the record, and its number among those of its kind. */
+const placesIn = cached((record: Element) => {
+  const [places, counts] = [new Map<Element, string>(), new Map<string, number>()];
+  for (const part of [record, ...descendants(record)]) {
+    const kind = `${part.localName} ${part.localName === "div" || part.localName === "span" ? part.classList[0] : ""}`;
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    places.set(part, `${kind} ${counts.get(kind)}`);
+  }
+  return places;
+});
+
+function peersOf(control: Element): Identity["peers"] {
+  // An entry of a list may wrap its control.
+  const item = lineageOf(control, 3).find((one) => one.parentElement?.childElementCount !== 1) ?? control;
+  const { names, places, areStacked } = itemsIn(item.parentElement ?? item)(item.localName);
+  return { names, index: places.get(item) ?? -1, areStacked };
 }
 
-function ownText(element: Element): string {
-  return collapse(element.textContent?.slice(0, 4 * LONGEST_NAME) ?? "").slice(0, LONGEST_NAME);
+const itemsIn = cached((list: Element) =>
+  cached((tag: string) => {
+    const items = [...list.children].filter(({ localName }) => localName === tag);
+    const [first, second] = items.slice(0, 2).map((item) => item.getBoundingClientRect());
+    const isList = items.length > 1 && items.every((item) => isOneOfSeveral(item));
+    const areStacked = Boolean(items[0]?.matches(RECORDS) || (isList && first && second && second.top >= first.bottom));
+    return { names: items.map(shortTextOf), places: new Map(items.map((item, at) => [item, at])), areStacked };
+  }),
+);
+
+/** Whether the next record has a control that says the same, as "Edit" and a row's arrow do. */
+function isRepeatedInList(control: Element): boolean {
+  const saysSame = (one: Element) =>
+    one.textContent === control.textContent &&
+    one.ariaLabel === control.ariaLabel &&
+    fieldNameOf(one) === fieldNameOf(control);
+  return lineageOf(parentOf(control), 4).some(
+    (holder) =>
+      !holder.matches(CELLS) && neighboursOf(holder).some((other) => counterpartsIn(other, control).some(saysSame)),
+  );
+}
+
+function fieldNameOf(element: Element): string {
+  return element.matches("input, select, textarea") ? seenNameOf(element, roleOf(element)).text : "";
 }
 
 /** A scrolling container, an editor or a list box stays itself, whatever it holds. */
-function holdsContent(element: Element): boolean {
-  return (
-    element.matches(
-      "[role=listbox], [role=grid], [role=tree], [role=menu], [role=tabpanel], .view-lines, .cm-content",
-    ) ||
+const holdsContent = cached(
+  (element: Element) =>
+    element.matches(LIST_WIDGETS) ||
     (element.childElementCount > 0 &&
+      !element.matches("a, button") &&
       element.clientHeight > 0 &&
-      element.scrollHeight > element.clientHeight + 8 &&
-      !element.matches("a, button"))
-  );
-}
+      element.scrollHeight > element.clientHeight + 8),
+);
 
 /** Empty for a row or card that is its own control, since the texts of a record say more. */
 export function lastingNameOf(element: Element, role: string): string {
   if (holdsContent(element) || (element as HTMLElement).isContentEditable) return element.ariaLabel ?? "";
   if (role === "row") return "";
-  const name = nameEvenIfHidden(element, role);
+  const name = nameOf(element, role, { evenIfHidden: true }).text;
   if (name) return name;
-  if (!hasOwnText(role)) return labelBeside(element)?.text ?? element.getAttribute("name") ?? "";
+  if (FIELD_ROLES.test(role)) return labelBeside(element)?.text ?? "";
   const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT, (node) => (node.nodeValue?.trim() ? 1 : 3));
-  return texts.nextNode() && texts.nextNode() ? "" : ownText(element);
+  return texts.nextNode() && texts.nextNode() && isOneOfSeveral(element) ? "" : shortTextOf(element);
 }
 
-function hrefOf(element: Element): string {
+/** A link that only leads somewhere is the same wherever it stands. One that each row has may be an action. */
+function plainHrefOf(element: Element): string {
   if (!(element instanceof HTMLAnchorElement)) return "";
-  return /^(#[!/]?|javascript:.*|)$/s.test(element.getAttribute("href")?.trim() ?? "") ? "" : element.href;
-}
-
-function isFixtureItself(element: Element): boolean {
-  return (
-    element.matches(FIXTURES) ||
-    (FIXTURE_CLASS.test(element.getAttribute("class") ?? "") &&
-      element !== document.body &&
-      !element.querySelector("h1, main")) ||
-    (element.matches("header, footer") && roleOf(element) !== "")
-  );
-}
-
-function headingBefore(element: Element): string | undefined {
-  let sibling = element.previousElementSibling;
-  for (let distance = 0; sibling && distance < FARTHEST_HEADING; distance++, sibling = sibling.previousElementSibling) {
-    if (sibling.matches(FIXTURES) || sibling.matches(RECORDS) || (isLike(element, sibling) && element.className))
-      continue;
-    const isHeader = sibling.childElementCount < 4 && !sibling.querySelector("table, ul, form, p + p");
-    const heading = sibling.matches(HEADINGS) ? sibling : isHeader ? sibling.querySelector(HEADINGS) : null;
-    if (heading && isRendered(heading)) return ownText(heading);
-  }
-  return undefined;
-}
-
-/** The nearest element with text before the control, if it is drawn as a card, or if much is at stake. */
-function cardAround(element: Element, isDecisive: boolean): Element | undefined {
-  for (let at = parentOf(element), level = 0; at && level < 4; at = parentOf(at), level++) {
-    if (!firstTextIn(at, element)) continue;
-    const isCard = at.matches(DIALOGS) || /(^|[\s_-])(card|tile)($|\s)/.test(`${at.id} ${at.getAttribute("class")}`);
-    if (isCard || (isDecisive && !at.matches("form"))) return at;
-  }
-  return undefined;
-}
-
-function firstTextIn(card: Element, before: Element): string {
-  const texts = document.createTreeWalker(card, NodeFilter.SHOW_TEXT);
-  for (let seen = 0, node = texts.nextNode(); node && seen < 40; seen++, node = texts.nextNode()) {
-    if (!(before.compareDocumentPosition(node) & Node.DOCUMENT_POSITION_PRECEDING)) break;
-    const holder = node.parentElement;
-    if (/\p{L}/u.test(node.nodeValue ?? "") && holder && !holder.closest(LIVE))
-      return ownText(holder === card ? (node as Element) : holder);
-  }
-  return "";
+  const given = element.getAttribute("href")?.trim() ?? "";
+  const isIdle = /^(#[!/]?|javascript:.*|)$/s.test(given) || (/^#[^!/]/.test(given) && hasActionAttribute(element));
+  const isAction =
+    (given.startsWith("#") || element.search !== "" || hasActionAttribute(element) || /^\D*$/.test(given)) &&
+    element.closest("p") === null &&
+    isRepeatedInList(element);
+  return isIdle || isAction ? "" : element.href;
 }

@@ -1,20 +1,33 @@
 // What each ref stands for. The table ends with its document, so a ref can never reach a later one by chance.
-import { descendants, isRendered } from "../../model/tree.js";
+import {
+  countOfPresses,
+  fieldTextOf,
+  followInput,
+  forgetEdit,
+  lastTypedField,
+  wasPressedSince,
+} from "../../model/input.js";
 import { elementOf, serialOf } from "../../model/nodes.js";
-import { isExposed, roleOf } from "../../model/roles.js";
-import type { Serial } from "../../types.js";
-import { followInput, forgetPress } from "../../model/input.js";
-import { isSame, keyOf, looseKeyOf, type Meaning } from "./identity.js";
-import { lastingNameOf, MeaningReader } from "./reading.js";
+import { roleOf } from "../../model/roles.js";
+import { descendants, lineageOf, parentOf } from "../../model/tree.js";
+import { isRendered } from "../../model/visibility.js";
+import type { Mention, Serial } from "../../types.js";
+import type { Evidence, Identity, Input } from "./identity.js";
+import { IdentityReader, lastingNameOf } from "./reading.js";
+import { isSameControl, type Occurrence, occurrencesOf, successorAmong } from "./same-control.js";
+import { textsOf } from "./same-record.js";
+import { withoutDigits } from "./wording.js";
 
-/** An element as the latest snapshot saw it. */
-export interface Sighting {
+/** A control as a look, a snapshot or an error has printed it. */
+interface Printed extends Occurrence {
+  /** Its node. It moves on as the ref follows a redraw. */
   serial: Serial;
-  meaning: Meaning;
-  key: string;
-  /** How many had the same key, and which of them it was. */
-  twins: number;
-  ordinal: number;
+  /** Its record's node, or that of the control, and the list around that. */
+  record: Serial;
+  list: Serial;
+  /** How many presses there had been, and what those since have reached of nodes that are gone. */
+  pressCount: number;
+  pressed?: Input["pressed"];
 }
 
 interface Binding {
@@ -33,14 +46,18 @@ export interface Fold {
 
 /** Past this, the oldest refs of elements that have gone are forgotten. */
 const MOST_REFS = 50_000;
+const MOST_OFFERED = 3;
+const REACHES = ["control", "record", "list", "page"] as const;
 
-const printed = new Map<number, Sighting>();
+const printed = new Map<number, Printed>();
 const folds = new Map<number, Fold>();
 /** Node ids that a script has used as refs. They mean their node, whatever it shows. */
 const byNodeId = new Map<number, Serial>();
 let refs = new WeakMap<Element, number>();
+/** The refs of the latest reading. Only these are followed through a change of their record. */
+let recent = new Set<number>();
 const nodeIds = new WeakMap<Element, number>();
-const latest = new WeakMap<Element, Sighting>();
+const latest = new WeakMap<Element, Printed>();
 /** The ref by which each element was last found. */
 const reachedBy = new WeakMap<Element, number>();
 
@@ -48,83 +65,121 @@ export function knownOf(element: Element): { ref?: number; nodeId?: number } {
   return { ref: refs.get(element), nodeId: nodeIds.get(element) };
 }
 
-function groupBy<T>(items: T[], key: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const group = groups.get(key(item));
-    if (group) group.push(item);
-    else groups.set(key(item), [item]);
-  }
-  return groups;
+function nodesOf(element: Element, { record }: Identity): Pick<Printed, "serial" | "record" | "list"> {
+  const own = (record && lineageOf(element, record.height + 1).at(-1)) || element;
+  const list = lineageOf(parentOf(own), 3).find((one) => one.childElementCount > 1) ?? own;
+  return { serial: serialOf(element), record: serialOf(own), list: serialOf(list) };
 }
 
-function sight(meanings: [Element, Meaning][]): Sighting[] {
-  const all = meanings.map(([element, meaning]) => ({
-    serial: serialOf(element),
-    meaning,
-    key: keyOf(meaning),
-    twins: 1,
-    ordinal: 0,
-  }));
-  for (const twins of groupBy(all, ({ key }) => key).values())
-    twins.forEach((one, ordinal) => Object.assign(one, { twins: twins.length, ordinal }));
-  return all;
-}
-
-/** Returns what finds the element that a printed one has become, if there is no doubt which. */
-function successorsAmong(present: Sighting[]): (earlier: Sighting) => Sighting | undefined {
-  const exact = groupBy(present, ({ key }) => key);
-  let loose: Map<string, Sighting[]> | undefined;
-  return ({ key, meaning, twins, ordinal }) => {
-    const equals = exact.get(key);
-    if (equals) return equals.length === twins ? equals[ordinal] : undefined;
-    const isTellable = twins === 1 && (meaning.marks.length > 0 || meaning.texts.length === 0);
-    loose ??= groupBy(present, (one) => looseKeyOf(one.meaning));
-    const [only, second] = (isTellable && loose.get(looseKeyOf(meaning))) || [];
-    return only && !second && isSame(meaning, only.meaning) ? only : undefined;
+function inputSince(entry: Printed, element: Element): Input {
+  const nodes = [entry.serial, entry.record, entry.list].map(elementOf);
+  const reaches = [...nodes, document].map(
+    (node, at) => wasPressedSince(entry.pressCount, node) || entry.pressed === REACHES[at],
+  );
+  const field = lastTypedField();
+  const typed = field && fieldTextOf(field);
+  const form = element.closest("form, dialog, [role=dialog]") ?? lineageOf(element, 3).at(-1);
+  return {
+    pressed: REACHES[reaches.indexOf(true)],
+    typed,
+    typedHere: field && form?.contains(field) ? typed : undefined,
   };
 }
 
-/** Gives each control of a snapshot the ref that was printed for its meaning, if one was. */
-export function matchRefs(controls: [Element, Meaning][]): Sighting[] {
+/** As the page is, and then as it would be without our typing. */
+function readers(): IdentityReader[] {
+  return lastTypedField() ? [new IdentityReader(), new IdentityReader(true)] : [new IdentityReader()];
+}
+
+function isStill(entry: Printed, element: Element, by: IdentityReader[]): boolean {
+  const [role, input] = [roleOf(element), inputSince(entry, element)];
+  const name = lastingNameOf(element, role);
+  return by.some((reader) => isSameControl(entry, reader.read(element, role, name, entry.identity), input, true));
+}
+
+function groupBy<T>(items: T[], keysOf: (item: T) => string[]): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items)
+    for (const key of keysOf(item)) (groups.get(key) ?? groups.set(key, []).get(key))?.push(item);
+  return groups;
+}
+
+/** A control and its successor have one of these in common, so no search compares all with all. */
+function cluesTo({ role, name, record, place }: Identity): string[] {
+  const texts = record ? textsOf(record.list[record.index] as Evidence).slice(0, 3) : [];
+  return record ? texts.map((text) => `${role} ${place} ${text}`) : [`${role} ${withoutDigits(name)}`];
+}
+
+/** Gives each control of a reading the ref that was printed for it, if one was. `names` are the known ones. */
+export function matchRefs(controls: Element[], names: Map<Element, string>): Occurrence[] {
   followInput();
-  const present = sight(controls);
-  const unnumbered = new Set<Sighting>();
-  for (const sighting of present) {
-    const element = elementOf(sighting.serial);
-    const ref = refs.get(element);
-    const earlier = printed.get(ref ?? 0);
-    latest.set(element, sighting);
-    forgetPress(element);
-    if (ref !== undefined && earlier && (earlier.key === sighting.key || isSame(earlier.meaning, sighting.meaning))) {
-      printed.set(ref, sighting);
+  const by = readers();
+  const identities = controls.map((control) => (by[0] as IdentityReader).read(control, undefined, names.get(control)));
+  const present = occurrencesOf(identities).map((occurrence, at): Printed => ({
+    ...occurrence,
+    ...nodesOf(controls[at] as Element, occurrence.identity),
+    pressCount: countOfPresses(),
+  }));
+  const [unnumbered, earlier] = [new Set<Printed>(), recent];
+  recent = new Set();
+  for (const [at, now] of present.entries()) {
+    const element = controls[at] as Element;
+    const ref = refs.get(element) ?? 0;
+    const entry = printed.get(ref);
+    latest.set(element, now);
+    const isEqual = entry?.key === now.key && entry.twins === now.twins && !now.identity.record;
+    if (
+      entry &&
+      (isEqual || isSameControl(entry, now.identity, inputSince(entry, element), true) || isStill(entry, element, by))
+    ) {
+      bind(ref, now);
     } else {
       refs.delete(element);
-      unnumbered.add(sighting);
+      unnumbered.add(now);
     }
   }
-  const successorOf = successorsAmong(present);
-  for (const [ref, earlier] of unnumbered.size > 0 ? [...printed].toReversed() : []) {
-    const element = elementOf(earlier.serial);
-    if (element.isConnected && refs.get(element) === ref) continue;
-    const successor = successorOf(earlier);
-    if (successor && unnumbered.delete(successor)) bind(ref, successor);
-    else if (printed.size > MOST_REFS) printed.delete(ref);
-  }
+  if (unnumbered.size > 0 && printed.size > recent.size) followRedrawn(present, unnumbered, earlier);
+  controls.forEach(forgetEdit);
   return present;
 }
 
-function bind(ref: number, sighting: Sighting): void {
-  printed.set(ref, sighting);
-  refs.set(elementOf(sighting.serial), ref);
+function followRedrawn(present: Printed[], unnumbered: Set<Printed>, earlier: Set<number>): void {
+  const byKey = groupBy(present, ({ key }) => [key]);
+  let byClue: Map<string, Printed[]> | undefined;
+  for (const [ref, entry] of [...printed].toReversed()) {
+    const element = elementOf(entry.serial);
+    if (element.isConnected && refs.get(element) === ref) continue;
+    let candidates = byKey.get(entry.key);
+    if (!candidates && earlier.has(ref)) {
+      byClue ??= groupBy(present, ({ identity }) => cluesTo(identity));
+      const groups = cluesTo(entry.identity).map((clue) => byClue?.get(clue) ?? []);
+      candidates = [...new Set(groups.filter(({ length }) => length <= 2 * MOST_OFFERED).flat())];
+    }
+    const found =
+      candidates &&
+      successorAmong(
+        entry,
+        candidates.map(({ identity }) => identity),
+        inputSince(entry, element),
+      );
+    const successor = candidates?.find(({ identity }) => identity === found);
+    if (successor && unnumbered.delete(successor)) bind(ref, successor);
+    else if (printed.size > MOST_REFS) printed.delete(ref);
+  }
+}
+
+function bind(ref: number, entry: Printed): void {
+  printed.set(ref, entry);
+  refs.set(elementOf(entry.serial), ref);
+  recent.add(ref);
 }
 
 export function bindRefs(bindings: Binding[]): void {
   for (const { serial, ref, nodeId, isFold, until } of bindings) {
     const element = elementOf(serial);
-    const sighting = latest.get(element);
+    const entry = latest.get(element);
     if (isFold) folds.set(ref, { from: serial, until });
-    else if (sighting) bind(ref, sighting);
+    else if (entry) bind(ref, entry);
     if (nodeId !== null) nodeIds.set(element, nodeId);
   }
 }
@@ -132,14 +187,23 @@ export function bindRefs(bindings: Binding[]): void {
 /** For elements that an error names. One that has a ref keeps it, and the others take those of `spare`. */
 export function giveRefs(serials: Serial[], spare: number[]): number[] {
   followInput();
-  const reader = new MeaningReader();
+  const reader = new IdentityReader();
   return serials.map((serial, index) => {
     const element = elementOf(serial);
     const own = refs.get(element);
     if (own !== undefined && elementOfRef(own) === element) return own;
-    const ref = spare[index] as number;
-    bind(ref, sight([[element, reader.read(element)]])[0] as Sighting);
-    return ref;
+    const identity = reader.read(element);
+    const like = likeControls(identity, element.localName, false).filter((one) => one !== element);
+    const [occurrence] = occurrencesOf([identity, ...like.map((one) => reader.read(one))]) as [Occurrence];
+    // It stands first here, so its place among twins is not known.
+    const ordinal = occurrence.twins > 1 ? -1 : 0;
+    bind(spare[index] as number, {
+      ...occurrence,
+      ordinal,
+      ...nodesOf(element, identity),
+      pressCount: countOfPresses(),
+    });
+    return spare[index] as number;
   });
 }
 
@@ -155,7 +219,7 @@ export function forgetRefs(): void {
   refs = new WeakMap();
 }
 
-export function foldOf(number: number): Fold | undefined {
+export function foldOfRef(number: number): Fold | undefined {
   return folds.get(number);
 }
 
@@ -164,34 +228,53 @@ function inDocument(serial: Serial | undefined): Element | undefined {
   return element?.isConnected && element.ownerDocument === document ? element : undefined;
 }
 
+/** A control may wait in its row for the pointer. */
+function isPresent(element: Element, { record }: Identity): boolean {
+  return isRendered(element) || Boolean(record && lineageOf(element, record.height + 1).some(isRendered));
+}
+
 /** One that is not drawn cannot be read, and is checked again before any input reaches it. */
-function stillMeans(element: Element, { meaning }: Sighting): boolean {
-  return !isRendered(element) || isSame(meaning, new MeaningReader().read(element));
+function holds(entry: Printed, element: Element): boolean {
+  return !isPresent(element, entry.identity) || isStill(entry, element, readers());
 }
 
 export function elementOfRef(number: number): Element | undefined {
-  const sighting = printed.get(number);
-  if (!sighting) return inDocument(byNodeId.get(number));
-  const own = inDocument(sighting.serial);
-  const element = own && refs.get(own) === number && stillMeans(own, sighting) ? own : searchFor(sighting);
-  if (element) reachedBy.set(element, number);
+  const entry = printed.get(number);
+  if (!entry) return inDocument(byNodeId.get(number));
+  const own = inDocument(entry.serial);
+  const element = own && holds(entry, own) ? own : searchFor(entry);
+  if (!element) return undefined;
+  if (element !== own)
+    Object.assign(entry, { pressed: inputSince(entry, element).pressed }, nodesOf(element, entry.identity));
+  refs.set(element, number);
+  reachedBy.set(element, number);
   return element;
 }
 
-function searchFor(sighting: Sighting): Element | undefined {
-  const { role, name } = sighting.meaning;
-  const tag = role === "" ? elementOf(sighting.serial).localName : undefined;
-  const reader = new MeaningReader();
-  const candidates = descendants(document).filter(
+/** `tag` narrows the search where there is no role. Only a control that we have pressed may have another name. */
+function likeControls(identity: Identity, tag: string, mayBeRenamed: boolean): Element[] {
+  const { role, name, isUnnamed } = identity;
+  const isNamedSo = (one: Element) =>
+    withoutDigits(lastingNameOf(one, role)) === (isUnnamed ? "" : withoutDigits(name));
+  return descendants(document).filter(
     (one) =>
+      (role !== "" || one.localName === tag || tag === "template") &&
       roleOf(one) === role &&
-      (!tag || one.localName === tag || tag === "template") &&
-      lastingNameOf(one, role) === name &&
-      isExposed(one),
+      (mayBeRenamed || /\d/.test(name) || isNamedSo(one)) &&
+      isPresent(one, identity),
   );
-  return inDocument(
-    successorsAmong(sight(candidates.map((one) => [one, reader.read(one, role, name)])))(sighting)?.serial,
-  );
+}
+
+function searchFor(entry: Printed): Element | undefined {
+  const former = elementOf(entry.serial);
+  const input = inputSince(entry, former);
+  const elements = likeControls(entry.identity, former.localName, input.pressed === "control");
+  for (const reader of readers()) {
+    const identities = elements.map((one) => reader.read(one, entry.identity.role, undefined, entry.identity));
+    const found = successorAmong(entry, identities, input);
+    if (found) return elements[identities.indexOf(found)];
+  }
+  return undefined;
 }
 
 /** The next search tells anew whether a ref has found the element. */
@@ -200,27 +283,39 @@ export function forgetReach(element: Element): void {
 }
 
 /** Whether a ref has found the element, and the page has since given its node to something else. */
-export function hasChangedMeaning(element: Element): boolean {
-  const sighting = printed.get(reachedBy.get(element) ?? 0);
-  return sighting !== undefined && !stillMeans(element, sighting);
+export function hasChangedIdentity(element: Element): boolean {
+  const entry = printed.get(reachedBy.get(element) ?? 0);
+  return entry !== undefined && !holds(entry, element);
 }
 
-function inWords({ role, name, texts, subject }: Meaning): string {
-  const place =
-    texts.length > 0
-      ? ` in ${JSON.stringify(texts.slice(0, 3).join(" "))}`
-      : subject && ` under ${JSON.stringify(subject)}`;
-  return `${role || "element"}${name && ` ${JSON.stringify(name)}`}${place}`;
+function inWords({ role, name, record, titles, leads }: Identity): string {
+  const texts = record
+    ? textsOf(record.list[record.index] as Evidence)
+        .filter(Boolean)
+        .slice(0, 3)
+    : [];
+  const quoted = (some: string[]) => JSON.stringify(some.join(" ").slice(0, 100).toWellFormed());
+  const places = [
+    texts.length > 0 ? ` in ${quoted(texts)}` : leads.length > 0 ? ` beside ${quoted(leads)}` : "",
+    titles.length > 0 ? ` under ${quoted(titles.slice(-1))}` : "",
+  ];
+  return `${role || "element"}${name && ` ${quoted([name])}`}${places.join("")}`;
 }
 
-/** For a ref that finds nothing: what it was printed for, and what its node shows now. Null if it is not this document's. */
-export function explainRef(number: number): string | null {
-  const sighting = printed.get(number);
-  if (!sighting) return null;
-  const element = inDocument(sighting.serial);
-  const was = `It was the ${inWords(sighting.meaning)}`;
-  if (!element) return was;
-  const now = new MeaningReader().read(element);
-  const where = now.path === sighting.meaning.path ? "" : ` at ${now.path}`;
-  return `${was}. In its place is now the ${inWords(now)}${where}, so nothing was done`;
+/** For a ref that finds nothing: what it was printed for, and what stands there now. Null if it is not this document's. */
+export function explainRef(number: number): { was: string; now: Mention[] } | null {
+  const entry = printed.get(number);
+  if (!entry) return null;
+  const { identity } = entry;
+  const [own, reader] = [inDocument(entry.serial), new IdentityReader()];
+  const elements = own ? [own] : likeControls(identity, elementOf(entry.serial).localName, false);
+  const present = elements.map((element) => ({ element, now: reader.read(element) }));
+  const inPlace = present.filter(
+    ({ now }) => now.record?.index === identity.record?.index && now.name === identity.name,
+  );
+  const mentions = (own ? present : inPlace).slice(0, MOST_OFFERED).map(({ element, now }) => ({
+    serial: serialOf(element),
+    words: `the ${inWords(now)}${now.address === identity.address ? "" : ` at ${location.pathname}`}`,
+  }));
+  return { was: `the ${inWords(identity)}`, now: mentions };
 }

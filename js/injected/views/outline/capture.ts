@@ -1,12 +1,12 @@
 // Describes the document, or a part of it, for the hub to make a snapshot or a look of.
 import { takeToasts } from "../../action/activity/toasts.js";
-import { isInside, openModal } from "../../model/tree.js";
-import { elementOf } from "../../model/nodes.js";
-import { foldOf } from "../identity/refs.js";
-import type { Line } from "./lines.js";
 import { findOverlay, type Overlay, titleOf } from "../../model/layers.js";
-import { forgetReading, readAllFromNowOn, Reading } from "./unread.js";
-import { viewport } from "./clipping.js";
+import { elementOf } from "../../model/nodes.js";
+import { isInside, openModal } from "../../model/tree.js";
+import { viewport } from "../../model/visibility.js";
+import { foldOfRef } from "../identity/refs.js";
+import type { Line } from "./lines.js";
+import { forgetReading, PartialReading, readAllFromNowOn } from "./unread.js";
 import { Walk, type WalkOptions } from "./walk.js";
 
 interface Request extends WalkOptions {
@@ -31,12 +31,13 @@ export function beginNewContent(): void {
 }
 
 export function capture(request: Request) {
-  const fold = request.root !== null && request.root < 0 ? foldOf(-request.root) : undefined;
+  const fold = request.root !== null && request.root < 0 ? foldOfRef(-request.root) : undefined;
   const modal = openModal();
   const root = request.root !== null && !fold ? elementOf(request.root) : (modal ?? document.documentElement);
   const isWhole = request.root === null && !request.isSearch;
   if (request.forLook && (!isWhole || !request.allowance)) readAllFromNowOn();
-  const reading = request.forLook && isWhole && !modal ? Reading.begin(...(request.allowance ?? [0, 0])) : undefined;
+  const reading =
+    request.forLook && isWhole && !modal ? PartialReading.begin(...(request.allowance ?? [0, 0])) : undefined;
   const walk = new Walk(request, root, reading);
   const clip = request.viewportOnly || request.measures ? { flow: viewport(), absolute: viewport() } : undefined;
   if (root) walk.start(root, clip);

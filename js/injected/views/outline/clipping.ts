@@ -1,26 +1,11 @@
-// What of the page can be seen: the part that no container clips, in the order in which it is drawn.
-import { childrenOf, descendants, parentOf } from "../../model/tree.js";
-
-export interface Rect {
-  left: number;
-  top: number;
-  right: number;
-  bottom: number;
-}
+// The part of the page that is in the viewport, and that no container clips.
+import { descendants, parentOf } from "../../model/tree.js";
+import { type Rect, viewport } from "../../model/visibility.js";
 
 /** The area in which content shows, and the wider one for content that is positioned absolutely. */
 export interface Clip {
   flow: Rect;
   absolute: Rect;
-}
-
-export function viewport(): Rect {
-  return { left: 0, top: 0, right: innerWidth, bottom: innerHeight };
-}
-
-export function overlaps(box: Rect, area: Rect): boolean {
-  const isOpen = area.right > area.left && area.bottom > area.top;
-  return isOpen && box.left < area.right && box.top < area.bottom && box.right > area.left && box.bottom > area.top;
 }
 
 /** The area in which the element itself shows. */
@@ -60,33 +45,4 @@ export function isFarFromView(element: Element, { top, bottom }: Rect): boolean 
   return (
     bottom > top && (top > 2 * innerHeight || (bottom < -innerHeight && top + element.scrollHeight < -innerHeight))
   );
-}
-
-export function textBox(node: Text): Rect {
-  const range = new Range();
-  range.selectNodeContents(node);
-  return range.getBoundingClientRect();
-}
-
-export function isLayoutTable(table: HTMLTableElement): boolean {
-  if (table.caption || table.tHead || table.querySelector(":scope > * > tr > th")) return false;
-  return table.querySelector("table") !== null || (table.rows.length < 2 && (table.rows[0]?.cells.length ?? 0) < 2);
-}
-
-/** A virtualised list reuses its rows, and puts them in order only by their positions. */
-export function drawnChildren(element: Element, style: CSSStyleDeclaration): Node[] {
-  if (element instanceof HTMLDetailsElement && !element.open)
-    return [...element.querySelectorAll(":scope > summary")].slice(0, 1);
-  if (style.display !== "inline" && style.contentVisibility === "hidden") return [];
-  const children = childrenOf(element);
-  const isPlaced = (child: Element | null) => child !== null && getComputedStyle(child).position === "absolute";
-  if (element.childElementCount < 2 || !isPlaced(element.firstElementChild) || ![...element.children].every(isPlaced))
-    return children;
-  if (children.some((child) => child instanceof Text && child.data.trim() !== "")) return children;
-  const placed = children
-    .filter((child) => child instanceof Element)
-    .map((child) => ({ child, box: child.getBoundingClientRect() }));
-  return placed
-    .toSorted((a, b) => Math.round(a.box.top - b.box.top) || a.box.left - b.box.left)
-    .map(({ child }) => child);
 }

@@ -1,5 +1,7 @@
 // Which nodes a person reads as one line: those in one run of text, side by side, or in one row or card.
-import { isLike, RECORDS } from "../../model/records.js";
+import { isOneOfSeveral, RECORDS } from "../../model/records.js";
+import { parentOf } from "../../model/tree.js";
+import { directionOf } from "../../model/visibility.js";
 import type { Line } from "./lines.js";
 
 const MOST_PARTS_OF_A_CARD = 16;
@@ -47,17 +49,8 @@ export class Layout {
   }
 
   #isCard(element: Element, first: number): boolean {
-    const isBuiltAlike = (other: Element | null) =>
-      isLike(element, other) &&
-      (element.className !== "" ||
-        (other.childElementCount === element.childElementCount &&
-          other.firstElementChild?.localName === element.firstElementChild?.localName));
-    const isOneOfSeveral =
-      element.matches(RECORDS) ||
-      isBuiltAlike(element.nextElementSibling) ||
-      isBuiltAlike(element.previousElementSibling);
     const isControl = this.#lines[first]?.actionable && this.#places[first]?.box === element;
-    if (!isOneOfSeveral && !isControl) return false;
+    if (!isOneOfSeveral(element) && !isControl) return false;
     const lines = this.#lines.slice(first);
     const parts = lines.filter(isPart);
     return (
@@ -101,7 +94,8 @@ function isPart({ role, name, actionable }: Line): boolean {
 function areInOneBar(before: Element, after: Element): boolean {
   const [one, other] = [before.getBoundingClientRect(), after.getBoundingClientRect()];
   const isSmall = (box: DOMRect) => box.height <= TALLEST_LINE && box.width < innerWidth / 4;
-  return isSmall(one) && isSmall(other) && Math.abs(one.top - other.top) < one.height / 2 && other.left > one.left;
+  const isLevel = isSmall(one) && isSmall(other) && Math.abs(one.top - other.top) < one.height / 2;
+  return isLevel && (other.left - one.left) * directionOf(parentOf(after) ?? after) > 0;
 }
 
 function areOneLine(before: Place, after: Place): boolean {
@@ -113,5 +107,9 @@ function areOneLine(before: Place, after: Place): boolean {
   if (before.flow === after.flow)
     return isSmall || before.box.contains(after.box) || after.box.contains(before.box) || other.top < one.bottom;
   const isLevel = Math.abs(one.top + one.bottom - other.top - other.bottom) < Math.max(one.height, other.height);
-  return isSmall && isLevel && other.right > one.left;
+  return (
+    isSmall &&
+    isLevel &&
+    (directionOf(parentOf(after.box) ?? after.box) > 0 ? other.right > one.left : other.left < one.right)
+  );
 }

@@ -1,12 +1,12 @@
 // What the hub is told of one node.
-import { descendants } from "../../model/tree.js";
 import { nameOf } from "../../model/names.js";
-import { MeaningReader } from "../identity/reading.js";
-import { knownOf, matchRefs } from "../identity/refs.js";
-import { isExposed, roleOf } from "../../model/roles.js";
+import { roleOf } from "../../model/roles.js";
+import type { Decoration } from "../../model/spelling.js";
 import { levelOf, statesOf, valueOf } from "../../model/states.js";
-import type { Decoration } from "../../model/text.js";
+import { descendants } from "../../model/tree.js";
+import { isExposed } from "../../model/visibility.js";
 import type { Serial } from "../../types.js";
+import { knownOf, matchRefs } from "../identity/refs.js";
 
 export interface Line {
   serial: Serial;
@@ -42,7 +42,7 @@ export interface Line {
   isNewlyRead?: boolean;
 }
 
-export function describe(line: Line, element: Element, isNative: boolean, { struck }: Decoration): void {
+export function addStates(line: Line, element: Element, isNative: boolean, { struck }: Decoration): void {
   const states = statesOf(element, line.role, isNative);
   if (struck) states.push("struck");
   if (states.length > 0) line.states = states;
@@ -75,15 +75,11 @@ export function markUnique(controls: Map<Element, Line>): void {
   }
 }
 
-/** Gives each control the ref that it has, or that its meaning had. `names` are the accessible names that are known. */
-export function addRefs(controls: Map<Element, Line>, names: Map<Element, string>, withMeanings: boolean): void {
-  const reader = new MeaningReader();
-  const sightings = matchRefs(
-    [...controls.keys()].map((element) => [element, reader.read(element, undefined, names.get(element))]),
-  );
+/** Gives each control the ref that it has had. `names` are the accessible names that are known. */
+export function addRefs(controls: Map<Element, Line>, names: Map<Element, string>, withKeys: boolean): void {
+  const occurrences = matchRefs([...controls.keys()], names);
   for (const [index, [element, line]] of [...controls].entries()) {
-    const sighting = sightings[index];
     Object.assign(line, knownOf(element));
-    if (withMeanings && sighting?.twins === 1) line.meaning = sighting.key;
+    if (withKeys && occurrences[index]?.twins === 1) line.meaning = occurrences[index].key;
   }
 }

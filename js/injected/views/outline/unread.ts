@@ -2,7 +2,7 @@
 // changed. It leaves the other blocks unread, and they are folded. What has been read once is always read again.
 import { isVeryLarge, parentOf } from "../../model/tree.js";
 
-const HEADINGS = "h1, h2, h3";
+const TOP_HEADINGS = "h1, h2, h3";
 const LINES = "p, li, dt, tr, pre, h4, h5, h6, br";
 /** In screens above and below the viewport. */
 const NEAR = 1;
@@ -69,7 +69,7 @@ export function forgetReading(): void {
 }
 
 /** One look at the whole document. */
-export class Reading {
+export class PartialReading {
   /** All of the document is unread so far. */
   readonly isFirst = unread === undefined;
   readonly #unread = (unread ??= new WeakMap());
@@ -80,9 +80,9 @@ export class Reading {
   #allowance: number;
 
   /** Undefined where all is simply read. */
-  static begin(firstAllowance: number, laterAllowance: number): Reading | undefined {
+  static begin(firstAllowance: number, laterAllowance: number): PartialReading | undefined {
     if (!unread && (mustReadAll || window !== window.top || !isVeryLarge())) return void (mustReadAll = true);
-    return new Reading(unread ? laterAllowance : firstAllowance);
+    return new PartialReading(unread ? laterAllowance : firstAllowance);
   }
 
   constructor(allowance: number) {
@@ -90,7 +90,7 @@ export class Reading {
     if (observer) noteChanges(observer.takeRecords());
     observer ??= new MutationObserver(noteChanges);
     observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
-    for (const heading of document.querySelectorAll(HEADINGS)) addWithAncestors(this.#holders, heading);
+    for (const heading of document.querySelectorAll(TOP_HEADINGS)) addWithAncestors(this.#holders, heading);
     const steps = Array.from({ length: PROBES_ACROSS }, (_, at) => (at + 0.5) / PROBES_ACROSS);
     const edges = [0.01, ...steps, 0.99];
     for (const [across, down] of edges.flatMap(

@@ -1,47 +1,40 @@
 // Walks the document as it is drawn, and describes each node that may be worth a line. The hub makes the text.
-import { labelBeside } from "../../beside.js";
-import { childrenOf, collapse, isCheckable, isVeryLarge } from "../../model/tree.js";
-import { HoverRules } from "../../model/style-rules.js";
-import { generatedText, nameEvenIfHidden, nameOf } from "../../model/names.js";
-import { serialOf } from "../../model/nodes.js";
-import { ACTIONABLE_ROLES, FIELD_ROLES, isFocusable, NAMED_BY_CONTENTS, roleOf } from "../../model/roles.js";
-import { rangeOf } from "../../model/states.js";
-import { asShown, type Decoration, decorationOf, NOT_TEXT } from "../../model/text.js";
+import { CODE_LINES } from "../../lexicon/classes.js";
+import { appearanceOf, dotColorOf } from "../../model/appearance.js";
 import {
-  Appearances,
-  dotColorOf,
-  isLigature,
-  isOnlyForReaders,
-  partHeld,
-  withoutLigatures,
-} from "../../model/appearance.js";
-import {
-  type Cue,
-  cueOf,
+  type Affordance,
   delegatesOf,
-  hasArea,
+  hasActionAttribute,
   hiddenControlOf,
-  hintFor,
+  isNativelyActionable,
   isWorthARef,
   moreToScroll,
   moreToWheel,
 } from "../../model/clickable.js";
-import { findGenerating } from "../../snapshot/generated.js";
-import { Layout } from "./layout.js";
-import { addRefs, describe, type Line, markUnique } from "./lines.js";
+import { isCheckable } from "../../model/controls.js";
 import { listenersAmong } from "../../model/listeners.js";
-import { isAnchor, type Reading } from "./unread.js";
+import { type Name, nameOf } from "../../model/names.js";
+import { serialOf } from "../../model/nodes.js";
+import { NAMED_BY_CONTENTS, roleOf } from "../../model/roles.js";
+import { hintFor, seenNameOf } from "../../model/seen-names.js";
+import { asShown, collapse, type Decoration, decorationOf, isLigature, withoutGlyphs } from "../../model/spelling.js";
+import { rangeOf } from "../../model/states.js";
+import { generatedText, mayGenerateText, shownOnHover, showsOnHover } from "../../model/style-rules.js";
+import { isLayoutTable, partHeld } from "../../model/tables.js";
+import { DEEPEST, NOT_TEXT } from "../../model/tree.js";
 import {
-  areaFor,
-  type Clip,
-  clipInside,
-  drawnChildren,
-  findHoldersOfPlaced,
-  isFarFromView,
-  isLayoutTable,
+  contentBoxOf,
+  drawnChildrenOf,
+  drawnElementOf,
+  hasArea,
+  isOnlyForReaders,
+  isOnlyForTheEye,
   overlaps,
-  textBox,
-} from "./clipping.js";
+} from "../../model/visibility.js";
+import { areaFor, type Clip, clipInside, findHoldersOfPlaced, isFarFromView } from "./clipping.js";
+import { Layout } from "./layout.js";
+import { addRefs, addStates, type Line, markUnique } from "./lines.js";
+import { isAnchor, PartialReading } from "./unread.js";
 
 export interface WalkOptions {
   viewportOnly: boolean;
@@ -78,6 +71,8 @@ interface Context {
   /** Inside something that is hidden from assistive technology, or that shows only under the pointer. */
   isOnlySeen: boolean;
   needsHover: boolean;
+  /** Inside something that is on the screen, but takes no input. */
+  isInert: boolean;
   /** Inside a block that the looks have not read so far. */
   isUnread: boolean;
   /** Only when positions matter. */
@@ -90,12 +85,9 @@ interface Context {
 const UNSAID_ROLES =
   /^(|none|generic|caption|code|deletion|emphasis|group|image|insertion|paragraph|rowgroup|strong|subscript|superscript|time)$/;
 const LEAVES = /^(input|textarea|img|iframe|frame|video|audio|progress|meter|option|object|embed)$/;
-/** Code editors hide their lines from assistive technology, which is meant to read their hidden input. */
-const CODE_LINES = ".view-lines, .ace_text-layer, .CodeMirror-code, .cm-content";
 const POINTING_CURSORS = /^(pointer|grab|move)$/;
 const WHOLE_BLOCKS = /^(block|flex|grid|flow-root|list-item|table|table-row)$/;
 const LONGEST_OWN_NAME = 100;
-const DEEPEST = 1200;
 const LIST_ROLES = /^(table|grid|treegrid|list|listbox|feed|tree|menu)$/;
 const CONTROLS = "a[href], button, [role=button], [role=menuitem], [onclick]";
 /** More would be a whole menu, which a hover opens. */
@@ -109,13 +101,14 @@ export class Walk {
   readonly #names = new Map<Element, string>();
   readonly #forLook: boolean;
   readonly #withLocators: boolean;
-  readonly #mayGenerate: (element: Element) => boolean;
+  /** What is left to do, the next thing last. A deep page would overflow the call stack. */
+  readonly #agenda: (() => void)[] = [];
   readonly #listens: (element: Element) => boolean;
   readonly #viewportOnly: boolean;
-  readonly #seen: { appearances: Appearances; hover: HoverRules } | undefined;
+  readonly #seen: boolean;
   readonly #layout: Layout | undefined;
   readonly #holdersOfPlaced: Set<Element> | undefined;
-  readonly #reading: Reading | undefined;
+  readonly #reading: PartialReading | undefined;
   #isInUnread = false;
   /** The line that the next text goes on in. */
   #run: Line | undefined;
@@ -127,17 +120,16 @@ export class Walk {
   constructor(
     { viewportOnly, asSeen, withRows, forLook, withLocators, listeners }: WalkOptions,
     root: Element | null,
-    reading?: Reading,
+    reading?: PartialReading,
   ) {
     this.#reading = reading;
     this.#holdersOfPlaced = viewportOnly && root ? findHoldersOfPlaced(root) : undefined;
     this.#viewportOnly = viewportOnly;
-    this.#seen = asSeen ? { appearances: new Appearances(), hover: new HoverRules() } : undefined;
+    this.#seen = asSeen;
     this.#layout = withRows ? new Layout(this.#lines) : undefined;
     this.#forLook = forLook;
     this.#withLocators = withLocators;
     this.#listens = listenersAmong(listeners);
-    this.#mayGenerate = root === document.documentElement && !reading && isVeryLarge() ? findGenerating() : () => true;
   }
 
   /** As they are so far, without refs. */
@@ -152,26 +144,23 @@ export class Walk {
       inLayoutTable: false,
       isOnlySeen: false,
       needsHover: false,
+      isInert: false,
       isFar: false,
       isUnread,
     };
     this.#visit(root, { depth: 0, decoration: {}, cursor: "", isVisible: true, block: root, clip, ...flags }, 0);
+    for (let next = this.#agenda.pop(); next; next = this.#agenda.pop()) next();
   }
 
   #visit(element: Element, outer: Context, nesting: number): void {
     const tag = element.localName;
-    if (NOT_TEXT.has(tag) || nesting > DEEPEST || element.hasAttribute("inert")) return;
+    if (NOT_TEXT.has(tag) || nesting > DEEPEST) return;
     const unread = this.#reading?.staysUnread(element);
     if (unread) return this.#addUnread(element, unread, outer.depth);
     const style = getComputedStyle(element);
     const { display, visibility } = style;
     const own = { style, display, isVisible: visibility === "visible" };
-    if (
-      this.#seen &&
-      !outer.inControl &&
-      (display === "none" || visibility === "hidden") &&
-      this.#seen.hover.shows(element)
-    )
+    if (this.#seen && !outer.inControl && (display === "none" || visibility === "hidden") && showsOnHover(element))
       return this.#addHoverControls(element, outer);
     if (display === "none" || (this.#forLook && isOnlyForReaders(element))) return;
     if (tag === "br") return this.#breakLine(style);
@@ -179,22 +168,26 @@ export class Walk {
     const breaksFlow = !display.startsWith("inline") && display !== "contents";
     if (breaksFlow) this.#layout?.breakFlow();
     if (breaksFlow && !this.#reading && isAnchor(element)) this.#add(element, { depth: outer.depth, role: "" });
+    if (display !== "inline" && this.#layout) this.#agenda.push(() => this.#closeBlock(element, first, breaksFlow));
     if (this.#reading) this.#describeOrLeave(this.#reading, element, own, outer, nesting);
     else this.#describe(element, own, outer, nesting);
-    if (breaksFlow) this.#layout?.breakFlow();
-    if (display !== "inline") this.#layout?.close(element, first);
   }
 
-  #describeOrLeave(reading: Reading, element: Element, own: Drawn, outer: Context, nesting: number): void {
+  #closeBlock(element: Element, first: number, breaksFlow: boolean): void {
+    if (breaksFlow) this.#layout?.breakFlow();
+    this.#layout?.close(element, first);
+  }
+
+  #describeOrLeave(reading: PartialReading, element: Element, own: Drawn, outer: Context, nesting: number): void {
     const isUnread = reading.wasUnread(element, outer.isUnread);
     const mayLeave =
       isUnread && !outer.inControl && WHOLE_BLOCKS.test(own.display) && !element.parentElement?.closest("tr");
     const lineCount = mayLeave ? reading.leave(element) : undefined;
     if (lineCount) return this.#addUnread(element, lineCount, outer.depth);
     const wasInUnread = this.#isInUnread;
+    if (isUnread !== wasInUnread) this.#agenda.push(() => (this.#isInUnread = wasInUnread));
     this.#isInUnread = isUnread;
     this.#describe(element, own, isUnread === outer.isUnread ? outer : { ...outer, isUnread }, nesting);
-    this.#isInUnread = wasInUnread;
   }
 
   #addUnread(element: Element, lineCount: number, depth: number): void {
@@ -209,7 +202,7 @@ export class Walk {
     const staysFar = outer.isFar && style.position === "static";
     const box =
       outer.clip && !staysFar && display !== "contents" && !/^opt(ion|group)$/.test(tag)
-        ? element.getBoundingClientRect()
+        ? drawnElementOf(element).getBoundingClientRect()
         : undefined;
     if (box && this.#holdersOfPlaced?.has(element) === false && isFarFromView(element, box))
       return void (this.#run = undefined);
@@ -233,14 +226,20 @@ export class Walk {
     if (context.inLayoutTable && /^(table|tr|td)$/.test(tag) && !element.hasAttribute("role")) role = "";
     const isNative = control !== undefined || isNativelyActionable(element, role);
     const startsPointer = context.cursor !== outer.cursor && POINTING_CURSORS.test(context.cursor);
-    const cue =
-      isNative || outer.inControl ? undefined : this.#cueOf(element, style, startsPointer, display !== "inline");
+    if (element.hasAttribute("inert")) {
+      if (!this.#seen || !isOnlyForTheEye(element)) return;
+      context.isOnlySeen = context.isInert = true;
+    }
+    const affordance =
+      isNative || outer.inControl || context.isInert
+        ? undefined
+        : this.#affordanceOf(element, style, startsPointer, display !== "inline");
     if (isBlock && element.matches(CODE_LINES)) return this.#addCode(element, role, outer.depth, inView);
-    if (this.#seen && this.#isOnlyDecoration(element, style, context, Boolean(cue || isNative))) return;
+    if (this.#seen && this.#isOnlyDecoration(element, style, context, Boolean(affordance || isNative))) return;
     if (element.ariaHidden === "true") {
-      if (cue && cue !== "scrolls" && !(this.#seen && element.querySelector(CONTROLS)))
+      if (affordance && affordance !== "scrolls" && !(this.#seen && element.querySelector(CONTROLS)))
         return this.#addHiddenIcon(element, outer.depth, inView);
-      if (!this.#seen || outer.inControl || !isPlainlyVisible(element, style)) return;
+      if (!this.#seen || outer.inControl || !isOnlyForTheEye(element)) return;
       context.isOnlySeen = true;
     }
     if (this.#seen && !outer.inControl && !context.needsHover)
@@ -248,11 +247,9 @@ export class Walk {
 
     const mayBeNamed =
       !UNSAID_ROLES.test(role) || role === "image" || role === "group" || element.hasAttribute("aria-label");
-    const name =
-      isNative || mayBeNamed || cue
-        ? nameOf(control ?? element, role, true, isNative && NAMED_BY_CONTENTS.has(role))
-        : undefined;
-    if (!isNative && !cue && UNSAID_ROLES.test(role) && !name?.text)
+    const withContents = isNative && NAMED_BY_CONTENTS.has(role);
+    const name = isNative || mayBeNamed || affordance ? nameOf(control ?? element, role, { withContents }) : undefined;
+    if (!isNative && !affordance && UNSAID_ROLES.test(role) && !name?.text)
       return this.#visitChildren(element, style, context, nesting, isBlock);
 
     const line = this.#add(element, {
@@ -270,11 +267,12 @@ export class Walk {
       !(element as HTMLElement).isContentEditable
     )
       this.#names.set(element, name.text);
-    if (this.#seen) nameAsSeen(line, element);
-    describe(line, control ?? element, isNative, context.decoration);
-    const first = this.#lines.length;
-    const textBefore = this.#looseText;
-    const controlsBefore = this.#controlCount;
+    if (this.#seen && name) describeAsSeen(line, element, name);
+    addStates(line, control ?? element, isNative, context.decoration);
+    if (context.isInert && isNative) line.looks = ["inert"];
+    const opening = { first: this.#lines.length, looseText: this.#looseText, controls: this.#controlCount };
+    const offer = { isNative: isNative && !context.isInert, affordance, isLabel: control !== undefined };
+    this.#agenda.push(() => this.#closeLine(line, element, style, role, offer, opening, context.needsHover));
     const inControl =
       outer.inControl ||
       (isNative && NAMED_BY_CONTENTS.has(role) && !/^(treeitem|row|gridcell|cell|columnheader|option)$/.test(role));
@@ -285,7 +283,19 @@ export class Walk {
       nesting,
       true,
     );
-    const holdsControls = this.#controlCount > controlsBefore;
+  }
+
+  /** Only what an element holds tells whether it is a control itself. */
+  #closeLine(
+    line: Line,
+    element: Element,
+    style: CSSStyleDeclaration,
+    role: string,
+    { isNative, affordance, isLabel }: { isNative: boolean; affordance?: Affordance; isLabel: boolean },
+    { first, looseText: textBefore, controls }: { first: number; looseText: number; controls: number },
+    needsHover: boolean,
+  ): void {
+    const holdsControls = this.#controlCount > controls;
     const hasOwnText = this.#looseText > textBefore;
     // A `tabindex` alone also marks the guards and wrappers by which a widget steers the focus.
     const isOnlyFocusable = isNative && role === "" && !element.matches("[contenteditable], video, audio");
@@ -294,7 +304,10 @@ export class Walk {
       moreToScroll(element, style).length === 0 &&
       (holdsControls ? !hasOwnText : !line.name && !hasOwnText && !hasArea(element));
     const isLandingSpot = this.#forLook && holdsControls && isFocusTarget(element, role, style);
-    if ((isNative && !isIdle && !isLandingSpot) || (cue && isWorthARef(element, cue, holdsControls, hasOwnText))) {
+    if (
+      (isNative && !isIdle && !isLandingSpot) ||
+      (affordance && isWorthARef(element, affordance, holdsControls, hasOwnText))
+    ) {
       // Its name would only repeat the lines inside it.
       if (
         holdsControls &&
@@ -303,12 +316,12 @@ export class Walk {
       )
         line.name = "";
       if (role === "" && (element as HTMLElement).isContentEditable) (line.states ??= []).push("editable");
-      this.#makeActionable(line, element, cue, style, first);
+      this.#makeActionable(line, element, affordance, style, first);
       if (this.#seen)
         line.looks = [
           ...(line.looks ?? []),
-          ...(control || cue === "scrolls" ? [] : this.#seen.appearances.statesOf(element, line.states ?? [])),
-          ...(context.needsHover ? ["on hover"] : []),
+          ...(isLabel || affordance === "scrolls" ? [] : appearanceOf(element, line.states ?? [])),
+          ...(needsHover ? ["on hover"] : []),
         ];
       this.#looseText = textBefore;
     } else if (UNSAID_ROLES.test(role) && !line.name) {
@@ -352,12 +365,12 @@ export class Walk {
 
   /** One that the pointer is over just now counts too, so that moving the pointer is no change. */
   #showsOnHover(element: Element, style: CSSStyleDeclaration, mayHide: boolean): boolean {
-    if ((!mayHide && element.childElementCount === 0) || !this.#seen?.hover.hasRules) return false;
+    if ((!mayHide && element.childElementCount === 0) || !shownOnHover()) return false;
     return (
       (style.opacity === "0" ||
         element.parentElement?.closest(":hover") === element.parentElement ||
         element.matches("tr:hover *, li:hover *")) &&
-      this.#seen?.hover.shows(element) === true
+      showsOnHover(element)
     );
   }
 
@@ -367,32 +380,38 @@ export class Walk {
     if (controls.length > MOST_SHOWN_ON_HOVER || (this.#viewportOnly && !inView)) return;
     for (const control of controls) {
       const role = roleOf(control);
-      const name = nameEvenIfHidden(control, role) || collapse(control.textContent ?? "");
+      const name = nameOf(control, role, { evenIfHidden: true }).text || collapse(control.textContent ?? "");
       const line = this.#add(
         control,
         { depth, role: role || "clickable", name, inView, isOnlySeen: true, looks: ["on hover"] },
         block,
       );
-      describe(line, control, true, {});
+      addStates(line, control, true, {});
       this.#makeActionable(line, control, undefined, getComputedStyle(control), this.#lines.length);
     }
   }
 
-  #cueOf(element: Element, style: CSSStyleDeclaration, startsPointer: boolean, mayScroll: boolean): Cue | undefined {
+  #affordanceOf(
+    element: Element,
+    style: CSSStyleDeclaration,
+    startsPointer: boolean,
+    mayScroll: boolean,
+  ): Affordance | undefined {
     const listens = this.#listens(element);
     const items = listens ? delegatesOf(element) : [];
     for (const item of items) this.#delegates.add(item);
     // A label's control has the ref.
     if (element instanceof HTMLLabelElement && element.control) return undefined;
-    const cue = cueOf(
-      element,
-      mayScroll && moreToScroll(element, style).length > 0,
-      startsPointer,
-      this.#delegates.has(element),
-      listens,
-    );
-    if (this.#seen && mayScroll && moreToWheel(element, style).length > 0) return "scrolls";
-    return items.length > 0 && cue !== "scrolls" ? undefined : cue;
+    if (element.localName === "body" || element.localName === "html") return undefined;
+    if (
+      mayScroll &&
+      (moreToScroll(element, style).length > 0 || (this.#seen && moreToWheel(element, style).length > 0))
+    )
+      return "scrolls";
+    if (items.length > 0) return undefined;
+    if (element.getAttribute("draggable") === "true") return "drags";
+    if (startsPointer || this.#delegates.has(element)) return "points";
+    return listens || hasActionAttribute(element) ? "listens" : undefined;
   }
 
   #visitChildren(
@@ -404,21 +423,22 @@ export class Walk {
   ): void {
     if (isBlock) this.#run = undefined;
     if (LEAVES.test(element.localName)) return;
-    const children = isBlock || element.localName === "details" ? drawnChildren(element, style) : childrenOf(element);
-    // Looking for generated text costs as much as all the rest, so it is left out inside running text.
-    const mayGenerate =
-      (isBlock || children.length === 0) &&
-      !context.inControl &&
-      !(element instanceof SVGElement) &&
-      this.#mayGenerate(element);
+    const children = drawnChildrenOf(element, style);
+    const mayGenerate = !context.inControl && mayGenerateText(element, isBlock);
     if (mayGenerate) this.#addText(element, generatedText(element, "::before"), style, context);
-    for (const child of children) {
-      if (child instanceof Element) this.#visit(child, context, nesting + 1);
-      else if (child instanceof Text && !(element instanceof SVGElement && !element.matches("text, tspan, textPath")))
-        this.#addText(child, child.data, style, context);
-    }
-    if (mayGenerate) this.#addText(element, generatedText(element, "::after"), style, context);
-    if (isBlock) this.#run = undefined;
+    let at = 0;
+    const goOn = () => {
+      while (at < children.length) {
+        const child = children[at++];
+        if (child instanceof Text) this.#addText(child, child.data, style, context);
+        if (!(child instanceof Element)) continue;
+        this.#agenda.push(goOn);
+        return this.#visit(child, context, nesting + 1);
+      }
+      if (mayGenerate) this.#addText(element, generatedText(element, "::after"), style, context);
+      if (isBlock) this.#run = undefined;
+    };
+    this.#agenda.push(goOn);
   }
 
   #addText(
@@ -429,11 +449,11 @@ export class Walk {
   ): void {
     const isBlank = text.trim() === "";
     if (text === "" || (isBlank && !this.#run) || !isVisible) return;
-    if (this.#seen && text.length < 40 && isLigature(text, style)) return;
+    if (this.#seen && isLigature(text, style)) return;
     // Pages hide separators and other signs from assistive technology.
     if (isOnlySeen && !isBlank && !/[\p{L}\p{N}\p{So}]/u.test(text)) return;
     const inView =
-      clip && !isFar && overlaps(node instanceof Text ? textBox(node) : node.getBoundingClientRect(), clip.flow);
+      clip && !isFar && overlaps(node instanceof Text ? contentBoxOf(node) : node.getBoundingClientRect(), clip.flow);
     if (this.#viewportOnly && !inView && !isBlank) return;
     const keepsBreaks = /\n| {2}/.test(text) && /^(pre|break-spaces)/.test(style.whiteSpace);
     const shown = asShown(
@@ -506,27 +526,30 @@ export class Walk {
   }
 
   /** `first` is the index of its first child's line. */
-  #makeActionable(line: Line, element: Element, cue: Cue | undefined, style: CSSStyleDeclaration, first: number): void {
+  #makeActionable(
+    line: Line,
+    element: Element,
+    affordance: Affordance | undefined,
+    style: CSSStyleDeclaration,
+    first: number,
+  ): void {
     line.actionable = true;
     this.#controlCount++;
     this.#controls.set(element, line);
-    const more = [...moreToScroll(element, style), ...(cue === "scrolls" ? moreToWheel(element, style) : [])];
+    const more = [...moreToScroll(element, style), ...(affordance === "scrolls" ? moreToWheel(element, style) : [])];
     if (more.length > 0) (line.states ??= []).push(`more ${more.join(" and ")}`);
-    if (cue === "drags") (line.states ??= []).push("draggable");
-    if (cue && UNSAID_ROLES.test(line.role) && line.role !== "image")
-      line.role = cue === "scrolls" ? "scrollable" : "clickable";
-    if (line.name?.replace(/\p{Private_Use}/gu, "").trim()) return;
+    if (affordance === "drags") (line.states ??= []).push("draggable");
+    if (affordance && UNSAID_ROLES.test(line.role) && line.role !== "image")
+      line.role = affordance === "scrolls" ? "scrollable" : "clickable";
+    if (withoutGlyphs(line.name ?? "").trim()) return;
 
     const inside = this.#lines.slice(first, first + 40);
     const text = collapse(
-      inside
-        .map((inner) => (inner.actionable && cue ? "" : (inner.name ?? "")))
-        .join(" ")
-        .replace(/\p{Private_Use}/gu, ""),
+      withoutGlyphs(inside.map((inner) => (inner.actionable && affordance ? "" : (inner.name ?? ""))).join(" ")),
     );
     const isOnlyText = inside.length < 40 && inside.every((inner) => inner.role === "text" || inner.role === "");
     if (!text && this.#seen && /cell|header|^row$/.test(line.role)) return;
-    if (!text && (cue || line.role === "button" || line.role === "link")) line.name = hintFor(element);
+    if (!text && (affordance || line.role === "button" || line.role === "link")) line.name = hintFor(element);
     else if (line.role === "clickable" && isOnlyText && text.length <= LONGEST_OWN_NAME) line.name = text;
     else
       line.summary = text.length > LONGEST_OWN_NAME ? `${text.slice(0, LONGEST_OWN_NAME)}…` : text || hintFor(element);
@@ -556,29 +579,24 @@ export class Walk {
   }
 }
 
-function nameAsSeen(line: Line, element: Element): void {
-  if (line.name && line.nameFrom === "contents" && /(^| )[a-z]/.test(line.name) && line.name.length < LONGEST_OWN_NAME)
-    line.name = withoutLigatures(line.name, element);
-  const isPlaceholder = line.name === element.getAttribute("placeholder");
-  const label = FIELD_ROLES.test(line.role) && (!line.name || isPlaceholder) ? labelBeside(element) : undefined;
-  if (label && (!line.name || label.isDeclared)) Object.assign(line, { name: label.text, nameFrom: "label" });
+/** What a look would print of `root`, without refs. */
+export function seenLinesOf(root: Element): readonly Line[] {
+  const walk = new Walk(
+    { viewportOnly: false, asSeen: true, withRows: false, forLook: true, withLocators: false },
+    root,
+  );
+  walk.start(root, undefined);
+  return walk.lines;
+}
+
+function describeAsSeen(line: Line, element: Element, name: Name): void {
+  const { text, from } = seenNameOf(element, line.role, name);
+  Object.assign(line, { name: text, nameFrom: from });
   const part = LIST_ROLES.test(line.role) ? partHeld(element) : undefined;
   if (part) line.looks = [part];
   const { min, max } = /^(slider|spinbutton)$/.test(line.role) ? rangeOf(element) : {};
   const range = [min === undefined ? [] : `min=${min}`, max === undefined ? [] : `max=${max}`].flat();
   if (range.length > 0) line.looks = range;
-}
-
-/** Not a picture, nor what is parked off the screen or faded out. */
-function isPlainlyVisible(element: Element, style: CSSStyleDeclaration): boolean {
-  if (element instanceof SVGElement || style.opacity === "0" || !element.textContent?.trim()) return false;
-  const { left, right, width, height } = element.getBoundingClientRect();
-  return (
-    Math.min(width, height) > 2 &&
-    right > 0 &&
-    left < innerWidth &&
-    !element.matches(".katex-html, [class*=gutter], [class*=measure]")
-  );
 }
 
 /** A large part that takes the focus only so that a script can move it there. */
@@ -588,14 +606,5 @@ function isFocusTarget(element: Element, role: string, style: CSSStyleDeclaratio
     element.getAttribute("tabindex") === "-1" &&
     element.clientHeight > innerHeight / 4 &&
     moreToScroll(element, style).length === 0
-  );
-}
-
-function isNativelyActionable(element: Element, role: string): boolean {
-  if (ACTIONABLE_ROLES.has(role)) return true;
-  return (
-    !/^(iframe|dialog|alertdialog)$/.test(role) &&
-    !element.matches("html, body:not([contenteditable])") &&
-    isFocusable(element)
   );
 }

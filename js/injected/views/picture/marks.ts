@@ -1,9 +1,9 @@
 // Draws refs and covers on a picture of the page, on a canvas that is never part of the page.
-import { coverOf } from "../../action/actionability.js";
-import { isVisible } from "../../model/tree.js";
+import { coverOf } from "../../action/pointing.js";
+import { drawnElementOf, isVisible } from "../../model/visibility.js";
+import type { Box } from "../../types.js";
 import { elementOfRef } from "../identity/refs.js";
 import { type Mark, placeTags } from "./tags.js";
-import type { Box } from "../../types.js";
 
 export type { Mark };
 
@@ -14,7 +14,7 @@ export function marksOf(refs: number[]): Mark[] {
   return refs.flatMap((ref) => {
     const element = elementOfRef(ref);
     if (!element || !isVisible(element) || coverOf(element)) return [];
-    const { x, y, width, height } = element.getBoundingClientRect();
+    const { x, y, width, height } = drawnElementOf(element).getBoundingClientRect();
     return [{ ref, x, y, width, height }];
   });
 }

@@ -1,15 +1,15 @@
 // What the viewport shows, so that the keeper can cover what is sensitive in the record's picture.
-import { descendants } from "../../model/tree.js";
 import { serialOf } from "../../model/nodes.js";
 import { isSensitive } from "../../model/sensitive.js";
+import { descendants } from "../../model/tree.js";
+import { isInViewport } from "../../model/visibility.js";
 import type { Box, Serial } from "../../types.js";
 
 const MOST_ELEMENTS = 10_000;
 
 function boxInView(element: Element): Box | undefined {
   const { x, y, width, height } = element.getBoundingClientRect();
-  const isInView = width * height > 0 && x < innerWidth && y < innerHeight && x + width > 0 && y + height > 0;
-  return isInView ? { x, y, width, height } : undefined;
+  return width * height > 0 && isInViewport(element) ? { x, y, width, height } : undefined;
 }
 
 /** `withTexts` if the page may repeat something that only the keeper knows. */

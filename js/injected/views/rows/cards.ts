@@ -1,39 +1,33 @@
 // Finds the like items of a list, and names the texts in each.
-import { childrenOf, collapse, descendants, isRendered } from "../../model/tree.js";
-import { innerTextOf, NOT_TEXT } from "../../model/text.js";
-import { outermost } from "../../model/tables.js";
+import { STYLING_CLASS } from "../../lexicon/classes.js";
+import { mayBeAlike } from "../../model/records.js";
+import { HEADINGS } from "../../model/roles.js";
+import { collapse, withoutGlyphs } from "../../model/spelling.js";
+import { contentOf, faceOf, innerTextOf, seenTextOf } from "../../model/text.js";
+import { childrenOf, descendants, NOT_TEXT, outermost } from "../../model/tree.js";
+import { isRendered } from "../../model/visibility.js";
 
 const ITEMS = "li, article, [role=listitem], [role=article], [role=option], [role=treeitem]";
 const LEAST_SHARE = 0.5;
 const DEEPEST_LIST = 8;
-/** These say how a thing looks, and not what it is. */
-const STYLING_CLASS =
-  /[:[/]|\d|^(css|sc|jsx|text|font|bg|border|flex|grid|items|justify|leading|tracking|rounded|is|has|d|fw|col|[mp][trblxy]?|[wh])(-|$)|^(block|inline|truncate|bold|small|muted|row|active|odd|even|Mui.*)$/;
 
 function textLength(element: Element): number {
   return collapse(element.textContent ?? "").length;
 }
 
-function elementsIn(parent: Element): Element[] {
-  return childrenOf(parent).filter(
-    (child): child is Element => child instanceof Element && !NOT_TEXT.has(child.localName) && isRendered(child),
-  );
+function isShownPart(part: Element): boolean {
+  return !NOT_TEXT.has(part.localName) && isRendered(part);
 }
 
-export function areAlike(one: Element, other: Element): boolean {
-  const partsOf = (item: Element) => [...item.children].map(({ localName }) => localName).join();
-  const sharesClass = [...one.classList].some((name) => other.classList.contains(name));
-  const sharesParts = () => one.childElementCount > 0 && partsOf(one) === partsOf(other);
-  // One card of a list may be a link.
-  if (one.localName !== other.localName) return sharesClass && sharesParts();
-  return sharesClass || (!one.classList[0] && !other.classList[0]) || sharesParts();
+function elementsIn(parent: Element): Element[] {
+  return childrenOf(parent).filter((child): child is Element => child instanceof Element && isShownPart(child));
 }
 
 /** The children that are like the middle one: a heading comes first, and a pager last. */
 function likeChildren(parent: Element): Element[] {
   const children = elementsIn(parent);
   const models = [children[children.length >> 1], children[0], children.at(-1)].filter((one) => one !== undefined);
-  const groups = models.map((model) => children.filter((child) => areAlike(child, model)));
+  const groups = models.map((model) => children.filter((child) => mayBeAlike(child, model)));
   return groups.toSorted((a, b) => b.length - a.length)[0] ?? [];
 }
 
@@ -66,21 +60,22 @@ export function cardsIn(list: Element, shape: string | undefined): Element[] {
 function flattened(items: Element[]): Element[] {
   const inner = items.map(likeChildren);
   const [model, second] = inner[0] ?? [];
-  const isCard = (one: Element) => model !== undefined && areAlike(one, model) && fieldsOf(one).length > 1;
+  const isCard = (one: Element) => model !== undefined && mayBeAlike(one, model) && fieldsOf(one).length > 1;
   const holdsOnlyCards = (item: Element, index: number) =>
     inner[index]?.length === item.childElementCount && inner[index].every(isCard);
   return second && model?.classList[0] && items.every(holdsOnlyCards) ? inner.flat() : items;
 }
 
-function nameOf(part: Element, card: Element): string {
+function fieldNameOf(part: Element, card: Element): string {
   for (let at: Element | null = part; at && at !== card; at = at.parentElement) {
     const term = at.localName === "dd" ? at.previousElementSibling : null;
     if (term?.localName === "dt") return collapse(innerTextOf(term)).replace(/:$/, "");
     const declared = ["itemprop", "data-field", "data-label"].map((name) => at?.getAttribute(name)).find(Boolean);
     const named = declared ?? [...at.classList].find((name) => !STYLING_CLASS.test(name))?.replace(/^.*__/, "");
     if (named) return named;
-    if (at.matches("h1, h2, h3, h4, h5, h6, [role=heading]")) return "title";
+    if (at.matches(HEADINGS)) return "title";
     if (at.localName === "time") return "time";
+    if (at.matches("img, svg")) return "image";
     if ((at.parentElement?.childElementCount ?? 0) > 1) break;
   }
   return "text";
@@ -91,19 +86,15 @@ export function fieldsOf(card: Element): [name: string, text: string][] {
   const fields: [string, string][] = [];
   const visit = (element: Element) => {
     if (element.localName === "dt") return;
-    const parts = elementsIn(element);
-    const ownText = collapse(
-      childrenOf(element)
-        .map((child) => (child instanceof Text ? child.data : ""))
-        .join(" "),
-    );
-    const isApart = (part: Element) => getComputedStyle(part).display !== "inline" || nameOf(part, element) !== "text";
-    if (ownText === "" || parts.some(isApart)) {
-      if (ownText !== "") fields.push([nameOf(element, card), ownText]);
-      parts.forEach(visit);
-    } else {
-      fields.push([nameOf(element, card), collapse(innerTextOf(element))]);
-    }
+    const face = faceOf(element);
+    const content = face === undefined ? contentOf(element, getComputedStyle(element), true) : [face];
+    const parts = content.filter((part): part is Element => part instanceof Element && isShownPart(part));
+    const ownText = collapse(withoutGlyphs(content.filter((part) => typeof part === "string").join(" ")));
+    const isApart = (part: Element) =>
+      getComputedStyle(part).display !== "inline" || fieldNameOf(part, element) !== "text";
+    const isOneRun = ownText !== "" && !parts.some(isApart);
+    if (ownText !== "") fields.push([fieldNameOf(element, card), isOneRun ? seenTextOf(element) : ownText]);
+    if (!isOneRun) parts.forEach(visit);
   };
   visit(card);
   return fields;

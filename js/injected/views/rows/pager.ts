@@ -1,5 +1,10 @@
 // Signs that a list has more rows than it draws: a pager beside it, or room that is kept for other rows.
-import { closest, collapse, descendants, isEnabled, isVisible, parentOf } from "../../model/tree.js";
+import { CURRENT_PARTS, STATE_CLASSES } from "../../lexicon/classes.js";
+import { LEADS_ON, PAGE_OF } from "../../lexicon/words.js";
+import { isEnabled } from "../../model/controls.js";
+import { collapse } from "../../model/spelling.js";
+import { closest, descendants, lineageOf, parentOf } from "../../model/tree.js";
+import { isVisible } from "../../model/visibility.js";
 import { belongsTo, holdersOf } from "./total.js";
 
 export interface Paging {
@@ -13,23 +18,15 @@ export interface Paging {
 }
 
 const CONTROLS = "a, button, [role=button], [role=link], input[type=button], input[type=submit], li[title]";
-const NEXT =
-  /^((go to )?(the )?next( page| \d+| results)?|older( \p{L}+)?|weiter|nächste( seite)?|(page )?suivante?|siguiente|próxim[ao]|volgende|次へ|下一页|다음)$/iu;
-const MORE = /^(load|show|view) (\d+ )?more( \p{L}+)?$/iu;
 const ARROW = /^[›»>→]$/;
-const PAGE_OF = /\bpage:? (\d{1,6}) ?(?:of|\/) ?(\d{1,6})\b/i;
-const MARKS = [
-  "[aria-current]:not([aria-current=false])",
-  "[class*=active], [class*=current], [class*=selected]",
-  ":disabled",
-];
+const MARKS = ["[aria-current]:not([aria-current=false])", CURRENT_PARTS, ":disabled"];
 const LONGEST_LABEL = 60;
 /** Less room than this may be a margin. */
 const LEAST_ROOM_PX = 200;
 const HIGHEST_SIZER = 4;
 
 export function isUsableControl(control: Element): boolean {
-  const isOff = (one: Element | null) => /(^|[\s_-])disabled($|\s)/i.test(one?.getAttribute("class") ?? "");
+  const isOff = (one: Element | null) => STATE_CLASSES.disabled.test(one?.getAttribute("class") ?? "");
   return (
     isVisible(control) &&
     isEnabled(control) &&
@@ -52,7 +49,7 @@ function nameIfLeadsOn(control: Element): string | undefined {
   const isStep = type === "submit" && form?.method === "post" && !words.some((one) => /page/i.test(one));
   const leadsOn =
     control.matches("[rel~=next]") ||
-    words.some((one) => NEXT.test(one) || MORE.test(one)) ||
+    words.some((one) => LEADS_ON().test(one)) ||
     (!label && ARROW.test(textOf(control)));
   // A manual's Next leads to another chapter.
   const isElsewhere =
@@ -136,8 +133,7 @@ export function keepsRoomForMore(items: Element[], scroller: Element): boolean {
     !one.textContent?.trim() &&
     !descendants(one).some((part) => part.matches("img, canvas, iframe, video, svg"));
   const isOwnScroller = scroller !== document.scrollingElement && scroller !== document.body;
-  let holder = parentOf(last);
-  for (let level = 0; holder && holder !== document.body && level < HIGHEST_SIZER; level++, holder = parentOf(holder)) {
+  for (const [level, holder] of lineageOf(parentOf(last), HIGHEST_SIZER).entries()) {
     if ((level === 0 || isOwnScroller) && [...holder.children].some(isSpacer)) return true;
     if (holder === scroller) break;
     const height = pixels(holder, "height", "min-height");

@@ -1,12 +1,12 @@
 // What `rows()` reads of a table or a list, as it is drawn now.
-import { closest, collapse, descriptionOf, isRendered, parentOf } from "../../model/tree.js";
-import type { Verdict } from "../../types.js";
-import { cellText, headerText } from "./cells.js";
-import { areAlike, cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
+import { CURRENT_PARTS } from "../../lexicon/classes.js";
+import { saysBusy } from "../../lexicon/words.js";
+import { descriptionOf } from "../../model/controls.js";
+import { mayBeAlike } from "../../model/records.js";
+import { shownValueOf } from "../../model/sensitive.js";
+import { collapse } from "../../model/spelling.js";
 import {
-  inDrawnOrder,
   layOut,
-  outermost,
   plainRowsUnder,
   rowIndexOf,
   ROWS,
@@ -16,9 +16,13 @@ import {
   TABLES,
   withTwin,
 } from "../../model/tables.js";
+import { closest, outermost, parentOf } from "../../model/tree.js";
+import { inDrawnOrder, isRendered } from "../../model/visibility.js";
+import type { Verdict } from "../../types.js";
+import { cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
+import { cellText, headerText } from "./cells.js";
 import { isUsableControl, keepsRoomForMore, type Paging, pagingOf } from "./pager.js";
 import { statedTotal } from "./total.js";
-import { shownValueOf } from "../../model/sensitive.js";
 
 export type Fields = [name: string, text: string][];
 
@@ -111,19 +115,25 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean): So
     });
   const wanted = rows.filter(({ element }) => isWanted(element));
   const body = new Map(wanted.filter(({ part }) => part === "body").map((row) => [row.element, row]));
-  const [only, second] = body.values();
-  // One cell across the table says that there is nothing to show.
-  const isMessage = only && !second && width > 1 && new Set(only.cells).size === 1;
-  if (isMessage) body.clear();
+  // One cell across the table says that there is nothing to show, or after the rows, that the rest has failed.
+  const last = [...body.values()].at(-1);
+  const said =
+    last && width > 1 && new Set(last.cells).size === 1 ? collapse(last.element.textContent ?? "") : undefined;
+  const isMessage = said !== undefined && (body.size === 1 || last?.cells[0]?.role === "alert" || saysBusy(said));
+  if (isMessage && last) body.delete(last.element);
+  const isRow = ({ part, element }: TableRow) => part === "body" && !(isMessage && element === last?.element);
+  // A grid that draws only the columns in view has headers for more cells than any row holds.
+  const lacksCells = body.size > 0 && Boolean(titles.at(-1)) && [...body.values()].every(({ cells }) => !cells.at(-1));
   return {
     items: [...body.keys()],
-    all: isMessage ? [] : rows.filter(({ part }) => part === "body").map(({ element }) => element),
-    message: isMessage ? collapse(only.element.textContent ?? "").slice(0, 200) : undefined,
+    all: rows.filter(isRow).map(({ element }) => element),
+    message: isMessage ? said.slice(0, 200) : undefined,
     fieldsOf: (item) => read(body.get(item) as TableRow),
     footers: wanted.filter(({ part }) => part === "foot").map(read),
     table: tables.at(-1),
     headRows: heads.length,
-    lacksColumns: isCut || Number(tables[0]?.ariaColCount) > width,
+    lacksColumns:
+      isCut || Number(tables[0]?.ariaColCount) > width || (lacksCells && tables.at(-1)?.localName !== "table"),
   };
 }
 
@@ -148,7 +158,7 @@ function sourceOf(matches: Element[], shape: string | undefined): Source | strin
   if (second) {
     const named = matches.filter(isRendered);
     const siblings = [...(first.parentElement?.children ?? [])].filter(
-      (one) => areAlike(one, first) && isRendered(one),
+      (one) => mayBeAlike(one, first) && isRendered(one),
     );
     return cardSource(named, siblings.length > named.length ? siblings : named);
   }
@@ -168,6 +178,12 @@ function sourceOf(matches: Element[], shape: string | undefined): Source | strin
   if (items.length > 0 || !first.textContent?.trim()) return cardSource(items);
   if (first.matches("li, article, [role=listitem]") || (shape && first.matches(shape))) return cardSource([first]);
   return `${descriptionOf(first)} is no table, and holds no like items. Name the items themselves`;
+}
+
+/** A virtual list may keep its rows in any order, and place them by their styles. */
+function inListOrder(rows: Element[]): Element[] {
+  const last = rows.at(-1);
+  return last && getComputedStyle(last).position === "absolute" ? inDrawnOrder(rows) : rows;
 }
 
 function scrollerOf(item: Element): Element {
@@ -200,7 +216,7 @@ export function readRows(
 ): Verdict<RowsReading> {
   const source = sourceOf(matches, shape);
   if (typeof source === "string") return { refusal: source };
-  const items = inDrawnOrder(source.items);
+  const items = inListOrder(source.items);
   const last = (items.at(-1) ?? matches[0]) as Element;
   if (scrolls) lastRead = last;
   const scroller = scrollerOf(last);
@@ -220,7 +236,7 @@ export function readRows(
   const list = table ?? (items.length > 0 ? parentOf(last) : last) ?? document.body;
   const isFromStart = from === -Infinity;
   const paging = isFromStart ? pagingOf(list, all) : undefined;
-  const isVirtual = isFromStart ? keepsRoomForMore(isPart ? inDrawnOrder(all) : items, scroller) : undefined;
+  const isVirtual = isFromStart ? keepsRoomForMore(isPart ? inListOrder(all) : items, scroller) : undefined;
   const hasMore = isLong || isVirtual || paging?.more !== undefined;
   const total = isPart ? undefined : statedTotal(list, items, headRows + footers.length, hasMore);
   const isBusy = list.ariaBusy === "true" || parentOf(last)?.ariaBusy === "true";
@@ -262,9 +278,7 @@ export function readPager(next: Element): { isUsable: boolean; state: string } {
     level++, outer = parentOf(pager)
   )
     pager = outer;
-  const current = [
-    ...pager.querySelectorAll("[aria-current], [class*=active], [class*=current], [class*=selected], input"),
-  ];
+  const current = [...pager.querySelectorAll(`[aria-current], input, ${CURRENT_PARTS}`)];
   const marks = current.map((one) => (one instanceof HTMLInputElement ? shownValueOf(one) : one.textContent));
   // A pager may have no element of its own.
   const places = [pager.previousElementSibling, pager.nextElementSibling].map(

@@ -1,23 +1,8 @@
 // How many rows a page says that a list has.
-import { closest, parentOf } from "../../model/tree.js";
+import { DOUBTFUL_TOTALS, TOTALS } from "../../lexicon/words.js";
 import { TABLES, withTwin } from "../../model/tables.js";
+import { closest, parentOf } from "../../model/tree.js";
 
-const NUMBER = String.raw`(\d{1,3}(?:[,. \u00a0]\d{3})+|\d+)`;
-const ROWS = "(?:results?|rows?|entries|records?|matches)";
-const THINGS = "(?:items?|products|orders|users)";
-const patterns = (...sources: string[]) => sources.map((source) => new RegExp(source, "i"));
-const counting = (what: string) => [
-  String.raw`^total:?\s+${NUMBER}\s+${what}$`,
-  String.raw`(?:^|of\s+)${NUMBER}\s+${what}(?: found| in total| total)?\.?$`,
-];
-const STATEMENTS = patterns(
-  String.raw`\d\s*(?:[-–—]|to)\s*[\d,.]+\s+(?:of|/)\s+(?:about )?${NUMBER}`,
-  String.raw`(?:showing|loaded|displaying)\s+[\d,.]+\s+of\s+${NUMBER}`,
-  String.raw`^${NUMBER}\s+(?:products|orders|users|items found)$`,
-  ...counting(ROWS),
-);
-/** These may as well be a bill's sum, or the pieces in a cart. */
-const DOUBTFUL_STATEMENTS = patterns(String.raw`^total:?\s+${NUMBER}$`, ...counting(THINGS));
 const NOT_ABOUT_LIST = "table, [role=grid], script, style, aside, a, button, body > header, [role=banner]";
 const HIGHEST_HOLDER = 7;
 const LONGEST_STATEMENT = 80;
@@ -74,7 +59,7 @@ export function statedTotal(list: Element, items: Element[], otherRows: number, 
   const declared = Number(closest(list, (one) => one.hasAttribute("aria-rowcount"))?.ariaRowCount) - otherRows;
   if (declared > items.length) return declared;
   if (Number(items[0]?.ariaSetSize) > items.length) return Number(items[0]?.ariaSetSize);
-  const statements = isLong ? [...STATEMENTS, ...DOUBTFUL_STATEMENTS] : STATEMENTS;
+  const statements = isLong ? [...TOTALS, ...DOUBTFUL_TOTALS] : TOTALS;
   for (const holder of holdersOf(list)) {
     const stated = statedIn(holder, list, belongsTo(list, holder), statements);
     if (stated !== undefined) return stated;

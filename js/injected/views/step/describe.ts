@@ -1,14 +1,15 @@
 // What the record keeps of the element that a step is about to act on.
 import type { Finder } from "../../../record/replay.js";
-import { labelBeside } from "../../beside.js";
-import { collapse, controlOf, focusedElement } from "../../model/tree.js";
+import { controlOf } from "../../model/controls.js";
 import { nameOf } from "../../model/names.js";
 import { roleOf } from "../../model/roles.js";
+import { seenNameOf } from "../../model/seen-names.js";
 import { isSensitive } from "../../model/sensitive.js";
+import { collapse, withoutGlyphs } from "../../model/spelling.js";
+import { focusedElement } from "../../model/tree.js";
 import type { Point } from "../../types.js";
 import { locatorOf } from "./locator.js";
 import { takeNews } from "./news.js";
-import { noteField } from "../../record/typed.js";
 
 export interface Description {
   words: string;
@@ -26,11 +27,8 @@ const LONGEST_NAME = 60;
 function wordsFor(element: Element): string {
   const role = roleOf(element);
   const isField = element.matches("input, select, textarea, :read-write");
-  const name =
-    nameOf(element, role, true, !isField && (element.textContent?.length ?? 0) < 2000).text ||
-    (isField && labelBeside(element)?.text) ||
-    "";
-  const shown = collapse(name.replace(/\p{Private_Use}/gu, ""));
+  const withContents = !isField && (element.textContent?.length ?? 0) < 2000;
+  const shown = collapse(withoutGlyphs(seenNameOf(element, role, nameOf(element, role, { withContents })).text));
   const cut = shown.length > LONGEST_NAME ? `${shown.slice(0, LONGEST_NAME).toWellFormed()}…` : shown;
   const kind = element.matches("input[type=file]")
     ? "file input"
@@ -41,7 +39,6 @@ function wordsFor(element: Element): string {
 export function describe(element: Element, isAtPosition = false, typedBefore: string[] = []): Description {
   const news = window.parent === window ? takeNews(typedBefore) : [];
   const { x, y, width, height } = element.getBoundingClientRect();
-  noteField(element);
   return {
     words: wordsFor(element),
     finders: locatorOf(element, isAtPosition),

@@ -1,27 +1,25 @@
 // The locator that a person would write for an element, checked to find it and nothing else.
 import type { Finder, Words } from "../../../record/replay.js";
 import { escapeForPattern, isStable, stableParts } from "../../../record/volatile.js";
-import { closest, collapse, isRendered, isVisible, parentOf } from "../../model/tree.js";
+import { runQueries } from "../../find/query.js";
+import { GENERATED_ID, PASSING_CLASS } from "../../lexicon/classes.js";
+import { GENERIC_ACTION } from "../../lexicon/words.js";
+import { typedValues } from "../../model/input.js";
 import { labelsOfControl } from "../../model/labels.js";
 import { nameOf } from "../../model/names.js";
-import { runQueries } from "../../find/query.js";
 import { roleOf } from "../../model/roles.js";
-import { NOT_TEXT, Texts } from "../../model/text.js";
+import { collapse } from "../../model/spelling.js";
+import { sourceTextOf } from "../../model/text.js";
+import { closest, lineageOf, NOT_TEXT, parentOf } from "../../model/tree.js";
+import { isRendered, isVisible } from "../../model/visibility.js";
 import type { Pattern, Query } from "../../types.js";
-import { typedValues } from "../../record/typed.js";
 
 const LONGEST_NAME = 100;
 const DEEPEST_SCOPE = 14;
 const MOST_KEYS = 3;
-const MADE_UP =
-  /\d{3}|[:«]|^(radix|mui|react|headlessui|rc_|el-|ember|ui-id|_r_|css-|sc-|jsx-|ng-|v-|st-)|[\da-f]{6}|\d[a-z]+\d|[_-]\d+$/i;
-/** A class that says what state an element is in. */
-const PASSING_CLASS =
-  /active|focus|hover|open|select|check|current|show|visible|hidden|odd|even|dirty|valid|loading|enter/i;
+const MADE_UP = new RegExp(`${GENERATED_ID.source}|\\d{3}|[\\da-f]{6}|\\d[a-z]+\\d|[_-]\\d+$`, "i");
 const RECORD_ROLES = new Set(["row", "listitem", "article"]);
 const PART_ROLES = new Set([...RECORD_ROLES, "dialog", "alertdialog", "group", "region", "navigation", "main", "tabpanel", "listbox", "menu", "banner", "radiogroup", "table"]); // prettier-ignore
-/** Such a name says what is done, and only the record around it says to what. */
-const SAYS_NO_OBJECT = /^(edit|delete|remove|view|open|details|change|select|approve|reject|cancel)$/i;
 
 function patternOf(words: Words): Pattern {
   return typeof words === "string" ? { text: words, exact: true } : { source: words.source, flags: "" };
@@ -59,7 +57,6 @@ function countsByRole(element: Element): boolean {
 
 class Search {
   readonly #element: Element;
-  readonly #texts = new Texts();
   readonly #typed = typedValues();
   readonly #isAtPosition: boolean;
 
@@ -71,7 +68,7 @@ class Search {
   #matches(finders: Finder[], within: (Element | Document)[] = [document]): Element[] {
     let found = within as Element[];
     for (const finder of finders) {
-      found = runQueries(found, [queryOf(finder)], this.#texts);
+      found = runQueries(found, [queryOf(finder)]);
       if (finder.by === "role") found = found.filter(countsByRole);
     }
     return found;
@@ -104,14 +101,18 @@ class Search {
       !element.matches("input, select, textarea, :read-write") && (element.textContent?.length ?? 0) < 4 * LONGEST_NAME;
     return [
       ...(role
-        ? this.#words(nameOf(element, roleOf(element), false).text).map((name): Finder => ({ by: "role", role, name }))
+        ? this.#words(nameOf(element, roleOf(element), { isSource: true }).text).map((name): Finder => ({
+            by: "role",
+            role,
+            name,
+          }))
         : []),
-      ...by("label", element.ariaLabel ?? (label ? this.#texts.of(label) : null)),
+      ...by("label", element.ariaLabel ?? (label ? sourceTextOf(label) : null)),
       ...by("placeholder", element.getAttribute("placeholder")),
       ...by("testId", element.getAttribute("data-testid")),
       ...by("altText", element.getAttribute("alt")),
       ...by("title", element.getAttribute("title")),
-      ...(hasOwnText ? by("text", this.#texts.of(element)) : []),
+      ...(hasOwnText ? by("text", sourceTextOf(element)) : []),
     ];
   }
 
@@ -146,7 +147,7 @@ class Search {
   #unique(finders: Finder[], scope: Finder[] = [], within?: Element[]): Finder[] | undefined {
     for (const finder of finders) {
       const found = this.#matches([finder], within);
-      const [only, second] = found.length > 1 ? found.filter(isVisible) : found;
+      const [only, second] = found.length > 1 ? found.filter((one) => isVisible(one)) : found;
       if (only && !second && this.#isIt(finder, only))
         return [...scope, finder, ...(found.length > 1 ? [{ by: "visible" as const }] : [])];
     }
@@ -163,7 +164,7 @@ class Search {
       const isOfControl =
         holder?.closest("button, option") || this.#element.contains(holder) || NOT_TEXT.has(holder?.localName ?? "");
       if (holder && !isOfControl && /\p{L}.*[\p{L}\d]/u.test(text) && text.length <= 60 && isStable(text, this.#typed))
-        if (collapse(this.#texts.of(holder)) === text && isVisible(holder)) keys.push(text);
+        if (collapse(sourceTextOf(holder)) === text && isVisible(holder)) keys.push(text);
     }
     return keys;
   }
@@ -210,16 +211,10 @@ class Search {
   locator(): Finder[] | undefined {
     const element = this.#element;
     const names = this.#names(element);
-    const around: Element[] = [];
-    for (
-      let part = parentOf(element);
-      part && part !== document.body && around.length < DEEPEST_SCOPE;
-      part = parentOf(part)
-    )
-      around.push(part);
+    const around = lineageOf(parentOf(element), DEEPEST_SCOPE);
     const namesItself =
       /^(link|option|menuitem|tab|treeitem)$/.test(roleOf(element)) &&
-      !SAYS_NO_OBJECT.test(collapse(element.textContent ?? ""));
+      !GENERIC_ACTION.test(collapse(element.textContent ?? ""));
     // The only Delete of today may be another record's tomorrow.
     const record =
       namesItself || element.matches("input:read-write, textarea, select")

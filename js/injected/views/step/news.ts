@@ -1,15 +1,14 @@
 // The texts that an action has brought onto the page, the most telling first.
-import { collapse, isVisible } from "../../model/tree.js";
-import { NOT_TEXT, Texts } from "../../model/text.js";
-import { typedValues } from "../../record/typed.js";
+import { MESSAGES, TOOLTIPS } from "../../lexicon/classes.js";
+import { PASSING_TEXT } from "../../lexicon/words.js";
+import { typedValues } from "../../model/input.js";
+import { collapse } from "../../model/spelling.js";
+import { sourceTextOf } from "../../model/text.js";
+import { NOT_TEXT } from "../../model/tree.js";
+import { isVisible } from "../../model/visibility.js";
 
-const MESSAGES =
-  "[role=alert], [role=status], [class*=toast i], [class*=snack i], [class*=flash i], [class*=success i], [class*=error i], .alert";
-const HEADINGS = "h1, h2, h3, [role=heading]";
 /** These come and go by themselves, or with the pointer. */
-const PASSING =
-  "[role=tooltip], [class*=tooltip i], [role=progressbar], [role=listbox], [role=menu], time, option, textarea";
-const BUSY_WORDS = /…|\.\.\.|\b(loading|saving|running|please wait|press enter)\b/i;
+const PASSING = `${TOOLTIPS}, [role=progressbar], [role=listbox], [role=menu], time, option, textarea`;
 const MOST_CHANGES = 100;
 const MOST_TEXTS = 300;
 const MOST_PLAIN_TEXTS = 6;
@@ -49,10 +48,7 @@ function holdersOfText(roots: Node[]): Element[] {
 }
 
 function isSeen(element: Element): boolean {
-  const { width, height } = element.getBoundingClientRect();
-  return (
-    Math.min(width, height) > 4 && isVisible(element) && !element.closest(PASSING) && !element.matches(":read-write")
-  );
+  return isVisible(element, 4) && !element.closest(PASSING) && !element.matches(":read-write");
 }
 
 /** "admin" is not repeated by "administration". */
@@ -82,20 +78,20 @@ export function takeNews(typedBefore: string[] = []): string[] {
   const echoes = isNew ? echoesOf(typedBefore) : [];
   const holders = holdersOfText([...changes, ...ofNewDocument, ...echoes.toReversed()]);
   [changes, hasBeenRead] = [[], hasBeenRead || isNew];
-  const [texts, typed] = [new Texts(), typedValues()];
+  const typed = typedValues();
   const rankOf = (holder: Element, text: string) => {
     // A class on a whole page or form does not make each text in it a message.
     if ((holder.closest(MESSAGES)?.textContent?.length ?? Infinity) < 6 * LONGEST_TEXT) return 1;
     if (typed.some((value) => text.includes(value))) return 0;
     if (echoes.some((echo) => echo.parentElement === holder)) return 2;
-    return holder.closest(HEADINGS) ? 3 : PLAIN;
+    return holder.closest("h1, h2, h3, [role=heading]") ? 3 : PLAIN;
   };
   const ranked = holders
     .map((holder) => ({
       holder,
-      text: (holder.textContent?.length ?? 0) > 6 * LONGEST_TEXT ? "" : collapse(texts.of(holder)),
+      text: (holder.textContent?.length ?? 0) > 6 * LONGEST_TEXT ? "" : collapse(sourceTextOf(holder)),
     }))
-    .filter(({ text }) => text.length <= LONGEST_TEXT && /\p{L}.*\p{L}/u.test(text) && !BUSY_WORDS.test(text))
+    .filter(({ text }) => text.length <= LONGEST_TEXT && /\p{L}.*\p{L}/u.test(text) && !PASSING_TEXT.test(text))
     .map(({ holder, text }) => ({ holder, text, rank: rankOf(holder, text) }))
     .filter(({ rank, holder }) => (rank < PLAIN || holders.length <= MOST_PLAIN_TEXTS) && isSeen(holder))
     .toSorted((one, other) => one.rank - other.rank)

@@ -1,0 +1,43 @@
+// What can be said of a control by its markup alone.
+import { collapse } from "./spelling.js";
+import { closest } from "./tree.js";
+
+/** A label stands for its control. */
+export function controlOf(element: Element): Element {
+  return element.matches("input, textarea, select, button, a")
+    ? element
+    : (element.closest("label")?.control ?? element);
+}
+
+export function isCheckable(element: Element | null): element is HTMLInputElement {
+  return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
+}
+
+export function isEnabled(element: Element): boolean {
+  const control = controlOf(element);
+  return (
+    !control.matches(":disabled") && !closest(control, (one) => one.matches('[aria-disabled="true"], button:disabled'))
+  );
+}
+
+export function isEditable(element: Element): boolean {
+  const control = controlOf(element) as HTMLInputElement;
+  const isField = control.matches("input, textarea, select") || control.isContentEditable;
+  return isField && isEnabled(control) && !control.readOnly && control.ariaReadOnly !== "true";
+}
+
+export function isTextField(element: Element): boolean {
+  const { type, isContentEditable } = element as HTMLInputElement;
+  if (!element.matches("input, textarea")) return Boolean(isContentEditable);
+  return !/^(checkbox|radio|file|button|submit|reset|image|hidden)$/.test(type);
+}
+
+/** Never with its value, which may be a password. */
+export function descriptionOf(element: Element): string {
+  const names = ["id", "class", "name", "type", "href", "aria-label"].filter((name) => element.hasAttribute(name));
+  const attributes = names.map((name) => ` ${name}=${JSON.stringify(element.getAttribute(name)?.slice(0, 60))}`);
+  const isButton = element.matches("input[type=submit], input[type=button], input[type=reset]");
+  const own = isButton ? element.getAttribute("value") : element.matches("textarea") ? "" : element.textContent;
+  const text = collapse(own?.slice(0, 2000) ?? "").slice(0, 60);
+  return `<${element.localName}${attributes.join("")}>${JSON.stringify(text).slice(1, -1)}`;
+}

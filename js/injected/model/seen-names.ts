@@ -1,0 +1,51 @@
+// What a look calls a control, and so what finds it: its accessible name, mended to what a person would call it.
+import { GENERATED_ID, ICON_CLASS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
+import { labelBeside } from "./labels.js";
+import { type Name, nameOf } from "./names.js";
+import { FIELD_ROLES } from "./roles.js";
+import { collapse, isLigature } from "./spelling.js";
+
+const LONGEST_NAME_WITH_ICON = 100;
+
+/** `own` is its accessible name. */
+export function seenNameOf(element: Element, role: string, own: Name = nameOf(element, role)): Name {
+  const { text, from } = own;
+  if (from === "contents" && text.length < LONGEST_NAME_WITH_ICON && /(^| )[a-z]/.test(text))
+    return { text: withoutLigatures(text, element), from };
+  const isUnlabelled = FIELD_ROLES.test(role) && (!text || text === element.getAttribute("placeholder"));
+  const label = isUnlabelled ? labelBeside(element) : undefined;
+  return label && (!text || label.isDeclared) ? { text: label.text, from: "label" } : own;
+}
+
+/** The icon's word stays only where it is all that names the control. */
+function withoutLigatures(name: string, control: Element): string {
+  const icons = [control, ...control.querySelectorAll("i, span, mat-icon, md-icon")].slice(0, 6);
+  const words = icons.filter(
+    (icon) => !icon.firstElementChild && isLigature(icon.textContent ?? "", getComputedStyle(icon)),
+  );
+  const rest = words.reduce((text, icon) => text.replace(icon.textContent?.trim() ?? "", ""), name).trim();
+  return words.length === 0 ? name : rest || name.replaceAll("_", " ");
+}
+
+/** The best that can be said of an element without text. Further classes than the first may be states. */
+export function hintFor(element: Element, mostClasses = 3): string {
+  const parts = [element, ...Array.prototype.slice.call(element.querySelectorAll("*"), 0, 5)] as Element[];
+  const first = (read: (part: Element) => string | null | undefined) => parts.map(read).find((text) => text?.trim());
+  const attribute = (...names: string[]) => first((part) => names.map((name) => part.getAttribute(name)).find(Boolean));
+  const fileName = (url: string | null | undefined) =>
+    url?.startsWith("data:") ? null : url?.split("?")[0]?.split(/[/#]/).at(-1);
+  const sourceOf = (part: Element) =>
+    part.localName === "use"
+      ? (part.getAttribute("href") ?? part.getAttribute("xlink:href"))
+      : part.getAttribute("src");
+  const hint =
+    attribute("aria-label", "alt", ...TOOLTIP_ATTRIBUTES) ??
+    first((part) => (part.localName === "title" ? part.textContent : null)) ??
+    first(({ id }) => (GENERATED_ID.test(id) ? null : id)) ??
+    attribute("name", "data-testid", "data-action", "data-icon") ??
+    first((part) => [...part.classList].find((name) => ICON_CLASS.test(name))) ??
+    first((part) => [...part.classList].slice(0, mostClasses).join(" ")) ??
+    first((part) => fileName(sourceOf(part))) ??
+    fileName(/url\("([^"]*)"/.exec(getComputedStyle(element).backgroundImage)?.[1]);
+  return collapse(hint ?? (element instanceof SVGElement ? element.localName : "")).slice(0, 60);
+}
