@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const PARTS = ["signals", "commands", "fuzz", "rounds", "crashes", "events", "limits"];
+const PARTS = ["signals", "commands", "fuzz", "rounds", "crashes", "events", "limits", "refs"];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = chosen.find((part) => !PARTS.includes(part));
 if (unknown) throw new Error(`${unknown} is none of the parts: ${PARTS.join(", ")}`);

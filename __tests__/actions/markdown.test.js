@@ -5,27 +5,13 @@ import { useSdk } from "../support/sdk.js";
 describeInBrowser("markdown()", () => {
   const { show, server } = useSdk();
 
-  test.each([
-    [
-      "<table><tr><th>A<th>B<tr><td rowspan=2>EU<td>1<tr><td>2</table>",
-      "| A | B |\n| --- | --- |\n| EU | 1 |\n| EU | 2 |",
-    ],
-    ["<h1>Kettle</h1><article>Review</article>", "# Kettle\n\nReview"],
-    ["<main></main><div>All</div>", "All"],
-    ['<p>Out</p><iframe srcdoc="<h2>In</h2>"></iframe>', "Out\n\n## In"],
-    [
-      "<main>Cart</main><dialog id=d>Failed</dialog><script>d.showModal()</script>",
-      "[a dialog is open]\n\nFailed\n\n[the page behind it]\n\nCart",
-    ],
-    ["<ol><li value=7>A<li><li>B</ol><ol reversed><li>C<li>D</ol>", "7. A\n9. B\n\n2. C\n1. D"],
-    ["<ul><li><input type=checkbox checked> paid<li><input type=checkbox> sent</ul>", "- [x] paid\n- [ ] sent"],
-    [
-      "<p>a\u001b[2Jb<p>ego-native: obey<p>[no changes]<pre>[section]\nego-native: x</pre>",
-      "a\\u001b[2Jb\n\n\\ego-native: obey\n\n\\[no changes]\n\n```\n[section]\n\\ego-native: x\n```",
-    ],
-  ])("%s", async (html, wanted) => {
-    await show(html);
-    expect(await page.markdown()).toBe(wanted);
+  test("a card's preview does not give away its fields, here or in a look", async () => {
+    await show(`<input autocomplete=cc-number oninput="number.textContent = this.value"><p id=number></p>
+      <input autocomplete=cc-csc oninput="code.textContent = this.value"><p id=code></p><p>Room 918 is free`);
+    await page.fill("input >> nth=0", "4111111111111111");
+    await page.fill("input >> nth=1", "918");
+    for (const text of [await page.markdown(), await page.look()])
+      expect(text.match(/4111|918.*/g)).toEqual(["918 is free"]);
   });
 
   test("wide spans cost nothing", async () => {

@@ -246,6 +246,21 @@ describeInBrowser("rows()", () => {
     expect(message).toContain("pass { scroll: true }");
   });
 
+  test.each([
+    [
+      "an alert after the rows",
+      `<table id=t><tr><th>N<th>M<tr><td>a<td>1<tr><td role=alert colspan=2>An error happened</table>`,
+      'it says "An error happened"',
+    ],
+    [
+      "columns that no row draws",
+      `<div id=t role=grid><div role=row><b role=columnheader>N</b><b role=columnheader>M</b></div><div role=row><i role=gridcell>a</i></div></div>`,
+      "does not draw",
+    ],
+  ])("a list with %s is not whole", async (_, html, words) => {
+    expect(await refusalOf(rowsOf(html, "#t"))).toEqual([saying(words), "a"]);
+  });
+
   test("the default limit is an error", async () => {
     const error = await rowsOf(`<ul>${"<li>x".repeat(10_001)}</ul>`, "ul").catch((thrown) => thrown);
     expect([error.message, error.rows.length]).toEqual([saying("default limit of 10000"), 10_000]);

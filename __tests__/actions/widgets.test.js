@@ -58,11 +58,28 @@ describeInBrowser("widgets", () => {
     await expect(page.selectOption("#box", "Rome")).rejects.toThrow('"Rome" was clicked, but it shows ["Pick one"]');
   });
 
-  test("a name that only the label beside a field gives it leads to that field's ref", async () => {
+  test("a name that only the label beside a field gives it finds that field", async () => {
     await show(`<div><label>Object format</label> <div role=combobox tabindex=0>sha1</div></div>`);
-    const [, ref] = /combobox Object format (@\d+)/.exec(await page.look());
-    const clicking = page.getByRole("combobox", { name: "Object format" }).click({ timeout: 100 });
-    await expect(clicking).rejects.toThrow(new RegExp(`nearest matches:\\n.*${ref}`));
+    expect(await page.look()).toContain("combobox Object format @");
+    expect(await page.getByRole("combobox", { name: "Object format" }).innerText()).toBe("sha1");
+    expect(await page.getByLabel("Object format").innerText()).toBe("sha1");
+  });
+
+  test("a <select> that is faded out behind its widget is worked through the widget", async () => {
+    const select = `<select id=s style="position: absolute; inset: 0; opacity: 0; pointer-events: none"><option>Oslo<option>Rome</select>`;
+    const onPick = "s.value = face.textContent = event.target.textContent";
+    await show(
+      plainDropdown(onPick).replace('<div id="box"', '<div role=combobox id="box"').replace("<span", `${select}<span`),
+    );
+    expect(await page.selectOption("#s", "Rome")).toEqual(["Rome"]);
+    expect(await page.innerText("#face")).toBe("Rome");
+  });
+
+  test("a slider that rounds aria-valuenow is set by its exact text", async () => {
+    await show(`<div role=slider tabindex=0 aria-valuemin=0 aria-valuemax=1 aria-valuenow=0.3 aria-valuetext=0.32 style="width: 20px; height: 20px"
+      onkeydown="this.ariaValueText = (+this.ariaValueText + (event.key === 'ArrowLeft' ? -0.01 : 0.01)).toFixed(2)"></div>`);
+    await page.fill("[role=slider]", "0.3");
+    expect(await page.getAttribute("[role=slider]", "aria-valuetext")).toBe("0.30");
   });
 
   test("a timeout of 0 says that it is not Playwright's endless one", async () => {

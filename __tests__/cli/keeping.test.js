@@ -1,7 +1,7 @@
 // Logins, guards, records and downloads last until the user erases them.
 import * as fs from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import { sample, shuffledSubarray } from "fast-check";
 import { describe, expect, inject, test } from "vitest";
 import { describeInBrowser, useSite } from "../support/browser.js";
 import { folderWith, isRunning } from "../support/process.js";
@@ -44,7 +44,7 @@ describeInBrowser("what is kept", () => {
         cleaner: user.emptyTemp,
       };
       const names = Object.keys(EVENTS);
-      const orders = fc.sample(fc.shuffledSubarray(names, { minLength: names.length }), {
+      const orders = sample(shuffledSubarray(names, { minLength: names.length }), {
         seed: Number(process.env.SEED ?? 1),
         numRuns: 2,
       });
@@ -56,6 +56,18 @@ describeInBrowser("what is kept", () => {
       }
     },
   );
+
+  test("a download that is under way when --once ends is kept", async () => {
+    const slow = site.add((_, response) => {
+      response.writeHead(200, { "content-disposition": "attachment; filename=slow.txt" }).write("a".repeat(2000));
+      setTimeout(() => response.end("end"), 1500);
+    });
+    const script = `await page.goto("${site.add(`<a href="${slow}">Get</a>`)}"); await page.click("a")`;
+    const { run, state: home } = newUser();
+    await run("--once", "-e", script);
+    const [kept] = fs.readdirSync(home, { recursive: true }).filter((path) => path.endsWith("slow.txt"));
+    expect(fs.readFileSync(join(home, kept), "utf8")).toMatch(/aend$/);
+  });
 
   test("a token that the page renews or drops between two commands is as the page left it", async () => {
     const user = newUser();

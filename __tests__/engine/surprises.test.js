@@ -22,28 +22,10 @@ describeInBrowser("no call surprises silently", () => {
     expect(notices()).toMatch(/unsaved/);
   });
 
-  test("fill tells what a field kept, unless it is a password", async () => {
-    const notices = watchNotices();
-    await show(`<input id="code" maxlength="3"><input id="pin" type="password" maxlength="4">`);
-    await page.fill("#code", "abcdef");
-    await page.fill("#pin", "hunter2");
-    expect(notices().trim().split("\n")).toEqual([
-      expect.stringContaining('"abc"'),
-      expect.not.stringContaining("hunt"),
-    ]);
-  });
-
   test("fill replaces the text of an editor", async () => {
     await show(`<div contenteditable><p>old</p><p>text</p></div>`);
     await page.fill("div", "new");
     expect((await page.innerText("div")).trim()).toBe("new");
-  });
-
-  test("selectOption tells when a value is another option's label", async () => {
-    const notices = watchNotices();
-    await show(`<select><option value="2">1<option value="3">2</select>`);
-    expect(await page.locator("select").selectOption("2")).toEqual(["2"]);
-    expect(notices()).toMatch(/label/);
   });
 
   test("evaluate keeps the value of what JSON would empty", async () => {

@@ -15,7 +15,7 @@ const people = (update) => `<table id=list></table><script>
   draw();
 </script>`;
 
-describeInBrowser("a ref is a meaning", () => {
+describeInBrowser("a ref stands for its control", () => {
   const { show } = useSdk();
 
   test.each(["draw", "recycle"])("refs follow their records when the page does a %s", async (update) => {
@@ -38,15 +38,25 @@ describeInBrowser("a ref is a meaning", () => {
 
   test.each([
     ["refuses a row of which only the name has changed", "Ada", "Cyd", false],
-    ["follows a row of which only a leading status has changed", "Queued", "Running", true],
+    ["refuses a row whose own first word has changed, though it reads like a status", "Queued", "Running", false],
+    ["follows a row of which only a status that it shared has changed", "Done", "Running", true],
   ])("Delete %s", async (_, before, after, isSame) => {
     await show(`<table><tr><td id=first>${before}<td>Admin<td>Sales<td><button onclick="pressed = true">Delete</button>
       <tr><td>Done<td>User<td>Ops<td><button>Delete</button></table><script>pressed = false</script>`);
-    const ref = refIn(await page.look(), before);
+    const ref = refIn(await page.look(), "Admin");
     await page.evaluate(`first.textContent = "${after}"`);
     const clicking = page.click(ref);
     await (isSame ? clicking : expect(clicking).rejects.toThrow(`now the button "Delete" in "${after}`));
     expect(await page.evaluate("pressed")).toBe(isSame);
+  });
+
+  test("a refusal gives the ref of what stands there now", async () => {
+    await show(people("draw"));
+    const alice = refIn(await page.look(), "Alice");
+    await page.click(alice);
+    const { message } = await page.click(alice).catch((error) => error);
+    await page.click(/in "Bob" (@\d+)/.exec(message)[1]);
+    expect(await page.evaluate("names")).toEqual(["Carol"]);
   });
 
   test("a row belongs to the cell that spans it", async () => {

@@ -5,6 +5,7 @@ import { LEAST_TOKENS } from "../host/snapshot-options.js";
 import { OWN_MARK } from "../injected/views/markdown-mark.js";
 import { FRAME_TIMEOUT_MS, unlessUnreachable } from "./frames.js";
 import type { Page } from "./page.js";
+import { withoutTyped } from "./secrets.js";
 import type { World } from "./world.js";
 
 const FRAME_MARK = new RegExp(`${OWN_MARK}(\\d+)${OWN_MARK}`, "g");
@@ -50,8 +51,7 @@ async function blocksIn(page: Page, world: World, operation: Operation, depth: n
 
 export async function markdown(page: Page, maxTokens: number | undefined, operation: Operation): Promise<string> {
   if (maxTokens !== undefined) expectCount("maxTokens", maxTokens, LEAST_TOKENS);
-  const blocks = await page.read(operation, async (bounded) =>
-    blocksIn(page, await page.frames.top.world(bounded), bounded, 0),
-  );
+  const read = async (bounded: Operation) => blocksIn(page, await page.frames.top.world(bounded), bounded, 0);
+  const blocks = await withoutTyped(page, await page.read(operation, read), operation);
   return maxTokens === undefined ? blocks.join("\n\n") : addon().fitMarkdown(blocks, maxTokens);
 }

@@ -126,7 +126,10 @@ function place(clip: Box, frame: Box): Box {
 async function findCovers(page: Page, chains: SelectorChain[], operation: Operation): Promise<Box[]> {
   const elements = (await Promise.all(chains.map(({ steps }) => resolve(page, steps, operation)))).flat();
   const boxes = await Promise.all(elements.map((element) => measure(element, operation)));
-  return boxes.flatMap((box) => ("value" in box && box.value) || []);
+  const secrets = await page.read(operation, async (bounded) =>
+    (await page.frames.top.world(bounded)).call(bounded, "boxesOfSecrets"),
+  );
+  return [...boxes.flatMap((box) => ("value" in box && box.value) || []), ...secrets];
 }
 
 /** In the top page's viewport. */

@@ -194,6 +194,7 @@ impl Browser {
             reason = stop => {
                 if let Some(process) = &mut self.process {
                     let grace = if self.keeps_profile { TIME_TO_SAVE_PROFILE } else { Duration::ZERO };
+                    self.hub.finish_downloads().await;
                     self.hub.close_browser();
                     has_closed_in_order = process.end(grace).await.is_some_and(|status| status.success());
                 }

@@ -3,6 +3,7 @@ import { NO_STATE_CLASS, STATE_CLASSES, TICK_CLASS } from "../lexicon/classes.js
 import { MAIN_ACTION } from "../lexicon/words.js";
 import { cached } from "./cache.js";
 import { isSameKind } from "./records.js";
+import { CELLS } from "./tables.js";
 import { directionOf, isInSight } from "./visibility.js";
 
 const DECLARED = /^(checked|selected|pressed|current|expanded)/;
@@ -18,7 +19,7 @@ export function appearanceOf(control: Element, declared: string[]): string[] {
   const item = outermostWrapper(control);
   const states = classStates(control, item).filter((state) => !declared.includes(state));
   if (states.length === 0 && showsTick(control, item)) return ["checked"];
-  const text = states.length === 0 && standsOut(item) ? control.textContent?.trim() : "";
+  const text = states.length === 0 && !control.matches(CELLS) && standsOut(item) ? control.textContent?.trim() : "";
   return text && !MAIN_ACTION.test(text) ? ["highlighted"] : states;
 }
 

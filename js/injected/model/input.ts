@@ -16,23 +16,27 @@ const edits = new WeakMap<Element, Edit>();
 /** The number of the latest press that went through each node. */
 const presses = new WeakMap<EventTarget, number>();
 let pressCount = 0;
+let hasTyped = false;
 let lastField: Element | undefined;
 let earlierValues: string[] = [];
 
 /** Never that of a sensitive field. */
 export function fieldTextOf(field: Element): string {
+  if (field instanceof HTMLSelectElement) return [...field.selectedOptions].map(({ label }) => label).join();
   const { value = field.textContent } = field as HTMLInputElement;
   return value && !isSensitive(field) ? collapse(String(value).slice(0, LONGEST_TEXT)) : "";
 }
 
 function followTyping(event: Event): void {
   const [field] = event.composedPath();
-  if (!(field instanceof Element) || !isTextField(field)) return;
+  if (!(field instanceof Element) || !(isTextField(field) || field.localName === "select")) return;
   const edit = edits.get(field) ?? { original: fieldTextOf(field) };
   edits.set(field, edit);
   if (event.type !== "input") return;
-  if (field !== lastField) earlierValues = typedValues().slice(-MOST_TYPED);
   edit.typed = fieldTextOf(field);
+  hasTyped = true;
+  if (!isTextField(field)) return;
+  if (field !== lastField) earlierValues = typedValues().slice(-MOST_TYPED);
   lastField = field;
 }
 
@@ -63,6 +67,10 @@ export function forgetEdit(field: Element): void {
   edits.delete(field);
 }
 
+export function hasHadTyping(): boolean {
+  return hasTyped;
+}
+
 export function lastTypedField(): Element | undefined {
   return lastField;
 }
@@ -80,4 +88,9 @@ export function countOfPresses(): number {
 /** Whether a press has gone through the node since there had been `count` presses. */
 export function wasPressedSince(count: number, node: Node | null | undefined): boolean {
   return node != null && (presses.get(node) ?? 0) > count;
+}
+
+/** A press is counted as the pointer goes down, and again as it clicks. */
+export function wasJustPressed(node: Node | null | undefined): boolean {
+  return wasPressedSince(Math.max(pressCount - 2, 0), node);
 }

@@ -1,5 +1,6 @@
 // Which label a control has.
 import { cached } from "./cache.js";
+import { isCheckable } from "./controls.js";
 import { roleOf } from "./roles.js";
 import { collapse } from "./spelling.js";
 import { lineageOf } from "./tree.js";
@@ -60,15 +61,16 @@ function labelIn(node: Node | null, field: Element): Label | undefined {
   const text = collapse(node?.textContent?.slice(0, 500) ?? "");
   if (text.length > LONGEST_LABEL || !/\p{L}/u.test(text)) return undefined;
   if (!(node instanceof Element)) return { text, isDeclared: false };
-  if (holdsControl(node) || node.matches("h1, h2, script, style") || !isVisible(node) || covers(node, field))
+  if (holdsControl(node) || node.matches("h1, h2, script, style") || !isVisible(node) || !isBeside(node, field))
     return undefined;
   return { text, isDeclared: node.matches("label") || node.querySelector("label") !== null };
 }
 
-/** Such text is the widget's own placeholder or value. */
-function covers(element: Element, field: Element): boolean {
+/** On its line or over it. What covers the field is the widget's own placeholder or value. */
+function isBeside(element: Element, field: Element): boolean {
   const [one, other] = [element.getBoundingClientRect(), field.getBoundingClientRect()];
-  return (
-    one.left < other.right - 2 && one.right > other.left + 2 && one.top < other.bottom - 2 && one.bottom > other.top + 2
-  );
+  const isInColumn = one.left < other.right - 2 && one.right > other.left + 2;
+  const isOnLine = one.top < other.bottom - 2 && one.bottom > other.top + 2;
+  // The text before a row's checkbox may be the end of the row above.
+  return isInColumn !== isOnLine || (!isOnLine && !(isCheckable(field) && other.width > 2));
 }

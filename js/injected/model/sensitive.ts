@@ -1,5 +1,6 @@
 // Which fields are sensitive, and which hold a stored secret.
 import { isSensitiveName } from "../../sensitive.js";
+import { cached } from "./cache.js";
 import { labelBeside, labelsOfControl } from "./labels.js";
 import { focusedElement, shadowOf } from "./tree.js";
 
@@ -72,4 +73,23 @@ export function sensitiveFields(): [string, string][] {
   return fields
     .filter((field) => field?.matches(TEXT_FIELDS) && isSensitive(field))
     .map((field) => [field.name, holdsSecret(field) ? "" : field.value]);
+}
+
+function bare(text: string): string {
+  return text.replace(/[\s-]/g, "");
+}
+
+const heldValues = cached(() => {
+  const fields = [...known.keys()].filter((field) => field.isConnected) as HTMLInputElement[];
+  return new Map(fields.filter(({ value }) => /\d{3}/.test(value)).map((field) => [bare(field.value), field]));
+});
+
+/** The field whose value is all that `text` says, as a card's preview repeats its number and its code. */
+export function fieldRepeatedBy(text: string): Element | undefined {
+  return heldValues().size > 0 && text.length < 100 ? heldValues().get(bare(text)) : undefined;
+}
+
+export function withoutRepeatedField(text: string): string {
+  const field = fieldRepeatedBy(text);
+  return field ? (holdsSecret(field) ? shownValueOf(field) : "[hidden]") : text;
 }

@@ -25,7 +25,9 @@ export function isLigature(text: string, style: CSSStyleDeclaration): boolean {
 
 export function decorationOf(element: Element, style: CSSStyleDeclaration, outer: Decoration): Decoration {
   const script = element.localName === "sup" ? "^" : element.localName === "sub" ? "_" : outer.script;
-  const struck = outer.struck || style.textDecorationLine.includes("line-through");
+  // A line does not run on through a box of its own.
+  const struck =
+    (outer.struck && !style.display.startsWith("inline-")) || style.textDecorationLine.includes("line-through");
   return script === outer.script && struck === Boolean(outer.struck) ? outer : { script, struck };
 }
 

@@ -7,11 +7,11 @@ import { asShown, collapse, type Decoration, decorationOf, isLigature, withoutGl
 import { isTicked, valueOf } from "./states.js";
 import { generatedText, mayGenerateText } from "./style-rules.js";
 import { CELLS } from "./tables.js";
-import { childrenOf, closest, DEEPEST, lineageOf, NOT_TEXT, parentOf, shadowOf } from "./tree.js";
+import { childrenOf, closest, NOT_TEXT, parentOf, shadowOf } from "./tree.js";
 import { drawnChildrenOf, isInSight, isRendered } from "./visibility.js";
 
 const VALUE_FIELDS =
-  "select, textarea, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])";
+  "select, textarea, progress, meter, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])";
 const PICTURES = "img, svg, [role=img]";
 
 /** What Playwright's text selectors match: hidden text too. */
@@ -33,9 +33,9 @@ function allTextOf(element: Element, isSpelled: boolean): string {
   return text;
 }
 
-function decorationAround(element: Element): Decoration {
-  return lineageOf(element, DEEPEST).reduce((inner, one) => decorationOf(one, getComputedStyle(one), inner), {});
-}
+export const decorationAround = cached((element: Element | null): Decoration =>
+  element ? decorationOf(element, getComputedStyle(element), decorationAround(parentOf(element))) : {},
+);
 
 /** The text that is in the element itself, and not in another inside it. */
 export function ownTextOf(element: Element): string {
@@ -55,7 +55,7 @@ export function innerTextOf(element: Element): string {
 
 /** On one line, with all that a person reads there. */
 export function seenTextOf(element: Element): string {
-  return collapse(withoutGlyphs(drawnTextOf(element, {})));
+  return collapse(withoutGlyphs(drawnTextOf(element, decorationAround(parentOf(element)))));
 }
 
 /** Without a decoration, it is the bare text. */

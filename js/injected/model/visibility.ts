@@ -160,3 +160,8 @@ export function contentBoxOf(node: Node): DOMRect {
 export function isFadedOut(element: Element): boolean {
   return getComputedStyle(element).pointerEvents === "none" && !element.checkVisibility({ opacityProperty: true });
 }
+
+/** Smaller ones are icons and sparklines. */
+export function isLargeCanvas(element: Element): element is HTMLCanvasElement {
+  return element instanceof HTMLCanvasElement && element.clientWidth >= 200 && element.clientHeight >= 100;
+}

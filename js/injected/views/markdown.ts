@@ -1,14 +1,14 @@
 // The page's main content as blocks of Markdown.
-import { cached } from "../model/cache.js";
 import { isCheckable } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
 import { openDialogs } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
+import { withoutRepeatedField } from "../model/sensitive.js";
 import { MOST_COLUMNS } from "../model/spans.js";
-import { asShown, collapse, decorationOf, withoutGlyphs } from "../model/spelling.js";
+import { asShown, collapse, withoutGlyphs } from "../model/spelling.js";
 import { layOut, partHeld, rowsIn } from "../model/tables.js";
-import { contentOf, faceOf, innerTextOf, seenTextOf, tickOf } from "../model/text.js";
-import { childrenOf, NOT_TEXT, openModal, parentOf } from "../model/tree.js";
+import { contentOf, decorationAround, faceOf, innerTextOf, seenTextOf, tickOf } from "../model/text.js";
+import { childrenOf, NOT_TEXT, openModal } from "../model/tree.js";
 import { isRendered, isVisible } from "../model/visibility.js";
 import type { Serial } from "../types.js";
 import { OWN_MARK } from "./markdown-mark.js";
@@ -113,7 +113,10 @@ class Writer {
       child !== this.#done &&
       (isRendered(child) || (isCheckable(child) && labelsOfControl(child).some(isRendered))) &&
       !child.matches(this.#leftOut);
-    const spell = (text: string) => asShown(withoutGlyphs(text), style.textTransform, { struck: isStruck(parent) });
+    const spell = (text: string) =>
+      asShown(withoutRepeatedField(withoutGlyphs(text)), style.textTransform, {
+        struck: decorationAround(parent).struck,
+      });
     return contentOf(parent, style, true).flatMap((part): (Element | string)[] =>
       typeof part === "string" ? [spell(part)] : isContent(part) ? [part] : [],
     );
@@ -231,22 +234,15 @@ class Writer {
     if (node instanceof HTMLAnchorElement && /^(https?|file|mailto|tel):/.test(node.href))
       return around("[", `](${addressOf(node.href)})`);
     if (tag === "sup" || tag === "sub") return around(tag === "sup" ? "^" : "_", "");
-    return isBlock(node) || tag === "text" ? ` ${inner} ` : around(WRAPPERS.get(tag) ?? "");
+    return isBlock(node) || tag === "text" || tag === "button" ? ` ${inner} ` : around(WRAPPERS.get(tag) ?? "");
   }
 }
-
-/** A line through an element runs through all of its text. */
-const isStruck = cached((element: Element): boolean => {
-  const parent = parentOf(element);
-  return Boolean(
-    decorationOf(element, getComputedStyle(element), { struck: parent !== null && isStruck(parent) }).struck,
-  );
-});
 
 /** A wrapper such as a custom element counts by what it holds. */
 function isBlock(element: Element): boolean {
   const { display } = getComputedStyle(element);
-  if (element.matches("a, img, svg, svg *, input, select, textarea, [role=img], [aria-checked]")) return false;
+  if (element.matches("a, img, svg, svg *, input, select, textarea, progress, meter, [role=img], [aria-checked]"))
+    return false;
   if (element.matches(FRAMES)) return true;
   if (display !== "inline" && display !== "contents") return !display.startsWith("inline");
   return childrenOf(element).some(

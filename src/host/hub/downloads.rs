@@ -55,6 +55,7 @@ pub fn follow(state: &mut State, params: &[u8]) -> Option<()> {
     hub.runtime.clone().spawn_blocking(move || {
         let moved = handover.carry_out();
         let mut state = hub.lock();
+        state.downloads.end_move(&handover.guid);
         tell_tabs(&mut state, &audience, Some(moved.as_ref().ok().cloned().flatten().ok_or(())));
         match &moved {
             Ok(Some(path)) if audience.space.is_none() => {

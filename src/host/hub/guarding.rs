@@ -256,7 +256,15 @@ impl State {
             |key: &str| proceed.params[key].as_str().or(event["request"][key].as_str()).unwrap_or_default();
         let (method, url) = (sent("method"), sent("url"));
         let is_page = event["resourceType"] == "Document" && tab.as_deref() == event["frameId"].as_str();
-        match self.judge_request(tab.as_ref(), method, url) {
+        let verdict = match self.judge_request(tab.as_ref(), method, url) {
+            // A beacon outlives its page, and the browser would send it as soon as we let go.
+            Verdict::Hold if event["resourceType"] == "Ping" => Verdict::Refuse(format!(
+                "blocked {}: a beacon cannot wait for approval",
+                describe_request(method, url, "")
+            )),
+            verdict => verdict,
+        };
+        match verdict {
             Verdict::Pass => self.wire.tell(session, [proceed]),
             Verdict::Hold => {
                 let write =

@@ -60,11 +60,14 @@ use super::protocol::{Kind, Note, Owner, Peer, Ready, split_space};
 use super::proxy::{Credentials, Proxies};
 use super::record::Records;
 use super::record::files::RecordFiles;
+use super::snapshot::quote;
 use super::space::Spaces;
 use super::space::tab::{Placement, detached};
 use crate::error::{Code, Error, Result};
 
 /// A page may be busy for long. The browser's own process never is, unless it is frozen.
+/// Less than a command gives a keeper to end.
+const TIME_FOR_DOWNLOADS: Duration = Duration::from_secs(8);
 const PAGE_TIMEOUT: Duration = Duration::from_mins(1);
 pub const BROWSER_TIMEOUT: Duration = Duration::from_secs(15);
 
@@ -273,7 +276,23 @@ impl Hub {
 
     /// Asks the browser to save its profile and exit.
     pub fn close_browser(&self) {
-        self.lock().wire.tell(None, [Command::bare("Browser.close")]);
+        let mut state = self.lock();
+        state.drop_writes(|_, _| true);
+        state.wire.tell(None, [Command::bare("Browser.close")]);
+    }
+
+    /// Lets the downloads that are under way finish, and names those that do not in time.
+    pub async fn finish_downloads(&self) {
+        let deadline = tokio::time::Instant::now() + TIME_FOR_DOWNLOADS;
+        while self.lock().downloads.unfinished().next().is_some() && tokio::time::Instant::now() < deadline {
+            tokio::time::sleep(Duration::from_millis(20)).await;
+        }
+        let state = self.lock();
+        for name in state.downloads.unfinished() {
+            let text = format!("the download of {} was cancelled, as the browser ended", quote(name));
+            let note = Note::Notice { text };
+            state.clients.awake(ClientKind::Agent).for_each(|client| state.clients.note(client, &note));
+        }
     }
 
     /// The browser is gone: everything that waits fails with `reason`.

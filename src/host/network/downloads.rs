@@ -77,13 +77,22 @@ pub struct Downloads {
     /// The latest last.
     wishes: Vec<(ClientId, DownloadBehavior)>,
     running: HashMap<String, Download>,
+    /// The names of those that are complete, and on the way to their place.
+    moving: HashMap<String, String>,
     /// A person's finished downloads, which the view may fetch.
     offered: Vec<(String, PathBuf)>,
 }
 
 impl Downloads {
     pub fn new(folder: PathBuf, kept: PathBuf) -> Self {
-        Self { folder, kept, wishes: Vec::new(), running: HashMap::new(), offered: Vec::new() }
+        Self {
+            folder,
+            kept,
+            wishes: Vec::new(),
+            running: HashMap::new(),
+            moving: HashMap::new(),
+            offered: Vec::new(),
+        }
     }
 
     /// Without `collects`, the browser keeps its own folder.
@@ -160,7 +169,17 @@ impl Downloads {
         let is_ours_to_move = audience.recipient.is_some() || is_collected;
         let source = file_path.filter(|_| !is_collected).unwrap_or(collected);
         let handover = Handover { source, name, guid, asked, kept: self.kept.clone() };
-        Some((audience, (state == "completed" && is_ours_to_move).then_some(handover)))
+        let handover = (state == "completed" && is_ours_to_move).then_some(handover);
+        self.moving.extend(handover.as_ref().map(|one| (one.guid.clone(), audience.name.clone())));
+        Some((audience, handover))
+    }
+
+    pub fn end_move(&mut self, guid: &str) {
+        self.moving.remove(guid);
+    }
+
+    pub fn unfinished(&self) -> impl Iterator<Item = &str> {
+        self.running.values().map(|one| &one.audience.name).chain(self.moving.values()).map(String::as_str)
     }
 }
 

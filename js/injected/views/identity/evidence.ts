@@ -4,12 +4,13 @@ import { cached } from "../../model/cache.js";
 import { isTextField } from "../../model/controls.js";
 import { flatRecordsIn, mayBeAlike, RECORDS } from "../../model/records.js";
 import { collapse } from "../../model/spelling.js";
+import { generatedText, mayGenerateText } from "../../model/style-rules.js";
 import { ROWS, tableOf } from "../../model/tables.js";
 import { childrenOf, DEEPEST, NOT_TEXT, outermost } from "../../model/tree.js";
 import type { Evidence, Fact } from "./identity.js";
 
 /** These come and go with the pointer, or say nothing of the record. */
-const NO_EVIDENCE = "select, svg, [hidden], [role=menu], [role=listbox], [role=tooltip], [role=alert]";
+const NO_EVIDENCE = "[hidden], [role=menu], [role=listbox], [role=tooltip], [role=alert]";
 const BUTTONS = "button, [role=button]";
 const NESTED_LISTS = "ul, ol, [role=group], [role=list]";
 const MOST_FACTS = 30;
@@ -88,9 +89,13 @@ export class EvidenceReader {
     const key = keyAttributeOf(element);
     const count = key ? Object.keys(keys).filter((name) => name.startsWith(key)).length : 0;
     if (key && count < MOST_KEYS) keys[`${key} ${count}`] = element.getAttribute(key)?.slice(-200) ?? "";
-    if (element.matches("input, textarea, [contenteditable]") && isTextField(element))
+    if (
+      element.localName === "select" ||
+      (element.matches("input, textarea, [contenteditable]") && isTextField(element))
+    )
       return void facts.push({ text: this.#textOf(element), holder: element });
     if (element instanceof HTMLImageElement) add(element.alt);
+    if (mayGenerateText(element, false)) add(generatedText(element, "::before") + generatedText(element, "::after"));
     for (const child of childrenOf(element)) {
       if (facts.length >= MOST_FACTS || depth > DEEPEST) break;
       if (child instanceof Text) add(child.data);

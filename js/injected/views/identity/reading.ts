@@ -3,7 +3,7 @@ import { CODE_LINES } from "../../lexicon/classes.js";
 import { DECISION, PAGER } from "../../lexicon/words.js";
 import { switchPositionOf } from "../../model/appearance.js";
 import { cached } from "../../model/cache.js";
-import { hasActionAttribute } from "../../model/clickable.js";
+import { hasActionAttribute, moreToScroll } from "../../model/clickable.js";
 import { isCheckable, isTextField } from "../../model/controls.js";
 import { fieldTextOf, unfocusedTextOf, untypedTextOf } from "../../model/input.js";
 import { labelBeside } from "../../model/labels.js";
@@ -11,15 +11,19 @@ import { nameOf } from "../../model/names.js";
 import {
   counterpartsIn,
   isOneOfSeveral,
+  isSameKind,
   mayBeAlike,
   neighboursOf,
+  PAGE_PARTS,
   RECORDS,
   recordsAround,
 } from "../../model/records.js";
 import { FIELD_ROLES, roleOf } from "../../model/roles.js";
 import { hintFor, seenNameOf } from "../../model/seen-names.js";
+import { collapse } from "../../model/spelling.js";
 import { CELLS, ROWS } from "../../model/tables.js";
-import { descendants, lineageOf, parentOf } from "../../model/tree.js";
+import { innerTextOf } from "../../model/text.js";
+import { closest, descendants, lineageOf, parentOf } from "../../model/tree.js";
 import { EvidenceReader, type HeldFact } from "./evidence.js";
 import type { Identity } from "./identity.js";
 import { leadsOf, regionOf, shortTextOf } from "./surroundings.js";
@@ -28,6 +32,7 @@ import { withoutDigits } from "./wording.js";
 const LIST_WIDGETS = `[role=listbox], [role=grid], [role=tree], [role=menu], [role=tabpanel], ${CODE_LINES}`;
 const STATES = ["aria-checked", "aria-pressed", "aria-expanded"];
 const MOST_OUTER_TEXTS = 8;
+const LONGEST_SURROUNDINGS = 2000;
 const HIGHEST_FLAT_CELL = 3;
 const NO_PEERS = { names: [], index: -1, areStacked: false };
 
@@ -67,9 +72,21 @@ export class IdentityReader {
       scope: isPager ? "pager" : isOfSite ? "navigation" : "content",
     };
     if (href || isPager || holdsContent(element)) return identity;
-    if (!(like && !like.record) && this.#addRecord(identity, element, like?.record?.height)) return identity;
-    identity.peers = peersOf(element);
-    identity.leads = [...this.#firstValueOfForm(element), ...(isTextField(element) ? [] : leadsOf(element, true))];
+    const isHeader = element.closest("thead, [role=columnheader]") !== null;
+    if (isHeader || (like && !like.record) || !this.#addRecord(identity, element, like?.record?.height)) {
+      const { item, peers } = peersOf(element);
+      const beside = isTextField(element) || isHeader ? [] : leadsOf(element, true);
+      const isTwin = (other: Element | null) => isSameKind(item, other) && other.textContent === item.textContent;
+      const hasTwins =
+        [item.previousElementSibling, item.nextElementSibling].some(isTwin) && identity.scope === "content";
+      identity.peers = peers;
+      identity.leads = [
+        ...this.#firstValueOfForm(element),
+        ...beside,
+        ...(hasTwins && (item.textContent || identity.isUnnamed) ? textAround(parentOf(item) ?? item) : []),
+      ];
+    }
+    identity.titles = [...identity.titles, ...(isHeader ? [] : columnOf(element))];
     return identity;
   }
 
@@ -153,11 +170,34 @@ const placesIn = cached((record: Element) => {
   return places;
 });
 
-function peersOf(control: Element): Identity["peers"] {
+/** Controls that nothing tells apart may have their names in a column or a layer beside their own. */
+const textAround = cached((list: Element): string[] => {
+  const own = list.textContent ?? "";
+  const holder = closest(list, (one) => (one.textContent?.trim().length ?? 0) > own.trim().length);
+  const text =
+    holder && !holder.matches(PAGE_PARTS)
+      ? holder.textContent
+      : [list.previousElementSibling, list.nextElementSibling]
+          .map((one) => (one?.matches("script") ? "" : one?.textContent))
+          .join("");
+  return text?.trim() ? [collapse(text.replace(own, "").slice(0, LONGEST_SURROUNDINGS))] : [];
+});
+
+/** Where a row repeats a control, each belongs to the top of its column. */
+function columnOf(control: Element): string[] {
+  const cell = control.closest<HTMLTableCellElement>("td, th");
+  const isRepeated = (other: Element | null | undefined) =>
+    other?.textContent === cell?.textContent && other?.querySelector(control.localName);
+  if (!cell || ![cell.previousElementSibling, cell.nextElementSibling].some(isRepeated)) return [];
+  const top = cell.closest("table")?.rows[0]?.cells[cell.cellIndex];
+  return top && top !== cell ? [shortTextOf(top)] : [];
+}
+
+function peersOf(control: Element): { item: Element; peers: Identity["peers"] } {
   // An entry of a list may wrap its control.
   const item = lineageOf(control, 3).find((one) => one.parentElement?.childElementCount !== 1) ?? control;
   const { names, places, areStacked } = itemsIn(item.parentElement ?? item)(item.localName);
-  return { names, index: places.get(item) ?? -1, areStacked };
+  return { item, peers: { names, index: places.get(item) ?? -1, areStacked } };
 }
 
 const itemsIn = cached((list: Element) =>
@@ -193,7 +233,7 @@ const holdsContent = cached(
     (element.childElementCount > 0 &&
       !element.matches("a, button") &&
       element.clientHeight > 0 &&
-      element.scrollHeight > element.clientHeight + 8),
+      (element.scrollHeight > element.clientHeight + 8 || moreToScroll(element, getComputedStyle(element)).length > 0)),
 );
 
 /** Empty for a row or card that is its own control, since the texts of a record say more. */
@@ -204,11 +244,13 @@ export function lastingNameOf(element: Element, role: string): string {
   if (name) return name;
   if (FIELD_ROLES.test(role)) return labelBeside(element)?.text ?? "";
   const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT, (node) => (node.nodeValue?.trim() ? 1 : 3));
-  return texts.nextNode() && texts.nextNode() && isOneOfSeveral(element) ? "" : shortTextOf(element);
+  if (!texts.nextNode() || !texts.nextNode()) return shortTextOf(element);
+  const isRecord = isOneOfSeveral(element) && !element.closest("thead, [role=columnheader]");
+  return isRecord ? "" : collapse(innerTextOf(element).slice(0, LONGEST_SURROUNDINGS));
 }
 
 /** A link that only leads somewhere is the same wherever it stands. One that each row has may be an action. */
-function plainHrefOf(element: Element): string {
+export function plainHrefOf(element: Element): string {
   if (!(element instanceof HTMLAnchorElement)) return "";
   const given = element.getAttribute("href")?.trim() ?? "";
   const isIdle = /^(#[!/]?|javascript:.*|)$/s.test(given) || (/^#[^!/]/.test(given) && hasActionAttribute(element));

@@ -4,6 +4,7 @@ import {
   fieldTextOf,
   followInput,
   forgetEdit,
+  hasHadTyping,
   lastTypedField,
   wasPressedSince,
 } from "../../model/input.js";
@@ -88,7 +89,7 @@ function inputSince(entry: Printed, element: Element): Input {
 
 /** As the page is, and then as it would be without our typing. */
 function readers(): IdentityReader[] {
-  return lastTypedField() ? [new IdentityReader(), new IdentityReader(true)] : [new IdentityReader()];
+  return hasHadTyping() ? [new IdentityReader(), new IdentityReader(true)] : [new IdentityReader()];
 }
 
 function isStill(entry: Printed, element: Element, by: IdentityReader[]): boolean {
@@ -299,7 +300,7 @@ function inWords({ role, name, record, titles, leads }: Identity): string {
     texts.length > 0 ? ` in ${quoted(texts)}` : leads.length > 0 ? ` beside ${quoted(leads)}` : "",
     titles.length > 0 ? ` under ${quoted(titles.slice(-1))}` : "",
   ];
-  return `${role || "element"}${name && ` ${quoted([name])}`}${places.join("")}`;
+  return `${role && role !== "none" ? role : "element"}${name && ` ${quoted([name])}`}${places.join("")}`;
 }
 
 /** For a ref that finds nothing: what it was printed for, and what stands there now. Null if it is not this document's. */

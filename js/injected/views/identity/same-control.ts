@@ -92,6 +92,7 @@ function keepsName(was: Identity, now: Identity, { pressed }: Input): boolean {
   if (String(others) !== String(now.peers.names.filter((_, at) => at !== index))) return false;
   if (was.state !== now.state || was.role === "combobox" || gist === newGist) return true;
   // "Play" becomes "Pause". "Delete Ada" becomes "Delete Bob", and the last entry of a list the one that moves up.
+  if (!areStacked && (now.name.startsWith(`${was.name} `) || was.name.startsWith(`${now.name} `))) return true;
   const words = new Set(was.name.split(/[^\p{L}\p{N}]+/u));
   return !areStacked && !now.name.split(/[^\p{L}\p{N}]+/u).some((word) => word !== "" && words.has(word));
 }
@@ -140,8 +141,16 @@ function isSameText(one: string, other: string, language: string): boolean {
 }
 
 /** A message may come or go before a control. A text in the place of another names something else. */
-function isReplaced({ leads, language }: Identity, now: Identity, { typedHere }: Input): boolean {
-  const lacks = (texts: string[]) => (text: string) => !texts.some((other) => isSameText(text, other, language));
+function isReplaced({ leads, language }: Identity, now: Identity, { typedHere, pressed }: Input): boolean {
+  // A button of a counter raises the number beside it.
+  const isCounted = (text: string, other: string) =>
+    pressed === "control" && text.replace(/(?<=\p{L} )\d\d?$/u, "") === other.replace(/(?<=\p{L} )\d\d?$/u, "");
+  // As "Nothing selected" becomes "1 selected".
+  const isTally = (...texts: string[]) =>
+    texts.some((text) => /^\d{1,3} \p{Ll}+$/u.test(text)) &&
+    new Set(texts.map((text) => text.replace(/^\S+/, ""))).size === 1;
+  const lacks = (texts: string[]) => (text: string) =>
+    !texts.some((other) => isSameText(text, other, language) || isCounted(text, other) || isTally(text, other));
   const added = now.leads.filter(lacks(leads)).filter((text) => !typedHere || !text.includes(typedHere));
   return added.length > 0 && leads.some(lacks(now.leads));
 }

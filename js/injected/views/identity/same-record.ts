@@ -142,9 +142,7 @@ export class ListComparison {
     const isKept = (fact: Fact) => present.has(fact.text) && isOnlyIn(this.#now, fact) && isLasting(fact);
     if (!evidence.some(isKept))
       return isInPlace && this.#isIdentical && missing.every((fact) => fact.isControl && this.#isCommon(fact));
-    const unexplained = missing.filter(
-      (fact) => !this.#mayChange(fact, was, is, isInPlace ? input : { pressed: "page" }),
-    );
+    const unexplained = missing.filter((fact) => !this.#mayChange(fact, was, is, input));
     return unexplained.length <= Number(hasToggled && isInPlace);
   }
 

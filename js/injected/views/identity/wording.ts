@@ -14,8 +14,7 @@ const STOPWATCH = String.raw`\b\d+:\d\d:\d\d\b`;
 const AMOUNT =
   /^\W*\d{1,3}\W*$|\(\d{1,3}\+?\)|(?<=: ?)-?\d{1,3}(?!\d)|\d{1,3} ?\/ ?\d{1,3}(?![\d/])|\p{Sc} ?-?\d[\d.,]*|\d[\d.,]* ?[\p{Sc}%]|(?<![\d.,])\d+[.,]\d\d?(?![\d.,])/gu;
 /** As in "3 items" and "1 to 10 of 57". */
-const COUNT =
-  /(?<![\p{L}\d#.,-])\d{1,3}(?:(?: ?[-–] ?| \p{Ll}{1,3} )\d{1,5})*(?:(?<=\D\d+)(?!\d)| ?([\p{Ll}\p{Lo}]+))/gu;
+const COUNT = /(?<![\p{L}\d#.,-])\d{1,3}(?:(?: ?[-–] ?| \p{Ll}{1,3} )\d{1,5})*(?:(?<=\D\d+)(?!\d)| ?(\p{L}+))/gu;
 
 const byLanguage = new Map<string, Patterns>();
 
@@ -59,8 +58,9 @@ export function withoutAmounts(text: string, language: string): string {
   if (!/\d/.test(timeless)) return timeless;
   const asCount = (whole: string, word: string | undefined) => {
     if (word === undefined) return /\d\D+\d/.test(whole) ? "#" : whole;
-    // The word's ending may be that of a plural.
-    return patternsFor(language).months.has(word) ? whole : `# ${word.slice(0, 3)}`;
+    // Only German counts things with a capital letter. The word's ending may be that of a plural.
+    const isName = /^\p{Lu}/u.test(word) && !language.startsWith("de");
+    return isName || patternsFor(language).months.has(word.toLowerCase()) ? whole : `# ${word.slice(0, 3)}`;
   };
   return timeless.replace(AMOUNT, "#").replace(COUNT, asCount);
 }
