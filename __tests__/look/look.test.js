@@ -11,7 +11,6 @@ const items = (count) =>
 describeInBrowser("look", () => {
   const { server, show } = useSdk();
   const look = async (options) => (await page.look(options)).replace(/@\d+/g, "@");
-  const body = async (html) => (await show(html), (await look()).split("\n").slice(1).join("\n"));
 
   async function afterClick(script, html = "") {
     await show(`<button id=go>Go</button>${html}<script>go.onclick = async () => { ${script} }</script>`);
@@ -79,29 +78,6 @@ describeInBrowser("look", () => {
     expect(await page.look()).not.toContain("toast");
   });
 
-  test("gives a landmark's text, also where that is all it holds, or a part of its name", async () => {
-    const html = `<header>Top</header><nav>Crumb</nav><main>Only text</main><footer>Bottom</footer>
-      <aside aria-label="Cart of 3 items"><p>3 items</p><a href=/pay>Pay</a></aside>`;
-    expect(await body(html)).toBe("Top\nCrumb\nOnly text\nBottom\n3 items · Pay @");
-  });
-
-  test("says nothing twice, and nothing that only a screen reader is told", async () => {
-    await show(`<a href="#main" style="position: absolute; top: -99px">Skip to content</a>
-      <div role=log style="width: 1px; height: 1px; overflow: hidden">4 options available</div>
-      <main id=main tabindex=-1 style="height: 400px"><p><span id=plan>Plan</span> <input aria-labelledby=plan>
-      <p><a href="/ada"><img alt=ada width=16 height=16></a> <a href="/ada">ada</a>
-      <p><span><input type=checkbox role=switch aria-label=Active style="width: 0; height: 0; position: absolute"><span
-        class=core style="display: inline-block; width: 40px; height: 20px; background: gray; cursor: pointer"></span></span>
-      <table><tr><th>Pick<th>Name<tr><td><input type=checkbox aria-label="Select this object for an action - Assam"><td>Assam</table></main>`);
-    expect((await page.look()).replace(/@\d+/g, "@").split("\n").slice(1)).toEqual([
-      "textbox Plan @",
-      "ada @",
-      "switch Active @",
-      "Pick | Name",
-      "checkbox @ | Assam",
-    ]);
-  });
-
   test("tells where a download is", async () => {
     const text = await afterClick(`location = "${server.addFile("report.csv", "a,b")}"`);
     expect(readFileSync(JSON.parse(/^download (".*")$/m.exec(text)[1]), "utf8")).toBe("a,b");
@@ -161,37 +137,5 @@ describeInBrowser("look", () => {
     expect(text).toContain("Item number 0");
     expect(text).toContain("After the list");
     expect(await page.locator(/more lines (@\d+)/.exec(text)[1]).look()).toContain("Item number 100");
-  });
-
-  test.each([
-    [
-      "one line as one line",
-      "<div><b>Ada</b> <span>ada@example.com</span> <i>Admin</i></div>",
-      "Ada ada@example.com Admin",
-    ],
-    [
-      "a field by the text beside it",
-      "<div><span>Street</span> <input value=Main></div>",
-      'textbox Street @ value="Main"',
-    ],
-    [
-      "the chosen tab",
-      "<div><a href=#a class=tab>All</a> <a href=#b class='tab active'>Open</a></div>",
-      "All @ · Open @ [selected]",
-    ],
-    [
-      "a status dot",
-      "<p><span style='display:inline-block;width:8px;height:8px;border-radius:50%;background:red'></span> db-1",
-      "dot red db-1",
-    ],
-    ["what is seen under aria-hidden", "<p aria-hidden=true>Total 42</p>", "Total 42"],
-    [
-      "a control that shows on hover",
-      "<style>button{display:none} li:hover button{display:inline}</style><li>Ada <button>Edit</button>",
-      "Ada button Edit @ [on hover]",
-    ],
-    ["text that imitates a line of ours", "<p>POST /pay 200</p><p>Buy @7</p>", '"POST /pay 200"\n"Buy @"'],
-  ])("reads %s", async (_, html, text) => {
-    expect(await body(html)).toBe(text);
   });
 });

@@ -198,6 +198,22 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 
 export type LookRequest = { root?: Root, all: boolean, find?: Pattern, urls: boolean, maxTokens: number,
 /**
+ * The far end of a long list is folded even where there is room.
+ */
+foldsLists: boolean,
+/**
+ * With nothing to tell, it is empty.
+ */
+isBrief: boolean,
+/**
+ * It also shows what earlier looks had no room for, though an action has come since.
+ */
+goesOn: boolean,
+/**
+ * What the caller's own wait has left unfinished.
+ */
+stillLoading?: string,
+/**
  * How long to wait for what the last action has started.
  */
 waitMs: number,

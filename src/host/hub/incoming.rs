@@ -190,6 +190,12 @@ impl State {
             && let Some(error) = tab.happenings().error_in(params)
         {
             self.add_happening(target, error);
+        } else if method == "Runtime.consoleAPICalled" {
+            // Many pages log errors as they load, which no action of ours has caused.
+            let is_caused = !tab.activity().actions().is_empty() && tab.activity().navigated_at().is_none();
+            if let Some(error) = is_caused.then(|| tab.happenings().logged_error_in(params)).flatten() {
+                self.add_happening(target, error);
+            }
         } else if ANSWERING_EVENTS.contains(&method) {
             self.record_requests(target);
         }

@@ -22,6 +22,8 @@ pub struct Document {
     pub title: String,
     /// The messages that it has shown for a moment.
     pub toasts: Vec<String>,
+    /// What actions have done that changes no line.
+    pub effects: Vec<Effect>,
     /// What lies over the rest of the page.
     pub covered_by: Option<String>,
     /// In document order.
@@ -61,6 +63,12 @@ pub struct Node {
     /// The line of the page that it is in, and its run of text. Zero unless they were asked for.
     pub row: u32,
     pub flow: u32,
+    /// The row or card that it is in, and the list of those.
+    pub record: Option<Serial>,
+    pub list: Option<Serial>,
+    /// Each row of its list has such a control, so a look says it once for all.
+    #[serde(skip)]
+    pub is_shared: bool,
     /// Equal for the same control in another document. Only one that is unique has it.
     pub meaning: Option<String>,
     /// It stands for about this many lines that a look has left unread.
@@ -80,6 +88,25 @@ pub struct Node {
     pub node_id: Option<i64>,
     #[serde(rename = "ref")]
     pub number: Option<i64>,
+}
+
+#[derive(Deserialize)]
+pub struct Effect {
+    pub kind: EffectKind,
+    pub subject: String,
+    pub detail: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum EffectKind {
+    Refused,
+    Formatted,
+    Unformatted,
+    Redrawn,
+    Dragged,
+    Prompted,
+    Recolored,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -9,12 +9,15 @@ use crate::host::cdp;
 use crate::host::ids::TargetId;
 
 const MOST_KEPT: usize = 20;
+const MOST_LOGGED: usize = 2;
 const LONGEST_ERROR: usize = 200;
 const MOST_BACKGROUND_ADDRESSES: usize = 200;
 
 #[derive(Clone, PartialEq)]
 pub enum Happening {
     Error(String),
+    /// What a handler has given to `console.error`.
+    Logged(String),
     Dialog {
         kind: String,
         message: String,
@@ -66,6 +69,21 @@ impl Happenings {
         let texts = [&details["exception"]["description"], &details["exception"]["value"], &details["text"]];
         let first_line = texts.into_iter().find_map(|text| text.as_str())?.lines().next()?;
         Some(Happening::Error(first_line.chars().take(LONGEST_ERROR).collect()))
+    }
+
+    /// Takes the parameters of `Runtime.consoleAPICalled`. Only the first few errors are read.
+    pub fn logged_error_in(&self, params: &[u8]) -> Option<Happening> {
+        let count = self.unreported.iter().filter(|one| matches!(one, Happening::Logged(_))).count();
+        if count >= MOST_LOGGED || memchr::memmem::find(params, br#""type":"error""#).is_none() {
+            return None;
+        }
+        let call = cdp::read::<serde_json::Value>(params).filter(|call| call["type"] == "error")?;
+        let texts = call["args"]
+            .as_array()?
+            .iter()
+            .filter_map(|one| one["value"].as_str().or(one["description"].as_str()));
+        let text = texts.filter_map(|text| text.lines().next()).collect::<Vec<_>>().join(" ");
+        Some(Happening::Logged(text.chars().take(LONGEST_ERROR).collect()))
     }
 
     pub fn note_action(&mut self) {

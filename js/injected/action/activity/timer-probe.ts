@@ -1,8 +1,14 @@
 // Runs in the page's own world, as source text, and only while an action's effects are awaited.
-// No other world can tell a timer's delay, and without it a debounce looks like a dead button.
+// No other world can tell a timer's delay, and without it a debounce looks like a dead button. The same goes for a prompt
+// of the browser's own.
 
 /** The events by which the probe talks to our world. */
-export const PROBE_EVENTS = { timer: "ego-native-timer", extend: "ego-native-extend", stop: "ego-native-stop" };
+export const PROBE_EVENTS = {
+  timer: "ego-native-timer",
+  prompt: "ego-native-prompt",
+  extend: "ego-native-extend",
+  stop: "ego-native-stop",
+};
 
 type Timers = Record<string, (...args: unknown[]) => unknown>;
 
@@ -31,6 +37,27 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
     addEventListener.call(document, type, listener);
     undos.push(() => removeEventListener.call(document, type, listener));
   };
+  const replace = (owner: Timers, name: string, call: (...args: unknown[]) => unknown) => {
+    const [original, isOwn] = [owner[name], {}.hasOwnProperty.call(owner, name)];
+    // A bound function prints as native code, as the original does.
+    const watched = call.bind(null);
+    // It inherits its name, and what a fake clock keeps on its functions.
+    const members = watched as unknown as Record<string, unknown>;
+    members.__proto__ = original;
+    delete members.name;
+    delete members.length;
+    owner[name] = watched;
+    undos.push(() => owner[name] === watched && (isOwn ? (owner[name] = original as never) : delete owner[name]));
+  };
+  const watchPrompt = (owner: Timers | undefined, name: string) => {
+    const original = owner?.[name];
+    if (!owner || typeof original !== "function" || "original" in original) return;
+    replace(owner, name, (...args) => {
+      // A passkey that is only offered among a field's suggestions opens nothing.
+      if ((args[0] as { mediation?: string } | undefined)?.mediation !== "conditional") send(events.prompt, name);
+      return original.apply(owner, args);
+    });
+  };
   const watch = (scope: Window, index: number, name: string) => {
     const timers = scope as unknown as Timers;
     const original = timers[name];
@@ -53,21 +80,22 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
       }
       return id;
     };
-    // A bound function prints as native code, as the original does.
-    const watched = call.bind(null);
-    // It inherits its name, and what a fake clock keeps on its functions.
-    const members = watched as unknown as Record<string, unknown>;
-    members.__proto__ = original;
-    delete members.name;
-    delete members.length;
-    timers[name] = watched;
-    undos.push(() => timers[name] === watched && (timers[name] = original));
+    replace(timers, name, call);
   };
   listen(events.extend, (event) => {
     event.preventDefault();
     expiry = event.timeStamp + LIFE_MS;
   });
   listen(events.stop, stop);
+  const { navigator: agent, Notification: notices } = window;
+  const prompts: [unknown, string][] = [
+    [window, "print showOpenFilePicker showSaveFilePicker showDirectoryPicker"],
+    [agent?.credentials, "get create"],
+    [agent?.geolocation, "getCurrentPosition watchPosition"],
+    [agent?.mediaDevices, "getUserMedia getDisplayMedia"],
+    [notices, "requestPermission"],
+  ];
+  for (const [owner, names] of prompts) for (const name of names.split(" ")) watchPrompt(owner as Timers, name);
   for (let index = 0; index === 0 || index - 1 in window; index++) {
     const scope = index === 0 ? window : (window[index - 1] as Window);
     try {

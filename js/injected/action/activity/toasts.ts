@@ -68,3 +68,7 @@ export function takeToasts(): string[] {
   seen.clear();
   return texts.filter((text) => !texts.some((other) => other !== text && other.includes(text)));
 }
+
+export function untoldToasts(): string[] {
+  return [...seen.values()];
+}

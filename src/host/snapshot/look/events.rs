@@ -161,6 +161,7 @@ fn take_from_tab(spaces: &mut Spaces, target: &TargetId) -> Option<Taken> {
 pub fn describe_happening(happening: &Happening, spaces: &Spaces) -> Option<String> {
     Some(match happening {
         Happening::Error(text) => format!("uncaught {}", quote(text)),
+        Happening::Logged(text) => format!("logged {}", quote(text)),
         Happening::Dialog { kind, message, was_accepted } => {
             format!(
                 "{} {} was {}",

@@ -34,6 +34,8 @@ pub enum Status {
     /// It was there at the last look, which left it out.
     Unseen,
     Added,
+    /// It was on the page before, at another place.
+    Moved,
     Changed,
 }
 
@@ -81,6 +83,13 @@ impl SeenRow {
 }
 
 impl Shown {
+    /// A row's first part may be only a checkbox, or a customer that many rows share.
+    fn shares_most_with(&self, row: &Row) -> bool {
+        let parts: Vec<_> = self.text.split(['·', '|']).collect();
+        self.refs.is_empty()
+            || parts.iter().filter(|part| !row.text.contains(*part)).count() <= 1 && parts.len() > 2
+    }
+
     /// Whether `row` is this one with another state, value or count.
     fn has_become(&self, row: &Row, lines: &[Line]) -> bool {
         let letters = |text: &str| text.chars().filter(|sign| !sign.is_ascii_digit()).collect::<String>();
@@ -91,9 +100,8 @@ impl Shown {
                 .filter(|head| head.len() > 2 && head.len() < text.len())
         };
         refs_in(&lines[row.lines.clone()]).iter().any(|number| self.refs.contains(number))
-            || self.refs.is_empty()
-                && (letters(&self.text) == letters(&row.text)
-                    || head(&self.text).is_some() && head(&self.text) == head(&row.text))
+            || self.refs.is_empty() && letters(&self.text) == letters(&row.text)
+            || head(&self.text).is_some() && head(&self.text) == head(&row.text) && self.shares_most_with(row)
     }
 }
 
@@ -198,6 +206,8 @@ impl LookMemory {
                 *status = Status::Known;
             } else if row.is_newly_read {
                 *status = Status::Unseen;
+            } else if has_moved && *status == Status::Added {
+                *status = Status::Moved;
             }
         }
         if !is_modal {

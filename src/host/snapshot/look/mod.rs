@@ -1,9 +1,12 @@
 //! A look: what has happened in a tab, and what is new on its page. outline → rows → compare → select → print.
 
+mod effects;
 pub mod events;
+mod lists;
 mod memory;
 mod rows;
 mod select;
+mod voice;
 
 use std::collections::HashMap;
 
@@ -31,12 +34,21 @@ const TOKENS_OF_A_SHORT_ROW: usize = 12;
 #[derive(Debug, Default, Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(default, rename_all = "camelCase")]
+#[allow(clippy::struct_excessive_bools, reason = "independent options")]
 pub struct LookRequest {
     pub root: Option<Root>,
     pub all: bool,
     pub find: Option<Pattern>,
     pub urls: bool,
     pub max_tokens: u32,
+    /// The far end of a long list is folded even where there is room.
+    pub folds_lists: bool,
+    /// With nothing to tell, it is empty.
+    pub is_brief: bool,
+    /// It also shows what earlier looks had no room for, though an action has come since.
+    pub goes_on: bool,
+    /// What the caller's own wait has left unfinished.
+    pub still_loading: Option<String>,
     /// How long to wait for what the last action has started.
     pub wait_ms: u64,
     /// How long reading the page may take after that.
@@ -72,6 +84,8 @@ pub struct Draft {
     folds: HashMap<usize, Binding>,
     tail: Vec<String>,
     is_modal: bool,
+    /// Whether the long texts in the rows of a list are only begun.
+    clips: bool,
 }
 
 fn without_fragment(url: &str) -> &str {
@@ -101,8 +115,15 @@ pub fn draft(
             row.section = None;
         }
     }
+    let summaries = if request.find.is_some() || request.urls {
+        HashMap::new()
+    } else {
+        lists::shorten(&mut rows, &mut lines)
+    };
+    let effects = documents.iter().flat_map(|document| &document.effects).filter_map(effects::describe);
     let mut draft = Draft {
-        head: known.events,
+        head: known.events.into_iter().chain(effects).collect(),
+        clips: !request.all && !is_part,
         lines,
         rows,
         statuses: Vec::new(),
@@ -114,14 +135,17 @@ pub fn draft(
     draft.add_head(top, memory, request);
     let room =
         f64::from(request.max_tokens) - draft.head.iter().map(|line| estimate(line) + 1.0).sum::<f64>();
-    let entries = draft.choose(top, memory, request, known.has_acted, room)?;
-    draft.entries = select::fit(entries, &draft.rows, |entry| draft.cost_of(entry, request), room);
+    let entries = draft.choose(top, memory, request, known.has_acted && !request.goes_on)?;
+    let folds_lists = request.folds_lists && draft.clips;
+    draft.entries =
+        select::fit(entries, &draft.rows, |entry| draft.cost_of(entry, request), room, folds_lists);
+    draft.add_summaries(summaries);
     draft.add_folds();
     draft.add_toasts(documents);
     if draft.entries.is_empty() && request.find.is_some() {
         draft.tail.push("[no match]".into());
     }
-    draft.tail.extend(known.still_loading.as_deref().map(still_loading));
+    draft.tail.extend(known.still_loading.as_deref().or(request.still_loading.as_deref()).map(still_loading));
     Ok(draft)
 }
 
@@ -161,7 +185,6 @@ impl Draft {
         memory: &LookMemory,
         request: &LookRequest,
         has_acted: bool,
-        room: f64,
     ) -> Result<Vec<Entry>> {
         let (rows, lines) = (&self.rows, &self.lines);
         self.statuses = vec![Status::Unseen; rows.len()];
@@ -187,39 +210,43 @@ impl Draft {
         if !self.is_modal && place(&top.url) != place(&memory.whole_url) {
             return Ok(whole);
         }
-        let is_within = |entries: &[Entry], most: f64| {
-            entries.iter().try_fold(0.0, |sum, entry| {
-                Some(sum + self.cost_of(entry, request)).filter(|&sum| sum <= most)
-            })
-        };
-        let mut changes = select::changes(rows, &comparison, true);
-        let unseen_rows = rows.iter().zip(&self.statuses).filter(|(_, status)| **status == Status::Unseen);
-        let unseen: usize = unseen_rows.map(|(row, _)| row.unread.max(1)).sum();
-        let has_unread = rows.iter().any(|row| row.unread > 0);
-        // After an action, a budget's worth of old parts would bury the news.
-        if unseen > 0 && has_acted && (has_unread || is_within(&changes, room).is_none()) {
-            changes = select::changes(rows, &comparison, false);
-            self.tail.push(format!("[{unseen} lines not shown yet: look again, or use find]"));
-        }
+        // After an action, old parts would bury the news.
+        let changes = select::changes(rows, &comparison, !has_acted);
         let length_of = |entries: &[Entry]| {
             entries
                 .iter()
-                .map(|entry| self.write(entry, Style { refs: Refs::Typical, urls: None }).len() + 1)
+                .map(|entry| self.write(entry, Style { refs: Refs::Typical, ..Style::default() }).len() + 1)
                 .sum::<usize>()
         };
         let is_shorter = !changes.is_empty()
             && !whole.is_empty()
             && changes.len() * 2 >= whole.len()
             && length_of(&whole) <= length_of(&changes);
-        let loses_removal = comparison
-            .removed
-            .iter()
-            .any(|(index, _)| self.rows.get(*index).is_some_and(|row| row.furniture.is_some()));
+        // What the whole page would leave out as unchanged may be just where a line has gone.
+        let leaves_out = whole.iter().any(|entry| entry.row().is_none());
+        let loses_removal = (comparison.removed.iter())
+            .any(|(index, _)| leaves_out || self.rows.get(*index).is_some_and(|row| row.landmark.is_some()));
         Ok(if is_shorter && !loses_removal { whole } else { changes })
     }
 
     fn cost_of(&self, entry: &Entry, request: &LookRequest) -> f64 {
-        estimate(&self.write(entry, Style { refs: Refs::Typical, urls: request.urls.then_some("") })) + 1.0
+        estimate(
+            &self.write(entry, Style { refs: Refs::Typical, urls: request.urls.then_some(""), clips: false }),
+        ) + 1.0
+    }
+
+    /// Before the first row that is shown of each list, unless the agent knows that list.
+    fn add_summaries(&mut self, mut summaries: HashMap<usize, String>) {
+        for (row, status) in self.rows.iter().zip(&self.statuses) {
+            if let Some(first) = row.shortened.filter(|_| *status == Status::Known) {
+                summaries.remove(&first);
+            }
+        }
+        for entry in std::mem::take(&mut self.entries) {
+            let list = entry.row().and_then(|index| self.rows[index].shortened);
+            self.entries.extend(list.and_then(|first| summaries.remove(&first)).map(Entry::Note));
+            self.entries.push(entry);
+        }
     }
 
     /// A fold that starts in a frame ends with it, so that one ref can open it.
@@ -272,7 +299,9 @@ impl Draft {
     fn write(&self, entry: &Entry, style: Style<'_>) -> String {
         match entry {
             Entry::Row { index, sign } => {
-                format!("{sign}{}", rows::write(&self.lines[self.rows[*index].lines.clone()], style))
+                let row = &self.rows[*index];
+                let clips = self.clips && row.shortened.is_some() && *sign != "~ ";
+                format!("{sign}{}", rows::write(&self.lines[row.lines.clone()], Style { clips, ..style }))
             }
             Entry::Fold(rows) => {
                 let number = self.folds.get(&rows.start).and_then(|fold| fold.number);
@@ -290,10 +319,10 @@ impl Draft {
 
     /// From here on, what the look returns counts as shown.
     pub fn finish(self, top: &Document, memory: &mut LookMemory, request: &LookRequest) -> String {
-        let style = Style { refs: Refs::Numbered, urls: request.urls.then_some(&top.url) };
+        let style = Style { refs: Refs::Numbered, urls: request.urls.then_some(&top.url), clips: false };
         let body = self.entries.iter().map(|entry| self.write(entry, style));
-        let mut text: Vec<_> = self.head.iter().cloned().chain(body).collect();
-        if text.is_empty() && !self.tail.iter().any(|line| !line.contains("not shown yet")) {
+        let mut text: Vec<_> = self.head.iter().cloned().map(voice::own_line).chain(body).collect();
+        if text.is_empty() && self.tail.is_empty() && !request.is_brief {
             text.push("[no changes]".into());
         }
         text.extend(self.tail.iter().cloned());

@@ -1,5 +1,6 @@
 //! Joins an outline's nodes into rows: the lines that a person reads on the page.
 
+use std::borrow::Cow;
 use std::fmt::Write;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -9,8 +10,10 @@ use super::super::outline::{Line, keep_marked, parents, subtree_ends};
 use super::super::print::TYPICAL_REF;
 use super::super::quoting::quote;
 use super::events::short_url;
+use super::lists::list_of;
+use super::voice::sounds_like_ours;
 
-const FURNITURE: [&str; 5] = ["navigation", "banner", "contentinfo", "complementary", "menubar"];
+const SITE_LANDMARKS: [&str; 5] = ["navigation", "banner", "contentinfo", "complementary", "menubar"];
 /// These say all by their text.
 const UNSAID_ROLES: [&str; 20] = [
     "text",
@@ -34,30 +37,12 @@ const UNSAID_ROLES: [&str; 20] = [
     "article",
     "blockquote",
 ];
-/// With these a page's text could pass for one of our own lines.
-const OWN_OPENINGS: [&str; 16] = [
-    "+ ",
-    "- ",
-    "~ ",
-    "page ",
-    "GET ",
-    "POST ",
-    "PUT ",
-    "PATCH ",
-    "DELETE ",
-    "background:",
-    "uncaught ",
-    "toast ",
-    "popup ",
-    "download ",
-    "dialog ",
-    "reloaded",
-];
 const FIELD_ROLES: [&str; 8] =
     ["textbox", "searchbox", "combobox", "spinbutton", "slider", "checkbox", "radio", "switch"];
 const LEAST_SENTENCE: usize = 12;
 const LONGEST_ROW: usize = 1200;
 const LONGEST_VALUE: usize = 1000;
+const LONGEST_PREVIEW: usize = 72;
 const LISTED_OPTIONS: usize = 8;
 const LEAST_FOLDED_REPEATS: usize = 30;
 
@@ -68,11 +53,13 @@ pub struct Row {
     pub text: String,
     pub key: u64,
     /// The landmark that it is in, if that stays the same from page to page.
-    pub furniture: Option<&'static str>,
+    pub landmark: Option<&'static str>,
     /// The row of the heading or the named part that it stands under.
     pub section: Option<usize>,
     /// The first row of its list or table, and how many come between.
     pub list: Option<(usize, usize)>,
+    /// The first row of its list, if that says once what each row has.
+    pub shortened: Option<usize>,
     pub is_heading: bool,
     pub is_message: bool,
     pub in_view: bool,
@@ -97,10 +84,12 @@ pub struct Style<'a> {
     pub refs: Refs,
     /// The page's URL, if links are to show theirs.
     pub urls: Option<&'a str>,
+    /// Long texts are only begun.
+    pub clips: bool,
 }
 
 fn is_landmark(node: &Node) -> bool {
-    (node.role == "main" || FURNITURE.contains(&node.role.as_str())) && !node.actionable
+    (node.role == "main" || SITE_LANDMARKS.contains(&node.role.as_str())) && !node.actionable
 }
 
 /// A look leaves landmarks unsaid, so their names must not stand in for the text in them.
@@ -153,11 +142,11 @@ pub fn fold_repeats(mut lines: Vec<Line>) -> Vec<Line> {
 
 pub fn rows_of(lines: &[Line]) -> Vec<Row> {
     let parents = parents(lines);
-    let mut furniture: Vec<Option<&'static str>> = Vec::with_capacity(lines.len());
+    let mut landmark: Vec<Option<&'static str>> = Vec::with_capacity(lines.len());
     let mut lists: Vec<Option<usize>> = Vec::with_capacity(lines.len());
     for (line, parent) in lines.iter().zip(&parents) {
-        let own = FURNITURE.into_iter().find(|role| *role == line.node.role);
-        furniture.push(parent.and_then(|parent| furniture[parent]).or(own));
+        let own = SITE_LANDMARKS.into_iter().find(|role| *role == line.node.role);
+        landmark.push(parent.and_then(|parent| landmark[parent]).or(own));
         let is_entry =
             matches!(line.node.role.as_str(), "row" | "listitem" | "option" | "article" | "treeitem");
         lists.push(if is_entry {
@@ -176,17 +165,24 @@ pub fn rows_of(lines: &[Line]) -> Vec<Row> {
         }
         let last = range.end - 1;
         let before = rows.last();
-        let goes_on = before.filter(|row| lists[row.lines.end - 1] == lists[last]).and_then(|row| row.list);
-        section = section.filter(|_| before.is_some_and(|row| row.furniture == furniture[last]));
+        // Cards that no role declares are a list too.
+        let cards = list_of(&lines[range.clone()]).filter(|_| lists[last].is_none());
+        let is_same_list = |row: &&Row| {
+            lists[row.lines.end - 1] == lists[last]
+                && (lists[last].is_some() || list_of(&lines[row.lines.clone()]) == cards)
+        };
+        let goes_on = before.filter(is_same_list).and_then(|row| row.list);
+        section = section.filter(|_| before.is_some_and(|row| row.landmark == landmark[last]));
         let is_heading = lists[last].is_none() && nodes().any(|node| node.role == "heading");
         let mut hasher = DefaultHasher::new();
         text.hash(&mut hasher);
         rows.push(Row {
             key: hasher.finish(),
-            furniture: furniture[last],
+            landmark: landmark[last],
             section: section.filter(|_| !is_heading),
-            list: lists[last]
-                .map(|_| goes_on.map_or((rows.len(), 0), |(first, distance)| (first, distance + 1))),
+            list: (lists[last].is_some() || cards.is_some())
+                .then(|| goes_on.map_or((rows.len(), 0), |(first, distance)| (first, distance + 1))),
+            shortened: None,
             is_heading,
             is_message: nodes().any(|node| matches!(node.role.as_str(), "alert" | "status")),
             in_view: lines[last].node.in_view,
@@ -235,7 +231,8 @@ pub fn write(lines: &[Line], style: Style<'_>) -> String {
         }
         let is_wrapper = lines.get(index + 1).is_some_and(|next| next.depth > line.depth);
         let name = if restates_row(node, lines) { "" } else { &node.name };
-        let part = write_part(line, name, style, text.is_empty(), is_wrapper);
+        let name = if style.clips { preview_of(name) } else { name.into() };
+        let part = write_part(line, &name, style, text.is_empty(), is_wrapper);
         if part.is_empty() || is_said_nearby(lines, index) {
             continue;
         }
@@ -251,7 +248,26 @@ pub fn write(lines: &[Line], style: Style<'_>) -> String {
         text += &part;
         previous = Some(node);
     }
+    // Two parts may only together read as a request.
+    if let Some((first, rest)) =
+        text.split_once(' ').filter(|_| text.starts_with(char::is_uppercase) && sounds_like_ours(&text))
+    {
+        text = format!("{} {rest}", quote(first));
+    }
+    // The cells of what all rows have are left empty.
+    if lines.iter().any(|line| line.node.is_shared) {
+        text.truncate(text.trim_end_matches([' ', '|']).len());
+    }
     text
+}
+
+fn preview_of(name: &str) -> Cow<'_, str> {
+    let Some((end, _)) = name.char_indices().nth(LONGEST_PREVIEW) else { return name.into() };
+    let start = name[..end]
+        .rsplit_once(' ')
+        .filter(|(start, _)| start.len() * 2 > end)
+        .map_or(&name[..end], |(start, _)| start);
+    format!("{start}…").into()
 }
 
 /// An avatar beside its name, a link beside its twin, or the text of a label beside the field that it names.
@@ -298,13 +314,14 @@ fn write_part(
     is_wrapper: bool,
 ) -> String {
     let marks = node.states.iter().chain(&node.looks).map(String::as_str);
-    let marks: Vec<_> = marks.filter(|mark| !(node.is_cell() && *mark == "readonly")).collect();
+    let is_usual = |mark: &str| node.is_cell() && mark == "readonly" || node.is_shared && mark == "on hover";
+    let marks: Vec<_> = marks.filter(|mark| !is_usual(mark)).collect();
     let is_telling =
         matches!(node.role.as_str(), "alert" | "dialog" | "alertdialog" | "progressbar" | "iframe")
             && (is_wrapper || node.role == "progressbar");
     let is_mute =
         node.name.is_empty() && node.value.is_none() && marks.is_empty() && !node.actionable && !is_telling;
-    if is_mute {
+    if is_mute || node.is_shared && marks.is_empty() && node.value.is_none() {
         return String::new();
     }
     if is_landmark(node) {
@@ -319,7 +336,10 @@ fn write_part(
         (role, _) => words.push(role.into()),
     }
     if !name.is_empty() {
-        words.push(as_text(name, opens_line && words.is_empty()));
+        // One word with its ref is a link, and no line of ours.
+        let is_link =
+            binding.is_some() && name.starts_with(char::is_alphanumeric) && !name.contains([' ', ':']);
+        words.push(as_text(name, opens_line && words.is_empty() && !is_link));
     }
     let number = binding.as_ref().and_then(|binding| match style.refs {
         Refs::LeftOut => None,
@@ -340,7 +360,7 @@ fn write_part(
     let others: Vec<_> = node
         .options
         .iter()
-        .filter(|option| Some(*option) != node.value.as_ref() && !option.is_empty())
+        .filter(|option| Some(*option) != node.value.as_ref() && !option.is_empty() && !node.is_shared)
         .collect();
     if !others.is_empty() {
         let listed: Vec<_> =
@@ -362,7 +382,7 @@ fn as_text(text: &str, opens_line: bool) -> String {
         text.match_indices('@').any(|(at, _)| text[at + 1..].starts_with(|next: char| next.is_ascii_digit()));
     let has_sign =
         text.contains(|sign: char| matches!(sign, '[' | '|' | '\u{2028}' | '\u{2029}') || sign.is_control());
-    let imitates = opens_line && OWN_OPENINGS.iter().any(|opening| text.starts_with(opening));
+    let imitates = opens_line && sounds_like_ours(text);
     if has_ref || has_sign || imitates || text.contains("=\"") || text.starts_with('"') {
         quote(text)
     } else {

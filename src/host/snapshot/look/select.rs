@@ -1,9 +1,11 @@
 //! Chooses the entries of a look, and folds those that do not fit its budget.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::super::outline::Line;
+use super::super::quoting::quote;
 use super::memory::{Comparison, Status};
 use super::rows::Row;
 use crate::error::Result;
@@ -12,11 +14,13 @@ use crate::tokens::largest_fitting;
 
 /// Of a long list, this many rows come before whatever follows it.
 const NEAR_ROWS: usize = 15;
+const FEWEST_FOLDED: usize = 15;
 const LEAST_REFS_OF_A_BAR: usize = 5;
 const HEADINGS_SHARE: f64 = 0.2;
 const FOLD_TOKENS: f64 = 9.0;
 const MOST_REMOVED_LISTED: usize = 3;
 const LONGEST_REMOVED: usize = 60;
+const LONGEST_NEIGHBOUR: usize = 30;
 const SEARCH_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone)]
@@ -55,7 +59,7 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
     let indexes: Vec<_> = (0..rows.len()).collect();
     let is_known = |index: usize| statuses[index] == Status::Known;
     for run in indexes.chunk_by(|&one, &next| {
-        is_known(one) == is_known(next) && rows[one].furniture.is_some() == rows[next].furniture.is_some()
+        is_known(one) == is_known(next) && rows[one].landmark.is_some() == rows[next].landmark.is_some()
     }) {
         let first = &rows[run[0]];
         let with_refs = run.iter().filter(|&&index| refs_in(&rows[index]) > 0).count();
@@ -63,10 +67,10 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
             || run
                 .iter()
                 .all(|&index| rows[index].list.is_none() && refs_in(&rows[index]) >= LEAST_REFS_OF_A_BAR);
-        match first.furniture {
+        match first.landmark {
             Some(_) if is_known(run[0]) => {
                 let last = run[run.len() - 1];
-                let goes_on = rows.get(last + 1).is_some_and(|next| next.furniture == first.furniture);
+                let goes_on = rows.get(last + 1).is_some_and(|next| next.landmark == first.landmark);
                 if goes_on && is_title(&rows[last]) {
                     as_before = 0;
                     entries.push(Entry::plain(last));
@@ -87,6 +91,10 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
     entries
 }
 
+fn start_of(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
+}
+
 /// What has changed on the same page, each part under its heading. With `adds_unseen`, also what was left out before.
 pub fn changes(rows: &[Row], comparison: &Comparison, adds_unseen: bool) -> Vec<Entry> {
     let mut entries = Vec::new();
@@ -98,23 +106,22 @@ pub fn changes(rows: &[Row], comparison: &Comparison, adds_unseen: bool) -> Vec<
     #[allow(clippy::needless_range_loop, reason = "lines may have gone after the last row")]
     for index in 0..=rows.len() {
         while let Some(run) = gone.next_if(|run| run[0].0 <= index) {
-            let start_of = |text: &str| match text.char_indices().nth(LONGEST_REMOVED) {
-                Some((end, _)) => format!("{}…", &text[..end]),
-                None => text.into(),
-            };
             if run.len() > MOST_REMOVED_LISTED {
                 entries.push(Entry::Note(format!(
                     "- {} lines, from {}",
                     run.len(),
-                    start_of(&run[0].1.text)
+                    start_of(&run[0].1.text, LONGEST_REMOVED)
                 )));
             } else {
-                entries
-                    .extend(run.iter().map(|(_, shown)| Entry::Note(format!("- {}", start_of(&shown.text)))));
+                entries.extend(
+                    run.iter().map(|(_, shown)| {
+                        Entry::Note(format!("- {}", start_of(&shown.text, LONGEST_REMOVED)))
+                    }),
+                );
             }
         }
         let sign = match comparison.statuses.get(index) {
-            Some(Status::Added) => "+ ",
+            Some(Status::Added | Status::Moved) => "+ ",
             Some(Status::Changed) => "~ ",
             Some(Status::Unseen) if adds_unseen => "",
             _ => continue,
@@ -124,6 +131,14 @@ pub fn changes(rows: &[Row], comparison: &Comparison, adds_unseen: bool) -> Vec<
             told_section.replace(heading) != Some(heading) && heading != index && has_other_sections
         }) {
             entries.push(Entry::plain(heading));
+        }
+        let follows_its_neighbour = entries.last().and_then(Entry::row).is_some_and(|last| last + 1 == index);
+        if comparison.statuses[index] == Status::Moved && !follows_its_neighbour {
+            let neighbour =
+                index.checked_sub(1).map(|before| quote(&start_of(&rows[before].text, LONGEST_NEIGHBOUR)));
+            entries.push(Entry::Note(
+                neighbour.map_or("[now first]".into(), |text| format!("[now after {text}]")),
+            ));
         }
         entries.push(Entry::Row { index, sign });
     }
@@ -172,8 +187,33 @@ pub fn matches(rows: &[Row], lines: &[Line], pattern: &Pattern) -> Result<Vec<En
     Ok((0..rows.len()).filter(|&index| marked[index]).map(Entry::plain).collect())
 }
 
+/// The rows of each list that come after those which a look shows of it, unless they are only a few.
+fn far_ends(entries: &[Entry], rows: &[Row]) -> HashSet<usize> {
+    let mut lists: HashMap<usize, Vec<usize>> = HashMap::new();
+    for index in entries.iter().filter_map(Entry::row) {
+        if let Some((first, _)) = rows[index].list {
+            lists.entry(first).or_default().push(index);
+        }
+    }
+    let far = lists.into_values().map(|shown| {
+        let start = shown.iter().position(|&index| rows[index].in_view).unwrap_or(0);
+        let is_far =
+            |&(at, index): &(usize, usize)| !rows[index].in_view && !(start..start + NEAR_ROWS).contains(&at);
+        shown.into_iter().enumerate().filter(is_far).map(|(_, index)| index).collect::<Vec<_>>()
+    });
+    far.filter(|far| far.len() > FEWEST_FOLDED).flatten().collect()
+}
+
 /// News comes first, then what is in view, then the headings, and the far end of a list last.
-pub fn fit(entries: Vec<Entry>, rows: &[Row], cost_of: impl Fn(&Entry) -> f64, budget: f64) -> Vec<Entry> {
+/// With `folds_lists`, the far end of a long list is folded even where there is room.
+pub fn fit(
+    entries: Vec<Entry>,
+    rows: &[Row],
+    cost_of: impl Fn(&Entry) -> f64,
+    budget: f64,
+    folds_lists: bool,
+) -> Vec<Entry> {
+    let far = if folds_lists { far_ends(&entries, rows) } else { HashSet::new() };
     let mut headings_cost = 0.0;
     let mut rank = |entry: &Entry| {
         let Entry::Row { index, sign } = entry else { return 0 };
@@ -183,7 +223,7 @@ pub fn fit(entries: Vec<Entry>, rows: &[Row], cost_of: impl Fn(&Entry) -> f64, b
             headings_cost += cost_of(entry) + FOLD_TOKENS;
             return 4;
         }
-        match (sign.is_empty(), row.in_view, row.furniture) {
+        match (sign.is_empty(), row.in_view, row.landmark) {
             _ if row.is_covered => 8,
             (false, ..) => 1 + u8::from(is_far && !row.in_view) * 2,
             (true, true, None) => 2,
@@ -192,7 +232,9 @@ pub fn fit(entries: Vec<Entry>, rows: &[Row], cost_of: impl Fn(&Entry) -> f64, b
             (true, false, _) => 7,
         }
     };
-    let is_read = |(_, entry): &(usize, &Entry)| entry.row().is_none_or(|index| rows[index].unread == 0);
+    let is_read = |(_, entry): &(usize, &Entry)| {
+        entry.row().is_none_or(|index| rows[index].unread == 0 && !far.contains(&index))
+    };
     let mut order: Vec<_> =
         entries.iter().enumerate().filter(is_read).map(|(at, entry)| (at, rank(entry))).collect();
     order.sort_by_key(|&(_, rank)| rank);

@@ -1,0 +1,89 @@
+// `[no changes]` means that nothing happened.
+import { expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk } from "../support/sdk.js";
+
+const go = (script) => `<button onclick="${script}">Go</button>`;
+
+describeInBrowser("a look tells what changes no line", () => {
+  const { show, server } = useSdk();
+
+  test.each([
+    [
+      "<form><label>Mail <input required></label><button>Go</button></form>",
+      /^the browser refused the form, at "Mail": "Please fill/,
+    ],
+    [go("console.error('Coupon failed', new TypeError('no'))"), /^logged "Coupon failed TypeError: no"$/],
+    [
+      `<canvas id=c width=800 height=400></canvas>${go("c.getContext('2d').fillText('total=42', 20, 40)")}`,
+      /^a canvas was redrawn/,
+    ],
+    [go("print()"), /^the page asked the browser to print/],
+    [go("navigator.geolocation.getCurrentPosition(() => {})"), /permission to know the location$/],
+    [go("navigator.credentials.get({ publicKey: { challenge: new Uint8Array(9) } }).catch(() => {})"), /for a passkey/],
+    [go("document.body.style.background = 'black'"), /changed its colours/],
+    [
+      `<canvas width=800 height=400></canvas><form id=f><input required></form>${go("f.checkValidity()")}`,
+      /^\[no changes]$/,
+    ],
+  ])("after a click in %s", async (html, words) => {
+    await show(html);
+    await page.look();
+    expect(await page.do("click Go")).toMatch(words);
+    expect(await page.look()).toBe("[no changes]");
+  });
+
+  test("text that has become bold, and plain again", async () => {
+    await show("<div contenteditable>Hello <span id=word>brave</span> world</div>");
+    await page.locator("#word").selectText();
+    await page.look();
+    expect(await page.do("press Control+b")).toBe('the text "brave" is now bold');
+    expect(await page.do("press Control+b")).toBe('the text "brave" is no longer bold');
+  });
+
+  test("a thing that was dragged", async () => {
+    await show(`<p id=note style="position: absolute; margin: 0; left: 0">Note</p><p style="margin: 100px 0 0 300px; width: 40px">Corner</p>
+      <script>onpointermove = ({ buttons, x }) => buttons && (note.style.left = x + "px")</script>`);
+    await page.look();
+    expect(await page.do("drag Note Corner")).toMatch(/^dragged "Note" by 3\d\d, 0 px/);
+  });
+
+  test("a large canvas, once for all its layers", async () => {
+    await show(
+      "<canvas width=800 height=400></canvas><canvas width=800 height=400></canvas><canvas width=20 height=20></canvas>",
+    );
+    expect((await page.look()).match(/canvas.*/g)).toEqual([expect.stringMatching(/^canvas 800×400 @\d+$/)]);
+  });
+
+  test("where a line has moved", async () => {
+    await show(`<ul><li id=a>Wash<li>Dry<li id=c>Fold<li>Pack<li>Ship</ul>${go("c.after(a)")}`);
+    await page.look();
+    expect(await page.do("click Go")).toBe('[now after "Fold"]\n+ Wash');
+  });
+
+  test("a download that breaks off", async () => {
+    const cut = server.add((_, response) => {
+      response
+        .writeHead(200, { "content-length": 100_000, "content-disposition": "attachment; filename=cut.csv" })
+        .write("a".repeat(5000));
+      setTimeout(() => response.destroy(), 100);
+    });
+    await show(`<a href="${cut}">Get</a>`);
+    await page.look();
+    expect(await page.do("click Get")).toMatch(/download (of )?"cut.csv"/);
+  });
+
+  test("but not the rows that the last look had no room for, unless the step scrolls", async () => {
+    const rows = Array.from(
+      { length: 200 },
+      (_, at) => `<li>Order ${at} <button>Open</button> <button>Archive</button>`,
+    );
+    await show(`${go("this.after('Starred')")}<ul>${rows.join("")}</ul>`);
+    expect(await page.look()).toMatch(
+      /\[200 rows. Each also has: button Archive]\nOrder 0 button Open @\d+\n[^]*more lines/,
+    );
+    expect(await page.do("click Go")).not.toContain("Order");
+    expect(await page.do("scroll bottom")).toContain("Order 199");
+    expect(await page.look({ find: "Order 150" })).toMatch(/button Open @\d+ · button Archive @\d+/);
+  });
+});
