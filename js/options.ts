@@ -55,6 +55,7 @@ const ROWS: Record<string, Row[]> = {
   page: [
     ...OF_AN_ELEMENT.map(([names, place, options]): Row => [names, place + 1, `${options} strict`]),
     ...OF_BOTH,
+    ["do", 1, "all urls maxTokens"],
     ["dragAndDrop", 2, `${CLICK} sourcePosition targetPosition strict`],
     ["screenshot", 0, `${PICTURE} fullPage clip`],
     ["goto", 1, `${NAVIGATION} discardDraft acceptDownload referer`],

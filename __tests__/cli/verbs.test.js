@@ -46,7 +46,7 @@ describeInBrowser("verbs", () => {
     const { stderr, code } = await command(["click", "@999"]);
     expect(code).toBe(1);
     expect(stderr).toContain("never printed");
-    expect((await command(["fill", "@1"])).stderr).toContain("Usage: ego-native fill SELECTOR TEXT");
+    expect((await command(["fill", "@1"])).stderr).toContain("Usage: ego-native fill TARGET TEXT");
   });
 
   test("--steps does several with one look, and stops at the first that fails", async () => {

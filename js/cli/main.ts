@@ -1,4 +1,5 @@
 import { addon, isObject, messageOf, notify } from "../core.js";
+import { StepSyntaxError } from "../steps/parse.js";
 import { withConfig, withoutConfig } from "./configured.js";
 import { takeBounds } from "./confine/inside.js";
 import { type Options, parseOptions, USAGE, UsageError } from "./options.js";
@@ -30,8 +31,9 @@ function configured(options: Options): Options {
 export function refusalOf(error: unknown): { message: string; code: number } | undefined {
   const code = isObject(error) ? String(error.error_code ?? error.code) : "";
   const isFromSetUp = !("ego" in globalThis) && /^(EGO_|InvalidArg)/.test(code);
-  if (!(error instanceof UsageError) && !isFromSetUp) return undefined;
-  const isUsage = error instanceof UsageError || /INVALID_ARGUMENT|InvalidArg/.test(code);
+  const isMisuse = error instanceof UsageError || error instanceof StepSyntaxError;
+  if (!isMisuse && !isFromSetUp) return undefined;
+  const isUsage = isMisuse || /INVALID_ARGUMENT|InvalidArg/.test(code);
   return { message: messageOf(error) + (isUsage ? "\nSee `ego-native --help`." : ""), code: isUsage ? 2 : 1 };
 }
 

@@ -1,25 +1,28 @@
-import { addon, isObject, messageOf, type SinkOptions } from "../core.js";
-import { VERBS } from "../dialects/methods.js";
+import { addon, messageOf, type SinkOptions } from "../core.js";
 import type { LookOptions } from "../engine/look.js";
 import type { Guard } from "../config/guards.js";
 import type { AttachOptions } from "../host/types.js";
 import { LEAST_TOKENS } from "../host/snapshot-options.js";
 import type { Modes } from "../report/types.js";
 import type { Dialect } from "../sdk/context.js";
-import type { Step } from "./verbs.js";
-
-const STEPS = Object.entries(VERBS).map(([name, { operands }]) => `  ${name} ${operands}`.trimEnd());
+import { type Step, stepOf, stepsInLists, stepsInText, StepSyntaxError } from "../steps/parse.js";
+import { formsOfSteps, isStepName } from "../steps/table.js";
 
 export const USAGE = `Usage: ego-native [nodejs] [options] [script.js | -e SCRIPT]
+       ego-native [options] do 'STEP; STEP…'
        ego-native [options] STEP
        ego-native COMMAND
 
 Runs a script, from stdin by default, in a browser that keeps its tabs between commands.
 In a script, console.log(help()) lists the helpers. With nodejs, it is a script for ego-lite.
 
-Steps, each of which ends with a look: what happened, and what is new on the page
-${STEPS.join("\n")}
-  --steps JSON           several, with one look, as in [["fill","@2","Ada"],["click","@5"]]
+Steps, which end with one look: what happened, and what is new on the page
+  do 'open /customers; click "Acme Tea >> Edit"; fill Town Oslo; click Save; expect Saved'
+  A TARGET is the words that a look prints, a ref or a selector. A >> B is the B that belongs to A.
+${formsOfSteps()
+  .map((form) => `  ${form}`)
+  .join("\n")}
+  --steps JSON           the same as lists, as in [["fill","Town","Oslo"],["click","Save"]]
 
 Where, and what to show
   --space NAME           work in this task space (also EGO_NATIVE_SPACE)
@@ -150,11 +153,11 @@ const TAKES_ANYTHING = new Map([
 export function parseOptions(argv: string[]): Options {
   const { args, labels } = respell(argv);
   const { values, positionals } = parse(args);
-  const step = values.help ? undefined : stepIn(positionals, values.secret);
-  const steps = step ? [step] : values.steps && !values.help ? stepsIn(values.steps) : undefined;
+  const own = values.help ? undefined : stepsIn(positionals, values.secret);
+  const steps = own ?? (values.steps && !values.help ? stepsInJson(values.steps) : undefined);
   const [first = ""] = positionals;
   const named = Object.hasOwn(COMMANDS, first) ? (first as CommandName) : undefined;
-  const operands = step ? [] : positionals.slice(named || first === "nodejs" ? 1 : 0);
+  const operands = own ? [] : positionals.slice(named || first === "nodejs" ? 1 : 0);
   const command = values.help ? "help" : values.version ? "version" : (named ?? "run");
 
   const refuse = (isWrong: unknown, message: string) => {
@@ -173,8 +176,8 @@ export function parseOptions(argv: string[]): Options {
   if (named) excludes(named, ["look", ...LOOK_FLAGS]);
   if (named && named !== "mcp") excludes(named, ["space"]);
   if (named !== "mcp") excludes(named ?? "a script", ["no-scripts"]);
-  if (steps) excludes(step ? first : "--steps", ["eval", "sdk-path"]);
-  if (step ?? named) excludes(first, ["steps"]);
+  if (steps) excludes(own ? first : "--steps", ["eval", "sdk-path"]);
+  if (own ?? named) excludes(first, ["steps"]);
   if (values["sdk-path"]) excludes("--sdk-path", ["space", "look"]);
   for (const name of LOOK_FLAGS) refuse(values[name] && !steps && !values.look, `--${name} goes with --look or a step`);
   const maxTokens = values["max-tokens"] === undefined ? undefined : Number(values["max-tokens"]);
@@ -184,7 +187,7 @@ export function parseOptions(argv: string[]): Options {
   );
   if (named !== "view") excludes(named ?? "a script", ["open", "port", "stop"]);
   if (named !== "secret") excludes(named ?? "a script", ["origin", "totp"]);
-  refuse(values.secret && step?.verb.method !== "fill", "--secret goes with fill");
+  refuse(values.secret && first !== "fill", "--secret goes with fill");
   refuse(values.writes && !/^(allow|ask|deny)$/.test(values.writes), "--writes must be allow, ask or deny");
   if (named !== "stop") excludes(named ?? "a script", ["drop-guards"]);
   if (named !== "integrate") excludes(named ?? "a script", ["undo"]);
@@ -249,52 +252,33 @@ export function parseOptions(argv: string[]): Options {
 }
 
 /** A script file named like a step still runs. */
-function stepIn([name = "", ...given]: string[], secret?: string): Step | undefined {
-  if (!Object.hasOwn(VERBS, name)) return undefined;
+function stepsIn([name = "", ...given]: string[], secret?: string): Step[] | undefined {
+  if (name !== "do" && !isStepName(name)) return undefined;
   if (given.length === 0 && process.getBuiltinModule("node:fs").statSync(name, { throwIfNoEntry: false })?.isFile())
     return undefined;
-  return stepOf(name, given, secret);
+  const operands = given.map((operand) => operand.replace(AS_DATA, ""));
+  if (name !== "do") return [stepOf(name, operands, secret)];
+  if (operands.length > 1)
+    throw new StepSyntaxError("do takes its steps as one argument. Put single quotes around them all");
+  return stepsInText(operands[0] ?? "");
 }
 
-/** A list of steps, each a list of its words. `{ "secret": NAME }` can stand for the text of `fill`. */
-function stepsIn(json: string): Step[] {
+function stepsInJson(json: string): Step[] {
   const list: unknown = addon().jsonProblem(json) ? undefined : JSON.parse(json);
   if (!Array.isArray(list) || list.length === 0 || !list.every(Array.isArray))
-    throw new UsageError('the steps must be a list like [["fill","@2","Ada"],["click","@5"]]');
-  return list.map(([name, ...words]: unknown[], at) => {
-    const last = words.at(-1);
-    const secret = name === "fill" && isObject(last) && typeof last.secret === "string" ? last.secret : undefined;
-    const operands = secret === undefined ? words : words.slice(0, -1);
-    try {
-      if (typeof name !== "string" || !Object.hasOwn(VERBS, name))
-        throw new Error(`it must begin with one of ${Object.keys(VERBS).join(", ")}`);
-      if (!operands.every((word) => typeof word === "string" || typeof word === "number"))
-        throw new Error("its arguments must be texts");
-      return stepOf(name, operands.map(String), secret);
-    } catch (error) {
-      throw new UsageError(`nothing was done, because of step ${at + 1}: ${messageOf(error)}`);
-    }
-  });
-}
-
-function stepOf(name: string, given: string[], secret?: string): Step {
-  const verb = VERBS[name as keyof typeof VERBS];
-  const form = secret === undefined ? verb.operands : verb.operands.replace(/ TEXT$/, "");
-  const wanted = form.split(" ").filter(Boolean);
-  const usage = `Usage: ego-native ${name} ${form}${secret === undefined ? "" : " --secret NAME"}`.trimEnd();
-  const operands = given.map((operand) => operand.replace(AS_DATA, ""));
-  if (operands.length < wanted.filter((word) => !word.startsWith("[")).length)
-    throw new UsageError(`an argument is missing. ${usage}`);
-  if (operands.length > wanted.length && !verb.operands.endsWith("…"))
-    throw new UsageError(`unexpected argument: ${operands[wanted.length]}. Quote a text that has spaces. ${usage}`);
-  return { verb, operands, secret };
+    throw new UsageError('the steps must be a list like [["fill","Town","Oslo"],["click","Save"]]');
+  return stepsInLists(list);
 }
 
 /** The text of `fill @3 -5`. */
 function isDataOfStep(arg: string, before: string[]): boolean {
   const [, name = ""] = /^--([^=]*)/.exec(arg) ?? [];
   return (
-    arg.startsWith("-") && arg !== "--" && !Object.hasOwn(FLAGS, name) && /^(fill|select)$/.test(before.at(-2) ?? "")
+    arg.startsWith("-") &&
+    arg !== "--" &&
+    !Object.hasOwn(FLAGS, name) &&
+    (/^(fill|select|type)$/.test(before.at(-2) ?? "") ||
+      (/^(type|click|expect)$/.test(before.at(-1) ?? "") && arg !== "-h"))
   );
 }
 

@@ -2,9 +2,8 @@
 import { configPaths, secretsPath } from "../config/secrets-file.js";
 import { isHardStop, messageOf, notify } from "../core.js";
 import { type Connection, succeed } from "../host/connection.js";
-import { globalDriver, type Helpers } from "../sdk/context.js";
+import { doSteps, globalDriver, type Helpers } from "../sdk/context.js";
 import type { Options } from "./options.js";
-import { runSteps } from "./verbs.js";
 import type { Spaces } from "../engine/spaces.js";
 import { SELECTION_VARIABLE, selectionLine } from "../mcp/selection.js";
 
@@ -50,7 +49,7 @@ export class Round {
   ): Promise<void> {
     const { steps, space, look, sdkPath } = this.#options;
     if (space !== undefined && !sdkPath) await helpers().taskSpaces.useOrCreate(space);
-    if (steps) return runSteps(steps, look ?? {}, helpers(), print);
+    if (steps) return doSteps(steps, look ?? {}, { print, tellProgress: notify });
     const spaces = look && globalDriver.browser.spaces;
     if (!sdkPath) tellOfSelections(globalDriver.browser.spaces);
     try {

@@ -17,7 +17,9 @@ import type { HandOffOptions, NameOrId } from "../engine/spaces.js";
 import type { TaskSpace } from "../host/types.js";
 import { instrument } from "./wrap.js";
 import { type Binding, enter, type Style } from "./binding.js";
-import { type CdpResult, type PageApi, pageApi } from "./page/page.js";
+import type { Step } from "../steps/parse.js";
+import type { Audience } from "./page/doing.js";
+import { type CdpResult, doStepsOn, type PageApi, pageApi } from "./page/page.js";
 
 export type SelectedSpace = TaskSpace & { switch(to?: NameOrId): Promise<SelectedSpace> };
 export type FetchOptions = RequestInit & {
@@ -131,5 +133,8 @@ export function makeGlobals(driver: Driver, style: Style) {
     console.log(await page.look(options));
   }
 
-  return { currentTab, page, pageOn, look, taskSpaces, fetchHelper, cdp };
+  const doSteps = (steps: Step[], options: LookOptions, audience: Audience) =>
+    doStepsOn(currentTab, steps, options, audience);
+
+  return { currentTab, doSteps, page, pageOn, look, taskSpaces, fetchHelper, cdp };
 }

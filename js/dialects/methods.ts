@@ -23,26 +23,6 @@ export interface Job {
   isLegacy?: true;
 }
 
-/** The commands that take one step: the method of `page` that each calls, and its arguments. */
-export const VERBS = {
-  open: { method: "goto", operands: "URL" },
-  look: { method: "look", operands: "[TEXT]" },
-  read: { method: "markdown", operands: "" },
-  click: { method: "click", operands: "SELECTOR" },
-  fill: { method: "fill", operands: "SELECTOR TEXT" },
-  select: { method: "selectOption", operands: "SELECTOR VALUE…" },
-  check: { method: "check", operands: "SELECTOR" },
-  uncheck: { method: "uncheck", operands: "SELECTOR" },
-  hover: { method: "hover", operands: "SELECTOR" },
-  press: { method: "press", operands: "[SELECTOR] KEY" },
-  upload: { method: "setInputFiles", operands: "SELECTOR FILE…" },
-  back: { method: "goBack", operands: "" },
-  accept: { method: "acceptDialog", operands: "[TEXT]" },
-  dismiss: { method: "dismissDialog", operands: "" },
-} as const;
-
-export type Verb = (typeof VERBS)[keyof typeof VERBS];
-
 const FINDS: Traits = { makes: "locator", did: "Made a locator" };
 const TIMEOUT = "{ timeout }";
 
@@ -190,6 +170,12 @@ export const JOBS: Job[] = [
       'await page.goto("https://example.com/");\nfor (const link of await page.getByRole("link").all()) console.log(await link.innerText());',
     rows: [
       [
+        "page.find",
+        "target",
+        'A locator by the words that a look prints, as in "Acme Tea >> Edit". It never guesses.',
+        FINDS,
+      ],
+      [
         "page.locator",
         "selector",
         'A locator. CSS, xpath=…, text=…, @31, or loc= with css:, href: or role:button[name="Save"].',
@@ -257,6 +243,12 @@ export const JOBS: Job[] = [
     example:
       'await page.goto("https://example.com/login");\nawait page.getByLabel("Name").fill("Ada");\nconsole.log(await page.click("text=Sign in"));',
     rows: [
+      [
+        "page.do",
+        "steps, { all, urls, maxTokens }",
+        'The command\'s steps, as in "fill Town Oslo; click Save". Returns what they have read, and a look. help("steps") lists them.',
+        { secret: true, did: "Took steps" },
+      ],
       [
         "locator.click|dblclick|hover",
         "{ position, button, modifiers, force, trial, label, timeout }",

@@ -1,6 +1,7 @@
 // All the code that the engine itself evaluates in pages. The keeper takes any other for the script's own.
 import { addressOfPage, info, pageStatus, sessionItems, titleOfPage } from "../injected/page.js";
 import { LIBRARY } from "../injected/source.js";
+import { pickerSource } from "./file-choosers.js";
 import { FOCUSED_LISTENERS } from "./locator/listeners.js";
 import { PROBE } from "./settling.js";
 import { LIBRARY_CALLS } from "./world.js";
@@ -11,6 +12,8 @@ export function engineSources(): string[] {
     "0",
     LIBRARY,
     PROBE,
+    pickerSource(true),
+    pickerSource(false),
     FOCUSED_LISTENERS,
     ...LIBRARY_CALLS,
     ...alone.flatMap((work) => [String(work), `(${work})()`]),

@@ -1,4 +1,5 @@
 import type { Session } from "../cdp/session.js";
+import { servePicker } from "../injected/file-picker.js";
 import type { Page } from "./page.js";
 import { printingAs } from "./printing.js";
 import { putFiles, type Upload, uploadCall } from "./uploads.js";
@@ -7,6 +8,10 @@ import { recorded } from "./recording.js";
 export interface FileChooser {
   isMultiple(): boolean;
   setFiles(files: Upload | Upload[]): Promise<void>;
+}
+
+export function pickerSource(isServed: boolean): string {
+  return `(${servePicker})(${isServed})`;
 }
 
 /** Keeps the system's file dialog from opening, for as long as anybody needs that. */
@@ -35,7 +40,11 @@ export class FileChoosers {
     const stops: (() => void)[] = [];
     const follow = (session: Session) => {
       if (session !== this.#page.session) session.tell("Page.enable", {});
+      const serve = (isServed: boolean) =>
+        session.tell("Runtime.evaluate", { expression: pickerSource(isServed), silent: true });
+      serve(true);
       stops.push(
+        () => serve(false),
         this.intercept(session),
         session.on(["Page.fileChooserOpened"], ({ params }) =>
           listener(this.#chooser(params.frameId, params.backendNodeId, params.mode === "selectMultiple")),

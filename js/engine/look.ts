@@ -18,12 +18,23 @@ export interface LookOptions extends SettleOptions {
   maxTokens?: number;
 }
 
+/** What only a step asks of its look. */
+interface StepLookOptions extends LookOptions {
+  /** With nothing to tell, it is empty. */
+  isBrief?: boolean;
+  /** It also shows what earlier looks had no room for, though an action has come since. */
+  goesOn?: boolean;
+}
+
 const USUAL_TOKENS = 2000;
 const READ_MS = 15_000;
 
-function requestFor(options: LookOptions): LookRequest {
-  const { all, find, urls, maxTokens } = options;
+function requestFor(options: StepLookOptions): LookRequest {
+  const { all, find, urls, maxTokens, isBrief = false, goesOn = false } = options;
   return {
+    isBrief,
+    goesOn,
+    foldsLists: maxTokens === undefined,
     all: expectBoolean("all", all ?? false),
     urls: expectBoolean("urls", urls ?? false),
     find: find == null ? undefined : searchFor(find),
@@ -33,7 +44,7 @@ function requestFor(options: LookOptions): LookRequest {
   };
 }
 
-export function look(page: Page, options: LookOptions): Promise<string> {
+export function look(page: Page, options: StepLookOptions): Promise<string> {
   return page.browser.needHub("a look").ask("look", { target: page.targetId, options: requestFor(options) });
 }
 
@@ -44,6 +55,8 @@ export async function lookAtPart(subject: Subject, options: LookOptions): Promis
   // The last action may yet draw the element anew.
   const cause = await settle(page, request.waitMs);
   const root = await rootOf({ ...subject, operation: new Operation(operation.timeout) }, "look at");
-  const text = await hub.ask("look", { target: page.targetId, options: { ...request, root, waitMs: 0 } });
-  return cause && !text.includes("[still loading: ") ? `${text}\n[still loading: ${cause}]` : text;
+  return hub.ask("look", {
+    target: page.targetId,
+    options: { ...request, root, waitMs: 0, stillLoading: cause ?? undefined },
+  });
 }

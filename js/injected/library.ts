@@ -1,7 +1,9 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // No call waits on a timer, since none fires where scripts are disabled.
 import { checkActionability, isInPlainView } from "./action/actionability.js";
+import { watchEffects } from "./action/activity/effects.js";
 import { beginAction, endWait, pageActivity } from "./action/activity/log.js";
+import { untoldToasts } from "./action/activity/toasts.js";
 import * as controls from "./action/choices.js";
 import * as contents from "./action/contents.js";
 import { dropdownKindOf } from "./action/dropdown-kind.js";
@@ -11,22 +13,27 @@ import { outOfFrame } from "./action/frame-points.js";
 import { leaveField, returnToField } from "./action/leaving.js";
 import { waysOutOf } from "./action/obstacles.js";
 import { coverOf } from "./action/pointing.js";
-import { endGuard, type Match } from "./action/press-guard.js";
+import { endGuard, type Hold } from "./action/press-guard.js";
 import { readRange, readSegments } from "./action/range.js";
+import { scrollPart } from "./action/scrolling.js";
+import { explainWords } from "./find/candidates.js";
 import { nearestMatches } from "./find/nearest.js";
+import { fitOf, plainOf } from "./find/phrases.js";
 import { runQueries } from "./find/query.js";
 import { InvalidSelector } from "./find/selectors.js";
+import { WordSearch } from "./find/words.js";
 import { findDelegatedHandlers } from "./model/clickable.js";
 import { descriptionOf, isEditable, isEnabled } from "./model/controls.js";
+import { DIALOGS } from "./model/layers.js";
 import { noteListeners, unknownListeners } from "./model/listeners.js";
 import { elementOf, serialOf } from "./model/nodes.js";
 import { sensitiveFields } from "./model/sensitive.js";
 import { followChanges } from "./model/states.js";
 import { innerTextOf } from "./model/text.js";
 import { descendants, isVeryLarge, noteShadowNodes } from "./model/tree.js";
-import { isVisible } from "./model/visibility.js";
+import { isRendered, isVisible } from "./model/visibility.js";
 import { content, measureView, scrollPageBy } from "./page.js";
-import type { Found, Needs, Point, Query, Selection, Serial, Verdict } from "./types.js";
+import type { Found, Needs, Point, Query, Selection, Serial, TargetPart, Verdict, Wanted } from "./types.js";
 import {
   bindNodeId,
   bindRefs,
@@ -43,10 +50,11 @@ import { markdownBlocks } from "./views/markdown.js";
 import { beginNewContent, capture } from "./views/outline/capture.js";
 import { mayHaveNewRoots } from "./views/outline/unread.js";
 import { drawOn, marksOf } from "./views/picture/marks.js";
-import { survey } from "./views/picture/survey.js";
+import { boxesOfSecrets, survey } from "./views/picture/survey.js";
 import { readPager, readRows, type RowsRequest, scrollRows } from "./views/rows/reading.js";
 import { describe, describeFocus, describePoint } from "./views/step/describe.js";
 import { takeNews } from "./views/step/news.js";
+import { readValueNamed } from "./views/value.js";
 
 const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = [
   [/^key/, KeyboardEvent],
@@ -84,17 +92,29 @@ const READERS = {
 };
 export type Readings = { [What in keyof typeof READERS]: ReturnType<(typeof READERS)[What]> };
 
+function select(query: Query): Element[] {
+  return runQueries([document], [query]);
+}
+
 /** In the scopes, or without any in the whole document. */
 function find(queries: Query[], scopes: Serial[] | null): Found | { invalid: string } {
   try {
     const within = scopes?.map(elementOf) ?? [document];
-    const found = runQueries(within, queries);
+    const [first, second] = queries;
+    const named =
+      first?.kind === "words" && !second ? new WordSearch(select).find(first.parts, first.wanted) : undefined;
+    const found = named?.map(({ element }) => element) ?? runQueries(within, queries);
     if (queries[0]?.kind !== "ref" && queries[0]?.kind !== "usable") found.forEach(forgetReach);
     const serials = found.map(serialOf);
+    const rank = named?.[0]?.rank;
+    // No frame is in front of a dialog that does not hold it.
+    const mayBeInFrame = rank
+      ? !found.some((one) => one.closest(DIALOGS)?.querySelector("iframe") === null)
+      : serials.length === 0;
     const hasFrames =
-      serials.length === 0 && (window.length > 0 || descendants(document).some((one) => one.localName === "iframe"));
+      mayBeInFrame && (window.length > 0 || descendants(document).some((one) => one.localName === "iframe"));
     const mayHideMore = !isVeryLarge() || (serials.length === 0 && Date.now() - revealedAt > REVEAL_EVERY_MS);
-    return { serials, hasFrames, mayHideMore };
+    return { serials, hasFrames, mayHideMore, rank };
   } catch (error) {
     if (error instanceof InvalidSelector) return { invalid: error.message };
     const invalid = /'.*' is not a valid (selector|XPath expression)/s.exec(String(error));
@@ -126,7 +146,7 @@ async function awaitFrames(count: number): Promise<void> {
   for (let left = count; left > 0; left--) await new Promise(requestAnimationFrame);
 }
 
-function matchOf(element: Element, foundBy: Selection | undefined): Match {
+function holdOf(element: Element, foundBy: Selection | undefined): Hold {
   let before: Element[] | undefined;
   return {
     check() {
@@ -147,13 +167,20 @@ function pointAtRef(number: number, needs: Needs): { serial: Serial; point: Poin
   const shown = fields.shownPartOf(element);
   // A scroll has to be waited for, and only the call that makes it can tell.
   if (!isInPlainView(shown)) return null;
-  const verdict = checkActionability(shown, needs, matchOf(shown, undefined));
+  const verdict = checkActionability(shown, needs, holdOf(shown, undefined));
   return "value" in verdict && "x" in verdict.value ? { serial: serialOf(element), point: verdict.value } : null;
 }
 
 const functions = {
   find,
   nearestMatches,
+  explainWords: (parts: TargetPart[], wanted: Wanted) => explainWords(parts, wanted, select),
+  /** Also behind a dialog, and in a toast that has gone. */
+  showsText: (parts: TargetPart[], withToasts: boolean) =>
+    new WordSearch(select, true).find(parts, "text").some(({ element }) => isRendered(element)) ||
+    (withToasts && untoldToasts().some((toast) => fitOf(plainOf(toast), plainOf(parts.at(-1)?.words ?? "")))),
+  readValueNamed: checking(readValueNamed),
+  scrollPart,
   read: (serials: Serial[], what: keyof Readings) => serials.map((serial) => READERS[what](elementOf(serial))),
   getAttribute: on((element, name: string) => element.getAttribute(name)),
   readValue: checking(fields.readValue),
@@ -166,7 +193,7 @@ const functions = {
   outOfFrame: on((owner, points: Point[]) => points.map((point) => outOfFrame(owner, point))),
   checkActionability: checking((element, needs: Needs) => {
     const shown = fields.shownPartOf(element);
-    return checkActionability(shown, needs, matchOf(shown, needs.foundBy));
+    return checkActionability(shown, needs, holdOf(shown, needs.foundBy));
   }),
   pointAtRef,
   endGuard,
@@ -206,6 +233,7 @@ const functions = {
   scrollRows,
   readPager: on(readPager),
   findFileInput: checking(controls.findFileInput),
+  holdsFileInput: on(controls.holdsFileInput),
   watchFiles: on(controls.watchFiles),
   arrivedFiles: on(controls.arrivedFiles),
   unreadableFiles: on(controls.unreadableFiles),
@@ -232,10 +260,12 @@ const functions = {
   beginAction() {
     followChanges();
     beginAction();
+    watchEffects();
     return sensitiveFields();
   },
   sensitiveFields,
   survey,
+  boxesOfSecrets,
   describe: on(describe),
   describeFocus,
   describePoint,

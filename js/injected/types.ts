@@ -48,7 +48,18 @@ export type Query =
   /** `orElse` tries the right one only when the left one finds nothing. */
   | { kind: "or" | "and" | "orElse"; left: Query[]; right: Query[] }
   /** A person could use it now, if only after scrolling. */
-  | { kind: "usable" };
+  | { kind: "usable" }
+  /** Each part belongs to the one before. Without any, it is the page's main list. */
+  | { kind: "words"; parts: TargetPart[]; wanted: Wanted };
+
+/** Words, a selector, or a text that may be either. */
+export interface TargetPart {
+  words?: string;
+  selector?: Query;
+}
+
+/** What a step can work on. `anything` is for the pointer, and `text` also finds what takes no input. */
+export type Wanted = "control" | "anything" | "text" | "value" | "field" | "box" | "choice" | "file" | "list";
 
 /** An element, and the queries that have found it in its document. */
 export interface Selection {
@@ -136,6 +147,8 @@ export interface Contents {
 export interface Found {
   serials: Serial[];
   hasFrames: boolean;
+  /** How well words have fitted: the lower, the better. Another frame may have a better match. */
+  rank?: number;
   /** Whether it is worth asking the browser for closed shadow roots, which takes a time that grows with the page. */
   mayHideMore: boolean;
 }

@@ -1,6 +1,8 @@
 // What each tool does.
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { readFileSync, rmSync } from "node:fs";
+import { stepsInText } from "../steps/parse.js";
+import { isStepName, STEPS } from "../steps/table.js";
 import type { Commands, Outcome } from "./commands.js";
 
 type Arguments = Record<string, unknown>;
@@ -98,7 +100,17 @@ export const CALLS: Record<string, Call> = {
     return textOf(await commands.script(expectText("script", script), flags, signal, timeout ?? undefined), true);
   },
   async act(commands, { steps }, signal) {
-    return textOf(await commands.steps([`--steps=${JSON.stringify(steps ?? null)}`], signal));
+    const isText = typeof steps === "string";
+    const names = isText
+      ? stepsInText(steps).map(({ name }) => name)
+      : Array.isArray(steps)
+        ? steps.map((step) => step?.[0])
+        : [];
+    if (names.some((name) => isStepName(name) && "isHandOff" in STEPS[name]))
+      throw new Error("nothing was done: use the tool hand_off, and the user gives control back");
+    return textOf(
+      await commands.steps(isText ? ["do", "--", steps] : [`--steps=${JSON.stringify(steps ?? null)}`], signal),
+    );
   },
   async look(commands, { find, all, urls, maxTokens }, signal) {
     const step = ["look", ...(find == null ? [] : [expectText("find", find)])];

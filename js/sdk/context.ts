@@ -41,6 +41,9 @@ const globalDialects = dialectsOn(globalDriver);
 /** The methods of the global `page`, held to one tab. */
 export const { pageOn } = globalDialects;
 
+/** On the global `page`. */
+export const { doSteps } = globalDialects.globals["ego-native"];
+
 /** A context has these helpers, but does not list them. */
 export const UNLISTED_NAMES = Object.keys(globalDialects.unlisted);
 

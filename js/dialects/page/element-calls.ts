@@ -8,11 +8,13 @@ import * as pointer from "../../engine/locator/pointer-actions.js";
 import * as reads from "../../engine/locator/reads.js";
 import { type Choice, selectOption } from "../../engine/locator/select-option.js";
 import type { SelectorChain } from "../../engine/locator/selector.js";
+import { narrowed } from "../../engine/locator/targets.js";
 import type { Page } from "../../engine/page.js";
 import type { Effects } from "../../engine/receipts.js";
 import { type SettleOptions, warnIfEarly } from "../../engine/settling.js";
 import { type Upload, uploadCall } from "../../engine/uploads.js";
 import type { Readings } from "../../injected/library.js";
+import type { Wanted } from "../../injected/types.js";
 import { type Binding, type CallKind, enter, enterSettled } from "../binding.js";
 import { acting, type ActionOptions } from "./acting.js";
 import type { Secret } from "../../engine/secrets.js";
@@ -23,6 +25,12 @@ export type ClickOptions = pointer.ClickOptions & ActionOptions & { x?: number; 
 export type DragOptions = pointer.DragOptions & ActionOptions;
 type FieldOptions = field.FieldOptions & ActionOptions;
 type KeyOptions = field.KeyOptions & ActionOptions;
+
+/** What the words of a target must name, for each call. */
+const WANTED: Record<string, Wanted> = {
+  fill: "field", pressSequentially: "field", check: "box", uncheck: "box", selectOption: "choice",
+  setInputFiles: "file", press: "control", focus: "control",
+}; // prettier-ignore
 
 export interface Named {
   binding: Binding;
@@ -80,13 +88,15 @@ export function elementActions<Answer>(named: Named, answer: (effects: Effects<u
   ) => {
     const call = options?.trial ? "trial" : stepCall.call;
     const args = stepCall.args ?? (isObject(options) ? replayedOptions(options) : []);
+    const isLeftClick = stepCall.call === "click" && (options as ClickOptions)?.button !== "right";
+    const chain = narrowed(named.chain, isLeftClick ? "control" : WANTED[stepCall.call]);
     const kind = /click|^press$/.test(stepCall.call) ? "press" : "other";
     return acting(
       named.binding,
       kind,
       { ...stepCall, call, args, selector: named.chain.name },
       options,
-      (page, operation, step, turn) => work({ ...subjectOf(named, page, operation), step, turn }),
+      (page, operation, step, turn) => work({ ...subjectOf(named, page, operation), chain, step, turn }),
     );
   };
   const perform = async (stepCall: StepCall, options: ActionOptions, work: (subject: Subject) => Promise<unknown>) =>
@@ -161,8 +171,10 @@ export function elementReadings(named: Named) {
     isEnabled: reading("isEnabled"),
     isDisabled: async (options?: TimeoutOptions) => !(await reading("isEnabled")(options)),
     isEditable: reading("isEditable"),
-    inputValue: (options: TimeoutOptions = {}) => readAtOnce(named, "action", options, reads.inputValue),
-    isChecked: (options: TimeoutOptions = {}) => readAtOnce(named, "action", options, reads.isChecked),
+    inputValue: (options: TimeoutOptions = {}) =>
+      readAtOnce({ ...named, chain: narrowed(named.chain, "field") }, "action", options, reads.inputValue),
+    isChecked: (options: TimeoutOptions = {}) =>
+      readAtOnce({ ...named, chain: narrowed(named.chain, "box") }, "action", options, reads.isChecked),
     isVisible,
     isHidden: async () => !(await isVisible()),
     getAttribute: (name: string, options: TimeoutOptions = {}) =>

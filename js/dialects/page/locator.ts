@@ -11,6 +11,7 @@ import {
   type SelectorChain,
   type Step,
 } from "../../engine/locator/selector.js";
+import { narrowed } from "../../engine/locator/targets.js";
 import { lookAtPart, type LookOptions } from "../../engine/look.js";
 import { rows, type RowsOptions } from "../../engine/rows/rows.js";
 import type { ScreenshotOptions as EngineScreenshotOptions } from "../../engine/screenshot.js";
@@ -236,7 +237,7 @@ function ownCalls(named: Named) {
       readSettled(named, options, (subject) => snapshotOfPart(subject, options)),
     rows: (options: SettleOptions & Omit<RowsOptions, "next"> & { next?: string | object } = {}) =>
       readSettled(
-        named,
+        { ...named, chain: narrowed(named.chain, "list"), lenient: false },
         options,
         inTurn((subject) => {
           const { next } = options;
@@ -272,8 +273,13 @@ function makeFrameLocator(binding: Binding, owner: SelectorChain): FrameLocator 
   };
 }
 
-function makeLocator(binding: Binding, chain: SelectorChain): Locator {
-  const named = { binding, chain, lenient: false };
+/** For a step's target. As for `page.click(selector)`, the usable match counts, and a wrapper stands for its control. */
+export function locatorOn(binding: Binding, chain: SelectorChain): Locator {
+  return makeLocator(binding, chain, true);
+}
+
+function makeLocator(binding: Binding, chain: SelectorChain, isTarget = false): Locator {
+  const named = { binding, chain, lenient: isTarget };
   const { lenient } = binding.style;
   const combine = (kind: "or" | "and") => (given: Locator) => {
     const other = expectLocator("other", given);
@@ -284,7 +290,7 @@ function makeLocator(binding: Binding, chain: SelectorChain): Locator {
   };
   const locator: Locator = {
     ...finders(binding, chain),
-    ...indexed(chain, (narrowed) => makeLocator(binding, narrowed)),
+    ...indexed(chain, (one) => makeLocator(binding, one)),
     ...elementActions(named, () => {}),
     ...elementReadings(named),
     ...ownCalls(named),

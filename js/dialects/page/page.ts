@@ -2,15 +2,19 @@
 import { TimeoutError } from "../../cdp/errors.js";
 import type { TimeoutOptions } from "../../cdp/operation.js";
 import type { Method, Result } from "../../cdp/session.js";
-import { type CdpEvent, type EventFilter, expectString } from "../../core.js";
+import { type CdpEvent, type EventFilter, expectString, isHardStop } from "../../core.js";
 import { type ApiRequest, requestAsPage } from "../../engine/api-requests.js";
 import { type Fetched, FetchError, fetchInPage } from "../../engine/fetch.js";
+import { targetOf } from "../../engine/locator/targets.js";
+import type { LookOptions } from "../../engine/look.js";
+import { type Step, stepsInText } from "../../steps/parse.js";
 import { makeParent } from "../../files.js";
 import { withAdvice } from "../../advice.js";
 import { type Binding, enter } from "../binding.js";
+import { type Audience, doSteps } from "./doing.js";
 import { eventCalls } from "./events.js";
 import { keyboardCalls, mouseCalls } from "./input.js";
-import { type Finders, finders } from "./locator.js";
+import { type Finders, finders, type Locator, locatorOn } from "./locator.js";
 import { historyCalls, settingCalls } from "./memory.js";
 import { navigationCalls } from "./navigation.js";
 import { readingCalls } from "./reading.js";
@@ -35,6 +39,10 @@ export interface PageApi
     ReturnType<typeof historyCalls>,
     ReturnType<typeof settingCalls>,
     ReturnType<typeof tabCalls> {
+  /** By a ref, a selector, or the words that a look prints, as in "Acme Tea >> Edit". */
+  find(target: string): Locator;
+  /** Does steps, as in "fill Town Oslo; click Save", and returns what they have read and a look. */
+  do(steps: string, options?: Omit<LookOptions, "find">): Promise<string>;
   keyboard: ReturnType<typeof keyboardCalls>;
   mouse: ReturnType<typeof mouseCalls>;
   request: ReturnType<typeof requestCalls>;
@@ -111,8 +119,33 @@ function requestCalls(binding: Binding) {
   });
 }
 
+async function doText(page: PageApi, binding: Binding, text: string, options: LookOptions): Promise<string> {
+  const printed: string[] = [];
+  let progress = "";
+  const audience = { print: (line: string) => printed.push(line), tellProgress: (words: string) => (progress = words) };
+  try {
+    await doSteps(page, binding, stepsInText(expectString("steps", text)), options, audience);
+    return printed.join("\n");
+  } catch (error) {
+    // The look counts as shown, so it must reach the script.
+    if (error instanceof Error && !isHardStop(error)) {
+      const { message, stack } = error;
+      error.message = [message, progress, ...printed].filter(Boolean).join("\n");
+      error.stack = stack?.replace(message, () => error.message);
+    }
+    throw error;
+  }
+}
+
+/** For the command, which prints as the steps go. */
+export function doStepsOn(binding: Binding, steps: Step[], options: LookOptions, audience: Audience): Promise<void> {
+  return doSteps(pageApi(binding), binding, steps, options, audience);
+}
+
 export function pageApi(binding: Binding): PageApi {
-  return withAdvice("page", {
+  const page: PageApi = withAdvice("page", {
+    find: (target: string) => locatorOn(binding, targetOf(target)),
+    do: (steps: string, options: LookOptions = {}) => doText(page, binding, steps, options),
     ...finders(binding),
     ...navigationCalls(binding),
     ...selectorCalls(binding),
@@ -126,4 +159,5 @@ export function pageApi(binding: Binding): PageApi {
     mouse: mouseCalls(binding),
     request: requestCalls(binding),
   });
+  return page;
 }

@@ -1,16 +1,18 @@
 // The one path of every locator call: find, check, wait if need be, and then act once.
 import { TimeoutError } from "../../cdp/errors.js";
-import type { Operation } from "../../cdp/operation.js";
+import { type Operation, sleep } from "../../cdp/operation.js";
 import { printable } from "../../core.js";
 import type { Readings } from "../../injected/library.js";
 import type { Attempt, Box, Needs, Obstacle, Point, Query, Selection, Verdict } from "../../injected/types.js";
 import { NOT_ITS_TURN, type Turn } from "../input/turn.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
-import { coverHint, describeMatches, nearestMatches } from "./hints.js";
+import { coverHint, describeMatches, explainWords, nearestMatches } from "./hints.js";
 import { explainLostRef } from "./lost-refs.js";
 import { resolve } from "./resolve.js";
 import type { SelectorChain } from "./selector.js";
+import { mayYetMatch, wordsIn } from "./targets.js";
+import { settle } from "../settling.js";
 import type { StepRecorder } from "../recording.js";
 
 /** What a locator call is about. */
@@ -47,6 +49,13 @@ const NOT_FOUND =
   "\nElement not found (matched 0 elements). An element not found may be hidden, still loading, or named otherwise.";
 const MOST_DESCRIBED = 10;
 const DEEPEST_MENU = 4;
+const STILL_MS = 5000;
+/** A page may draw a little later than anything that we can see of its work. */
+const LATE_MS = 250;
+/** For so long words wait for what they name to be enabled and uncovered, on a page that is still. */
+const OBSTRUCTED_MS = 1200;
+
+type Words = Query & { kind: "words" };
 
 export async function passOn<T>(value: T): Promise<Attempt<T>> {
   return { value };
@@ -85,8 +94,33 @@ export async function expectAtMostOne(
   );
 }
 
+/** Words that name no one thing fail as soon as the page is still. */
+async function findNamed(
+  subject: Subject,
+  verb: string,
+  words: Words,
+  operation: Operation,
+): Promise<Element | undefined> {
+  const { page, chain } = subject;
+  const [owner] = words.parts;
+  let found = await resolve(page, chain.steps, operation);
+  if (found.length === 0 && mayYetMatch(words)) return undefined;
+  if (found.length !== 1) {
+    await settle(page, Math.floor(Math.min(operation.left / 2, STILL_MS)));
+    await sleep(Math.min(operation.left / 2, LATE_MS));
+    found = await resolve(page, chain.steps, operation);
+  }
+  const [only, second] = found;
+  if (only && !second) return { ...only, foundBy: selectionOf(only, chain) };
+  if (!only && owner?.selector?.kind === "ref" && (await resolve(page, [owner.selector], operation)).length === 0)
+    throw refuse(verb, subject, await explainLostRef(page, owner.selector.number, operation));
+  throw Object.assign(refuse(verb, subject, await explainWords(page, words, found)), { code: "EGO_NO_ONE_TARGET" });
+}
+
 async function findOnly(subject: Subject, verb: string, operation: Operation): Promise<Element | undefined> {
   const { page, chain, lenient } = subject;
+  const words = wordsIn(chain);
+  if (words) return findNamed(subject, verb, words, operation);
   const [step, second] = chain.steps;
   const isRef = step?.kind === "ref" && !second;
   const usable = lenient && !isRef ? await resolve(page, [...chain.steps, { kind: "usable" }], operation) : [];
@@ -114,6 +148,7 @@ export async function act<T, R>(
   const { page, chain, operation, turn } = subject;
   const what = `cannot ${verb} ${chain.name}:`;
   let obstructed: Obstructed | undefined;
+  let obstructedAt: number | undefined;
   const lookOnce = async (bounded: Operation): Promise<Attempt<[T, Element]>> => {
     obstructed = undefined;
     const atOnce = await shortcut?.(bounded);
@@ -124,6 +159,10 @@ export async function act<T, R>(
     if ("refusal" in verdict) throw refuse(verb, subject, verdict.refusal);
     if ("value" in verdict) return { value: [verdict.value, element] };
     obstructed = verdict;
+    obstructedAt ??= performance.now();
+    const words = wordsIn(chain);
+    if (words && !mayYetMatch(words) && performance.now() - obstructedAt > OBSTRUCTED_MS && !(await settle(page, 0)))
+      throw refuse(verb, subject, verdict.waiting + (await hintAtCover(page, verdict)));
     await clearWay(subject, verdict, bounded);
     return verdict;
   };
@@ -147,10 +186,13 @@ export async function act<T, R>(
     operation.waitingFor = outcome.waiting;
     if (operation.left === 0) break;
   }
-  const { obstacle, world } = obstructed ?? {};
-  const cover = world && obstacle?.cover !== undefined ? await coverHint(page, { world, serial: obstacle.cover }) : "";
+  const cover = obstructed ? await hintAtCover(page, obstructed) : "";
   const hint = operation.waitingFor === NO_MATCH ? NOT_FOUND + (await nearestMatches(page, chain)) : cover;
   throw await page.timeoutError(operation, what, hint);
+}
+
+async function hintAtCover(page: Page, { obstacle, world }: Obstructed): Promise<string> {
+  return world && obstacle?.cover !== undefined ? coverHint(page, { world, serial: obstacle.cover }) : "";
 }
 
 /** Moves our own pointer, if that can help: onto what reveals the element, or off what holds a tooltip open. */

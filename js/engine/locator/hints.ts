@@ -8,6 +8,7 @@ import type { SelectorChain } from "./selector.js";
 
 const MOST_FRAMES = 5;
 const MOST_MATCHES = 5;
+const EXPLAINING_MS = 10_000;
 
 /** Each mention with a ref after it. Only our own host has refs to give. */
 export async function withRefs(page: Page, world: World, mentions: Mention[], operation: Operation): Promise<string[]> {
@@ -41,7 +42,8 @@ function unlessFailing(hint: Promise<string>): Promise<string> {
 }
 
 export function nearestMatches(page: Page, { steps }: SelectorChain): Promise<string> {
-  const queries = steps.filter((step): step is Query => step.kind !== "frame");
+  const asSelector = (step: Query) => (step.kind === "words" && step.parts[0]?.selector) || step;
+  const queries = steps.filter((step): step is Query => step.kind !== "frame").map(asSelector);
   const operation = new Operation(0);
   const look = async () => {
     if (queries.length < steps.length) return "";
@@ -67,4 +69,26 @@ export function coverHint(page: Page, { world, serial }: Element): Promise<strin
     return `. ${cover}${ways.length > 0 ? `, with the buttons ${ways.join(", ")}` : ""}`;
   };
   return unlessFailing(look());
+}
+
+/** Why words name no one thing, with the candidates of each frame that has some. */
+export async function explainWords(
+  page: Page,
+  { parts, wanted }: Query & { kind: "words" },
+  found: Element[],
+): Promise<string> {
+  const operation = new Operation(EXPLAINING_MS);
+  const worlds =
+    found.length > 0 ? [...new Set(found.map(({ world }) => world))] : [await page.frames.top.world(operation)];
+  if (worlds.length > 1) {
+    const lines = await describeMatches(page, found.slice(0, 2 * MOST_MATCHES), operation);
+    return `it fits ${found.length} things, in several frames. Name one:${lines.map((line) => `\n  ${line}`).join("")}`;
+  }
+  const world = worlds[0] as World;
+  const { problem, candidates, others } = await world.call(operation, "explainWords", parts, wanted);
+  const lines = [
+    ...(await withRefs(page, world, candidates, operation)),
+    ...(others > 0 ? [`and ${others} more`] : []),
+  ];
+  return lines.length > 0 ? `${problem}:${lines.map((line) => `\n  ${line}`).join("")}` : problem;
 }

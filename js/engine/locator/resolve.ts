@@ -1,7 +1,7 @@
 // Finds a selector chain's elements: in the top document, and only if it has none, in the frames.
 import { BusyFrameError, TimeoutError } from "../../cdp/errors.js";
 import type { Operation } from "../../cdp/operation.js";
-import type { Query } from "../../injected/types.js";
+import type { Found, Query } from "../../injected/types.js";
 import { BUSY, busyOrGone, type Frame, FRAME_TIMEOUT_MS } from "../frames.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
@@ -32,6 +32,8 @@ async function search(page: Page, steps: Step[], operation: Operation): Promise<
   for (const step of steps) {
     if (step.kind === "nth" || step.kind === "frame") runs.push([step], []);
     else runs.at(-1)?.push(step);
+    // The page ranks words only when they come alone.
+    if (step.kind === "words" && step === steps[0]) runs.push([]);
   }
   let scopes = await searchPage(page, runs[0] as Query[], operation);
   for (const run of runs.slice(1)) {
@@ -59,7 +61,9 @@ async function searchPage(page: Page, queries: Query[], operation: Operation): P
   };
   const { frames, hasBusy } = await page.frames.census(operation);
   const answers = await Promise.all(frames.map((frame) => inFrame(frame).catch(busyOrGone)));
-  const scopes = answers.filter((answer) => answer !== undefined && answer !== BUSY);
+  const all = [top, ...answers.filter((answer) => answer !== undefined && answer !== BUSY)];
+  const best = Math.min(...all.map(({ rank = Infinity }) => rank));
+  const scopes = all.filter(({ rank = Infinity }) => rank === best);
   if ((hasBusy || answers.includes(BUSY)) && elementsIn(scopes).length === 0) throw new BusyFrameError();
   return scopes;
 }
@@ -69,14 +73,15 @@ async function find(
   { world, serials }: Scope,
   queries: Query[],
   operation: Operation,
-): Promise<Scope & { hasFrames: boolean }> {
+): Promise<Scope & Pick<Found, "hasFrames" | "rank">> {
   const reveal = () =>
     page.browser.hub
       ?.ask("revealShadowRoots", { target: page.targetId, frame: world.frame.id }, operation)
       .catch(unlessLate);
   let found = await world.call(operation, "find", queries, serials);
   // A role is found wherever the snapshot shows it, so in closed shadow roots too.
-  if ("serials" in found && found.mayHideMore && queries.some(needsShadowRoots) && (await reveal()))
+  const isUnnamed = queries[0]?.kind === "words" && "serials" in found && found.serials.length === 0;
+  if ("serials" in found && found.mayHideMore && (isUnnamed || queries.some(needsShadowRoots)) && (await reveal()))
     found = await world.call(operation, "find", queries, serials);
   if ("invalid" in found) throw new SyntaxError(`Invalid selector: ${found.invalid}`);
   return { world, ...found };

@@ -10,7 +10,7 @@ import type { Actionability, Attempt, Needs, Point } from "../types.js";
 import { leadsIntoFrame } from "./frame-points.js";
 import { obstacleOf } from "./obstacles.js";
 import { coverAt, coverOf, isOnScreen, pointOn } from "./pointing.js";
-import { guardPress, type Match } from "./press-guard.js";
+import { guardPress, type Hold } from "./press-guard.js";
 
 /** The inline styles by which scripts move things. */
 const MOVING_STYLE = /(^|[\s;])(transform|translate|left|top|right|bottom|inset|margin[\w-]*)\s*:/;
@@ -24,7 +24,7 @@ const REUSED = "the page has given the element to something else";
 
 const seenMoving = new WeakSet<Element>();
 
-export function checkActionability(given: Element, needs: Needs, match: Match): Attempt<Actionability> {
+export function checkActionability(given: Element, needs: Needs, hold: Hold): Attempt<Actionability> {
   const element = needs.whole ? given : standInFor(given);
   if (!isVisible(element))
     return { waiting: `${descriptionOf(element)} is not visible`, obstacle: obstacleOf(element, undefined) };
@@ -34,7 +34,7 @@ export function checkActionability(given: Element, needs: Needs, match: Match): 
   const isClear = bringIntoView(element, needs);
   const place = placeOf(element);
   if (
-    match.check() !== "holds" ||
+    hold.check() !== "holds" ||
     (needs.textBeforeScroll !== undefined && needs.textBeforeScroll !== textAround(given))
   )
     return { waiting: REUSED };
@@ -59,7 +59,7 @@ export function checkActionability(given: Element, needs: Needs, match: Match): 
   }
   if (needs.inFrame && !leadsIntoFrame(element, point, needs.inFrame))
     return { waiting: `${descriptionOf(element)} is turned so that no point in it can be aimed at` };
-  if (needs.guard) guardPress(element, point, match, () => missAt(element, point, needs));
+  if (needs.guard) guardPress(element, point, hold, () => missAt(element, point, needs));
   return { value: point };
 }
 

@@ -183,3 +183,7 @@ export function describeFiles(input: Element): { size: number; lastModified: num
     type,
   }));
 }
+
+export function holdsFileInput(element: Element): boolean {
+  return [controlOf(element), ...descendants(element)].some((one) => one.matches("input[type=file]"));
+}

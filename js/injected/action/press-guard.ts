@@ -6,7 +6,7 @@ import { closest, isInside, parentOf } from "../model/tree.js";
 import type { Point, Verdict } from "../types.js";
 
 /** Whether a ref or a selector still stands for the element. It has `moved` if it stands for another instead. */
-export interface Match {
+export interface Hold {
   check(): "holds" | "lapsed" | "moved";
 }
 
@@ -31,7 +31,7 @@ function surroundingsOf(element: Element): Element {
 }
 
 /** Follows the changes that the page makes by itself. The result tells whether they have given the element another meaning. */
-function watchMatch(element: Element, match: Match, signal: AbortSignal): () => boolean {
+function watchHold(element: Element, hold: Hold, signal: AbortSignal): () => boolean {
   const near = surroundingsOf(element);
   let input: Event | undefined;
   let change: "none" | "some" | "text" = "none";
@@ -45,7 +45,7 @@ function watchMatch(element: Element, match: Match, signal: AbortSignal): () => 
   for (const type of [...ANSWERED, ...PRESSES])
     addEventListener(type, (event) => (input = input?.eventPhase ? input : event), { capture: true, signal });
   return () => {
-    const outcome = change === "none" ? "holds" : match.check();
+    const outcome = change === "none" ? "holds" : hold.check();
     const hasChanged = outcome === "moved" || (outcome === "lapsed" && change === "text");
     change = "none";
     return hasChanged;
@@ -53,12 +53,12 @@ function watchMatch(element: Element, match: Match, signal: AbortSignal): () => 
 }
 
 /** `miss` says what else would take the press. */
-export function guardPress(element: Element, point: Point, match: Match, miss: () => string | null): void {
+export function guardPress(element: Element, point: Point, hold: Hold, miss: () => string | null): void {
   endGuard();
   const own: NonNullable<typeof guard> = { stop: new AbortController(), verdict: { value: null } };
   const { signal } = own.stop;
   const expiry = performance.now() + GUARD_LIFE_MS;
-  const hasChanged = watchMatch(element, match, signal);
+  const hasChanged = watchHold(element, hold, signal);
   let stage: "ahead" | "down" | "over" = "ahead";
   const judge = (): Verdict<null> => {
     const changed = element.isConnected && hasChanged() ? "was given to something else" : null;

@@ -9,12 +9,11 @@ import { ownTextOf } from "../model/text.js";
 import { descendants, NOT_TEXT, parentOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Mention, Pattern, Query } from "../types.js";
+import { LEAST_LIKENESS, similarity } from "./patterns.js";
 import { runQueries } from "./query.js";
 import { byCss } from "./selectors.js";
 
 const MOST_SHOWN = 5;
-const LEAST_LIKENESS = 0.45;
-const LONGEST_TEXT = 120;
 
 export function nearestMatches(queries: Query[]): Mention[] {
   const failing = queries.find((_, index) => runQueries([document], queries.slice(0, index + 1)).length === 0);
@@ -63,19 +62,6 @@ function likeness(element: Element, query: Query): number {
 /** The text of an element that has some of its own, and not only that of its children. */
 function ownText(element: Element): string {
   return ownTextOf(element) ? (element.textContent ?? "") : "";
-}
-
-/** From 0 to 1, whatever the case: one text holds the other, or they share pairs of letters. */
-function similarity(text: string, pattern: Pattern): number {
-  const found = collapse(text).toLowerCase();
-  const wanted = collapse(
-    "text" in pattern ? pattern.text : pattern.source.replace(/\\.|[^\p{L}\p{N}]/gu, " "),
-  ).toLowerCase();
-  if (!found || !wanted || found.length > LONGEST_TEXT) return 0;
-  const [shorter, longer] = found.length < wanted.length ? [found, wanted] : [wanted, found];
-  if (longer.includes(shorter) && shorter.length > 2) return 0.6 + (0.4 * shorter.length) / longer.length;
-  const pairs = Array.from({ length: shorter.length - 1 }, (_, at) => shorter.slice(at, at + 2));
-  return (2 * pairs.filter((pair) => longer.includes(pair)).length) / (shorter.length + longer.length - 2 || 1);
 }
 
 function selectorFor(element: Element): string {

@@ -29,3 +29,19 @@ export function fitsEitherSpelling(spell: (shown: boolean) => string, pattern: P
       : fits(bare(source).toUpperCase(), { text: bare(pattern.text).toUpperCase(), exact: pattern.exact });
   return mayFit && fits(spell(true), pattern);
 }
+
+export const LEAST_LIKENESS = 0.45;
+const LONGEST_TEXT = 120;
+
+/** From 0 to 1, whatever the case: one text holds the other, or they share pairs of letters. */
+export function similarity(text: string, pattern: Pattern): number {
+  const found = collapse(text).toLowerCase();
+  const wanted = collapse(
+    "text" in pattern ? pattern.text : pattern.source.replace(/\\.|[^\p{L}\p{N}]/gu, " "),
+  ).toLowerCase();
+  if (!found || !wanted || found.length > LONGEST_TEXT) return 0;
+  const [shorter, longer] = found.length < wanted.length ? [found, wanted] : [wanted, found];
+  if (longer.includes(shorter) && shorter.length > 2) return 0.6 + (0.4 * shorter.length) / longer.length;
+  const pairs = Array.from({ length: shorter.length - 1 }, (_, at) => shorter.slice(at, at + 2));
+  return (2 * pairs.filter((pair) => longer.includes(pair)).length) / (shorter.length + longer.length - 2 || 1);
+}

@@ -11,10 +11,11 @@ import { descendants, isInside, parentOf, shadowOf } from "../model/tree.js";
 import { isExposed, isRendered, isVisible } from "../model/visibility.js";
 import type { Pattern, Query } from "../types.js";
 import { elementOfRef } from "../views/identity/refs.js";
-import { seenLinesOf } from "../views/outline/walk.js";
+import { walkAsSeen } from "../views/outline/walk.js";
 import { fits, fitsEitherSpelling } from "./patterns.js";
 import { byCss, byXpath, runsOf, type Scope } from "./selectors.js";
 import { isUsable } from "./usable.js";
+import { WordSearch } from "./words.js";
 
 /** The snapshot gives these by how an element looks and behaves, so only a walk like its own can find them. */
 const SEEN_ROLES = new Set(["clickable", "scrollable", "dot"]);
@@ -56,6 +57,10 @@ function search(scope: Scope, query: Query): Element[] {
       const element = elementOfRef(query.number);
       return element && (scope === document || isInside(parentOf(element), scope)) ? [element] : [];
     }
+    case "words": {
+      const matches = new WordSearch((inner) => runQueries([document], [inner])).find(query.parts, query.wanted);
+      return matches.map(({ element }) => element).filter((one) => scope === document || isInside(one, scope));
+    }
     case "href":
       return descendants(scope).filter((element) => leadsTo(element, query.source));
     case "attribute":
@@ -83,8 +88,8 @@ function search(scope: Scope, query: Query): Element[] {
 
 function withSeenRole(scope: Scope, { role, name }: Query & { kind: "role" }): Element[] {
   const root = scope instanceof Element ? scope : document.documentElement;
-  return seenLinesOf(root)
-    .filter((line) => line.role === role && (!name || fits(line.name || (line.summary ?? ""), name)))
+  return walkAsSeen(root)
+    .lines.filter((line) => line.role === role && (!name || fits(line.name || (line.summary ?? ""), name)))
     .map((line) => elementOf(line.serial))
     .filter((element) => element !== scope);
 }

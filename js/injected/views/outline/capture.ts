@@ -1,4 +1,5 @@
 // Describes the document, or a part of it, for the hub to make a snapshot or a look of.
+import { takeEffects } from "../../action/activity/effects.js";
 import { takeToasts } from "../../action/activity/toasts.js";
 import { findOverlay, type Overlay, titleOf } from "../../model/layers.js";
 import { elementOf } from "../../model/nodes.js";
@@ -54,6 +55,7 @@ export function capture(request: Request) {
     title: document.title,
     coveredBy: modal && request.root === null ? titleOf(modal) : overlay?.title,
     toasts: request.forLook ? takeToasts() : [],
+    effects: request.forLook ? takeEffects() : [],
     nodes: overlay ? markCovered(part, overlay) : part,
   };
 }

@@ -1,4 +1,5 @@
 // Which nodes a person reads as one line: those in one run of text, side by side, or in one row or card.
+import { serialOf } from "../../model/nodes.js";
 import { isOneOfSeveral, RECORDS } from "../../model/records.js";
 import { parentOf } from "../../model/tree.js";
 import { directionOf } from "../../model/visibility.js";
@@ -20,6 +21,8 @@ interface Place {
 export class Layout {
   readonly #lines: Line[];
   readonly #places: Place[] = [];
+  /** Links and buttons that hold no more than their name, and so are no cards of their own. */
+  readonly #plainControls = new Set<Element>();
   #flow = 0;
 
   constructor(lines: Line[]) {
@@ -42,10 +45,18 @@ export class Layout {
     if (count < 2 || count > MOST_LINES_OF_A_ROW) return;
     const places = this.#places.slice(first, this.#lines.length);
     const inner = new Set(places.flatMap(({ card }) => card ?? []));
+    const parts = [...inner].filter((card) => !this.#plainControls.has(card));
     const holdsRecords = [...inner].filter((card) => card.matches(RECORDS)).length > 1;
     const isRow = element.matches("tr, [role=row]");
-    if (!holdsRecords && (isRow || (inner.size < 3 && this.#isCard(element, first))))
+    if (!holdsRecords && (isRow || (parts.length < 3 && this.#isCard(element, first))))
       for (const place of places) place.card = element;
+    const [own, ...rest] = this.#lines.slice(first);
+    if (
+      own?.actionable &&
+      places[0]?.box === element &&
+      rest.every(({ name = "", actionable }) => !actionable && own.name?.includes(name.trim()))
+    )
+      this.#plainControls.add(element);
   }
 
   #isCard(element: Element, first: number): boolean {
@@ -79,6 +90,9 @@ export class Layout {
       if (!previous || !(repeatsName || areOneLine(previous.place, place))) row++;
       for (const one of [...waiting, line]) one.row = row;
       line.flow = place.flow;
+      // Paragraphs are prose, and no list.
+      if (place.card?.parentElement && !place.card.matches("p, section"))
+        [line.record, line.list] = [serialOf(place.card), serialOf(place.card.parentElement)];
       waiting = [];
       if (!repeatsName) previous = { place, line };
     }

@@ -35,6 +35,9 @@ export interface Line {
   /** For a look: the line of the page that it is in, its run of text, and what it means, if nothing else does. */
   row?: number;
   flow?: number;
+  /** The row or card that it is in, and the list of those. */
+  record?: Serial;
+  list?: Serial;
   meaning?: string;
   /** It stands for about this many lines that were left unread. */
   unread?: number;

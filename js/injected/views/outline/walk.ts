@@ -17,6 +17,7 @@ import { type Name, nameOf } from "../../model/names.js";
 import { serialOf } from "../../model/nodes.js";
 import { NAMED_BY_CONTENTS, roleOf } from "../../model/roles.js";
 import { hintFor, seenNameOf } from "../../model/seen-names.js";
+import { withoutRepeatedField } from "../../model/sensitive.js";
 import { asShown, collapse, type Decoration, decorationOf, isLigature, withoutGlyphs } from "../../model/spelling.js";
 import { rangeOf } from "../../model/states.js";
 import { generatedText, mayGenerateText, shownOnHover, showsOnHover } from "../../model/style-rules.js";
@@ -27,8 +28,10 @@ import {
   drawnChildrenOf,
   drawnElementOf,
   hasArea,
+  isLargeCanvas,
   isOnlyForReaders,
   isOnlyForTheEye,
+  isVisible,
   overlaps,
 } from "../../model/visibility.js";
 import { areaFor, type Clip, clipInside, findHoldersOfPlaced, isFarFromView } from "./clipping.js";
@@ -150,6 +153,13 @@ export class Walk {
     };
     this.#visit(root, { depth: 0, decoration: {}, cursor: "", isVisible: true, block: root, clip, ...flags }, 0);
     for (let next = this.#agenda.pop(); next; next = this.#agenda.pop()) next();
+    for (const line of this.#lines) {
+      if (line.role === "text")
+        line.name = this.#preformatted.has(line)
+          ? line.name?.replace(/^\n+|\s+$/g, "")
+          : withoutRepeatedField(collapse(line.name ?? ""));
+    }
+    this.#layout?.finish();
   }
 
   #visit(element: Element, outer: Context, nesting: number): void {
@@ -158,7 +168,10 @@ export class Walk {
     const unread = this.#reading?.staysUnread(element);
     if (unread) return this.#addUnread(element, unread, outer.depth);
     const style = getComputedStyle(element);
-    const { display, visibility } = style;
+    const { visibility } = style;
+    // An area has no box, and shows wherever its picture does.
+    const display =
+      tag === "area" && drawnElementOf(element) !== element && isVisible(element) ? "inline" : style.display;
     const own = { style, display, isVisible: visibility === "visible" };
     if (this.#seen && !outer.inControl && (display === "none" || visibility === "hidden") && showsOnHover(element))
       return this.#addHoverControls(element, outer);
@@ -234,6 +247,8 @@ export class Walk {
       isNative || outer.inControl || context.isInert
         ? undefined
         : this.#affordanceOf(element, style, startsPointer, display !== "inline");
+    if (this.#seen && isLargeCanvas(element) && !element.firstElementChild)
+      return this.#addCanvas(element, outer.depth, inView);
     if (isBlock && element.matches(CODE_LINES)) return this.#addCode(element, role, outer.depth, inView);
     if (this.#seen && this.#isOnlyDecoration(element, style, context, Boolean(affordance || isNative))) return;
     if (element.ariaHidden === "true") {
@@ -514,6 +529,14 @@ export class Walk {
     this.#makeActionable(line, lines, undefined, getComputedStyle(lines), this.#lines.length);
   }
 
+  /** Its layers are one picture. */
+  #addCanvas(canvas: HTMLCanvasElement, depth: number, inView: boolean | undefined): void {
+    if (this.#lines.at(-1)?.role === "canvas" && canvas.previousElementSibling?.localName === "canvas") return;
+    const name = nameOf(canvas, "image", { withContents: true }).text || `${canvas.clientWidth}×${canvas.clientHeight}`;
+    const line = this.#add(canvas, { depth, role: "canvas", name, inView, isOnlySeen: true });
+    this.#makeActionable(line, canvas, undefined, getComputedStyle(canvas), this.#lines.length);
+  }
+
   #addHiddenIcon(icon: Element, depth: number, inView: boolean | undefined): void {
     if (icon.querySelector("a, button, input") || !hasArea(icon)) return;
     const line = this.#add(icon, {
@@ -567,26 +590,22 @@ export class Walk {
     this.#lines.length = first;
   }
 
+  /** With their refs. */
   finish(): Line[] {
-    for (const line of this.#lines) {
-      if (line.role === "text")
-        line.name = this.#preformatted.has(line) ? line.name?.replace(/^\n+|\s+$/g, "") : collapse(line.name ?? "");
-    }
     if (this.#withLocators) markUnique(this.#controls);
     addRefs(this.#controls, this.#names, this.#forLook);
-    this.#layout?.finish();
     return this.#lines;
   }
 }
 
 /** What a look would print of `root`, without refs. */
-export function seenLinesOf(root: Element): readonly Line[] {
+export function walkAsSeen(root: Element): Walk {
   const walk = new Walk(
-    { viewportOnly: false, asSeen: true, withRows: false, forLook: true, withLocators: false },
+    { viewportOnly: false, asSeen: true, withRows: true, forLook: true, withLocators: false },
     root,
   );
   walk.start(root, undefined);
-  return walk.lines;
+  return walk;
 }
 
 function describeAsSeen(line: Line, element: Element, name: Name): void {

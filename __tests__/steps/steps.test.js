@@ -1,0 +1,152 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { describeInBrowser, useSite } from "../support/browser.js";
+import { useKeeper } from "../support/keeper.js";
+import { folderWith } from "../support/process.js";
+import { useSdk } from "../support/sdk.js";
+
+const CUSTOMERS = `<table><tr><th>Name<th>Town<th><tr><td>Acme Tea<td id=cell>Rome<td><button onclick="setTimeout(() => box.showModal(), 200)">Edit</button>
+  <tr><td>Bolt<td>Bern<td><button>Edit</button></table>
+  <dialog id=box><form method=dialog onsubmit="saved = Object.fromEntries(new FormData(this)); cell.textContent = saved.town; note.textContent = 'Saved'">
+  <label>Town <input name=town></label><label>Plan <select name=plan><option>Free<option>Pro</select></label>
+  <label><input type=checkbox name=copy> Send a copy</label><label><input type=checkbox name=news> Newsletter</label>
+  <button>Save</button></form></dialog><p id=note role=status></p>`;
+
+describeInBrowser("page.do", () => {
+  const { show } = useSdk();
+
+  test("does a whole task, on what has yet to appear", async () => {
+    await show(CUSTOMERS);
+    await page.look();
+    const text = await page.do(
+      'click "Acme Tea >> Edit"; fill Town Oslo; select Plan Pro; check "Send a copy" Newsletter; click Save; expect Saved',
+    );
+    expect(await page.evaluate("saved")).toEqual({ town: "Oslo", plan: "Pro", copy: "on", news: "on" });
+    expect(text).toMatch(/^~ Acme Tea \| Oslo.*\n\+ status Saved$/);
+  });
+
+  test.each([
+    ["dblclick Go", '<p ondblclick="done()">Go</p>'],
+    ["rightclick Go", '<p oncontextmenu="done()">Go</p>'],
+    ["type Code 12; type 3", '<label>Code <input value=0 onkeyup="this.value === `0123` && done()"></label>'],
+    ["drag Milk Basket", '<p draggable=true>Milk<p ondragover="return false" ondrop="done()">Basket'],
+    ["scroll", '<div style="height: 5000px"></div><script>onscroll = () => scrollY > 300 && done()</script>'],
+    [
+      "scroll Log bottom",
+      '<div onscroll="this.scrollTop > 900 && done()" style="height: 90px; overflow: auto"><p style="height: 1000px">Log</div>',
+    ],
+    [
+      "click Go; wait Done",
+      '<button onclick="worker.postMessage(0)">Go</button><script>worker = new Worker("data:,onmessage = () => setTimeout(postMessage, 1800, 0)"); worker.onmessage = () => done()</script>',
+    ],
+    ["click Go; expect Draft gone", '<p id=d>Draft</p><button onclick="d.remove(); done()">Go</button>'],
+    ["click Go; expect Sure; accept", '<button onclick="confirm(`Sure?`) && done()">Go</button>'],
+    [
+      "reload",
+      '<script>if (performance.getEntriesByType("navigation")[0].type === "reload") onload = () => done()</script>',
+    ],
+  ])("%s", async (steps, html) => {
+    await show(`${html}<script>done = () => document.body.prepend("Done")</script>`);
+    await page.do(steps);
+    expect(await page.innerText("body")).toContain("Done");
+  });
+
+  test("expect sees a toast that has gone, but no field's value and no part of a word", async () => {
+    await show(`<input value=Typed><p>Unsaved</p><p id=t role=status></p>
+      <button onclick="t.textContent = 'Sent'; setTimeout(() => (t.textContent = ''), 400)">Go</button>`);
+    await page.do("click Go; expect Sent");
+    for (const text of ["Typed", "saved"])
+      await expect(page.do(`expect ${text}`)).rejects.toThrow("is not on the page");
+    await expect(page.do("expect Unsaved gone")).rejects.toThrow("is still on the page");
+  });
+
+  test.each([
+    ["<label>Town <input value=Oslo></label>", "Town", "Oslo"],
+    ["<label><input type=checkbox checked> Gift</label>", "Gift", "checked"],
+    ["<label>Password <input type=password value=abc></label>", "Password", "[filled]"],
+    ["<dl><dt>Net<dd>30<dt>Total<dd>31.50</dl>", "Total", "31.50"],
+    ["<table><tr><th>Total<td>31.50<tr><th>Tax<td>1</table>", "Total", "31.50"],
+    ["<p><b>Total:</b> 31.50</p>", "Total", "31.50"],
+    ["<div><div>150</div><div>Orders</div></div><div><div>53</div><div>Users</div></div>", "Orders", "150"],
+    [CUSTOMERS, "Bolt >> Town", "Bern"],
+  ])("get reads %s", async (html, target, value) => {
+    await show(html);
+    expect(await page.do(`get "${target}"`)).toBe(`${target}: "${value}"`);
+  });
+
+  test("rows prints the main table, and fails where that is only a page of it", async () => {
+    await show(`<table><thead><tr><th>N<th>M<tbody id=b><tr><td>a<td>x|y</table>
+      <button onclick="b.innerHTML = '<tr><td>b<td>'; this.disabled = true">Next</button>`);
+    await expect(page.do("rows")).rejects.toThrow(/add: next BUTTON[^]*\| a /);
+    expect(await page.do("rows next Next")).toBe('[2 rows]\n| N | M\n| a | "x|y"\n| b | ');
+  });
+
+  test("screenshot prints a path", async () => {
+    await show("<p>Seen");
+    expect(readFileSync(await page.do("screenshot")).toString("latin1", 1, 4)).toBe("PNG");
+  });
+
+  test.each([
+    ["an input's label", "<label>Import <input type=file hidden onchange='got(files[0])'></label>"],
+    [
+      "a button that opens a chooser",
+      "<input id=f type=file hidden onchange='got(files[0])'><button onclick='f.click()'>Import</button>",
+    ],
+    [
+      "showOpenFilePicker",
+      "<button onclick='showOpenFilePicker().then(([one]) => one.getFile()).then(got)'>Import</button>",
+    ],
+  ])("upload serves %s", async (_, html) => {
+    await show(`${html}<script>got = async (file) => document.body.append(file.name, await file.text())</script>`);
+    await page.do(`upload Import "${join(folderWith({ "a b.csv": "1,2" }), "a b.csv")}"; expect "a b.csv1,2"`);
+    expect(await page.evaluate("String(showOpenFilePicker)")).toContain("native code");
+  });
+});
+
+describeInBrowser("the command do", () => {
+  const site = useSite();
+  const { command, ask } = useKeeper();
+
+  test("says which steps were done, and shows what they have brought", async () => {
+    const { code, stdout, stderr } = await command([
+      "do",
+      `open ${site.add(CUSTOMERS)}; click Acme >> Edit; fill Twon Oslo; click Save`,
+    ]);
+    expect(code).toBe(1);
+    expect(stdout).toContain("button Save");
+    expect(stderr).toMatch(
+      /step 3 of 4 failed. Steps 1 to 2 were done[^]*no field is called "Twon"[^]*textbox "Town" @\d+/,
+    );
+  });
+
+  test("parses all before the first runs", async () => {
+    await command(["open", site.add("<title>First</title>")]);
+    expect(await command(["do", `open ${site.add("")}; fill Town`])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("step 2"),
+    });
+    expect(await ask("return page.title()")).toBe("First");
+  });
+
+  test("tab lists, switches and closes", async () => {
+    const opener = site.add(
+      `<title>Shop</title><a target=_blank href="${site.add("<title>Help</title><p>Ask us")}">Help</a>`,
+    );
+    const run = async (steps) => (await command(["--space=tabs", "do", steps])).stdout;
+    expect(await run(`open ${opener}; click Help; tab Help`)).toContain("Ask us");
+    expect(await run("tab")).toMatch(/^tab 1 "Shop" \S+\ntab 2 "Help" \S+ \[current]\n$/);
+    expect(await run("tab close; tab")).toMatch(/^tab 1 "Shop" \S+ \[current]\n/);
+  });
+
+  test("handoff gives the user control, and resume takes it back", async () => {
+    const run = (steps) => command(["--space=bank", "do", steps]);
+    expect(await run(`open ${site.add("<button>Pay</button>")}; handoff Sign in`)).toMatchObject({
+      code: 0,
+      stdout: expect.stringMatching(/http:\/\/127/),
+    });
+    expect((await run("click Pay")).code).toBe(1);
+    expect((await command(["spaces"])).stdout).toContain('"Sign in"');
+    expect((await run("resume; click Pay")).code).toBe(0);
+  });
+});

@@ -1,0 +1,77 @@
+// Does several steps in a row. Each waits for what the one before has started, and one look tells of all.
+import { isHardStop, isObject } from "../../core.js";
+import { look, type LookOptions } from "../../engine/look.js";
+import { settle, waitMsOf } from "../../engine/settling.js";
+import type { Step } from "../../steps/parse.js";
+import { type Binding, enter, enterOutlasting } from "../binding.js";
+import type { PageApi } from "./page.js";
+import { GO_ON, type Outcome, RUNS } from "./steps.js";
+
+export interface Audience {
+  print(text: string): unknown;
+  /** Gets the words that say which steps were done, before the failure is thrown. */
+  tellProgress(words: string): unknown;
+}
+
+/** After a step that only reads, the look has only to tell the news. */
+const TOKENS_AFTER_READING = 200;
+const READS = /^(get|rows|read|screenshot|look)$/;
+
+/** Whichever step has led there: a link or a form does as well as `open`. */
+async function expectNoErrorPage(binding: Binding): Promise<void> {
+  const failed = await enter(binding, "passive", {}, ({ browser, targetId }) =>
+    browser.hub?.ask("takeFailedLoad", { target: targetId }),
+  );
+  if (!failed) return;
+  const cause = failed.status ? `HTTP ${failed.status}` : (failed.error ?? "it did not load");
+  throw new Error(`the step led to an error page (${cause}). ${GO_ON}`);
+}
+
+export async function doSteps(
+  page: PageApi,
+  binding: Binding,
+  steps: Step[],
+  options: LookOptions,
+  audience: Audience,
+): Promise<void> {
+  const lookNow = (more: Parameters<typeof look>[1]) => enterOutlasting(binding, {}, (tab) => look(tab, more));
+  /** Whether an action has come since the last look. */
+  let hasNews = false;
+  for (let at = 0; at < steps.length; at++) {
+    const step = steps[at] as Step;
+    let hasLooked = false;
+    try {
+      const context = { page, binding, look: options, step, later: steps.slice(at + 1) };
+      const outcome = await RUNS[step.name](context, ...(step.operands as [string]));
+      const { text, hasAccepted } = (isObject(outcome) ? outcome : {}) as NonNullable<Outcome> & object;
+      if (hasAccepted) at++;
+      if (text !== undefined) audience.print(text);
+      const isLast = at >= steps.length - 1;
+      if (step.name === "handoff" || (step.name === "tab" && text !== undefined)) continue;
+      if (READS.test(step.name)) {
+        hasNews &&= step.name !== "look" || step.operands.length > 0;
+        const needsNews = isLast && (hasNews || step.name === "read");
+        const news = needsNews && (await lookNow({ maxTokens: TOKENS_AFTER_READING, isBrief: true }));
+        if (news) audience.print(step.name === "read" ? `\n${news}` : news);
+        continue;
+      }
+      hasNews = true;
+      // A popup that closes meanwhile leaves the next step to its opener.
+      if (!isLast) await enterOutlasting(binding, {}, (tab) => settle(tab, waitMsOf({})));
+      else audience.print(await lookNow({ ...options, goesOn: step.name === "scroll" }));
+      hasLooked = isLast;
+      await expectNoErrorPage(binding);
+    } catch (error) {
+      if (isObject(error) && typeof error.printed === "string") audience.print(error.printed);
+      const done = at === 0 ? "" : at === 1 ? " Step 1 was done, and" : ` Steps 1 to ${at} were done, and`;
+      if (steps.length > 1)
+        audience.tellProgress(`step ${at + 1} of ${steps.length} failed.${done}${done ? " no" : " No"} later one was`);
+      if (!hasLooked && !isHardStop(error))
+        await lookNow({ maxTokens: options.maxTokens, isBrief: !hasNews && steps.length > 1 }).then(
+          (text) => text && audience.print(text),
+          () => {},
+        );
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,245 @@
+// What each step does, by the methods of a page. Its arguments are never code.
+import { Operation, sleep } from "../../cdp/operation.js";
+import { isObject, printable, quote } from "../../core.js";
+import { act, passOn, type Subject } from "../../engine/locator/act.js";
+import { MAIN_LIST, narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
+import type { LookOptions } from "../../engine/look.js";
+import type { Row } from "../../engine/rows/rows.js";
+import { Secret } from "../../engine/secrets.js";
+import { beginAction, endAction, settle } from "../../engine/settling.js";
+import { awaitText } from "../../engine/texts.js";
+import { checkUploads } from "../../engine/uploads.js";
+import type { Element } from "../../engine/world.js";
+import type { Way } from "../../injected/action/scrolling.js";
+import { type Step, StepSyntaxError, WAYS } from "../../steps/parse.js";
+import type { StepName } from "../../steps/table.js";
+import { type Binding, enter, enterSettled } from "../binding.js";
+import { withSubject } from "./element-calls.js";
+import { locatorOn } from "./locator.js";
+import type { Landing } from "./navigation.js";
+import type { PageApi } from "./page.js";
+import { handOff, switchTab } from "./tab-steps.js";
+
+export interface StepContext {
+  page: PageApi;
+  binding: Binding;
+  look: LookOptions;
+  step: Step;
+  /** Those that follow it. */
+  later: Step[];
+}
+
+/** `text` is that of a step that reads. `hasAccepted` if it has answered the prompt that the next step was to answer. */
+export type Outcome = { text?: string; hasAccepted?: boolean } | void;
+type Run = (context: StepContext, ...operands: [string, ...string[]]) => Promise<unknown>;
+
+export const GO_ON = "To work on it all the same, give the next steps in a new command";
+const READ_TOKENS = 4000;
+const EXPECT_MS = 1500;
+const WAIT_MS = 30_000;
+const CHOOSER_MS = 3000;
+const WHEEL_PIXELS = 600;
+const LOCAL_HOST = /^(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i;
+
+/** As an address bar takes it. A path is of the site that the tab is on. */
+async function addressOf(typed: string, page: PageApi): Promise<string> {
+  if (LOCAL_HOST.test(typed)) return `http://${typed}`;
+  if (!typed.startsWith("/")) return /^[a-z][\w+-]*:(?!\d+(\/|$))/i.test(typed) ? typed : `https://${typed}`;
+  const base = await page.url();
+  if (!base.startsWith("http")) throw new StepSyntaxError(`${typed} is a path, and the tab is on no site yet`);
+  return new URL(typed, base).href;
+}
+
+/** Only `accept` as the next step leaves a page that warns of unsaved changes. */
+async function leave(go: (options: { discardDraft: boolean }) => Promise<unknown>, { later }: StepContext) {
+  const landing = await go({ discardDraft: later[0]?.name === "accept" }).catch((error: unknown) => {
+    if (!isObject(error) || error.code !== "EGO_UNSAVED_CHANGES") throw error;
+    throw new Error(
+      "the page warns of unsaved changes, so the tab stays on it. Save them, or to discard them, " +
+        "let the step accept follow this one, as in do 'open URL; accept'",
+    );
+  });
+  if (landing === null) throw new Error("the tab has no page to go back to");
+  const { navigation, acceptedBeforeUnload } = (isObject(landing) ? landing : {}) as Partial<Landing>;
+  const next = later.find(({ name }) => name !== "look" && name !== "accept");
+  if (navigation?.isDownload && next && next.name !== "open")
+    throw new Error(`that address is a download, so the tab is still on the page before. ${GO_ON}`);
+  return { hasAccepted: acceptedBeforeUnload };
+}
+
+/** A popup is opened by the address that a look has given for it. */
+async function open(context: StepContext, typed: string): Promise<Outcome> {
+  const { page, binding } = context;
+  const { browser } = binding.driver;
+  const url = await addressOf(typed, page);
+  if (URL.canParse(url) && new URL(url).protocol === "javascript:")
+    throw new StepSyntaxError("open takes an address, and no code");
+  const tabs = binding.followsCurrentTab ? (await browser.listTabs()).filter((tab) => tab.url === url) : [];
+  const [other] = tabs;
+  if (other && !tabs.some((tab) => tab.active)) return browser.activate(other.targetId, browser.usualOperation());
+  return leave((options) => page.goto(url, { ...options, acceptDownload: true }), context);
+}
+
+async function setAll({ page, binding }: StepContext, isChecked: boolean, targets: string[]): Promise<void> {
+  for (const [at, target] of targets.entries()) {
+    if (at > 0) await enterSettled(binding, "wait", {}, async () => {});
+    await page.find(target).setChecked(isChecked);
+  }
+}
+
+async function upload({ page, binding }: StepContext, target: string, ...files: string[]): Promise<void> {
+  const chain = narrowed(targetOf(target), "file");
+  const isInput = await withSubject({ binding, chain, lenient: true }, "action", {}, (subject) =>
+    act(
+      subject,
+      "set the files of",
+      async ({ world, serial }, operation) => ({ value: await world.call(operation, "holdsFileInput", serial) }),
+      passOn,
+    ),
+  );
+  if (isInput) return page.find(target).setInputFiles(files);
+  checkUploads(files);
+  const opening = page.waitForFileChooser({ timeout: CHOOSER_MS }).catch(() => undefined);
+  await locatorOn(binding, { ...chain, steps: [...chain.steps, { kind: "visible", wanted: true }] }).click();
+  const chooser = await opening;
+  if (!chooser) throw new Error(`${chain.name} was clicked, but it asked for no file`);
+  await chooser.setFiles(files);
+}
+
+async function scroll({ page, binding }: StepContext, ...operands: string[]): Promise<Outcome> {
+  const way = WAYS.find((one) => one === operands.at(-1));
+  const target = operands.length > Number(way !== undefined) ? operands[0] : undefined;
+  const move = async (subject: Pick<Subject, "page" | "operation">, element?: Element) => {
+    const { page: tab, operation } = subject;
+    const world = element?.world ?? (await tab.frames.top.world(operation));
+    await beginAction(tab, world.frame, operation);
+    const hasMoved = await world.call(operation, "scrollPart", element?.serial ?? null, (way ?? "down") as Way);
+    await world.awaitFrames(2, operation).finally(() => endAction(tab));
+    return hasMoved;
+  };
+  if (target !== undefined && !way) return page.find(target).scrollIntoViewIfNeeded();
+  const hasMoved = await (target === undefined
+    ? enter(binding, "action", {}, (tab, operation) => move({ page: tab, operation }))
+    : withSubject({ binding, chain: targetOf(target), lenient: true }, "action", {}, (subject) =>
+        act(
+          subject,
+          "scroll",
+          () => passOn(null),
+          async (_, element) => passOn(await move(subject, element)),
+        ),
+      ));
+  if (hasMoved !== null) return hasMoved ? undefined : { text: "[it scrolls no further that way]" };
+  // A list that scrolls by a script of its own hears only the wheel.
+  const { w = 0, h = 0 } = await page.info();
+  await (target === undefined ? page.mouse.move(w / 2, h / 2) : page.find(target).hover());
+  const pixels = WHEEL_PIXELS * (/up|left|top/.test(way ?? "") ? -1 : 1) * (/top|bottom/.test(way ?? "") ? 1000 : 1);
+  await page.mouse.wheel(/left|right/.test(way ?? "") ? pixels : 0, /left|right/.test(way ?? "") ? 0 : pixels);
+}
+
+async function expectText({ binding }: StepContext, ms: number, text: string, gone?: string): Promise<void> {
+  await enterSettled(binding, "wait", {}, async (tab) => {
+    const isSo = await awaitText(tab, targetOf(text), gone === undefined, Operation.strict(ms));
+    if (!isSo)
+      throw new Error(
+        `${quote(text)} is ${gone ? "still" : "not"} on the page${ms > EXPECT_MS ? ` after ${ms / 1000} s` : ""}`,
+      );
+  });
+}
+
+async function wait(context: StepContext, text?: string, gone?: string): Promise<void> {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?(m?s)?$/.exec(gone ? "" : (text ?? "")) ?? [];
+  const ms = Number(amount) * (unit === "ms" ? 1 : 1000);
+  if (ms > 2 * WAIT_MS) throw new StepSyntaxError(`wait takes at most 60 seconds. For milliseconds, write ${amount}ms`);
+  if (amount) return sleep(ms);
+  if (text !== undefined) return expectText(context, WAIT_MS, text, gone);
+  const cause = await enter(context.binding, "wait", {}, (tab) => settle(tab, WAIT_MS));
+  if (cause) throw new Error(`the page is still loading: ${cause}`);
+}
+
+async function get({ binding }: StepContext, ...targets: string[]): Promise<Outcome> {
+  const lines: string[] = [];
+  await enterSettled(binding, "wait", {}, async () => {});
+  for (const target of targets) {
+    const chain = narrowed(targetOf(target), "value");
+    const words = wordsIn(chain)?.parts.at(-1)?.words ?? null;
+    const value = await withSubject({ binding, chain, lenient: true }, "action", {}, (subject) =>
+      act(
+        subject,
+        "get",
+        ({ world, serial }, operation) => world.call(operation, "readValueNamed", serial, words),
+        passOn,
+      ),
+    );
+    lines.push(`${printable(target)}: ${quote(value)}`);
+  }
+  return { text: lines.join("\n") };
+}
+
+/** One line for the names and one for each row. */
+function tableOf(rows: Row[]): string {
+  const names = [...new Set(rows.flatMap(Object.keys))];
+  const cell = (text = "") => (/[|"[\p{C}]|^ego-native:/u.test(text) ? quote(text) : text);
+  const lines = [names, ...rows.map((row) => names.map((name) => row[name]))].map(
+    (texts) => `| ${texts.map((text) => cell(text)).join(" | ")}`,
+  );
+  return [`[${rows.length} ${rows.length === 1 ? "row" : "rows"}]`, ...(rows.length > 0 ? lines : [])].join("\n");
+}
+
+async function readRows({ binding }: StepContext, ...operands: string[]): Promise<Outcome> {
+  const isPaged = operands.at(-2) === "next";
+  const [target] = isPaged ? operands.slice(0, -2) : operands;
+  const list = locatorOn(binding, target === undefined ? MAIN_LIST : narrowed(targetOf(target), "list"));
+  const next = isPaged ? locatorOn(binding, narrowed(targetOf(operands.at(-1) as string), "control")) : undefined;
+  return list.rows({ scroll: !isPaged, next }).then(
+    (rows) => ({ text: tableOf(rows) }),
+    (error: Error & { rows?: Row[] }) => {
+      const [cause = ""] = error.message.split("\nerror.rows");
+      const advice = cause.replace(
+        /pass \{ (scroll: true \} or \{ )?next: selector \}( with the pager's button)?/,
+        "add: next BUTTON",
+      );
+      throw error.rows ? Object.assign(new Error(advice), { printed: tableOf(error.rows) }) : error;
+    },
+  );
+}
+
+async function lookAt({ page, look: options }: StepContext, text?: string): Promise<Outcome> {
+  if (text !== undefined && /^@\d+$/.test(text))
+    return { text: await page.locator(text).look({ ...options, all: true }) };
+  return { text: await page.look({ ...options, find: text }) };
+}
+
+export const RUNS: Record<StepName, Run> = {
+  open,
+  click: ({ page }, target) => page.find(target).click(),
+  dblclick: ({ page }, target) => page.find(target).dblclick(),
+  rightclick: ({ page }, target) => page.find(target).click({ button: "right" }),
+  hover: ({ page }, target) => page.find(target).hover(),
+  fill: ({ page, step: { secret } }, target, text = "") =>
+    page.find(target).fill(secret === undefined ? text : new Secret(secret)),
+  type: ({ page }, first, text) =>
+    text === undefined ? page.keyboard.type(first) : page.find(first).pressSequentially(text),
+  select: ({ page }, target, ...options) => page.find(target).selectOption(options),
+  check: (context, ...targets) => setAll(context, true, targets),
+  uncheck: (context, ...targets) => setAll(context, false, targets),
+  press: ({ page }, first, key) => (key === undefined ? page.keyboard.press(first) : page.find(first).press(key)),
+  upload,
+  drag: ({ page }, source, destination = "") => page.find(source).dragTo(page.find(destination)),
+  scroll,
+  wait,
+  expect: (context, text, gone) => expectText(context, EXPECT_MS, text, gone),
+  get,
+  rows: readRows,
+  look: lookAt,
+  read: async ({ page, look: { maxTokens = READ_TOKENS } }) => ({ text: await page.markdown({ maxTokens }) }),
+  screenshot: async ({ page }, target) => ({
+    text: await (target === undefined ? page : page.find(target)).screenshot(),
+  }),
+  back: (context) => leave(context.page.goBack, context),
+  reload: (context) => leave(context.page.reload, context),
+  tab: ({ binding }, wanted) => switchTab(binding, wanted),
+  accept: ({ page }, text) => page.acceptDialog(text),
+  dismiss: ({ page }) => page.dismissDialog(),
+  handoff: ({ binding }, reason) => handOff(binding, reason),
+  resume: ({ binding }) => binding.driver.browser.spaces.takeOver(),
+};

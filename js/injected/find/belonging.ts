@@ -1,0 +1,80 @@
+// Whether B belongs to A, as in `A >> B`: they share a row, a card, a section or a toolbar.
+import { wasJustPressed } from "../model/input.js";
+import { areAlike, counterpartsIn, flatRecordsIn, isOneOfSeveral, mayBeAlike, RECORDS } from "../model/records.js";
+import { HEADINGS } from "../model/roles.js";
+import { levelOf } from "../model/states.js";
+import { CELLS, ROWS } from "../model/tables.js";
+import { ownTextOf } from "../model/text.js";
+import { closest, isInside, lineageOf, parentOf } from "../model/tree.js";
+import { isRendered } from "../model/visibility.js";
+import { columnHeaderOf, isInPopup, rowOf } from "./things.js";
+
+const HIGHEST_OWNER = 40;
+
+function follows(later: Element, earlier: Element): boolean {
+  return Boolean(earlier.compareDocumentPosition(later) & Node.DOCUMENT_POSITION_FOLLOWING);
+}
+
+/** The smallest part of the page that holds both, if the thing belongs to its owner. */
+export function sharedPartOf(owner: Element, thing: Element): Element | undefined {
+  if (isInside(thing, owner)) return owner;
+  const around = lineageOf(owner, HIGHEST_OWNER);
+  const shared = closest(thing, (one) => one === document.body || around.includes(one));
+  if (!shared) return undefined;
+  const own = shared === document.body ? around : around.slice(0, around.indexOf(shared));
+  const other = closest(thing, (one) => parentOf(one) === shared);
+  // A row's menu may be drawn at the end of the page.
+  if (isInPopup(thing) && !isInPopup(owner) && closest(thing, (one) => one.matches(`[role=menu], [role=listbox]`)))
+    return wasJustPressed(own.find(isOneOfSeveral) ?? parentOf(owner)) ? shared : undefined;
+  const header = closest(owner, (one) => one.matches(CELLS));
+  if (header && columnHeaderOf(thing) === header) return shared;
+  const heading = own.find((one) => one.matches(HEADINGS));
+  if (heading && !isUnder(heading, thing, shared)) return undefined;
+  if (own.some((one) => isRecordApart(one, owner, thing, other))) return undefined;
+  if (heading || owner.closest("legend, caption, summary, figcaption")) return shared;
+  const branch = own.at(-1);
+  const isFlat = (one: Element | null | undefined) => one && getComputedStyle(one).display.startsWith("inline");
+  const holdsManyLines =
+    shared.matches("body, main, [role=main]") ||
+    flatRecordsIn(shared).length > 0 ||
+    (isFlat(branch) && isFlat(other) && shared.querySelector("br"));
+  return !holdsManyLines || rowOf(owner) === rowOf(thing) || branch?.nextElementSibling === other ? shared : undefined;
+}
+
+/** Where headings follow each other in one part, each has what stands between it and the next. */
+function isUnder(heading: Element, thing: Element, shared: Element): boolean {
+  const rivals = [...shared.querySelectorAll(HEADINGS)].filter(
+    (one) => one !== heading && levelOf(one) <= levelOf(heading) && isRendered(one),
+  );
+  return (
+    rivals.length === 0 ||
+    (follows(thing, heading) && !rivals.some((one) => follows(one, heading) && follows(thing, one)))
+  );
+}
+
+/** Whether `part`, which holds the owner and not the thing, is a record of its own. `other` is the thing's own branch. */
+function isRecordApart(part: Element, owner: Element, thing: Element, other: Element | null): boolean {
+  if (part.matches(RECORDS)) {
+    // A row's details may be in the next row, and a cell may span several.
+    const isDetail = part.nextElementSibling === other && other?.childElementCount === 1 && part.childElementCount > 1;
+    const spans = owner.closest<HTMLTableCellElement>("td, th")?.rowSpan ?? 1;
+    const below =
+      part instanceof HTMLTableRowElement && other instanceof HTMLTableRowElement ? other.rowIndex - part.rowIndex : -1;
+    const isSamePiece = part.ariaRowIndex !== null && thing.closest(ROWS)?.ariaRowIndex === part.ariaRowIndex;
+    const isTitle =
+      part.matches("thead > *") || (part.parentElement?.childElementCount === 1 && part.localName === "li");
+    return !(isDetail && part.matches(ROWS)) && !(below > 0 && below < spans) && !isSamePiece && !isTitle;
+  }
+  if (part.matches(CELLS)) return false;
+  const siblings = [part.previousElementSibling, part.nextElementSibling].filter((one) => areAlike(part, one));
+  // The parts of one card may be built alike too, but then only one of them says something.
+  const saysAsMuch = (sibling: Element) =>
+    counterpartsIn(sibling, owner).some((one) => ownTextOf(one) !== "" && !one.closest("button, a")) ||
+    (part === owner && ownTextOf(sibling) !== "") ||
+    (owner.closest("a") !== null && sibling.querySelector("a") !== null);
+  const holdsSuchThing = (one: Element) => counterpartsIn(one, thing).length > 0 && !mayBeAlike(one, thing);
+  return (
+    rowOf(owner) !== rowOf(thing) &&
+    siblings.some((one) => saysAsMuch(one) && (holdsSuchThing(one) || holdsSuchThing(part)))
+  );
+}

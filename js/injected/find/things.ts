@@ -1,0 +1,117 @@
+// All that words can name: the lines that a look would print of the page, with their elements.
+import { TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
+import { switchPositionOf } from "../model/appearance.js";
+import { cached } from "../model/cache.js";
+import { controlOf, isCheckable } from "../model/controls.js";
+import { wasJustPressed } from "../model/input.js";
+import { labelsOfControl } from "../model/labels.js";
+import { DIALOGS, findOverlay } from "../model/layers.js";
+import { elementOf } from "../model/nodes.js";
+import { isOneOfSeveral } from "../model/records.js";
+import { CELLS, layOut, rowsIn, tableOf, withTwin } from "../model/tables.js";
+import { closest, isInside, openModal, parentOf } from "../model/tree.js";
+import { isFadedOut, isFoldedAway, isVisible } from "../model/visibility.js";
+import type { Wanted } from "../types.js";
+import { regionOf } from "../views/identity/surroundings.js";
+import type { Line } from "../views/outline/lines.js";
+import { walkAsSeen } from "../views/outline/walk.js";
+import { plainOf } from "./phrases.js";
+
+export interface Thing {
+  element: Element;
+  line: Line;
+  /** What a look prints for it, made plain. */
+  name: string;
+  isCovered: boolean;
+}
+
+const BOX_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
+const TYPED_ROLES = /^(textbox|searchbox|spinbutton|combobox|slider|code|Date|DateTime|InputTime|ColorWell)$/;
+const LIST_ROLES = /^(table|grid|treegrid|list|feed|listbox|tree)$/;
+
+/** What each kind of step can work on. */
+export const SERVES: Record<Wanted, (thing: Thing) => boolean> = {
+  control: ({ line }) => Boolean(line.actionable),
+  anything: () => true,
+  text: ({ line }) => line.role !== "option" || !line.actionable || isVisible(elementOf(line.serial)),
+  value: () => true,
+  field: ({ line, element }) =>
+    Boolean(line.actionable) && (TYPED_ROLES.test(line.role) || (element as HTMLElement).isContentEditable),
+  box: ({ line, element }) =>
+    Boolean(line.actionable) &&
+    (BOX_ROLES.test(line.role) || element.hasAttribute("aria-checked") || switchPositionOf(element) !== undefined),
+  choice: ({ line, element }) =>
+    Boolean(line.actionable) && (/^(combobox|listbox)$/.test(line.role) || element.matches("[aria-haspopup], [list]")),
+  file: ({ element }) => controlOf(element).matches("input[type=file]"),
+  list: ({ line }) => LIST_ROLES.test(line.role),
+};
+
+export const thingsOnPage = cached((): Thing[] => {
+  const modal = openModal();
+  const walk = walkAsSeen(modal ?? document.documentElement);
+  const overlay = modal ? undefined : findOverlay(walk.content);
+  return walk.lines.flatMap((line) => {
+    const node: Node = elementOf(line.serial);
+    const element = node instanceof Element ? node : parentOf(node);
+    if (!element || line.role === "") return [];
+    const isCovered = overlay !== undefined && !overlay.parts.some((part) => isInside(element, part));
+    return { element, line, name: plainOf(line.name || (line.summary ?? "")), isCovered };
+  });
+});
+
+export const thingsByElement = cached(() => {
+  const things = thingsOnPage().toSorted((a, b) => Number(a.line.role !== "text") - Number(b.line.role !== "text"));
+  return new Map(things.map((thing) => [thing.element, thing]));
+});
+
+/** The line of the page that a look would put the element on. */
+export function rowOf(element: Element): number | undefined {
+  const own = closest(element, (one) => thingsByElement().has(one)) ?? element;
+  const inner = own === element ? undefined : thingsOnPage().find((thing) => isInside(thing.element, element));
+  return (inner ?? thingsByElement().get(own))?.line.row;
+}
+
+/** Not in a menu that a style sheet has closed. A checkbox may hide behind its label, and a row's tools wait for the pointer. */
+export function isAtHand({ element, line }: Thing): boolean {
+  if (line.looks?.includes("on hover")) return true;
+  const shown = labelsOfControl(element).find((label) => isVisible(label, 1)) ?? element;
+  return !isFoldedAway(shown) && !(isFadedOut(shown) && !isCheckable(shown));
+}
+
+/** What else a person may call it: by its placeholder, its tooltip, or the text that a label replaces. */
+export function otherNamesOf({ element, line }: Thing): string[] {
+  if (!line.actionable) return [];
+  const attributes = ["placeholder", "aria-placeholder", "data-placeholder", ...TOOLTIP_ATTRIBUTES];
+  const ownText =
+    line.nameFrom !== "contents" && !element.matches("select, textarea, :read-write") && element.textContent;
+  const tooltip = element.firstElementChild?.getAttribute("title");
+  const texts = [...attributes.map((name) => element.getAttribute(name)), tooltip, ownText && ownText.slice(0, 200)];
+  return texts.flatMap((text) => (text ? plainOf(text) : []));
+}
+
+/** The header over each cell of a table. */
+const headersIn = cached((table: Element) => {
+  const { rows } = layOut(withTwin(table).flatMap(rowsIn));
+  const head = rows.findLast(({ part }) => part === "head")?.cells ?? [];
+  const body = rows.filter(({ part }) => part !== "head");
+  return new Map(body.flatMap(({ cells }) => cells.map((cell, column) => [cell, head[column]] as const)));
+});
+
+export function columnHeaderOf(element: Element): Element | undefined {
+  const cell = closest(element, (one) => one.matches(CELLS));
+  const table = cell && tableOf(cell);
+  return (table && headersIn(table).get(cell)) ?? undefined;
+}
+
+/** A menu or a dialog that is open comes before the page. */
+export function isInPopup(element: Element): boolean {
+  const popup = closest(element, (one) => one.matches(`${DIALOGS}, [role=menu], [role=listbox], :popover-open`));
+  if (popup?.matches("[role=menu]") && regionOf(popup).part === "content") return true;
+  if (popup?.matches(DIALOGS)) return true;
+  const layer = closest(element, (one) => getComputedStyle(one).position === "absolute");
+  if (!layer) return false;
+  // One without a role hangs from the control that was just pressed.
+  return (popup !== null && isInside(layer, popup)) || popup?.contains(element) === true
+    ? regionOf(layer).part === "content" || wasJustPressed(layer.previousElementSibling)
+    : wasJustPressed(layer.previousElementSibling) && !isOneOfSeveral(layer);
+}

@@ -1,0 +1,317 @@
+// Finds what a step's words name. All that fit equally well are returned, so that the caller never has to guess.
+import { isNativelyActionable } from "../model/clickable.js";
+import { isCheckable } from "../model/controls.js";
+import { labelsOfControl } from "../model/labels.js";
+import { elementOf } from "../model/nodes.js";
+import { isOneOfSeveral } from "../model/records.js";
+import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
+import { ROWS, TABLES } from "../model/tables.js";
+import { sourceTextOf } from "../model/text.js";
+import { closest, DEEPEST, isInside, lineageOf, parentOf } from "../model/tree.js";
+import { isVisible } from "../model/visibility.js";
+import type { Query, TargetPart, Wanted } from "../types.js";
+import { plainHrefOf } from "../views/identity/reading.js";
+import { regionOf } from "../views/identity/surroundings.js";
+import { headerText } from "../views/rows/cells.js";
+import { sharedPartOf } from "./belonging.js";
+import { fitOf, plainOf } from "./phrases.js";
+import {
+  columnHeaderOf,
+  isAtHand,
+  isInPopup,
+  otherNamesOf,
+  rowOf,
+  SERVES,
+  type Thing,
+  thingsByElement,
+  thingsOnPage,
+} from "./things.js";
+import { isUsable } from "./usable.js";
+
+export interface Match {
+  element: Element;
+  /** The lower, the better. */
+  rank: number;
+}
+
+/** What a match rests on, the best first. Its place in this list is the match's rank. */
+const GROUNDS = [
+  "selector",
+  "name",
+  "nearly the name",
+  "another name",
+  "name of a field",
+  "text",
+  "tag",
+  "words of a name",
+  "words of a text",
+  "words of a line",
+  "role",
+  "tag in capitals",
+] as const;
+type Ground = (typeof GROUNDS)[number];
+
+/** Room for what is in front to come first. */
+const STEP = 2;
+
+function matchOn(ground: Ground, element: Element): Match {
+  return { element, rank: GROUNDS.indexOf(ground) * STEP };
+}
+
+function bestOf(matches: Match[]): Match[] {
+  const least = matches.reduce((best, { rank }) => Math.min(best, rank), Infinity);
+  const best = new Set(matches.filter(({ rank }) => rank === least).map(({ element }) => element));
+  // An entry and the link in it are one thing, and so are two links to one address.
+  const outer = new Set(
+    [...best].flatMap((element) => lineageOf(parentOf(element), DEEPEST).filter((one) => best.has(one))),
+  );
+  const elements = [...best].filter((element) => !outer.has(element));
+  const addresses = new Set(elements.length < 10 ? elements.map(plainHrefOf) : []);
+  return (addresses.size === 1 && !addresses.has("") ? elements.slice(0, 1) : elements).map((element) => ({
+    element,
+    rank: least,
+  }));
+}
+
+/** The innermost elements that have the words. A run of text may go through several. */
+function holdersOfWords({ element, line }: Thing, words: string): Element[] {
+  const isBlock = (one: Element) => !/^(inline|contents)$/.test(getComputedStyle(one).display);
+  const block = line.role === "text" ? (closest(element, isBlock) ?? element) : element;
+  const holds = (one: Element) => fitOf(plainOf(sourceTextOf(one)), words) !== undefined;
+  const inlineIn = (outer: Element): Element[] =>
+    [...outer.children].filter(
+      (one) => !isBlock(one) && !thingsByElement().get(one)?.line.actionable && holds(one) && isVisible(one),
+    );
+  const innermost = (outer: Element): Element[] =>
+    inlineIn(outer).length > 0 ? inlineIn(outer).flatMap(innermost) : [outer];
+  return innermost(block);
+}
+
+function controlMatch(thing: Thing, words: string, wanted: Wanted): Match | undefined {
+  const { element, line, name } = thing;
+  const fit = fitOf(name, words);
+  const others = [...otherNamesOf(thing), name && `${line.role.toLowerCase()} ${name}`].map((other) =>
+    fitOf(other, words),
+  );
+  // A field's name is a text on the page too, which a click or a drag would rather mean.
+  const isByLabel = line.nameFrom === "label" && FIELD_ROLES.test(line.role);
+  if (isByLabel && wanted === "anything" && fit !== "words") return fit && matchOn("tag", element);
+  const isTied = isCheckable(element) && labelsOfControl(element).length > 0;
+  if (isByLabel && wanted === "control" && !isTied && fit !== "words")
+    return fit && matchOn("name of a field", element);
+  if (fit === "whole" || fit === "nearly") return matchOn(fit === "whole" ? "name" : "nearly the name", element);
+  if (others.some((other) => other === "whole" || other === "nearly")) return matchOn("another name", element);
+  if (line.role.toLowerCase() === words) return matchOn(name ? "role" : "another name", element);
+  return fit || others.slice(0, -1).some(Boolean) ? matchOn("words of a name", element) : undefined;
+}
+
+function textMatches(thing: Thing, words: string): Match[] {
+  const fit = fitOf(thing.name, words);
+  if (!fit) return [];
+  const holders =
+    thing.line.role === "text" || thing.line.nameFrom === "contents" ? holdersOfWords(thing, words) : [thing.element];
+  const isWhole = (holder: Element) =>
+    (fit !== "words" ? fit : fitOf(plainOf(sourceTextOf(holder)), words)) !== "words";
+  return holders.map((holder) => matchOn(isWhole(holder) ? "text" : "words of a text", holder));
+}
+
+/** Words that go across several cells or links of one line. */
+function lineMatches(things: Thing[], words: string): Match[] {
+  const rows = new Map<number | undefined, Thing[]>();
+  for (const thing of things)
+    if (thing.name) (rows.get(thing.line.row) ?? rows.set(thing.line.row, []).get(thing.line.row))?.push(thing);
+  const wanted = words.replace(/ [|·] /g, " ");
+  return [...rows.values()].flatMap((row) => {
+    const names = row.map(({ name }) => name).filter((name, at, all) => name !== all[at - 1]);
+    const first =
+      fitOf(names.join(" "), wanted) && row.find(({ name }) => wanted.includes(name.split(" ").at(-1) ?? ""));
+    return first ? matchOn("words of a line", first.element) : [];
+  });
+}
+
+function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
+  const words = plainOf(text);
+  const takesText = /^(control|anything|text|value)$/.test(wanted);
+  const matches = things.flatMap((thing): Match[] => {
+    const { actionable, role } = thing.line;
+    const isControl = actionable || wanted === "list";
+    const found = isControl
+      ? (SERVES[wanted](thing) && controlMatch(thing, words, wanted)) || []
+      : takesText
+        ? textMatches(thing, words)
+        : [];
+    const own = [found].flat();
+    // A <select> is worked by `select`.
+    const isOption = role === "option" && thing.element.closest("select:not([multiple], [size])");
+    return own.length > 0 && !isOption && isAtHand(thing) ? own : [];
+  });
+  const hasControl = matches.some(({ element }) => thingsByElement().get(element)?.line.actionable);
+  // A page's title often repeats the link that leads to it.
+  const isTitle = ({ element }: Match) =>
+    !thingsByElement().get(element)?.line.actionable &&
+    element.closest(`${HEADINGS}, label, legend, caption`) !== null &&
+    !element.closest("a, button, [role=button]");
+  const kept = wanted === "control" && hasControl ? matches.filter((match) => !isTitle(match)) : matches;
+  return kept.length === 0 && takesText && words.includes(" ") ? lineMatches(things, words) : kept;
+}
+
+function selectedBy({ selector, words }: TargetPart, isLast: boolean, select: (query: Query) => Element[]): Match[] {
+  let found: Element[] = [];
+  try {
+    found = selector ? select(selector) : [];
+  } catch (error) {
+    // Most words are no valid selector.
+    if (words === undefined) throw error;
+  }
+  const usable = isLast && found.length > 1 ? found.filter(isUsable) : [];
+  if (usable.length > 0) found = usable;
+  if (words === undefined || /^[^A-Z].*[#.[:>+~,]|^[#.[]/.test(words))
+    return found.map((element) => matchOn("selector", element));
+  if (words === words.toLowerCase())
+    return found.filter((one) => !one.closest("head")).map((element) => matchOn("tag", element));
+  return found
+    .filter((one) => isNativelyActionable(one, roleOf(one)))
+    .map((element) => matchOn("tag in capitals", element));
+}
+
+/** Those that belong to one of `owners`, each with the part of the page that they share. */
+function ownedBy(owners: Match[], matches: Match[]): Match[] {
+  // A whole name's own row must not be passed over for a row that merely has those words.
+  const ranks = [...new Set(owners.map(({ rank }) => rank >= GROUNDS.indexOf("words of a name") * STEP))].toSorted();
+  for (const isLoose of ranks) {
+    const some = owners.filter(({ rank }) => rank >= GROUNDS.indexOf("words of a name") * STEP === isLoose);
+    const pairs = some.flatMap(({ element: owner }) =>
+      matches.flatMap((match) => {
+        const part = match.element === owner && matches.length > 1 ? undefined : sharedPartOf(owner, match.element);
+        return part ? { match, part, isOnLine: rowOf(owner) === rowOf(match.element) } : [];
+      }),
+    );
+    const least = Math.min(...pairs.map(({ match }) => match.rank));
+    const best = pairs.filter(({ match }) => match.rank === least);
+    const smallest = best.filter(
+      ({ part }) => !best.some((other) => other.part !== part && isInside(other.part, part)),
+    );
+    const nearest = smallest.filter(
+      ({ part, isOnLine }) => isOnLine || !smallest.some((other) => other.part === part && other.isOnLine),
+    );
+    if (nearest.length > 0 || some.some(({ element }) => closest(element, (one) => one.matches(ROWS))))
+      return nearest.map(({ match }) => match);
+  }
+  return [];
+}
+
+export class WordSearch {
+  readonly #select: (query: Query) => Element[];
+  readonly #withCovered: boolean;
+
+  /** `select` runs a selector. What is behind a modal is out, unless `withCovered`. */
+  constructor(select: (query: Query) => Element[], withCovered = false) {
+    this.#select = select;
+    this.#withCovered = withCovered;
+  }
+
+  get things(): Thing[] {
+    return this.#withCovered ? thingsOnPage() : thingsOnPage().filter(({ isCovered }) => !isCovered);
+  }
+
+  find(parts: TargetPart[], wanted: Wanted): Match[] {
+    if (parts.length === 0) return bestOf(this.#mainOne(wanted));
+    const [last, owners] = [parts.at(-1) as TargetPart, this.ownersOf(parts.slice(0, -1))];
+    const found = this.#fitting(last, wanted, owners, true);
+    const fallback = found.length === 0 || (found[0]?.rank ?? 0) >= GROUNDS.indexOf("words of a name") * STEP;
+    const byOwner =
+      fallback && last.words !== undefined ? this.#ofNamedRow(last, wanted, owners, found.length > 0) : [];
+    const inFront = ({ element, rank }: Match) => ({ element, rank: rank + Number(rank > 0 && !isInPopup(element)) });
+    const all = byOwner.length > 0 ? byOwner : found;
+    return bestOf(
+      all.length > 1 && all.length < 500
+        ? all.map(inFront)
+        : all.map(({ element, rank }) => ({ element, rank: rank + Number(rank > 0) })),
+    );
+  }
+
+  /** Undefined without any parts. */
+  ownersOf(parts: TargetPart[]): Match[] | undefined {
+    return parts.reduce<Match[] | undefined>((owners, part) => this.#fitting(part, "text", owners, false), undefined);
+  }
+
+  #fitting(part: TargetPart, wanted: Wanted, owners: Match[] | undefined, isLast: boolean): Match[] {
+    const selected = selectedBy(part, isLast && !owners, this.#select);
+    const needsWords = part.words !== undefined && selected[0]?.rank !== 0;
+    const matches = needsWords ? [...selected, ...namedBy(part.words ?? "", wanted, this.things)] : selected;
+    if (!owners) return matches.toSorted((a, b) => a.rank - b.rank);
+    return ownedBy(owners, needsWords ? [...matches, ...this.#inColumn(plainOf(part.words ?? ""), wanted)] : matches);
+  }
+
+  /** `Ada >> Town` is also the cell of that column, or the field in it. */
+  #inColumn(words: string, wanted: Wanted): Match[] {
+    const isHeader = ({ line, name }: Thing) =>
+      line.role === "columnheader" &&
+      /whole|nearly/.test(fitOf(name || plainOf(headerText(elementOf(line.serial))), words) ?? "");
+    const headers = new Set(this.things.filter(isHeader).map(({ element }) => element));
+    const isWanted = (thing: Thing) =>
+      /^(control|anything|text|value)$/.test(wanted)
+        ? /cell|rowheader/.test(thing.line.role) || (wanted === "control" && thing.line.actionable)
+        : SERVES[wanted](thing);
+    const inColumn =
+      headers.size > 0
+        ? this.things.filter((thing) => isWanted(thing) && headers.has(columnHeaderOf(thing.element) as Element))
+        : [];
+    return inColumn.map(({ element }) => matchOn("another name", element));
+  }
+
+  /** `check Ada` means the box in Ada's row, and `fill Town` the field that stands with that text. */
+  #ofNamedRow(part: TargetPart, wanted: Wanted, owners: Match[] | undefined, hasLooseName: boolean): Match[] {
+    if (/^(control|anything|text|value)$/.test(wanted)) return [];
+    const named = this.#fitting(part, "text", owners, false);
+    const whole = named.filter(({ rank }) => rank < GROUNDS.indexOf("tag") * STEP);
+    const texts = hasLooseName ? whole : named;
+    const serving = this.things.filter((thing) => SERVES[wanted](thing) && isAtHand(thing));
+    const inside = serving.filter(
+      ({ element }) => wanted === "list" && texts.some((text) => isInside(text.element, element)),
+    );
+    // A field that has a label of its own is not that of another text.
+    const isFree = ({ element, name, line }: Thing) =>
+      wanted === "list" ||
+      !name ||
+      line.nameFrom !== "label" ||
+      texts.some(
+        (text) => rowOf(text.element) === line.row && closest(element, isOneOfSeveral)?.contains(text.element),
+      );
+    const near = ownedBy(
+      texts,
+      serving.filter(isFree).map(({ element }) => matchOn("text", element)),
+    );
+    if (near.length > 0 || inside.length > 0)
+      return near.length > 0 ? near : inside.map(({ element }) => matchOn("words of a text", element));
+    // A dropdown or a drop zone that a script draws may be any control.
+    return hasLooseName || !/^(choice|file|list)$/.test(wanted)
+      ? []
+      : wanted === "list"
+        ? []
+        : this.#drawnControlFor(part, owners, texts);
+  }
+
+  #drawnControlFor(part: TargetPart, owners: Match[] | undefined, texts: Match[]): Match[] {
+    const isControl = ({ element }: Match) =>
+      thingsByElement().get(element)?.line.actionable && !element.matches("a[href]:not([href^='#'])");
+    const named = this.#fitting(part, "control", owners, true).filter(isControl);
+    const following = texts.flatMap(({ element }) => {
+      const next = element.closest("label")?.nextElementSibling;
+      return next && isVisible(next) ? matchOn("text", next) : [];
+    });
+    return named.length > 0 ? named : following;
+  }
+
+  /** Without words: the list that has the most in it. */
+  #mainOne(wanted: Wanted): Match[] {
+    const lists = this.things.filter((thing) => SERVES[wanted](thing) && regionOf(thing.element).part === "content");
+    const tables = lists.filter(({ element }) => element.matches(TABLES) && !element.parentElement?.closest(TABLES));
+    const sizes = (tables.length > 0 ? tables : lists).map(({ element }) => ({
+      element,
+      size: element.textContent?.length ?? 0,
+    }));
+    const largest = Math.max(...sizes.map(({ size }) => size));
+    return sizes.filter(({ size }) => size * 3 > largest).map(({ element }) => matchOn("name", element));
+  }
+}

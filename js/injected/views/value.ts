@@ -1,0 +1,62 @@
+// What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
+import { fitOf, plainOf } from "../find/phrases.js";
+import { columnHeaderOf } from "../find/things.js";
+import { switchPositionOf } from "../model/appearance.js";
+import { controlOf, isCheckable, isTextField } from "../model/controls.js";
+import { HEADINGS, roleOf } from "../model/roles.js";
+import { holdsSecret, isSensitive } from "../model/sensitive.js";
+import { collapse } from "../model/spelling.js";
+import { valueOf } from "../model/states.js";
+import { CELLS, tableOf } from "../model/tables.js";
+import { innerTextOf, seenTextOf, tickOf } from "../model/text.js";
+import { childrenOf, closest, lineageOf, parentOf } from "../model/tree.js";
+import type { Verdict } from "../types.js";
+
+const HIGHEST_LABEL = 3;
+const LONGEST_GROUP = 200;
+
+function valueOfControl(element: Element): string | undefined {
+  const control = controlOf(element);
+  if (isCheckable(control) || control.hasAttribute("aria-checked"))
+    return tickOf(control) === "[x]" ? "checked" : "not checked";
+  if (control instanceof HTMLSelectElement) return [...control.selectedOptions].map(({ label }) => label).join(", ");
+  if ((control as HTMLElement).isContentEditable) return innerTextOf(control);
+  if (isTextField(control) && isSensitive(control) && !holdsSecret(control))
+    return (control as HTMLInputElement).value && "[filled]";
+  return valueOf(control, roleOf(control)) ?? (isTextField(control) ? "" : switchPositionOf(control));
+}
+
+function textOfNode(node: Node): string {
+  return node instanceof Element ? seenTextOf(node) : node instanceof Text ? collapse(node.data) : "";
+}
+
+/** `words` are those that found the element, if it is to be taken for a label. */
+export function readValueNamed(element: Element, words: string | null): Verdict<string> {
+  const [own, text] = [valueOfControl(element), seenTextOf(element)];
+  if (own !== undefined) return { value: own };
+  const fit = words === null ? undefined : fitOf(plainOf(text), plainOf(words));
+  if (!fit || (fit !== "whole" && /\d/.test(text))) return { value: text };
+  if (fit === "words") return { value: text };
+  const cell = closest(element, (one) => one.matches(CELLS));
+  const table = cell && tableOf(cell);
+  const column = table ? [...table.querySelectorAll(CELLS)].filter((one) => columnHeaderOf(one) === cell) : [];
+  if (column.length > 1)
+    return { refusal: `it is a column of ${column.length} rows. Name one, as in "ROW >> ${text}", or use rows` };
+  if (column[0]) return { value: seenTextOf(column[0]) };
+  for (const label of lineageOf(element, HIGHEST_LABEL + 1)) {
+    const siblings = childrenOf(parentOf(label) ?? label);
+    const texts = siblings.map(textOfNode);
+    const at = siblings.indexOf(label);
+    const [before, after] = [texts.slice(0, at), texts.slice(at + 1)].map((some) =>
+      some.filter((one) => /[^\s:]/.test(one)),
+    ) as [string[], string[]];
+    if (before.length + after.length === 0) continue;
+    const isDeclared = label.matches(`dt, label, ${HEADINGS}`) || text.endsWith(":");
+    if (label.matches(CELLS) && after.length > 0) return { value: after.join(" | ") };
+    if (after[0] && (isDeclared || before.length + after.length === 1)) return { value: after[0].replace(/^:\s*/, "") };
+    // A figure may stand over its label. Among more, the agent must see which is whose.
+    const group = [...before.slice(-1), ...(before.length + after.length > 1 ? [text, ...after.slice(0, 1)] : [])];
+    return { value: group.map((one) => one.slice(0, LONGEST_GROUP).toWellFormed()).join(" · ") };
+  }
+  return { refusal: "no value stands beside it" };
+}

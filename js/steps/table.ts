@@ -1,0 +1,73 @@
+// The one table of steps. It gives their parsing, the command's help, the manual's reference and MCP's description.
+
+export interface StepForm {
+  /** In brackets what may be left out, and with an ellipsis what may be repeated. */
+  operands: string;
+  what: string;
+  /** It passes control between the agent and a person, which MCP does by a tool of its own. */
+  isHandOff?: true;
+}
+
+export const STEPS = {
+  open: {
+    operands: "URL",
+    what: "Goes there. A path is of the tab's site, and a popup's address switches to that popup",
+  },
+  click: { operands: "TARGET", what: "Presses it" },
+  dblclick: { operands: "TARGET", what: "Presses it twice" },
+  rightclick: { operands: "TARGET", what: "Opens its context menu" },
+  hover: { operands: "TARGET", what: "Moves the pointer onto it" },
+  fill: { operands: "TARGET TEXT", what: "Replaces the text of a field or an editor, or sets a slider or a date" },
+  type: { operands: "[TARGET] TEXT", what: "Adds text key by key, there or where the focus is" },
+  select: { operands: "TARGET OPTION…", what: "Chooses in any dropdown" },
+  check: { operands: "TARGET…", what: "Turns on each box or switch, or the one in the row that the words name" },
+  uncheck: { operands: "TARGET…", what: "Turns each off" },
+  press: { operands: "[TARGET] KEY", what: "Presses a key or a chord, such as Enter or Control+b" },
+  upload: { operands: "TARGET FILE…", what: "Gives files to a file input, or to the button that asks for them" },
+  drag: { operands: "TARGET TARGET", what: "Drags the first onto the second" },
+  scroll: {
+    operands: "[TARGET] [WAY]",
+    what: "A screen down, up, left or right, or to the top or bottom. With only a target, to that",
+  },
+  wait: { operands: "[TEXT] [gone]", what: "Up to 30 s for a text, for its end, or for the page. A number is seconds" },
+  expect: {
+    operands: "TEXT [gone]",
+    what: "Fails unless the text is on the page or was in a toast, or unless it is gone",
+  },
+  get: { operands: "TARGET…", what: "Prints a field's value, a cell, or the value beside a label" },
+  rows: {
+    operands: "[TARGET] [next BUTTON]",
+    what: "Prints a whole table or list, by default the main one, through all its pages with next",
+  },
+  look: {
+    operands: "[TEXT]",
+    what: "Only looks. With a text, it shows the whole rows that have it; with a ref, that part",
+  },
+  read: { operands: "", what: "Prints the page as Markdown, in at most 4,000 tokens" },
+  screenshot: { operands: "[TARGET]", what: "Prints the path of a picture" },
+  back: { operands: "", what: "Goes back in the history" },
+  reload: { operands: "", what: "Loads the page again" },
+  tab: {
+    operands: "[TAB]",
+    what: "Lists the tabs, or switches by number, title or address. `tab close` closes this one",
+  },
+  accept: { operands: "[TEXT]", what: "Answers an alert, confirm or prompt with yes" },
+  dismiss: { operands: "", what: "Answers it with no" },
+  handoff: { operands: "REASON", what: "Gives the user control, and prints the address to give them", isHandOff: true },
+  resume: { operands: "", what: "Takes control back. Only once the user has said so", isHandOff: true },
+} as const satisfies Record<string, StepForm>;
+
+export type StepName = keyof typeof STEPS;
+
+export function isStepName(name: unknown): name is StepName {
+  return typeof name === "string" && Object.hasOwn(STEPS, name);
+}
+
+/** Such as "click, dblclick, hover TARGET": neighbours that take the same are said once. */
+export function formsOfSteps(isWanted: (form: StepForm) => boolean = () => true): string[] {
+  const entries = Object.entries(STEPS).filter(([, form]) => isWanted(form));
+  const words = entries.map(([name, { operands }], at) =>
+    operands && entries[at + 1]?.[1].operands === operands ? `${name}, ` : `${name} ${operands}`.trimEnd() + "\n",
+  );
+  return words.join("").trimEnd().split("\n");
+}
