@@ -51,4 +51,5 @@ test.each(["", "/chromium", "/sdk", "/reporter", "/ego-lite-2"])(
 test("the list of helpers is the one that help() prints", () => {
   expect(read("docs/sdk.md")).toContain(helperContext().help());
   expect(read("docs/sdk.md")).toContain(helperContext().help("legacy"));
+  expect(read("docs/steps.md")).toContain(helperContext().help("steps"));
 });

@@ -45,7 +45,8 @@ describeInBrowser("the examples", () => {
 
 test("the skill is small, and is what the command prints", async () => {
   expect(read(SKILL)).toMatch(/^---\nname: ego-native\ndescription: .+\n---\n/);
-  expect(countTokens(read(SKILL))).toBeLessThan(1000);
+  expect(countTokens(read(SKILL))).toBeLessThan(900);
+  expect(read(SKILL)).not.toContain("<<");
   expect((await start([CLI, "skill"]).done).stdout).toBe(read(SKILL));
 });
 

@@ -1,4 +1,4 @@
-// `npx vitest run -u __tests__/snapshot` rewrites the golden files. Read the difference before you keep it.
+// `npm run pages` rewrites the golden files. Read the difference before you keep it.
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
