@@ -1,10 +1,13 @@
 // @ts-check
-// Writes the reference at the end of docs/sdk.md, from the table of methods.
+// Writes the references at the ends of docs/sdk.md and docs/steps.md, from the tables of methods and of steps.
 import { readFileSync, writeFileSync } from "node:fs";
 import { helperContext } from "ego-native/sdk";
 
 const MARK = "<!-- `npm run reference` writes what follows. -->";
-const path = new URL("../docs/sdk.md", import.meta.url);
-const [written] = readFileSync(path, "utf8").split(MARK);
 const { help } = helperContext();
-writeFileSync(path, `${written}${MARK}\n\n${help()}\n\n${help("legacy")}\n`);
+
+for (const [name, reference] of Object.entries({ sdk: `${help()}\n\n${help("legacy")}`, steps: help("steps") })) {
+  const path = new URL(`../docs/${name}.md`, import.meta.url);
+  const [written] = readFileSync(path, "utf8").split(MARK);
+  writeFileSync(path, `${written}${MARK}\n\n${reference}\n`);
+}
