@@ -34,7 +34,7 @@ function requestFor(options: StepLookOptions): LookRequest {
   return {
     isBrief,
     goesOn,
-    foldsLists: maxTokens === undefined,
+    isSparing: maxTokens === undefined,
     all: expectBoolean("all", all ?? false),
     urls: expectBoolean("urls", urls ?? false),
     find: find == null ? undefined : searchFor(find),

@@ -200,7 +200,7 @@ export type LookRequest = { root?: Root, all: boolean, find?: Pattern, urls: boo
 /**
  * The far end of a long list is folded even where there is room.
  */
-foldsLists: boolean,
+isSparing: boolean,
 /**
  * With nothing to tell, it is empty.
  */

@@ -2,8 +2,10 @@
 import { GENERATED_ID, ICON_CLASS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
 import { labelBeside } from "./labels.js";
 import { type Name, nameOf } from "./names.js";
-import { FIELD_ROLES } from "./roles.js";
-import { collapse, isLigature } from "./spelling.js";
+import { ACTIONABLE_ROLES, FIELD_ROLES } from "./roles.js";
+import { collapse, isLigature, withoutGlyphs } from "./spelling.js";
+import { CELLS } from "./tables.js";
+import { innerTextOf } from "./text.js";
 
 const LONGEST_NAME_WITH_ICON = 100;
 
@@ -12,6 +14,12 @@ export function seenNameOf(element: Element, role: string, own: Name = nameOf(el
   const { text, from } = own;
   if (from === "contents" && text.length < LONGEST_NAME_WITH_ICON && /(^| )[a-z]/.test(text))
     return { text: withoutLigatures(text, element), from };
+  // In a table, what a screen reader is told only adds to the text that is shown.
+  const isSpelledOut =
+    from !== "contents" && text !== "" && !ACTIONABLE_ROLES.has(role) && element.closest(CELLS) !== null;
+  const shown = isSpelledOut ? collapse(withoutGlyphs(innerTextOf(element))) : "";
+  if (shown && text.includes(shown)) return { text: shown, from: "contents" };
+  if (shown && element.matches(CELLS)) return { text: from === "label" ? "" : text, from };
   const isUnlabelled = FIELD_ROLES.test(role) && (!text || text === element.getAttribute("placeholder"));
   const label = isUnlabelled ? labelBeside(element) : undefined;
   return label && (!text || label.isDeclared) ? { text: label.text, from: "label" } : own;
@@ -43,7 +51,7 @@ export function hintFor(element: Element, mostClasses = 3): string {
     first((part) => (part.localName === "title" ? part.textContent : null)) ??
     first(({ id }) => (GENERATED_ID.test(id) ? null : id)) ??
     attribute("name", "data-testid", "data-action", "data-icon") ??
-    first((part) => [...part.classList].find((name) => ICON_CLASS.test(name))) ??
+    first((part) => [...part.classList].find((name) => ICON_CLASS.test(name))?.replace(ICON_CLASS, "")) ??
     first((part) => [...part.classList].slice(0, mostClasses).join(" ")) ??
     first((part) => fileName(sourceOf(part))) ??
     fileName(/url\("([^"]*)"/.exec(getComputedStyle(element).backgroundImage)?.[1]);

@@ -5,14 +5,14 @@ import { isTextField } from "../../model/controls.js";
 import { flatRecordsIn, mayBeAlike, RECORDS } from "../../model/records.js";
 import { collapse } from "../../model/spelling.js";
 import { generatedText, mayGenerateText } from "../../model/style-rules.js";
-import { ROWS, tableOf } from "../../model/tables.js";
+import { ROWS, tableOf, TABLES } from "../../model/tables.js";
 import { childrenOf, DEEPEST, NOT_TEXT, outermost } from "../../model/tree.js";
 import type { Evidence, Fact } from "./identity.js";
 
 /** These come and go with the pointer, or say nothing of the record. */
 const NO_EVIDENCE = "[hidden], [role=menu], [role=listbox], [role=tooltip], [role=alert]";
 const BUTTONS = "button, [role=button]";
-const NESTED_LISTS = "ul, ol, [role=group], [role=list]";
+const NESTED_LISTS = `ul, ol, [role=group], [role=list], [role=status], ${TABLES}`;
 const MOST_FACTS = 30;
 const MOST_KEYS = 6;
 

@@ -20,7 +20,7 @@ import {
 } from "../../model/records.js";
 import { FIELD_ROLES, roleOf } from "../../model/roles.js";
 import { hintFor, seenNameOf } from "../../model/seen-names.js";
-import { collapse } from "../../model/spelling.js";
+import { collapse, withoutGlyphs } from "../../model/spelling.js";
 import { CELLS, ROWS } from "../../model/tables.js";
 import { innerTextOf } from "../../model/text.js";
 import { closest, descendants, lineageOf, parentOf } from "../../model/tree.js";
@@ -50,14 +50,16 @@ export class IdentityReader {
   }
 
   /** A filter may have left a record without neighbours, so `like` tells where a printed identity had its record. */
-  read(element: Element, role = roleOf(element), name = lastingNameOf(element, role), like?: Identity): Identity {
+  read(element: Element, role = roleOf(element), given = lastingNameOf(element, role), like?: Identity): Identity {
+    const name = withoutGlyphs(given).trim();
+    const hint = name || holdsContent(element) || element.textContent?.trim() ? "" : withoutDigits(hintFor(element, 1));
     const href = plainHrefOf(element);
     const { titles, depth, part } = regionOf(element);
-    const isPager = name.length < 30 && PAGER().test(name) && !isRepeatedInList(element);
+    const isPager = name.length < 30 && PAGER().test(name || hint) && !isRepeatedInList(element);
     const isOfSite = part === "menu" || role === "tab" || (part === "frame" && !DECISION.test(name));
     const identity: Identity = {
       role,
-      name: name || (holdsContent(element) || element.textContent?.trim() ? "" : withoutDigits(hintFor(element, 1))),
+      name: name || hint,
       isUnnamed: name === "",
       href,
       place: String(depth),
@@ -240,8 +242,8 @@ const holdsContent = cached(
 export function lastingNameOf(element: Element, role: string): string {
   if (holdsContent(element) || (element as HTMLElement).isContentEditable) return element.ariaLabel ?? "";
   if (role === "row") return "";
-  const name = nameOf(element, role, { evenIfHidden: true }).text;
-  if (name) return name;
+  const name = withoutGlyphs(nameOf(element, role, { evenIfHidden: true }).text).trim();
+  if (name) return role === "columnheader" ? seenNameOf(element, role).text : name;
   if (FIELD_ROLES.test(role)) return labelBeside(element)?.text ?? "";
   const texts = document.createTreeWalker(element, NodeFilter.SHOW_TEXT, (node) => (node.nodeValue?.trim() ? 1 : 3));
   if (!texts.nextNode() || !texts.nextNode()) return shortTextOf(element);

@@ -1,7 +1,7 @@
 // Reads what stands around a control: its headings, the texts beside it, and the part of the page that it is in.
 import { cached } from "../../model/cache.js";
 import { DIALOGS, isPinned } from "../../model/layers.js";
-import { isOneOfSeveral, PAGE_PARTS, RECORDS } from "../../model/records.js";
+import { areAlike, PAGE_PARTS, RECORDS } from "../../model/records.js";
 import { HEADINGS, roleOf } from "../../model/roles.js";
 import { collapse } from "../../model/spelling.js";
 import { lineageOf, NOT_TEXT, parentOf } from "../../model/tree.js";
@@ -77,11 +77,10 @@ const headingsIn = cached((parent: Element) => {
     if (latest) headings.set(child, latest);
     const isHeader = child.childElementCount < 4 && !child.querySelector("table, ul, form, p + p");
     const heading = child.matches(HEADINGS) ? child : isHeader ? child.querySelector(HEADINGS) : null;
-    const isOfOtherPart =
-      heading !== child &&
-      (child.matches(`aside, ${NAVIGATION}`) ||
-        (child.className !== "" && isOneOfSeveral(child)) ||
-        child.matches(RECORDS));
+    const isOneOfLikeParts = [child.previousElementSibling, child.nextElementSibling].some(
+      (other) => areAlike(child, other) && (child.className !== "" || other.querySelector(HEADINGS)),
+    );
+    const isOfOtherPart = heading !== child && (isOneOfLikeParts || child.matches(`aside, ${NAVIGATION}, ${RECORDS}`));
     if (heading && !isOfOtherPart && isRendered(heading)) latest = shortTextOf(heading);
   }
   return headings;

@@ -7,6 +7,7 @@ import { descendants } from "../../model/tree.js";
 import { isExposed } from "../../model/visibility.js";
 import type { Serial } from "../../types.js";
 import { knownOf, matchRefs } from "../identity/refs.js";
+import type { Occurrence } from "../identity/same-control.js";
 
 export interface Line {
   serial: Serial;
@@ -83,6 +84,8 @@ export function addRefs(controls: Map<Element, Line>, names: Map<Element, string
   const occurrences = matchRefs([...controls.keys()], names);
   for (const [index, [element, line]] of [...controls].entries()) {
     Object.assign(line, knownOf(element));
-    if (withKeys && occurrences[index]?.twins === 1) line.meaning = occurrences[index].key;
+    const { key, twins, ordinal, identity } = occurrences[index] as Occurrence;
+    // Equal entries of a site's menu keep their order from page to page.
+    if (withKeys && (twins === 1 || identity.scope === "navigation")) line.meaning = `${key} ${ordinal}/${twins}`;
   }
 }

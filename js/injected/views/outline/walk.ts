@@ -339,7 +339,7 @@ export class Walk {
           ...(needsHover ? ["on hover"] : []),
         ];
       this.#looseText = textBefore;
-    } else if (UNSAID_ROLES.test(role) && !line.name) {
+    } else if (UNSAID_ROLES.test(role) && (!line.name || (holdsControls && line.name === this.#lines[first]?.name))) {
       line.role = "";
     } else if (!line.name && NAMED_BY_CONTENTS.has(role) && this.#lines.length > first + 1) {
       this.#joinTexts(line, first);

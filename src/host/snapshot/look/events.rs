@@ -40,6 +40,7 @@ pub fn describe_outcome(request: &Request, page: &str) -> String {
     let call = describe_request(&request.method, &request.url, page);
     match &request.outcome {
         Outcome::Status(status) => format!("{call} {status}"),
+        Outcome::Failed(error) if error.is_empty() => format!("{call} failed"),
         Outcome::Failed(error) => format!("{call} failed: {}", escape(error)),
         Outcome::Cancelled | Outcome::Open => format!("{call} cancelled before its answer"),
     }
@@ -135,7 +136,11 @@ fn take_from_tab(spaces: &mut Spaces, target: &TargetId) -> Option<Taken> {
     for request in tab.activity_mut().take_unreported() {
         let call = describe_request(&request.method, &request.url, &page);
         let is_form = request.kind == "Document";
-        if is_form || request.is_caused && (has_acted || has_failed(&request) || request.is_stalled) {
+        // A font or a picture that each page of a site lacks is told once.
+        let is_asset = matches!(&*request.kind, "Stylesheet" | "Font" | "Image" | "Script");
+        if is_form
+            || request.is_caused && !is_asset && (has_acted || has_failed(&request) || request.is_stalled)
+        {
             told.push(request);
         } else if has_failed(&request) {
             told.extend(tab.happenings_mut().count_once(&format!("failed {call}")).then_some(request));

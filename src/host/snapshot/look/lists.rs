@@ -4,9 +4,12 @@ use std::collections::HashMap;
 
 use super::super::document::{Node, Serial};
 use super::super::outline::Line;
+use super::super::quoting::quote;
 use super::rows::{Row, Style, write};
 
 const FEWEST_ROWS: usize = 4;
+/// A shorter one is a value, which belongs in its row.
+const SHORTEST_SHARED_TEXT: usize = 30;
 
 /// The list of a row that is one whole record.
 pub fn list_of(lines: &[Line]) -> Option<(usize, Serial)> {
@@ -68,6 +71,7 @@ fn shorten_list(members: &[usize], rows: &mut [Row], lines: &mut [Line]) -> Opti
         counts.get(&kind_of(node)) == Some(&members.len()) && !is_fact
     };
     let mut shared = Vec::new();
+    let long_texts = long_texts_of_all(members, rows, lines);
     for (&index, controls) in members.iter().zip(&reachable) {
         let own = rows[index].lines.clone();
         let all = || own.clone().filter(|&at| lines[at].node.actionable);
@@ -91,7 +95,24 @@ fn shorten_list(members: &[usize], rows: &mut [Row], lines: &mut [Line]) -> Opti
                 line.node.is_shared = true;
             }
         }
+        for line in
+            lines[own].iter_mut().filter(|line| !line.node.actionable && long_texts.contains(&line.node.name))
+        {
+            line.node.is_shared = true;
+        }
         rows[index].shortened = Some(members[0]);
     }
+    shared.extend(long_texts.iter().map(|text| quote(text)));
     (!shared.is_empty()).then(|| format!("[{} rows. Each also has: {}]", members.len(), shared.join(" · ")))
+}
+
+fn long_texts_of_all(members: &[usize], rows: &[Row], lines: &[Line]) -> Vec<String> {
+    let texts_in = |index: usize| {
+        let nodes = lines[rows[index].lines.clone()].iter().map(|line| &line.node);
+        nodes
+            .filter(|node| !node.actionable && node.name.len() >= SHORTEST_SHARED_TEXT)
+            .map(|node| &node.name)
+    };
+    let is_in_all = |text: &&String| members.iter().all(|&index| texts_in(index).any(|other| other == *text));
+    texts_in(members[0]).filter(is_in_all).cloned().collect()
 }

@@ -24,7 +24,7 @@ pub struct SeenRow {
 pub struct Shown {
     pub text: String,
     pub is_message: bool,
-    refs: Vec<i64>,
+    pub refs: Vec<i64>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,6 +43,8 @@ pub struct Comparison {
     pub statuses: Vec<Status>,
     /// What has gone, by the row before which it stood.
     pub removed: Vec<(usize, Shown)>,
+    /// What each changed row was.
+    pub former: HashMap<usize, Shown>,
 }
 
 #[derive(Default)]
@@ -155,7 +157,11 @@ impl LookMemory {
         for key in &new_keys {
             *surplus.entry(*key).or_default() -= 1;
         }
-        let mut comparison = Comparison { statuses: vec![Status::Added; rows.len()], removed: Vec::new() };
+        let mut comparison = Comparison {
+            statuses: vec![Status::Added; rows.len()],
+            removed: Vec::new(),
+            former: HashMap::new(),
+        };
         let edits = capture_diff_slices_deadline(
             Algorithm::Patience,
             &old_keys,
@@ -170,6 +176,9 @@ impl LookMemory {
                         Some(_) => Status::Changed,
                         None => Status::Unseen,
                     };
+                    if comparison.statuses[index] == Status::Changed {
+                        comparison.former.extend(before.shown.clone().map(|shown| (index, shown)));
+                    }
                 }
                 continue;
             }
@@ -181,6 +190,7 @@ impl LookMemory {
                 match successors.clone().take(4).find(|&index| gone.has_become(&rows[index], lines)) {
                     Some(index) => {
                         comparison.statuses[index] = Status::Changed;
+                        comparison.former.insert(index, gone.clone());
                         successors.start = index + 1;
                     }
                     None => comparison.removed.push((successors.start, gone.clone())),

@@ -2,6 +2,7 @@
 
 mod effects;
 pub mod events;
+mod excerpts;
 mod lists;
 mod memory;
 mod rows;
@@ -41,8 +42,8 @@ pub struct LookRequest {
     pub find: Option<Pattern>,
     pub urls: bool,
     pub max_tokens: u32,
-    /// The far end of a long list is folded even where there is room.
-    pub folds_lists: bool,
+    /// What is far out of view is folded even where there is room.
+    pub is_sparing: bool,
     /// With nothing to tell, it is empty.
     pub is_brief: bool,
     /// It also shows what earlier looks had no room for, though an action has come since.
@@ -136,9 +137,9 @@ pub fn draft(
     let room =
         f64::from(request.max_tokens) - draft.head.iter().map(|line| estimate(line) + 1.0).sum::<f64>();
     let entries = draft.choose(top, memory, request, known.has_acted && !request.goes_on)?;
-    let folds_lists = request.folds_lists && draft.clips;
+    let is_sparing = request.is_sparing && draft.clips;
     draft.entries =
-        select::fit(entries, &draft.rows, |entry| draft.cost_of(entry, request), room, folds_lists);
+        select::fit(entries, &draft.rows, |entry| draft.cost_of(entry, request), room, is_sparing);
     draft.add_summaries(summaries);
     draft.add_folds();
     draft.add_toasts(documents);
@@ -212,18 +213,20 @@ impl Draft {
         }
         // After an action, old parts would bury the news.
         let changes = select::changes(rows, &comparison, !has_acted);
+        let changes = excerpts::shorten(changes, rows, lines, &comparison.former);
         let length_of = |entries: &[Entry]| {
             entries
                 .iter()
                 .map(|entry| self.write(entry, Style { refs: Refs::Typical, ..Style::default() }).len() + 1)
                 .sum::<usize>()
         };
+        let leaves_out = whole.iter().any(|entry| entry.row().is_none());
         let is_shorter = !changes.is_empty()
+            && (!leaves_out || changes.len() > whole.len())
             && !whole.is_empty()
             && changes.len() * 2 >= whole.len()
             && length_of(&whole) <= length_of(&changes);
         // What the whole page would leave out as unchanged may be just where a line has gone.
-        let leaves_out = whole.iter().any(|entry| entry.row().is_none());
         let loses_removal = (comparison.removed.iter())
             .any(|(index, _)| leaves_out || self.rows.get(*index).is_some_and(|row| row.landmark.is_some()));
         Ok(if is_shorter && !loses_removal { whole } else { changes })
@@ -313,7 +316,21 @@ impl Draft {
                     number.map(|number| format!(" @{number}")).unwrap_or_default()
                 )
             }
-            Entry::Note(text) => text.clone(),
+            Entry::Heading(index) => {
+                let own = &self.lines[self.rows[*index].lines.clone()];
+                let start = own.iter().position(|line| line.node.role == "heading").unwrap_or(0);
+                let inside = own[start + 1..].iter().take_while(|line| line.depth > own[start].depth);
+                let count = inside
+                    .take_while(|line| line.node.role != "button" || own[start].node.name.is_empty())
+                    .count();
+                rows::write(&own[start..=start + count], Style::default())
+            }
+            Entry::Excerpt { controls, .. } => {
+                let parts: Vec<_> =
+                    controls.iter().map(|&at| rows::write(&self.lines[at..=at], style)).collect();
+                format!("~ {}", parts.join(" · "))
+            }
+            Entry::Rows { text, .. } | Entry::Note(text) => text.clone(),
         }
     }
 
@@ -328,7 +345,12 @@ impl Draft {
         text.extend(self.tail.iter().cloned());
 
         let mut is_shown: Vec<_> = self.statuses.iter().map(|&status| status == Status::Known).collect();
-        self.entries.iter().filter_map(Entry::row).for_each(|index| is_shown[index] = true);
+        for entry in &self.entries {
+            match entry {
+                Entry::Rows { rows, .. } => is_shown[rows.clone()].fill(true),
+                _ => entry.row().into_iter().for_each(|index| is_shown[index] = true),
+            }
+        }
         let seen = self
             .rows
             .iter()

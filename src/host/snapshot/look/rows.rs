@@ -61,6 +61,8 @@ pub struct Row {
     /// The first row of its list, if that says once what each row has.
     pub shortened: Option<usize>,
     pub is_heading: bool,
+    /// It has a field or a button, which a form needs.
+    pub has_field: bool,
     pub is_message: bool,
     pub in_view: bool,
     pub is_covered: bool,
@@ -184,6 +186,8 @@ pub fn rows_of(lines: &[Line]) -> Vec<Row> {
                 .then(|| goes_on.map_or((rows.len(), 0), |(first, distance)| (first, distance + 1))),
             shortened: None,
             is_heading,
+            has_field: lists[last].is_none()
+                && nodes().any(|node| node.role == "button" || FIELD_ROLES.contains(&node.role.as_str())),
             is_message: nodes().any(|node| matches!(node.role.as_str(), "alert" | "status")),
             in_view: lines[last].node.in_view,
             is_covered: lines[last].node.is_covered,

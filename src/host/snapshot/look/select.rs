@@ -13,8 +13,11 @@ use crate::pattern::Pattern;
 use crate::tokens::largest_fitting;
 
 /// Of a long list, this many rows come before whatever follows it.
-const NEAR_ROWS: usize = 15;
-const FEWEST_FOLDED: usize = 15;
+const NEAR_ROWS: usize = 12;
+/// Where the caller names no budget, a look takes what is in view and this much more, but at least the second.
+const TOKENS_BEYOND_VIEW: f64 = 250.0;
+const LEAST_BUDGET: f64 = 600.0;
+const FEWEST_FOLDED: usize = 10;
 const LEAST_REFS_OF_A_BAR: usize = 5;
 const HEADINGS_SHARE: f64 = 0.2;
 const FOLD_TOKENS: f64 = 9.0;
@@ -25,7 +28,22 @@ const SEARCH_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone)]
 pub enum Entry {
-    Row { index: usize, sign: &'static str },
+    Row {
+        index: usize,
+        sign: &'static str,
+    },
+    /// The heading in a row, without the controls beside it.
+    Heading(usize),
+    /// Only these lines of a row, which has no other news.
+    Excerpt {
+        index: usize,
+        controls: Vec<usize>,
+    },
+    /// One line for rows that have changed alike.
+    Rows {
+        rows: Range<usize>,
+        text: String,
+    },
     Fold(Range<usize>),
     Note(String),
 }
@@ -36,7 +54,7 @@ impl Entry {
     }
 
     pub fn row(&self) -> Option<usize> {
-        if let Self::Row { index, .. } = self { Some(*index) } else { None }
+        if let Self::Row { index, .. } | Self::Excerpt { index, .. } = self { Some(*index) } else { None }
     }
 }
 
@@ -58,6 +76,7 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
     let mut as_before = 0;
     let indexes: Vec<_> = (0..rows.len()).collect();
     let is_known = |index: usize| statuses[index] == Status::Known;
+    let has_known_menu = indexes.iter().any(|&index| is_known(index) && rows[index].landmark.is_some());
     for run in indexes.chunk_by(|&one, &next| {
         is_known(one) == is_known(next) && rows[one].landmark.is_some() == rows[next].landmark.is_some()
     }) {
@@ -76,6 +95,10 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
                     entries.push(Entry::plain(last));
                 }
             }
+            // The end of a menu that was out of view before is no news.
+            Some(_)
+                if run.iter().all(|&index| statuses[index] == Status::Unseen && !rows[index].in_view)
+                    && has_known_menu => {}
             None if is_known(run[0]) && is_bar => {
                 entries.truncate(entries.len() - usize::from(as_before > 0));
                 as_before += run.len();
@@ -91,7 +114,7 @@ pub fn new_page(rows: &[Row], lines: &[Line], statuses: &[Status]) -> Vec<Entry>
     entries
 }
 
-fn start_of(text: &str, most: usize) -> String {
+pub fn start_of(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
@@ -130,7 +153,7 @@ pub fn changes(rows: &[Row], comparison: &Comparison, adds_unseen: bool) -> Vec<
         if let Some(heading) = section.filter(|&heading| {
             told_section.replace(heading) != Some(heading) && heading != index && has_other_sections
         }) {
-            entries.push(Entry::plain(heading));
+            entries.push(Entry::Heading(heading));
         }
         let follows_its_neighbour = entries.last().and_then(Entry::row).is_some_and(|last| last + 1 == index);
         if comparison.statuses[index] == Status::Moved && !follows_its_neighbour {
@@ -205,16 +228,19 @@ fn far_ends(entries: &[Entry], rows: &[Row]) -> HashSet<usize> {
 }
 
 /// News comes first, then what is in view, then the headings, and the far end of a list last.
-/// With `folds_lists`, the far end of a long list is folded even where there is room.
+/// With `is_sparing`, what is far out of view is folded even where there is room.
 pub fn fit(
     entries: Vec<Entry>,
     rows: &[Row],
     cost_of: impl Fn(&Entry) -> f64,
     budget: f64,
-    folds_lists: bool,
+    is_sparing: bool,
 ) -> Vec<Entry> {
-    let far = if folds_lists { far_ends(&entries, rows) } else { HashSet::new() };
+    let far = if is_sparing { far_ends(&entries, rows) } else { HashSet::new() };
     let mut headings_cost = 0.0;
+    let is_due = |entry: &&Entry| !matches!(entry, Entry::Row { index, sign: "" } if !rows[*index].in_view);
+    let due = || entries.iter().filter(is_due).take(1000).map(&cost_of).sum::<f64>();
+    let budget = if is_sparing { (due() + TOKENS_BEYOND_VIEW).max(LEAST_BUDGET).min(budget) } else { budget };
     let mut rank = |entry: &Entry| {
         let Entry::Row { index, sign } = entry else { return 0 };
         let row = &rows[*index];
@@ -224,12 +250,12 @@ pub fn fit(
             return 4;
         }
         match (sign.is_empty(), row.in_view, row.landmark) {
-            _ if row.is_covered => 8,
+            _ if row.is_covered => 9,
             (false, ..) => 1 + u8::from(is_far && !row.in_view) * 2,
             (true, true, None) => 2,
             (true, true, Some(_)) => 5,
-            (true, false, None) if !is_far => 6,
-            (true, false, _) => 7,
+            (true, false, None) if !is_far => 7 - u8::from(row.has_field),
+            (true, false, _) => 8,
         }
     };
     let is_read = |(_, entry): &(usize, &Entry)| {
@@ -254,7 +280,16 @@ pub fn fit(
         spent[count] + folds <= budget
     };
     let most = spent.len() - 1;
-    let kept = keeping(if fits(most) { most } else { largest_fitting(most, fits).max(1) });
+    let mut kept = keeping(if fits(most) { most } else { largest_fitting(most, fits).max(1) });
+    // A short line alone costs less than its fold.
+    for at in 1..kept.len().saturating_sub(1) {
+        let is_read = entries[at].row().is_some_and(|index| rows[index].unread == 0);
+        kept[at] |= !kept[at]
+            && kept[at - 1]
+            && kept[at + 1]
+            && is_read
+            && cost_of(&entries[at]) <= FOLD_TOKENS * 1.5;
+    }
     let mut fitted: Vec<Entry> = Vec::new();
     for (entry, is_kept) in entries.into_iter().zip(kept) {
         match (entry.row().filter(|_| !is_kept), fitted.last_mut()) {
