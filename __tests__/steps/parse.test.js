@@ -12,6 +12,9 @@ test.each([
   [String.raw`fill Note "one\ntwo \"2\" C:\dir $HOME"`, [["fill", "Note", 'one\ntwo "2" C:\\dir $HOME']]],
   ['fill Note ""', [["fill", "Note", ""]]],
   ["click Ada's profile", [["click", "Ada's profile"]]],
+  ["open /find?city='Oslo'&n=1", [["open", "/find?city='Oslo'&n=1"]]],
+  ["open https://a.test/?q='a b'", [["open", "https://a.test/?q=a b"]]],
+  [`fill input[name='a b'][id="2"] x='y'`, [["fill", `input[name='a b'][id="2"]`, "x=y"]]],
   ["fill Ada >> Town Oslo", [["fill", "Ada >> Town", "Oslo"]]],
   ['check "Send a copy" Newsletter', [["check", "Send a copy", "Newsletter"]]],
   [

@@ -28,6 +28,14 @@ describeInBrowser("page.do", () => {
 
   test.each([
     ["dblclick Go", '<p ondblclick="done()">Go</p>'],
+    [
+      "select Town New York",
+      '<label>Town <select onchange="value === `New York` && done()"><option>York<option>New York</select></label>',
+    ],
+    [
+      'select "Ada >> Write" Read',
+      `<ul><li>Ada <div role=menu tabindex=0 onclick="list.hidden = !list.hidden"><div id=shown>Write</div><div id=list hidden><div role=menuitem onclick="shown.textContent = 'Read'; done()">Read</div></div></div></ul>`,
+    ],
     ["rightclick Go", '<p oncontextmenu="done()">Go</p>'],
     ["type Code 12; type 3", '<label>Code <input value=0 onkeyup="this.value === `0123` && done()"></label>'],
     ["drag Milk Basket", '<p draggable=true>Milk<p ondragover="return false" ondrop="done()">Basket'],

@@ -21,12 +21,14 @@ const QUOTED_PART = /"((?:\\[^]|[^"\\])*)"|(?<![\p{L}\p{N}])'([^']*)'|\\([^])/gu
 const ESCAPES: Record<string, string> = { n: "\n", '"': '"', "\\": "\\", $: "$", "`": "`", "\n": "" };
 export const WAYS = ["down", "up", "left", "right", "top", "bottom"] as const;
 
+/** Quotes within a bare address or an attribute selector are part of it, as in `?city='Oslo'` and `a[title="Log in"]`. */
 function unquoted(word: string): string {
-  return word.replace(QUOTED_PART, (_, double?: string, single?: string, escaped = "") =>
-    double === undefined
-      ? (single ?? (escaped === "\n" ? "" : escaped))
-      : double.replace(/\\([^])/g, (whole, sign: string) => ESCAPES[sign] ?? whole),
-  );
+  const isAddress = /^(\w+:\/)?\//.test(word);
+  return word.replace(QUOTED_PART, (part, double: string | undefined, single: string | undefined, escaped, at) => {
+    if (escaped !== undefined) return escaped === "\n" ? "" : escaped;
+    if (isAddress ? !/[\s;]/.test(part) : /^(?!["']).*\[[\w-]+[~|^$*]?=$/.test(word.slice(0, at))) return part;
+    return single ?? (double ?? "").replace(/\\([^])/g, (whole, sign: string) => ESCAPES[sign] ?? whole);
+  });
 }
 
 /** Steps are split by a semicolon or a line break, and quoted as in a shell. Nothing is expanded. */

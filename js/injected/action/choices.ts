@@ -70,8 +70,16 @@ export function findOptions(element: Element, choices: OptionChoice[]): Verdict<
   const control = controlOf(element);
   const select = control.closest("select");
   if (!select) return { refusal: `${descriptionOf(control)} is not a <select>. Click it, and then click the option` };
-  if (choices.length > 1 && !select.multiple) return { refusal: `${descriptionOf(select)} takes only one option` };
   const options = [...select.options];
+  if (choices.length > 1 && !select.multiple) {
+    // The words of one label arrive as several options when a step does not quote them.
+    const label = choices.map(({ valueOrLabel }) => valueOrLabel).join(" ");
+    const isOneLabel =
+      choices.every(({ valueOrLabel }) => valueOrLabel) && options.some((one) => isSameName(one.label, label));
+    return isOneLabel
+      ? findOptions(element, [{ label }])
+      : { refusal: `${descriptionOf(select)} takes only one option` };
+  }
   const find = ({ value, label, index }: OptionChoice) =>
     options.find(
       (one) =>

@@ -78,7 +78,12 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
   });
   const elementsOf = (found: { element: Element }[]) => [...new Set(found.map(({ element }) => element))];
   const matches = elementsOf(search.find(parts, wanted));
-  if (matches.length > 1) return listing(`it fits ${matches.length} things. Name one`, matches);
+  if (matches.length > 1) {
+    // Where not all can be listed, those with the least besides the words are the likeliest.
+    const lengthOf = (element: Element) => (thingsByElement().get(element)?.name ?? shortTextOf(element)).length;
+    const listed = matches.length > MOST_LISTED ? matches.toSorted((a, b) => lengthOf(a) - lengthOf(b)) : matches;
+    return listing(`it fits ${matches.length} things. Name one`, listed);
+  }
   if (new WordSearch(select, true).find(parts, wanted).length > matches.length) {
     const inFront = search.things.filter(({ line }) => line.actionable);
     return listing("it is behind a dialog, which has", elementsOf(inFront), "control");

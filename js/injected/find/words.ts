@@ -300,7 +300,11 @@ export class WordSearch {
       const next = element.closest("label")?.nextElementSibling;
       return next && isVisible(next) ? matchOn("text", next) : [];
     });
-    return named.length > 0 ? named : following;
+    const showing = texts.flatMap(({ element }) => {
+      const control = closest(element, (one) => isControl(matchOn("text", one)) === true);
+      return control ? matchOn("text", control) : [];
+    });
+    return [named, following].find((found) => found.length > 0) ?? showing;
   }
 
   /** Without words: the list that has the most in it. */
