@@ -2,6 +2,7 @@
 import { cached } from "./cache.js";
 import { CELLS } from "./tables.js";
 import { lineageOf } from "./tree.js";
+import { inDrawnOrder } from "./visibility.js";
 
 export const RECORDS = "tr, li, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
 /** No record reaches past one of these. */
@@ -93,3 +94,9 @@ export const flatRecordsIn = cached((grid: Element): Element[][] => {
   const before = Math.min(width - 1 - after, first);
   return places.map((place) => cells.slice(place - before, place - before + width));
 });
+
+/** A virtual list may keep its rows in any order, and place them by their styles. */
+export function inListOrder(rows: Element[]): Element[] {
+  const last = rows.at(-1);
+  return last && getComputedStyle(last).position === "absolute" ? inDrawnOrder(rows) : rows;
+}

@@ -2,7 +2,7 @@
 import { GENERATED_ID } from "../../lexicon/classes.js";
 import { cached } from "../../model/cache.js";
 import { isTextField } from "../../model/controls.js";
-import { flatRecordsIn, mayBeAlike, RECORDS } from "../../model/records.js";
+import { flatRecordsIn, inListOrder, mayBeAlike, RECORDS } from "../../model/records.js";
 import { collapse } from "../../model/spelling.js";
 import { generatedText, mayGenerateText } from "../../model/style-rules.js";
 import { ROWS, tableOf, TABLES } from "../../model/tables.js";
@@ -62,7 +62,7 @@ export class EvidenceReader {
       const isDeclared = record.matches(RECORDS);
       const isMember = (one: Element) =>
         one === record || ((isDeclared ? isSameRole(one, record) : mayBeAlike(record, one)) && one.hasChildNodes());
-      const members = [...(record.parentNode?.children ?? [record])].filter(isMember);
+      const members = inListOrder([...(record.parentNode?.children ?? [record])].filter(isMember));
       // Only the result is kept, so that a ref holds on to no node.
       const list = members.map((member) => withoutHolders(this.of(member)));
       reading = { list, places: new Map(members.map((member, at) => [member, at])) };

@@ -2,7 +2,7 @@
 import { CURRENT_PARTS } from "../../lexicon/classes.js";
 import { saysBusy } from "../../lexicon/words.js";
 import { descriptionOf } from "../../model/controls.js";
-import { mayBeAlike } from "../../model/records.js";
+import { inListOrder, mayBeAlike } from "../../model/records.js";
 import { shownValueOf } from "../../model/sensitive.js";
 import { collapse } from "../../model/spelling.js";
 import {
@@ -17,7 +17,7 @@ import {
   withTwin,
 } from "../../model/tables.js";
 import { closest, outermost, parentOf } from "../../model/tree.js";
-import { inDrawnOrder, isRendered } from "../../model/visibility.js";
+import { isRendered } from "../../model/visibility.js";
 import type { Verdict } from "../../types.js";
 import { cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
 import { cellText, headerText } from "./cells.js";
@@ -178,12 +178,6 @@ function sourceOf(matches: Element[], shape: string | undefined): Source | strin
   if (items.length > 0 || !first.textContent?.trim()) return cardSource(items);
   if (first.matches("li, article, [role=listitem]") || (shape && first.matches(shape))) return cardSource([first]);
   return `${descriptionOf(first)} is no table, and holds no like items. Name the items themselves`;
-}
-
-/** A virtual list may keep its rows in any order, and place them by their styles. */
-function inListOrder(rows: Element[]): Element[] {
-  const last = rows.at(-1);
-  return last && getComputedStyle(last).position === "absolute" ? inDrawnOrder(rows) : rows;
 }
 
 function scrollerOf(item: Element): Element {
