@@ -198,7 +198,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 
 export type LookRequest = { root?: Root, all: boolean, find?: Pattern, urls: boolean, maxTokens: number,
 /**
- * The far end of a long list is folded even where there is room.
+ * What is far out of view is folded even where there is room.
  */
 isSparing: boolean,
 /**
