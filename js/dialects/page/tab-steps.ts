@@ -1,11 +1,22 @@
 // The steps that leave the page: to another tab, or to a person.
+import { sleep } from "../../cdp/operation.js";
 import { printable, quote } from "../../core.js";
 import type { Binding } from "../binding.js";
 
 const VIEW_PAGE = new URL("view.html", import.meta.url);
+/** A tab that the step before has opened gets its title a moment later. */
+const TITLE_MS = 1500;
 
 /** Without `wanted`, it lists the tabs. */
-export async function switchTab({ driver: { browser }, followsCurrentTab }: Binding, wanted?: string) {
+export async function switchTab(
+  binding: Binding,
+  wanted?: string,
+  deadline = performance.now() + TITLE_MS,
+): Promise<{ text: string } | void> {
+  const {
+    driver: { browser },
+    followsCurrentTab,
+  } = binding;
   if (!followsCurrentTab) throw new Error("a Page is one tab, so only the global page has the step tab");
   const [tabs, current] = [await browser.listTabs(), await browser.currentTab()];
   const lines = tabs.map(
@@ -21,6 +32,7 @@ export async function switchTab({ driver: { browser }, followsCurrentTab }: Bind
     tabs.filter(({ title, url }) => !/^\d+$/.test(wanted) && `${title} ${url}`.toLowerCase().includes(words)),
   ];
   const [only, second] = ways.find(({ length }) => length > 0) ?? [];
+  if (!only && performance.now() < deadline) return sleep(50).then(() => switchTab(binding, wanted, deadline));
   if (!only || second)
     throw new Error(`${only ? "several tabs fit" : "no tab fits"} ${quote(wanted)}:\n${lines.join("\n")}`);
   return browser.activate(only.targetId, browser.usualOperation());
