@@ -53,7 +53,8 @@ describeInBrowser("look", () => {
   });
 
   test("shows both values when two have changed places", async () => {
-    const html = "<h3>Mail</h3><p id=mail>On</p><h3>SMS</h3><p id=sms>Off</p>";
+    const html =
+      "<p>Choose how we tell you of new orders, refunds and messages.</p><h3>Mail</h3><p id=mail>On</p><h3>SMS</h3><p id=sms>Off</p>";
     const news = await afterClick("mail.textContent = 'Off'; sms.textContent = 'On'", html);
     expect(news).toMatch(/Mail\n[+~] Off\n.*SMS\n[+~] On$/);
   });

@@ -137,7 +137,8 @@ pub fn draft(
     let room =
         f64::from(request.max_tokens) - draft.head.iter().map(|line| estimate(line) + 1.0).sum::<f64>();
     let entries = draft.choose(top, memory, request, known.has_acted && !request.goes_on)?;
-    let is_sparing = request.is_sparing && draft.clips;
+    // On a page too large to read at once, the headings are the only way around.
+    let is_sparing = request.is_sparing && draft.clips && draft.rows.iter().all(|row| row.unread == 0);
     draft.entries =
         select::fit(entries, &draft.rows, |entry| draft.cost_of(entry, request), room, is_sparing);
     draft.add_summaries(summaries);

@@ -155,7 +155,10 @@ pub fn changes(rows: &[Row], comparison: &Comparison, adds_unseen: bool) -> Vec<
         }) {
             entries.push(Entry::Heading(heading));
         }
-        let follows_its_neighbour = entries.last().and_then(Entry::row).is_some_and(|last| last + 1 == index);
+        let follows_its_neighbour = matches!(
+            entries.last(),
+            Some(Entry::Row { index: last, .. } | Entry::Heading(last)) if last + 1 == index
+        );
         if comparison.statuses[index] == Status::Moved && !follows_its_neighbour {
             let neighbour =
                 index.checked_sub(1).map(|before| quote(&start_of(&rows[before].text, LONGEST_NEIGHBOUR)));
