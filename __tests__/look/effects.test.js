@@ -86,4 +86,24 @@ describeInBrowser("a look tells what changes no line", () => {
     expect(await page.do("scroll bottom")).toContain("Order 199");
     expect(await page.look({ find: "Order 150" })).toMatch(/button Open @\d+ · button Archive @\d+/);
   });
+
+  test("of a long bar, only the control that has changed", async () => {
+    const others = ["Italic", "Quote", "Link", "List"].map((name) => `<button>${name}</button>`).join("");
+    await show(
+      `<p>Write a note to the customer.</p><div><button aria-pressed=false onclick="ariaPressed = true">Bold</button>${others}</div>`,
+    );
+    await page.look();
+    expect(await page.do("click Bold")).toMatch(/^~ button Bold @\d+ \[pressed]$/);
+  });
+
+  test("one change of many rows, in one line", async () => {
+    const rows = Array.from({ length: 8 }, (_, at) => `<li><input type=checkbox> <a href=/${at}>Order ${at}</a>`);
+    await show(
+      `${go("document.querySelectorAll('input').forEach((box) => (box.checked = true))")}<ul>${rows.join("")}</ul>`,
+    );
+    await page.look();
+    expect(await page.do("click Go")).toMatch(
+      /^~ 8 rows now have checkbox \[checked], from "Order 0.*" to "Order 7.*"$/,
+    );
+  });
 });

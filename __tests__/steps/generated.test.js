@@ -71,10 +71,11 @@ describeInBrowser("on generated pages", () => {
       for (const [index, { owner, step }] of all.entries()) {
         for (const words of [printed[index], `${owner} >> ${printed[index]}`]) {
           await page.evaluate("all.forEach((one) => (one.checked = false))");
-          const error = await page
-            .find(words)
-            [step](...(step === "fill" ? [`x${outcomes.length}`] : []))
-            .then(() => undefined, String);
+          const target = page.find(words);
+          const error = await target[step](...(step === "fill" ? [`x${outcomes.length}`] : [])).then(
+            () => undefined,
+            String,
+          );
           const hits = await page.evaluate("hits.splice(0)");
           outcomes.push({
             html,

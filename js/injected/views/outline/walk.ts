@@ -210,7 +210,7 @@ export class Walk {
     this.#layout?.breakFlow();
   }
 
-  #describe(element: Element, { style, display, isVisible }: Drawn, outer: Context, nesting: number): void {
+  #describe(element: Element, { style, display, isVisible: isPainted }: Drawn, outer: Context, nesting: number): void {
     const tag = element.localName;
     const staysFar = outer.isFar && style.position === "static";
     const box =
@@ -220,10 +220,10 @@ export class Walk {
     if (box && this.#holdersOfPlaced?.has(element) === false && isFarFromView(element, box))
       return void (this.#run = undefined);
     const inView = outer.clip && !staysFar && (!box || overlaps(box, areaFor(style, outer.clip)));
-    const isShown = isVisible && (inView || !this.#viewportOnly);
+    const isShown = isPainted && (inView || !this.#viewportOnly);
     const context = {
       ...outer,
-      isVisible,
+      isVisible: isPainted,
       clip: box && outer.clip && display !== "inline" ? clipInside(element, style, box, outer.clip) : outer.clip,
     };
     const isBlock = display !== "inline" && display !== "contents";
@@ -460,10 +460,10 @@ export class Walk {
     node: Text | Element,
     text: string,
     style: CSSStyleDeclaration,
-    { depth, decoration, clip, block, isOnlySeen, isVisible, isFar }: Context,
+    { depth, decoration, clip, block, isOnlySeen, isVisible: isPainted, isFar }: Context,
   ): void {
     const isBlank = text.trim() === "";
-    if (text === "" || (isBlank && !this.#run) || !isVisible) return;
+    if (text === "" || (isBlank && !this.#run) || !isPainted) return;
     if (this.#seen && isLigature(text, style)) return;
     // Pages hide separators and other signs from assistive technology.
     if (isOnlySeen && !isBlank && !/[\p{L}\p{N}\p{So}]/u.test(text)) return;

@@ -64,7 +64,9 @@ pub fn shorten(
             && run.len() >= FEWEST_ALIKE
         {
             let [from, to] = [first, last].map(|index| {
-                quote(&start_of(&write(&lines[rows[index].lines.clone()], Style::default()), LONGEST_EDGE))
+                let text = write(&lines[rows[index].lines.clone()], Style::default());
+                let rest = text.strip_prefix(change).unwrap_or(&text).trim_start_matches([' ', '·', '|']);
+                quote(&start_of(rest, LONGEST_EDGE))
             });
             shortened.push(Entry::Rows {
                 rows: first..last + 1,
