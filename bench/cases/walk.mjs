@@ -69,12 +69,23 @@ function visibleWords() {
 let [shown, lookTokens, snapshotTokens] = ["", 0, 0];
 const missed = new Set();
 for (const step of WALK) {
+  const before = await page.url();
   await step();
   const text = await page.look();
   shown += text.toLowerCase();
   lookTokens += countTokens(text);
   snapshotTokens += countTokens(await page.snapshot({ compact: true }));
-  for (const word of await page.evaluate(visibleWords)) if (!shown.includes(word.toLowerCase())) missed.add(word);
+  // A look after an action tells only of that action. What it has scrolled into view must be within reach.
+  const isNewPage = (await page.url()) !== before;
+  for (const word of new Set(await page.evaluate(visibleWords))) {
+    const wanted = word.toLowerCase();
+    if (shown.includes(wanted)) continue;
+    const found = isNewPage ? "" : await page.look({ find: word });
+    if (found.startsWith("[") || !found.toLowerCase().includes(wanted)) missed.add(word);
+    // No later look repeats what this one has shown, so it counts too.
+    shown += found.toLowerCase();
+    lookTokens += countTokens(found);
+  }
 }
 check(missed.size === 0, `no look has shown ${[...missed].join(", ")}`);
 finish({

@@ -93,6 +93,7 @@ const WHOLE_BLOCKS = /^(block|flex|grid|flow-root|list-item|table|table-row)$/;
 const LONGEST_OWN_NAME = 100;
 const LIST_ROLES = /^(table|grid|treegrid|list|listbox|feed|tree|menu)$/;
 const CONTROLS = "a[href], button, [role=button], [role=menuitem], [onclick]";
+const LABEL_HEIGHT = 40;
 /** More would be a whole menu, which a hover opens. */
 const MOST_SHOWN_ON_HOVER = 8;
 
@@ -219,7 +220,10 @@ export class Walk {
         : undefined;
     if (box && this.#holdersOfPlaced?.has(element) === false && isFarFromView(element, box))
       return void (this.#run = undefined);
-    const inView = outer.clip && !staysFar && (!box || overlaps(box, areaFor(style, outer.clip)));
+    // A field's line also stands for the label above it.
+    const above = !this.#viewportOnly && /^(input|select|textarea)$/.test(tag) ? LABEL_HEIGHT : 0;
+    const reach = box && above > 0 ? new DOMRect(box.x, box.y - above, box.width, box.height + above) : box;
+    const inView = outer.clip && !staysFar && (!reach || overlaps(reach, areaFor(style, outer.clip)));
     const isShown = isPainted && (inView || !this.#viewportOnly);
     const context = {
       ...outer,

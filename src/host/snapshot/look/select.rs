@@ -15,7 +15,7 @@ use crate::tokens::largest_fitting;
 /// Of a long list, this many rows come before whatever follows it.
 const NEAR_ROWS: usize = 12;
 /// Where the caller names no budget, a look takes what is in view and this much more, but at least the second.
-const TOKENS_BEYOND_VIEW: f64 = 250.0;
+const TOKENS_BEYOND_VIEW: f64 = 180.0;
 const LEAST_BUDGET: f64 = 600.0;
 const FEWEST_FOLDED: usize = 10;
 const LEAST_REFS_OF_A_BAR: usize = 5;
