@@ -187,17 +187,23 @@ describeInBrowser("a hosted browser", () => {
   test("a connection that no script uses is not silent", async () => {
     const theirs = await startWithPort();
     onTestFinished(theirs.kill);
-    const times = [];
+    const sent = [];
+    // A short frame from a client has two bytes of header, and then its mask.
+    const textOf = (frame) =>
+      frame
+        .subarray(6)
+        .map((byte, at) => byte ^ frame[2 + (at % 4)])
+        .toString();
     const relay = createServer((near) => {
       const far = connect(theirs.port, "127.0.0.1");
-      near.on("data", () => times.push(performance.now()));
+      near.on("data", (frame) => sent.push(textOf(frame)));
       for (const [from, to] of [[near, far], [far, near]]) from.on("error", () => to.destroy()).pipe(to); // prettier-ignore
     });
     await once(relay.listen(0, "127.0.0.1").unref(), "listening");
     const url = String(Object.assign(new URL(theirs.endpoint), { port: relay.address().port }));
     onTestFinished(() => command(["stop", "--connect", url]));
     await connectTo(url, { EGO_NATIVE_STANDBY: "0" });
-    // Only a heartbeat comes after a silence.
-    await expect.poll(() => times.at(-1) - times.at(-2)).toBeGreaterThan(4000);
+    sent.length = 0;
+    await expect.poll(() => sent.join()).toContain("Browser.getVersion");
   });
 });

@@ -20,11 +20,13 @@ describeInBrowser("the live view", () => {
     ["wide", { viewport: { width: 1100, height: 700 }, deviceScaleFactor: 2 }],
     ["phone", { viewport: { width: 390, height: 780 }, colorScheme: "dark" }],
   ])("a person signs in, gives control back, and the agent is signed in (%s)", async (size, options) => {
-    const session = site.add((request, response) =>
+    let sent;
+    const session = site.add((request, response) => {
+      sent = request.url.split("?")[1];
       response
-        .writeHead(200, { "content-type": "text/html", "set-cookie": `user=${request.url.split("?")[1]}` })
-        .end("<title>Welcome</title>"),
-    );
+        .writeHead(200, { "content-type": "text/html", "set-cookie": `user=${sent}` })
+        .end("<title>Welcome</title>");
+    });
     const form = `<form action="${session}"><input name="n" ${place(100, 100)}><input name="p" type="password" ${place(100, 200)}><button ${place(100, 300)}>Go</button></form>`;
     const { view, click, press, agent, titled, keep } = await watch(form, options);
     await press("Take over");
@@ -42,7 +44,8 @@ describeInBrowser("the live view", () => {
     await view.keyboard.press("Enter");
     await titled("Welcome");
     await press("Give back");
-    expect(decodeURIComponent(await agent("return page.evaluate('document.cookie')"))).toBe("user=n=Ad你&p=hunter2");
+    expect(decodeURIComponent(sent)).toBe("n=Ad你&p=hunter2");
+    expect(await agent("return page.evaluate('document.cookie')")).toBe("user=n=[hidden]&p=[hidden]");
     expect(await agent("return JSON.stringify(await page.requests({ all: true, secrets: true }))")).not.toContain(
       "hunter2",
     );

@@ -3,7 +3,6 @@ import { sleep } from "../../cdp/operation.js";
 import { printable, quote } from "../../core.js";
 import type { Binding } from "../binding.js";
 
-const VIEW_PAGE = new URL("view.html", import.meta.url);
 /** A tab that the step before has opened gets its title a moment later. */
 const TITLE_MS = 1500;
 
@@ -44,7 +43,9 @@ export async function handOff({ driver: { browser } }: Binding, reason: string) 
   const space = await spaces.selected();
   // A confined command may not open the view, and a throwaway browser has none.
   const opening = async () =>
-    hub?.ask("openView", { page: process.getBuiltinModule("node:fs").readFileSync(VIEW_PAGE, "utf8") });
+    hub?.ask("openView", {
+      page: process.getBuiltinModule("node:fs").readFileSync(new URL("view.html", import.meta.url), "utf8"),
+    });
   const url = await opening().catch(() => undefined);
   await spaces.handOff(undefined, { reason });
   const where = url
