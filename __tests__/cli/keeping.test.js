@@ -101,7 +101,8 @@ describeInBrowser("what is kept", () => {
     const user = newUser("a".repeat(80));
     await user.run("--writes", "deny", "open", site.add("<title>Here</title>"));
     const keeper = user.keeperPid();
-    fs.rmSync(user.state, { recursive: true, force: true, maxRetries: 9 });
+    // The keeper would refill a folder that is being emptied, so it goes in one step.
+    fs.renameSync(user.state, `${user.state}.gone`);
     await expect.poll(() => fs.existsSync(join(user.state, "default.saved"))).toBe(true);
     expect([(await user.run("-e", `console.log(await page.title()); ${WRITE}`)).stdout, user.keeperPid()]).toEqual([
       "Here\nblocked\n",

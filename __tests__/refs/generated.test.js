@@ -8,7 +8,7 @@ describeInBrowser("on generated lists", () => {
 
   test("no ref reaches another record, and hardly one is refused whose record is unchanged", async () => {
     const outcomes = [];
-    for (const app of generatedApps(Number(process.env.SEED ?? 1), 50)) {
+    for (const app of generatedApps(Number(process.env.SEED ?? 1), 80)) {
       await show(pageOf(app));
       for (const outcome of await pressAfterChanges(page, app)) outcomes.push({ ...outcome, app: describeApp(app) });
     }
