@@ -36,6 +36,7 @@ describeInBrowser("page.do", () => {
       'select "Ada >> Write" Read',
       `<ul><li>Ada <div role=menu tabindex=0 onclick="list.hidden = !list.hidden"><div id=shown>Write</div><div id=list hidden><div role=menuitem onclick="shown.textContent = 'Read'; done()">Read</div></div></div></ul>`,
     ],
+    ["fill pre Hello", '<pre contenteditable onkeyup="textContent === `Hello` && done()">.</pre>'],
     ["rightclick Go", '<p oncontextmenu="done()">Go</p>'],
     ["type Code 12; type 3", '<label>Code <input value=0 onkeyup="this.value === `0123` && done()"></label>'],
     ["drag Milk Basket", '<p draggable=true>Milk<p ondragover="return false" ondrop="done()">Basket'],

@@ -27,6 +27,16 @@ describeInBrowser("a target in words", () => {
     ["a selector", "<button>#go</button><button id=go data-is>Go</button>", "click #go"],
     ["a role with its name", "<a href=/a>Save</a><button data-is>Save</button>", "click button Save"],
     ["a field for fill", "<button>Town</button><div><div>Town</div><input data-is></div>", "fill Town Oslo"],
+    [
+      "a field whose label is kept for screen readers",
+      '<a href=#t>Title</a><div><h2 style="opacity: 0"><label for=t>Title</label></h2><input id=t data-is></div><div contenteditable>.</div>',
+      "fill Title x",
+    ],
+    [
+      "the field in the next cell",
+      "<table><tr><th>Title<td colspan=3><input><tr><th>Priority<td><input><th>Status<td><input data-is></table>",
+      "fill Status x",
+    ],
     ["the link, not the title", "<h1>Issues</h1><a href=/i data-is>Issues 3</a>", "click Issues"],
     [
       "the box in a row",
@@ -120,6 +130,12 @@ describeInBrowser("a target in words", () => {
       "<button disabled>Save</button><button>Save as</button>",
       "click Save",
       /is not enabled/,
+    ],
+    [
+      "a field that lies beyond another's",
+      "<a href=#t>Title</a><br><label>Town <input></label><br><div contenteditable>.</div>",
+      "fill Title x",
+      "no field is called",
     ],
   ])("refuses %s", async (_, html, steps, words) => {
     await show(html + WATCH);

@@ -133,6 +133,9 @@ class Filling {
     if (isEditor || way === "codeEditor" || !this.#clearsFirst) this.#before = await this.#read(subject.operation);
     await this.#enter();
     await (isEditor ? this.#retryAfterClick(open) : this.#retryByKeys());
+    // Some editors copy their text to the form only when a key comes up.
+    if (isEditor && way === "type" && this.#held)
+      await this.#send((bounded) => subject.page.keyboard.press(chordOf("Shift"), 0, bounded));
     if ((await this.#leave()) && (await this.#retryByKeys())) await this.#leave();
     if (this.#held?.isSecret) noteFields(subject.page, [["", this.#value]]);
     if (!this.#held || this.#isRight(this.#held)) return;

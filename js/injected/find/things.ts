@@ -74,8 +74,10 @@ export function rowOf(element: Element): number | undefined {
 /** Not in a menu that a style sheet has closed. A checkbox may hide behind its label, and a row's tools wait for the pointer. */
 export function isAtHand({ element, line }: Thing): boolean {
   if (line.looks?.includes("on hover")) return true;
-  const shown = labelsOfControl(element).find((label) => isVisible(label, 1)) ?? element;
-  return !isFoldedAway(shown) && !(isFadedOut(shown) && !isCheckable(shown));
+  const label = labelsOfControl(element).find((one) => isVisible(one, 1));
+  const isShown = (one: Element) => !isFoldedAway(one) && !(isFadedOut(one) && !isCheckable(one));
+  // A field may be in plain sight while its label is kept for screen readers.
+  return isShown(label ?? element) || (!isCheckable(element) && isShown(element));
 }
 
 /** What else a person may call it: by its placeholder, its tooltip, or the text that a label replaces. */

@@ -200,6 +200,22 @@ function ownedBy(owners: Match[], matches: Match[]): Match[] {
   return [];
 }
 
+/** A text labels the field in the next cell first, and never one that lies beyond another field, except in its own line. */
+function labelledBy(texts: Match[], matches: Match[], fields: Thing[]): Match[] {
+  // A row with one header is a record, all of whose fields are that header's.
+  const headers = texts.flatMap(({ element }) => element.closest("tr:has(> th ~ th) > th") ?? []);
+  const inNextCell = matches.filter(({ element }) => headers.some((one) => one.nextElementSibling?.contains(element)));
+  if (inNextCell.length > 0) return inNextCell;
+  const precedes = (one: Element, other: Element) =>
+    (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+  const isNextTo = (text: Element, field: Element) =>
+    rowOf(text) === rowOf(field) ||
+    !fields.some(({ element }) => element !== field && precedes(text, element) && precedes(element, field));
+  return matches.length === 1
+    ? matches.filter((match) => texts.some(({ element }) => isNextTo(element, match.element)))
+    : matches;
+}
+
 export class WordSearch {
   readonly #select: (query: Query) => Element[];
   readonly #withCovered: boolean;
@@ -278,10 +294,11 @@ export class WordSearch {
       texts.some(
         (text) => rowOf(text.element) === line.row && closest(element, isOneOfSeveral)?.contains(text.element),
       );
-    const near = ownedBy(
+    const owned = ownedBy(
       texts,
       serving.filter(isFree).map(({ element }) => matchOn("text", element)),
     );
+    const near = wanted === "list" ? owned : labelledBy(texts, owned, serving);
     if (near.length > 0 || inside.length > 0)
       return near.length > 0 ? near : inside.map(({ element }) => matchOn("words of a text", element));
     // A dropdown or a drop zone that a script draws may be any control.
