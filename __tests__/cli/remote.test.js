@@ -192,7 +192,7 @@ describeInBrowser("a hosted browser", () => {
     const textOf = (frame) =>
       frame
         .subarray(6)
-        .map((byte, at) => byte ^ frame[2 + (at % 4)])
+        .map((byte, place) => byte ^ frame[2 + (place % 4)])
         .toString();
     const relay = createServer((near) => {
       const far = connect(theirs.port, "127.0.0.1");
