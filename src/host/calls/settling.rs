@@ -11,9 +11,10 @@ use crate::host::ids::TargetId;
 use crate::host::network::settling::{PageActivity, Pending, Verdict, judge};
 use crate::host::snapshot::{FrameReader, describe_request, quote};
 use crate::host::space::Spaces;
-use crate::host::space::tab::detached;
+use crate::host::space::tab::{Tab, detached};
 
 const POLL: Duration = Duration::from_millis(12);
+const ANNOUNCEMENT_MS: f64 = 2000.0;
 /// Even a wait without time gets one answer from the page.
 const ONE_ANSWER: Duration = Duration::from_millis(300);
 
@@ -45,7 +46,14 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
                     set_clock(hub, page.now);
                     page.absorb(earlier);
                     earlier = page.lasting_facts();
-                    judge(hub.spaces().tab(target).ok_or_else(detached)?.activity(), &page)
+                    let spaces = &hub.spaces();
+                    let tab = spaces.tab(target).ok_or_else(detached)?;
+                    let Verdict { pending, caused } = judge(tab.activity(), &page);
+                    // Something may have begun while the page was asked.
+                    let pending = pending
+                        .or_else(|| awaited_outside(spaces, target))
+                        .or_else(|| unannounced_download(tab, page.now));
+                    Verdict { pending, caused }
                 }
                 _ => Verdict {
                     pending: Some(Pending::Other("the page does not answer".into())),
@@ -102,6 +110,16 @@ fn awaited_outside(spaces: &Spaces, target: &TargetId) -> Option<Pending> {
         .filter(|url| url.starts_with("http") || tab.status().awaited_url().is_some())
         .map(request)
         .or_else(download)
+}
+
+/// The browser ends a download's navigation first, and announces the download a moment later.
+fn unannounced_download(tab: &Tab, now: f64) -> Option<Pending> {
+    let is_awaited = tab.activity().requests().iter().any(|request| {
+        request.is_attachment
+            && request.answered_at.is_some_and(|at| now < at + ANNOUNCEMENT_MS)
+            && !request.is_reported
+    });
+    (is_awaited && !tab.happenings().has_download()).then(|| Pending::Other("a download".into()))
 }
 
 fn other_frames(hub: &Hub, target: &TargetId) -> Vec<TargetId> {

@@ -61,6 +61,8 @@ pub struct Request {
     pub ended_at: Option<Time>,
     pub outcome: Outcome,
     pub is_json: bool,
+    /// A navigation whose answer is to be saved.
+    pub is_attachment: bool,
     /// Its body is not fetched until the page reads it, which the page may never do.
     pub may_stay_unread: bool,
     /// An action or a navigation is known to have caused it.
@@ -392,6 +394,10 @@ impl Request {
             self.outcome = Outcome::Status(status);
             self.answered_at = Some(now);
             self.is_json = mime_type.ends_with("json");
+            self.is_attachment = self.kind == "Document"
+                && headers.iter().any(|(name, value)| {
+                    name.eq_ignore_ascii_case("content-disposition") && value.starts_with("attachment")
+                });
             self.may_stay_unread = self.kind == "Fetch"
                 && headers.iter().any(|(name, value)| {
                     name.eq_ignore_ascii_case("cache-control") && value.contains("no-store")

@@ -94,6 +94,10 @@ impl Happenings {
         self.has_acted
     }
 
+    pub fn has_download(&self) -> bool {
+        self.unreported.iter().any(|happening| matches!(happening, Happening::Download { .. }))
+    }
+
     pub fn running_download(&self) -> Option<&str> {
         self.unreported.iter().find_map(|happening| match happening {
             Happening::Download { name, path: None } => Some(name.as_str()),
