@@ -75,12 +75,17 @@ export class Dropdown {
       inside.find((one) => one.matches("[role=combobox]") && isVisible(one)) ??
       inside.find((one) => one.matches(`${CONTROLS}, ${LISTS}`) && isInSight(one));
     this.#control = inner ?? given;
-    const ownOptions = this.#control.matches(LISTS) ? [...this.#control.querySelectorAll(OPTIONS)] : [];
+    const ownOptions = this.#ownOptions();
     const hidesOptions = ownOptions.length > 0 && !ownOptions.some((one) => isVisible(one));
     this.#isAlwaysOpen = this.#control.matches(LISTS) && this.#control.ariaExpanded === null && !hidesOptions;
     const box = this.#isAlwaysOpen || this.#control.matches("button, a") ? this.#control : boxOf(this.#control);
     this.#box = box === inner && !this.#isAlwaysOpen && inner.matches("input") ? given : box;
     this.#before = new Set(this.#inSight());
+  }
+
+  /** A menu that is its own button holds its items beside what it shows. */
+  #ownOptions(): Element[] {
+    return this.#control.matches(LISTS) ? [...this.#control.querySelectorAll(OPTIONS)] : [];
   }
 
   #inSight(): Element[] {
@@ -129,8 +134,7 @@ export class Dropdown {
 
   #ownedLists(): Element[] {
     if (this.#isAlwaysOpen) return [this.#control];
-    // A menu that is its own button holds its items beside what it shows.
-    const items = this.#control.matches(LISTS) ? [...this.#control.querySelectorAll(OPTIONS)] : [];
+    const items = this.#ownOptions();
     if (items.length > 0) return items;
     const root = this.#control.getRootNode() as Document;
     const ids = ["aria-controls", "aria-owns"].flatMap((name) => this.#control.getAttribute(name)?.split(/\s+/) ?? []);

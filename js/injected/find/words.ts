@@ -310,15 +310,15 @@ export class WordSearch {
   }
 
   #drawnControlFor(part: TargetPart, owners: Match[] | undefined, texts: Match[]): Match[] {
-    const isControl = ({ element }: Match) =>
-      thingsByElement().get(element)?.line.actionable && !element.matches("a[href]:not([href^='#'])");
-    const named = this.#fitting(part, "control", owners, true).filter(isControl);
+    const isControl = (element: Element) =>
+      Boolean(thingsByElement().get(element)?.line.actionable) && !element.matches("a[href]:not([href^='#'])");
+    const named = this.#fitting(part, "control", owners, true).filter(({ element }) => isControl(element));
     const following = texts.flatMap(({ element }) => {
       const next = element.closest("label")?.nextElementSibling;
       return next && isVisible(next) ? matchOn("text", next) : [];
     });
     const showing = texts.flatMap(({ element }) => {
-      const control = closest(element, (one) => isControl(matchOn("text", one)) === true);
+      const control = closest(element, isControl);
       return control ? matchOn("text", control) : [];
     });
     return [named, following].find((found) => found.length > 0) ?? showing;
