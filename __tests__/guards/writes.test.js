@@ -1,6 +1,6 @@
-import { afterAll, afterEach, beforeAll, describe, expect, it } from "vitest";
+import { afterAll, afterEach, beforeAll, describe, expect, it, vi } from "vitest";
 import { useKeeper } from "../support/keeper.js";
-import { folderWith } from "../support/process.js";
+import { folderWith, isRunning } from "../support/process.js";
 import { openSite } from "../support/site.js";
 
 const keeper = useKeeper();
@@ -54,6 +54,37 @@ describe("--writes", () => {
     const { stdout, code } = await keeper.command(["click", "button"]);
     expect([code, writes]).toEqual([0, []]);
     expect(stdout).toMatch(/POST \/save is waiting for approval/);
+  });
+
+  describe.each(["ask", "deny"])("%s lets nothing out as the browser ends", (mode) => {
+    const writeAlways = () => `await page.goto("${form}");
+      await page.evaluate(() => {
+        for (let count = 0; count < 5; count++) fetch("/held", { method: "POST" }).catch(() => {});
+        setInterval(() => fetch("/looped", { method: "POST" }).catch(() => {}), 2);
+        onpagehide = () => navigator.sendBeacon("/farewell");
+      });
+      await page.waitForTimeout(200);
+      const [{ id }] = (await cdp("SystemInfo.getProcessInfo", {}, null)).processInfo;
+      console.log(id);`;
+    const expectNoWrite = async ({ stdout, stderr }) => {
+      expect(Number(stdout), stderr).toBeGreaterThan(0);
+      await vi.waitUntil(() => !isRunning(Number(stdout)), { timeout: 20_000 });
+      await fetch(form);
+      expect(writes).toEqual([]);
+    };
+
+    it.each(["stop", "SIGKILL", "SIGTERM"])("by %s", async (ending) => {
+      const round = await keeper.command([`--writes=${mode}`], { input: writeAlways() });
+      if (ending === "stop") await keeper.command(["stop"]);
+      else process.kill(Number(keeper.keeperPid()), ending);
+      await expectNoWrite(round);
+      expect(await keeper.ask("return page.url()")).toBe(ending === "stop" ? "about:blank" : form);
+    });
+
+    it.each(["", "process.exit(0)", 'process.kill(process.pid, "SIGKILL")'])("with --once, and %j", async (ending) => {
+      const flags = ["--once", "--stream", `--writes=${mode}`];
+      await expectNoWrite(await keeper.command(flags, { input: writeAlways() + ending }));
+    });
   });
 
   it("keeps the agent from approving for itself", async () => {

@@ -74,7 +74,14 @@ impl Browser {
         let options = &options;
         let scratch = Scratch::create(&scratch_parent(&executable))?;
         let gate_flags = gate.as_ref().map(|gate| gate.flags.as_slice());
-        let (process, pipe) = match Process::spawn(&executable, options, &scratch.path, gate_flags) {
+        let spawning = || {
+            let (mut process, pipe) = Process::spawn(&executable, options, &scratch.path, gate_flags)?;
+            if hub.policy.guards_writes() {
+                process.tie_to_holder(&pipe).map_err(|cause| Error::io("cannot guard the writes", cause))?;
+            }
+            Ok((process, pipe))
+        };
+        let (process, pipe) = match spawning() {
             Ok(spawned) => spawned,
             Err(error) => {
                 scratch.remove().await;
@@ -193,10 +200,12 @@ impl Browser {
         let reason = tokio::select! {
             reason = stop => {
                 if let Some(process) = &mut self.process {
-                    let grace = if self.keeps_profile { TIME_TO_SAVE_PROFILE } else { Duration::ZERO };
                     self.hub.finish_downloads().await;
-                    self.hub.close_browser();
+                    let closes = self.keeps_profile && self.hub.close_browser().await.is_ok();
+                    let grace = if closes { TIME_TO_SAVE_PROFILE } else { Duration::ZERO };
                     has_closed_in_order = process.end(grace).await.is_some_and(|status| status.success());
+                } else {
+                    self.hub.refuse_held_writes().await;
                 }
                 Code::HostDisconnected.error(reason)
             }

@@ -29,6 +29,7 @@ mod space;
 mod sqlite;
 mod start_failure;
 mod view;
+mod watchdog;
 
 pub use self::client::{Client, Plan};
 pub use self::executable::find_browser;

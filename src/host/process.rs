@@ -1,7 +1,7 @@
 //! A launched browser's process.
 
 use std::io;
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Arc;
@@ -19,6 +19,7 @@ use tokio::task::JoinHandle;
 use super::guard::policy::Guard;
 use super::profile;
 use super::proxy::Credentials;
+use super::watchdog::Watchdog;
 use crate::error::{Code, Result};
 
 const FLAGS: &[&str] = &[
@@ -128,6 +129,7 @@ pub struct Process {
     pub pid: Option<u32>,
     stderr: Arc<Mutex<Vec<u8>>>,
     draining: JoinHandle<()>,
+    watchdog: Option<Watchdog>,
 }
 
 impl Process {
@@ -201,7 +203,14 @@ impl Process {
                 tail.drain(..excess);
             }
         });
-        Ok((Self { pid: child.id(), child, stderr, draining }, pipe))
+        Ok((Self { pid: child.id(), child, stderr, draining, watchdog: None }, pipe))
+    }
+
+    /// From now on it is killed if this process dies. `pipe` is our end of its debugging pipe.
+    pub fn tie_to_holder(&mut self, pipe: &UnixStream) -> io::Result<()> {
+        let pid = self.pid.ok_or(io::ErrorKind::NotFound)?;
+        self.watchdog = Some(Watchdog::start(pid, pipe.as_fd().try_clone_to_owned()?)?);
+        Ok(())
     }
 
     pub async fn exited(&mut self) {
@@ -214,6 +223,7 @@ impl Process {
         if let Some(group) = self.pid.and_then(|pid| Pid::from_raw(pid.cast_signed())) {
             _ = kill_process_group(group, Signal::KILL);
         }
+        self.watchdog = None;
         _ = self.child.wait().await;
         status
     }

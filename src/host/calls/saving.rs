@@ -35,7 +35,7 @@ pub async fn save(hub: &Hub) -> Result<()> {
         }
     }
     let work = hub.work_to_save();
-    if !store.differs_from(&work) {
+    if hub.is_closing() || !store.differs_from(&work) {
         return Ok(());
     }
     let writer = store.clone();

@@ -225,6 +225,7 @@ impl State {
         let refuse = |why| Verdict::Refuse(format!("blocked {}: {why}", describe_request(method, url, "")));
         match self.guards.policy.writes_to(method, url) {
             Writes::Deny if !is_persons => refuse(READ_ONLY),
+            Writes::Ask if !is_persons && self.is_closing => refuse("the browser is closing"),
             Writes::Ask if !is_persons && !self.guards.approvals.has_room() => {
                 refuse("too many writes wait for approval")
             }

@@ -4,6 +4,7 @@
 //! trips is in `calls`. Its state is private: others reach it through `parts` and `operations`.
 
 mod clients;
+mod closing;
 mod commands;
 mod discovery;
 mod downloads;
@@ -130,6 +131,7 @@ impl Hub {
                 awaited_picture: None,
                 spare_window: SpareWindow::None,
                 last_emptying: None,
+                is_closing: false,
                 ended: None,
                 hub: hub.clone(),
             };
@@ -272,13 +274,6 @@ impl Hub {
 
     pub fn receive_from_browser(&self, message: &[u8]) {
         self.lock().receive(message);
-    }
-
-    /// Asks the browser to save its profile and exit.
-    pub fn close_browser(&self) {
-        let mut state = self.lock();
-        state.drop_writes(|_, _| true);
-        state.wire.tell(None, [Command::bare("Browser.close")]);
     }
 
     /// Lets the downloads that are under way finish, and names those that do not in time.

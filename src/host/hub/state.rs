@@ -96,6 +96,7 @@ pub struct State {
     /// Takes the next frame of a screencast on that session, in base64.
     pub awaited_picture: Option<(SessionId, tokio::sync::oneshot::Sender<String>)>,
     pub(super) spare_window: SpareWindow,
+    pub(super) is_closing: bool,
     /// When a space last lost its final tab. That is also how a browser's exit begins.
     pub(super) last_emptying: Option<Instant>,
     pub(super) ended: Option<Error>,
