@@ -1,7 +1,7 @@
 // @ts-check
 // Bundles `js/` into `dist/`.
 import { build } from "esbuild";
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { devices, keys } from "./lists.mjs";
 import { unshadowing } from "./unshadow.mjs";
 
@@ -79,6 +79,11 @@ export async function bundle() {
     banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   });
   writeFileSync("dist/install.licences.txt", licencesOf(Object.keys(installer.metafile.inputs)));
+
+  const pdf = await build({ ...FOR_NODE, entryPoints: ["js/documents/pdf-text.ts"], minify: true, metafile: true });
+  writeFileSync("dist/pdf-text.licences.txt", licencesOf(Object.keys(pdf.metafile.inputs)));
+  // They say which letters the codes of Chinese, Japanese and Korean fonts stand for.
+  cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
 
   const style = await forBrowser("js/view/style.css");
   const script = await forBrowser("js/view/main.ts", { VIEW_LIBRARY: await injected("js/injected/for-view.ts") });

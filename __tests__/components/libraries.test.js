@@ -1,7 +1,7 @@
 // Each widget of real component libraries is set by one call, and checked against the component's own value.
 import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
-import { installComponents, serveApp } from "../support/components.js";
+import { serveApp } from "../support/components.js";
 import { useSdk, watchNotices } from "../support/sdk.js";
 import { CROWD, PEOPLE } from "./apps/data.js";
 
@@ -54,7 +54,6 @@ const asRows = (people) => people.map(({ name, age }) => ({ Name: name, Age: Str
 
 describeInBrowser("component libraries", () => {
   const { server } = useSdk();
-  beforeAll(installComponents, 600_000);
 
   describe.each(Object.entries(LIBRARIES))(
     "%s",

@@ -1,13 +1,14 @@
 import { build } from "esbuild";
 import { execFileSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 const FOLDER = join(import.meta.dirname, "../components");
 
 /** They are large, and only these tests need them. */
 export function installComponents() {
-  if (existsSync(join(FOLDER, "node_modules/.package-lock.json"))) return;
+  const { dependencies } = JSON.parse(readFileSync(join(FOLDER, "package.json"), "utf8"));
+  if (Object.keys(dependencies).every((name) => existsSync(join(FOLDER, "node_modules", name)))) return;
   const flags = ["--no-package-lock", "--ignore-scripts", "--legacy-peer-deps", "--no-audit", "--no-fund"];
   execFileSync("npm", ["install", ...flags], { cwd: FOLDER, shell: process.platform === "win32" });
 }
@@ -20,6 +21,7 @@ export async function serveApp(site, file) {
     bundle: true,
     write: false,
     jsx: "automatic",
+    loader: { ".ttf": "dataurl" },
     // Ours would put every library in strict mode.
     tsconfigRaw: {},
     logLevel: "error",

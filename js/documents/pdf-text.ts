@@ -1,0 +1,77 @@
+// Gets the text out of a PDF's bytes, with PDF.js. It is a bundle of its own, which a worker thread runs.
+import type { PDFPageProxy } from "pdfjs-dist";
+import { blocksOfPage, type Piece } from "./pdf-layout.js";
+
+export interface PdfRequest {
+  bytes: Uint8Array;
+  /** From 1, each with its first and last page. By default, all. */
+  ranges?: [number, number][];
+}
+
+export interface PdfText {
+  count: number;
+  pages: { number: number; blocks: string[] }[];
+}
+
+const MOST_PAGES = 5000;
+
+/** The values that were filled into a form are no part of a page's own text. */
+async function fieldsOn(page: PDFPageProxy): Promise<Piece[]> {
+  const viewport = page.getViewport({ scale: 1 });
+  return (await page.getAnnotations()).flatMap(
+    ({ fieldValue, checkBox, radioButton, exportValue, buttonValue, rect, hidden, password }) => {
+      const isBox = checkBox || radioButton;
+      const text = isBox
+        ? fieldValue === (exportValue ?? buttonValue)
+          ? "[x]"
+          : "[ ]"
+        : [fieldValue ?? []].flat().join(", ");
+      const [x1, y1, x2, y2] = viewport.convertToViewportRectangle(rect) as [number, number, number, number];
+      const size = Math.min(Math.abs(y2 - y1), 11);
+      const y = Math.min((y1 + y2) / 2 + size / 3, Math.min(y1, y2) + 2 * size);
+      return hidden || password ? [] : { text, x: Math.min(x1, x2), y, width: Math.abs(x2 - x1), size };
+    },
+  );
+}
+
+export async function textOfPdf({ bytes, ranges }: PdfRequest): Promise<PdfText> {
+  // It makes one as it loads, and needs that only to draw.
+  Object.assign(globalThis, { DOMMatrix: globalThis.DOMMatrix ?? Object, ImageData: Object, Path2D: Object });
+  const { warn } = console;
+  console.warn = () => {};
+  Object.assign(globalThis, { pdfjsWorker: await import("pdfjs-dist/legacy/build/pdf.worker.mjs" as string) });
+  const { getDocument, Util } = await import("pdfjs-dist/legacy/build/pdf.mjs");
+  console.warn = warn;
+  const cMapUrl = `${import.meta.dirname}/cmaps/`;
+  const pdf = await getDocument({ data: bytes, cMapUrl, isEvalSupported: false, verbosity: 0 }).promise;
+  const count = pdf.numPages;
+  const missing = ranges?.find(([first]) => first > count);
+  if (missing) throw new RangeError(`it has no page ${missing[0]}, only ${count}`);
+  const numbers = (ranges ?? [[1, count]]).flatMap(([first, last]) =>
+    Array.from({ length: Math.min(last, count) - first + 1 }, (_, at) => first + at),
+  );
+  if (numbers.length > MOST_PAGES)
+    throw new RangeError(`at most ${MOST_PAGES} of its ${count} pages are read at once. Give --pages`);
+  const pages: PdfText["pages"] = [];
+  for (const number of numbers) {
+    const page = await pdf.getPage(number);
+    const { transform } = page.getViewport({ scale: 1 });
+    const pieces = (await page.getTextContent()).items.flatMap((item): Piece[] => {
+      if (!("str" in item)) return [];
+      const [, , c, d, x, y] = Util.transform(transform, item.transform);
+      return [{ text: item.str, x, y, width: item.width, size: Math.round(Math.hypot(c, d) * 10) / 10 || 1 }];
+    });
+    pages.push({ number, blocks: blocksOfPage([...pieces, ...(await fieldsOn(page))]) });
+    page.cleanup();
+  }
+  await pdf.destroy();
+  return { count, pages };
+}
+
+const { parentPort, workerData } = process.getBuiltinModule("node:worker_threads");
+if (workerData?.pdf)
+  textOfPdf(workerData.pdf).then(
+    // oxlint-disable-next-line unicorn/require-post-message-target-origin -- a thread's port takes no origin
+    (text) => parentPort?.postMessage(text),
+    ({ name, message }: Error) => parentPort?.postMessage({ failure: { name, message } }, []),
+  );
