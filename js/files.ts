@@ -12,13 +12,18 @@ export function makeParent(path: string): string {
   return resolve(path);
 }
 
-/** Whole or not at all, and for its owner alone: it may hold logins. Returns the absolute path. */
+/** For its owner alone: it may hold logins. */
 export function writePrivately(path: string, text: string): string {
+  return writeWhole(path, text, 0o600);
+}
+
+/** Whole or not at all. Returns the absolute path. */
+export function writeWhole(path: string, text: string | Uint8Array, mode?: number): string {
   const file = makeParent(path);
   const draft = `${file}.${crypto.randomUUID()}.tmp`;
   try {
     // Node's permission model has no fsync.
-    fs.writeFileSync(draft, text, { mode: 0o600, flush: !process.permission });
+    fs.writeFileSync(draft, text, { mode, flush: !process.permission });
     fs.renameSync(draft, file);
   } finally {
     fs.rmSync(draft, { force: true });

@@ -6,7 +6,7 @@ import { LEAST_TOKENS } from "../host/snapshot-options.js";
 import type { Modes } from "../report/types.js";
 import type { Dialect } from "../sdk/context.js";
 import { type Step, stepOf, stepsInLists, stepsInText, StepSyntaxError } from "../steps/parse.js";
-import { formsOfSteps, isStepName } from "../steps/table.js";
+import { flagsOf, formsOfSteps, isStepName } from "../steps/table.js";
 
 export const USAGE = `Usage: ego-native [nodejs] [options] [script.js | -e SCRIPT]
        ego-native [options] do 'STEP; STEP…'
@@ -270,14 +270,16 @@ function stepsInJson(json: string): Step[] {
   return stepsInLists(list);
 }
 
-/** The text of `fill @3 -5`. */
+/** The text of `fill @3 -5`, or a flag of the step's own. */
 function isDataOfStep(arg: string, before: string[]): boolean {
   const [, name = ""] = /^--([^=]*)/.exec(arg) ?? [];
+  if (before.some((word) => isStepName(word) && Object.hasOwn(flagsOf(word), name))) return true;
   return (
     arg.startsWith("-") &&
     arg !== "--" &&
     !Object.hasOwn(FLAGS, name) &&
-    (/^(fill|select|type)$/.test(before.at(-2) ?? "") ||
+    (/^(fill|select|type|replace|highlight)$/.test(before.at(-2) ?? "") ||
+      before.at(-3) === "replace" ||
       (/^(type|click|expect)$/.test(before.at(-1) ?? "") && arg !== "-h"))
   );
 }

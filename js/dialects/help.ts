@@ -1,5 +1,5 @@
 import { expectString } from "../core.js";
-import { STEPS } from "../steps/table.js";
+import { STEPS, usageOf } from "../steps/table.js";
 import { type Job, JOBS, type Method, methods } from "./methods.js";
 
 const LEGACY_NOTE =
@@ -66,7 +66,7 @@ function describe(given: string, saysLegacy: boolean): string {
 export function help(...given: string[]): string {
   if (given[0] === "steps")
     return Object.entries(STEPS)
-      .map(([name, { operands, what }]) => `- \`${`${name} ${operands}`.trim()}\` ${what}.`)
+      .map(([name, form]) => `- \`${`${name} ${usageOf(form)}`.trim()}\` ${form.what}.`)
       .join("\n");
   const wantsLegacy = given[0] === "legacy";
   const names = given.slice(Number(wantsLegacy)).filter((name) => name !== undefined);

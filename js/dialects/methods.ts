@@ -260,6 +260,13 @@ export const JOBS: Job[] = [
         "Replaces the text of a field or an editor, and throws unless it then holds the value.",
       ],
       [
+        "locator.replaceText",
+        "old, new",
+        "Changes one passage of a field, a code editor or a rich text.",
+        { did: "Replaced a passage", secret: true },
+      ],
+      ["locator.selectPassage", "text", "Selects that one passage.", { did: "Selected a passage" }],
+      [
         "locator.clear|focus|blur|scrollIntoViewIfNeeded|selectText",
         "",
         "Empties, focuses, leaves, scrolls to or selects the element.",

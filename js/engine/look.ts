@@ -7,6 +7,7 @@ import type { Subject } from "./locator/act.js";
 import type { Page } from "./page.js";
 import { settle, type SettleOptions, waitMsOf } from "./settling.js";
 import { rootOf } from "./snapshot.js";
+import { findUndrawn } from "./undrawn.js";
 
 export interface LookOptions extends SettleOptions {
   /** Also what earlier looks have shown. */
@@ -44,8 +45,13 @@ function requestFor(options: StepLookOptions): LookRequest {
   };
 }
 
-export function look(page: Page, options: StepLookOptions): Promise<string> {
-  return page.browser.needHub("a look").ask("look", { target: page.targetId, options: requestFor(options) });
+export async function look(page: Page, options: StepLookOptions): Promise<string> {
+  const hub = page.browser.needHub("a look");
+  const request = requestFor(options);
+  if (!request.find) return hub.ask("look", { target: page.targetId, options: request });
+  const stillLoading = (await settle(page, request.waitMs)) ?? undefined;
+  const undrawn = await findUndrawn(page, request.find);
+  return hub.ask("look", { target: page.targetId, options: { ...request, waitMs: 0, stillLoading, undrawn } });
 }
 
 export async function lookAtPart(subject: Subject, options: LookOptions): Promise<string> {

@@ -1,57 +1,112 @@
-// A page's main content as Markdown, with that of its frames.
+// A page's main content as Markdown, with that of its frames, its editors and its PDFs.
 import type { Operation } from "../cdp/operation.js";
-import { addon, expectCount, printable, quote } from "../core.js";
+import { backticksFor } from "../code-fence.js";
+import { addon, expectCount, messageOf, quote } from "../core.js";
+import { asPageText } from "../documents/page-text.js";
+import { blocksOfShownPdf, type PageRanges, PdfError } from "../documents/pdfs.js";
 import { LEAST_TOKENS } from "../host/snapshot-options.js";
 import { OWN_MARK } from "../injected/views/markdown-mark.js";
+import { CodeEditor, EditorError } from "./editors/code-editor.js";
 import { FRAME_TIMEOUT_MS, unlessUnreachable } from "./frames.js";
 import type { Page } from "./page.js";
 import { withoutTyped } from "./secrets.js";
-import type { World } from "./world.js";
+import type { Element, World } from "./world.js";
 
 const FRAME_MARK = new RegExp(`${OWN_MARK}(\\d+)${OWN_MARK}`, "g");
 const MOST_FRAMES = 20;
 const DEEPEST_FRAME = 3;
-const PDF = "[this is a PDF, which has no text here. To save it: await page.fetch(await page.url(), { saveAs: path })]";
-/** Our notices begin so, and our notes are whole lines in brackets. In code only the former are escaped. */
-const LIKE_A_NOTICE = /^(\s*)(?=ego-native:|\[(?:ego-|…|still ))/gm;
-const LIKE_A_NOTE = /^(\s*)(?=\[[^\]\n]{2,}\]\s*$)/gm;
 
-/** Nothing that a page says can move a terminal's cursor, or pass for a line of ours. */
-export function asPageText(block: string): string {
-  const text = printable(block, true).replace(LIKE_A_NOTICE, "$1\\");
-  return block.startsWith("```") ? text : text.replace(LIKE_A_NOTE, "$1\\");
+class Reading {
+  /** The blocks of each PDF that it has met. */
+  readonly pdfs: string[][] = [];
+  readonly #page: Page;
+  readonly #operation: Operation;
+  readonly #ranges: PageRanges;
+
+  constructor(page: Page, operation: Operation, ranges: PageRanges) {
+    this.#page = page;
+    this.#operation = operation;
+    this.#ranges = ranges;
+  }
+
+  async blocksIn(world: World, part: number | null, depth: number, operation = this.#operation): Promise<string[]> {
+    const { blocks, frames, isPdf } = await world.call(operation, "markdownBlocks", part);
+    if (isPdf) {
+      this.pdfs.push(await blocksOfShownPdf(this.#page, world.frame.id, this.#ranges, this.#operation));
+      return this.pdfs.at(-1) as string[];
+    }
+    const inner = await Promise.all(
+      frames.map(({ serial, title, isEditor }, index) =>
+        isEditor ? [] : this.#inFrame({ world, serial }, title, index < MOST_FRAMES && depth < DEEPEST_FRAME, depth),
+      ),
+    );
+    // Only one can have the focus.
+    for (const [index, { serial, isEditor }] of frames.entries())
+      if (isEditor) inner[index] = await this.#inEditor({ world, serial });
+    return blocks.flatMap((block) => {
+      const whole = new RegExp(`^${FRAME_MARK.source}$`).exec(block)?.[1];
+      if (whole !== undefined) return inner[Number(whole)] ?? [];
+      const filled = asPageText(block).replace(FRAME_MARK, (_, index: string) => {
+        const text = inner[Number(index)]?.join(" ") ?? "";
+        return frames[Number(index)]?.isEditor ? `\n${text}\n` : text.replaceAll("\n", " ");
+      });
+      return filled.replaceAll(OWN_MARK, "");
+    });
+  }
+
+  async #inFrame(owner: Element, title: string, isRead: boolean, depth: number): Promise<string[]> {
+    const name = quote(title.slice(0, 200));
+    const read = async (brief: Operation) => {
+      const frame = await this.#page.frames.inside(owner, brief);
+      return frame && this.blocksIn(await frame.world(brief), null, depth + 1, brief);
+    };
+    const unlessUnread = (error: unknown) =>
+      error instanceof PdfError && !this.#ranges ? [`[the frame ${name}: ${error.message}]`] : unlessUnreachable(error);
+    const inside = isRead && (await read(this.#operation.atMost(2 * FRAME_TIMEOUT_MS)).catch(unlessUnread));
+    return inside || [`[the frame ${name} is left out]`];
+  }
+
+  async #inEditor(element: Element): Promise<string[]> {
+    const editor = await CodeEditor.at(this.#page, element, this.#operation);
+    const fenced = (code: string) => asPageText(`${backticksFor(code, 3)}\n${code}\n${backticksFor(code, 3)}`);
+    try {
+      return editor ? [fenced(await editor.read())] : [];
+    } catch (error) {
+      if (!(error instanceof EditorError) || !editor) throw error;
+      return [
+        `[these are the lines that an editor draws, which may not be all: ${messageOf(error)}]`,
+        fenced(editor.view.drawn.join("\n")),
+      ];
+    }
+  }
 }
 
-async function blocksIn(page: Page, world: World, operation: Operation, depth: number): Promise<string[]> {
-  const { blocks, frames, isPdf } = await world.call(operation, "markdownBlocks");
-  if (isPdf) return [PDF];
-  const framed = await Promise.all(
-    frames.map(async ({ serial, title }, index) => {
-      const read = async (brief: Operation) => {
-        const frame = await page.frames.inside({ world, serial }, brief);
-        return frame && blocksIn(page, await frame.world(brief), brief, depth + 1);
-      };
-      const isRead = index < MOST_FRAMES && depth < DEEPEST_FRAME;
-      const inside = isRead ? await read(operation.atMost(2 * FRAME_TIMEOUT_MS)).catch(unlessUnreachable) : undefined;
-      const name = quote(title.slice(0, 200));
-      if (inside?.[0] === PDF) return [`[the frame ${name} is a PDF. page.fetch(url, { saveAs: path }) saves it]`];
-      return inside ?? [`[the frame ${name} is left out]`];
-    }),
-  );
-  return blocks.flatMap((block) => {
-    const whole = new RegExp(`^${FRAME_MARK.source}$`).exec(block)?.[1];
-    if (whole !== undefined) return framed[Number(whole)] ?? [];
-    const filled = asPageText(block).replace(
-      FRAME_MARK,
-      (_, index: string) => framed[Number(index)]?.join(" ").replaceAll("\n", " ") ?? "",
+/** Of `part`, or without one of the page. With `ranges`, it is those pages of the one PDF there. */
+export async function markdownBlocks(
+  page: Page,
+  part: Element | undefined,
+  ranges: PageRanges,
+  operation: Operation,
+): Promise<string[]> {
+  const read = async (bounded: Operation) => {
+    const reading = new Reading(page, bounded, ranges);
+    const blocks = await reading.blocksIn(
+      part?.world ?? (await page.frames.top.world(bounded)),
+      part?.serial ?? null,
+      0,
     );
-    return filled.replaceAll(OWN_MARK, "");
-  });
+    const [only, second] = reading.pdfs;
+    if (ranges && (!only || second))
+      throw new Error(
+        `--pages is for one PDF, and there ${only ? "are several. Name the part that has it" : "is none"}`,
+      );
+    return (ranges && only) || blocks;
+  };
+  return withoutTyped(page, await (part ? read(operation) : page.read(operation, read)), operation);
 }
 
 export async function markdown(page: Page, maxTokens: number | undefined, operation: Operation): Promise<string> {
   if (maxTokens !== undefined) expectCount("maxTokens", maxTokens, LEAST_TOKENS);
-  const read = async (bounded: Operation) => blocksIn(page, await page.frames.top.world(bounded), bounded, 0);
-  const blocks = await withoutTyped(page, await page.read(operation, read), operation);
+  const blocks = await markdownBlocks(page, undefined, undefined, operation);
   return maxTokens === undefined ? blocks.join("\n\n") : addon().fitMarkdown(blocks, maxTokens);
 }

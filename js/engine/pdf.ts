@@ -2,6 +2,7 @@ import type { Operation } from "../cdp/operation.js";
 import { badArgument, expectString } from "../core.js";
 import { makeParent, temporaryFolder } from "../files.js";
 import type { Page } from "./page.js";
+import { boxesOfSecrets } from "./secrets.js";
 
 /** CSS pixels, or text with px, in, cm or mm. */
 type Length = number | string;
@@ -49,6 +50,8 @@ export async function printToPdf(page: Page, options: PdfOptions, operation: Ope
     marginBottom: inches(margin.bottom),
     marginLeft: inches(margin.left),
   };
+  if ((await boxesOfSecrets(page, operation)).length > 0)
+    throw new Error("the page shows a stored secret, which a PDF would hold. A screenshot covers it");
   const file = makeParent(expectString("path", path ?? `${temporaryFolder("pdf")}/page.pdf`));
   const { data } = await page.once(operation, (session) =>
     session.send("Page.printToPDF", { ...rest, ...size, ...margins }, operation),

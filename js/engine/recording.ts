@@ -50,7 +50,7 @@ export class StepRecorder {
   #target: PendingDescription | undefined;
   #destination: PendingDescription | undefined;
   #error: string | null = null;
-  #changes: Partial<Move> = {};
+  #changes: Partial<Replay> = {};
 
   constructor(page: Page) {
     this.#page = page;
@@ -120,7 +120,7 @@ export class StepRecorder {
     this.#error = error;
   }
 
-  replayAs(changes: Partial<Move>): void {
+  replayAs(changes: Partial<Replay>): void {
     this.#changes = changes;
   }
 

@@ -9,6 +9,7 @@ import { resolve } from "./locator/resolve.js";
 import type { SelectorChain } from "./locator/selector.js";
 import type { Page } from "./page.js";
 import { keepingScrollbars } from "./scrollbars.js";
+import { boxesOfSecrets } from "./secrets.js";
 import { snapshot } from "./snapshot.js";
 
 export interface ScreenshotOptions {
@@ -126,9 +127,7 @@ function place(clip: Box, frame: Box): Box {
 async function findCovers(page: Page, chains: SelectorChain[], operation: Operation): Promise<Box[]> {
   const elements = (await Promise.all(chains.map(({ steps }) => resolve(page, steps, operation)))).flat();
   const boxes = await Promise.all(elements.map((element) => measure(element, operation)));
-  const secrets = await page.read(operation, async (bounded) =>
-    (await page.frames.top.world(bounded)).call(bounded, "boxesOfSecrets"),
-  );
+  const secrets = await boxesOfSecrets(page, operation);
   return [...boxes.flatMap((box) => ("value" in box && box.value) || []), ...secrets];
 }
 

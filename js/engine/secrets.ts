@@ -1,6 +1,7 @@
 // A secret as a script holds it: a name, for which the keeper types the value.
 import type { Operation } from "../cdp/operation.js";
 import { expectSecretName, secretsPath } from "../config/secrets-file.js";
+import type { Box } from "../injected/types.js";
 import type { Page } from "./page.js";
 import type { World } from "./world.js";
 
@@ -59,4 +60,23 @@ export async function withoutTyped<T>(page: Page, data: T, operation: Operation,
   }
   const asked = { target: page.targetId, json: JSON.stringify(data), isThorough };
   return JSON.parse(await hub.ask("hideTyped", asked, operation));
+}
+
+/** A text that was read may have a mask in the place of a secret, which would be saved over the real value. */
+export async function expectNoMask(page: Page, text: string, operation: Operation): Promise<void> {
+  const [mask] = /\[(secret [\w-]+|hidden)\]/.exec(text) ?? [];
+  if (mask && (await page.browser.hub?.ask("holdsMask", { text }, operation)))
+    throw new Error(
+      `the text holds the mask ${mask} in the place of a real value, so it was not typed. The step replace changes one passage, and leaves the rest`,
+    );
+}
+
+/** Where the top document's text shows a stored secret. The hub masks what a page answers, which gives those away. */
+export async function boxesOfSecrets(page: Page, operation: Operation): Promise<Box[]> {
+  const mayHaveSome = fixedFile !== undefined || process.getBuiltinModule("node:fs").existsSync(secretsPath());
+  if (!mayHaveSome) return [];
+  const texts = await page.read(operation, async (bounded) =>
+    (await page.frames.top.world(bounded)).call(bounded, "placedTexts"),
+  );
+  return texts.flatMap(([text, box]) => (text.includes("[secret ") ? box : []));
 }

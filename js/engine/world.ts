@@ -15,6 +15,8 @@ export interface Element {
   serial: Serial;
   /** Only the subject of an action has it. */
   foundBy?: Selection;
+  /** Words have found it in a grid, which may not draw all its rows. */
+  isInGrid?: boolean;
 }
 
 type Evaluated = Pick<Protocol.Runtime.EvaluateResponse, "result" | "exceptionDetails">;

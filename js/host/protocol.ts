@@ -48,6 +48,8 @@ export interface Calls {
   noteFields: { arguments: { target: TargetId; fields: Array<[string, string]> }; reply: null };
   /** The same JSON, without what such fields have held. */
   hideTyped: { arguments: { target: TargetId; json: string; isThorough: boolean }; reply: string };
+  /** Whether a text has a mask that a client was given in the place of something hidden. */
+  holdsMask: { arguments: { text: string }; reply: boolean };
   /** Fails unless the guards let a script send this. The reply is the way that it must take. */
   clearRequest: { arguments: { space?: number | null; target?: TargetId | null; write: Write; waitMs: number }; reply: Passage };
   /** These are our own files too, which no step and no page may read. */
@@ -112,6 +114,11 @@ export interface Calls {
   /** A request of an action that has no answer yet. */
   unanswered: { arguments: { target: TargetId }; reply: string | null };
   look: { arguments: { target: TargetId; options: LookRequest }; reply: string };
+  /** The PDF that a frame shows, with its bytes. Its viewer is turned to `page`. */
+  readPdf: { arguments: { target: TargetId; frame: TargetId; page?: number | null }; reply: ShownPdf };
+  /** Where the last `read` of a tab has ended. */
+  bookmark: { arguments: { target: TargetId }; reply: string | null };
+  setBookmark: { arguments: { target: TargetId; bookmark: string }; reply: null };
   /** Lets the in-page code of a frame see into closed shadow roots. Answers whether the frame has any. */
   revealShadowRoots: { arguments: { target: TargetId; frame: TargetId }; reply: boolean };
   history: { arguments: { target: TargetId; topics: Array<Topic>; all: boolean }; reply: Recorded };
@@ -209,6 +216,10 @@ isBrief: boolean,
  * It also shows what earlier looks had no room for, though an action has come since.
  */
 goesOn: boolean,
+/**
+ * What the caller has found in the parts that the page does not draw, or has not searched.
+ */
+undrawn?: Array<string>,
 /**
  * What the caller's own wait has left unfinished.
  */
@@ -310,6 +321,8 @@ export type PassageProxy = { scheme: ProxyScheme, host: string, port: number, au
 
 export type Pattern = { source: string, flags: string, };
 
+export type PdfState = "loading" | "ready" | "encrypted" | "broken" | "tooLarge";
+
 /**
  * Of the agent's last step.
  */
@@ -401,6 +414,12 @@ export type SessionId = string;
  * A null restores the browser's own way.
  */
 export type Setting = { "viewport": Size | null } | { "screen": Screen | null } | { "colorScheme": string | null } | { "reducedMotion": string | null } | { "media": string | null } | { "forcedColors": string | null } | { "contrast": string | null } | { "locale": string | null } | { "userAgent": string | null } | { "timezone": string | null } | { "geolocation": Geolocation | null } | { "offline": boolean } | { "headers": { [key in string]: string } } | { "initScript": { source: string, copies: number, } };
+
+export type ShownPdf = { state: PdfState, title: string | null, pages: number | null,
+/**
+ * In base64.
+ */
+bytes: string | null, };
 
 export type Size = { width: number, height: number, };
 

@@ -4,10 +4,12 @@ import { checkActionability, isInPlainView } from "./action/actionability.js";
 import { watchEffects } from "./action/activity/effects.js";
 import { beginAction, endWait, pageActivity } from "./action/activity/log.js";
 import { untoldToasts } from "./action/activity/toasts.js";
+import * as cells from "./action/cells.js";
 import * as controls from "./action/choices.js";
 import * as contents from "./action/contents.js";
 import { dropdownKindOf } from "./action/dropdown-kind.js";
 import { dropdownOf, watchDropdown } from "./action/dropdown.js";
+import * as editing from "./action/editing.js";
 import * as fields from "./action/fields.js";
 import { outOfFrame } from "./action/frame-points.js";
 import { leaveField, returnToField } from "./action/leaving.js";
@@ -21,9 +23,11 @@ import { nearestMatches } from "./find/nearest.js";
 import { fitOf, plainOf } from "./find/phrases.js";
 import { runQueries } from "./find/query.js";
 import { InvalidSelector } from "./find/selectors.js";
+import * as undrawn from "./find/undrawn.js";
 import { WordSearch } from "./find/words.js";
 import { findDelegatedHandlers } from "./model/clickable.js";
 import { descriptionOf, isEditable, isEnabled } from "./model/controls.js";
+import { GRIDS } from "./model/grids.js";
 import { DIALOGS } from "./model/layers.js";
 import { noteListeners, unknownListeners } from "./model/listeners.js";
 import { elementOf, serialOf } from "./model/nodes.js";
@@ -50,8 +54,8 @@ import { markdownBlocks } from "./views/markdown.js";
 import { beginNewContent, capture } from "./views/outline/capture.js";
 import { mayHaveNewRoots } from "./views/outline/unread.js";
 import { drawOn, marksOf } from "./views/picture/marks.js";
-import { boxesOfSecrets, survey } from "./views/picture/survey.js";
-import { readPager, readRows, type RowsRequest, scrollRows } from "./views/rows/reading.js";
+import { placedTexts, survey } from "./views/picture/survey.js";
+import { readPager, readRows, type RowsRequest, scrollColumns, scrollRows } from "./views/rows/reading.js";
 import { describe, describeFocus, describePoint } from "./views/step/describe.js";
 import { takeNews } from "./views/step/news.js";
 import { readValueNamed } from "./views/value.js";
@@ -114,7 +118,7 @@ function find(queries: Query[], scopes: Serial[] | null): Found | { invalid: str
     const hasFrames =
       mayBeInFrame && (window.length > 0 || descendants(document).some((one) => one.localName === "iframe"));
     const mayHideMore = !isVeryLarge() || (serials.length === 0 && Date.now() - revealedAt > REVEAL_EVERY_MS);
-    return { serials, hasFrames, mayHideMore, rank };
+    return { serials, hasFrames, mayHideMore, rank, isInGrid: Boolean(rank && found[0]?.closest(GRIDS)) };
   } catch (error) {
     if (error instanceof InvalidSelector) return { invalid: error.message };
     const invalid = /'.*' is not a valid (selector|XPath expression)/s.exec(String(error));
@@ -231,6 +235,25 @@ const functions = {
   readSegments: on(readSegments),
   readRows: (serials: Serial[], request: RowsRequest) => readRows(serials.map(elementOf), request),
   scrollRows,
+  scrollColumns,
+  longLists: undrawn.longLists,
+  placeInList: on(undrawn.placeInList),
+  scrollList: on(undrawn.scrollList),
+  advanceList: on(undrawn.advanceList),
+  searchScreen: on(undrawn.searchScreen),
+  cellUnder: on(undrawn.cellUnder),
+  beginCell: on(cells.beginCell),
+  editorOfCell: cells.editorOfCell,
+  readCell: cells.readCell,
+  viewEditor: on(editing.viewEditor),
+  partlyDrawnEditors: editing.partlyDrawnEditors,
+  enterEditor: on(editing.enterEditor),
+  leaveEditor: editing.leaveEditor,
+  copyFromEditor: on(editing.copyFromEditor),
+  readPassages: checking(editing.readPassages),
+  findPassage: on(editing.findPassage),
+  selectPassage: on(editing.selectPassage),
+  isPdf: () => document.contentType === "application/pdf",
   readPager: on(readPager),
   findFileInput: checking(controls.findFileInput),
   holdsFileInput: on(controls.holdsFileInput),
@@ -242,7 +265,7 @@ const functions = {
   content,
   measureView,
   scrollPageBy,
-  markdownBlocks,
+  markdownBlocks: (part: Serial | null) => markdownBlocks(part === null ? undefined : elementOf(part)),
   marksOf,
   inspect: (serials: Serial[], aspect: Aspect, name: string) =>
     serials.map((serial) => inspect(elementOf(serial), aspect, name)),
@@ -265,7 +288,7 @@ const functions = {
   },
   sensitiveFields,
   survey,
-  boxesOfSecrets,
+  placedTexts,
   describe: on(describe),
   describeFocus,
   describePoint,

@@ -47,6 +47,8 @@ export type Query =
   | { kind: "visible"; wanted: boolean }
   /** `orElse` tries the right one only when the left one finds nothing. */
   | { kind: "or" | "and" | "orElse"; left: Query[]; right: Query[] }
+  /** The control that leads on from the list whose rows were read last. */
+  | { kind: "pager" }
   /** A person could use it now, if only after scrolling. */
   | { kind: "usable" }
   /** Each part belongs to the one before. Without any, it is the page's main list. */
@@ -59,7 +61,7 @@ export interface TargetPart {
 }
 
 /** What a step can work on. `anything` is for the pointer, and `text` also finds what takes no input. */
-export type Wanted = "control" | "anything" | "text" | "value" | "field" | "box" | "choice" | "file" | "list";
+export type Wanted = "control" | "anything" | "text" | "value" | "field" | "box" | "choice" | "file" | "list" | "part";
 
 /** An element, and the queries that have found it in its document. */
 export interface Selection {
@@ -115,7 +117,7 @@ export interface OptionChoice {
 /** How a field takes its text: typed over its selection, set, or in an editor that keeps a selection of its own. */
 export interface OpenField {
   serial: Serial;
-  way: "type" | "set" | "approach" | "richEditor" | "codeEditor" | "range" | "segments";
+  way: "type" | "set" | "approach" | "richEditor" | "codeEditor" | "range" | "segments" | "cell";
   /** It is editable content, whose scripts may turn text down. */
   isEditor?: boolean;
 }
@@ -125,8 +127,6 @@ export interface Contents {
   text: string;
   isSecret: boolean;
   isEditor?: boolean;
-  /** It draws only a part of its text. */
-  isCodeEditor?: boolean;
   /** It may have turned text down because that did not come key by key. */
   mayWantKeys?: boolean;
   selection?: [start: number, end: number];
@@ -149,6 +149,7 @@ export interface Found {
   hasFrames: boolean;
   /** How well words have fitted: the lower, the better. Another frame may have a better match. */
   rank?: number;
+  isInGrid?: boolean;
   /** Whether it is worth asking the browser for closed shadow roots, which takes a time that grows with the page. */
   mayHideMore: boolean;
 }
@@ -157,4 +158,22 @@ export interface Found {
 export interface Mention {
   serial: Serial;
   words: string;
+}
+
+/** What can be told of a code editor without a key. */
+export interface EditorView {
+  serial: Serial;
+  name: string;
+  drawn: string[];
+  /** The lines that are drawn are its text, to the letter. */
+  isExact: boolean;
+  hasFocus: boolean;
+  /** Its keys are commands, as Vim's are. */
+  hasModes: boolean;
+}
+
+/** A part of a text, by its offsets. */
+export interface Passage {
+  start: number;
+  end: number;
 }

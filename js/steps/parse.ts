@@ -1,10 +1,12 @@
 // Turns the text of `do`, or lists of words, into steps. All are checked before the first one runs.
 import { isObject, messageOf, quote } from "../core.js";
-import { isStepName, STEPS, type StepName } from "./table.js";
+import { flagsOf, isStepName, STEPS, type StepName, usageOf } from "./table.js";
 
 export interface Step {
   name: StepName;
   operands: string[];
+  /** A switch has an empty value. */
+  flags: Record<string, string | undefined>;
   /** The name of the secret that `fill` types. */
   secret?: string;
 }
@@ -94,11 +96,28 @@ function joined(name: StepName, given: string[]): string[] {
   return given;
 }
 
+/** Takes a step's flags out of its words. */
+function withoutFlags(name: StepName, given: string[], usage: string): Pick<Step, "operands" | "flags"> {
+  const known = flagsOf(name);
+  const step: Pick<Step, "operands" | "flags"> = { operands: [], flags: {} };
+  for (const rest = [...given]; rest.length > 0;) {
+    const word = rest.shift() as string;
+    const [, flag, inline] = (Object.keys(known).length > 0 && /^--([a-z]+)(?:=([^]*))?$/.exec(word)) || [];
+    if (flag === undefined) step.operands.push(word);
+    else if (!Object.hasOwn(known, flag)) throw new StepSyntaxError(`${name} has no flag --${flag}. ${usage}`);
+    else if (!(step.flags[flag] = known[flag] && (inline ?? rest.shift())) && known[flag])
+      throw new StepSyntaxError(`--${flag} needs a value. ${usage}`);
+  }
+  return step;
+}
+
 export function stepOf(name: StepName, given: string[], secret?: string): Step {
   const form = secret === undefined ? STEPS[name].operands : STEPS[name].operands.replace(/ TEXT$/, "");
   const wanted = form.split(" ").filter(Boolean);
-  const usage = `Usage: ego-native ${name} ${form}${secret === undefined ? "" : " --secret NAME"}`.trimEnd();
-  const operands = joined(name, given);
+  const usage =
+    `Usage: ego-native ${name} ${usageOf({ operands: form, flags: flagsOf(name) })}${secret === undefined ? "" : " --secret NAME"}`.trimEnd();
+  const { operands: words, flags } = withoutFlags(name, given, usage);
+  const operands = joined(name, words);
   if (operands.length < wanted.filter((word) => !/[[\]]/.test(word)).length)
     throw new StepSyntaxError(`an argument is missing. ${usage}`);
   if (operands.length > wanted.length && !form.endsWith("…"))
@@ -107,5 +126,5 @@ export function stepOf(name: StepName, given: string[], secret?: string): Step {
     );
   if (form.startsWith("TARGET") && operands[0]?.trim() === "")
     throw new StepSyntaxError(`the target is empty. ${usage}`);
-  return { name, operands, secret };
+  return { name, operands, flags, secret };
 }

@@ -4,6 +4,8 @@ export interface StepForm {
   /** In brackets what may be left out, and with an ellipsis what may be repeated. */
   operands: string;
   what: string;
+  /** Each with the name of its value, or with nothing for a switch. */
+  flags?: Record<string, string>;
   /** It passes control between the agent and a person, which MCP does by a tool of its own. */
   isHandOff?: true;
 }
@@ -19,6 +21,8 @@ export const STEPS = {
   hover: { operands: "TARGET", what: "Moves the pointer onto it" },
   fill: { operands: "TARGET TEXT", what: "Replaces the text of a field or an editor, or sets a slider or a date" },
   type: { operands: "[TARGET] TEXT", what: "Adds text key by key, there or where the focus is" },
+  replace: { operands: "TARGET OLD NEW", what: "Changes one passage of a field or an editor, and keeps the rest" },
+  highlight: { operands: "TARGET TEXT", what: "Selects one passage, so that Bold or Link can be pressed" },
   select: { operands: "TARGET OPTION…", what: "Chooses in any dropdown" },
   check: { operands: "TARGET…", what: "Turns on each box or switch, or the one in the row that the words name" },
   uncheck: { operands: "TARGET…", what: "Turns each off" },
@@ -37,13 +41,18 @@ export const STEPS = {
   get: { operands: "TARGET…", what: "Prints a field's value, a cell, or the value beside a label" },
   rows: {
     operands: "[TARGET] [next BUTTON]",
-    what: "Prints a whole table or list, by default the main one, through all its pages with next",
+    flags: { out: "FILE" },
+    what: "Prints a whole table or list, by default the main one, through all its pages with next. A FILE gets all pages, as CSV or JSON",
   },
   look: {
     operands: "[TEXT]",
     what: "Only looks. With a text, it shows the whole rows that have it; with a ref, that part",
   },
-  read: { operands: "", what: "Prints the page as Markdown, in at most 4,000 tokens" },
+  read: {
+    operands: "[TARGET]",
+    flags: { next: "", pages: "4-5", out: "FILE" },
+    what: "Prints the page, a section, an editor or a PDF as Markdown, 4,000 tokens at a time",
+  },
   screenshot: { operands: "[TARGET]", what: "Prints the path of a picture" },
   back: { operands: "", what: "Goes back in the history" },
   reload: { operands: "", what: "Loads the page again" },
@@ -63,11 +72,24 @@ export function isStepName(name: unknown): name is StepName {
   return typeof name === "string" && Object.hasOwn(STEPS, name);
 }
 
+/** What follows a step's name. */
+export function usageOf({ operands = "", flags = {} }: Partial<StepForm> = {}): string {
+  return [operands, ...Object.entries(flags).map(([flag, value]) => `[--${flag}${value && ` ${value}`}]`)]
+    .join(" ")
+    .trim();
+}
+
+export function flagsOf(name: StepName): Record<string, string> {
+  return (STEPS[name] as StepForm).flags ?? {};
+}
+
 /** Such as "click, dblclick, hover TARGET": neighbours that take the same are said once. */
 export function formsOfSteps(isWanted: (form: StepForm) => boolean = () => true): string[] {
   const entries = Object.entries(STEPS).filter(([, form]) => isWanted(form));
-  const words = entries.map(([name, { operands }], at) =>
-    operands && entries[at + 1]?.[1].operands === operands ? `${name}, ` : `${name} ${operands}`.trimEnd() + "\n",
+  const words = entries.map(([name, form], at) =>
+    usageOf(form) && usageOf(entries[at + 1]?.[1]) === usageOf(form)
+      ? `${name}, `
+      : `${name} ${usageOf(form)}`.trimEnd() + "\n",
   );
   return words.join("").trimEnd().split("\n");
 }

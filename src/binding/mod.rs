@@ -48,6 +48,12 @@ pub fn fit_markdown(blocks: Vec<String>, max_tokens: f64) -> String {
     crate::tokens::fit_markdown(&blocks, max_tokens)
 }
 
+#[napi(catch_unwind)]
+#[allow(clippy::needless_pass_by_value, reason = "napi hands over its own copy")]
+pub fn count_tokens(texts: Vec<String>) -> Vec<f64> {
+    texts.iter().map(|text| crate::tokens::estimate(text)).collect()
+}
+
 /// What is wrong with `text` as JSON, and where. Node's own message may quote the text, and often has no place.
 #[napi(catch_unwind)]
 pub fn json_problem(text: String) -> Option<String> {

@@ -5,7 +5,8 @@ import { settle, waitMsOf } from "../../engine/settling.js";
 import type { Step } from "../../steps/parse.js";
 import { type Binding, enter, enterOutlasting } from "../binding.js";
 import type { PageApi } from "./page.js";
-import { GO_ON, type Outcome, RUNS } from "./steps.js";
+import type { Outcome } from "./step-context.js";
+import { GO_ON, RUNS } from "./steps.js";
 
 export interface Audience {
   print(text: string): unknown;

@@ -1,6 +1,7 @@
 // What can be done to an element, whether a locator or a selector names it.
 import type { Operation, TimeoutOptions } from "../../cdp/operation.js";
 import { expectString, isObject } from "../../core.js";
+import { replacePassage, selectPassage } from "../../engine/editors/passages.js";
 import { Turn } from "../../engine/input/turn.js";
 import type { Subject } from "../../engine/locator/act.js";
 import * as field from "../../engine/locator/field-actions.js";
@@ -29,7 +30,7 @@ type KeyOptions = field.KeyOptions & ActionOptions;
 /** What the words of a target must name, for each call. */
 const WANTED: Record<string, Wanted> = {
   fill: "field", pressSequentially: "field", check: "box", uncheck: "box", selectOption: "choice",
-  setInputFiles: "file", press: "control", focus: "control",
+  replaceText: "field", selectPassage: "field", setInputFiles: "file", press: "control", focus: "control",
 }; // prettier-ignore
 
 export interface Named {
@@ -143,6 +144,29 @@ export function elementActions<Answer>(named: Named, answer: (effects: Effects<u
       perform({ call: "dispatchEvent", value: event, args: [init] }, options, (subject) =>
         field.dispatchEvent(subject, event, init),
       ),
+  };
+}
+
+/** Only a locator has these. */
+export function passageActions(named: Named) {
+  const run = async (stepCall: StepCall, options: ActionOptions, work: (subject: Subject) => Promise<void>) => {
+    const chain = narrowed(named.chain, WANTED[stepCall.call]);
+    await acting(
+      named.binding,
+      "other",
+      { ...stepCall, selector: chain.name },
+      options,
+      (page, operation, step, turn) => {
+        step?.replayAs({ obstacle: "Playwright cannot work on a passage" });
+        return work({ ...subjectOf(named, page, operation), chain, step, turn });
+      },
+    );
+  };
+  return {
+    replaceText: (old: string, value: string, options: ActionOptions = {}) =>
+      run({ call: "replaceText", value, args: [old] }, options, (subject) => replacePassage(subject, old, value)),
+    selectPassage: (value: string, options: ActionOptions = {}) =>
+      run({ call: "selectPassage", value }, options, (subject) => selectPassage(subject, value)),
   };
 }
 

@@ -28,6 +28,7 @@ import {
   elementActions,
   elementReadings,
   type Named,
+  passageActions,
   readAtOnce,
   inTurn,
   readSettled,
@@ -77,6 +78,7 @@ export interface Locator
     Indexed<Locator>,
     ReturnType<typeof elementActions<void>>,
     ReturnType<typeof elementReadings>,
+    ReturnType<typeof passageActions>,
     ReturnType<typeof ownCalls> {
   filter(filter: Filter): Locator;
   or(other: Locator): Locator;
@@ -235,14 +237,16 @@ function ownCalls(named: Named) {
     look: (options: LookOptions = {}) => withSubject(named, "wait", options, (subject) => lookAtPart(subject, options)),
     snapshot: (options: SnapshotOptions & SettleOptions = {}) =>
       readSettled(named, options, (subject) => snapshotOfPart(subject, options)),
-    rows: (options: SettleOptions & Omit<RowsOptions, "next"> & { next?: string | object } = {}) =>
+    rows: (options: SettleOptions & Omit<RowsOptions, "next"> & { next?: string | object | true } = {}) =>
       readSettled(
         { ...named, chain: narrowed(named.chain, "list"), lenient: false },
         options,
         inTurn((subject) => {
           const { next } = options;
           const button =
-            typeof next === "string" ? chainOf(next, named.binding.style.lenient) : next && expectLocator("next", next);
+            typeof next === "string"
+              ? chainOf(next, named.binding.style.lenient)
+              : next === true || (next && expectLocator("next", next));
           return rows(subject, { ...options, next: button });
         }),
       ),
@@ -293,6 +297,7 @@ function makeLocator(binding: Binding, chain: SelectorChain, isTarget = false): 
     ...indexed(chain, (one) => makeLocator(binding, one)),
     ...elementActions(named, () => {}),
     ...elementReadings(named),
+    ...passageActions(named),
     ...ownCalls(named),
     filter: (filter) => makeLocator(binding, extend(chain, filterSteps(filter, lenient), `filter(${show(filter)})`)),
     or: combine("or"),

@@ -1,40 +1,28 @@
 // What each step does, by the methods of a page. Its arguments are never code.
 import { Operation, sleep } from "../../cdp/operation.js";
-import { isObject, printable, quote } from "../../core.js";
+import { isObject, quote } from "../../core.js";
 import { act, passOn, type Subject } from "../../engine/locator/act.js";
-import { MAIN_LIST, narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
-import type { LookOptions } from "../../engine/look.js";
-import type { Row } from "../../engine/rows/rows.js";
+import { narrowed, targetOf } from "../../engine/locator/targets.js";
 import { Secret } from "../../engine/secrets.js";
 import { beginAction, endAction, settle } from "../../engine/settling.js";
 import { awaitText } from "../../engine/texts.js";
 import { checkUploads } from "../../engine/uploads.js";
 import type { Element } from "../../engine/world.js";
 import type { Way } from "../../injected/action/scrolling.js";
-import { type Step, StepSyntaxError, WAYS } from "../../steps/parse.js";
+import { StepSyntaxError, WAYS } from "../../steps/parse.js";
 import type { StepName } from "../../steps/table.js";
-import { type Binding, enter, enterSettled } from "../binding.js";
+import { enter, enterSettled } from "../binding.js";
 import { withSubject } from "./element-calls.js";
 import { locatorOn } from "./locator.js";
 import type { Landing } from "./navigation.js";
 import type { PageApi } from "./page.js";
+import { get, lookAt, read, readRows } from "./reading-steps.js";
+import type { Outcome, StepContext } from "./step-context.js";
 import { handOff, switchTab } from "./tab-steps.js";
 
-export interface StepContext {
-  page: PageApi;
-  binding: Binding;
-  look: LookOptions;
-  step: Step;
-  /** Those that follow it. */
-  later: Step[];
-}
-
-/** `text` is that of a step that reads. `hasAccepted` if it has answered the prompt that the next step was to answer. */
-export type Outcome = { text?: string; hasAccepted?: boolean } | void;
 type Run = (context: StepContext, ...operands: [string, ...string[]]) => Promise<unknown>;
 
 export const GO_ON = "To work on it all the same, give the next steps in a new command";
-const READ_TOKENS = 4000;
 const EXPECT_MS = 1500;
 const WAIT_MS = 30_000;
 const CHOOSER_MS = 3000;
@@ -156,59 +144,6 @@ async function wait(context: StepContext, text?: string, gone?: string): Promise
   if (cause) throw new Error(`the page is still loading: ${cause}`);
 }
 
-async function get({ binding }: StepContext, ...targets: string[]): Promise<Outcome> {
-  const lines: string[] = [];
-  await enterSettled(binding, "wait", {}, async () => {});
-  for (const target of targets) {
-    const chain = narrowed(targetOf(target), "value");
-    const words = wordsIn(chain)?.parts.at(-1)?.words ?? null;
-    const value = await withSubject({ binding, chain, lenient: true }, "action", {}, (subject) =>
-      act(
-        subject,
-        "get",
-        ({ world, serial }, operation) => world.call(operation, "readValueNamed", serial, words),
-        passOn,
-      ),
-    );
-    lines.push(`${printable(target)}: ${quote(value)}`);
-  }
-  return { text: lines.join("\n") };
-}
-
-/** One line for the names and one for each row. */
-function tableOf(rows: Row[]): string {
-  const names = [...new Set(rows.flatMap(Object.keys))];
-  const cell = (text = "") => (/[|"[\p{C}]|^ego-native:/u.test(text) ? quote(text) : text);
-  const lines = [names, ...rows.map((row) => names.map((name) => row[name]))].map(
-    (texts) => `| ${texts.map((text) => cell(text)).join(" | ")}`,
-  );
-  return [`[${rows.length} ${rows.length === 1 ? "row" : "rows"}]`, ...(rows.length > 0 ? lines : [])].join("\n");
-}
-
-async function readRows({ binding }: StepContext, ...operands: string[]): Promise<Outcome> {
-  const isPaged = operands.at(-2) === "next";
-  const [target] = isPaged ? operands.slice(0, -2) : operands;
-  const list = locatorOn(binding, target === undefined ? MAIN_LIST : narrowed(targetOf(target), "list"));
-  const next = isPaged ? locatorOn(binding, narrowed(targetOf(operands.at(-1) as string), "control")) : undefined;
-  return list.rows({ scroll: !isPaged, next }).then(
-    (rows) => ({ text: tableOf(rows) }),
-    (error: Error & { rows?: Row[] }) => {
-      const [cause = ""] = error.message.split("\nerror.rows");
-      const advice = cause.replace(
-        /pass \{ (scroll: true \} or \{ )?next: selector \}( with the pager's button)?/,
-        "add: next BUTTON",
-      );
-      throw error.rows ? Object.assign(new Error(advice), { printed: tableOf(error.rows) }) : error;
-    },
-  );
-}
-
-async function lookAt({ page, look: options }: StepContext, text?: string): Promise<Outcome> {
-  if (text !== undefined && /^@\d+$/.test(text))
-    return { text: await page.locator(text).look({ ...options, all: true }) };
-  return { text: await page.look({ ...options, find: text }) };
-}
-
 export const RUNS: Record<StepName, Run> = {
   open,
   click: ({ page }, target) => page.find(target).click(),
@@ -219,6 +154,8 @@ export const RUNS: Record<StepName, Run> = {
     page.find(target).fill(secret === undefined ? text : new Secret(secret)),
   type: ({ page }, first, text) =>
     text === undefined ? page.keyboard.type(first) : page.find(first).pressSequentially(text),
+  replace: ({ page }, target, old = "", text = "") => page.find(target).replaceText(old, text),
+  highlight: ({ page }, target, text = "") => page.find(target).selectPassage(text),
   select: ({ page }, target, ...options) => page.find(target).selectOption(options),
   check: (context, ...targets) => setAll(context, true, targets),
   uncheck: (context, ...targets) => setAll(context, false, targets),
@@ -231,7 +168,7 @@ export const RUNS: Record<StepName, Run> = {
   get,
   rows: readRows,
   look: lookAt,
-  read: async ({ page, look: { maxTokens = READ_TOKENS } }) => ({ text: await page.markdown({ maxTokens }) }),
+  read,
   screenshot: async ({ page }, target) => ({
     text: await (target === undefined ? page : page.find(target)).screenshot(),
   }),

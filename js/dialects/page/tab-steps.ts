@@ -22,7 +22,13 @@ export async function switchTab(
     ({ title, url, targetId }, at) =>
       `tab ${at + 1} ${quote(title)} ${printable(url)}${targetId === current.targetId ? " [current]" : ""}`,
   );
-  if (wanted === undefined) return { text: lines.join("\n") };
+  if (wanted === undefined) {
+    const hide = (line: string, at: number) =>
+      browser.hub
+        ?.ask("hideTyped", { target: tabs[at]?.targetId ?? "", json: JSON.stringify(line), isThorough: false })
+        .then(JSON.parse, () => line) ?? line;
+    return { text: (await Promise.all(lines.map(hide))).join("\n") };
+  }
   if (wanted === "close") return browser.closeTab(current.targetId, browser.usualOperation());
   const words = wanted.toLowerCase();
   const ways = [

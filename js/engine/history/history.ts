@@ -77,7 +77,9 @@ function isAboutFavicon(url = ""): boolean {
 }
 
 function isPagesOwn({ sent }: Exchange): boolean {
-  return !(sent.type === "Other" && isAboutFavicon(sent.request.url));
+  // The viewer of a PDF loads its own files.
+  const isBrowsers = /^chrome(-extension)?:/.test(sent.request.url ?? "");
+  return !isBrowsers && !(sent.type === "Other" && isAboutFavicon(sent.request.url));
 }
 
 export async function problems(page: Page, all: boolean, operation: Operation): Promise<string> {

@@ -2,6 +2,7 @@ import { type Operation } from "../../cdp/operation.js";
 import { badArgument, expectDelay, expectString } from "../../core.js";
 import { unlessUnreachable } from "../frames.js";
 import type { Page } from "../page.js";
+import { expectNoMask } from "../secrets.js";
 import { editingCommand } from "./editing.js";
 import { type Key, keyNamed, MODIFIER_BITS } from "./layout.js";
 
@@ -72,11 +73,13 @@ export class Keyboard {
     return this.holding(keys, operation, expectDelay("delay", delay) > 0 ? () => operation.pause(delay) : undefined);
   }
 
-  insert(text: string, operation: Operation): Promise<unknown> {
+  async insert(text: string, operation: Operation): Promise<unknown> {
+    if (text.includes("[")) await expectNoMask(this.#page, text, operation);
     return this.#page.session.send("Input.insertText", { text: text.toWellFormed() }, operation);
   }
 
   async type(text: string, delay: number, operation: Operation): Promise<void> {
+    if (text.includes("[")) await expectNoMask(this.#page, text, operation);
     const characters = [...text.replaceAll("\r\n", "\n")];
     for (const [typed, character] of characters.entries()) {
       if (typed > 0) operation.expectTimeLeft(() => `only ${typed} of ${characters.length} characters were typed`);
@@ -88,6 +91,7 @@ export class Keyboard {
 
   /** The system's clipboard is left alone: it may be a person's, and a headless browser's is shared by all tabs. */
   async paste(text: string, html: string | null, operation: Operation): Promise<void> {
+    await expectNoMask(this.#page, text, operation);
     const { frames } = this.#page;
     let outcome = await (await frames.top.world(operation)).call(operation, "paste", text, html);
     for (const frame of outcome === "elsewhere" ? await frames.children(operation) : []) {

@@ -4,6 +4,7 @@ import { type Operation, sleep } from "../../cdp/operation.js";
 import { printable } from "../../core.js";
 import type { Readings } from "../../injected/library.js";
 import type { Attempt, Box, Needs, Obstacle, Point, Query, Selection, Verdict } from "../../injected/types.js";
+import { seekRow } from "../grids/sweeping.js";
 import { NOT_ITS_TURN, type Turn } from "../input/turn.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
@@ -56,6 +57,9 @@ const LATE_MS = 250;
 const OBSTRUCTED_MS = 1200;
 
 type Words = Query & { kind: "words" };
+
+/** The calls for which the rows that a list does not draw have been searched. */
+const soughtFor = new WeakSet<Subject>();
 
 export async function passOn<T>(value: T): Promise<Attempt<T>> {
   return { value };
@@ -110,11 +114,23 @@ async function findNamed(
     await sleep(Math.min(operation.left / 2, LATE_MS));
     found = await resolve(page, chain.steps, operation);
   }
+  const isSought =
+    !soughtFor.has(subject) &&
+    words.wanted !== "list" &&
+    (found.length === 0 || (found.length === 1 && found[0]?.isInGrid));
+  const sought = isSought ? await seekRow(page, words, found[0], operation) : undefined;
+  if (sought?.problem) throw Object.assign(refuse(verb, subject, sought.problem), { code: "EGO_NO_ONE_TARGET" });
+  if (sought) found = await resolve(page, chain.steps, operation.atLeast(STILL_MS));
+  if (sought?.cell && found.length === 0) return sought.cell;
+  if (sought) soughtFor.add(subject);
   const [only, second] = found;
   if (only && !second) return { ...only, foundBy: selectionOf(only, chain) };
   if (!only && owner?.selector?.kind === "ref" && (await resolve(page, [owner.selector], operation)).length === 0)
     throw refuse(verb, subject, await explainLostRef(page, owner.selector.number, operation));
-  throw Object.assign(refuse(verb, subject, await explainWords(page, words, found)), { code: "EGO_NO_ONE_TARGET" });
+  const unsearched = sought?.note ? `\n[${sought.note}]` : "";
+  throw Object.assign(refuse(verb, subject, (await explainWords(page, words, found)) + unsearched), {
+    code: "EGO_NO_ONE_TARGET",
+  });
 }
 
 async function findOnly(subject: Subject, verb: string, operation: Operation): Promise<Element | undefined> {

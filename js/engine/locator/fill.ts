@@ -3,12 +3,14 @@ import { type Operation, sleep } from "../../cdp/operation.js";
 import { expectString, notify, quote } from "../../core.js";
 import type { Contents, OpenField } from "../../injected/types.js";
 import type { Move } from "../../record/replay.js";
+import { fillCodeEditor } from "../editors/passages.js";
+import { editCell } from "../grids/cell-editing.js";
 import { gesture } from "../input/gesture.js";
 import { chordOf } from "../input/keyboard.js";
-import { noteFields, Secret, typeSecret } from "../secrets.js";
+import { expectNoMask, noteFields, Secret, typeSecret } from "../secrets.js";
 import { Hands } from "../widgets/hands.js";
 import { setRange } from "../widgets/range.js";
-import { hasGained, holdsValue, isSameValue, showsEndOf } from "../widgets/same-value.js";
+import { hasGained, holdsValue, isSameValue } from "../widgets/same-value.js";
 import { setSegments } from "../widgets/segments.js";
 import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
@@ -68,7 +70,7 @@ async function fillSecret(subject: Subject, secret: Secret, options: FieldOption
 
 export async function fill(subject: Subject, value: string | Secret, options: FillOptions): Promise<void> {
   if (value instanceof Secret) return fillSecret(subject, value, options);
-  expectString("value", value);
+  await expectNoMask(subject.page, expectString("value", value), subject.operation);
   verifies(options);
   const open: Check<OpenField> = ({ world, serial }, bounded) =>
     world.call(bounded, "openField", serial, value, options.clearFirst !== false, subject.lenient);
@@ -81,6 +83,14 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
     if (way === "range" || way === "approach") subject.step?.byHand({ call: "slideTo", takesValue: true }, "target");
     if (way === "range") await setRange(new Hands({ ...subject, step: undefined }, world, options), serial, value);
     else if (way === "segments") await setSegments(new Hands(subject, world, options), serial, value);
+    else if (way === "codeEditor")
+      await fillCodeEditor(subject, { world, serial }, value, options.clearFirst !== false);
+    else if (way === "cell")
+      await editCell(subject, element, value, async (editor) => {
+        const opened = await open(editor, subject.operation);
+        if (!("value" in opened)) throw refuse("fill", subject, "refusal" in opened ? opened.refusal : opened.waiting);
+        await new Filling({ ...subject, step: undefined }, world, opened.value, value, options).run(open);
+      });
     else await new Filling(subject, world, field, value, options).run(open);
     return passOn(undefined);
   });
@@ -121,7 +131,6 @@ class Filling {
 
   readonly #isRight = (held: Contents | null): boolean => {
     if (!held) return true;
-    if (this.#before && held.isCodeEditor) return showsEndOf(this.#before, held, this.#value);
     return this.#before && !this.#clearsFirst
       ? hasGained(this.#before, held, this.#value)
       : holdsValue(held, this.#value);
@@ -130,7 +139,7 @@ class Filling {
   async run(open: Check<OpenField>): Promise<void> {
     const subject = this.#subject;
     const { isEditor, way } = this.#field;
-    if (isEditor || way === "codeEditor" || !this.#clearsFirst) this.#before = await this.#read(subject.operation);
+    if (isEditor || !this.#clearsFirst) this.#before = await this.#read(subject.operation);
     await this.#enter();
     await (isEditor ? this.#retryAfterClick(open) : this.#retryByKeys());
     // Some editors copy their text to the form only when a key comes up.
@@ -214,6 +223,13 @@ class Filling {
         await world.awaitFrames(1, bounded);
       }
     });
+    // A picker that rewrites its field after each key takes only the whole text.
+    if (this.#isRight(held) && !this.#isRight(this.#held))
+      await this.#send(async (bounded) => {
+        await world.call(bounded, "selectText", serial);
+        await page.keyboard.insert(value, bounded);
+        await page.keyboard.press(chordOf("End"), 0, bounded);
+      });
     return true;
   }
 
@@ -308,14 +324,11 @@ async function typeInto(
   if (way !== "type") {
     // An editor takes in its new focus and selection a moment later.
     await world.awaitFrames(2, operation);
-    if (clearFirst || way === "codeEditor")
-      await keyboard.press(chordOf(clearFirst ? "ControlOrMeta+a" : "ControlOrMeta+End"), 0, operation);
+    if (clearFirst) await keyboard.press(chordOf("ControlOrMeta+a"), 0, operation);
   }
   if (clearFirst && (value === "" || way === "richEditor"))
     await keyboard.press(chordOf(way === "type" ? "Delete" : "Backspace"), 0, operation);
-  // Typed code would be indented and get closing brackets.
-  if (value !== "")
-    await (way === "codeEditor" ? keyboard.paste(value, null, operation) : keyboard.insert(value, operation));
+  if (value !== "") await keyboard.insert(value, operation);
   if (way !== "type") await world.awaitFrames(2, operation);
 }
 

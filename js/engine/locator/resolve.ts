@@ -15,6 +15,7 @@ const LARGEST_NODE_ID = 2 ** 31 - 1;
 interface Scope {
   world: World;
   serials: number[] | null;
+  isInGrid?: boolean;
 }
 
 export async function resolve(page: Page, steps: Step[], operation: Operation): Promise<Element[]> {
@@ -49,7 +50,9 @@ async function search(page: Page, steps: Step[], operation: Operation): Promise<
 }
 
 function elementsIn(scopes: Scope[]): Element[] {
-  return scopes.flatMap(({ world, serials }) => (serials ?? []).map((serial) => ({ world, serial })));
+  return scopes.flatMap(({ world, serials, isInGrid }) =>
+    (serials ?? []).map((serial) => ({ world, serial, isInGrid })),
+  );
 }
 
 async function searchPage(page: Page, queries: Query[], operation: Operation): Promise<Scope[]> {

@@ -19,6 +19,11 @@ export class Collected {
     return last && last.top - OVERLAP_PX;
   }
 
+  /** Whether the page's own numbers say that rows lie between ours and these. */
+  leavesGap([first]: DrawnRow[]): boolean {
+    return (first?.index ?? 0) > (this.rows.at(-1)?.index ?? Infinity) + 1;
+  }
+
   /** Returns how many rows are new. */
   add(reading: DrawnRow[]): number {
     const before = this.rows.length;

@@ -1,8 +1,9 @@
 // `locator.rows()`: a table or a list as objects, scrolled and paged to its end.
 import { Operation, sleep } from "../../cdp/operation.js";
-import { expectBoolean, expectCount, notify, printable } from "../../core.js";
+import { expectBoolean, expectCount, notify, printable, quote } from "../../core.js";
 import type { Paging } from "../../injected/views/rows/pager.js";
-import type { DrawnRow, Fields, RowsReading } from "../../injected/views/rows/reading.js";
+import type { Fields } from "../../injected/views/rows/names.js";
+import type { DrawnRow, RowsReading } from "../../injected/views/rows/reading.js";
 import type { Attempt } from "../../injected/types.js";
 import { gesture } from "../input/gesture.js";
 import { act, passOn, refuse, type Subject } from "../locator/act.js";
@@ -12,6 +13,7 @@ import { resolve } from "../locator/resolve.js";
 import type { SelectorChain } from "../locator/selector.js";
 import { settle } from "../settling.js";
 import type { World } from "../world.js";
+import { joinColumns } from "./columns.js";
 import { Failures } from "./failures.js";
 import { addedRows, Collected, Recurrences, restatesAll, textOf } from "./merging.js";
 import { isLoading, isPlaceholder, saysLoading, shortfallOf } from "./shortfall.js";
@@ -19,8 +21,8 @@ import { isLoading, isPlaceholder, saysLoading, shortfallOf } from "./shortfall.
 export interface RowsOptions {
   /** Scrolls a virtual or an endless list from its start to its end. */
   scroll?: boolean;
-  /** The button that leads to the next page, or loads more. */
-  next?: SelectorChain;
+  /** The button that leads to the next page, or loads more. With true, it is that of the list's own pager, if there is one. */
+  next?: SelectorChain | true;
   limit?: number;
   /** Returns the rows that could be read, where they are not all. */
   partial?: boolean;
@@ -43,6 +45,7 @@ const REACTION_MS = 400;
 const PLACEHOLDER_MS = 2000;
 /** A locator that names only some rows may find none on this many pages in a row. */
 const MOST_EMPTY_PAGES = 50;
+const MOST_STEPS_BACK = 8;
 
 function objectsOf(all: Fields[]): Row[] {
   return all.map((fields) => Object.fromEntries(fields));
@@ -81,7 +84,7 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
     firstPaging,
     breakdown,
     scrolls: scroll,
-    next: next && { name: next.name, isFound: reader.hasFoundNext },
+    next: reader.next && { name: reader.next.name, isFound: reader.hasFoundNext },
   });
   if (shortfall && !partial)
     throw withRows(
@@ -104,6 +107,7 @@ class RowReader {
   firstPaging: Paging | undefined;
   /** Why paging or scrolling has ended, unless it was at a plain end. */
   breakdown: string | undefined;
+  next: SelectorChain | undefined;
   hasFoundNext = false;
   /** What the last wait for the page has left open. */
   #unfinished: string | null = null;
@@ -111,7 +115,7 @@ class RowReader {
   #isGone = false;
   /** Its button adds rows under the earlier ones. */
   #isFeed = false;
-  readonly #next: SelectorChain | undefined;
+  readonly #seeksNext: boolean;
   readonly #subject: Subject;
   readonly #scrolls: boolean;
   /** Reading ends with more rows than this. */
@@ -120,15 +124,16 @@ class RowReader {
   #hasTurn = false;
   #keepsPlaceholders = false;
 
-  constructor(subject: Subject, scrolls: boolean, next: SelectorChain | undefined, limit: number) {
-    this.#next = next;
+  constructor(subject: Subject, scrolls: boolean, next: RowsOptions["next"], limit: number) {
+    this.#seeksNext = next === true;
+    this.next = next === true ? undefined : next;
     this.#subject = subject;
     this.#scrolls = scrolls;
     this.#limit = limit;
   }
 
   async readAll(): Promise<void> {
-    if (!this.#scrolls && !this.#next) {
+    if (!this.#scrolls && !this.next && !this.#seeksNext) {
       this.rows = await this.#readPage();
       const { page } = this.#subject;
       const request = this.rows.length === 0 && (await page.browser.hub?.ask("unanswered", { target: page.targetId }));
@@ -139,7 +144,9 @@ class RowReader {
     this.#failures = new Failures(this.#subject.page);
     try {
       this.rows = await this.#readPage();
-      if (this.#next) await this.#readLaterPages(this.#next);
+      const more = this.#seeksNext && this.latest.paging?.more;
+      if (more) this.next = { name: quote(more), steps: [{ kind: "pager" }] };
+      if (this.next) await this.#readLaterPages(this.next);
     } finally {
       this.#failures.stop();
     }
@@ -169,7 +176,7 @@ class RowReader {
         from,
         shape: this.latest.shape,
         most: 2 * this.#limit + 2,
-        isLong: this.#scrolls || this.#next !== undefined,
+        isLong: this.#scrolls || this.next !== undefined,
         scrolls: this.#scrolls && this.#hasTurn,
       };
       const verdict = await world.call(
@@ -226,7 +233,7 @@ class RowReader {
     this.#unfinished = await settle(this.#subject.page, Math.ceil(this.#step.operation.atMost(LOADING_MS).left));
   }
 
-  async #scroll(to: "start" | "on" | "end"): Promise<boolean> {
+  async #scroll(to: "start" | "on" | "back" | "end"): Promise<boolean> {
     const { page, operation } = this.#step;
     const world = this.#world as World;
     let hasMoved = false;
@@ -253,8 +260,37 @@ class RowReader {
     });
   }
 
+  async #scrollSideways(to: number | "on"): Promise<number | null> {
+    const { operation } = this.#step;
+    const world = this.#world as World;
+    const before = await world.call(operation, "scrollColumns", to);
+    if (before !== null) await world.awaitFrames(3, operation);
+    return before;
+  }
+
   async #readPage(mayBeGone = false): Promise<DrawnRow[]> {
-    let reading = await this.#readLoaded(undefined, mayBeGone);
+    const reading = await this.#readLoaded(undefined, mayBeGone);
+    if (!this.latest.scrollsSideways) return this.#readDown(reading);
+    const [before, earlier] = [await this.#scrollSideways(0), this.rows];
+    const passes: DrawnRow[][] = [];
+    try {
+      do passes.push(await this.#readDown(await this.#readLoaded()));
+      while ((await this.#scrollSideways("on")) !== null);
+    } finally {
+      // A pass alone has only some of the columns.
+      this.rows = earlier;
+    }
+    await this.#scrollSideways(before ?? 0);
+    this.latest.footers =
+      joinColumns([this.latest.footers.map((fields) => ({ fields, top: 0, left: 0 }))])?.map(({ fields }) => fields) ??
+      [];
+    const joined = joinColumns(passes.map((pass) => pass.slice(0, this.#limit + 1)));
+    if (!joined) throw refuse(VERB, this.#subject, "its rows changed while it was scrolled sideways. Try again");
+    return joined;
+  }
+
+  async #readDown(first: DrawnRow[]): Promise<DrawnRow[]> {
+    let reading = first;
     if (!this.#scrolls || !this.#world || this.#isGone) return reading;
     if (await this.#scroll("start")) {
       await this.#settle();
@@ -267,6 +303,11 @@ class RowReader {
       let more = isPatient ? [] : await this.#read(collected.from);
       if (isPatient || more.some(isPlaceholder) || more.length === 0) {
         await this.#settle();
+        more = await this.#readLoaded(collected.from);
+      }
+      for (let tries = 0; collected.leavesGap(more); tries++) {
+        if (tries === MOST_STEPS_BACK) throw refuse(VERB, this.#subject, "it jumps over rows as it is scrolled");
+        await this.#scroll("back");
         more = await this.#readLoaded(collected.from);
       }
       const added = collected.add(more);
@@ -289,7 +330,7 @@ class RowReader {
       break;
     }
     // A button for more may show only at the end.
-    if (!this.#next) await this.#read();
+    if (!this.next) await this.#read();
     return collected.rows;
   }
 

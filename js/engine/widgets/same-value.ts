@@ -193,8 +193,3 @@ export function hasGained(before: Contents, after: Contents, typed: string): boo
     at >= 0 && (rest === old || (before.selected !== undefined && rest === old.replace(squeezed(before.selected), "")))
   );
 }
-
-/** A code editor draws only the lines around its caret, so only text that has left no trace is known to be lost. */
-export function showsEndOf(before: Contents, after: Contents, given: string): boolean {
-  return after.text !== before.text || squeezed(after.text).includes(squeezed(given).slice(-8));
-}

@@ -1,13 +1,12 @@
 // What a text field holds after input, with what tells whether its page has put the text elsewhere.
-import { CODE_EDITORS } from "../lexicon/classes.js";
 import { isTextField } from "../model/controls.js";
+import { editorOf } from "../model/editors.js";
 import { serialOf } from "../model/nodes.js";
 import { holdsSecret, isSensitive, shownValueOf } from "../model/sensitive.js";
 import { innerTextOf } from "../model/text.js";
 import { descendants, focusedElement, lineageOf, parentOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Contents, Serial } from "../types.js";
-import { codeEditorOf } from "./fields.js";
 import { follow, presentFormOf } from "./redrawn.js";
 
 const HIGHEST_WIDGET = 4;
@@ -62,7 +61,6 @@ function editorContents(editor: Element): Contents {
 export function readContents(element: Element): Contents | null {
   const present = presentFormOf(element);
   if (!present) return null;
-  if (present.matches(CODE_EDITORS)) return { text: present.textContent ?? "", isSecret: false, isCodeEditor: true };
   if (!present.matches("input, textarea")) return editorContents(present);
   const field = present as HTMLInputElement;
   const text = shownValueOf(field);
@@ -89,7 +87,7 @@ export function readContents(element: Element): Contents | null {
 /** The field that keys are about to go into. Null where they need not show as text. */
 export function readFocused(): { serial: Serial; before: Contents } | null {
   const focused = focusedElement();
-  if (!focused || !isTextField(focused) || codeEditorOf(focused) || holdsSecret(focused)) return null;
+  if (!focused || !isTextField(focused) || editorOf(focused) || holdsSecret(focused)) return null;
   // A terminal or a canvas takes its keys through a field that nobody sees.
   const isUnseen = !isVisible(focused) || !focused.checkVisibility({ opacityProperty: true });
   // A select's read-only field jumps to the option that is typed.

@@ -1,6 +1,8 @@
 // Gives the focus to fields, and puts text in them.
-import { CODE_EDITORS, CODE_INPUTS, RICH_EDITORS } from "../lexicon/classes.js";
+import { RICH_EDITORS } from "../lexicon/classes.js";
 import { controlOf, descriptionOf, isEditable, isEnabled, isTextField } from "../model/controls.js";
+import { editorAt, editorOf } from "../model/editors.js";
+import { isEditableCell } from "../model/grids.js";
 import { hitOnMiddle } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { isFocusable } from "../model/roles.js";
@@ -27,27 +29,17 @@ function fieldsIn(wrapper: Element): Element[] {
   return descendants(wrapper).filter((one) => isTextField(one) && editingHost(one) === one && isVisible(one));
 }
 
-/** The editor that a code editor's hidden input, or any other part of it, stands for. */
-export function codeEditorOf(element: Element): Element | null {
-  const isOwnWidget = element.matches("input") || element.closest(".find-widget, .cm-panels") !== null;
-  return isOwnWidget ? null : element.closest(CODE_EDITORS);
-}
-
 /** A code editor's input is hidden behind its lines, and a date's behind its parts. */
 export function shownPartOf(element: Element): Element {
   if (element.matches("input[aria-hidden=true]") && segmentsOf(element).length > 0)
     return element.parentElement ?? element;
-  return (element.matches("textarea, .native-edit-context") && codeEditorOf(element)) || element;
-}
-
-function inputOf(editor: Element): Element | undefined {
-  return CODE_INPUTS.map((selector) => editor.querySelector(selector)).find((input) => input !== null);
+  const editor = element.matches("textarea, [role=textbox]") ? editorOf(element) : undefined;
+  return editor && editor.input !== editor.lines ? editor.root : element;
 }
 
 /** With `lenient`, a wrapper passes the focus to the control around it, or to the one field in it. */
 export function takeFocus(element: Element, lenient = false): Verdict<null> {
-  const editor = codeEditorOf(element);
-  let control = (editor && inputOf(editor)) || editingHost(controlOf(element));
+  let control = editorOf(element)?.input ?? editingHost(controlOf(element));
   if (lenient && !isFocusable(control)) {
     const [only, second] = fieldsIn(control);
     control = (!second && only) || closest(control, isFocusable) || control;
@@ -70,19 +62,17 @@ export function focusForKeys(element: Element, lenient: boolean): Verdict<null> 
   if (hasCaretSet) field.setSelectionRange(field.value.length, field.value.length);
   const focus = takeFocus(element, lenient);
   const focused = focusedElement();
-  if (focused !== focusedBefore && focused?.matches(":read-write") && !codeEditorOf(focused) && !hasCaretSet)
+  if (focused !== focusedBefore && focused?.matches(":read-write") && !editorOf(focused) && !hasCaretSet)
     getSelection()?.modify("move", "forward", "documentboundary");
   return focus;
 }
 
 /** Gives the field the focus, and selects what `value` is to replace. */
 export function openField(element: Element, value: string, clearFirst: boolean, lenient: boolean): Verdict<OpenField> {
-  const editor =
-    codeEditorOf(element) ?? (isTextField(element) ? null : element.querySelector(`:scope > :is(${CODE_EDITORS})`));
-  if (editor) {
-    const focus = takeFocus(editor);
-    return "value" in focus ? { value: { serial: serialOf(editor), way: "codeEditor" } } : focus;
-  }
+  const editor = editorAt(element)?.root;
+  if (editor) return { value: { serial: serialOf(editor), way: "codeEditor" } };
+  if (lenient && clearFirst && isEditableCell(element)) return { value: { serial: serialOf(element), way: "cell" } };
+  if (element.matches("[role=gridcell][aria-readonly=true]")) return { refusal: "that cell is read-only" };
   let field = controlOf(element) as HTMLInputElement;
   const drawn = drawnFieldOf(field);
   if (drawn) return drawn;

@@ -3,11 +3,11 @@ import { wasJustPressed } from "../model/input.js";
 import { areAlike, counterpartsIn, flatRecordsIn, isOneOfSeveral, mayBeAlike, RECORDS } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { levelOf } from "../model/states.js";
-import { CELLS, ROWS } from "../model/tables.js";
+import { CELLS, columnHeaderOf, ROWS } from "../model/tables.js";
 import { ownTextOf } from "../model/text.js";
 import { closest, isInside, lineageOf, parentOf } from "../model/tree.js";
 import { isRendered } from "../model/visibility.js";
-import { columnHeaderOf, isInPopup, rowOf } from "./things.js";
+import { isInPopup, rowOf } from "./things.js";
 
 const HIGHEST_OWNER = 40;
 

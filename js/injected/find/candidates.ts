@@ -24,6 +24,7 @@ const LONGEST_OWNER = 40;
 const NOUNS: Record<Wanted, string> = {
   control: "nothing", anything: "nothing", text: "nothing", value: "nothing",
   field: "no field", box: "no checkbox or switch", choice: "no dropdown", file: "no file input", list: "no table or list",
+  part: "no heading, editor or part of the page",
 }; // prettier-ignore
 
 function printedNameOf({ line }: Thing): string {

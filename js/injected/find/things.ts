@@ -8,7 +8,6 @@ import { labelsOfControl } from "../model/labels.js";
 import { DIALOGS, findOverlay } from "../model/layers.js";
 import { elementOf } from "../model/nodes.js";
 import { isOneOfSeveral } from "../model/records.js";
-import { CELLS, layOut, rowsIn, tableOf, withTwin } from "../model/tables.js";
 import { closest, isInside, openModal, parentOf } from "../model/tree.js";
 import { isFadedOut, isFoldedAway, isVisible } from "../model/visibility.js";
 import type { Wanted } from "../types.js";
@@ -26,8 +25,10 @@ export interface Thing {
 }
 
 const BOX_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
-const TYPED_ROLES = /^(textbox|searchbox|spinbutton|combobox|slider|code|Date|DateTime|InputTime|ColorWell)$/;
+const TYPED_ROLES = /^(textbox|searchbox|spinbutton|combobox|slider|code|editor|Date|DateTime|InputTime|ColorWell)$/;
 const LIST_ROLES = /^(table|grid|treegrid|list|feed|listbox|tree)$/;
+const PART_ROLES =
+  /^(editor|textbox|region|article|dialog|group|form|figure|tabpanel|iframe|main|navigation|complementary)$/;
 
 /** What each kind of step can work on. */
 export const SERVES: Record<Wanted, (thing: Thing) => boolean> = {
@@ -43,6 +44,7 @@ export const SERVES: Record<Wanted, (thing: Thing) => boolean> = {
   choice: ({ line, element }) =>
     Boolean(line.actionable) && (/^(combobox|listbox)$/.test(line.role) || element.matches("[aria-haspopup], [list]")),
   file: ({ element }) => controlOf(element).matches("input[type=file]"),
+  part: ({ line }) => PART_ROLES.test(line.role) || LIST_ROLES.test(line.role),
   list: ({ line }) => LIST_ROLES.test(line.role),
 };
 
@@ -89,20 +91,6 @@ export function otherNamesOf({ element, line }: Thing): string[] {
   const tooltip = element.firstElementChild?.getAttribute("title");
   const texts = [...attributes.map((name) => element.getAttribute(name)), tooltip, ownText && ownText.slice(0, 200)];
   return texts.flatMap((text) => (text ? plainOf(text) : []));
-}
-
-/** The header over each cell of a table. */
-const headersIn = cached((table: Element) => {
-  const { rows } = layOut(withTwin(table).flatMap(rowsIn));
-  const head = rows.findLast(({ part }) => part === "head")?.cells ?? [];
-  const body = rows.filter(({ part }) => part !== "head");
-  return new Map(body.flatMap(({ cells }) => cells.map((cell, column) => [cell, head[column]] as const)));
-});
-
-export function columnHeaderOf(element: Element): Element | undefined {
-  const cell = closest(element, (one) => one.matches(CELLS));
-  const table = cell && tableOf(cell);
-  return (table && headersIn(table).get(cell)) ?? undefined;
 }
 
 /** A menu or a dialog that is open comes before the page. */

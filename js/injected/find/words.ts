@@ -1,11 +1,12 @@
 // Finds what a step's words name. All that fit equally well are returned, so that the caller never has to guess.
 import { isNativelyActionable } from "../model/clickable.js";
 import { isCheckable } from "../model/controls.js";
+import { isEditableCell } from "../model/grids.js";
 import { labelsOfControl } from "../model/labels.js";
 import { elementOf } from "../model/nodes.js";
 import { isOneOfSeveral } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
-import { ROWS, TABLES } from "../model/tables.js";
+import { columnHeaderOf, ROWS, TABLES } from "../model/tables.js";
 import { sourceTextOf } from "../model/text.js";
 import { closest, DEEPEST, isInside, lineageOf, parentOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
@@ -16,7 +17,6 @@ import { headerText } from "../views/rows/cells.js";
 import { sharedPartOf } from "./belonging.js";
 import { fitOf, plainOf } from "./phrases.js";
 import {
-  columnHeaderOf,
   isAtHand,
   isInPopup,
   otherNamesOf,
@@ -134,7 +134,7 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
   const takesText = /^(control|anything|text|value)$/.test(wanted);
   const matches = things.flatMap((thing): Match[] => {
     const { actionable, role } = thing.line;
-    const isControl = actionable || wanted === "list";
+    const isControl = actionable || wanted === "list" || wanted === "part";
     const found = isControl
       ? (SERVES[wanted](thing) && controlMatch(thing, words, wanted)) || []
       : takesText
@@ -268,7 +268,7 @@ export class WordSearch {
     const isWanted = (thing: Thing) =>
       /^(control|anything|text|value)$/.test(wanted)
         ? /cell|rowheader/.test(thing.line.role) || (wanted === "control" && thing.line.actionable)
-        : SERVES[wanted](thing);
+        : SERVES[wanted](thing) || (wanted === "field" && isEditableCell(thing.element));
     const inColumn =
       headers.size > 0
         ? this.things.filter((thing) => isWanted(thing) && headers.has(columnHeaderOf(thing.element) as Element))

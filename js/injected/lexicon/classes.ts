@@ -50,7 +50,14 @@ export const TEXT_COPIES = ".katex-html, [class*=gutter], [class*=measure]";
 
 export const CODE_EDITORS = ".monaco-editor, .CodeMirror, .cm-editor, .ace_editor";
 export const CODE_LINES = ".view-lines, .ace_text-layer, .CodeMirror-code, .cm-content";
+export const CODE_ROWS = ".CodeMirror-line";
+export const EDITOR_PANELS = ".find-widget, .cm-panels, .CodeMirror-dialog, .ace_search";
+export const EDITOR_GUTTERS = `${classesWith("gutter", "line-numbers")}, .margin, .minimap, .sticky-widget, [class*=scrollbar]`;
+/** There, keys are commands. */
+export const MODAL_EDITORS = classesWith("fat-cursor", "normal-mode", "vimMode");
+export const TERMINALS = classesWith("xterm", "terminal");
 export const CODE_INPUTS = [".native-edit-context", "textarea.inputarea", ".cm-content", ".ace_text-input", "textarea", "[contenteditable=true]"]; // prettier-ignore
 /** These keep a selection of their own, which follows only keys. */
 export const RICH_EDITORS =
   ".ProseMirror, .ql-editor, .ck-editor__editable, [data-lexical-editor], [data-slate-editor], .public-DraftEditor-content";
+export const RESIZERS = classesWith("resize");

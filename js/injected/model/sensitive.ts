@@ -37,8 +37,16 @@ function labelsOf(field: HTMLInputElement): (string | null | undefined)[] {
   return tied.length > 0 || field.ariaLabel ? [...tied, field.ariaLabel] : [labelBeside(field)?.text];
 }
 
+/** Whatever language its label is in. */
+function isCardNumber(value: string): boolean {
+  const digits = bare(value);
+  if (!/^(4\d{15}|5[1-5]\d{14}|3[47]\d{13})$/.test(digits)) return false;
+  const weighed = [...digits].toReversed().map((digit, at) => Number(digit) * (1 + (at % 2)));
+  return weighed.reduce((sum, one) => sum + (one > 9 ? one - 9 : one), 0) % 10 === 0;
+}
+
 function showsSigns(field: HTMLInputElement): boolean {
-  if (field.type === "password" || secretNameOf(field)) return true;
+  if (field.type === "password" || secretNameOf(field) || isCardNumber(field.value)) return true;
   if (/disc|circle|square/.test(getComputedStyle(field).getPropertyValue("-webkit-text-security"))) return true;
   const purpose = field.getAttribute("autocomplete") ?? "";
   if (field.type === "search" || /postal-code|username|email|cc-(name|exp)/.test(purpose)) return false;

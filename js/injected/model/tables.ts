@@ -1,5 +1,6 @@
 // The rows and cells of a `<table>` or an ARIA grid.
 import { INDEX_ATTRIBUTES } from "../lexicon/classes.js";
+import { cached } from "./cache.js";
 import { resolveSpans, type Spanning } from "./spans.js";
 import { closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";
 import { isRendered } from "./visibility.js";
@@ -46,9 +47,29 @@ export function plainRowsUnder(header: Element): Element[] {
   return [...(first?.parentElement?.children ?? [])].filter(linesUp);
 }
 
+const mendedIndexes = new WeakMap<Element, number>();
+
+/** From 1, and 0 where the page gives none. */
+export function columnIndexOf(cell: Element): number {
+  return mendedIndexes.get(cell) ?? Number(cell.ariaColIndex);
+}
+
+/** A grid may number its headers from the first that it draws. The cell under each has the true number. */
+function mendIndexes(headers: Element[], cells: Element[]): void {
+  const boxes = cells.map((cell) => cell.getBoundingClientRect());
+  for (const header of headers) {
+    const { left, width } = header.getBoundingClientRect();
+    const under = cells.filter(
+      (_, at) => Math.abs((boxes[at] as DOMRect).left - left) + Math.abs((boxes[at] as DOMRect).width - width) < 4,
+    );
+    const own = under.find((cell) => cell.ariaColIndex === header.ariaColIndex) ?? under.at(-1);
+    mendedIndexes.set(header, Number((own?.ariaColIndex ? own : header).ariaColIndex));
+  }
+}
+
 function spanOf(cell: Element): Spanning<Element> {
   const { colSpan, rowSpan } = cell as Partial<HTMLTableCellElement>;
-  const start = Number(cell.ariaColIndex) - 1;
+  const start = columnIndexOf(cell) - 1;
   return {
     cell,
     columns: Number(cell.ariaColSpan) || (colSpan ?? 1),
@@ -65,33 +86,83 @@ function isHeading(row: Element, cells: Element[]): boolean {
   );
 }
 
-export function layOut(rows: Element[]): { rows: TableRow[]; isCut: boolean } {
-  // A grid with pinned columns has each row in several pieces.
-  const pieces = new Map<unknown, { element: Element; cells: Element[] }>();
+/** A row of a grid, whose cells may stand in several pieces. */
+export interface WholeRow {
+  element: Element;
+  pieces: Element[];
+  cells: Element[];
+  isHeading: boolean;
+}
+
+/** Of a cell and its frozen copy, the one that shows counts. */
+function withoutCopies(cells: Element[]): Element[] {
+  const hasIndexes = cells.every((cell) => cell.ariaColIndex);
+  const placeOf = (cell: Element) =>
+    hasIndexes ? columnIndexOf(cell) : Math.round(cell.getBoundingClientRect().left / 4);
+  const hidden = cells.filter((cell) => getComputedStyle(cell).visibility !== "visible");
+  const byPlace = new Map(
+    [...hidden, ...cells.filter((cell) => !hidden.includes(cell))].map((cell) => [placeOf(cell), cell]),
+  );
+  return [...byPlace].toSorted(([one], [other]) => one - other).map(([, cell]) => cell);
+}
+
+/** Pinned columns put each row into several containers, and frozen ones are copies in other tables. */
+function joinPieces(rows: Element[]): WholeRow[] {
+  const whole = new Map<unknown, WholeRow>();
   for (const element of rows) {
     const cells = cellsOf(element);
-    const key =
-      cells[0]?.ariaColIndex && element.ariaRowIndex
-        ? `${element.ariaRowIndex} ${cells[0].role === "columnheader"}`
-        : element;
-    const known = pieces.get(key);
-    if (known) known.cells.push(...cells);
-    else if (cells.length > 0) pieces.set(key, { element, cells });
+    const isHead = isHeading(element, cells);
+    const key = element.ariaRowIndex ? `${element.ariaRowIndex} ${isHead}` : element;
+    const known = whole.get(key);
+    // Some lists give several rows one index.
+    const isPiece = known?.pieces.every((piece) => parentOf(piece) !== parentOf(element));
+    if (known && isPiece) {
+      const shows = getComputedStyle(known.element).visibility === "visible";
+      if (!shows) known.element = element;
+      known.pieces.push(element);
+      known.cells.push(...cells);
+    } else if (cells.length > 0)
+      whole.set(known ? element : key, { element, pieces: [element], cells, isHeading: isHead });
   }
-  const whole = [...pieces.values()];
+  const joined = [...whole.values()];
+  const [head, body] = [joined.findLast((row) => row.isHeading), joined.find((row) => !row.isHeading)];
+  if (head?.cells[0]?.ariaColIndex && body) mendIndexes(head.cells, body.cells);
+  for (const row of joined)
+    if (row.pieces.length > 1 || row.cells[0]?.ariaColIndex) row.cells = withoutCopies(row.cells);
+  const indexOf = ({ element, isHeading: isHead }: WholeRow) => Number(element.ariaRowIndex) - Number(isHead) / 2;
+  const isNumbered = [...whole.keys()].every((key) => typeof key === "string");
+  return isNumbered ? joined.toSorted((one, other) => indexOf(one) - indexOf(other)) : joined;
+}
+
+export const wholeRowsOf = cached((table: Element) => joinPieces(rowsIn(table)));
+
+/** A grid that draws only some cells of a row, and numbers none, still puts each under its header. */
+function spansOf({ element, cells }: WholeRow, headers: Element[]): Spanning<Element>[] {
+  const spans = cells.map(spanOf);
+  if (cells.length >= headers.length || element.localName === "tr" || cells[0]?.ariaColIndex) return spans;
+  const columnOf = (cell: Element) =>
+    headers.findIndex((one) => Math.abs(one.getBoundingClientRect().left - cell.getBoundingClientRect().left) < 4);
+  const columns = cells.map(columnOf);
+  return columns.includes(-1) ? spans : spans.map((span, at) => ({ ...span, start: columns[at] }));
+}
+
+export function layOut(rows: Element[]): { rows: TableRow[]; isCut: boolean } {
+  const whole = joinPieces(rows);
+  const [head, second] = whole.filter((row) => row.isHeading);
+  const headers = head && !second && !head.cells[0]?.ariaColIndex ? head.cells : [];
   const groupOf = (row: Element) => (row.localName === "tr" ? parentOf(row) : null);
   const { grid, isCut } = resolveSpans(
-    whole.map(({ element, cells }) => ({ cells: cells.map(spanOf), group: groupOf(element) })),
+    whole.map((row) => ({ cells: spansOf(row, headers), group: groupOf(row.element) })),
   );
   let isInHead = true;
-  const laidOut = whole.map(({ element, cells }, index): TableRow => {
+  const laidOut = whole.map(({ element, cells, isHeading: isHead }, index): TableRow => {
     // After the columns have their names, one wide header begins a group of rows.
     const namesGroup =
       index > 0 &&
       cells.length === 1 &&
       grid[index]?.every((cell) => cell === cells[0]) &&
       parentOf(element)?.localName !== "thead";
-    isInHead &&= isHeading(element, cells) && !namesGroup;
+    isInHead &&= isHead && !namesGroup;
     const isFoot = parentOf(element)?.localName === "tfoot";
     return { element, cells: grid[index] ?? [], part: isInHead ? "head" : isFoot ? "foot" : "body" };
   });
@@ -119,6 +190,20 @@ export function withTwin(table: Element): Element[] {
     }
   }
   return [table];
+}
+
+/** The header over each cell of a table. */
+const headersIn = cached((table: Element) => {
+  const { rows } = layOut(withTwin(table).flatMap(rowsIn));
+  const head = rows.findLast(({ part }) => part === "head")?.cells ?? [];
+  const body = rows.filter(({ part }) => part !== "head");
+  return new Map(body.flatMap(({ cells }) => cells.map((cell, column) => [cell, head[column]] as const)));
+});
+
+export function columnHeaderOf(element: Element): Element | undefined {
+  const cell = closest(element, (one) => one.matches(CELLS));
+  const table = cell && tableOf(cell);
+  return (table && headersIn(table).get(cell)) ?? undefined;
 }
 
 export function isLayoutTable(table: HTMLTableElement): boolean {

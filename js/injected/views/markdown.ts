@@ -1,12 +1,15 @@
 // The page's main content as blocks of Markdown.
+import { backticksFor } from "../../code-fence.js";
 import { isCheckable } from "../model/controls.js";
+import { drawnLinesOf, editorOf } from "../model/editors.js";
+import { iconAloneIn, iconNameOf } from "../model/icons.js";
 import { labelsOfControl } from "../model/labels.js";
 import { openDialogs } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { withoutRepeatedField } from "../model/sensitive.js";
 import { MOST_COLUMNS } from "../model/spans.js";
 import { asShown, collapse, withoutGlyphs } from "../model/spelling.js";
-import { layOut, partHeld, rowsIn } from "../model/tables.js";
+import { layOut, partHeld, rowsIn, TABLES } from "../model/tables.js";
 import { contentOf, decorationAround, faceOf, innerTextOf, seenTextOf, tickOf } from "../model/text.js";
 import { childrenOf, NOT_TEXT, openModal } from "../model/tree.js";
 import { isRendered, isVisible } from "../model/visibility.js";
@@ -17,7 +20,7 @@ const ASIDES = "nav, aside, dialog:not([open]), [role=navigation], [role=complem
 const PAGE_FRAME = "header, footer, [role=banner], [role=contentinfo]";
 const WRAPPERS = new Map(Object.entries({ strong: "**", b: "**", em: "*", i: "*" }));
 const MODALS = "[aria-modal=true], [role=alertdialog]";
-const FRAMES = "iframe, frame, embed[type='application/pdf'], object[type='application/pdf']";
+const FRAMES = "iframe, frame, embed, object[data]";
 const DEEPEST_MARKUP = 500;
 const LONG_TEXT = 2000;
 /** A smaller frame is a button or a tracker. */
@@ -25,16 +28,18 @@ const LEAST_FRAME = 40;
 
 export interface Markdown {
   blocks: string[];
-  /** The elements whose documents belong where a block has `OWN_MARK`, their index and `OWN_MARK` again. */
-  frames: { serial: Serial; title: string }[];
+  /** The frames and editors whose texts belong where a block has `OWN_MARK`, their index and `OWN_MARK` again. */
+  frames: { serial: Serial; title: string; isEditor?: boolean }[];
   isPdf: boolean;
 }
 
-export function markdownBlocks(): Markdown {
+/** Of `part`, or without one of the page. */
+export function markdownBlocks(part?: Element): Markdown {
   const { body, contentType } = document;
   if (!body || contentType === "application/pdf")
     return { blocks: [], frames: [], isPdf: contentType === "application/pdf" };
   const frames: Markdown["frames"] = [];
+  if (part) return { blocks: new Writer(".headerlink", frames).blocksAround(part), frames, isPdf: false };
   const shown = (selector: string) => [...document.querySelectorAll(selector)].filter(isRendered);
   const dialog = openModal() ?? openDialogs().findLast((one) => one.matches(MODALS) && isVisible(one));
   // A library hides the page from assistive technology while its dialog is open.
@@ -77,6 +82,11 @@ class Writer {
     this.#leftOut = leftOut;
     this.#frames = frames;
     this.#done = done;
+  }
+
+  blocksAround(part: Element): string[] {
+    const whole = editorOf(part)?.root ?? part;
+    return isBlock(whole) ? this.#block(whole, 0) : [this.#inline(whole, 0).trim()];
   }
 
   blocksOf(parent: Element, depth: number): string[] {
@@ -126,7 +136,12 @@ class Writer {
     const level = /^h([1-6])$/.exec(element.localName)?.[1];
     if (level) return [`${"#".repeat(Number(level))} ${this.#oneLine(element, depth)}`];
     if (element.matches(FRAMES)) return [this.#frame(element)].filter(Boolean);
-    if (element.matches("[role=table], [role=grid], [role=treegrid]") && !element.querySelector("table"))
+    const editor = element.localName === "div" ? editorOf(element) : undefined;
+    if (editor?.root === element && drawnLinesOf(editor).length > 0)
+      return [
+        `${OWN_MARK}${this.#frames.push({ serial: serialOf(element), title: "", isEditor: true }) - 1}${OWN_MARK}`,
+      ];
+    if (element.matches("[role=table], [role=grid], [role=treegrid]") && !element.querySelector(TABLES))
       return this.#table(element, depth);
     switch (element.localName) {
       case "pre": {
@@ -179,7 +194,9 @@ class Writer {
     const { rows, isCut } = layOut(rowsIn(table));
     const texts = new Map<Element, string>();
     const textOf = (cell: Element) => {
-      if (!texts.has(cell)) texts.set(cell, this.#oneLine(cell, depth).replaceAll("|", "\\|"));
+      const icon = iconAloneIn(cell);
+      if (!texts.has(cell))
+        texts.set(cell, (icon ? iconNameOf(icon) : this.#oneLine(cell, depth)).replaceAll("|", "\\|"));
       return texts.get(cell);
     };
     const ordered = [...rows.filter(({ part }) => part !== "foot"), ...rows.filter(({ part }) => part === "foot")];
@@ -198,7 +215,7 @@ class Writer {
       ...(caption ? [this.#oneLine(caption, depth)] : []),
       lines.map((cells) => `| ${cells.join(" | ")} |`).join("\n"),
       ...(isCut ? [note(`columns after the first ${MOST_COLUMNS} are left out`)] : []),
-      ...(part ? [note(`the table holds ${part}. locator.rows({ scroll: true }) reads all`)] : []),
+      ...(part ? [note(`the table holds ${part}. The step rows reads all`)] : []),
     ];
   }
 
@@ -248,10 +265,6 @@ function isBlock(element: Element): boolean {
   return childrenOf(element).some(
     (child) => child instanceof Element && /^(block|flex|grid|table)$/.test(getComputedStyle(child).display),
   );
-}
-
-function backticksFor(code: string, least: number): string {
-  return "`".repeat((code.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length + 1), least));
 }
 
 function addressOf(url: string): string {

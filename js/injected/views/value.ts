@@ -1,16 +1,16 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
 import { fitOf, plainOf } from "../find/phrases.js";
-import { columnHeaderOf } from "../find/things.js";
 import { switchPositionOf } from "../model/appearance.js";
 import { controlOf, isCheckable, isTextField } from "../model/controls.js";
 import { HEADINGS, roleOf } from "../model/roles.js";
 import { holdsSecret, isSensitive } from "../model/sensitive.js";
 import { collapse } from "../model/spelling.js";
 import { valueOf } from "../model/states.js";
-import { CELLS, tableOf } from "../model/tables.js";
+import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
 import { innerTextOf, seenTextOf, tickOf } from "../model/text.js";
 import { childrenOf, closest, lineageOf, parentOf } from "../model/tree.js";
 import type { Verdict } from "../types.js";
+import { cellText } from "./rows/cells.js";
 
 const HIGHEST_LABEL = 3;
 const LONGEST_GROUP = 200;
@@ -26,14 +26,30 @@ function valueOfControl(element: Element): string | undefined {
   return valueOf(control, roleOf(control)) ?? (isTextField(control) ? "" : switchPositionOf(control));
 }
 
+/** A field for tags is empty, and what it holds stands before it in its list. */
+function chipsBefore(field: Element): string {
+  const item =
+    field.matches("input") && field.parentElement?.matches("li:last-child") ? field.parentElement : undefined;
+  const chips = [...(item?.parentElement?.children ?? [])].filter((one) => one !== item);
+  const isChip = (one: Element) =>
+    !one.querySelector("input, select, textarea") && one.querySelector("a, button, [role=button]");
+  return chips.every(isChip) && item?.textContent?.trim() === ""
+    ? chips.map((one) => collapse(seenTextOf(one).replace(/[×✕✖]/g, ""))).join(", ")
+    : "";
+}
+
 function textOfNode(node: Node): string {
-  return node instanceof Element ? seenTextOf(node) : node instanceof Text ? collapse(node.data) : "";
+  return node instanceof Element
+    ? (node.matches(CELLS) ? cellText : seenTextOf)(node)
+    : node instanceof Text
+      ? collapse(node.data)
+      : "";
 }
 
 /** `words` are those that found the element, if it is to be taken for a label. */
 export function readValueNamed(element: Element, words: string | null): Verdict<string> {
-  const [own, text] = [valueOfControl(element), seenTextOf(element)];
-  if (own !== undefined) return { value: own };
+  const [own, text] = [valueOfControl(element), textOfNode(element)];
+  if (own !== undefined) return { value: own || chipsBefore(controlOf(element)) };
   const fit = words === null ? undefined : fitOf(plainOf(text), plainOf(words));
   if (!fit || (fit !== "whole" && /\d/.test(text))) return { value: text };
   if (fit === "words") return { value: text };
@@ -42,7 +58,7 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   const column = table ? [...table.querySelectorAll(CELLS)].filter((one) => columnHeaderOf(one) === cell) : [];
   if (column.length > 1)
     return { refusal: `it is a column of ${column.length} rows. Name one, as in "ROW >> ${text}", or use rows` };
-  if (column[0]) return { value: seenTextOf(column[0]) };
+  if (column[0]) return { value: cellText(column[0]) };
   for (const label of lineageOf(element, HIGHEST_LABEL + 1)) {
     const siblings = childrenOf(parentOf(label) ?? label);
     const texts = siblings.map(textOfNode);
@@ -50,6 +66,9 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
     const [before, after] = [texts.slice(0, at), texts.slice(at + 1)].map((some) =>
       some.filter((one) => /[^\s:]/.test(one)),
     ) as [string[], string[]];
+    if (label.matches(`${CELLS}, dt`) && after.length === 0 && label.nextElementSibling) return { value: "" };
+    if (label.matches("dt") && label.nextElementSibling?.matches("dd"))
+      return { value: textOfNode(label.nextElementSibling) };
     if (before.length + after.length === 0) continue;
     const isDeclared = label.matches(`dt, label, ${HEADINGS}`) || text.endsWith(":");
     if (label.matches(CELLS) && after.length > 0) return { value: after.join(" | ") };

@@ -25,7 +25,8 @@ impl Reading {
         struct Targeted {
             target: TargetId,
         }
-        let is_shown = matches!(call, Call::Look { .. } | Call::Snapshot { .. });
+        let is_shown =
+            matches!(call, Call::Look { .. } | Call::Snapshot { .. } | Call::DescribeTaskSpaces {});
         Self {
             tab: cdp::read::<Targeted>(request).map(|call| call.target),
             audience: if is_shown { Audience::Reader } else { Audience::Script },

@@ -184,6 +184,7 @@ impl Caller {
             Call::HideTyped { target, json, is_thorough } => {
                 Reply::HideTyped(hub.hide_typed(*client, &target, &json, is_thorough)?)
             }
+            Call::HoldsMask { text } => Reply::HoldsMask(hub.mask().read().is_held_by(&text)),
             Call::ClearRequest { space, target, write, wait_ms } => Reply::ClearRequest(
                 passage::clear(self, space, target, write, Duration::from_millis(wait_ms)).await?,
             ),
@@ -306,6 +307,16 @@ impl Caller {
                 hub.record_look(&target, &text);
                 recording::collect_news(hub, target);
                 Reply::Look(text)
+            }
+            Call::ReadPdf { target, frame, page } => {
+                self.in_tab(&target, |_| ())?;
+                Reply::ReadPdf(snapshot::pdf::read(hub, &target, &frame, page).await?)
+            }
+            Call::Bookmark { target } => {
+                Reply::Bookmark(self.in_tab(&target, |tab| tab.memory().bookmark.clone())?)
+            }
+            Call::SetBookmark { target, bookmark } => {
+                Reply::SetBookmark(self.in_tab(&target, |tab| tab.memory().bookmark = Some(bookmark))?)
             }
             Call::RevealShadowRoots { target, frame } => {
                 self.in_tab(&target, |_| ())?;

@@ -113,6 +113,12 @@ pub struct Mask {
 
 pub type SharedMask = Arc<RwLock<Mask>>;
 
+/// A card's number is found in any grouping of its digits.
+fn without_grouping(value: &str) -> String {
+    let digits = value.replace([' ', '-'], "");
+    if digits.len() > 11 && digits.bytes().all(|byte| byte.is_ascii_digit()) { digits } else { value.into() }
+}
+
 /// What is hidden.
 impl Mask {
     pub(super) fn add(&mut self, entry: Entry) {
@@ -141,7 +147,7 @@ impl Mask {
 
     pub fn hide_secret(&mut self, name: &str, text: &str, sites: BTreeSet<String>) {
         if !sites.is_empty() {
-            let hidden = Hidden::new(text, format!("[secret {name}]"));
+            let hidden = Hidden::new(&without_grouping(text), format!("[secret {name}]"));
             self.add(Entry { hidden, sites, audience: Audience::Script, secret: Some(name.into()) });
         }
     }
@@ -161,9 +167,7 @@ impl Mask {
         if !TYPED_LENGTHS.contains(&value.len()) {
             return;
         }
-        let digits = value.replace([' ', '-'], "");
-        let is_card = digits.len() > 11 && digits.bytes().all(|byte| byte.is_ascii_digit());
-        let value = if is_card { &digits } else { value };
+        let value = &without_grouping(value);
         let sites = documents.sites.iter().cloned().collect();
         // Typed key by key, a value comes as each of its beginnings.
         self.entries.retain(|Entry { hidden, audience, .. }| {
@@ -235,6 +239,16 @@ impl Mask {
 impl Mask {
     pub fn hides(&self, text: &str, about: About<'_>) -> bool {
         self.entries_for(about).any(|entry| !entry.hidden.find_in(text.as_bytes()).is_empty())
+    }
+
+    /// Whether `text` has one of our replacements. A plain `[hidden]` counts only after what it once followed.
+    pub fn is_held_by(&self, text: &str) -> bool {
+        self.entries.iter().any(|entry| entry.secret.is_some() && text.contains(&entry.hidden.replacement))
+            || self
+                .replaced
+                .lock()
+                .iter()
+                .any(|one| text == one.masked || one.masked != HIDDEN && text.contains(&one.masked))
     }
 
     /// `None` when nothing in `text` is hidden.

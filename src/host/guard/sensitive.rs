@@ -13,6 +13,7 @@ const SENSITIVE: &str = concat!(
     r"|(card|\bcc) ?(number|num\b|no\b|code|verification)|(credit|debit) ?card$",
     r"|(security|verification|auth|authentication|authenticator|recovery|backup|access|sms|login|digit|time) code",
     r"|(security|verification|auth|sms|onetime)code|(security|recovery|challenge|memorable) ?(answer|question|word)",
+    r"|kartennummer|sicherheitscode|kennwort|mot de passe|ro de (la )?(carte|tarjeta)|cryptogramme|contrase|senha|wachtwoord",
     r"|\b((?<!boarding )pass|pwd?|pswd?|pin|[th]?otp|mfa|2 fa|two factor|cvv|cvc|csc|cvn|ssn)\b",
 );
 /// It only speaks of something sensitive, as "API key name" does.

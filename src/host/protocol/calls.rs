@@ -15,6 +15,7 @@ use crate::host::ids::{RequestId, SessionId, SpaceId, TargetId};
 use crate::host::network::history::{OpenRequest, Recorded, Topic};
 use crate::host::network::routes::{Changes, RequestAnswer, Route};
 use crate::host::record::{Outcome, Record};
+use crate::host::snapshot::pdf::ShownPdf;
 use crate::host::snapshot::{LookRequest, Snapshot, SnapshotRequest};
 use crate::host::space::settings::Setting;
 use crate::pattern::Pattern;
@@ -93,6 +94,8 @@ calls! {
     NoteFields { target: TargetId, fields: Vec<(String, String)> } -> ();
     /// The same JSON, without what such fields have held.
     HideTyped { target: TargetId, json: String, is_thorough: bool } -> String;
+    /// Whether a text has a mask that a client was given in the place of something hidden.
+    HoldsMask { text: String } -> bool;
     /// Fails unless the guards let a script send this. The reply is the way that it must take.
     ClearRequest { space: Option<SpaceId>, target: Option<TargetId>, write: Write, wait_ms: u64 } -> Passage;
     /// These are our own files too, which no step and no page may read.
@@ -160,6 +163,11 @@ calls! {
     /// A request of an action that has no answer yet.
     Unanswered { target: TargetId } -> Option<String>;
     Look { target: TargetId, options: Box<LookRequest> } -> String;
+    /// The PDF that a frame shows, with its bytes. Its viewer is turned to `page`.
+    ReadPdf { target: TargetId, frame: TargetId, page: Option<u32> } -> ShownPdf;
+    /// Where the last `read` of a tab has ended.
+    Bookmark { target: TargetId } -> Option<String>;
+    SetBookmark { target: TargetId, bookmark: String } -> ();
     /// Lets the in-page code of a frame see into closed shadow roots.
     /// Answers whether the frame has any.
     RevealShadowRoots { target: TargetId, frame: TargetId } -> bool;

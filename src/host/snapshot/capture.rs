@@ -86,7 +86,8 @@ impl<'a> Capture<'a> {
         if is_first && reader.process.is_none() {
             super::numbering::skip_taken_ids(self, &reader).await?;
         }
-        let mut top = self.read(reader, root.map(|root| root.serial)).await?;
+        let frame = root.map_or(self.tab, |root| &root.frame);
+        let mut top = self.read(reader, frame, root.map(|root| root.serial)).await?;
         top.1.frame = root.map(|root| root.frame.clone()).filter(|frame| frame != self.tab);
         let (mut read, mut level) = (vec![top], 0..1);
         while !level.is_empty() {
@@ -117,11 +118,16 @@ impl<'a> Capture<'a> {
             .await
             .ok()?
             .ok()?;
-        let (reader, document) = self.read(reader, None).await.ok()?;
+        let (reader, document) = self.read(reader, &frame, None).await.ok()?;
         Some((reader, Document { frame: Some(frame), ..document }))
     }
 
-    async fn read(&self, reader: FrameReader<'a>, root: Option<Serial>) -> Result<Read<'a>> {
+    async fn read(
+        &self,
+        reader: FrameReader<'a>,
+        frame: &TargetId,
+        root: Option<Serial>,
+    ) -> Result<Read<'a>> {
         let may_have_new_roots =
             !self.detail.follows_unread || reader.call("mayHaveNewRoots", &Value::Null).await? == "true";
         let mut asked = json!(self.detail);
@@ -131,7 +137,10 @@ impl<'a> Capture<'a> {
         let parse = move || {
             crate::json::parse(text.as_bytes()).map_err(|cause| Error::io("cannot read the page", cause))
         };
-        let document: Document = off_thread(parse).await?;
+        let mut document: Document = off_thread(parse).await?;
+        if let Some(line) = document.nodes.first_mut().filter(|line| line.role == "pdf") {
+            super::pdf::describe(self.hub, self.tab, frame, line).await;
+        }
         let process = reader.process;
         Ok((reader, Document { process, ..document }))
     }

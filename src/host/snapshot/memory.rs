@@ -14,6 +14,8 @@ pub struct TabMemory {
     pub(super) world: Option<World>,
     pub(super) has_been_read: bool,
     pub(super) untold_events: Vec<String>,
+    /// Where the last `read` has ended. Only the SDK reads it.
+    pub bookmark: Option<String>,
     /// Used off the thread that serves clients, and so under a lock of their own.
     pub(super) baselines: Arc<Mutex<Baselines>>,
     pub(super) looks: Arc<Mutex<LookMemory>>,

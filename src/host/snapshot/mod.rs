@@ -12,6 +12,7 @@ mod look;
 mod memory;
 mod numbering;
 mod outline;
+pub mod pdf;
 mod print;
 mod quoting;
 mod select;

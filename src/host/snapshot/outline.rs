@@ -154,6 +154,8 @@ fn without_repeats(mut lines: Vec<Line>) -> Vec<Line> {
             && outer.role != "iframe"
         {
             lines[parent].node.name = std::mem::take(&mut lines[index].node.name);
+            let looks = std::mem::take(&mut lines[index].node.looks);
+            lines[parent].node.looks.extend(looks);
             lines[parent].node.flow = lines[index].node.flow;
             keep[index] = false;
         }

@@ -41,7 +41,8 @@ export function capture(request: Request) {
     request.forLook && isWhole && !modal ? PartialReading.begin(...(request.allowance ?? [0, 0])) : undefined;
   const walk = new Walk(request, root, reading);
   const clip = request.viewportOnly || request.measures ? { flow: viewport(), absolute: viewport() } : undefined;
-  if (root) walk.start(root, clip);
+  if (document.contentType === "application/pdf") walk.startAtPdf(root);
+  else if (root) walk.start(root, clip);
   reading?.end();
   const nodes = walk.finish();
   const from = fold ? nodes.findIndex((line) => line.serial === fold.from) : 0;

@@ -1,5 +1,5 @@
 // Walks the document as it is drawn, and describes each node that may be worth a line. The hub makes the text.
-import { CODE_LINES } from "../../lexicon/classes.js";
+import { EDITOR_GUTTERS, RESIZERS } from "../../lexicon/classes.js";
 import { appearanceOf, dotColorOf } from "../../model/appearance.js";
 import {
   type Affordance,
@@ -12,6 +12,9 @@ import {
   moreToWheel,
 } from "../../model/clickable.js";
 import { isCheckable } from "../../model/controls.js";
+import { drawnLinesOf, type Editor, editorName, editorWithRoot, linesInAll } from "../../model/editors.js";
+import { reachOf, reachOfCell } from "../../model/grids.js";
+import { iconAloneIn, iconNameOf } from "../../model/icons.js";
 import { listenersAmong } from "../../model/listeners.js";
 import { type Name, nameOf } from "../../model/names.js";
 import { serialOf } from "../../model/nodes.js";
@@ -35,6 +38,7 @@ import {
   overlaps,
 } from "../../model/visibility.js";
 import { areaFor, type Clip, clipInside, findHoldersOfPlaced, isFarFromView } from "./clipping.js";
+import { GridOrder } from "./grid-order.js";
 import { Layout } from "./layout.js";
 import { addRefs, addStates, type Line, markUnique } from "./lines.js";
 import { isAnchor, PartialReading } from "./unread.js";
@@ -82,6 +86,10 @@ interface Context {
   clip: Clip | undefined;
   /** Inside a block that is far from the viewport, where only what is placed apart from the flow is measured. */
   isFar: boolean;
+  /** The cell that it is in, and what reaches from there across others. */
+  cell?: Element;
+  reach?: { words?: string };
+  editor?: Editor;
 }
 
 /** Text runs on through these, and without a name the others are only wrappers. */
@@ -103,6 +111,7 @@ export class Walk {
   readonly #controls = new Map<Element, Line>();
   readonly #delegates = new Set<Element>();
   readonly #names = new Map<Element, string>();
+  readonly #grids = new GridOrder();
   readonly #forLook: boolean;
   readonly #withLocators: boolean;
   /** What is left to do, the next thing last. A deep page would overflow the call stack. */
@@ -177,6 +186,7 @@ export class Walk {
     if (this.#seen && !outer.inControl && (display === "none" || visibility === "hidden") && showsOnHover(element))
       return this.#addHoverControls(element, outer);
     if (display === "none" || (this.#forLook && isOnlyForReaders(element))) return;
+    if (this.#seen && (this.#grids.isRepeat(element) || isEditorsOwn(element, outer.editor))) return;
     if (tag === "br") return this.#breakLine(style);
     const first = this.#lines.length;
     const breaksFlow = !display.startsWith("inline") && display !== "contents";
@@ -239,7 +249,7 @@ export class Walk {
     context.decoration = decorationOf(element, style, outer.decoration);
     if (tag === "table") context.inLayoutTable = isLayoutTable(element as HTMLTableElement);
     const control = hiddenControlOf(element);
-    let role = roleOf(control ?? element);
+    let role = holdsDocument(element, tag) ? "iframe" : roleOf(control ?? element);
     if (context.inLayoutTable && /^(table|tr|td)$/.test(tag) && !element.hasAttribute("role")) role = "";
     const isNative = control !== undefined || isNativelyActionable(element, role);
     const startsPointer = context.cursor !== outer.cursor && POINTING_CURSORS.test(context.cursor);
@@ -253,7 +263,28 @@ export class Walk {
         : this.#affordanceOf(element, style, startsPointer, display !== "inline");
     if (this.#seen && isLargeCanvas(element) && !element.firstElementChild)
       return this.#addCanvas(element, outer.depth, inView);
-    if (isBlock && element.matches(CODE_LINES)) return this.#addCode(element, role, outer.depth, inView);
+    const editor = (context.editor = (isBlock && tag === "div" && editorWithRoot(element)) || outer.editor);
+    if (editor?.lines === element) return this.#addEditor(editor, role, outer.depth, inView);
+    if (this.#seen && editor && element.contains(editor.lines))
+      return this.#visitChildren(element, style, context, nesting, isBlock);
+    const icon =
+      this.#seen &&
+      context.cell &&
+      !outer.inControl &&
+      !isNative &&
+      !affordance &&
+      iconAloneIn(context.cell) === element;
+    if (icon)
+      return void this.#add(element, {
+        depth: outer.depth,
+        role: "image",
+        name: iconNameOf(element),
+        inView,
+        isOnlySeen: true,
+      });
+    if (this.#seen && /cell$/.test(role)) [context.cell, context.reach] = [element, { words: reachOfCell(element) }];
+    else if (context.cell && isBlock && style.position !== "static" && element.textContent?.trim())
+      context.reach = { words: reachOf(element, context.cell) ?? context.reach?.words };
     if (this.#seen && this.#isOnlyDecoration(element, style, context, Boolean(affordance || isNative))) return;
     if (element.ariaHidden === "true") {
       if (affordance && affordance !== "scrolls" && !(this.#seen && element.querySelector(CONTROLS)))
@@ -289,6 +320,7 @@ export class Walk {
     if (this.#seen && name) describeAsSeen(line, element, name);
     addStates(line, control ?? element, isNative, context.decoration);
     if (context.isInert && isNative) line.looks = ["inert"];
+    if ((line.name && line.nameFrom === "contents") || context.cell === element) addReach(line, context);
     const opening = { first: this.#lines.length, looseText: this.#looseText, controls: this.#controlCount };
     const offer = { isNative: isNative && !context.isInert, affordance, isLabel: control !== undefined };
     this.#agenda.push(() => this.#closeLine(line, element, style, role, offer, opening, context.needsHover));
@@ -428,6 +460,9 @@ export class Walk {
     )
       return "scrolls";
     if (items.length > 0) return undefined;
+    // An edge that changes a column's width is no control.
+    if (listens && !element.firstChild && element.matches(RESIZERS) && element.closest("[role=row], tr"))
+      return undefined;
     if (element.getAttribute("draggable") === "true") return "drags";
     if (startsPointer || this.#delegates.has(element)) return "points";
     return listens || hasActionAttribute(element) ? "listens" : undefined;
@@ -442,7 +477,8 @@ export class Walk {
   ): void {
     if (isBlock) this.#run = undefined;
     if (LEAVES.test(element.localName)) return;
-    const children = drawnChildrenOf(element, style);
+    const drawn = drawnChildrenOf(element, style);
+    const children = this.#seen ? this.#grids.childrenOf(element, drawn) : drawn;
     const mayGenerate = !context.inControl && mayGenerateText(element, isBlock);
     if (mayGenerate) this.#addText(element, generatedText(element, "::before"), style, context);
     let at = 0;
@@ -460,12 +496,8 @@ export class Walk {
     this.#agenda.push(goOn);
   }
 
-  #addText(
-    node: Text | Element,
-    text: string,
-    style: CSSStyleDeclaration,
-    { depth, decoration, clip, block, isOnlySeen, isVisible: isPainted, isFar }: Context,
-  ): void {
+  #addText(node: Text | Element, text: string, style: CSSStyleDeclaration, context: Context): void {
+    const { depth, decoration, clip, block, isOnlySeen, isVisible: isPainted, isFar } = context;
     const isBlank = text.trim() === "";
     if (text === "" || (isBlank && !this.#run) || !isPainted) return;
     if (this.#seen && isLigature(text, style)) return;
@@ -484,6 +516,7 @@ export class Walk {
       this.#run ??
       this.#add(node, { depth, role: "text", name: "", inView, isOnlySeen: isOnlySeen || undefined }, block);
     run.name += shown;
+    if (!isBlank) addReach(run, context);
     if (this.#isInUnread) this.#reading?.spend(shown.length);
     run.inView ||= inView;
     if (keepsBreaks) this.#preformatted.add(run);
@@ -516,21 +549,23 @@ export class Walk {
     return line;
   }
 
-  #addCode(lines: Element, role: string, depth: number, inView: boolean | undefined): void {
-    const rows = [...lines.children].toSorted((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top);
-    const value = rows
-      .map((row) =>
-        (row.querySelector(".CodeMirror-line") ?? row).textContent?.replace(/\u00a0/g, " ").replace(/\u200b/g, ""),
-      )
-      .join("\n");
+  #addEditor(editor: Editor, role: string, depth: number, inView: boolean | undefined): void {
+    const { lines } = editor;
+    const [drawn, inAll] = [drawnLinesOf(editor), linesInAll(editor)];
     const line = this.#add(lines, {
       depth,
-      role: role === "textbox" ? role : "code",
-      name: nameOf(lines, role).text,
-      value,
+      role: this.#forLook ? "editor" : role === "textbox" ? role : "code",
+      name: this.#seen ? editorName(editor) : nameOf(lines, role).text,
+      value: drawn.join("\n"),
+      states: inAll === undefined ? undefined : [`${drawn.length} lines, and about ${inAll - drawn.length} not drawn`],
       inView,
     });
     this.#makeActionable(line, lines, undefined, getComputedStyle(lines), this.#lines.length);
+  }
+
+  /** The browser's viewer is no part of the page. The hub asks it for the title and the pages. */
+  startAtPdf(root: Element): void {
+    this.#add(root, { depth: 0, role: "pdf", inView: true, row: 1 });
   }
 
   /** Its layers are one picture. */
@@ -610,6 +645,29 @@ export function walkAsSeen(root: Element): Walk {
   );
   walk.start(root, undefined);
   return walk;
+}
+
+function holdsDocument(element: Element, tag: string): boolean {
+  if (tag === "object") return (element as HTMLObjectElement).contentWindow !== null;
+  return (
+    tag === "embed" &&
+    !/^(image|video|audio)|\.(png|jpe?g|gif|webp|mp[34]|webm)\b/i.test(
+      (element as HTMLEmbedElement).type || (element as HTMLEmbedElement).src,
+    )
+  );
+}
+
+/** Its hidden field and its line numbers, which the line of the editor stands for. */
+function isEditorsOwn(element: Element, editor: Editor | undefined): boolean {
+  if (!editor || element.contains(editor.lines)) return false;
+  return element === editor.input || element.matches(`textarea[aria-hidden], ${EDITOR_GUTTERS}`);
+}
+
+/** It is said once, after the first words of what reaches that far. */
+function addReach(line: Line, { reach }: Context): void {
+  if (!reach?.words) return;
+  (line.looks ??= []).push(reach.words);
+  reach.words = undefined;
 }
 
 function describeAsSeen(line: Line, element: Element, name: Name): void {

@@ -1,6 +1,6 @@
 // What the viewport shows, so that the keeper can cover what is sensitive in the record's picture.
 import { serialOf } from "../../model/nodes.js";
-import { fieldRepeatedBy, holdsSecret, isSensitive } from "../../model/sensitive.js";
+import { fieldRepeatedBy, holdsSecret, isSensitive, shownValueOf } from "../../model/sensitive.js";
 import { descendants } from "../../model/tree.js";
 import { isInViewport } from "../../model/visibility.js";
 import type { Box, Serial } from "../../types.js";
@@ -36,14 +36,14 @@ export function survey(withTexts: boolean) {
   return found;
 }
 
-/** Where the page repeats a stored secret in its own text. */
-export function boxesOfSecrets(): Box[] {
-  if (!document.querySelector("[style*=--ego-native-secret]")) return [];
-  const repeats = (element: Element) => {
+/** Each element's own text with its box. A card's preview of a field says what a script may know of that. */
+export function placedTexts(): [string, Box][] {
+  return descendants(document.body ?? document).flatMap((element): [string, Box][] => {
     const field = element.childElementCount < 8 && fieldRepeatedBy(element.textContent ?? "");
-    return field && holdsSecret(field);
-  };
-  return descendants(document.body)
-    .filter(repeats)
-    .map((element) => element.getBoundingClientRect().toJSON());
+    const own = [...element.childNodes].map((node) => (node instanceof Text ? node.data : "")).join("");
+    const isFilled = element.matches("input:not([type=password]), textarea") && !holdsSecret(element);
+    const text = field ? shownValueOf(field) : isFilled ? (element as HTMLInputElement).value : own.trim();
+    const box = text ? element.getBoundingClientRect() : undefined;
+    return box?.width ? [[text, box.toJSON()]] : [];
+  });
 }

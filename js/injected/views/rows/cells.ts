@@ -1,5 +1,6 @@
 // The text that `rows()` gives for a cell.
 import { isCheckable } from "../../model/controls.js";
+import { iconAloneIn, iconNameOf } from "../../model/icons.js";
 import { roleOf } from "../../model/roles.js";
 import { collapse } from "../../model/spelling.js";
 import { valueOf } from "../../model/states.js";
@@ -10,6 +11,8 @@ import { isRendered, isVisible } from "../../model/visibility.js";
 export function cellText(cell: Element): string {
   const text = seenTextOf(cell);
   if (text !== "") return text;
+  const icon = iconAloneIn(cell);
+  if (icon) return iconNameOf(icon);
   // A cell without text may still hold a state.
   const stateOf = (part: Element) =>
     isCheckable(part) || part.hasAttribute("aria-checked") ? tickOf(part) : (valueOf(part, roleOf(part)) ?? "");

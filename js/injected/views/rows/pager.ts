@@ -91,6 +91,13 @@ function outside(holder: Element, skipped: Set<Element>, found: Element[] = []):
   return found;
 }
 
+let onward: Element | undefined;
+
+/** The control that the latest `pagingOf` has named. */
+export function onwardControl(): Element[] {
+  return onward?.isConnected ? [onward] : [];
+}
+
 /** What the nearest pager says. A control inside a row is that row's own. */
 export function pagingOf(list: Element, items: Element[]): Paging {
   const skipped = new Set(items);
@@ -107,7 +114,8 @@ export function pagingOf(list: Element, items: Element[]): Paging {
         isVisible(one),
     );
     const [, page, pages] = PAGE_OF.exec(statement ? textOf(statement) : "") ?? [];
-    const more = controls.map(nameIfLeadsOn).find(Boolean);
+    onward = controls.find(nameIfLeadsOn);
+    const more = onward && nameIfLeadsOn(onward);
     const numbers = statement
       ? { page: Number(page), pages: Number(pages), isLast: page === pages }
       : numbersOf(controls);

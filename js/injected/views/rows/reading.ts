@@ -2,10 +2,12 @@
 import { CURRENT_PARTS } from "../../lexicon/classes.js";
 import { saysBusy } from "../../lexicon/words.js";
 import { descriptionOf } from "../../model/controls.js";
+import { sidewaysScrollerOf } from "../../model/grids.js";
 import { inListOrder, mayBeAlike } from "../../model/records.js";
 import { shownValueOf } from "../../model/sensitive.js";
 import { collapse } from "../../model/spelling.js";
 import {
+  columnIndexOf,
   layOut,
   plainRowsUnder,
   rowIndexOf,
@@ -17,14 +19,13 @@ import {
   withTwin,
 } from "../../model/tables.js";
 import { closest, outermost, parentOf } from "../../model/tree.js";
-import { isRendered } from "../../model/visibility.js";
+import { directionOf, isRendered } from "../../model/visibility.js";
 import type { Verdict } from "../../types.js";
 import { cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
 import { cellText, headerText } from "./cells.js";
+import { COLUMN_MARK, type Fields, numbered } from "./names.js";
 import { isUsableControl, keepsRoomForMore, type Paging, pagingOf } from "./pager.js";
 import { statedTotal } from "./total.js";
-
-export type Fields = [name: string, text: string][];
 
 export interface DrawnRow {
   fields: Fields;
@@ -42,6 +43,8 @@ export interface RowsReading {
   total?: number;
   /** It has columns that are not drawn, or more than are read. */
   lacksColumns?: boolean;
+  /** Scrolling sideways draws other columns. Each name then ends in `COLUMN_MARK` and what tells its column from a namesake. */
+  scrollsSideways?: boolean;
   shape?: string;
   /** The locator names only some of the list's rows. */
   isPart?: boolean;
@@ -74,21 +77,10 @@ interface Source {
   table?: Element;
   headRows: number;
   lacksColumns?: boolean;
+  sideways?: Element;
 }
 
 const PAGE_NUMBER = /\bpage\s+\d+|\b\d{1,9} ?(\/|of) ?\d+/i;
-
-/** A name that comes again gets a number. */
-function numbered(fields: Fields): Fields {
-  const taken = new Set<string>();
-  const counts = new Map<string, number>();
-  return fields.map(([name, text]) => {
-    let unique = name;
-    while (taken.has(unique)) unique = `${name} ${counts.set(name, (counts.get(name) ?? 1) + 1).get(name)}`;
-    taken.add(unique);
-    return [unique, text];
-  });
-}
 
 function tableSource(tables: Element[], isWanted: (row: Element) => boolean): Source {
   const { rows, isCut } = layOut([
@@ -107,9 +99,14 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean): So
       .filter(Boolean)
       .join(" / "),
   );
-  const names = numbered(titles.map((title, column) => [title || `column ${column + 1}`, ""])).map(([name]) => name);
+  const sideways = sidewaysScrollerOf(tables.at(-1) as Element);
+  const indexOf = (column: number) => columnIndexOf(heads.at(-1)?.cells[column] ?? document.body) || "";
+  const names = sideways
+    ? titles.map((title, column) => title + COLUMN_MARK + indexOf(column))
+    : numbered(titles.map((title, column) => [title || `column ${column + 1}`, ""])).map(([name]) => name);
   const read = ({ cells }: TableRow): Fields =>
     cells.flatMap((cell, column) => {
+      if (sideways && !(cell && titles[column])) return [];
       const text = cell ? cellText(cell) : "";
       return text === "" && heads.length > 0 && !titles[column] ? [] : [[names[column] as string, text]];
     });
@@ -132,8 +129,10 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean): So
     footers: wanted.filter(({ part }) => part === "foot").map(read),
     table: tables.at(-1),
     headRows: heads.length,
+    sideways,
     lacksColumns:
-      isCut || Number(tables[0]?.ariaColCount) > width || (lacksCells && tables.at(-1)?.localName !== "table"),
+      isCut ||
+      (!sideways && (Number(tables[0]?.ariaColCount) > width || (lacksCells && tables.at(-1)?.localName !== "table"))),
   };
 }
 
@@ -203,6 +202,7 @@ function originOf(scroller: Element): number {
 
 /** The last row of the latest reading, from which scrolling goes on. */
 let lastRead: Element | undefined;
+let lastSideways: Element | undefined;
 
 export function readRows(
   matches: Element[],
@@ -213,6 +213,7 @@ export function readRows(
   const items = inListOrder(source.items);
   const last = (items.at(-1) ?? matches[0]) as Element;
   if (scrolls) lastRead = last;
+  lastSideways = source.sideways;
   const scroller = scrollerOf(last);
   const shift = scroller.scrollTop - originOf(scroller);
   const rows: DrawnRow[] = [];
@@ -236,12 +237,24 @@ export function readRows(
   const isBusy = list.ariaBusy === "true" || parentOf(last)?.ariaBusy === "true";
   const nextShape = table ? undefined : (shapeOf(items) ?? shape);
   return {
-    value: { rows, footers, total, lacksColumns, shape: nextShape, isPart, message, isBusy, paging, isVirtual },
+    value: {
+      rows,
+      footers,
+      total,
+      lacksColumns,
+      scrollsSideways: source.sideways !== undefined,
+      shape: nextShape,
+      isPart,
+      message,
+      isBusy,
+      paging,
+      isVirtual,
+    },
   };
 }
 
 /** "on" brings the last row that was read to the top, so that the next reading overlaps. False when nothing moved. */
-export function scrollRows(to: "start" | "on" | "end"): boolean {
+export function scrollRows(to: "start" | "on" | "back" | "end"): boolean {
   if (!lastRead?.isConnected) return false;
   const scroller = scrollerOf(lastRead);
   const before = scroller.scrollTop;
@@ -249,10 +262,20 @@ export function scrollRows(to: "start" | "on" | "end"): boolean {
   const tops = {
     start: 0,
     on: before + Math.max(toLast, scroller.clientHeight / 4),
+    back: before - scroller.clientHeight / 2,
     end: before + scroller.clientHeight * 0.8,
   };
   scroller.scrollTo({ top: tops[to], behavior: "instant" });
   return Math.abs(scroller.scrollTop - before) >= 1;
+}
+
+/** The same across the columns of the latest reading. Returns where it was, or null when nothing moved. */
+export function scrollColumns(to: number | "on"): number | null {
+  if (!lastSideways) return null;
+  const { scrollLeft: before, clientWidth } = lastSideways;
+  const onward = before + clientWidth * 0.6 * directionOf(lastSideways);
+  lastSideways.scrollTo({ left: to === "on" ? onward : to, behavior: "instant" });
+  return Math.abs(lastSideways.scrollLeft - before) >= 1 ? before : null;
 }
 
 function textBesideRows(node: Node): string {

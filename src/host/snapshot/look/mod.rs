@@ -48,6 +48,8 @@ pub struct LookRequest {
     pub is_brief: bool,
     /// It also shows what earlier looks had no room for, though an action has come since.
     pub goes_on: bool,
+    /// What the caller has found in the parts that the page does not draw, or has not searched.
+    pub undrawn: Option<Vec<String>>,
     /// What the caller's own wait has left unfinished.
     pub still_loading: Option<String>,
     /// How long to wait for what the last action has started.
@@ -136,7 +138,8 @@ pub fn draft(
     draft.add_head(top, memory, request);
     let room =
         f64::from(request.max_tokens) - draft.head.iter().map(|line| estimate(line) + 1.0).sum::<f64>();
-    let entries = draft.choose(top, memory, request, known.has_acted && !request.goes_on)?;
+    let entries =
+        draft.choose(top, memory, request, (known.has_acted || request.is_brief) && !request.goes_on)?;
     // On a page too large to read at once, the headings are the only way around.
     let is_sparing = request.is_sparing && draft.clips && draft.rows.iter().all(|row| row.unread == 0);
     draft.entries =
@@ -144,7 +147,8 @@ pub fn draft(
     draft.add_summaries(summaries);
     draft.add_folds();
     draft.add_toasts(documents);
-    if draft.entries.is_empty() && request.find.is_some() {
+    draft.tail.extend(request.undrawn.iter().flatten().cloned());
+    if draft.entries.is_empty() && draft.tail.is_empty() && request.find.is_some() {
         draft.tail.push("[no match]".into());
     }
     draft.tail.extend(known.still_loading.as_deref().or(request.still_loading.as_deref()).map(still_loading));

@@ -1,0 +1,191 @@
+// The steps that only read.
+import { printable, quote } from "../../core.js";
+import { blocksOfPdfFile, isPdfFile, type PageRanges } from "../../documents/pdfs.js";
+import { type Place, portionOf, sectionsNamed } from "../../documents/portions.js";
+import { CodeEditor, EditorError } from "../../engine/editors/code-editor.js";
+import { act, passOn, refuse, type Subject } from "../../engine/locator/act.js";
+import { MAIN_LIST, narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
+import { markdownBlocks } from "../../engine/markdown.js";
+import type { Row } from "../../engine/rows/rows.js";
+import { withoutTyped } from "../../engine/secrets.js";
+import type { Element } from "../../engine/world.js";
+import { writeWhole } from "../../files.js";
+import { StepSyntaxError } from "../../steps/parse.js";
+import { type Binding, enter, enterSettled } from "../binding.js";
+import { inTurn, withSubject } from "./element-calls.js";
+import { locatorOn } from "./locator.js";
+import type { Outcome, StepContext } from "./step-context.js";
+
+/** What `read --next` goes on with. */
+interface Bookmark {
+  target?: string;
+  pages?: string;
+  /** A file has none. */
+  address?: string;
+  place: Place;
+}
+
+const { resolve } = process.getBuiltinModule("node:path");
+
+const READ_TOKENS = 4000;
+const MOST_ROWS_OF_A_FILE = 1_000_000;
+const ROWS_SHOWN_OF_A_FILE = 3;
+
+/** Fails for one of our own files. */
+export async function checkedPath({ driver }: Binding, given: string): Promise<string> {
+  const path = resolve(given);
+  await driver.browser.hub?.ask("checkFile", { path });
+  return path;
+}
+
+async function textOfEditor(subject: Subject, verb: string, element: Element): Promise<string | undefined> {
+  const editor = await CodeEditor.at(subject.page, element, subject.operation);
+  return editor?.read().catch((error: unknown) => {
+    throw error instanceof EditorError ? refuse(verb, subject, error.message) : error;
+  });
+}
+
+export async function get({ binding }: StepContext, ...targets: string[]): Promise<Outcome> {
+  const lines: string[] = [];
+  await enterSettled(binding, "wait", {}, async () => {});
+  for (const target of targets) {
+    const chain = narrowed(targetOf(target), "value");
+    const words = wordsIn(chain)?.parts.at(-1)?.words ?? null;
+    const value = await withSubject({ binding, chain, lenient: true }, "action", {}, async (subject) => {
+      const check = async (element: Element, operation: Subject["operation"]) => {
+        const code = await textOfEditor(subject, "get", element);
+        return code === undefined
+          ? element.world.call(operation, "readValueNamed", element.serial, words)
+          : { value: code };
+      };
+      return withoutTyped(subject.page, await act(subject, "get", check, passOn), subject.operation);
+    });
+    lines.push(`${printable(target)}: ${quote(value)}`);
+  }
+  return { text: lines.join("\n") };
+}
+
+/** One line for the names and one for each row. */
+function tableOf(rows: Row[], note = `${rows.length} ${rows.length === 1 ? "row" : "rows"}`): string {
+  const names = [...new Set(rows.flatMap(Object.keys))];
+  const cell = (text = "") => (/[|"[\p{C}]|^ego-native:/u.test(text) ? quote(text) : text);
+  const lines = [names, ...rows.map((row) => names.map((name) => row[name]))].map(
+    (texts) => `| ${texts.map((text) => cell(text)).join(" | ")}`,
+  );
+  return [`[${note}]`, ...(rows.length > 0 ? lines : [])].join("\n");
+}
+
+export async function readRows({ binding, step }: StepContext, ...operands: string[]): Promise<Outcome> {
+  const { out } = step.flags;
+  if (out && !/\.(csv|json)$/i.test(out)) throw new StepSyntaxError("the file of rows must end in .csv or .json");
+  const path = out && (await checkedPath(binding, out));
+  const isPaged = operands.at(-2) === "next";
+  const [target] = isPaged ? operands.slice(0, -2) : operands;
+  const list = locatorOn(binding, target === undefined ? MAIN_LIST : narrowed(targetOf(target), "list"));
+  const next = isPaged ? locatorOn(binding, narrowed(targetOf(operands.at(-1) as string), "control")) : undefined;
+  const forFile = path ? { scroll: true, next: next ?? (true as const), limit: MOST_ROWS_OF_A_FILE + 1 } : {};
+  const rows = await list.rows({ scroll: !isPaged, next, ...forFile }).catch((error: Error & { rows?: Row[] }) => {
+    if (!error.rows) throw error;
+    const [cause = ""] = error.message.split("\nerror.rows");
+    const advice = cause
+      .replace(/pass \{ (scroll: true \} or \{ )?next: selector \}( with the pager's button)?/, "add: next BUTTON")
+      .replace("pass a higher { limit }", "add: --out FILE");
+    if (path)
+      throw new Error(`${advice}\n${printable(path)} was not written, since only ${error.rows.length} rows were read`);
+    throw Object.assign(new Error(advice), { printed: tableOf(error.rows) });
+  });
+  if (!path)
+    return {
+      text: await enter(binding, "passive", {}, (tab, operation) => withoutTyped(tab, tableOf(rows), operation)),
+    };
+  if (rows.length > MOST_ROWS_OF_A_FILE)
+    throw new Error(`it has more than ${MOST_ROWS_OF_A_FILE} rows, so no file was written`);
+  const isJson = /json$/i.test(path);
+  writeWhole(
+    path,
+    isJson ? `${JSON.stringify(rows, null, 1)}\n` : (await import("../../documents/table-file.js")).csvOf(rows),
+  );
+  return {
+    text: tableOf(
+      rows.slice(0, ROWS_SHOWN_OF_A_FILE),
+      `wrote ${rows.length} ${rows.length === 1 ? "row" : "rows"} to ${printable(path)}`,
+    ),
+  };
+}
+
+export async function lookAt({ page, look: options }: StepContext, text?: string): Promise<Outcome> {
+  if (text !== undefined && /^@\d+$/.test(text))
+    return { text: await page.locator(text).look({ ...options, all: true }) };
+  return { text: await page.look({ ...options, find: text }) };
+}
+
+function rangesIn(pages: string | undefined): PageRanges {
+  return pages?.split(",").map((range) => {
+    const [, first, dash, last] = /^\s*(\d+)\s*(?:([-–])\s*(\d*))?\s*$/.exec(range) ?? [];
+    const ends: [number, number] = [Number(first), dash ? Number(last || Infinity) : Number(first)];
+    if (!(ends[0] >= 1 && ends[1] >= ends[0])) throw new StepSyntaxError("--pages must be like 4, 4-5, 4- or 1,4-5");
+    return ends;
+  });
+}
+
+/** A heading's whole name comes first, then a part's, and last a heading that has the words among others. */
+async function blocksOfPage(binding: Binding, target: string | undefined, ranges: PageRanges): Promise<string[]> {
+  const chain = target === undefined ? undefined : narrowed(targetOf(target), "part");
+  const isWords = chain && wordsIn(chain)?.parts.length === 1 && wordsIn(chain)?.parts[0]?.words !== undefined;
+  const all = await enterSettled(binding, "call", {}, async (tab, operation) =>
+    !chain || isWords ? markdownBlocks(tab, undefined, ranges, operation) : [],
+  );
+  if (!chain || target === undefined) return all;
+  const onlyOf = ([only, ...others]: string[][]) => {
+    if (only && others.length > 0)
+      throw new Error(
+        `${quote(target)} fits ${others.length + 1} headings: ${[only, ...others]
+          .slice(0, 8)
+          .map(([heading = ""]) => quote(heading))
+          .join(", ")}`,
+      );
+    return only;
+  };
+  const readPart = (subject: Subject) =>
+    act(
+      subject,
+      "read",
+      () => passOn(null),
+      async (_, element) => passOn(await markdownBlocks(subject.page, element, ranges, subject.operation)),
+    );
+  const loosely = () => onlyOf(sectionsNamed(all, target, /nearly|words/));
+  const named = sectionsNamed(all, target, /whole/);
+  return (
+    (named.length > 0 ? named.flat() : undefined) ??
+    withSubject({ binding, chain, lenient: true }, "call", {}, inTurn(readPart)).catch(
+      (error: Error & { code?: string }) => (error.code === "EGO_NO_ONE_TARGET" && loosely()) || Promise.reject(error),
+    )
+  );
+}
+
+export async function read({ page, binding, step, look }: StepContext, given?: string): Promise<Outcome> {
+  const { next, out } = step.flags;
+  const [hub, tab] = await enter(binding, "passive", {}, (own) => [own.browser.needHub("read"), own.targetId] as const);
+  const last: Bookmark | null =
+    next === undefined ? null : JSON.parse((await hub.ask("bookmark", { target: tab })) ?? "null");
+  const address = process.getBuiltinModule("node:crypto").hash("sha1", (await page.url()).replace(/#(?![/!]).*/, ""));
+  if (next !== undefined && (!last || (last.address ?? address) !== address))
+    throw new Error("nothing of this page has been read yet. Begin with read");
+  const isFile = given !== undefined && isPdfFile(given);
+  const [target, pages] = [isFile ? resolve(given) : (given ?? last?.target), step.flags.pages ?? last?.pages];
+  if (last && (target !== last.target || pages !== last.pages))
+    throw new Error("the last read was of another part. Leave out --next to begin this one");
+  const path = out && (await checkedPath(binding, out));
+  const file = isFile || (last && !last.address) ? await checkedPath(binding, target as string) : undefined;
+  const blocks = await (file ? blocksOfPdfFile(file, rangesIn(pages)) : blocksOfPage(binding, target, rangesIn(pages)));
+  if (path) {
+    const code = blocks.length === 1 && !/\.md$/i.test(path) && /^(`{3,})\n([^]*)\n\1$/.exec(blocks[0] as string)?.[2];
+    const text = code || `${blocks.join("\n\n")}\n`;
+    writeWhole(path, text);
+    return { text: `[wrote ${text.trimEnd().split("\n").length} lines to ${printable(path)}]` };
+  }
+  const { text, end } = portionOf(blocks, look.maxTokens ?? READ_TOKENS, last?.place);
+  const bookmark: Bookmark = { target, pages, address: file ? undefined : address, place: end };
+  await hub.ask("setBookmark", { target: tab, bookmark: JSON.stringify(bookmark) });
+  return { text };
+}

@@ -1,0 +1,130 @@
+// Scrolls through a grid or a long list for the rows that it does not draw.
+import { Operation } from "../../cdp/operation.js";
+import { quote } from "../../core.js";
+import type { LongList, UndrawnRow, Wording } from "../../injected/find/undrawn.js";
+import type { Query } from "../../injected/types.js";
+import type { Page } from "../page.js";
+import type { Element, World } from "../world.js";
+
+export interface Sweep {
+  list: LongList;
+  hits: UndrawnRow[];
+  /** About how many rows it had no time for. */
+  unsearched: number;
+}
+
+/** `cell` is the target itself. Without one, its row is drawn now. */
+export type Sought = { cell?: Element; problem?: string; note?: string };
+
+/** A word that is merely misspelt must still fail soon. */
+const WORDS_MS = 1000;
+const ROW_MS = 8000;
+const MOST_LISTED = 8;
+const MOST_ON_A_SCREEN = 200;
+const MOST_DRIFT = 20;
+const LONGEST_ROW = 300;
+
+function isSameRow(one: UndrawnRow, other: UndrawnRow): boolean {
+  return one.isMeasured && Math.abs(one.key - other.key) <= MOST_DRIFT && one.texts.join() === other.texts.join();
+}
+
+export function describeRow({ texts }: UndrawnRow): string {
+  return quote(texts.filter(Boolean).join(" | ").slice(0, LONGEST_ROW).toWellFormed());
+}
+
+export function describeUnsearched({ unsearched, list }: Sweep): string {
+  return `about ${unsearched} of a list's ${list.rows} rows were not searched`;
+}
+
+async function scrollTo(world: World, { serial }: LongList, top: number, left: number): Promise<void> {
+  const operation = new Operation(ROW_MS);
+  await world.call(operation, "scrollList", serial, top, left);
+  await world.awaitFrames(3, operation);
+}
+
+/** The list is left where it was. */
+export async function sweep(world: World, list: LongList, wording: Wording, time: Operation): Promise<Sweep> {
+  const { serial } = list;
+  const ask = () => new Operation(ROW_MS);
+  const before = await world.call(ask(), "placeInList", serial);
+  const hits = new Map<number, UndrawnRow>();
+  const searched = new Set<number>();
+  let isWhole = false;
+  await scrollTo(world, list, 0, 0);
+  while (!isWhole && time.left > 0) {
+    const screen = await world.call(ask(), "searchScreen", serial, wording);
+    for (const key of screen.keys) searched.add(key);
+    const earlier = [...hits.values()].slice(-MOST_ON_A_SCREEN);
+    for (const hit of screen.hits) {
+      const same = earlier.findIndex((known) => isSameRow(known, hit));
+      if (same >= 0) earlier.splice(same, 1);
+      else if (!hits.get(hit.key)?.isWhole) hits.set(hit.key, hit);
+    }
+    if (!(await world.call(ask(), "advanceList", serial, "down"))) {
+      isWhole = !(await world.call(ask(), "advanceList", serial, "right"));
+      if (!isWhole) searched.clear();
+      await world.call(ask(), "scrollList", serial, 0, (await world.call(ask(), "placeInList", serial)).left);
+    }
+    await world.awaitFrames(2, ask());
+  }
+  await scrollTo(world, list, before.top, before.left);
+  return { list, hits: [...hits.values()], unsearched: isWhole ? 0 : Math.max(list.rows - searched.size, 1) };
+}
+
+async function cellOf(
+  world: World,
+  list: LongList,
+  row: UndrawnRow,
+  words: string,
+  column: string,
+): Promise<Element | undefined> {
+  const ask = () => new Operation(ROW_MS);
+  await scrollTo(world, list, row.top, row.left);
+  const { hits } = await world.call(ask(), "searchScreen", list.serial, { words });
+  const key = hits.find((hit) => hit.texts.join() === row.texts.join())?.key;
+  if (key === undefined) return undefined;
+  if (row.left !== 0) await scrollTo(world, list, row.top, 0);
+  for (let goesOn = true; goesOn; await world.awaitFrames(3, ask())) {
+    if ((await world.call(ask(), "cellUnder", list.serial, key, column)) !== null) {
+      // It has been scrolled to the middle, for which the grid may draw it anew.
+      await world.awaitFrames(3, ask());
+      const serial = await world.call(ask(), "cellUnder", list.serial, key, column);
+      return serial === null ? undefined : { world, serial };
+    }
+    goesOn = await world.call(ask(), "advanceList", list.serial, "right");
+  }
+  return undefined;
+}
+
+/** Brings the one row that the first words name into view. `drawn` is what the words have found as the page is. */
+export async function seekRow(
+  page: Page,
+  { parts }: Query & { kind: "words" },
+  drawn: Element | undefined,
+  operation: Operation,
+): Promise<Sought | undefined> {
+  const [words, column] = [parts[0]?.words, parts.length === 2 ? parts[1]?.words : undefined];
+  const world = drawn?.world ?? (await page.frames.top.world(operation));
+  const lists = words === undefined ? [] : await world.call(operation, "longLists", drawn?.serial ?? null);
+  if (words === undefined || lists.length === 0) return undefined;
+  const time = new Operation(parts.length > 1 && !drawn ? ROW_MS : WORDS_MS);
+  const sweeps: Sweep[] = [];
+  for (const list of lists) sweeps.push(await sweep(world, list, { words }, time));
+  const all = sweeps.flatMap(({ list, hits }) => hits.map((hit) => ({ list, hit })));
+  const best = all.some(({ hit }) => hit.isWhole) ? all.filter(({ hit }) => hit.isWhole) : all;
+  const [only, second] = best;
+  if (second) {
+    const listed = best.slice(0, MOST_LISTED).map(({ hit }) => `\n  ${describeRow(hit)}`);
+    return {
+      problem: `${quote(words)} fits ${best.length} rows, of which not all are drawn. Give more of one's words, or its ref:${listed.join("")}`,
+    };
+  }
+  const note = sweeps
+    .filter(({ unsearched }) => unsearched > 0)
+    .map(describeUnsearched)
+    .join(", ");
+  if (!only) return { note };
+  const cell = column === undefined ? undefined : await cellOf(world, only.list, only.hit, words, column);
+  if (!cell) await scrollTo(world, only.list, only.hit.top, only.hit.left);
+  return { cell };
+}

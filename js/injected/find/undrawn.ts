@@ -1,0 +1,125 @@
+// Searches the rows that a grid or a long list does not draw, by scrolling through it.
+import { editorOf } from "../model/editors.js";
+import { entriesIn, GRIDS, rowsInAll, sidewaysScrollerOf, virtualLists } from "../model/grids.js";
+import { elementOf, serialOf } from "../model/nodes.js";
+import { columnHeaderOf, rowIndexOf, wholeRowsOf } from "../model/tables.js";
+import { seenTextOf } from "../model/text.js";
+import { focusedElement, openModal } from "../model/tree.js";
+import type { Serial } from "../types.js";
+import { headerText } from "../views/rows/cells.js";
+import { fitOf, plainOf } from "./phrases.js";
+
+export interface UndrawnRow {
+  /** Its place among all rows. Where the page gives none, it is measured, and may be off by a little. */
+  key: number;
+  isMeasured: boolean;
+  texts: string[];
+  /** The words are all that one of its cells says. */
+  isWhole: boolean;
+  /** Where to scroll the list, for the words to be in its middle. */
+  top: number;
+  left: number;
+}
+
+export interface LongList {
+  serial: Serial;
+  /** About so many. */
+  rows: number;
+}
+
+/** What one screen of a list holds. */
+export interface Screen {
+  hits: UndrawnRow[];
+  keys: number[];
+}
+
+export type Wording = { words: string } | { source: string; flags: string };
+
+function gridOf(scroller: Element): Element | null {
+  return scroller.closest(GRIDS) ?? scroller.querySelector(GRIDS);
+}
+
+const sideways = new WeakMap<Element, Element | undefined>();
+
+/** With `around`, only the one that has that element in a row, unless something is being typed or chosen there. */
+export function longLists(around: Serial | null): LongList[] {
+  const element = around === null ? undefined : elementOf(around);
+  const isBusy = element?.matches(":read-write") && element === focusedElement();
+  if (isBusy || element?.closest("[role=columnheader], thead")) return [];
+  const isWanted = (one: Element) =>
+    !editorOf(one) && (openModal()?.contains(one) ?? true) && (!element || gridOf(one)?.contains(element));
+  return virtualLists()
+    .filter(isWanted)
+    .map((scroller) => {
+      const grid = gridOf(scroller);
+      sideways.set(scroller, grid ? sidewaysScrollerOf(grid) : undefined);
+      return { serial: serialOf(scroller), rows: rowsInAll(scroller) ?? entriesIn(scroller).length };
+    });
+}
+
+export function placeInList(scroller: Element): { top: number; left: number } {
+  return { top: scroller.scrollTop, left: sideways.get(scroller)?.scrollLeft ?? 0 };
+}
+
+export function scrollList(scroller: Element, top: number, left: number): void {
+  scroller.scrollTo({ top, behavior: "instant" });
+  sideways.get(scroller)?.scrollTo({ left, behavior: "instant" });
+}
+
+/** False at the end. Down, the last row that is drawn comes to the top. */
+export function advanceList(scroller: Element, way: "down" | "right"): boolean {
+  const before = placeInList(scroller);
+  const tops = entriesIn(scroller).map((row) => row.getBoundingClientRect());
+  // A grid may keep the row with the focus, far from the others.
+  const last =
+    tops.findLast(({ top }, at) => top - (tops[at - 1]?.bottom ?? top) < scroller.clientHeight / 4)?.top ?? 0;
+  const down = Math.max(
+    last - scroller.getBoundingClientRect().top - scroller.clientHeight / 8,
+    scroller.clientHeight / 2,
+  );
+  const right = (sideways.get(scroller)?.clientWidth ?? 0) * 0.6;
+  scrollList(scroller, before.top + (way === "down" ? down : 0), before.left + (way === "right" ? right : 0));
+  const after = placeInList(scroller);
+  return Math.abs(after.top - before.top) + Math.abs(after.left - before.left) >= 1;
+}
+
+function rowsOn(scroller: Element): { key: number; isMeasured: boolean; top: number; cells: Element[] }[] {
+  const grid = gridOf(scroller);
+  const cellsBy = new Map((grid ? wholeRowsOf(grid) : []).map(({ element, cells }) => [element, cells]));
+  const origin = scroller.getBoundingClientRect().top - scroller.scrollTop;
+  return entriesIn(scroller).map((row) => ({
+    key: rowIndexOf(row) ?? Math.round((row.getBoundingClientRect().top - origin) / (row.clientHeight || 1)),
+    isMeasured: rowIndexOf(row) === undefined,
+    top: Math.max(row.getBoundingClientRect().top - origin - scroller.clientHeight / 2, 0),
+    cells: cellsBy.get(row) ?? (row.childElementCount > 1 ? [...row.children] : [row]),
+  }));
+}
+
+export function searchScreen(scroller: Element, wording: Wording): Screen {
+  const rows = rowsOn(scroller);
+  const words = "words" in wording ? plainOf(wording.words) : "";
+  const pattern = "source" in wording ? new RegExp(wording.source, wording.flags.replace(/[gy]/g, "")) : undefined;
+  const hits = rows.flatMap(({ key, isMeasured, top, cells }) => {
+    const texts = cells.map(seenTextOf);
+    const isWhole = texts.some((text) => /whole|nearly/.test(fitOf(plainOf(text), words) ?? ""));
+    const line = texts.filter(Boolean).join(" ");
+    const fits = pattern ? [line, ...texts].some((text) => pattern.test(text)) : fitOf(plainOf(line), words);
+    return fits ? { key, isMeasured, texts, isWhole, top, left: placeInList(scroller).left } : [];
+  });
+  return { hits, keys: rows.map(({ key }) => key) };
+}
+
+/** The cell of a row that is under the header with these words, if both are drawn. */
+export function cellUnder(scroller: Element, key: number, header: string): Serial | null {
+  const isUnder = (cell: Element) => {
+    const own = columnHeaderOf(cell);
+    return own && /whole|nearly/.test(fitOf(plainOf(headerText(own)), plainOf(header)) ?? "");
+  };
+  const [only, second] =
+    rowsOn(scroller)
+      .find((row) => row.key === key)
+      ?.cells.filter(isUnder) ?? [];
+  if (!only || second) return null;
+  only.scrollIntoView({ block: "nearest", inline: "center", behavior: "instant" });
+  return serialOf(only);
+}

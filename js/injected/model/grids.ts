@@ -1,0 +1,121 @@
+// What a grid or a long list does not draw, and what reaches across its cells.
+import { cached } from "./cache.js";
+import { isTextField } from "./controls.js";
+import { inListOrder } from "./records.js";
+import { collapse } from "./spelling.js";
+import { CELLS, columnHeaderOf, ROWS, tableOf, wholeRowsOf } from "./tables.js";
+import { innerTextOf } from "./text.js";
+import { closest, descendants, outermost, parentOf } from "./tree.js";
+import { isRendered, isVisible } from "./visibility.js";
+
+export const GRIDS = "[role=grid], [role=treegrid], [role=table]";
+const ENTRIES = `${ROWS}, li, [role=listitem], [role=option], [role=treeitem], [role=article]`;
+/** Less room than this may be a margin or a scroll bar. */
+const LEAST_ROOM_PX = 40;
+const LEAST_ROWS = 3;
+const LONGEST_CELL_NAME = 30;
+
+/** A grid's cell that shows a field only once it is opened. */
+export function isEditableCell(element: Element): boolean {
+  return (
+    element.matches("[role=gridcell], :is([role=grid], [role=treegrid]) td") &&
+    element.ariaReadOnly !== "true" &&
+    !descendants(element).some((part) => isTextField(part) && isVisible(part, 1))
+  );
+}
+
+function scrollsDown(one: Element): boolean {
+  return (
+    one.clientHeight > 0 &&
+    one.scrollHeight > one.clientHeight + 8 &&
+    /auto|scroll/.test(getComputedStyle(one).overflowY)
+  );
+}
+
+/** In the order in which they are drawn. A row in several pieces is there once. */
+export function entriesIn(scroller: Element): Element[] {
+  const grid = scroller.closest(GRIDS) ?? scroller.querySelector(GRIDS);
+  const rows = grid ? wholeRowsOf(grid).filter(({ isHeading }) => !isHeading) : [];
+  if (rows.length > 0) return rows.map(({ element }) => element);
+  const declared = outermost(scroller, ENTRIES).filter(isRendered);
+  if (declared.length >= LEAST_ROWS) return inListOrder(declared);
+  let holder = scroller;
+  while (holder.childElementCount < LEAST_ROWS && holder.lastElementChild) holder = holder.lastElementChild;
+  return inListOrder([...holder.children].filter((one) => one.textContent?.trim()));
+}
+
+/** About how many rows it has in all, if it draws only some. */
+export function rowsInAll(scroller: Element): number | undefined {
+  const entries = entriesIn(scroller);
+  const [first, last] = [entries[0], entries.at(-1)].map((one) => one?.getBoundingClientRect());
+  if (!first || !last || entries.length < LEAST_ROWS) return undefined;
+  // A grid may keep the row with the focus, far from the others.
+  const heights = entries.reduce((sum, one) => sum + one.getBoundingClientRect().height, 0);
+  const drawn = scroller.closest(GRIDS) ? heights : last.bottom - first.top;
+  const lengthOf = (some: Element[]) => some.reduce((sum, one) => sum + (one.textContent?.trim().length ?? 0), 0);
+  const isList = scroller.closest(GRIDS) !== null || lengthOf(entries) * 2 > lengthOf([scroller]);
+  const room = scroller.scrollHeight - drawn;
+  if (!isList || drawn * 2 < scroller.clientHeight || room < Math.max(scroller.clientHeight / 2, 150)) return undefined;
+  return Math.round((scroller.scrollHeight / drawn) * entries.length);
+}
+
+/** The scrollers of the lists that draw only the rows, or only the columns, in view. */
+export const virtualLists = cached((): Element[] => {
+  const all = descendants(document);
+  const scrollers = all.filter((one) => one.firstElementChild && one.childElementCount < 500 && scrollsDown(one));
+  const innermost = scrollers.filter((one) => !scrollers.some((other) => other !== one && one.contains(other)));
+  const long = innermost.filter((one) => one.textContent?.trim() && isVisible(one, 1) && rowsInAll(one) !== undefined);
+  const lists = [...long, ...all.flatMap((one) => (one.matches(GRIDS) && sidewaysScrollerOf(one)) || [])];
+  // A grid's frozen parts scroll along with it.
+  return lists.filter(
+    (one, at) => lists.findIndex((other) => (other.closest(GRIDS) ?? other) === (one.closest(GRIDS) ?? one)) === at,
+  );
+});
+
+/** What scrolls a grid sideways, if it draws only the columns in view. */
+export function sidewaysScrollerOf(grid: Element): Element | undefined {
+  const cells = wholeRowsOf(grid).findLast(({ isHeading }) => !isHeading)?.cells ?? [];
+  const scrolls = (one: Element) =>
+    one.scrollWidth > one.clientWidth + LEAST_ROOM_PX && /auto|scroll/.test(getComputedStyle(one).overflowX);
+  const scroller = closest(parentOf(cells[cells.length >> 1] ?? grid), scrolls);
+  if (!scroller || scroller === document.documentElement || grid.localName === "table") return undefined;
+  const drawn = cells.reduce(
+    (width, cell) => width + (scroller.contains(cell) ? cell.getBoundingClientRect().width : 0),
+    0,
+  );
+  const boxes = cells.map((cell) => cell.getBoundingClientRect());
+  const gaps = boxes.slice(1).map((box, at) => box.left - (boxes[at]?.right ?? 0));
+  const spacing = Math.max(Math.min(...gaps, LEAST_ROOM_PX), 0) * cells.length;
+  const frozen = cells.some((cell) => !scroller.contains(cell)) ? 0 : spacing;
+  return drawn + frozen + LEAST_ROOM_PX < scroller.scrollWidth ? scroller : undefined;
+}
+
+function shortNameOf(cell: Element): string {
+  const label = cell.ariaLabel ?? cell.querySelector("[aria-label]")?.ariaLabel;
+  const own = label ?? innerTextOf(cell).trim().split("\n")[0];
+  const header = columnHeaderOf(cell);
+  return collapse(own || (header ? innerTextOf(header) : "")).slice(0, LONGEST_CELL_NAME);
+}
+
+/** For what is drawn from one cell across the next ones, such as an event of three days. */
+export function reachOf(element: Element, cell: Element): string | undefined {
+  const box = element.getBoundingClientRect();
+  const own = cell.getBoundingClientRect();
+  if (box.width < own.width * 1.4 || box.height > own.height) return undefined;
+  const row = closest(cell, (one) => one.matches(ROWS));
+  const covered = (row ? outermost(row, CELLS) : []).filter((one) => {
+    const { left, right } = one.getBoundingClientRect();
+    return box.left < (left + right) / 2 && box.right > (left + right) / 2;
+  });
+  const last = covered.at(-1);
+  if (!last || covered.length < 2 || !covered.includes(cell)) return undefined;
+  return `over ${covered.length} columns, to ${JSON.stringify(shortNameOf(last))}`;
+}
+
+/** The same for a cell that spans some of its table's columns. */
+export function reachOfCell(cell: Element): string | undefined {
+  const count = Number(cell.ariaColSpan) || (cell as HTMLTableCellElement).colSpan;
+  const header = count > 1 && cell.parentElement?.childElementCount !== 1 && tableOf(cell) && columnHeaderOf(cell);
+  const name = header && collapse(innerTextOf(header)).slice(0, LONGEST_CELL_NAME);
+  return name ? `over ${count} columns, to ${JSON.stringify(name)}` : undefined;
+}
