@@ -47,6 +47,16 @@ const dropped = (kind) => ({
 
 export const BENCHMARKS = [
   {
+    file: "documents",
+    rounds: 1,
+    subjects: ["native", "a tenth"],
+    rows: [
+      ["All 100,000 rows of a virtual grid, 4,000 px high", "grid", "s"],
+      ["A passage replaced at the end of 10,000 lines, and all read", "editor", "s"],
+      ["All 500 pages of a PDF", "pdf", "s"],
+    ],
+  },
+  {
     file: "look",
     size: 5,
     rounds: 1,

@@ -26,6 +26,15 @@ describeInBrowser("page.do", () => {
     expect(text).toMatch(/^~ Acme Tea \| Oslo.*\n\+ status Saved$/);
   });
 
+  test("gets an icon, an empty cell and a field's tags, and fills a picker that rewrites each key", async () => {
+    await show(`<table><tr><td>born<td>1990<tr><td>seen<td><tr><td>active<td><i class="fa fa-check"></i></table>
+      <label for=t>Tags</label><ul><li>Java<a href=#>×</a><li>Go<a href=#>×</a><li><input id=t></ul>
+      <input aria-label=Day onkeyup="if (/^\\d{1,4}$/.test(value)) value = value.padStart(4, 0) + '-01-01'">`);
+    expect(await page.do("fill Day 1985-03-04; get seen active Tags Day")).toContain(
+      'seen: ""\nactive: "check"\nTags: "Java, Go"\nDay: "1985-03-04"',
+    );
+  });
+
   test.each([
     ["dblclick Go", '<p ondblclick="done()">Go</p>'],
     [

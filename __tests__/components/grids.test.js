@@ -1,0 +1,65 @@
+// Real grids, which draw only some rows and columns, are read and changed, and checked against each library's own data.
+import { beforeAll, describe, expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { serveApp } from "../support/components.js";
+import { useSdk } from "../support/sdk.js";
+
+const held = () => page.evaluate("held()");
+
+describeInBrowser("grids", () => {
+  const { server, show } = useSdk();
+
+  describe.each(["ag-grid", "handsontable", "tabulator"])("%s", (name) => {
+    let url;
+    beforeAll(async () => void (url = await serveApp(server, `${name}.js`)));
+
+    test("gives each row once, with all its columns", async () => {
+      expect(await page.do(`open ${url}?rows=80`)).toMatch(/\n[^\n]*T-3[^\n]*Assam[^\n]*300/);
+      const rows = await page.locator("#box").rows({ scroll: true });
+      expect(rows.map(Object.entries)).toEqual((await held()).map(Object.entries));
+    });
+
+    test("is searched where it is not drawn", async () => {
+      await page.do(`open ${url}?months=1`);
+      expect(await page.do("look Sencha")).toBe('[a row that is not drawn] "T-150 | Sencha | 15000 | 6"');
+      expect(await page.do("look Oolong")).toBe("[no match]");
+      await expect(page.do('fill "Mate >> Qty" 1')).rejects.toThrow(/"Mate" fits 2 rows[^]*T-7 [^]*T-170 /);
+    });
+
+    test("has a cell filled by its row and column", async () => {
+      await page.do(`open ${url}?months=7`);
+      const expected = await held();
+      [expected[150].Qty, expected[3].M1] = ["12", "x y"];
+      await page.do('fill "Assam >> M1" "x y"; fill "Sencha >> Qty" 12');
+      await expect(page.do('fill "Sencha >> Sku" 1')).rejects.toThrow("read-only");
+      expect(await held()).toEqual(expected);
+      expect(await page.do('get "T-150 >> Qty"')).toContain('Qty: "12"');
+    });
+  });
+
+  test("a list that is too long says how much was not searched", async () => {
+    await page.do(`open ${await serveApp(server, "ag-grid.js")}?rows=50000&months=1`);
+    expect(await page.do("look Oolong")).toMatch(/^\[about \d+ of a list's \d+ rows were not searched/);
+    await expect(page.do("click Oolong")).rejects.toThrow("rows were not searched");
+  });
+
+  test("no row is skipped where a scroll goes further than it was sent", async () => {
+    await show(`<div role=grid id=box style="height:200px;overflow:auto"><div style="height:2000px;position:relative" id=room></div></div><script>
+      const row = (at) => '<div role=row aria-rowindex=' + (at + 1) + ' style="position:absolute;top:' + at * 20 + 'px"><span role=gridcell>r' + at + '</span></div>';
+      let last = 0;
+      (box.onscroll = () => {
+        if (box.scrollTop > last + 100) box.scrollTop += 120;
+        const first = Math.floor((last = box.scrollTop) / 20);
+        room.innerHTML = Array.from({ length: Math.min(10, 100 - first) }, (_, at) => row(first + at)).join("");
+      })()</script>`);
+    const rows = await page.locator("#box").rows({ scroll: true });
+    expect(rows.flatMap(Object.values)).toEqual(Array.from({ length: 100 }, (_, at) => `r${at}`));
+  });
+
+  test("what reaches across cells says where it ends", async () => {
+    await show(`<table style="width:600px;table-layout:fixed"><tr><th>Mon<th>Tue<th>Wed<th>Thu
+      <tr><td style="position:relative;height:60px">16<a href=# style="position:absolute;left:0;top:30px;width:440px">Offsite</a><td>17<td>18<td>19
+      <tr><td>23<td colspan=2>Fair<td>26</table>`);
+    expect(await page.look()).toMatch(/Offsite @\d+ \[over 3 columns, to "18"\][^]*Fair \[over 2 columns, to "Wed"\]/);
+  });
+});
