@@ -77,6 +77,21 @@ describeInBrowser("read", () => {
       expect(posts).toBe(1);
     });
 
+    test("keeps an empty cell in its column, and a wrapped one in its row", async () => {
+      await show(`<table cellpadding=8 width=500><tr><td>SKU<td width=130>Text<td>Debit<td>Credit<td>Balance
+        <tr><td>S1<td>Tea<td align=right>1.50<td><td align=right>3.00
+        <tr><td>S2<td>Cups<td><td align=right>2.50<td align=right>6.00
+        <tr valign=bottom><td>S3<td>A long text that wraps to the next line<td align=right>4.00<td><td align=right>2.00</table>
+        <p style="break-before:page">Page 2`);
+      expect((await page.do(`read ${await page.pdf()}`)).split(/\n+/).slice(1)).toEqual([
+        "SKU | Text | Debit | Credit | Balance",
+        "S1 | Tea | 1.50 | | 3.00",
+        "S2 | Cups | | 2.50 | 6.00",
+        "S3 | A long text that wraps to the next line | 4.00 | | 2.00",
+        expect.stringContaining('has no text but "Page 2"'),
+      ]);
+    });
+
     test.each(["embed src", "object data", "iframe src"])("is told and read in an %s", async (tag) => {
       await show(`<h1>Preview</h1><${tag}=${serve(pdf)} width=600 height=400>`);
       expect(await page.look()).toContain("pdf Invoice 4471 [4 pages");
@@ -114,6 +129,41 @@ describeInBrowser("read", () => {
         await expect(page.do(`read ${file}`)).rejects.toThrow("needs a password");
       });
     });
+  });
+
+  test("a table that drops its first rows as it loads others is read whole, and is not passed off as searched", async () => {
+    const html = `<div id=box style="display:inline-block;height:300px;overflow:auto;overflow-anchor:none"><table><thead><tr><th>Name<th>Qty<tbody></table></div><script>{
+      let first = 0;
+      const body = document.querySelector("tbody");
+      const row = (at) => Object.assign(document.createElement("tr"), { innerHTML: "<td>Item " + at + "<td>1" });
+      for (let at = 0; at < 100; at++) body.append(row(at));
+      box.onscroll = () => {
+        const height = body.rows[1].offsetTop - body.rows[0].offsetTop, top = box.scrollTop;
+        if (top + 310 < box.scrollHeight || first >= 90) return;
+        for (let at = 0; at < 30; at++) body.rows[0].remove(), body.append(row(first++ + 100));
+        box.scrollTop = top - 30 * height;
+      };
+    }</script>`;
+    await show(html);
+    const names = (await page.locator("table").rows({ scroll: true })).map(({ Name }) => Name);
+    expect(names).toEqual(range(190, (at) => `Item ${at - 1}`));
+    await show(html);
+    expect(await page.do("look Item 170")).toContain("loads more rows as it is scrolled");
+    await show(html);
+    expect(await page.do("read")).toMatch(/^\[a list here has rows that are not drawn[^]*\| Item 0 \| 1 \|/);
+  });
+
+  test("a button that jumps over pages is no way through them, and a search says that there are more", async () => {
+    const url = server.add((request, response) => {
+      const at = Number(request.url.split("=")[1] ?? 1);
+      const links = range(4, (one) => (one === at ? `<b>${one}</b>` : `<a href="?p=${one}">${one}</a>`)).join(" ");
+      response
+        .setHeader("content-type", "text/html")
+        .end(`<table><tr><th>A<tr><td>r${at}a<tr><td>r${at}b</table><nav>${links} <a href="?p=4">End</a></nav>`);
+    });
+    await page.goto(url);
+    expect(await page.do("look r3a")).toContain("other pages were not searched");
+    await expect(page.do("rows next End")).rejects.toThrow("led from page 1 to page 4");
   });
 
   test("rows writes all pages as CSV, in which a formula stays text and a number a number, or as JSON", async () => {

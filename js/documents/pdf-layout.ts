@@ -1,13 +1,5 @@
 // Puts the pieces of text on a PDF's page into reading order.
-
-/** From the top left corner. `y` is that of its base line. */
-export interface Piece {
-  text: string;
-  x: number;
-  y: number;
-  width: number;
-  size: number;
-}
+import { type Piece, withTables } from "./pdf-tables.js";
 
 /** Its parts have a wide gap between them, as cells and columns do. */
 type Line = Piece[];
@@ -101,11 +93,13 @@ export function blocksOfPage(pieces: Piece[]): string[] {
   const usual = usualSize(shown);
   const blocks: string[] = [];
   let before: Piece | undefined;
-  for (const line of inReadingOrder(linesOf(shown))) {
+  for (const line of withTables(inReadingOrder(linesOf(shown)))) {
     const first = line[0] as Piece;
     const cells = line.map(({ text }) => text.trim());
-    const text = (cells.every((cell) => RIGHT_TO_LEFT.test(cell)) ? cells.toReversed() : cells)
+    const text = (cells.every((cell) => !cell || RIGHT_TO_LEFT.test(cell)) ? cells.toReversed() : cells)
       .join(" | ")
+      .replace(/ {2,}/g, " ")
+      .trim()
       .replace(/^(#|>|```)/, "\\$1");
     const isHeading = line.length === 1 && first.size > usual * HEADING_SIZE;
     const distance = before ? (first.y - before.y) / first.size : Infinity;

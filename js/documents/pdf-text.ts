@@ -1,6 +1,7 @@
 // Gets the text out of a PDF's bytes, with PDF.js. It is a bundle of its own, which a worker thread runs.
 import type { PDFPageProxy } from "pdfjs-dist";
-import { blocksOfPage, type Piece } from "./pdf-layout.js";
+import { blocksOfPage } from "./pdf-layout.js";
+import type { Piece } from "./pdf-tables.js";
 
 export interface PdfRequest {
   bytes: Uint8Array;
@@ -19,13 +20,15 @@ const MOST_PAGES = 5000;
 async function fieldsOn(page: PDFPageProxy): Promise<Piece[]> {
   const viewport = page.getViewport({ scale: 1 });
   return (await page.getAnnotations()).flatMap(
-    ({ fieldValue, checkBox, radioButton, exportValue, buttonValue, rect, hidden, password }) => {
+    ({ fieldValue, checkBox, radioButton, exportValue, buttonValue, rect, hidden, password, options }) => {
+      const labelOf = (value: string) =>
+        options?.find((option: { exportValue: string }) => option.exportValue === value)?.displayValue ?? value;
       const isBox = checkBox || radioButton;
       const text = isBox
         ? fieldValue === (exportValue ?? buttonValue)
           ? "[x]"
           : "[ ]"
-        : [fieldValue ?? []].flat().join(", ");
+        : [fieldValue ?? []].flat().map(labelOf).join(", ");
       const [x1, y1, x2, y2] = viewport.convertToViewportRectangle(rect) as [number, number, number, number];
       const size = Math.min(Math.abs(y2 - y1), 11);
       const y = Math.min((y1 + y2) / 2 + size / 3, Math.min(y1, y2) + 2 * size);

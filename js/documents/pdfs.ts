@@ -1,6 +1,6 @@
 // A PDF as blocks of Markdown, whether a tab shows it or it is a file.
 import type { Operation } from "../cdp/operation.js";
-import { messageOf } from "../core.js";
+import { messageOf, quote } from "../core.js";
 import type { Page } from "../engine/page.js";
 import type { PdfState } from "../host/protocol.js";
 import { asPageText } from "./page-text.js";
@@ -13,6 +13,7 @@ const fs = process.getBuiltinModule("node:fs");
 const LARGEST_MB = 50;
 const LONGEST_MS = 60_000;
 const MOST_MEMORY_MB = 1024;
+const ONLY_ITS_NUMBER = /^(#+ )?(\p{L}{1,6}\.? )?[-– ]*\d{1,4}( ?(\/|\p{L}{2,3}) ?\d{1,4})?[-– ]*$/u;
 const PROBLEMS: Record<Exclude<PdfState, "ready">, string> = {
   loading: "it is still loading",
   encrypted: "it is encrypted, and needs a password",
@@ -67,7 +68,9 @@ async function blocksOf(request: PdfRequest, howToSee: (page: number) => string)
   return pages.flatMap(({ number, blocks }) =>
     blocks.length === 0
       ? `[page ${number} of ${count} has no text, as in a scan. For a picture: ${howToSee(number)}]`
-      : [`[page ${number} of ${count}]`, ...blocks.map(asPageText)],
+      : ONLY_ITS_NUMBER.test(blocks.join())
+        ? `[page ${number} of ${count} has no text but ${quote(blocks.join())}, as in a scan. For a picture: ${howToSee(number)}]`
+        : [`[page ${number} of ${count}]`, ...blocks.map(asPageText)],
   );
 }
 

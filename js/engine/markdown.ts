@@ -8,6 +8,7 @@ import { LEAST_TOKENS } from "../host/snapshot-options.js";
 import { OWN_MARK } from "../injected/views/markdown-mark.js";
 import { CodeEditor, EditorError } from "./editors/code-editor.js";
 import { FRAME_TIMEOUT_MS, unlessUnreachable } from "./frames.js";
+import { hasLazyTable } from "./grids/lazy-tables.js";
 import type { Page } from "./page.js";
 import { withoutTyped } from "./secrets.js";
 import type { Element, World } from "./world.js";
@@ -43,15 +44,25 @@ class Reading {
     // Only one can have the focus.
     for (const [index, { serial, isEditor }] of frames.entries())
       if (isEditor) inner[index] = await this.#inEditor({ world, serial });
-    return blocks.flatMap((block) => {
-      const whole = new RegExp(`^${FRAME_MARK.source}$`).exec(block)?.[1];
-      if (whole !== undefined) return inner[Number(whole)] ?? [];
-      const filled = asPageText(block).replace(FRAME_MARK, (_, index: string) => {
-        const text = inner[Number(index)]?.join(" ") ?? "";
-        return frames[Number(index)]?.isEditor ? `\n${text}\n` : text.replaceAll("\n", " ");
-      });
-      return filled.replaceAll(OWN_MARK, "");
-    });
+    const isPartial = part === null && (await this.#drawsOnlySomeRows(world, blocks, operation));
+    const notes = isPartial ? ["[a list here has rows that are not drawn. The step rows reads all]"] : [];
+    return notes.concat(
+      blocks.flatMap((block) => {
+        const whole = new RegExp(`^${FRAME_MARK.source}$`).exec(block)?.[1];
+        if (whole !== undefined) return inner[Number(whole)] ?? [];
+        const filled = asPageText(block).replace(FRAME_MARK, (_, index: string) => {
+          const text = inner[Number(index)]?.join(" ") ?? "";
+          return frames[Number(index)]?.isEditor ? `\n${text}\n` : text.replaceAll("\n", " ");
+        });
+        return filled.replaceAll(OWN_MARK, "");
+      }),
+    );
+  }
+
+  /** A table that states its size has a note of its own. */
+  async #drawsOnlySomeRows(world: World, blocks: string[], operation: Operation): Promise<boolean> {
+    if (blocks.some((block) => block.includes(OWN_MARK) && block.includes("the table holds"))) return false;
+    return (await world.call(operation, "longLists", null)).length > 0 || hasLazyTable(world, operation);
   }
 
   async #inFrame(owner: Element, title: string, isRead: boolean, depth: number): Promise<string[]> {

@@ -5,6 +5,7 @@ import { blocksOfShownPdf, PdfError } from "../documents/pdfs.js";
 import type { Pattern } from "../host/protocol.js";
 import { CodeEditor, EditorError } from "./editors/code-editor.js";
 import { FRAME_TIMEOUT_MS, unlessUnreachable } from "./frames.js";
+import { hasLazyTable } from "./grids/lazy-tables.js";
 import { describeRow, describeUnsearched, sweep } from "./grids/sweeping.js";
 import type { Page } from "./page.js";
 import type { World } from "./world.js";
@@ -50,7 +51,12 @@ async function inWorld(page: Page, world: World, wording: Pattern, time: Operati
         .flatMap((line, at) => (pattern.test(line) ? `[line ${at + 1}${where}] ${excerptOf(line, pattern)}` : []));
     found.push((await editor?.read().then(matchesIn, unlessUnread)) ?? []);
   }
-  for (const list of await world.call(operation, "longLists", null)) {
+  const lists = await world.call(operation, "longLists", null);
+  if (await world.call(operation, "hasPagedTable"))
+    found.push(["[a table's other pages were not searched. The step rows reads all]"]);
+  else if (lists.length === 0 && (await hasLazyTable(world, operation)))
+    found.push(["[a table loads more rows as it is scrolled, which were not searched. The step rows reads all]"]);
+  for (const list of lists) {
     const { keys } = await world.call(operation, "searchScreen", list.serial, wording);
     const swept = await sweep(world, list, wording, time);
     const hits = swept.hits.filter(({ key, left }) => left > 0 || !keys.includes(key));

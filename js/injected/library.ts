@@ -24,6 +24,7 @@ import { fitOf, plainOf } from "./find/phrases.js";
 import { runQueries } from "./find/query.js";
 import { InvalidSelector } from "./find/selectors.js";
 import * as undrawn from "./find/undrawn.js";
+import { endOfTable, hasPagedTable, tableScrollers } from "./find/unloaded.js";
 import { WordSearch } from "./find/words.js";
 import { findDelegatedHandlers } from "./model/clickable.js";
 import { descriptionOf, isEditable, isEnabled } from "./model/controls.js";
@@ -237,6 +238,9 @@ const functions = {
   scrollRows,
   scrollColumns,
   longLists: undrawn.longLists,
+  hasPagedTable,
+  tableScrollers,
+  endOfTable: on(endOfTable),
   placeInList: on(undrawn.placeInList),
   scrollList: on(undrawn.scrollList),
   advanceList: on(undrawn.advanceList),

@@ -30,8 +30,10 @@ export async function editCell(
   const press = (key: string) => give((bounded) => page.keyboard.press(chordOf(key), 0, bounded));
   const click = (clickCount: number) => give((bounded) => page.mouse.click(point.value, { clickCount }, bounded));
   const editor = (await click(1)) ?? (await press("F2")) ?? (await click(2));
-  if (editor == null)
+  if (editor == null) {
+    await press("Escape");
     throw refuse("fill", subject, "that cell opens no text field, and may be read-only or a dropdown");
+  }
   step?.byHand({ call: "dblclick" }, "target");
   step?.byHand({ call: "keyboard.press", args: ["ControlOrMeta+a"] });
   step?.byHand({ call: "keyboard.insertText", takesValue: true });

@@ -123,6 +123,7 @@ class RowReader {
   #world: World | undefined;
   #hasTurn = false;
   #keepsPlaceholders = false;
+  #isAcross = false;
 
   constructor(subject: Subject, scrolls: boolean, next: RowsOptions["next"], limit: number) {
     this.#seeksNext = next === true;
@@ -178,6 +179,7 @@ class RowReader {
         most: 2 * this.#limit + 2,
         isLong: this.#scrolls || this.next !== undefined,
         scrolls: this.#scrolls && this.#hasTurn,
+        isAcross: this.#isAcross,
       };
       const verdict = await world.call(
         bounded,
@@ -273,12 +275,14 @@ class RowReader {
     if (!this.latest.scrollsSideways) return this.#readDown(reading);
     const [before, earlier] = [await this.#scrollSideways(0), this.rows];
     const passes: DrawnRow[][] = [];
+    this.#isAcross = true;
     try {
       do passes.push(await this.#readDown(await this.#readLoaded()));
       while ((await this.#scrollSideways("on")) !== null);
     } finally {
       // A pass alone has only some of the columns.
       this.rows = earlier;
+      this.#isAcross = false;
     }
     await this.#scrollSideways(before ?? 0);
     this.latest.footers =
@@ -377,6 +381,11 @@ class RowReader {
       present = await this.#readPage(true);
       pager = await this.#findNext(next);
       const isRestated = restatesAll(this.rows, previous, present);
+      const reached = this.latest.paging?.page ?? 0;
+      if (page > 0 && reached > page + 1 && !isRestated) {
+        this.breakdown = `${next.name} led from page ${page} to page ${reached}, past the rows between`;
+        return;
+      }
       const added = isRestated ? present.slice(this.rows.length) : addedRows(previous, present);
       if (isRestated && added.length === 0 && !failures.latest) return;
       this.#isFeed ||= added.length < present.length;

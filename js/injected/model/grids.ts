@@ -24,7 +24,7 @@ export function isEditableCell(element: Element): boolean {
   );
 }
 
-function scrollsDown(one: Element): boolean {
+export function scrollsDown(one: Element): boolean {
   return (
     one.clientHeight > 0 &&
     one.scrollHeight > one.clientHeight + 8 &&

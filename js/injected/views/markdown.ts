@@ -261,7 +261,8 @@ function isBlock(element: Element): boolean {
   if (element.matches("a, img, svg, svg *, input, select, textarea, progress, meter, [role=img], [aria-checked]"))
     return false;
   if (element.matches(FRAMES)) return true;
-  if (display !== "inline" && display !== "contents") return !display.startsWith("inline");
+  if (display !== "inline" && display !== "contents")
+    return !display.startsWith("inline") || element.querySelector(TABLES) !== null;
   return childrenOf(element).some(
     (child) => child instanceof Element && /^(block|flex|grid|table)$/.test(getComputedStyle(child).display),
   );

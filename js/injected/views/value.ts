@@ -9,6 +9,7 @@ import { valueOf } from "../model/states.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
 import { innerTextOf, seenTextOf, tickOf } from "../model/text.js";
 import { childrenOf, closest, lineageOf, parentOf } from "../model/tree.js";
+import { isRendered } from "../model/visibility.js";
 import type { Verdict } from "../types.js";
 import { cellText } from "./rows/cells.js";
 
@@ -48,6 +49,8 @@ function textOfNode(node: Node): string {
 
 /** `words` are those that found the element, if it is to be taken for a label. */
 export function readValueNamed(element: Element, words: string | null): Verdict<string> {
+  if (controlOf(element).matches("textarea") && !isRendered(controlOf(element)))
+    return { refusal: "its field is hidden, and may hold an old text. Name the editor that shows it" };
   const [own, text] = [valueOfControl(element), textOfNode(element)];
   if (own !== undefined) return { value: own || chipsBefore(controlOf(element)) };
   const fit = words === null ? undefined : fitOf(plainOf(text), plainOf(words));

@@ -65,6 +65,8 @@ export interface RowsRequest {
   scrolls: boolean;
   /** The caller expects more rows than are drawn. */
   isLong: boolean;
+  /** It is being scrolled sideways, and at some places it draws all columns. */
+  isAcross: boolean;
 }
 
 interface Source {
@@ -82,7 +84,7 @@ interface Source {
 
 const PAGE_NUMBER = /\bpage\s+\d+|\b\d{1,9} ?(\/|of) ?\d+/i;
 
-function tableSource(tables: Element[], isWanted: (row: Element) => boolean): Source {
+function tableSource(tables: Element[], isWanted: (row: Element) => boolean, across: Element | undefined): Source {
   const { rows, isCut } = layOut([
     ...tables.flatMap(rowsIn),
     ...(tables[0] && !tables[1] ? plainRowsUnder(tables[0]) : []),
@@ -99,7 +101,7 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean): So
       .filter(Boolean)
       .join(" / "),
   );
-  const sideways = sidewaysScrollerOf(tables.at(-1) as Element);
+  const sideways = across ?? sidewaysScrollerOf(tables.at(-1) as Element);
   const indexOf = (column: number) => columnIndexOf(heads.at(-1)?.cells[column] ?? document.body) || "";
   const names = sideways
     ? titles.map((title, column) => title + COLUMN_MARK + indexOf(column))
@@ -144,7 +146,7 @@ function cardSource(items: Element[], all = items): Source {
   return { items, all, fieldsOf: read, footers: [], headRows: 0 };
 }
 
-function sourceOf(matches: Element[], shape: string | undefined): Source | string {
+function sourceOf(matches: Element[], shape: string | undefined, across: Element | undefined): Source | string {
   const [first, second] = matches as [Element, ...Element[]];
   const own = first.matches(`${TABLES}, ${ROWS}, tbody, [role=rowgroup]`) ? tableOf(first) : null;
   if (own) {
@@ -152,7 +154,7 @@ function sourceOf(matches: Element[], shape: string | undefined): Source | strin
     if (matches.some((one) => !tables.includes(tableOf(one) as Element)))
       return `it matches ${new Set(matches.map(tableOf)).size} tables. Name one of them`;
     const given = new Set(matches);
-    return tableSource(tables, (row) => first === own || closest(row, (one) => given.has(one)) !== null);
+    return tableSource(tables, (row) => first === own || closest(row, (one) => given.has(one)) !== null, across);
   }
   if (second) {
     const named = matches.filter(isRendered);
@@ -170,9 +172,9 @@ function sourceOf(matches: Element[], shape: string | undefined): Source | strin
     const tables = withTwin(inside[0]);
     if (inside.length > tables.length + Number(tables.length > 1))
       return `it holds ${inside.length} tables. Name one of them`;
-    return tableSource(tables, () => true);
+    return tableSource(tables, () => true, across);
   }
-  if (outermost(first, ROWS).length > 0) return tableSource([first], () => true);
+  if (outermost(first, ROWS).length > 0) return tableSource([first], () => true, across);
   const items = cards();
   if (items.length > 0 || !first.textContent?.trim()) return cardSource(items);
   if (first.matches("li, article, [role=listitem]") || (shape && first.matches(shape))) return cardSource([first]);
@@ -202,24 +204,35 @@ function originOf(scroller: Element): number {
 
 /** The last row of the latest reading, from which scrolling goes on. */
 let lastRead: Element | undefined;
+let lastPlace: { top: number; text: string | null } | undefined;
 let lastSideways: Element | undefined;
+
+/** A list that drops its first rows as it adds others moves all that it keeps. */
+function driftOfLastRead(shift: number): number {
+  const isKept = lastRead?.isConnected && lastRead.textContent === lastPlace?.text;
+  return lastRead && lastPlace && isKept
+    ? Math.min(lastRead.getBoundingClientRect().top + shift - lastPlace.top, 0)
+    : 0;
+}
 
 export function readRows(
   matches: Element[],
-  { from = -Infinity, shape, most, scrolls, isLong }: RowsRequest,
+  { from = -Infinity, shape, most, scrolls, isLong, isAcross }: RowsRequest,
 ): Verdict<RowsReading> {
-  const source = sourceOf(matches, shape);
+  const source = sourceOf(matches, shape, isAcross ? lastSideways : undefined);
   if (typeof source === "string") return { refusal: source };
   const items = inListOrder(source.items);
   const last = (items.at(-1) ?? matches[0]) as Element;
-  if (scrolls) lastRead = last;
   lastSideways = source.sideways;
   const scroller = scrollerOf(last);
   const shift = scroller.scrollTop - originOf(scroller);
+  const start = from + driftOfLastRead(shift);
+  if (scrolls)
+    [lastRead, lastPlace] = [last, { top: last.getBoundingClientRect().top + shift, text: last.textContent }];
   const rows: DrawnRow[] = [];
   for (const item of items) {
     const { top, left, height } = item.getBoundingClientRect();
-    if (height > 0 && top + shift < from) continue;
+    if (height > 0 && top + shift < start) continue;
     const fields = source.fieldsOf(item);
     // A virtual table pads itself with rows that have nothing in them.
     const isSpacer = fields.every(([, text]) => text === "") && item.childElementCount < Math.min(fields.length, 2);
