@@ -249,3 +249,27 @@ test("a login that the space already had can be given to the test", async () => 
   expect(await command(["later.js"], { cwd, env: { STORAGE_STATE } })).toMatchObject({ code: 0 });
   expect(await underPlaywright("later.spec.ts")).toMatchObject({ code: 1 });
 });
+
+test("it expects the message and the saved value that follow a redirect, and so fails when the save is refused", async () => {
+  let [isRefused, last, saved] = [false, 437, ""];
+  const html = (response, text) => response.setHeader("content-type", "text/html").end(text);
+  const list = site.add((_, response) =>
+    html(
+      response,
+      `<h1>Admin</h1><p>${isRefused ? "Duplicate entry." : `Item ${++last} has been inserted.`}<table><tr><td>${saved}</table>`,
+    ),
+  );
+  const insert = site.add(async (request, response) => {
+    saved = new URLSearchParams(await text(request)).get("name");
+    response.writeHead(302, { location: list }).end();
+  });
+  const form = site.add(`<h1>Admin</h1><form method=post action=${insert}><input name=name aria-label=Name></form>`);
+  await command(["--space=flash", "do", `open ${form}; fill Name "Green tea"; press Name enter`]);
+  await command(["export", "flash", "flash.spec.ts"], { cwd });
+  const code = readFileSync(join(cwd, "flash.spec.ts"), "utf8");
+  expect(code).toMatch(/press\("Enter"\)[^]*getByText\("Green tea"/);
+  expect(code).not.toContain("438");
+  expect(await underPlaywright("flash.spec.ts")).toMatchObject({ code: 0 });
+  isRefused = true;
+  expect(await underPlaywright("flash.spec.ts")).toMatchObject({ code: 1 });
+});

@@ -55,7 +55,8 @@ test("the report is one file, in which a page's text stays text", async () => {
   await command(["export", "report", file]);
   const html = readFileSync(file, "utf8");
   expect(html).toContain("&#60;img src=x&#62; Saved");
-  expect(html.match(/ src="[^,]*/g)).toEqual([' src="data:image/jpeg;base64']);
+  // Those of the failed click and of the last step.
+  expect(html.match(/ src="[^,]*/g)).toEqual(Array(2).fill(' src="data:image/jpeg;base64'));
   expect(html).not.toMatch(/Pl4nted|<script/);
 });
 

@@ -8,7 +8,7 @@ import type { Record as SpaceRecord, Step } from "../host/protocol.js";
 import type { ChromiumHost } from "../host/types.js";
 import { exportReport } from "../record/export/report.js";
 import { exportTest } from "../record/export/test.js";
-import { clockOf, effectsOf, headlineOf } from "../record/words.js";
+import { clockOf, effectsOf, headlineOf, kindOf, tabNamesOf } from "../record/words.js";
 import { helpersFor } from "../sdk/install.js";
 import { joinKeeper, spacesOf } from "./keeper-commands.js";
 import { type Options, UsageError } from "./options.js";
@@ -21,7 +21,7 @@ function failure(error: string): Error {
 }
 
 /** Of several spaces with that name, or without a name, the one that was used last. */
-async function findRecord(
+export async function findRecord(
   ego: ChromiumHost | undefined,
   records: Records,
   wanted: string | undefined,
@@ -36,8 +36,13 @@ async function findRecord(
   throw failure(`task space not found: ${printable(wanted)}. Those with a record are: ${known}`);
 }
 
-function linesOf(step: Step, hasSeveralTabs: boolean): string[] {
-  const head = [hasSeveralTabs && step.page, headlineOf(step), step.label && `— ${step.label}`]
+function linesOf(step: Step, tab: string | undefined): string[] {
+  const head = [
+    tab,
+    headlineOf(step),
+    step.error === null && kindOf(step) === "failure" && "(failed)",
+    step.label && `— ${step.label}`,
+  ]
     .filter(Boolean)
     .join(" ");
   const details = [...effectsOf(step), ...(step.error === null ? [] : [`error: ${step.error.split("\n")[0]}`])];
@@ -56,9 +61,9 @@ export async function log({ operands: [wanted], browser, modes }: Options): Prom
       })), // prettier-ignore
     );
   if (!record) return "Nothing has been recorded.";
-  const hasSeveralTabs = new Set(steps.map(({ tab }) => tab)).size > 1;
+  const tabs = tabNamesOf(steps);
   const head = `${quote(record.name)}${record.dropped > 0 ? ` (the first ${record.dropped} steps are no longer kept)` : ""}`;
-  return [head, ...steps.flatMap((step) => linesOf(step, hasSeveralTabs))].join("\n");
+  return [head, ...steps.flatMap((step) => linesOf(step, tabs.get(step.tab)))].join("\n");
 }
 
 async function picturesOf(records: Records, { space, steps }: SpaceRecord): Promise<Map<number, string>> {

@@ -1,6 +1,7 @@
 // One command's work in the browser: its space, its script or steps, its look, and the saving of what it did.
 import { configPaths, secretsPath } from "../config/secrets-file.js";
-import { isHardStop, messageOf, notify } from "../core.js";
+import { addon, isHardStop, messageOf, notify } from "../core.js";
+import { softFailures } from "../dialects/expect/expect.js";
 import { type Connection, succeed } from "../host/connection.js";
 import { doSteps, globalDriver, type Helpers } from "../sdk/context.js";
 import type { Options } from "./options.js";
@@ -21,6 +22,7 @@ export class Round {
   readonly #connection: Connection;
   readonly #options: Options;
   #sentBefore = Infinity;
+  #hasEnded = false;
 
   constructor(connection: Connection, options: Options) {
     this.#connection = connection;
@@ -37,7 +39,9 @@ export class Round {
     // A confined script cannot see the file, and its command has named it already.
     if (!this.#options.confine && existsSync(secretsPath()))
       await succeed(connection.call("useSecrets", { file: secretsPath() }));
-    if (!this.#options.sdkPath) void connection.call("beginScript", {});
+    const { sdkPath, sink } = this.#options;
+    const msLeft = sink.deadlineMs === undefined ? undefined : addon().msToDeadline();
+    if (!sdkPath) void connection.call("beginScript", { msLeft });
     this.#sentBefore = connection.sent;
   }
 
@@ -65,9 +69,24 @@ export class Round {
     if (look && !spaces?.hasLeftSelected) print(await helpers().page.look(look));
   }
 
-  noteFailure(error: unknown): void {
-    if (this.#hasActed && !isHardStop(error))
-      void this.#connection.call("failScript", { space: this.#connection.selectedSpace, error: messageOf(error) });
+  /** Only the first ending counts. A person who takes over is no failure. */
+  end(failure?: { error: unknown }): void {
+    if (this.#hasEnded) return;
+    this.#hasEnded = true;
+    const error = failure && !isHardStop(failure.error) ? messageOf(failure.error) : undefined;
+    void this.#connection.call("endRound", { space: this.#connection.selectedSpace, error });
+  }
+
+  /** For a script, which may go on after its last line, and end in any way. */
+  endWithProcess(): void {
+    process.on(
+      "uncaughtExceptionMonitor",
+      (error) => process.listenerCount("uncaughtException") === 0 && this.end({ error }),
+    );
+    process.on("exit", (code) => {
+      const status = Number(process.exitCode ?? code) || code;
+      this.end(status === 0 ? undefined : { error: softFailures[0] ?? `the script ended with exit code ${status}` });
+    });
   }
 
   /** The command must not end before a crash would leave this round's work standing. */

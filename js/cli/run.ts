@@ -91,16 +91,34 @@ export function standbyCommand(): string[] {
   return process.platform === "linux" ? [process.execPath, join(import.meta.dirname, "standby.js"), nodeChoice] : [];
 }
 
+/** A script that does not compile has failed in the space that it names, if that exists. It starts no keeper. */
+async function recordRefusal(
+  { once, browser, space, sdkPath }: Options,
+  error: unknown,
+  source: string,
+): Promise<void> {
+  if (once || sdkPath) return;
+  const connection = new Connection(keeperPlan("join", browser));
+  const hub = hubOf(await openHost(connection));
+  await hub?.ask("beginCommand", { onBehalfOf: commandProcess });
+  const name = /taskSpace\(["'`](.*?)["'`]/.exec(source)?.[1] ?? space;
+  const named = (await hub?.ask("listTaskSpaces", {}))?.taskSpaces.find((one) => one.name === name);
+  if (named || name === undefined) await hub?.ask("endRound", { space: named?.id, error: messageOf(error) });
+}
+
 export async function runScript(options: Options, bounds?: Bounds): Promise<void> {
   const { sdkPath, once, dialect } = options;
   if (sdkPath && !existsSync(sdkPath)) throw new UsageError(`--sdk-path names ${sdkPath}, which does not exist`);
   applySinkOptions(options);
-  const script = options.steps ? undefined : await loadScript(options.operands[0], options.source);
+  const script = options.steps
+    ? undefined
+    : await loadScript(options.operands[0], options.source, (error, source) => recordRefusal(options, error, source));
 
   const { connection, ego } = await hostFor(options, bounds !== undefined);
   if (bounds) await closeBounds(connection, bounds);
   const round = new Round(connection, options);
   await round.begin();
+  if (!sdkPath) round.endWithProcess();
   Object.assign(globalThis, { ego });
   let isSettled = false;
   process.once("beforeExit", () => {
@@ -124,7 +142,7 @@ export async function runScript(options: Options, bounds?: Bounds): Promise<void
   } catch (error) {
     // What the script left running must not fail in turn while the browser closes.
     for (const event of ["uncaughtException", "unhandledRejection"]) process.on(event, () => {});
-    round.noteFailure(error);
+    round.end({ error });
     await (once ? ego.close() : round.save());
     process.removeAllListeners("uncaughtException");
     throw error;

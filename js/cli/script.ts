@@ -14,12 +14,22 @@ const STDIN_NAME = "[stdin]";
 let isWarningSilenced = false;
 
 /** From `text`, or else from the file at `path`. */
-export async function loadScript(path = "-", text?: string): Promise<() => Promise<unknown>> {
+export async function loadScript(
+  path = "-",
+  text: string | undefined,
+  onRefusal?: (error: unknown, source: string) => Promise<void>,
+): Promise<() => Promise<unknown>> {
   const filename = process.getBuiltinModule("node:path").resolve(path === "-" ? STDIN_NAME : path);
   const source = decodeText(text === undefined ? await readScript(path) : Buffer.from(text));
   if (source.replace(/^#!.*/, "").trim() === "") throw new UsageError("the script is empty");
   silenceLoaderWarning();
-  return compileScript(source, filename);
+  try {
+    return await compileScript(source, filename);
+  } catch (error) {
+    // Without a keeper there is no record, and the script's own error is the one to tell.
+    await onRefusal?.(error, source).catch(() => {});
+    throw error;
+  }
 }
 
 async function readScript(path: string): Promise<Buffer> {

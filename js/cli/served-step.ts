@@ -43,8 +43,8 @@ export async function serveStep(
     );
   } catch (error) {
     failure = { error };
-    round.noteFailure(error);
   }
+  round.end(failure);
   await round.save();
   try {
     if (hasMarkedHardStop()) flushSink({ write: (text) => write(1, text) }, isHardStop(failure?.error));

@@ -7,7 +7,7 @@ import { decodeBody } from "./charset.js";
 import { shownUrl } from "./history/exchanges.js";
 import type { Page } from "./page.js";
 import { printingAs } from "./printing.js";
-import { type CookieJar, problemOf, sendOut, USUAL_REDIRECTS } from "./way-out.js";
+import { type CookieJar, problemOf, sendAsStep, USUAL_REDIRECTS } from "./way-out.js";
 import type { Incoming } from "./wire.js";
 import { parse as parseSetCookie } from "set-cookie-parser";
 
@@ -128,7 +128,7 @@ export async function requestAsPage(
     approvalMs: ms * 0.9,
   };
   const what = `${method} ${shownUrl(url.href)}`;
-  const response = await sendOut({ method, url, headers, body }, sending).catch((error: unknown) => {
+  const response = await sendAsStep({ method, url, headers, body }, sending).catch((error: unknown) => {
     if (isHardStop(error)) throw error;
     if (sending.signal.aborted) throw new TimeoutError(`${what} timed out after ${operation.timeout} ms`, true);
     throw new Error(`${what} failed: ${problemOf(error)}`);

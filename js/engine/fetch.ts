@@ -5,8 +5,9 @@ import { printable } from "../core.js";
 import { charsetOf, decodeBody } from "./charset.js";
 import { evaluate } from "./evaluate.js";
 import type { Page } from "./page.js";
+import { recorded } from "./recording.js";
 import { literal } from "./source.js";
-import { isRedirect, problemOf, type Sending, sendOut, USUAL_REDIRECTS } from "./way-out.js";
+import { isRedirect, isWrite, problemOf, sendAsStep, type Sending, USUAL_REDIRECTS } from "./way-out.js";
 import type { Incoming } from "./wire.js";
 
 export interface Fetched {
@@ -81,7 +82,7 @@ async function answerTo(asked: Request, tab: Tab, signal: AbortSignal, ms: numbe
   }
   const body = asked.body ? Buffer.from(await asked.arrayBuffer()) : undefined;
   const maxRedirects = redirect === "follow" ? USUAL_REDIRECTS : 0;
-  const response = await sendOut(
+  const response = await sendAsStep(
     { method, url, headers, body },
     { ...tab, maxRedirects, signal, approvalMs: ms * 0.9 },
   );
@@ -127,5 +128,10 @@ export async function fetchInPage(
   };
   const read = `(response) => (${readInPage})(response, ${asBytes ? undefined : charsetOf})`;
   const source = `(${request})(${read}, ...${literal([url, portable, ms])})`;
-  return settle((await evaluate(page, source, new Operation(ms + 1000))) as Outcome);
+  const send = async () => settle((await evaluate(page, source, new Operation(ms + 1000))) as Outcome);
+  if (!isWrite(init.method)) return send();
+  return recorded(page, { call: "fetch", value: `${init.method?.toUpperCase()} ${url.split(/[?#]/)[0]}` }, (step) => {
+    step?.replayAs({ obstacle: "the script sent this request itself, and its body is not recorded" });
+    return send();
+  });
 }

@@ -1,7 +1,7 @@
-// Tells the hub of each step, for the space's record and the live view. No step fails or waits because of this.
+// Tells the hub of each step, for the space's record and the live view. No step fails because of this, and only a failed one waits.
 import { Operation, settledWithin } from "../cdp/operation.js";
 import { messageOf } from "../core.js";
-import type { JsonValue } from "../host/protocol.js";
+import type { JsonValue, News } from "../host/protocol.js";
 import type { Description } from "../injected/views/step/describe.js";
 import type { Point } from "../injected/types.js";
 import type { Finder, Move, Replay } from "../record/replay.js";
@@ -44,7 +44,8 @@ async function withinFrames(world: World, own: Description, operation: Operation
 
 export class StepRecorder {
   readonly #page: Page;
-  readonly #news: string[] = [];
+  readonly #news: News[] = [];
+  readonly #onTarget: (target: Description) => void;
   readonly #byHand: { move: Move; on: PendingDescription | undefined }[] = [];
   readonly #hovers = new Map<number, PendingDescription>();
   #target: PendingDescription | undefined;
@@ -52,8 +53,14 @@ export class StepRecorder {
   #error: string | null = null;
   #changes: Partial<Replay> = {};
 
-  constructor(page: Page) {
+  constructor(page: Page, onTarget: (target: Description) => void) {
     this.#page = page;
+    this.#onTarget = onTarget;
+  }
+
+  #aim(target: PendingDescription): PendingDescription {
+    void target.then((found) => found && this.#onTarget(found));
+    return (this.#target = target);
   }
 
   async #ask(read: (operation: Operation) => Promise<Description | undefined>): PendingDescription {
@@ -87,23 +94,23 @@ export class StepRecorder {
   async noteTarget(element: Element, { isDestination = false, isAtPosition = false } = {}): Promise<void> {
     const { description } = await this.describe(element, isAtPosition);
     if (isDestination) this.#destination = description;
-    else this.#target = description;
+    else void this.#aim(description);
   }
 
   /** A click at a point is repeated on the element that is there. */
   async noteTargetAt(call: string, point: Point, options: object): Promise<void> {
-    this.#target = this.#ask(async (operation) => {
+    const asking = this.#ask(async (operation) => {
       const found = await (await this.#page.frames.top.world(operation)).call(operation, "describePoint", point);
       const position = { x: Math.round(point.x - found.corner.x), y: Math.round(point.y - found.corner.y) };
       this.#changes = { call, args: [{ ...options, position }] };
       return found;
     });
-    await settledWithin(this.#target, DESCRIPTION_WAIT_MS);
+    await settledWithin(this.#aim(asking), DESCRIPTION_WAIT_MS);
   }
 
   async noteFocusedTarget(): Promise<void> {
     const { frames } = this.#page;
-    this.#target = this.#ask(async (operation) => {
+    const asking = this.#ask(async (operation) => {
       const inTop = await (await frames.top.world(operation)).call(operation, "describeFocus");
       for (const frame of inTop ? [] : await frames.children(operation)) {
         const world = await frame.world(operation);
@@ -112,7 +119,7 @@ export class StepRecorder {
       }
       return inTop ?? undefined;
     });
-    await settledWithin(this.#target, DESCRIPTION_WAIT_MS);
+    await settledWithin(this.#aim(asking), DESCRIPTION_WAIT_MS);
   }
 
   /** For a call that fails without throwing. */
@@ -167,6 +174,8 @@ export class StepRecorder {
       takesValue: typeof value === "string" || value instanceof Secret || undefined,
       on: isForKeyboard ? undefined : target?.finders,
       to: destination?.finders,
+      names: target?.names,
+      destinationNames: destination?.names,
       byHand:
         this.#byHand.length > 0
           ? this.#byHand.map(({ move }, at) => ({ ...move, on: handled[at]?.finders }))
@@ -195,10 +204,6 @@ export class StepRecorder {
       error,
       replay: (error === null ? replay : null) as JsonValue,
       earlierNews: this.#news,
-      point:
-        target && !/click|hover|check|drag|^mouse/i.test(call)
-          ? ([target.middle.x, target.middle.y] as [number, number])
-          : null,
     };
   }
 }
@@ -212,16 +217,30 @@ export async function recorded<T>(
   const { hub } = page.browser;
   if (!hub?.ready.isKept) return work(undefined);
   const step = ++lastNumber;
-  hub.tell("beginStep", { step, target: page.targetId, name: stepCall.call, label: stepCall.label });
+  hub.tell("beginStep", {
+    step,
+    target: page.targetId,
+    name: stepCall.call,
+    label: stepCall.label,
+    sought: stepCall.selector,
+  });
   if (!hub.ready.history) return work(undefined);
-  const recorder = new StepRecorder(page);
+  const recorder = new StepRecorder(page, ({ words, middle }) => {
+    const point: [number, number] | null = /click|hover|check|drag|^mouse/i.test(stepCall.call)
+      ? null
+      : [middle.x, middle.y];
+    hub.tell("aimStep", { step, target: page.targetId, words, point });
+  });
   try {
     return await work(recorder);
   } catch (thrown) {
     recorder.fail(messageOf(thrown));
     throw thrown;
   } finally {
-    hub.tell("endStep", { step, outcome: await recorder.outcome(stepCall) });
+    const outcome = await recorder.outcome(stepCall);
+    // The failure's own error is the one to tell.
+    if (outcome.error === null) hub.tell("endStep", { step, outcome });
+    else await hub.ask("endStep", { step, outcome }).catch(() => {});
   }
 }
 
@@ -237,7 +256,10 @@ export function replayedOptions(options: object): object[] {
 
 /** A run of calls that evaluate code is one step, so a loop of them costs nothing. The code itself is not kept. */
 export function recordedCode<T>(page: Page, work: () => Promise<T>): Promise<T> {
-  if (lastCode?.number === lastNumber && lastCode.page === page) return work();
-  lastCode = { number: lastNumber + 1, page };
-  return recorded(page, { call: "evaluate" }, work);
+  const goesOn = lastCode?.number === lastNumber && lastCode.page === page;
+  if (!goesOn) lastCode = { number: lastNumber + 1, page };
+  return (goesOn ? work() : recorded(page, { call: "evaluate" }, work)).catch((error: unknown) => {
+    lastCode = undefined;
+    return goesOn ? recorded(page, { call: "evaluate" }, () => Promise.reject(error)) : Promise.reject(error);
+  });
 }

@@ -24,7 +24,7 @@ export interface Sending {
 }
 
 export const USUAL_REDIRECTS = 20;
-const LONGEST_SHOWN_BODY = 64 << 10;
+const LONGEST_SHOWN_BODY = 16 << 20;
 const MASK = /(\[|%5B)secret( |\+|%20)[\w-]+(\]|%5D)/;
 const UNGUARDED: Passage = { headers: {}, ignoresHttpsErrors: false, proxy: null };
 /** These describe a connection or a body that is not the one that Node sends. */
@@ -46,7 +46,7 @@ async function clear({ method, url, headers, body }: Outgoing, { hub, target, ap
     method,
     url: url.origin + url.pathname + url.search,
     contentType: headers.get("content-type") ?? "",
-    body: body?.toString("utf8", 0, LONGEST_SHOWN_BODY) ?? "",
+    body: (hub.ready.guards.length > 0 && body?.toString("utf8", 0, LONGEST_SHOWN_BODY)) || "",
     isCut: (body?.length ?? 0) > LONGEST_SHOWN_BODY,
   };
   return hub.ask("clearRequest", { space: hub.selectedSpace, target, write, waitMs: Math.ceil(approvalMs) });
@@ -92,5 +92,30 @@ export async function sendOut(first: Outgoing, sending: Sending): Promise<Incomi
     if (!isRedirect(response) || maxRedirects === 0) return response;
     if (left === 0) throw new Error("too many redirects");
     outgoing = redirected(outgoing, response);
+  }
+}
+
+export function isWrite(method = "GET"): boolean {
+  return !/^(GET|HEAD|OPTIONS)$/i.test(method);
+}
+
+/** For a request of the script's own. A write is a step of the record. */
+export async function sendAsStep(outgoing: Outgoing, sending: Sending): Promise<Incoming> {
+  const { method, url } = outgoing;
+  const { hub, target } = sending;
+  const record = (status: number | null, error: string | null) =>
+    isWrite(method) &&
+    hub?.tell("recordWrite", {
+      space: hub.selectedSpace,
+      target,
+      sent: { method, url: url.origin + url.pathname, status, error },
+    });
+  try {
+    const response = await sendOut(outgoing, sending);
+    record(response.status, null);
+    return response;
+  } catch (error) {
+    record(null, problemOf(error));
+    throw error;
   }
 }

@@ -14,13 +14,21 @@ export interface Calls {
   /** The name of the space in which this client works if it names none. */
   defaultSpace: { arguments: object; reply: string };
   /** From now on, this client is stopped if it sleeps through a person's time in control. */
-  beginScript: { arguments: object; reply: null };
-  /** The script has ended with this error. */
-  failScript: { arguments: { space?: number | null; error: string }; reply: null };
+  beginScript: { arguments: { msLeft?: number | null }; reply: null };
+  /** The script has ended, with this error if it has failed. */
+  endRound: { arguments: { space?: number | null; error?: string | null }; reply: null };
   /** The script knows that a person has, or has had, control. */
   awaitControl: { arguments: { space: number }; reply: null };
-  /** `step` is the client's own number for it. */
-  beginStep: { arguments: { step: number; target: TargetId; name: string; label?: string | null }; reply: null };
+  /** `step` is the client's own number for it, and `sought` the selector of its element. */
+  beginStep: { arguments: { step: number; target: TargetId; name: string; label?: string | null; sought?: string | null }; reply: null };
+  /** It has found its element. */
+  aimStep: { arguments: { step: number; target: TargetId; words: string; point?: [number, number] | null }; reply: null };
+  recordWrite: { arguments: { space?: number | null; target?: TargetId | null; sent: SentWrite }; reply: null };
+  /** The steps of a space from the time `since` on, with what `target` has shown since. The reply also has the time now. */
+  recentSteps: { arguments: { space: number; target?: TargetId | null; since: number }; reply: [Array<Step>, number] };
+  /** Whether this is the first time that the tab is asked about `key`. */
+  isFirst: { arguments: { target: TargetId; key: string }; reply: boolean };
+  /** For one that has failed, it returns once the page's picture is taken. */
   endStep: { arguments: { step: number; outcome: Outcome }; reply: null };
   /** With `is_final`, it first waits for the last round's picture. */
   readRecord: { arguments: { space: number; isFinal: boolean }; reply: Record };
@@ -137,7 +145,11 @@ export type Approval = { id: number,
 /**
  * None for a worker that no tab is known to hold.
  */
-target: TargetId | null, write: Write, };
+target: TargetId | null, write: Write,
+/**
+ * What the agent has typed or chosen there lately.
+ */
+typed: Array<string>, };
 
 export type BlockedHost = { host: string,
 /**
@@ -182,7 +194,7 @@ export type Effect = {
  */
 told: string, fact: Fact, };
 
-export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "closed" } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, } | { "kind": "other" };
+export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "closed" } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, isMessage?: boolean, } | { "kind": "other" };
 
 /**
  * Without either, the cause is not known.
@@ -233,6 +245,15 @@ waitMs: number,
  */
 timeout: number, };
 
+/**
+ * A text that has appeared on a page.
+ */
+export type News = { text: string,
+/**
+ * It tells of an outcome, as "Saved" does.
+ */
+isMessage: boolean, };
+
 export type Note = { "note": "ready" } & Ready | { "note": "reply", id: number, value: unknown, } | { "note": "failed", id: number, failure: Failure, } | { "note": "tab", target: TargetId, event: TabEvent, } | { "note": "refused", id: number, failure: Failure, } | { "note": "notice", text: string, } | { "note": "closed", failure: Failure, };
 
 export type OpenRequest = { requestId: RequestId, loaderId: RequestId | null, frameId: TargetId | null, type: string | null, };
@@ -252,11 +273,7 @@ isPassword: boolean, error: string | null, replay: JsonValue,
 /**
  * The texts that had appeared in the tab since the step before.
  */
-earlierNews: Array<string>,
-/**
- * Where keys went, for the live view's pointer.
- */
-point: [number, number] | null, };
+earlierNews: Array<News>, };
 
 export type Owner = "agent" | "agentDelegatedToUser" | "user";
 
@@ -295,7 +312,11 @@ export type PageRecord = { targetId: TargetId, spaceId: number, label: string | 
 /**
  * The `WWW-Authenticate` header with which its document was refused.
  */
-challenge?: string, };
+challenge?: string,
+/**
+ * The document is the answer to a form, which a reload would send again.
+ */
+wasPosted?: boolean, };
 
 export type PageTimer = { setAt: number, delay: number, repeats: boolean,
 /**
@@ -408,6 +429,11 @@ export type Scope = "full_page" | "only_within_viewport";
 
 export type Screen = { scale: number, isMobile: boolean, };
 
+/**
+ * With its status, or with why it has none.
+ */
+export type SentWrite = { method: string, url: string, status: number | null, error: string | null, };
+
 export type SessionId = string;
 
 /**
@@ -461,7 +487,11 @@ dormant: boolean, ageMs: number, idleMs: number, pages: Array<PageRecord>, block
 /**
  * Why the agent has handed off.
  */
-reason: string | null, pointer: Pointer | null, createdBy: "agent" | "user", ownership: Owner, recentTabTitles: Array<string>,
+reason: string | null,
+/**
+ * How its last round ended, if it failed.
+ */
+failure: string | null, pointer: Pointer | null, createdBy: "agent" | "user", ownership: Owner, recentTabTitles: Array<string>,
 /**
  * The last text given to `setAgentTaskState`.
  */
@@ -474,6 +504,8 @@ export type SpaceStorage = { context: ContextId | null,
  * Those of the documents that the space has shown, which may have stored something.
  */
 origins: Array<string>, };
+
+export type Stage = "seeking" | "running" | "futile" | "ended";
 
 export type Step = { number: number,
 /**
@@ -503,7 +535,7 @@ value: string | null, label: string | null, caused: Array<Effect>, error: string
 /**
  * How a test would do the same. Only the SDK reads it.
  */
-replay: JsonValue, };
+replay: JsonValue, stage?: Stage, };
 
 export type TabEvent = { "kind": "popup", page: PageRecord, } | { "kind": "requestPaused", handler: number, paused: Protocol.Fetch.RequestPausedEvent, changes: Changes, } | { "kind": "navigationHeld" } | { "kind": "step" } | { "kind": "download", name: string, id: string | null, error: string | null, } | { "kind": "pointer", x: number, y: number, pressed: boolean, };
 
@@ -531,6 +563,6 @@ export type Topic = "console" | "errors" | "network" | "frames";
 
 export type Write = { method: string, url: string, contentType: string, body: string,
 /**
- * The body has more than this, such as a file.
+ * The body has more than this, beside what is left out of long values.
  */
 isCut: boolean, };

@@ -2,7 +2,7 @@
 import { addFilePart, setFiles } from "./action/choices.js";
 import { announce, paste } from "./action/fields.js";
 import { COPY_EVENTS } from "./copy-watch.js";
-import { closest, focusedElement } from "./model/tree.js";
+import { closest, focusedElement, noteShadowNodes } from "./model/tree.js";
 import { isVisible } from "./model/visibility.js";
 
 export interface ListedOption {
@@ -124,6 +124,10 @@ function takesDrag(x: number, y: number, isSideways: boolean): boolean {
 
 const functions = {
   holdsFocus,
+  noteShadowNodes,
+  /** What has the focus, if that may be within it. */
+  focusedHost: () => (focusedElement()?.matches("body, a, button, input, select, textarea") ? null : focusedElement()),
+  wantedFiles: ({ accept, webkitdirectory }: HTMLInputElement) => ({ accept, webkitdirectory }),
   openPicker,
   isPickerCurrent,
   choose,

@@ -11,6 +11,8 @@ export type Finder =
   /** Those that hold an element with just this text. */
   | { by: "holding"; text: string }
   | { by: "visible" }
+  /** The element so many levels around. */
+  | { by: "up"; levels: number }
   /** The last resort. It holds only while there are `of` matches. */
   | { by: "nth"; index: number; of: number }
   /** Into the frame that the element holds. */
@@ -27,7 +29,18 @@ export interface Move {
   to?: Finder[];
 }
 
+/** What a routine needs beside a locator, to name an element in words. */
+export interface Names {
+  role: string;
+  /** As a look prints it. */
+  name: string;
+  /** The short texts of its row or card. */
+  row?: string[];
+}
+
 export interface Replay extends Move {
+  names?: Names;
+  destinationNames?: Names;
   /** The same for a library that knows only native controls. */
   byHand?: Move[];
   /** What the pointer has to rest on first. */

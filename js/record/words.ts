@@ -10,22 +10,38 @@ const SAID: Record<string, string> = {
   close: "closed the space",
   script: "the script failed",
   evaluate: "ran code in the page",
+  crash: "the browser crashed",
+  restore: "the space was restored",
+  request: "sent",
+  fetch: "sent from the page",
   trial: "checked that it could act on",
 };
 
 export type StepKind = "action" | "reading" | "control" | "failure";
 
-export function kindOf({ call, error }: Step): StepKind {
-  if (error !== null) return "failure";
+/** A write that the server has refused, or a page that has not come. */
+export function isBad({ fact }: Step["caused"][number]): boolean {
+  return (
+    fact.kind === "request" && fact.isDirect && (fact.status === null ? fact.method !== "GET" : fact.status >= 400)
+  );
+}
+
+export function kindOf(step: Step): StepKind {
+  const isRefused = (effect: Step["caused"][number]) =>
+    isBad(effect) && !effect.told.includes("cancelled") && (step.call === "goto" || !effect.told.startsWith("GET"));
+  return step.error !== null || step.caused.some(isRefused) ? "failure" : kindOfCall(step);
+}
+
+export function kindOfCall({ call }: Step): StepKind {
   if (/^(look|snapshot|evaluate|trial)$/.test(call)) return "reading";
-  return /^(handOff|takeOver|giveBack|complete|close)$/.test(call) ? "control" : "action";
+  return /^(handOff|takeOver|giveBack|complete|close|restore)$/.test(call) ? "control" : "action";
 }
 
 export function shownValue({ call, value }: Step): string {
   if (value === null) return "";
   const cut = value.length > LONGEST_VALUE ? `${value.slice(0, LONGEST_VALUE).toWellFormed()}…` : value;
   const isPlain =
-    /^\[(password \d+|secret \S+|hidden)\]$/.test(value) || /^(goto|set\w+|(keyboard\.)?press)$/.test(call);
+    /^\[(password \d+|secret \S+|hidden)\]$/.test(value) || /^(goto|fetch|set\w+|(keyboard\.)?press)$/.test(call);
   return isPlain || (call === "selectOption" && /^[[{]/.test(value)) ? cut : JSON.stringify(cut);
 }
 
@@ -46,4 +62,10 @@ export function effectsOf({ call, value, caused }: Step): string[] {
 
 export function clockOf({ at }: Step): string {
   return new Date(at).toTimeString().slice(0, 8);
+}
+
+/** What each tab is called, where the steps are in several. */
+export function tabNamesOf(steps: Step[]): Map<string, string> {
+  const labels = new Map(steps.filter(({ tab }) => tab).map(({ tab, page }) => [tab, page]));
+  return new Map(labels.size > 1 ? [...labels].map(([tab, label], at) => [tab, label ?? `tab ${at + 1}`]) : []);
 }

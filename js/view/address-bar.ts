@@ -1,12 +1,24 @@
 // Back, forward, reload and the address.
+import type { PageRecord } from "../host/protocol.js";
+import { withScheme } from "../typed-address.js";
 import { byId, complain, focusKeys } from "./dom.js";
+import { show } from "./prompts.js";
 import type { TabSession } from "./tab.js";
 
-const LOCAL_HOST = /^(localhost|[\d.]+|\[[\d:a-f]+\])(:\d+)?([/?#]|$)/i;
+let wasPosted = false;
 
-function urlOf(typed: string): string {
-  if (/^([a-z][\w+.-]*:\/\/|about:)/i.test(typed)) return typed;
-  return `${LOCAL_HOST.test(typed) ? "http" : "https"}://${typed}`;
+function reload(tab: TabSession): Promise<unknown> {
+  if (!wasPosted) return tab.send("Page.reload");
+  return Promise.resolve(
+    show({
+      kind: "resend",
+      title: "Send the form again?",
+      text: "This page is the answer to a form. Reloading repeats what that did, such as an order.",
+      accept: "Send again",
+      cancel: "Cancel",
+      answer: (isAccepted) => (isAccepted ? tab.send("Page.reload") : undefined),
+    }),
+  );
 }
 
 async function step(tab: TabSession, by: number): Promise<void> {
@@ -23,17 +35,19 @@ export function setUpAddressBar(controlled: () => TabSession | undefined): void 
   };
   byId("back").addEventListener("click", () => act((tab) => step(tab, -1)));
   byId("forward").addEventListener("click", () => act((tab) => step(tab, 1)));
-  byId("reload").addEventListener("click", () => act((tab) => tab.send("Page.reload")));
+  byId("reload").addEventListener("click", () => act(reload));
   address.addEventListener("focus", () => address.select());
   byId("bar").addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = address.value.trim();
-    if (typed) act((tab) => tab.send("Page.navigate", { url: urlOf(typed) }));
+    if (typed) act((tab) => tab.send("Page.navigate", { url: withScheme(typed) }));
     focusKeys();
   });
 }
 
-export function showAddress(url: string, hasControl: boolean): void {
+export function showAddress(page: PageRecord | undefined, hasControl: boolean): void {
+  const url = page?.url ?? "";
+  wasPosted = Boolean(page?.wasPosted);
   const address = byId<HTMLInputElement>("address");
   address.readOnly = !hasControl;
   if (address.value !== url && !(hasControl && document.activeElement === address)) address.value = url;

@@ -1,8 +1,9 @@
 // What calls for the person, above the picture: a hand-off, a write to approve, a blocked host, a file on its way.
+import { isSameValue } from "../engine/widgets/same-value.js";
 import type { Approval, BlockedHost } from "../host/protocol.js";
 import { isYours, type Scene } from "./choice.js";
 import { byId, complain, make, showKeyed, toast } from "./dom.js";
-import { fieldsOf } from "./fields.js";
+import { type Field, fieldsOf } from "./fields.js";
 import type { Link } from "./link.js";
 import { transferRows } from "./transfers.js";
 
@@ -13,6 +14,7 @@ interface Actions {
 
 /** When one is answered the next takes its place, under the same pointer. */
 const DELIBERATE_MS = 500;
+const FIELDS_IN_SIGHT = 7;
 let answeredAt = -Infinity;
 
 function button(text: string, className: string, act: () => unknown): HTMLElement {
@@ -30,18 +32,20 @@ function call(title: string, content: (HTMLElement | string)[], ...buttons: HTML
     "section",
     { className: "call", ariaLabel: title },
     make("div", {}, make("strong", {}, title), " ", ...content),
-    ...buttons,
+    make("span", { className: "answers" }, ...buttons),
   );
 }
 
-function approvalCall({ id, write }: Approval, link: Link, { refresh }: Actions): HTMLElement {
+function approvalCall({ id, write, typed }: Approval, link: Link, { refresh }: Actions): HTMLElement {
   const decide = (approved: boolean) => async () => {
     const wasWaiting = await link.call("decide", { approval: id, approved }).catch(complain);
     if (wasWaiting === false) toast("The page no longer waits for that request.");
     refresh();
   };
+  const sent = fieldsOf(write);
+  const isFilledIn = ([, value]: Field) => typed.some((text) => isSameValue(value, text));
   const fields = [
-    ...fieldsOf(write),
+    ...sent.toSorted((one, other) => Number(isFilledIn(other)) - Number(isFilledIn(one))),
     ...(write.isCut ? [["…", "There is more than can be shown, such as a file."]] : []),
   ];
   const list = make(
@@ -52,7 +56,13 @@ function approvalCall({ id, write }: Approval, link: Link, { refresh }: Actions)
   const request = make("p", {}, make("b", {}, write.method), " ", make("bdi", {}, write.url));
   return call(
     "The agent wants to send this",
-    [request, list],
+    [
+      request,
+      sent.length > FIELDS_IN_SIGHT
+        ? make("p", { className: "count" }, `${sent.length} fields. Scroll for all of them.`)
+        : "",
+      list,
+    ],
     button("Refuse", "", decide(false)),
     button("Approve", "primary", decide(true)),
   );

@@ -1,4 +1,5 @@
 // The fields of a write that waits for approval, as a person can read them.
+import { parseWithDigits } from "../exact-json.js";
 import type { Write } from "../host/protocol.js";
 
 export type Field = [name: string, value: string];
@@ -26,7 +27,7 @@ export function fieldsOf({ contentType, body }: Write): Field[] {
   if (boundary) return partsOf(body, boundary);
   if (contentType.includes("urlencoded") && !/^\s*[[{]/.test(body)) return [...new URLSearchParams(body)];
   try {
-    return flattened(JSON.parse(body), "");
+    return flattened(parseWithDigits(body), "");
   } catch {
     return body ? [["Content", body]] : [];
   }

@@ -33,7 +33,8 @@ const [CDP, CONTROL] = ["c", "n"];
 export class Link {
   isUp = false;
   /** The keeper has said that this view is over. */
-  hasEnded = false;
+  /** Why it is over. */
+  ending: string | undefined;
   keepsRecord = true;
   readonly #listener: Listener;
   readonly #pending = new Map<number, { resolve(value: never): void; reject(error: Error): void }>();
@@ -92,7 +93,7 @@ export class Link {
     for (const { reject } of this.#pending.values()) reject(new Error("The view is disconnected."));
     this.#pending.clear();
     this.#listener.onConnection((this.isUp = false));
-    if (!this.hasEnded) setTimeout(() => this.#connect(), RETRY_MS);
+    if (!this.ending) setTimeout(() => this.#connect(), RETRY_MS);
   }
 
   #receive(message: Incoming): void {
@@ -103,7 +104,7 @@ export class Link {
       return this.#listener.onConnection((this.isUp = true));
     }
     if (note === "closed") {
-      this.hasEnded = true;
+      this.ending = failure?.error ?? "it was stopped";
       return this.#drop(this.#socket);
     }
     if (event) return this.#listener.onTabEvent(event, message.target ?? "");

@@ -53,6 +53,15 @@ function update(): void {
   scene = choice.sceneOf(known, location.hash);
   const { space, page } = scene;
   keepKeysFromStraying(before);
+  const hasClosed = before.space && !known.taskSpaces.some(({ id }) => id === before.spaceId);
+  if (
+    space &&
+    before.spaceId !== undefined &&
+    space.id !== before.spaceId &&
+    (hasClosed || !before.space) &&
+    location.hash !== `#${space.id}`
+  )
+    toast(`“${before.space?.name ?? before.record?.name ?? "That space"}” has closed. This is “${space.name}”.`);
   render(scene, link, changingHands !== undefined);
   showCalls(scene, link, { takeOver: changeHands, refresh: poll });
   timeline.show(scene.record);
@@ -93,8 +102,12 @@ async function poll(): Promise<void> {
 }
 
 function onTabEvent(event: TabEvent, target: string): void {
-  if (event.kind === "download") receiveDownload(event);
-  else if (event.kind === "step") pollIn(0);
+  const isElsewhere = known.taskSpaces.some(
+    ({ id, pages }) => id !== scene.spaceId && pages.some(({ targetId }) => targetId === target),
+  );
+  if (event.kind === "download") {
+    if (isYours(scene.space) && !isElsewhere) receiveDownload(event);
+  } else if (event.kind === "step") pollIn(0);
   else if (event.kind === "pointer" && target === tab?.targetId) picture.movePointer(event, event.pressed);
 }
 
@@ -106,7 +119,7 @@ function follow(event: PageEvent): void {
   if (method === "Page.screencastFrame") void picture.draw(params);
   else if (method === "Page.javascriptDialogOpening") offerDialog(tab, params);
   else if (method === "Page.javascriptDialogClosed") closePrompt("dialog");
-  else if (method === "Page.fileChooserOpened") offerFilePicker(tab, sessionId, params);
+  else if (method === "Page.fileChooserOpened") void offerFilePicker(tab, sessionId, params);
   else if (method === "Page.frameNavigated" || method === "Page.frameResized") picture.measureZoom();
   if (method === "Page.frameNavigated" && params.frame.id === tab.targetId) closePrompt("files");
 }

@@ -38,9 +38,9 @@ function fill(list: HTMLElement, rows: { key: string; isCurrent: boolean; conten
 }
 
 function describeSpace(space: SpaceDetails): HTMLElement[] {
-  const { name, progress, ownership, reason, state } = space;
+  const { name, progress, ownership, reason, state, failure } = space;
   const isHeld = isYours(space) && progress !== "waiting";
-  const doing = reason || state;
+  const doing = reason || (progress === "failed" && failure) || state;
   return [
     make("strong", {}, name),
     make(
@@ -67,11 +67,8 @@ function describeTab({ label, title, url }: PageRecord, isAgents: boolean): HTML
   ];
 }
 
-function noticeOf(
-  { spaceId, space, page }: Scene,
-  { isUp, hasEnded }: Link,
-): [title: string, text: string] | undefined {
-  if (hasEnded) return ["Disconnected", "This view is over: it was stopped. Run “ego-native view” for a new address."];
+function noticeOf({ spaceId, space, page }: Scene, { isUp, ending }: Link): [title: string, text: string] | undefined {
+  if (ending) return ["Disconnected", `This view is over: ${ending}. Run “ego-native view” for a new address.`];
   if (!isUp)
     return [
       "Disconnected",
@@ -129,7 +126,7 @@ export function render(scene: Scene, link: Link, isChangingHands: boolean): void
       content: describeTab(one, isMarked(one)),
     })),
   );
-  showAddress(page?.url ?? "", hasControl);
+  showAddress(page, hasControl);
 
   byId<HTMLButtonElement>("control").disabled = !link.isUp || !space;
   byId<HTMLTextAreaElement>("keys").disabled = !hasControl && !isChangingHands;

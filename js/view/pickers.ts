@@ -6,6 +6,7 @@ import { answer, closePrompt, openPrompt, show } from "./prompts.js";
 import type { Frame, TabSession } from "./tab.js";
 
 const MOST_ROWS = 10;
+const DEEPEST_ROOT = 5;
 const TITLES: Record<string, string> = {
   color: "a colour",
   time: "a time",
@@ -54,6 +55,7 @@ function showPicker(frame: Frame, picker: Picker): void {
 
 /** Call after input that may have opened one. */
 export async function offerPicker(tab: TabSession, frame: Frame | undefined): Promise<void> {
+  for (let depth = 0; depth < DEEPEST_ROOT && (await frame?.revealFocus().catch(ignore));) depth++;
   const picker = await frame?.call("openPicker").catch(ignore);
   if (!frame || !picker) return closePrompt("suggestions");
   if (picker.kind !== "suggestions") {

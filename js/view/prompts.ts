@@ -5,7 +5,7 @@ import { ignore } from "./link.js";
 import type { TabSession } from "./tab.js";
 
 export interface Prompt {
-  kind: "dialog" | "picker" | "suggestions" | "files" | "sign-in";
+  kind: "dialog" | "picker" | "suggestions" | "files" | "sign-in" | "resend";
   title: string;
   text?: string;
   fields?: HTMLElement[];
@@ -44,6 +44,7 @@ export function show(prompt: Prompt): void {
   // The person has opened a picker, but a dialog comes unasked.
   isIgnoringKeys = prompt.kind === "dialog" && isTyping();
   if (prompt.accept && prompt.kind !== "suggestions") (prompt.fields?.[0] ?? byId("prompt")).focus();
+  if (prompt.kind === "dialog") (prompt.fields?.[0] as HTMLInputElement | undefined)?.select();
 }
 
 /** With a `kind`, only one of that kind. */
@@ -76,6 +77,10 @@ export function setUpPrompts(): void {
       noteTyping();
       event.preventDefault();
     } else if (event.key === "Escape") answer(false);
+    else if (event.key === "Enter" && event.target === form && !event.repeat && open?.kind === "dialog") {
+      event.preventDefault();
+      answer(true);
+    }
   });
   byId("cancel").addEventListener("click", () => answer(false));
 }

@@ -1,60 +1,34 @@
 // HTTP authentication, for which a browser has a box of its own.
+import type { Protocol } from "devtools-protocol";
 import type { PageRecord } from "../host/protocol.js";
 import { make } from "./dom.js";
 import { ignore, type PageEvent } from "./link.js";
 import { closePrompt, openPrompt, show } from "./prompts.js";
 import type { TabSession } from "./tab.js";
 
-interface Attempt {
-  tab: TabSession;
-  origin: string;
+interface Credentials {
   username: string;
   password: string;
+}
+
+interface Attempt extends Credentials {
+  origin: string;
   isSent: boolean;
 }
 
+const DOCUMENTS = { handleAuthRequests: true, patterns: [{ resourceType: "Document" as const }] };
+/** Documents wait for the view while it intercepts them, so it does only as long as a page takes to load. */
+const LOADING_MS = 10_000;
+
 let attempt: Attempt | undefined;
+let controlled: TabSession | undefined;
 /** The tab in which the person has cancelled, until it leaves that page. */
 let declined: TabSession | undefined;
 let wasRefused = false;
+let isAskingForFrame = false;
+let loadingTimer: number | undefined;
 
-async function signIn(begun: Attempt, url: string): Promise<void> {
-  const { tab } = (attempt = begun);
-  try {
-    await tab.send("Fetch.enable", { handleAuthRequests: true, patterns: [{ resourceType: "Document" }] });
-    await tab.send("Page.navigate", { url: url.split("#")[0] as string });
-  } finally {
-    await tab.send("Fetch.disable").catch(ignore);
-    attempt = undefined;
-  }
-}
-
-export function followSignIn(tab: TabSession, { method, params }: PageEvent): void {
-  if (method === "Fetch.requestPaused")
-    tab.send("Fetch.continueRequest", { requestId: params.requestId }).catch(ignore);
-  if (method !== "Fetch.authRequired") return;
-  const { requestId, authChallenge } = params;
-  // They go once, and only to the site that the box has named.
-  const given =
-    attempt?.origin === authChallenge.origin && authChallenge.source !== "Proxy" && !attempt.isSent
-      ? attempt
-      : undefined;
-  wasRefused = !given;
-  if (given) given.isSent = true;
-  const authChallengeResponse = given
-    ? { response: "ProvideCredentials" as const, username: given.username, password: given.password }
-    : { response: "Default" as const };
-  tab.send("Fetch.continueWithAuth", { requestId, authChallengeResponse }).catch(ignore);
-}
-
-export function offerSignIn(tab: TabSession | undefined, page: PageRecord | undefined): void {
-  if (!tab || !page?.challenge || !URL.canParse(page.url)) {
-    declined = undefined;
-    return closePrompt("sign-in");
-  }
-  if (attempt || openPrompt() || declined === tab) return;
-  const { origin, host } = new URL(page.url);
-  const realm = /realm="([^"]*)"/i.exec(page.challenge)?.[1];
+function ask(origin: string, realm: string | undefined, answer: (given?: Credentials) => Promise<unknown>): void {
   const name = make("input", { ariaLabel: "Name", placeholder: "Name", autocapitalize: "off", autocomplete: "off" });
   const password = make("input", {
     ariaLabel: "Password",
@@ -64,7 +38,7 @@ export function offerSignIn(tab: TabSession | undefined, page: PageRecord | unde
   });
   show({
     kind: "sign-in",
-    title: `Sign in to ${host}`,
+    title: `Sign in to ${new URL(origin).host}`,
     text: [wasRefused && "That name and password were not accepted.", realm && `The site says: “${realm}”`]
       .filter(Boolean)
       .join("\n"),
@@ -73,10 +47,82 @@ export function offerSignIn(tab: TabSession | undefined, page: PageRecord | unde
     cancel: "Cancel",
     answer(isAccepted) {
       wasRefused = false;
-      if (isAccepted)
-        return signIn({ tab, origin, username: name.value, password: password.value, isSent: false }, page.url);
-      declined = tab;
-      return undefined;
+      return answer(isAccepted ? { username: name.value, password: password.value } : undefined);
     },
+  });
+}
+
+async function signIn(tab: TabSession, begun: Attempt, url: string): Promise<void> {
+  attempt = begun;
+  try {
+    await tab.send("Fetch.enable", DOCUMENTS);
+    await tab.send("Page.navigate", { url: url.split("#")[0] as string });
+  } finally {
+    attempt = undefined;
+    stopIntercepting(tab, LOADING_MS);
+  }
+}
+
+function stopIntercepting(tab: TabSession, afterMs: number): void {
+  clearTimeout(loadingTimer);
+  const stop = () => void (isAskingForFrame || tab.send("Fetch.disable").catch(ignore));
+  loadingTimer = window.setTimeout(stop, afterMs);
+}
+
+/** The browser tells of a frame's challenge only to one who intercepts its request. */
+function askForFrame(tab: TabSession, { requestId, authChallenge }: Protocol.Fetch.AuthRequiredEvent): void {
+  isAskingForFrame = true;
+  ask(authChallenge.origin, authChallenge.realm, async (given) => {
+    isAskingForFrame = false;
+    const authChallengeResponse = given
+      ? { response: "ProvideCredentials" as const, ...given }
+      : { response: "CancelAuth" as const };
+    await tab.send("Fetch.continueWithAuth", { requestId, authChallengeResponse });
+    stopIntercepting(tab, LOADING_MS);
+  });
+}
+
+export function followSignIn(tab: TabSession, { method, params }: PageEvent): void {
+  if (method === "Page.frameStartedLoading" && params.frameId === tab.targetId && tab === controlled) {
+    declined = undefined;
+    isAskingForFrame = false;
+    tab.send("Fetch.enable", DOCUMENTS).catch(ignore);
+    stopIntercepting(tab, LOADING_MS);
+  }
+  if (method === "Page.frameStoppedLoading" && params.frameId === tab.targetId && !attempt) stopIntercepting(tab, 0);
+  if (method === "Fetch.requestPaused")
+    tab.send("Fetch.continueRequest", { requestId: params.requestId }).catch(ignore);
+  if (method !== "Fetch.authRequired") return;
+  const { requestId, authChallenge, frameId } = params;
+  const isSites = authChallenge.source !== "Proxy";
+  if (isSites && frameId !== tab.targetId && !openPrompt()) return askForFrame(tab, params);
+  // They go once, and only to the site that the box has named.
+  const given = attempt?.origin === authChallenge.origin && isSites && !attempt.isSent ? attempt : undefined;
+  wasRefused = attempt !== undefined && !given;
+  if (given) given.isSent = true;
+  const authChallengeResponse = given
+    ? { response: "ProvideCredentials" as const, username: given.username, password: given.password }
+    : { response: isSites && frameId !== tab.targetId ? ("CancelAuth" as const) : ("Default" as const) };
+  tab.send("Fetch.continueWithAuth", { requestId, authChallengeResponse }).catch(ignore);
+}
+
+export function offerSignIn(tab: TabSession | undefined, page: PageRecord | undefined): void {
+  if (controlled && controlled !== tab) {
+    isAskingForFrame = false;
+    controlled.send("Fetch.disable").catch(ignore);
+  }
+  controlled = tab;
+  if (isAskingForFrame) return;
+  if (!tab || !page?.challenge || !URL.canParse(page.url)) {
+    declined = undefined;
+    return closePrompt("sign-in");
+  }
+  if (attempt || openPrompt() || declined === tab) return;
+  const { origin } = new URL(page.url);
+  ask(origin, /realm="([^"]*)"/i.exec(page.challenge)?.[1], async (given) => {
+    if (given) return signIn(tab, { origin, ...given, isSent: false }, page.url);
+    declined = tab;
+    // The browser's own box, which nobody sees, would keep all input from the page.
+    await tab.send("Page.stopLoading");
   });
 }

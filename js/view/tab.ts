@@ -35,10 +35,26 @@ export class Frame {
     );
   }
 
-  async setFiles(backendNodeId: number, files: Parameters<ViewLibrary["setFiles"]>[1]): Promise<void> {
+  async #handleOf(backendNodeId: number): Promise<Protocol.Runtime.CallArgument> {
     const node = { backendNodeId, executionContextId: this.#contextId };
-    const { object } = await this.#link.send(this.#sessionId, "DOM.resolveNode", node);
-    await this.#invoke("setFiles", [{ objectId: object.objectId }, { value: files }]);
+    return { objectId: (await this.#link.send(this.#sessionId, "DOM.resolveNode", node)).object.objectId };
+  }
+
+  async callOnNode<Name extends "setFiles" | "wantedFiles">(name: Name, backendNodeId: number, ...args: unknown[]) {
+    const given = [await this.#handleOf(backendNodeId), ...args.map((value) => ({ value }))];
+    return this.#invoke<ReturnType<ViewLibrary[Name]>>(name, given);
+  }
+
+  /** Lets the library see into the closed shadow root that has the focus. Returns whether there was one. */
+  async revealFocus(): Promise<boolean> {
+    const asked = { expression: "egoNative.focusedHost()", contextId: this.#contextId };
+    const { objectId } = (await this.#link.send(this.#sessionId, "Runtime.evaluate", asked)).result;
+    const described = objectId && (await this.#link.send(this.#sessionId, "DOM.describeNode", { objectId }));
+    const root = described
+      ? described.node.shadowRoots?.find(({ shadowRootType }) => shadowRootType === "closed")
+      : undefined;
+    if (root) await this.#invoke("noteShadowNodes", [await this.#handleOf(root.backendNodeId)]);
+    return root !== undefined;
   }
 
   async #invoke<T>(name: keyof ViewLibrary, args: Protocol.Runtime.CallArgument[]): Promise<T> {

@@ -1,6 +1,6 @@
 // The chosen space's record, beside the picture.
 import type { RecordSummary, Step } from "../host/protocol.js";
-import { clockOf, effectsOf, kindOf, shownValue, verbOf } from "../record/words.js";
+import { clockOf, effectsOf, kindOf, shownValue, tabNamesOf, verbOf } from "../record/words.js";
 import { byId, make, setText, showKeyed } from "./dom.js";
 import { ignore, type Link } from "./link.js";
 
@@ -46,6 +46,7 @@ export class Timeline {
     const steps = record.steps.slice(-MOST_SHOWN);
     const earlier = record.dropped + record.steps.length - steps.length;
     setText("record-note", earlier > 0 ? `${earlier} earlier steps are not shown.` : "");
+    const tabs = tabNamesOf(record.steps);
     showKeyed(
       byId("timeline"),
       steps.map((step) => ({
@@ -56,14 +57,15 @@ export class Timeline {
           step.value,
           step.error,
           step.hasPicture,
+          tabs.get(step.tab),
           effectsOf(step),
         ]),
-        build: () => this.#itemFor(space, step),
+        build: () => this.#itemFor(space, step, tabs.get(step.tab)),
       })),
     );
   }
 
-  #itemFor(space: number, step: Step): HTMLElement {
+  #itemFor(space: number, step: Step, tab: string | undefined): HTMLElement {
     const headline = make(
       "p",
       { className: "headline" },
@@ -81,7 +83,12 @@ export class Timeline {
       make("ul", {}, ...effectsOf(step).map((told) => make("li", { className: "effect" }, told))),
       make("p", { className: "error" }, step.error?.split("\n")[0] ?? ""),
     );
-    const item = make("li", { className: `step ${kindOf(step)}` }, make("time", {}, clockOf(step)), story);
+    const item = make(
+      "li",
+      { className: `step ${kindOf(step)}` },
+      make("time", {}, clockOf(step), tab ? ` · ${tab}` : ""),
+      story,
+    );
     const addPicture = (jpeg: string | null) =>
       jpeg &&
       item.append(make("img", { alt: `The page after step ${step.number}`, src: `data:image/jpeg;base64,${jpeg}` }));

@@ -2,6 +2,7 @@
 import type { Protocol } from "../cdp/protocol.js";
 import type { TabEvent } from "../host/protocol.js";
 import { complain, make, toast } from "./dom.js";
+import { ignore } from "./link.js";
 import { show } from "./prompts.js";
 import { Frame, type TabSession } from "./tab.js";
 
@@ -66,7 +67,7 @@ async function upload(opening: Promise<Frame>, backendNodeId: number, files: Fil
         bar.value += part.size;
       }
     }
-    await frame.setFiles(backendNodeId, described);
+    await frame.callOnNode("setFiles", backendNodeId, described);
   } catch (error) {
     toast(`${names} did not arrive. ${(error as Error).message}`);
   } finally {
@@ -74,24 +75,29 @@ async function upload(opening: Promise<Frame>, backendNodeId: number, files: Fil
   }
 }
 
-export function offerFilePicker(
+export async function offerFilePicker(
   tab: TabSession,
   sessionId: string,
   { frameId, mode, backendNodeId }: Protocol.Page.FileChooserOpenedEvent,
 ) {
   if (backendNodeId === undefined)
     return complain(new Error("This page uses a kind of file picker that the view cannot show."));
-  const field = make("input", { type: "file", multiple: mode === "selectMultiple", ariaLabel: "Files" });
+  const opening = Frame.open(tab.link, sessionId, frameId);
+  const wanted = await opening.then((frame) => frame.callOnNode("wantedFiles", backendNodeId)).catch(ignore);
+  const field = make("input", { type: "file", multiple: mode === "selectMultiple", ariaLabel: "Files", ...wanted });
   show({
     kind: "files",
-    title: `The page asks for ${field.multiple ? "files" : "a file"}`,
+    title: `The page asks for ${field.webkitdirectory ? "a folder" : field.multiple ? "files" : "a file"}`,
+    text: field.webkitdirectory
+      ? "It gets the folder's files, without their paths."
+      : field.accept && `It takes ${field.accept}`,
     fields: [field],
     accept: "Send",
     cancel: "Cancel",
     answer(isAccepted) {
       const files = [...(field.files ?? [])];
       if (!isAccepted || files.length === 0) return undefined;
-      return (uploads = Promise.all([uploads, upload(Frame.open(tab.link, sessionId, frameId), backendNodeId, files)]));
+      return (uploads = Promise.all([uploads, upload(opening, backendNodeId, files)]));
     },
   });
 }

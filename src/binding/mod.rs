@@ -54,6 +54,11 @@ pub fn count_tokens(texts: Vec<String>) -> Vec<f64> {
     texts.iter().map(|text| crate::tokens::estimate(text)).collect()
 }
 
+#[napi(catch_unwind)]
+pub fn ms_to_deadline() -> Option<u32> {
+    crate::sink::time_to_deadline().and_then(|left| left.as_millis().try_into().ok())
+}
+
 /// What is wrong with `text` as JSON, and where. Node's own message may quote the text, and often has no place.
 #[napi(catch_unwind)]
 pub fn json_problem(text: String) -> Option<String> {

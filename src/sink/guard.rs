@@ -41,6 +41,12 @@ pub fn protect(sink: &OutputSink, fd: RawFd) -> Result<()> {
     Ok(())
 }
 
+/// Until the first deadline of any sink.
+pub fn time_to_deadline() -> Option<Duration> {
+    let deadlines = GUARDED.lock().iter().filter_map(|entry| entry.deadline).min();
+    deadlines.map(|(at, _)| at.saturating_duration_since(Instant::now()))
+}
+
 pub fn set_deadline(sink: &OutputSink, after: Option<Duration>) -> Result<()> {
     let deadline = after.and_then(|after| Some((Instant::now().checked_add(after)?, after)));
     update(sink, |entry| entry.deadline = deadline)?;

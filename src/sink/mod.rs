@@ -22,7 +22,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use parking_lot::{Mutex, MutexGuard};
 
 use self::descriptor::RawFd;
-pub use self::guard::{flush_all, set_pending_call};
+pub use self::guard::{flush_all, set_pending_call, time_to_deadline};
 use self::options::Setting;
 pub use self::state::{Release, State, Stats};
 use crate::error::Result;

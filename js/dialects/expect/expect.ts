@@ -191,10 +191,14 @@ function raise(error: Error): never {
   throw error;
 }
 
+/** The first, for the record. */
+export const softFailures: Error[] = [];
+
 export const expect = Object.assign(expecting(raise), WILDCARDS, {
   /** The script goes on, and fails at its end. */
   soft: expecting((error) => {
     notify(error.message);
+    softFailures[0] ??= error;
     process.exitCode = 1;
   }),
   poll(read: () => unknown, options: Retrying & { message?: string } = {}) {

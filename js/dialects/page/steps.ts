@@ -11,6 +11,7 @@ import type { Element } from "../../engine/world.js";
 import type { Way } from "../../injected/action/scrolling.js";
 import { StepSyntaxError, WAYS } from "../../steps/parse.js";
 import type { StepName } from "../../steps/table.js";
+import { withScheme } from "../../typed-address.js";
 import { enter, enterSettled } from "../binding.js";
 import { withSubject } from "./element-calls.js";
 import { locatorOn } from "./locator.js";
@@ -27,12 +28,10 @@ const EXPECT_MS = 1500;
 const WAIT_MS = 30_000;
 const CHOOSER_MS = 3000;
 const WHEEL_PIXELS = 600;
-const LOCAL_HOST = /^(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i;
 
 /** As an address bar takes it. A path is of the site that the tab is on. */
 async function addressOf(typed: string, page: PageApi): Promise<string> {
-  if (LOCAL_HOST.test(typed)) return `http://${typed}`;
-  if (!typed.startsWith("/")) return /^[a-z][\w+-]*:(?!\d+(\/|$))/i.test(typed) ? typed : `https://${typed}`;
+  if (!typed.startsWith("/")) return withScheme(typed);
   const base = await page.url();
   if (!base.startsWith("http")) throw new StepSyntaxError(`${typed} is a path, and the tab is on no site yet`);
   return new URL(typed, base).href;

@@ -39,7 +39,7 @@ export const CURRENT_PARTS = classesWith("active", "current", "selected");
 export const SPINNERS = `${classesWith("spin", "loading", "loader", "skeleton", "shimmer")}, [data-testid*=skeleton i], [data-testid*=running i]`;
 export const RIPPLES = classesWith("ripple", "wave");
 export const TOASTS = `[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [id*=toast i], ${classesWith("toast", "snack", "flash", "notif")}`;
-export const MESSAGES = `[role=alert], [role=status], .alert, ${classesWith("toast", "snack", "flash", "success", "error")}`;
+export const MESSAGES = `[role=alert], [role=status], .alert, .message, .messages, .notice, ${classesWith("toast", "snack", "flash", "success", "error")}`;
 export const TOOLTIPS = `[role=tooltip], ${classesWith("tooltip")}`;
 export const HOVER_CARDS = `${TOOLTIPS}, [data-tippy-root], ${classesWith("popover", "hovercard")}`;
 export const PLACEHOLDERS = classesWith("placeholder");

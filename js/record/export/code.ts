@@ -46,6 +46,7 @@ export function locatorCode(page: string, finders: Finder[]): { code: string; ch
     else if (finder.by === "testId")
       code += `.getByTestId(${typeof finder.text === "string" ? literal(finder.text) : pattern(finder.text.source)})`;
     else if (finder.by === "holding") code += `.filter({ has: ${root}.getByText(${wordsAndOptions(finder.text)}) })`;
+    else if (finder.by === "up") code += `.locator(${literal(`xpath=ancestor::*[${finder.levels}]`)})`;
     else if (finder.by === "visible") code += ".filter({ visible: true })";
     else if (finder.by === "frame") root = code += ".contentFrame()";
     else if (finder.by === "nth") {

@@ -2,7 +2,7 @@
 import type { Fact, Step } from "../../host/protocol.js";
 import type { Replay } from "../replay.js";
 import { escapeForPattern, isStable, stableParts } from "../volatile.js";
-import { kindOf } from "../words.js";
+import { kindOfCall } from "../words.js";
 
 type FactOf<Kind> = Extract<Fact, { kind: Kind }>;
 
@@ -21,7 +21,8 @@ export interface Expectations {
   writes: { method: string; path: string | { source: string }; status: number }[];
   /** The source of a pattern. */
   address: string | undefined;
-  text: string | undefined;
+  /** Each as the parts between those that change. */
+  texts: string[][];
 }
 
 const MOST_WRITES = 3;
@@ -47,11 +48,13 @@ export function planOf(steps: Step[]): Planned[] {
       if (step.call === "setFiles" && opener) opener.chooser = step;
       else opener?.dialogs.push(step);
       opener?.facts.push(...facts);
-    } else if (kindOf(step) === "action" || (step.call === "evaluate" && changesPage)) {
+    } else if (kindOfCall(step) === "action" || (step.call === "evaluate" && changesPage)) {
       const obstacle =
         step.call === "evaluate"
           ? "the agent ran code that changed the page, and code is not recorded"
-          : "it was too large to record";
+          : step.call === "request"
+            ? "the script sent this request itself, and its body is not recorded"
+            : "it was too large to record";
       const replay = step.replay as Replay | null;
       const isWhole = replay && step.call !== "evaluate" && !(replay.takesValue && step.value === null);
       plan.push({ step, replay: isWhole ? replay : { call: step.call, obstacle }, facts, dialogs: [] });
@@ -61,7 +64,7 @@ export function planOf(steps: Step[]): Planned[] {
 }
 
 /** An id in a path is any number, or anything that looks made up. */
-function pathSource(path: string, typed: string[]): string {
+export function pathSource(path: string, typed: string[]): string {
   const isId = (part: string) =>
     /^\d+$/.test(part) ? !typed.includes(part) : !isStable(part, typed) || part.includes("[");
   return path
@@ -91,10 +94,17 @@ function querySource(before: string, reached: string, typed: string[]): string {
     .join("");
 }
 
-function stableText(text: string, typed: string[]): string | undefined {
-  const parts = text.split(/\[(?:password \d+|secret \S+|hidden)\]|…$/).flatMap((part) => stableParts(part, typed));
-  const [longest = ""] = parts.map((part) => part.trim()).toSorted((one, other) => other.length - one.length);
-  return longest.length >= SHORTEST_TEXT && /\p{L}{2}/u.test(longest) ? longest : undefined;
+/** What was `typed` will be the same again, and any other number may not. */
+function stableText(text: string, typed: string[]): string[] | undefined {
+  const withoutNumbers = (part: string) => part.split(/(?<![\p{L}\d])\d+(?:[.,]\d+)*(?![\p{L}\d])/u);
+  const isTyped = (part: string) => typed.some((value) => /\d/.test(value) && value.length > 2 && part.includes(value));
+  const parts = text
+    .split(/\[(?:password \d+|secret \S+|hidden)\]|…$/)
+    .flatMap((part) => stableParts(part, typed))
+    .flatMap((part) => (isTyped(part) ? part : withoutNumbers(part)))
+    .map((part) => part.trim())
+    .filter((part) => /[\p{L}\p{N}]/u.test(part));
+  return parts.join("").length >= SHORTEST_TEXT && /\p{L}{2}/u.test(parts.join()) ? parts : undefined;
 }
 
 /** `typed` is all that the test types up to here. */
@@ -111,7 +121,7 @@ export function expectationsOf(planned: Planned, typed: string[]): Expectations 
       writes.set(key, { method, status, path: source.includes("[^/]+") ? { source: `^${source}$` } : path });
   }
   const expectedWrites = [...writes.values()].slice(0, MOST_WRITES);
-  if (factsOf(planned, "closed").length > 0) return { writes: expectedWrites, address: undefined, text: undefined };
+  if (factsOf(planned, "closed").length > 0) return { writes: expectedWrites, address: undefined, texts: [] };
   const reached = factsOf(planned, "page").at(-1)?.url;
   const address = reached && addressSource(reached, typed);
   const query = reached && call !== "goto" ? querySource(url, reached, typed) : "";
@@ -120,10 +130,20 @@ export function expectationsOf(planned: Planned, typed: string[]): Expectations 
   const hasResult =
     writes.size > 0 ||
     !/^(fill|pressSequentially|hover|focus|mouse\.(move|wheel)|keyboard\.(type|insertText))$/.test(call);
-  const texts = hasResult ? factsOf(planned, "text").map(({ text }) => stableText(text, typed)) : [];
+  const shown = hasResult ? factsOf(planned, "text") : [];
+  // After a write, the message and the values that were saved are all part of the outcome.
+  const isOutcome = ({ text, isMessage }: FactOf<"text">) => isMessage || typed.some((one) => text.includes(one));
+  const outcomes =
+    writes.size > 0
+      ? shown
+          .filter(isOutcome)
+          .flatMap(({ text }) => [stableText(text, typed) ?? []])
+          .filter(({ length }) => length > 0)
+      : [];
+  const first = shown.map(({ text }) => stableText(text, typed)).find(Boolean);
   return {
     writes: expectedWrites,
     address: isNews && address ? query + address : undefined,
-    text: texts.find(Boolean),
+    texts: outcomes.length > 0 ? outcomes : first ? [first] : [],
   };
 }

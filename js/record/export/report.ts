@@ -1,6 +1,6 @@
 // Writes a record as one HTML file, which runs no script and loads nothing.
 import type { Record as SpaceRecord, Step } from "../../host/protocol.js";
-import { clockOf, effectsOf, kindOf, shownValue, verbOf } from "../words.js";
+import { clockOf, effectsOf, isBad, kindOf, shownValue, tabNamesOf, verbOf } from "../words.js";
 
 // The build puts the text of `report.css` here.
 declare const REPORT_STYLE: string;
@@ -15,10 +15,12 @@ function tag(name: string, className: string, text: string | null): string {
   return text ? `<${name} class="${className}">${escape(text)}</${name}>` : "";
 }
 
-function stepHtml(step: Step, picture: string | undefined): string {
-  const effects = effectsOf(step).map((told) => tag("li", "effect", told));
+function stepHtml(step: Step, picture: string | undefined, tab: string | undefined): string {
+  const effects = effectsOf(step).map((told) =>
+    tag("li", step.caused.some((one) => one.told === told && isBad(one)) ? "effect error" : "effect", told),
+  );
   return [
-    `<li class="step ${kindOf(step)}" id="step-${step.number}"><time>${clockOf(step)}</time><div class="story">`,
+    `<li class="step ${kindOf(step)}" id="step-${step.number}"><time>${clockOf(step)}${tab ? ` · ${escape(tab)}` : ""}</time><div class="story">`,
     `<p class="headline">${tag("b", "verb", verbOf(step))} ${tag("bdi", "target", step.target)} ${tag("bdi", "value", shownValue(step))}</p>`,
     tag("p", "label", step.label),
     effects.length > 0 ? `<ul>${effects.join("")}</ul>` : "",
@@ -47,6 +49,7 @@ export function exportReport({ name, steps, dropped }: SpaceRecord, pictures: Ma
     tag("li", failures.length > 0 ? "fact bad" : "fact", counted(failures.length, "failed call")),
     tag("li", "fact", seconds < 120 ? counted(seconds, "second") : counted(Math.round(seconds / 60), "minute")),
   ];
+  const tabs = tabNamesOf(steps);
   const began = new Date(first).toLocaleString("en-GB", { dateStyle: "long", timeStyle: "long" });
   return `<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -55,7 +58,7 @@ export function exportReport({ name, steps, dropped }: SpaceRecord, pictures: Ma
 <body><header><p class="kicker">What the agent did</p><h1>${escape(name)}</h1>${tag("p", "began", began)}<ul class="facts">${facts.join("")}</ul></header>
 <main>${dropped > 0 ? tag("p", "began", `The first ${dropped} steps are no longer in the record.`) : ""}
 <ol class="timeline">
-${steps.map((step) => stepHtml(step, pictures.get(step.number))).join("\n")}
+${steps.map((step) => stepHtml(step, pictures.get(step.number), tabs.get(step.tab))).join("\n")}
 </ol></main><footer>Recorded by ego-native. Passwords, secrets and a person's time in control are left out.</footer></body></html>
 `;
 }

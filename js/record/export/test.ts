@@ -1,6 +1,8 @@
 // Writes a record as a test for `@playwright/test`, or as a script of ours.
+import { keyNamed } from "../../engine/input/layout.js";
 import type { Record as SpaceRecord, Step } from "../../host/protocol.js";
 import type { Move } from "../replay.js";
+import { escapeForPattern } from "../volatile.js";
 import { headlineOf } from "../words.js";
 import { comment, literal, locatorCode, pattern } from "./code.js";
 import { expectationsOf, factsOf, type Planned, planOf } from "./plan.js";
@@ -45,6 +47,18 @@ const HELPERS = {
   expect(await distance()).toBe(0);
 }`,
 };
+
+/** We take a key's name in any case and under other names, and Meta edits on every system. Playwright does neither. */
+function chordForPlaywright(chord: string): string {
+  const keys = chord
+    .split(/(?<=[^+])\+/)
+    .map((name) => (name.length === 1 || name === "ControlOrMeta" ? name : (keyNamed(name) ?? name)));
+  const names = keys.map((key) =>
+    typeof key === "string" ? key : key.key.length === 1 || key.location === 3 ? key.code : key.key,
+  );
+  const edits = names.length > 1 && /^(Key)?[acvxyz]$/i.test(names.at(-1) ?? "");
+  return names.map((name) => (edits && name === "Meta" ? "ControlOrMeta" : name)).join("+");
+}
 
 class Writer {
   readonly lines: string[] = [];
@@ -134,7 +148,9 @@ class Writer {
   #calls(page: string, { call, on, to, args = [], takesValue }: Move, step: Step): string[] {
     if (!CALL.test(call)) throw new Error(`the record is damaged in step ${step.number}`);
     const subject = on ? this.#locator(page, on) : page;
-    const value = takesValue ? [call === "goto" ? this.#address(step.value ?? "") : this.#text(step.value ?? "")] : [];
+    const isKey = /(^|\.)(press|down|up)$/.test(call) && !this.#isOurs;
+    const text = isKey ? chordForPlaywright(step.value ?? "") : (step.value ?? "");
+    const value = takesValue ? [call === "goto" ? this.#address(text) : this.#text(text)] : [];
     const given = /^set(Input)?Files$/.test(call) ? [this.#files(args[0] as string[])] : args.map(literal);
     const all = [...(to ? [this.#locator(page, to)] : []), ...value, ...given].join(", ");
     if (call === "slideTo") return this.helpers.add(call) && [`slideTo(${subject}, ${all})`];
@@ -176,7 +192,7 @@ class Writer {
       return void this.lines.push(`throw new Error(${literal(`Write this by hand: ${gap}`)});`);
     }
     if (replay.takesValue && step.value && step.call !== "goto") this.#typed.push(step.value);
-    const { writes, address, text } = expectationsOf(planned, this.#typed);
+    const { writes, address, texts } = expectationsOf(planned, this.#typed);
     const after: string[] = [];
     const awaitFirst = (stem: string, waiting: string) => {
       const name = this.#newName(stem);
@@ -217,10 +233,13 @@ class Writer {
       this.lines.push(...this.#calls(page, move, step).map((call) => `await ${call}${ending};`));
     }
     if (address) after.push(`await expect(${page}).toHaveURL(${pattern(address)});`);
-    if (text)
-      after.push(
-        `await expect(${page}.getByText(${literal(text)}, { exact: false }).filter({ visible: true }).first()).toBeVisible();`,
-      );
+    for (const parts of texts) {
+      const words =
+        parts.length > 1
+          ? pattern(parts.map((part) => escapeForPattern(part).replaceAll(" ", "\\s+")).join("[^]*"))
+          : `${literal(parts[0])}, { exact: false }`;
+      after.push(`await expect(${page}.getByText(${words}).filter({ visible: true }).first()).toBeVisible();`);
+    }
     this.lines.push(...after);
   }
 }

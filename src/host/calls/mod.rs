@@ -139,15 +139,37 @@ impl Caller {
                 Reply::BeginCommand(hub.clients().begin_as_command(*client, on_behalf_of))
             }
             Call::DefaultSpace {} => Reply::DefaultSpace(hub.default_space(*client)),
-            Call::BeginScript {} => Reply::BeginScript(hub.clients().begin_script(*client)),
-            Call::FailScript { space, error } => {
-                Reply::FailScript(hub.record_script_error(*client, space, error))
+            Call::BeginScript { ms_left } => {
+                let deadline =
+                    ms_left.and_then(|ms| std::time::Instant::now().checked_add(Duration::from_millis(ms)));
+                Reply::BeginScript(hub.clients().begin_script(*client, deadline))
+            }
+            Call::EndRound { space, error } => {
+                Reply::EndRound(hub.end_round(*client, space, error.as_deref()))
             }
             Call::AwaitControl { space } => Reply::AwaitControl(hub.clients().note_awareness(*client, space)),
-            Call::BeginStep { step, target, name, label } => {
-                Reply::BeginStep(hub.begin_step(*client, step, &target, &name, label)?)
+            Call::BeginStep { step, target, name, label, sought } => {
+                Reply::BeginStep(hub.begin_step(*client, step, &target, &name, label, sought)?)
             }
-            Call::EndStep { step, outcome } => Reply::EndStep(hub.end_step(*client, step, *outcome)),
+            Call::AimStep { step, target, words, point } => {
+                Reply::AimStep(hub.aim_step((*client, step), &target, words, point))
+            }
+            Call::RecordWrite { space, target, sent } => {
+                Reply::RecordWrite(hub.record_write(*client, space, target.as_ref(), sent))
+            }
+            Call::RecentSteps { space, target, since } => {
+                self.enter(Some(space))?;
+                Reply::RecentSteps(recording::recent_steps(hub, space, target.as_ref(), since).await)
+            }
+            Call::IsFirst { target, key } => {
+                Reply::IsFirst(self.in_tab(&target, |tab| tab.happenings_mut().count_once(&key))?)
+            }
+            Call::EndStep { step, outcome } => {
+                if let Some((space, number, target)) = hub.end_step(*client, step, *outcome) {
+                    recording::picture_failure(hub, space, number, &target).await;
+                }
+                Reply::EndStep(())
+            }
             Call::ReadRecord { space, is_final } => {
                 Reply::ReadRecord(recording::read(hub, space, is_final).await?)
             }
@@ -288,6 +310,7 @@ impl Caller {
             Call::EndTurn { target } => Reply::EndTurn(hub.clients().end_turn(*client, &target)),
             Call::BeginAction { target, frame } => {
                 let now = hub.browser().now();
+                hub.records().note_input(*client, &target);
                 Reply::BeginAction(self.in_tab(&target, |tab| tab.begin_action(now, frame))?)
             }
             Call::EndAction { target } => {

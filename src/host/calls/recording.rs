@@ -8,8 +8,8 @@ use tokio::time::{Instant, sleep, timeout};
 use crate::error::{Code, Error, Result};
 use crate::host::hub::Hub;
 use crate::host::ids::{SpaceId, TargetId};
-use crate::host::record::Record;
 use crate::host::record::files::RecordFiles;
+use crate::host::record::{News, Record, Step};
 use crate::host::snapshot::FrameReader;
 
 /// A command that follows at once is not made to share the machine with a picture.
@@ -76,6 +76,8 @@ async fn illustrate(hub: &Hub, files: &RecordFiles, space: SpaceId, target: &Tar
     }
     read_news(hub, target).await;
     is_current()?;
+    // A failure keeps the picture of its moment.
+    hub.records().step_mut(space, number).filter(|step| step.error.is_none() || !step.has_picture)?;
     let jpeg = super::picture::take(hub, target).await?;
     is_current()?;
     files.write_picture(space, number, &jpeg).ok()?;
@@ -83,12 +85,41 @@ async fn illustrate(hub: &Hub, files: &RecordFiles, space: SpaceId, target: &Tar
     Some(())
 }
 
+/// At once, since the script may go elsewhere next.
+pub async fn picture_failure(hub: &Hub, space: SpaceId, number: u64, target: &TargetId) -> Option<()> {
+    let files = hub.services().record_files.clone()?;
+    let is_shown = |tab: &crate::host::space::tab::Tab| {
+        tab.is_agents() && tab.status().dialog_event().is_none() && tab.status().awaited_url().is_none()
+    };
+    hub.spaces().tab(target).is_some_and(is_shown).then_some(())?;
+    let taking = async {
+        let _turn = hub.services().record_turn.lock().await;
+        super::picture::take(hub, target).await
+    };
+    files.write_picture(space, number, &timeout(ONE_ANSWER, taking).await.ok()??).ok()?;
+    hub.records().step_mut(space, number)?.has_picture = true;
+    Some(())
+}
+
+pub async fn recent_steps(
+    hub: &Hub,
+    space: SpaceId,
+    target: Option<&TargetId>,
+    since: f64,
+) -> (Vec<Step>, f64) {
+    if let Some(target) = target.filter(|&one| hub.step_to_illustrate(space, one).is_some()) {
+        read_news(hub, target).await;
+    }
+    let steps = hub.masked_record(space, since).map(|record| record.steps).unwrap_or_default();
+    (steps, hub.browser().now())
+}
+
 async fn read_news(hub: &Hub, target: &TargetId) -> Option<()> {
     let (now, typed) = hub.typed_so_far(target)?;
     let reading =
         async { FrameReader::open(hub, target, target, None).await?.call("takeNews", &typed).await };
     let news = timeout(ONE_ANSWER, reading).await.ok()?.ok()?;
-    hub.add_news(target, now, &serde_json::from_str::<Vec<String>>(&news).ok()?)
+    hub.add_news(target, now, &serde_json::from_str::<Vec<News>>(&news).ok()?)
 }
 
 /// After a look the page has settled, and the next step may leave it.
@@ -105,7 +136,7 @@ pub async fn read(hub: &Hub, space: SpaceId, is_final: bool) -> Result<Record> {
     if is_final {
         complete(hub, Duration::ZERO).await;
     }
-    hub.masked_record(space).ok_or_else(|| Code::OperationFailed.error("this space has no record"))
+    hub.masked_record(space, 0.0).ok_or_else(|| Code::OperationFailed.error("this space has no record"))
 }
 
 pub async fn forget(hub: &Hub, space: SpaceId) -> Result<()> {

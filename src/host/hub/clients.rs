@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
+use std::time::Instant;
 
 use tokio::sync::OwnedMutexGuard;
 
@@ -50,6 +51,16 @@ struct Script {
     entered: HashSet<SpaceId>,
     /// Those that a person has taken since, of which it has not heard.
     taken: HashSet<SpaceId>,
+    /// Until it has said how it ended.
+    round: Option<Round>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Round {
+    /// When its `--timeout` runs out.
+    pub deadline: Option<Instant>,
+    /// The one that it has worked in last.
+    pub space: Option<SpaceId>,
 }
 
 #[derive(Default)]
@@ -170,9 +181,10 @@ impl Clients {
         self.joined.get(&id).and_then(|client| client.default_space.as_deref()).unwrap_or(DEFAULT_SPACE)
     }
 
-    pub fn begin_script(&mut self, id: ClientId) {
+    pub fn begin_script(&mut self, id: ClientId, deadline: Option<Instant>) {
         if let Some(client) = self.joined.get_mut(&id) {
-            client.script = Some(Script::default());
+            client.script =
+                Some(Script { round: Some(Round { deadline, space: None }), ..Script::default() });
         }
     }
 
@@ -182,7 +194,14 @@ impl Clients {
 
     /// Returns whether the client has slept through a person's time in the space.
     pub fn enter(&mut self, id: ClientId, space: SpaceId) -> bool {
+        if let Some(round) = self.script(id).and_then(|script| script.round.as_mut()) {
+            round.space = Some(space);
+        }
         self.script(id).is_some_and(|script| !script.entered.insert(space) && script.taken.contains(&space))
+    }
+
+    pub fn take_round(&mut self, id: ClientId) -> Option<Round> {
+        self.script(id)?.round.take()
     }
 
     pub fn note_take_over(&mut self, space: SpaceId) {

@@ -90,15 +90,11 @@ fn tell_tabs(state: &mut State, audience: &Audience, path: Option<Result<PathBuf
 
 /// A person in the view may be on another machine than the browser.
 fn tell_viewers(state: &State, audience: &Audience, id: Option<String>, error: Option<String>) {
-    if let Some(tab) = audience.tabs.last().filter(|_| audience.space.is_none()) {
+    if audience.space.is_none() {
+        // The view may be between a popup and its opener, so it decides itself whether the file is for it.
         let event = TabEvent::Download { name: audience.name.clone(), id, error };
-        let note = Note::Tab { target: tab.clone(), event };
-        let watches = |viewer: &_| audience.tabs.iter().any(|tab| state.sessions.is_attached(*viewer, tab));
-        state
-            .clients
-            .awake(ClientKind::Viewer)
-            .filter(watches)
-            .for_each(|viewer| state.clients.note(viewer, &note));
+        let note = Note::Tab { target: audience.tabs.last().cloned().unwrap_or_default(), event };
+        state.clients.awake(ClientKind::Viewer).for_each(|viewer| state.clients.note(viewer, &note));
     }
 }
 

@@ -275,7 +275,7 @@ impl State {
                     self.notify(ClientKind::Agent, tab, TabEvent::NavigationHeld);
                 }
                 let session = session.cloned();
-                self.guards.approvals.add(tab, write, Petitioner::Browser { session, network_id, proceed });
+                self.hold_write(tab, write, Petitioner::Browser { session, network_id, proceed });
             }
             Verdict::BlockHost(host) => {
                 if let Some(tab) = &tab {
@@ -292,27 +292,6 @@ impl State {
                 self.wire.tell(session, [failure_of(&proceed, is_page)]);
             }
         }
-    }
-
-    /// Returns whether the write still waited.
-    pub fn decide(&mut self, id: u64, is_approved: bool) -> bool {
-        let Some((approval, petitioner)) =
-            self.guards.approvals.take_if(|approval, _| approval.id == id).pop()
-        else {
-            return false;
-        };
-        if let Some(tab) = approval.target.filter(|_| !is_approved) {
-            let write = describe_request(&approval.write.method, &approval.write.url, "");
-            self.add_happening(&tab, Happening::Guarded(format!("blocked {write}: the user refused it")));
-        }
-        match petitioner {
-            Petitioner::Script(reply) => _ = reply.send(is_approved),
-            Petitioner::Browser { session, proceed, .. } => {
-                self.wire
-                    .tell(session.as_ref(), [if is_approved { proceed } else { failure_of(&proceed, true) }]);
-            }
-        }
-        true
     }
 
     /// Fails the writes that wait, of which `select` knows that nobody wants them any more.
@@ -354,6 +333,7 @@ impl State {
         {
             self.watch_files();
         }
+        self.follow_approved(method, params);
         match method {
             "Network.requestWillBeSent" if is_persons || guards_hosts => {
                 let event = event()?;
@@ -388,17 +368,10 @@ impl State {
         }
         Some(())
     }
-
-    /// The first write of a tab that waits for approval, in words.
-    pub fn held_write(&self, target: &TargetId) -> Option<String> {
-        let write = &self.guards.approvals.iter().find(|held| held.target.as_ref() == Some(target))?.write;
-        let request = describe_request(&write.method, &write.url, self.spaces.tab(target)?.status().url());
-        Some(format!("{request} is waiting for approval, which the user gives in `ego-native view`"))
-    }
 }
 
 /// An aborted navigation leaves the page as it is, with what was typed into its form.
-fn failure_of(proceed: &Command, keeps_page: bool) -> Command {
+pub(super) fn failure_of(proceed: &Command, keeps_page: bool) -> Command {
     let reason = if keeps_page { "Aborted" } else { "BlockedByClient" };
     Command::new(
         "Fetch.failRequest",

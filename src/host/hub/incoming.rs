@@ -99,6 +99,9 @@ impl State {
         {
             self.login_changes.notify_one();
         }
+        if is_top && method == "Network.requestWillBeSent" {
+            self.spaces.tab_mut(&tab)?.status_mut().follow_request(params);
+        }
         if is_top && method == "Network.responseReceivedExtraInfo" {
             self.spaces.tab_mut(&tab)?.status_mut().follow_response(params);
         }

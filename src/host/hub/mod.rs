@@ -3,6 +3,7 @@
 //! The hub passes messages between them, and feeds its parts from what passes. Work that takes several round
 //! trips is in `calls`. Its state is private: others reach it through `parts` and `operations`.
 
+mod approving;
 mod clients;
 mod closing;
 mod commands;
@@ -19,6 +20,7 @@ mod parts;
 mod recording;
 #[cfg(test)]
 mod replay;
+mod rounds;
 mod routing;
 mod sessions;
 mod state;
@@ -181,7 +183,9 @@ impl Hub {
             }
         }
         self.ask_within(Duration::MAX, None, &Command::attach_to(&["page"])).await?;
-        self.lock().browser.has_started = true;
+        let state = &mut *self.lock();
+        state.browser.has_started = true;
+        state.record_restore();
         Ok(())
     }
 
@@ -230,10 +234,10 @@ impl Hub {
     /// Ends what the client has left half done, and detaches its sessions. Its spaces stay.
     pub fn leave(&self, id: ClientId) {
         let state = &mut *self.lock();
+        state.abandon_round(id);
         let Some(root) = state.clients.remove(id) else { return };
         state.guards.confined.remove(&id);
         state.guards.mask.write().forget_client(id);
-        state.end_steps_of(id);
         routing::drop_handlers_of(state, id);
         state.downloads.forget_client(id);
         for session in state.sessions.holding_mouse(id) {
@@ -293,6 +297,7 @@ impl Hub {
     /// The browser is gone: everything that waits fails with `reason`.
     pub fn end(&self, reason: &Error) {
         let mut state = self.lock();
+        state.record_browsers_end(reason);
         state.ended = Some(reason.clone());
         state.wire.cut();
         state.clients.dismiss_all(&Note::Closed { failure: reason.clone().into() });

@@ -7,9 +7,9 @@ use crate::host::guard::privacy::without_secrets;
 use crate::host::guard::strings::site_of;
 use crate::host::ids::{ClientId, SpaceId, TargetId};
 use crate::host::network::activity::{self, Request};
-use crate::host::protocol::TabEvent;
-use crate::host::record::{Fact, Outcome, Record, Step, shortened};
-use crate::host::snapshot::{describe_happening, describe_outcome, quote, short_url};
+use crate::host::protocol::{SentWrite, TabEvent};
+use crate::host::record::{Fact, News, Outcome, Record, Stage, Step, shortened};
+use crate::host::snapshot::{describe_happening, describe_outcome, describe_request, quote, short_url};
 use crate::host::space::happenings::Happening;
 use crate::host::space::tab::Tab;
 
@@ -50,15 +50,21 @@ impl State {
         target: &TargetId,
         call: &str,
         label: Option<String>,
+        sought: Option<String>,
     ) -> Option<()> {
         let tab = self.spaces.tab(target)?;
-        let step = Step { label: label.map(shortened), ..self.new_step(Some(tab), call) };
+        let step = Step {
+            label: label.map(shortened),
+            stage: if sought.is_some() { Stage::Seeking } else { Stage::Running },
+            target: sought.map(shortened),
+            ..self.new_step(Some(tab), call)
+        };
         let (id, keeps_record) = (tab.space()?, self.keeps_record());
         let space = self.spaces.get_mut(id).ok()?;
         space.presence_mut().begin_step(target);
         // Code has no place on the page, so the pointer stays as the last action has left it.
         if call != "evaluate" {
-            space.presence_mut().set_label(target, step.label.clone());
+            space.presence_mut().move_to(target, Some(label_of(&step)));
         }
         if keeps_record {
             self.records.begin(key, id, space.name(), step);
@@ -67,7 +73,28 @@ impl State {
         Some(())
     }
 
-    pub fn end_step(&mut self, key: (ClientId, u64), outcome: Outcome) -> Option<()> {
+    /// The step has found its target. Without a `point`, the mouse's own events will give one.
+    pub fn aim_step(
+        &mut self,
+        key: (ClientId, u64),
+        target: &TargetId,
+        words: String,
+        point: Option<(f64, f64)>,
+    ) -> Option<()> {
+        let step = self.records.open_step(key)?;
+        step.target = Some(shortened(words)).filter(|words| !words.is_empty());
+        let label = label_of(step);
+        let presence = self.spaces.get_mut(self.spaces.tab(target)?.space()?).ok()?.presence_mut();
+        presence.set_label(target, Some(label));
+        if let Some((x, y)) = point {
+            presence.point_at(target, x, y);
+        }
+        self.notify(ClientKind::Viewer, target, TabEvent::Step);
+        Some(())
+    }
+
+    /// Returns where it is, if it has failed.
+    pub fn end_step(&mut self, key: (ClientId, u64), outcome: Outcome) -> Option<(SpaceId, u64, TargetId)> {
         let (space, number) = self.records.end(key)?;
         let value = match outcome.value {
             Some(typed) if outcome.is_password && !typed.is_empty() => {
@@ -78,54 +105,44 @@ impl State {
         let step = self.records.step_mut(space, number)?;
         step.value = if step.call == "goto" { value.as_deref().map(recorded_url) } else { value };
         step.target = outcome.target.map(shortened);
-        step.error = outcome.error.map(shortened);
+        let has_failed = outcome.error.is_some();
+        step.end(outcome.error);
         if outcome.replay.to_string().len() <= LARGEST_REPLAY {
             step.replay = outcome.replay;
         }
         let (tab, began_at) = (step.tab.clone(), step.at);
-        let words = format!("{} {}", step.call, step.target.as_deref().unwrap_or_default());
         self.add_news(&tab, began_at - 0.001, &outcome.earlier_news);
-        self.spaces.get_mut(space).ok()?.presence_mut().end_step(
-            &tab,
-            words.trim_end().into(),
-            outcome.point,
-        );
         self.notify(ClientKind::Viewer, &tab, TabEvent::Step);
-        Some(())
+        has_failed.then_some((space, number, tab))
     }
 
-    pub(super) fn end_steps_of(&mut self, client: ClientId) {
-        for (space, number) in self.records.end_those_of(client) {
-            if let Some(step) = self.records.step_mut(space, number) {
-                step.error = Some("the script ended before this call did".into());
-            }
-            _ = self.spaces.get_mut(space).map(|space| space.presence_mut().has_failed = true);
+    /// A write that a script has sent from Node.
+    pub fn add_request(&mut self, space: SpaceId, tab: Option<&TargetId>, sent: SentWrite) -> Option<()> {
+        let step = self.add_step(space, tab, "request")?;
+        let (method, url) = (shortened(sent.method), recorded_url(&sent.url));
+        let request = describe_request(&method, &url, &step.url);
+        if let Some(status) = sent.status {
+            let fact = Fact::Request { method, url, status: sent.status, is_direct: true };
+            step.add(format!("{request} {status}"), fact);
         }
-    }
-
-    pub fn add_script_error(&mut self, space: SpaceId, error: String) -> Option<()> {
-        self.spaces.get_mut(space).ok()?.presence_mut().has_failed = true;
-        let error = Some(shortened(error));
-        let steps = self.records.get(space).map(|record| &record.steps[..]).unwrap_or_default();
-        if steps.iter().rfind(|step| step.may_cause()).is_none_or(|last| last.error != error) {
-            self.add_step(space, None, "script")?.error = error;
-        }
+        (step.target, step.error) = (Some(request), sent.error.map(shortened));
         Some(())
     }
 
     /// The step to which something in an agent's tab is put down.
-    fn cause(&mut self, target: &TargetId, at: f64) -> Option<&mut Step> {
+    pub(super) fn cause(&mut self, target: &TargetId, at: f64) -> Option<&mut Step> {
         let space = self.spaces.tab(target).filter(|tab| tab.is_agents())?.space()?;
         let number = self.records.cause(space, target, at)?;
         self.records.step_mut(space, number)
     }
 
-    pub fn add_news(&mut self, target: &TargetId, at: f64, texts: &[String]) -> Option<()> {
+    pub fn add_news(&mut self, target: &TargetId, at: f64, texts: &[News]) -> Option<()> {
         let json = serde_json::to_vec(texts).ok().filter(|_| !texts.is_empty())?;
-        let texts: Vec<String> = serde_json::from_slice(&self.masked(target, &json)).ok()?;
+        let texts: Vec<News> = serde_json::from_slice(&self.masked(target, &json)).ok()?;
         let step = self.cause(target, at)?;
-        for text in texts.into_iter().take(MOST_NEWS).map(shortened) {
-            step.add(format!("shows {}", quote(&text)), Fact::Text { text });
+        for News { text, is_message } in texts.into_iter().take(MOST_NEWS) {
+            let text = shortened(text);
+            step.add(format!("shows {}", quote(&text)), Fact::Text { text, is_message });
         }
         Some(())
     }
@@ -196,8 +213,11 @@ impl State {
     }
 
     /// As it may be shown or written: a page may have repeated a password or a secret anywhere.
-    pub fn masked_record(&self, space: SpaceId) -> Option<Record> {
-        let (mut record, mut numbered) = (self.records.get(space)?.clone(), Mask::default());
+    pub fn masked_record(&self, space: SpaceId, since: f64) -> Option<Record> {
+        let whole = self.records.get(space)?;
+        let steps = whole.steps.iter().filter(|step| step.at >= since).cloned().collect();
+        let (mut record, mut numbered) =
+            (Record { name: whole.name.clone(), steps, ..*whole }, Mask::default());
         for (password, number) in self.records.passwords(space).filter(|(typed, _)| is_distinctive(typed)) {
             numbered.hide_everywhere(password, format!("[password {number}]"));
         }
@@ -218,7 +238,12 @@ impl State {
     }
 }
 
-fn recorded_url(url: &str) -> String {
+fn label_of(step: &Step) -> String {
+    let words = || format!("{} {}", step.call, step.target.as_deref().unwrap_or_default()).trim_end().into();
+    step.label.clone().unwrap_or_else(words)
+}
+
+pub(super) fn recorded_url(url: &str) -> String {
     without_secrets(
         &url[..url.floor_char_boundary(if url.starts_with("data:") { LONGEST_VALUE } else { 2000 })],
     )

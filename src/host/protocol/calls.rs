@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use super::records::{
     BrowserVersion, CreatedTab, DetailedSpaces, FailedLoad, FoundSpace, OriginJob, PageRecord, Passage,
-    Profiles, RefTrace, SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
+    Profiles, RefTrace, SentWrite, SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
 };
 use crate::host::guard::approvals::Write;
 use crate::host::guard::confinement::Confinement;
 use crate::host::ids::{RequestId, SessionId, SpaceId, TargetId};
 use crate::host::network::history::{OpenRequest, Recorded, Topic};
 use crate::host::network::routes::{Changes, RequestAnswer, Route};
-use crate::host::record::{Outcome, Record};
+use crate::host::record::{Outcome, Record, Step};
 use crate::host::snapshot::pdf::ShownPdf;
 use crate::host::snapshot::{LookRequest, Snapshot, SnapshotRequest};
 use crate::host::space::settings::Setting;
@@ -59,13 +59,21 @@ calls! {
     /// The name of the space in which this client works if it names none.
     DefaultSpace {} -> String;
     /// From now on, this client is stopped if it sleeps through a person's time in control.
-    BeginScript {} -> ();
-    /// The script has ended with this error.
-    FailScript { space: Option<SpaceId>, error: String } -> ();
+    BeginScript { ms_left: Option<u64> } -> ();
+    /// The script has ended, with this error if it has failed.
+    EndRound { space: Option<SpaceId>, error: Option<String> } -> ();
     /// The script knows that a person has, or has had, control.
     AwaitControl { space: SpaceId } -> ();
-    /// `step` is the client's own number for it.
-    BeginStep { step: u64, target: TargetId, name: String, label: Option<String> } -> ();
+    /// `step` is the client's own number for it, and `sought` the selector of its element.
+    BeginStep { step: u64, target: TargetId, name: String, label: Option<String>, sought: Option<String> } -> ();
+    /// It has found its element.
+    AimStep { step: u64, target: TargetId, words: String, point: Option<(f64, f64)> } -> ();
+    RecordWrite { space: Option<SpaceId>, target: Option<TargetId>, sent: SentWrite } -> ();
+    /// The steps of a space from the time `since` on, with what `target` has shown since. The reply also has the time now.
+    RecentSteps { space: SpaceId, target: Option<TargetId>, since: f64 } -> (Vec<Step>, f64);
+    /// Whether this is the first time that the tab is asked about `key`.
+    IsFirst { target: TargetId, key: String } -> bool;
+    /// For one that has failed, it returns once the page's picture is taken.
     EndStep { step: u64, outcome: Box<Outcome> } -> ();
     /// With `is_final`, it first waits for the last round's picture.
     ReadRecord { space: SpaceId, is_final: bool } -> Record;

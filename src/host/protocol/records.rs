@@ -88,7 +88,17 @@ records! {
         pub progress: Progress,
         /// Why the agent has handed off.
         pub reason: Option<String>,
+        /// How its last round ended, if it failed.
+        pub failure: Option<String>,
         pub pointer: Option<Pointer>,
+    }
+
+    /// With its status, or with why it has none.
+    pub struct SentWrite {
+        pub method: String,
+        pub url: String,
+        pub status: Option<u16>,
+        pub error: Option<String>,
     }
 
     pub struct BlockedHost {
@@ -172,6 +182,10 @@ records! {
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(test, ts(optional))]
         pub challenge: Option<String>,
+        /// The document is the answer to a form, which a reload would send again.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(test, ts(optional))]
+        pub was_posted: Option<bool>,
     }
 
     pub struct Passage {

@@ -7,7 +7,7 @@ mod step;
 
 use std::collections::{BTreeMap, HashMap};
 
-pub use self::step::{Fact, Outcome, Record, RecordSummary, Step, shortened};
+pub use self::step::{Fact, News, Outcome, Record, RecordSummary, Stage, Step, shortened};
 use super::ids::{ClientId, SpaceId, TargetId};
 
 const MOST_RECORDS: usize = 30;
@@ -17,7 +17,8 @@ const LARGEST_RECORD: usize = 512 << 10;
 const MOST_PICTURES: usize = 60;
 const MOST_PASSWORDS: usize = 50;
 const MOST_TYPED: usize = 8;
-const TYPING_CALLS: [&str; 4] = ["fill", "pressSequentially", "keyboard.type", "keyboard.insertText"];
+const TYPING_CALLS: [&str; 5] =
+    ["selectOption", "fill", "pressSequentially", "keyboard.type", "keyboard.insertText"];
 /// What comes later than this after a tab's last step is the page's own doing.
 const LONGEST_CAUSE_MS: f64 = 60_000.0;
 
@@ -39,7 +40,10 @@ pub struct Records {
 }
 
 impl Records {
-    pub fn restored(records: Vec<Record>) -> Self {
+    pub fn restored(mut records: Vec<Record>) -> Self {
+        for step in records.iter_mut().flat_map(|record| &mut record.steps).filter(|step| step.is_open()) {
+            step.end(Some("the keeper was killed during this call".into()));
+        }
         let kept = records.into_iter().map(|record| (record.space, Kept { record, ..Kept::default() }));
         Self { kept: kept.collect(), ..Self::default() }
     }
@@ -82,6 +86,7 @@ impl Records {
             matches!(&*step.call, "look" | "snapshot" | "evaluate")
                 && last.call == step.call
                 && last.tab == step.tab
+                && last.error.is_none()
         };
         if let Some(last) = last.filter(repeats) {
             return last.number;
@@ -106,8 +111,30 @@ impl Records {
         self.open.remove(&key)
     }
 
-    pub fn end_those_of(&mut self, client: ClientId) -> Vec<(SpaceId, u64)> {
-        self.open.extract_if(|(owner, _), _| *owner == client).map(|(_, place)| place).collect()
+    pub fn open_step(&mut self, key: (ClientId, u64)) -> Option<&mut Step> {
+        let (space, number) = *self.open.get(&key)?;
+        self.step_mut(space, number)
+    }
+
+    /// From now on, what happens in `tab` may be due to the client's open steps there.
+    pub fn note_input(&mut self, client: ClientId, tab: &TargetId) {
+        for key in self.open.keys().copied().filter(|(owner, _)| *owner == client).collect::<Vec<_>>() {
+            if let Some(step) = self.open_step(key).filter(|step| step.tab == *tab && step.is_open()) {
+                step.stage = Stage::Running;
+            }
+        }
+    }
+
+    /// Fails the open steps of a client, or without one of all. Returns their spaces.
+    pub fn cut_short(&mut self, client: Option<ClientId>, error: &str) -> Vec<SpaceId> {
+        let cut = self.open.extract_if(|(owner, _), _| client.is_none_or(|client| *owner == client));
+        let places: Vec<_> = cut.map(|(_, place)| place).collect();
+        for &(space, number) in &places {
+            if let Some(step) = self.step_mut(space, number) {
+                step.end(Some(error.into()));
+            }
+        }
+        places.into_iter().map(|(space, _)| space).collect()
     }
 
     pub fn step_mut(&mut self, space: SpaceId, number: u64) -> Option<&mut Step> {
@@ -151,7 +178,6 @@ impl Records {
         self.kept.get(&space).into_iter().flat_map(|kept| &kept.passwords)
     }
 
-    /// The spaces whose records have changed since this was last asked. Each is first cut to its bounds.
     pub fn forget(&mut self, space: SpaceId) {
         self.kept.remove(&space);
     }
@@ -163,6 +189,7 @@ impl Records {
         }
     }
 
+    /// The spaces whose records have changed since this was last asked. Each is first cut to its bounds.
     pub fn take_changed(&mut self) -> Vec<SpaceId> {
         let changed = self.kept.values_mut().filter(|kept| kept.written != kept.revision);
         let take = |kept: &mut Kept| {

@@ -32,6 +32,26 @@ records! {
         pub has_picture: bool,
         /// How a test would do the same. Only the SDK reads it.
         pub replay: Value,
+        #[serde(default, skip_serializing_if = "is_usual")]
+        pub stage: Stage,
+    }
+
+    #[derive(Copy, Default)]
+    pub enum Stage {
+        /// It waits for its target, and has given no input.
+        Seeking,
+        Running,
+        /// It has failed before any input.
+        Futile,
+        #[default]
+        Ended,
+    }
+
+    /// A text that has appeared on a page.
+    pub struct News {
+        pub text: String,
+        /// It tells of an outcome, as "Saved" does.
+        pub is_message: bool,
     }
 
     pub struct Effect {
@@ -51,7 +71,7 @@ records! {
         Download { name: String },
         Dialog { accepted: bool },
         /// It has appeared on the page.
-        Text { text: String },
+        Text { text: String, #[serde(default, skip_serializing_if = "is_usual")] is_message: bool },
         Other,
     }
 
@@ -65,9 +85,7 @@ records! {
         pub error: Option<String>,
         pub replay: Value,
         /// The texts that had appeared in the tab since the step before.
-        pub earlier_news: Vec<String>,
-        /// Where keys went, for the live view's pointer.
-        pub point: Option<(f64, f64)>,
+        pub earlier_news: Vec<News>,
     }
 
     #[derive(Default)]
@@ -90,6 +108,10 @@ records! {
     }
 }
 
+fn is_usual<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
 pub fn shortened(mut text: String) -> String {
     if text.len() > LONGEST_TEXT {
         text.truncate(text.floor_char_boundary(LONGEST_TEXT));
@@ -101,10 +123,23 @@ pub fn shortened(mut text: String) -> String {
 impl Step {
     /// A step that only reads causes nothing, so what comes during it follows from an earlier one.
     pub fn may_cause(&self) -> bool {
-        !matches!(
-            &*self.call,
-            "look" | "snapshot" | "script" | "handOff" | "takeOver" | "giveBack" | "complete" | "close"
-        )
+        const READING: [&str; 4] = ["look", "snapshot", "script", "request"];
+        const OF_CONTROL: [&str; 7] =
+            ["handOff", "takeOver", "giveBack", "complete", "close", "crash", "restore"];
+        !matches!(self.stage, Stage::Seeking | Stage::Futile)
+            && !READING.contains(&&*self.call)
+            && !OF_CONTROL.contains(&&*self.call)
+    }
+
+    pub fn is_open(&self) -> bool {
+        matches!(self.stage, Stage::Seeking | Stage::Running)
+    }
+
+    /// The one way in which a step ends.
+    pub fn end(&mut self, error: Option<String>) {
+        self.stage =
+            if self.stage == Stage::Seeking && error.is_some() { Stage::Futile } else { Stage::Ended };
+        self.error = error.map(shortened).or(self.error.take());
     }
 
     pub fn add(&mut self, told: String, fact: Fact) {

@@ -30,6 +30,8 @@ pub enum Happening {
     Blocked(String),
     /// What another guard has stopped, in words.
     Guarded(String),
+    /// How a write that waited for approval has ended, in words.
+    Decided(String),
     /// Without a path while it runs, and with an error if it has failed.
     Download {
         name: String,
@@ -114,6 +116,13 @@ impl Happenings {
     /// Returns whether this is the first time.
     pub fn count_once(&mut self, what: &str) -> bool {
         self.counted.len() < MOST_BACKGROUND_ADDRESSES && self.counted.insert(what.into())
+    }
+
+    /// The agent is still owed the outcome of its own writes.
+    pub fn forget_for_handover(&mut self) {
+        let mut unreported = std::mem::take(self).unreported;
+        unreported.retain(|happening| matches!(happening, Happening::Decided(_)));
+        self.unreported = unreported;
     }
 
     pub fn take(&mut self) -> Vec<Happening> {

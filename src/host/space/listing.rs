@@ -48,6 +48,7 @@ impl Spaces {
             idle_ms: space.last_used().elapsed().as_millis().try_into().unwrap_or(u64::MAX),
             progress,
             reason: space.presence().reason.clone(),
+            failure: space.presence().failure.clone(),
             pointer: space.presence().pointer.clone(),
             blocked_hosts: space.blocked_hosts().into(),
             pages: self.page_records(space.id()).unwrap_or_default(),

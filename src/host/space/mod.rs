@@ -164,6 +164,9 @@ impl Spaces {
         if let Some(tab) = self.tab_mut(target) {
             tab.activate(now);
         }
+        if let Some(space) = self.tab(target).and_then(Tab::space).and_then(|id| self.get_mut(id).ok()) {
+            space.presence_mut().pointer.take_if(|pointer| pointer.target != *target);
+        }
     }
 
     /// The active tab of the space that was used last, if an agent is at work in it and has nothing to be told.

@@ -15,12 +15,16 @@ pub enum PageChange {
     FrameRemoved(TargetId),
 }
 
+const MOST_DOCUMENTS: usize = 16;
+
 #[derive(Default)]
 #[allow(clippy::struct_excessive_bools, reason = "independent facts")]
 pub struct PageStatus {
     /// Of the document. Its request has the same id.
     loader: RequestId,
     challenge: Option<(RequestId, String)>,
+    /// The latest requests for documents, also those of frames: each with whether it is a POST.
+    documents: VecDeque<(RequestId, bool)>,
     /// The latest requests for documents that have failed, also those of frames.
     failed_requests: VecDeque<(RequestId, FailedLoad)>,
     /// The document is the browser's own error page.
@@ -105,6 +109,23 @@ impl PageStatus {
             _ => {}
         }
         None
+    }
+
+    /// Takes `Network.requestWillBeSent`.
+    pub fn follow_request(&mut self, params: &[u8]) -> Option<()> {
+        memchr::memmem::find(params, br#""type":"Document""#)?;
+        let event: serde_json::Value = cdp::read(params)?;
+        let (id, request): (RequestId, _) = (event["requestId"].as_str()?.into(), &event["request"]);
+        self.documents.retain(|(known, ..)| *known != id);
+        if self.documents.len() >= MOST_DOCUMENTS {
+            self.documents.remove(usize::from(self.documents[0].0 == self.loader));
+        }
+        self.documents.push_back((id, request["method"] == "POST"));
+        Some(())
+    }
+
+    pub fn was_posted(&self) -> bool {
+        self.documents.iter().any(|(id, is_post)| *id == self.loader && *is_post)
     }
 
     /// Takes `Network.responseReceivedExtraInfo`, which may come before or after the document that it is about.

@@ -29,8 +29,8 @@ pub struct Presence {
     pub pointer: Option<Pointer>,
     /// Why the agent has handed off. It is empty if the agent gave no reason, and `None` if a person took over.
     pub reason: Option<String>,
-    /// The last script ended with an error.
-    pub has_failed: bool,
+    /// How the last round ended, if it failed.
+    pub failure: Option<String>,
     /// The tab of the last step, until the record has its picture.
     pub changed_tab: Option<TargetId>,
 }
@@ -49,14 +49,13 @@ impl Presence {
         self.pointer_in(target).label = label;
     }
 
-    pub fn begin_step(&mut self, target: &TargetId) {
-        self.has_failed = false;
-        self.changed_tab = Some(target.clone());
+    /// The agent goes on in this tab, at no place yet.
+    pub fn move_to(&mut self, target: &TargetId, label: Option<String>) {
+        self.pointer = Some(Pointer { target: target.clone(), point: None, label });
     }
 
-    pub fn end_step(&mut self, target: &TargetId, words: String, point: Option<(f64, f64)>) {
-        let pointer = self.pointer_in(target);
-        pointer.label.get_or_insert(words);
-        pointer.point = point.or(pointer.point);
+    pub fn begin_step(&mut self, target: &TargetId) {
+        self.failure = None;
+        self.changed_tab = Some(target.clone());
     }
 }

@@ -185,6 +185,7 @@ impl Tab {
             crashed: self.status.has_crashed(),
             active,
             challenge: self.status.challenge().map(Into::into),
+            was_posted: self.status.was_posted().then_some(true),
         }
     }
 
@@ -237,7 +238,7 @@ impl Tab {
         let Some(usage) = self.usage.as_mut() else { return false };
         if std::mem::replace(&mut usage.is_agents, is_agents) != is_agents {
             self.activity = Activity::default();
-            self.happenings = Happenings::default();
+            self.happenings.forget_for_handover();
         }
         std::mem::replace(&mut usage.is_persons, !is_agents) && is_agents
     }

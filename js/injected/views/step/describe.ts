@@ -1,12 +1,16 @@
 // What the record keeps of the element that a step is about to act on.
-import type { Finder } from "../../../record/replay.js";
+import type { News } from "../../../host/protocol.js";
+import type { Finder, Names } from "../../../record/replay.js";
 import { controlOf } from "../../model/controls.js";
+import { editorAt, editorName } from "../../model/editors.js";
 import { nameOf } from "../../model/names.js";
+import { RECORDS, recordsAround } from "../../model/records.js";
 import { roleOf } from "../../model/roles.js";
 import { seenNameOf } from "../../model/seen-names.js";
 import { isSensitive } from "../../model/sensitive.js";
 import { collapse, withoutGlyphs } from "../../model/spelling.js";
-import { focusedElement } from "../../model/tree.js";
+import { ownTextOf } from "../../model/text.js";
+import { descendants, focusedElement } from "../../model/tree.js";
 import type { Point } from "../../types.js";
 import { locatorOf } from "./locator.js";
 import { takeNews } from "./news.js";
@@ -14,21 +18,41 @@ import { takeNews } from "./news.js";
 export interface Description {
   words: string;
   finders: Finder[] | undefined;
+  names: Names;
   isPassword: boolean;
   /** Its top left corner and its middle, in its frame. */
   corner: Point;
   middle: Point;
   /** What had appeared since the step before. */
-  news: string[];
+  news: News[];
 }
 
 const LONGEST_NAME = 60;
+const MOST_ROW_TEXTS = 10;
 
-function wordsFor(element: Element): string {
+function rowTextsOf(element: Element): string[] | undefined {
+  const row = element.closest(RECORDS) ?? recordsAround(element).next().value;
+  const parts = row && (row.textContent?.length ?? 0) < 2000 ? descendants(row) : undefined;
+  const texts = parts?.filter((one) => !element.contains(one) && !one.closest("button, option")).map(ownTextOf);
+  return texts?.filter((text) => text && text.length <= LONGEST_NAME).slice(0, MOST_ROW_TEXTS);
+}
+
+function namesOf(element: Element): Names {
   const role = roleOf(element);
   const isField = element.matches("input, select, textarea, :read-write");
   const withContents = !isField && (element.textContent?.length ?? 0) < 2000;
-  const shown = collapse(withoutGlyphs(seenNameOf(element, role, nameOf(element, role, { withContents })).text));
+  const editor = editorAt(element);
+  const name = editor ? editorName(editor) : seenNameOf(element, role, nameOf(element, role, { withContents })).text;
+  return {
+    role,
+    name: collapse(withoutGlyphs(name))
+      .slice(0, 2 * LONGEST_NAME)
+      .toWellFormed(),
+    row: rowTextsOf(element),
+  };
+}
+
+function wordsFor(element: Element, { role, name: shown }: Names): string {
   const cut = shown.length > LONGEST_NAME ? `${shown.slice(0, LONGEST_NAME).toWellFormed()}…` : shown;
   const kind = element.matches("input[type=file]")
     ? "file input"
@@ -39,8 +63,10 @@ function wordsFor(element: Element): string {
 export function describe(element: Element, isAtPosition = false, typedBefore: string[] = []): Description {
   const news = window.parent === window ? takeNews(typedBefore) : [];
   const { x, y, width, height } = element.getBoundingClientRect();
+  const names = namesOf(element);
   return {
-    words: wordsFor(element),
+    words: wordsFor(element, names),
+    names,
     finders: locatorOf(element, isAtPosition),
     isPassword: isSensitive(controlOf(element)),
     corner: { x: x + element.clientLeft, y: y + element.clientTop },

@@ -17,6 +17,7 @@ import type { Pattern, Query } from "../../types.js";
 const LONGEST_NAME = 100;
 const DEEPEST_SCOPE = 14;
 const MOST_KEYS = 3;
+const HIGHEST_PLAIN_PART = 4;
 const MADE_UP = new RegExp(`${GENERATED_ID.source}|\\d{3}|[\\da-f]{6}|\\d[a-z]+\\d|[_-]\\d+$`, "i");
 const RECORD_ROLES = new Set(["row", "listitem", "article"]);
 const PART_ROLES = new Set([...RECORD_ROLES, "dialog", "alertdialog", "group", "region", "navigation", "main", "tabpanel", "listbox", "menu", "banner", "radiogroup", "table"]); // prettier-ignore
@@ -36,6 +37,8 @@ function queryOf(finder: Finder): Query {
       return { kind: finder.by, pattern: patternOf(finder.text) };
     case "css":
       return { kind: "css", source: finder.css };
+    case "up":
+      return { kind: "xpath", source: `ancestor::*[${finder.levels}]` };
     case "holding":
       return { kind: "has", inner: [{ kind: "text", pattern: patternOf(finder.text) }], wanted: true };
     case "placeholder":
@@ -202,6 +205,19 @@ class Search {
     return undefined;
   }
 
+  /** For a part that has no role and no class: from one of its texts outwards. */
+  #besideWords(finders: Finder[], parts: Element[]): Finder[] | undefined {
+    for (const part of parts.slice(0, HIGHEST_PLAIN_PART))
+      for (const text of this.#keysOf(part)) {
+        const [holder, second] = this.#matches([{ by: "text", text }]);
+        const levels = holder && !second ? lineageOf(holder, DEEPEST_SCOPE).indexOf(part) : -1;
+        const scope: Finder[] = [{ by: "text", text }, ...(levels > 0 ? [{ by: "up" as const, levels }] : [])];
+        const found = levels >= 0 && this.#unique(finders, scope, [part]);
+        if (found) return found;
+      }
+    return undefined;
+  }
+
   #byPlace([finder]: Finder[]): Finder[] | undefined {
     const found = finder ? this.#matches([finder]) : [];
     const index = finder ? found.findIndex((one) => this.#isIt(finder, one)) : -1;
@@ -229,6 +245,7 @@ class Search {
       this.#unique(telling) ??
       this.#inScope(kinds, around, false) ??
       this.#unique(kinds.slice(-1)) ??
+      this.#besideWords([...names, ...kinds], around) ??
       this.#byPlace(names) ??
       this.#byPlace(kinds.slice(-1))
     );

@@ -1,4 +1,5 @@
 // The texts that an action has brought onto the page, the most telling first.
+import type { News } from "../../../host/protocol.js";
 import { MESSAGES, TOOLTIPS } from "../../lexicon/classes.js";
 import { PASSING_TEXT } from "../../lexicon/words.js";
 import { typedValues } from "../../model/input.js";
@@ -17,6 +18,8 @@ const SHORTEST_ECHO = 4;
 const MOST_SEARCHED = 20_000;
 /** The lowest rank of a text. */
 const PLAIN = 4;
+const MESSAGE = 1;
+const SENTENCE = 2.5;
 
 let changes: Node[] = [];
 let hasBeenRead = false;
@@ -70,18 +73,38 @@ function echoesOf(values: string[]): Node[] {
   return [...echoes].toSorted(([one], [other]) => other.length - one.length).map(([, node]) => node);
 }
 
+/** A server tells of a save in a sentence near the top, which no class need mark. */
+function firstSentence(): Node | undefined {
+  const texts = document.createTreeWalker(document, NodeFilter.SHOW_TEXT);
+  for (let left = MOST_TEXTS; left > 0 && texts.nextNode(); left--) {
+    const { parentElement: holder, nodeValue } = texts.currentNode;
+    const isOwn =
+      holder && !holder.closest("a, button, label, td, li, nav, header, footer, aside, head, script, style");
+    if (isOwn && /\p{L} \S*\p{L}[.!](\s|$)|\p{L}[。！]/u.test(nodeValue ?? "") && isSeen(holder))
+      return texts.currentNode;
+  }
+  return undefined;
+}
+
 /** Of a document that is new: its messages, what it repeats of the text `typedBefore` it, and its heading. */
-export function takeNews(typedBefore: string[] = []): string[] {
+export function takeNews(typedBefore: string[] = []): News[] {
   const isNew = !hasBeenRead && document.readyState !== "loading";
   if (!isNew && changes.length === 0) return [];
   const ofNewDocument = isNew ? [...document.querySelectorAll(`${MESSAGES}, h1`)].slice(0, 20).toReversed() : [];
+  const sentence = isNew ? firstSentence() : undefined;
   const echoes = isNew ? echoesOf(typedBefore) : [];
-  const holders = holdersOfText([...changes, ...ofNewDocument, ...echoes.toReversed()]);
+  const holders = holdersOfText([
+    ...changes,
+    ...ofNewDocument,
+    ...(sentence ? [sentence] : []),
+    ...echoes.toReversed(),
+  ]);
   [changes, hasBeenRead] = [[], hasBeenRead || isNew];
   const typed = typedValues();
   const rankOf = (holder: Element, text: string) => {
     // A class on a whole page or form does not make each text in it a message.
-    if ((holder.closest(MESSAGES)?.textContent?.length ?? Infinity) < 6 * LONGEST_TEXT) return 1;
+    if ((holder.closest(MESSAGES)?.textContent?.length ?? Infinity) < 6 * LONGEST_TEXT) return MESSAGE;
+    if (holder === sentence?.parentElement) return SENTENCE;
     if (typed.some((value) => text.includes(value))) return 0;
     if (echoes.some((echo) => echo.parentElement === holder)) return 2;
     return holder.closest("h1, h2, h3, [role=heading]") ? 3 : PLAIN;
@@ -94,9 +117,16 @@ export function takeNews(typedBefore: string[] = []): string[] {
     .filter(({ text }) => text.length <= LONGEST_TEXT && /\p{L}.*\p{L}/u.test(text) && !PASSING_TEXT.test(text))
     .map(({ holder, text }) => ({ holder, text, rank: rankOf(holder, text) }))
     .filter(({ rank, holder }) => (rank < PLAIN || holders.length <= MOST_PLAIN_TEXTS) && isSeen(holder))
-    .toSorted((one, other) => one.rank - other.rank)
-    .map(({ text }) => text);
-  return [...new Set(ranked)]
-    .filter((text) => !ranked.some((other) => other !== text && other.includes(text)))
-    .slice(0, 3);
+    .toSorted((one, other) => one.rank - other.rank);
+  const hasMarked = ranked.some(({ rank }) => rank === MESSAGE);
+  // Where nothing is marked as a message, a sentence or the only new text is one.
+  const isMessage = (rank: number) =>
+    rank === MESSAGE || (!hasMarked && (rank === SENTENCE || (!isNew && holders.length === 1)));
+  return ranked
+    .filter(
+      ({ text }, at) =>
+        !ranked.some((other, place) => other.text.includes(text) && (other.text !== text || place < at)),
+    )
+    .slice(0, 3)
+    .map(({ text, rank }) => ({ text, isMessage: isMessage(rank) }));
 }

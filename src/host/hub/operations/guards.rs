@@ -75,7 +75,7 @@ impl Hub {
             Verdict::Pass => Ok(Clearance::Given(passage)),
             Verdict::Hold => {
                 let (reply, decision) = oneshot::channel();
-                state.guards.approvals.add(tab, write, Petitioner::Script(reply));
+                state.hold_write(tab, write.shortened(), Petitioner::Script(reply));
                 Ok(Clearance::Awaited(passage, decision))
             }
             Verdict::BlockHost(host) => Err(Code::OperationFailed.error(blocked_hosts_text(&[&host]))),

@@ -8,8 +8,9 @@ use crate::error::Result;
 use crate::host::hub::Hub;
 use crate::host::ids::{ClientId, SpaceId, TargetId};
 use crate::host::network::activity::Time;
+use crate::host::protocol::SentWrite;
 use crate::host::record::files::RecordFiles;
-use crate::host::record::{Outcome, Record};
+use crate::host::record::{News, Outcome, Record};
 use crate::host::space::tab::Tab;
 
 impl Hub {
@@ -20,19 +21,48 @@ impl Hub {
         target: &TargetId,
         call: &str,
         label: Option<String>,
+        sought: Option<String>,
     ) -> Result<()> {
-        self.lock_for_tab(client, target)?.begin_step((client, step), target, call, label);
+        self.lock_for_tab(client, target)?.begin_step((client, step), target, call, label, sought);
         Ok(())
     }
 
-    pub fn end_step(&self, client: ClientId, step: u64, outcome: Outcome) {
-        self.lock().end_step((client, step), outcome);
+    pub fn aim_step(
+        &self,
+        key: (ClientId, u64),
+        target: &TargetId,
+        words: String,
+        point: Option<(f64, f64)>,
+    ) {
+        self.lock().aim_step(key, target, words, point);
     }
 
-    pub fn record_script_error(&self, client: ClientId, space: Option<SpaceId>, error: String) {
+    /// Returns where it is, if it has failed.
+    pub fn end_step(
+        &self,
+        client: ClientId,
+        step: u64,
+        outcome: Outcome,
+    ) -> Option<(SpaceId, u64, TargetId)> {
+        self.lock().end_step((client, step), outcome)
+    }
+
+    pub fn end_round(&self, client: ClientId, space: Option<SpaceId>, error: Option<&str>) {
+        self.lock().end_round(client, space, error);
+    }
+
+    pub fn record_write(
+        &self,
+        client: ClientId,
+        space: Option<SpaceId>,
+        tab: Option<&TargetId>,
+        sent: SentWrite,
+    ) {
         let mut state = self.lock();
-        if let Some(space) = state.resolve(client, space) {
-            state.add_script_error(space, error);
+        if let Some(space) =
+            tab.and_then(|tab| state.spaces.tab(tab)?.space()).or_else(|| state.resolve(client, space))
+        {
+            state.add_request(space, tab, sent);
         }
     }
 
@@ -53,7 +83,7 @@ impl Hub {
         Some((state.browser.now(), json!(state.records.typed_in(state.spaces.tab(target)?.space()?, target))))
     }
 
-    pub fn add_news(&self, target: &TargetId, at: Time, texts: &[String]) -> Option<()> {
+    pub fn add_news(&self, target: &TargetId, at: Time, texts: &[News]) -> Option<()> {
         self.lock().add_news(target, at, texts)
     }
 
@@ -64,8 +94,9 @@ impl Hub {
         state.records.cause(space, target, state.browser.now())
     }
 
-    pub fn masked_record(&self, space: SpaceId) -> Option<Record> {
-        self.lock().masked_record(space)
+    /// With the steps from the time `since` on.
+    pub fn masked_record(&self, space: SpaceId, since: f64) -> Option<Record> {
+        self.lock().masked_record(space, since)
     }
 
     /// Masked, and with the names of the files that any record still needs.
@@ -75,6 +106,6 @@ impl Hub {
         let all =
             state.records.summaries().into_iter().filter_map(|summary| state.records.get(summary.space));
         let names = all.flat_map(RecordFiles::names_of).collect();
-        (spaces.into_iter().filter_map(|space| state.masked_record(space)).collect(), names)
+        (spaces.into_iter().filter_map(|space| state.masked_record(space, 0.0)).collect(), names)
     }
 }

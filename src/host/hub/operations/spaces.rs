@@ -68,7 +68,7 @@ impl Hub {
         state.clients.note_awareness(client, space);
         let presence = state.spaces.get_mut(space)?.presence_mut();
         if before != owner || reason.is_some() {
-            (presence.reason, presence.pointer, presence.has_failed) = (reason, None, false);
+            (presence.reason, presence.pointer, presence.failure) = (reason, None, None);
         }
         state.set_owner(space, owner)
     }
@@ -123,7 +123,7 @@ fn progress_of(state: &State, space: &Space) -> Progress {
         || state.spaces.tabs_of(space.id()).any(|tab| state.held_write(tab.target()).is_some());
     if space.presence().reason.is_some() || holds_a_write() {
         Progress::Waiting
-    } else if space.presence().has_failed {
+    } else if space.presence().failure.is_some() {
         Progress::Failed
     } else if space.owner() == Owner::Agent && state.clients.has_script_in(space.id()) {
         Progress::Working

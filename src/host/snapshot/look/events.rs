@@ -57,7 +57,7 @@ pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
     let is_stopped = |request: &&Request| {
         let has_failed = matches!(request.outcome, Outcome::Failed(_) | Outcome::Cancelled);
         let told = format!("blocked {}:", describe_request(&request.method, &request.url, ""));
-        let is_told = |one: &Happening| matches!(one, Happening::Guarded(text) if text.starts_with(&told));
+        let is_told = |one: &Happening| matches!(one, Happening::Guarded(text) | Happening::Decided(text) if text.starts_with(&told));
         has_failed && (policy.blocked_host(&request.url).is_some() || happenings.iter().any(is_told))
     };
     for request in requests.iter().filter(|request| !is_stopped(request)) {
@@ -191,7 +191,7 @@ pub fn describe_happening(happening: &Happening, spaces: &Spaces) -> Option<Stri
             format!("download {}", quote(&path.to_string_lossy()))
         }
         Happening::Download { name, path: Some(Err(())) } => format!("download {} failed", quote(name)),
-        Happening::Guarded(text) => text.clone(),
+        Happening::Guarded(text) | Happening::Decided(text) => text.clone(),
         Happening::Download { path: None, .. } | Happening::Blocked(_) => return None,
     })
 }
