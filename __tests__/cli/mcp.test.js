@@ -21,9 +21,17 @@ describeInBrowser("the MCP server", () => {
   );
   afterAll(() => client.close());
 
-  test("has six small tools", async () => {
+  test("has seven small tools", async () => {
     const { tools } = await client.listTools();
-    expect(tools.map(({ name }) => name)).toEqual(["run", "act", "look", "hand_off", "snapshot", "screenshot"]);
+    expect(tools.map(({ name }) => name)).toEqual([
+      "run",
+      "act",
+      "look",
+      "routine",
+      "hand_off",
+      "snapshot",
+      "screenshot",
+    ]);
     expect(countTokens(JSON.stringify(tools))).toBeLessThan(1000);
     const released = tools.filter(({ name }) => ["run", "snapshot", "screenshot"].includes(name));
     expect(countTokens(JSON.stringify(released))).toBeLessThan(800);

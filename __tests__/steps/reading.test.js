@@ -83,6 +83,7 @@ describeInBrowser("read", () => {
         <tr><td>S2<td>Cups<td><td align=right>2.50<td align=right>6.00
         <tr valign=bottom><td>S3<td>A long text that wraps to the next line<td align=right>4.00<td><td align=right>2.00</table>
         <p style="break-before:page">Page 2`);
+      await page.look();
       expect((await page.do(`read ${await page.pdf()}`)).split(/\n+/).slice(1)).toEqual([
         "SKU | Text | Debit | Credit | Balance",
         "S1 | Tea | 1.50 | | 3.00",

@@ -4,6 +4,7 @@ import { integrate } from "../ego-lite/integrate.js";
 import { closeSpace, listSpaces, stopKeeper, transfer, view } from "./keeper-commands.js";
 import type { CommandName, Options } from "./options.js";
 import { exportRecord, log } from "./record-commands.js";
+import { learnRoutine, routinesCommand } from "./routine-commands.js";
 import { secretCommand } from "./secret-command.js";
 import { skill } from "./skill.js";
 import { serveMcp } from "./mcp-command.js";
@@ -18,6 +19,8 @@ export const COMMANDS: Record<CommandName, (options: Options) => Promise<string 
   view,
   log,
   export: exportRecord,
+  learn: learnRoutine,
+  routines: routinesCommand,
   doctor,
   install: async (options) => (await import("./install/install.js")).install(options),
   secret: secretCommand,

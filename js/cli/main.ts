@@ -29,6 +29,7 @@ function configured(options: Options): Options {
 
 /** For an error that needs no stack: bad usage, or a browser that could not be had. */
 export function refusalOf(error: unknown): { message: string; code: number } | undefined {
+  if (isObject(error) && error.needsNoStack) return { message: messageOf(error), code: 1 };
   const code = isObject(error) ? String(error.error_code ?? error.code) : "";
   const isFromSetUp = !("ego" in globalThis) && /^(EGO_|InvalidArg)/.test(code);
   const isMisuse = error instanceof UsageError || error instanceof StepSyntaxError;

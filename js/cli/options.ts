@@ -4,13 +4,15 @@ import type { Guard } from "../config/guards.js";
 import type { AttachOptions } from "../host/types.js";
 import { LEAST_TOKENS } from "../host/snapshot-options.js";
 import type { Modes } from "../report/types.js";
+import type { Repetition } from "../routines/repeat.js";
 import type { Dialect } from "../sdk/context.js";
-import { type Step, stepOf, stepsInLists, stepsInText, StepSyntaxError } from "../steps/parse.js";
+import { PARAMETER_NAME, type Step, stepOf, stepsInLists, stepsInText, StepSyntaxError } from "../steps/parse.js";
 import { flagsOf, formsOfSteps, isStepName } from "../steps/table.js";
 
 export const USAGE = `Usage: ego-native [nodejs] [options] [script.js | -e SCRIPT]
        ego-native [options] do 'STEP; STEP…'
        ego-native [options] STEP
+       ego-native [options] repeat ROUTINE [NAME=VALUE…]
        ego-native COMMAND
 
 Runs a script, from stdin by default, in a browser that keeps its tabs between commands.
@@ -23,6 +25,12 @@ ${formsOfSteps()
   .map((form) => `  ${form}`)
   .join("\n")}
   --steps JSON           the same as lists, as in [["fill","Town","Oslo"],["click","Save"]]
+
+Routines, which do a task again without a model
+  learn SPACE NAME [NAME=VALUE…]   make one of a space's record; --steps 3-9,12 takes only those of \`log\`
+  repeat ROUTINE [NAME=VALUE…]     do it, by name or path; --resume goes on after a step that you did by hand
+  --each FILE            for each row of a CSV or JSON file, once (--keep-going, --retry, --again, --new-rows)
+  routines [show NAME | remove NAME]
 
 Where, and what to show
   --space NAME           work in this task space (also EGO_NATIVE_SPACE)
@@ -92,6 +100,10 @@ export interface Options {
   dialect: Dialect;
   /** In place of a script. */
   steps: Step[] | undefined;
+  /** Also in place of a script. */
+  repetition: Repetition | undefined;
+  /** The steps that `learn` takes. */
+  range: string | undefined;
   space: string | undefined;
   /** For the look that ends the run, if one does. */
   look: LookOptions | undefined;
@@ -123,7 +135,7 @@ export interface Options {
 const COMMANDS = {
   spaces: [0, 0], take: [1, 1], give: [1, 1], close: [1, 1], stop: [0, 0], forget: [0, 1], doctor: [0, 0],
   view: [0, 1], skill: [0, 2], mcp: [0, 0], integrate: [0, 1], secret: [0, 2], log: [0, 1], export: [2, 2],
-  install: [0, 1],
+  install: [0, 1], learn: [2, Infinity], routines: [0, 2],
 } as const; // prettier-ignore
 const text = { type: "string" } as const;
 const texts = { type: "string", multiple: true } as const;
@@ -139,7 +151,9 @@ const FLAGS = {
   once: flag, stream: flag, verbose: flag, compact: flag, quiet: flag, json: flag, "show-tokens": flag, debug: flag,
   open: flag, port: text, stop: flag, undo: flag, help: { ...flag, short: "h" }, version: flag,
   secret: text, origin: text, totp: flag, "no-scripts": flag, "drop-guards": flag,
+  each: text, resume: flag, retry: flag, again: flag, "new-rows": flag, "keep-going": flag,
 }; // prettier-ignore
+const ROW_FLAGS = ["retry", "again", "new-rows", "keep-going"] as const;
 const LOOK_FLAGS = ["all", "urls", "max-tokens"] as const;
 /** No argument can hold this, so it marks one that only looks like a flag. */
 const AS_DATA = "\0";
@@ -154,10 +168,11 @@ export function parseOptions(argv: string[]): Options {
   const { args, labels } = respell(argv);
   const { values, positionals } = parse(args);
   const own = values.help ? undefined : stepsIn(positionals, values.secret);
-  const steps = own ?? (values.steps && !values.help ? stepsInJson(values.steps) : undefined);
-  const [first = ""] = positionals;
+  const [first = "", routine, ...assignments] = positionals;
+  const steps = own ?? (values.steps && !values.help && first !== "learn" ? stepsInJson(values.steps) : undefined);
+  const repeats = first === "repeat" && routine !== undefined;
   const named = Object.hasOwn(COMMANDS, first) ? (first as CommandName) : undefined;
-  const operands = own ? [] : positionals.slice(named || first === "nodejs" ? 1 : 0);
+  const operands = own || repeats ? [] : positionals.slice(named || first === "nodejs" ? 1 : 0);
   const command = values.help ? "help" : values.version ? "version" : (named ?? "run");
 
   const refuse = (isWrong: unknown, message: string) => {
@@ -165,7 +180,14 @@ export function parseOptions(argv: string[]): Options {
   };
   const [least, most] = named ? COMMANDS[named] : [0, values.eval === undefined && !steps ? 1 : 0];
   refuse(operands.length > most, `unexpected argument: ${operands[most]}`);
-  refuse(operands.length < least, `${named} needs a task space's name or id${least > 1 ? ", and a file" : ""}`);
+  refuse(
+    operands.length < least,
+    `${named} needs a task space's name or id${named === "learn" ? ", and a name" : least > 1 ? ", and a file" : ""}`,
+  );
+  refuse(
+    first === "repeat" && !repeats && !process.getBuiltinModule("node:fs").existsSync(first),
+    "repeat needs a routine's name or path",
+  );
   for (const [name, value] of Object.entries(values)) refuse([value].flat().includes(""), `--${name} needs a value`);
   const excludes = (what: string, names: (keyof typeof values)[]) => {
     for (const name of names) refuse(values[name], `${what} does not go with --${name}`);
@@ -177,7 +199,10 @@ export function parseOptions(argv: string[]): Options {
   if (named && named !== "mcp") excludes(named, ["space"]);
   if (named !== "mcp") excludes(named ?? "a script", ["no-scripts"]);
   if (steps) excludes(own ? first : "--steps", ["eval", "sdk-path"]);
-  if (own ?? named) excludes(first, ["steps"]);
+  if ((own ?? named) && named !== "learn") excludes(first, ["steps"]);
+  if (repeats) excludes(first, ["steps", "eval", "sdk-path", "once", "look"]);
+  else excludes(named ?? (steps ? "a step" : "a script"), ["each", "resume"]);
+  for (const name of ROW_FLAGS) refuse(values[name] && !values.each, `--${name} goes with repeat and --each`);
   if (values["sdk-path"]) excludes("--sdk-path", ["space", "look"]);
   for (const name of LOOK_FLAGS) refuse(values[name] && !steps && !values.look, `--${name} goes with --look or a step`);
   const maxTokens = values["max-tokens"] === undefined ? undefined : Number(values["max-tokens"]);
@@ -196,7 +221,7 @@ export function parseOptions(argv: string[]): Options {
     "--header goes with --connect. For a page's requests, use page.setExtraHTTPHeaders()",
   );
 
-  const { verbose, compact, quiet, json, open, port, stop } = values;
+  const { verbose, compact, quiet, json, open, port, stop, each, resume, retry, again } = values;
   const given = Object.entries(values).filter(([name]) => name in BROWSER_FLAGS);
   return {
     command,
@@ -204,6 +229,19 @@ export function parseOptions(argv: string[]): Options {
     source: values.eval,
     dialect: first === "nodejs" && !steps ? "ego-lite" : "ego-native",
     steps,
+    repetition: repeats
+      ? {
+          routine,
+          values: valuesIn(assignments),
+          each,
+          resume,
+          retry,
+          again,
+          newRows: values["new-rows"],
+          keepGoing: values["keep-going"],
+        }
+      : undefined,
+    range: named === "learn" ? values.steps : undefined,
     space: values.space ?? (process.env.EGO_NATIVE_SPACE || undefined),
     look: steps || values.look ? { all: values.all, urls: values.urls, maxTokens } : undefined,
     once: Boolean(values.once),
@@ -249,6 +287,17 @@ export function parseOptions(argv: string[]): Options {
     dropsGuards: Boolean(values["drop-guards"]),
     allowsScripts: !values["no-scripts"],
   };
+}
+
+export function valuesIn(assignments: string[]): Record<string, string> {
+  const values = new Map<string, string>();
+  for (const assignment of assignments) {
+    const [, name = "", value = ""] = /^([^=]*)=(.*)$/s.exec(assignment) ?? [];
+    if (!PARAMETER_NAME.test(name)) throw new UsageError(`${JSON.stringify(assignment)} must be like NAME=VALUE`);
+    if (values.has(name)) throw new UsageError(`${name} is given twice`);
+    values.set(name, value);
+  }
+  return Object.fromEntries(values);
 }
 
 /** A script file named like a step still runs. */

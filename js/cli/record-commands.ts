@@ -46,7 +46,9 @@ function linesOf(step: Step, tab: string | undefined): string[] {
     .filter(Boolean)
     .join(" ");
   const details = [...effectsOf(step), ...(step.error === null ? [] : [`error: ${step.error.split("\n")[0]}`])];
-  return [`${clockOf(step)} ${head}`, ...details.map((detail) => `  ${detail}`)].map((line) => printable(line));
+  return [`${step.number} ${clockOf(step)} ${head}`, ...details.map((detail) => `  ${detail}`)].map((line) =>
+    printable(line),
+  );
 }
 
 export async function log({ operands: [wanted], browser, modes }: Options): Promise<string> {

@@ -3,6 +3,7 @@ import { configPaths, secretsPath } from "../config/secrets-file.js";
 import { addon, isHardStop, messageOf, notify } from "../core.js";
 import { softFailures } from "../dialects/expect/expect.js";
 import { type Connection, succeed } from "../host/connection.js";
+import { routinesFolder } from "../host/plans.js";
 import { doSteps, globalDriver, type Helpers } from "../sdk/context.js";
 import type { Options } from "./options.js";
 import type { Spaces } from "../engine/spaces.js";
@@ -16,6 +17,12 @@ function tellOfSelections(spaces: Spaces): void {
   delete process.env[SELECTION_VARIABLE];
   let told = spaces.selectedId;
   spaces.onSelection = (id) => told !== id && process.stderr.write(selectionLine((told = id)));
+}
+
+async function offerRoutines(print: (text: string) => unknown): Promise<void> {
+  if (!(process.permission?.has("fs.read", routinesFolder()) ?? true) || !existsSync(routinesFolder())) return;
+  const offer = await (await import("../routines/offer.js")).offerOfRoutines().catch(() => undefined);
+  if (offer) print(offer);
 }
 
 export class Round {
@@ -53,7 +60,7 @@ export class Round {
   ): Promise<void> {
     const { steps, space, look, sdkPath } = this.#options;
     if (space !== undefined && !sdkPath) await helpers().taskSpaces.useOrCreate(space);
-    if (steps) return doSteps(steps, look ?? {}, { print, tellProgress: notify });
+    if (steps) return doSteps(steps, look ?? {}, { print, tellProgress: notify }).then(() => offerRoutines(print));
     const spaces = look && globalDriver.browser.spaces;
     if (!sdkPath) tellOfSelections(globalDriver.browser.spaces);
     try {
@@ -66,7 +73,9 @@ export class Round {
           .then(print, () => {});
       throw error;
     }
-    if (look && !spaces?.hasLeftSelected) print(await helpers().page.look(look));
+    if (!look || spaces?.hasLeftSelected) return;
+    print(await helpers().page.look(look));
+    await offerRoutines(print);
   }
 
   /** Only the first ending counts. A person who takes over is no failure. */

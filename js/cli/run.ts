@@ -91,6 +91,8 @@ export function standbyCommand(): string[] {
   return process.platform === "linux" ? [process.execPath, join(import.meta.dirname, "standby.js"), nodeChoice] : [];
 }
 
+const print = (text: string) => console.log(text);
+
 /** A script that does not compile has failed in the space that it names, if that exists. It starts no keeper. */
 async function recordRefusal(
   { once, browser, space, sdkPath }: Options,
@@ -107,12 +109,15 @@ async function recordRefusal(
 }
 
 export async function runScript(options: Options, bounds?: Bounds): Promise<void> {
-  const { sdkPath, once, dialect } = options;
+  const { sdkPath, once, dialect, repetition } = options;
   if (sdkPath && !existsSync(sdkPath)) throw new UsageError(`--sdk-path names ${sdkPath}, which does not exist`);
   applySinkOptions(options);
-  const script = options.steps
-    ? undefined
-    : await loadScript(options.operands[0], options.source, (error, source) => recordRefusal(options, error, source));
+  const repeat =
+    repetition && (await (await import("../routines/repeat.js")).prepareRepetition(repetition, options.space ?? ""));
+  const script =
+    options.steps || repeat
+      ? undefined
+      : await loadScript(options.operands[0], options.source, (error, source) => recordRefusal(options, error, source));
 
   const { connection, ego } = await hostFor(options, bounds !== undefined);
   if (bounds) await closeBounds(connection, bounds);
@@ -135,7 +140,7 @@ export async function runScript(options: Options, bounds?: Bounds): Promise<void
     setScriptRunning(true);
     void ego.closed.then(() => setScriptRunning(false));
     const own = () => prepareToRun(dialect) as unknown as Helpers;
-    await round.perform(script, own, (text) => console.log(text)).finally(() => setScriptRunning(false));
+    await round.perform(repeat ? () => repeat(print) : script, own, print).finally(() => setScriptRunning(false));
     isSettled = true;
     await round.save();
     connection.stopAwaitingCommands();

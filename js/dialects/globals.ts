@@ -136,5 +136,7 @@ export function makeGlobals(driver: Driver, style: Style) {
   const doSteps = (steps: Step[], options: LookOptions, audience: Audience) =>
     doStepsOn(currentTab, steps, options, audience);
 
-  return { currentTab, doSteps, page, pageOn, look, taskSpaces, fetchHelper, cdp };
+  const currentPage = () => ({ page: pageApi(currentTab), binding: currentTab });
+
+  return { currentTab, currentPage, doSteps, page, pageOn, look, taskSpaces, fetchHelper, cdp };
 }

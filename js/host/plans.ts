@@ -113,3 +113,7 @@ function proxyOf(given: string) {
   );
   return { proxy: `${url.protocol}//${url.host}`, proxyCredentials: username ? { username, password } : undefined };
 }
+
+export function routinesFolder(): string {
+  return process.getBuiltinModule("node:path").join(keeperFolders().state, "routines");
+}

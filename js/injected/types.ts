@@ -58,6 +58,8 @@ export type Query =
 export interface TargetPart {
   words?: string;
   selector?: Query;
+  /** The loosest fit that counts. By default any does. */
+  fit?: "whole" | "nearly" | "words";
 }
 
 /** What a step can work on. `anything` is for the pointer, and `text` also finds what takes no input. */

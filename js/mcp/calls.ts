@@ -119,6 +119,15 @@ export const CALLS: Record<string, Call> = {
       await commands.steps([`--steps=${JSON.stringify([step])}`, ...(flags.filter(Boolean) as string[])], signal),
     );
   },
+  async routine(commands, { name, values, learn, resume }, signal) {
+    if (name == null) return textOf(await commands.run(["routines"], signal));
+    const operands = [
+      expectText("name", name),
+      ...[values ?? []].flat().map((value) => expectText("each value", value)),
+    ];
+    if (learn) return textOf(await commands.run(["learn", "--", commands.space, ...operands], signal));
+    return textOf(await commands.steps([...(resume ? ["--resume"] : []), "repeat", "--", ...operands], signal));
+  },
   hand_off: handOff,
   async snapshot(commands, given, signal) {
     const source = onSubject(

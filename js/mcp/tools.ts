@@ -50,6 +50,12 @@ export const TOOLS: Tool[] = [
     maxTokens: { type: "integer" },
     space: WHERE.space,
   }),
+  tool("routine", "Repeats a saved task and checks it. Without a name, lists them.", ACTS, {
+    name: text(),
+    values: { type: "array", items: text("name=value") },
+    learn: flag("Save what was just done, with these values"),
+    resume: flag(),
+  }),
   tool(
     "hand_off",
     "For a sign-in or captcha. Returns a URL: give it to the user, and end your turn. Go on once they have given control back.",

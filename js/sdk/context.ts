@@ -42,7 +42,7 @@ const globalDialects = dialectsOn(globalDriver);
 export const { pageOn } = globalDialects;
 
 /** On the global `page`. */
-export const { doSteps } = globalDialects.globals["ego-native"];
+export const { currentPage, doSteps } = globalDialects.globals["ego-native"];
 
 /** A context has these helpers, but does not list them. */
 export const UNLISTED_NAMES = Object.keys(globalDialects.unlisted);

@@ -21,6 +21,7 @@ const TOKEN =
   /([;\n])|((?:"(?:\\[^]|[^"\\])*"|(?<![\p{L}\p{N}])'[^']*'|\\[^]|(?<=[\p{L}\p{N}])'|[^\s;"'\\])+)|[^\S\n]+|([^])/guy;
 const QUOTED_PART = /"((?:\\[^]|[^"\\])*)"|(?<![\p{L}\p{N}])'([^']*)'|\\([^])/gu;
 const ESCAPES: Record<string, string> = { n: "\n", '"': '"', "\\": "\\", $: "$", "`": "`", "\n": "" };
+export const PARAMETER_NAME = /^\p{L}[\p{L}\p{N}_-]{0,39}$/u;
 export const WAYS = ["down", "up", "left", "right", "top", "bottom"] as const;
 
 /** Quotes within a bare address or an attribute selector are part of it, as in `?city='Oslo'` and `a[title="Log in"]`. */

@@ -4,7 +4,7 @@ import { addonPath, launcherPath, notify } from "../../core.js";
 import { Connection } from "../../host/connection.js";
 import { openHost } from "../../host/ego.js";
 import { type HubClient, hubOf } from "../../host/hub.js";
-import { keeperFolders, keeperPlan } from "../../host/plans.js";
+import { keeperFolders, keeperPlan, routinesFolder } from "../../host/plans.js";
 import { type Options, UsageError } from "../options.js";
 import { standbyCommand } from "../run.js";
 import { isWithin, ownPaths, packagePaths, privatePaths, programPaths, realPathOf, workFolders } from "./grants.js";
@@ -78,10 +78,11 @@ export async function runConfined(options: Options): Promise<void> {
     await hub.ask("closeFiles", { paths: configPaths() });
     const [outputs, downloads] = [join(realPathOf(keepers), "outputs"), join(realPathOf(keepers), "downloads")];
     for (const folder of [outputs, downloads]) fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    const routines = fs.existsSync(routinesFolder()) ? [routinesFolder()] : [];
     hidden.push(...(await hub.ask("privatePaths", {})));
     const folders = workFolders();
     const grants = folders.map((folder) => ownPaths(folder, hidden, [...programs, ...packagePaths()]));
-    for (const { notice } of grants) if (notice && !options.steps) notify(notice);
+    for (const { notice } of grants) if (notice && !options.steps && !options.repetition) notify(notice);
     const [script = "-"] = options.operands;
     const { journal } = options.sink;
     if (journal) {
@@ -91,7 +92,7 @@ export async function runConfined(options: Options): Promise<void> {
     const bounds: Bounds = {
       options: { ...options, once: false, browser: { name: plan.name }, browserFlags: [], guards: [] },
       paths: [...grants.flatMap(({ paths }) => paths), outputs],
-      readable: [downloads],
+      readable: [downloads, ...routines],
       secretsFile: secretsPath(),
     };
     const isPrivate = hidden.some((path) => isWithin(realPathOf(script), realPathOf(path)));

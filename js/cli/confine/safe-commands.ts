@@ -9,7 +9,7 @@ const SAFE_FLAGS = new Set([
   "eval", "steps", "secret", "space", "once", "headed", "no-scripts",
   "look", "all", "urls", "max-tokens", "timeout", "max-output", "stream",
   "verbose", "compact", "quiet", "json", "show-tokens", "debug",
-  "allow-host", "writes", "confine",
+  "allow-host", "writes", "confine", "each", "resume", "retry", "again", "new-rows", "keep-going",
 ]); // prettier-ignore
 /** The flags that a person can write into the config instead, with their keys. */
 const KEYS: Record<string, string> = {
@@ -33,6 +33,8 @@ const SAFE_COMMANDS: Partial<Record<Options["command"], Objection>> = {
   skill: (operands) => operands.length > 0 && "`skill install`",
   spaces: none,
   log: none,
+  learn: none,
+  routines: none,
   take: none,
   close: none,
   stop: none,

@@ -5,7 +5,7 @@ import { settle, waitMsOf } from "../../engine/settling.js";
 import type { Step } from "../../steps/parse.js";
 import { type Binding, enter, enterOutlasting } from "../binding.js";
 import type { PageApi } from "./page.js";
-import type { Outcome } from "./step-context.js";
+import type { Outcome, StepContext } from "./step-context.js";
 import { GO_ON, RUNS } from "./steps.js";
 
 export interface Audience {
@@ -28,6 +28,20 @@ async function expectNoErrorPage(binding: Binding): Promise<void> {
   throw new Error(`the step led to an error page (${cause}). ${GO_ON}`);
 }
 
+async function run(context: StepContext): Promise<NonNullable<Outcome> & object> {
+  const outcome = await RUNS[context.step.name](context, ...(context.step.operands as [string]));
+  return isObject(outcome) ? outcome : {};
+}
+
+/** Without a look. It ends once the page has done what the step has started. */
+export async function doOneStep(page: PageApi, binding: Binding, step: Step, later: Step[]) {
+  const outcome = await run({ page, binding, look: {}, step, later });
+  if (step.name === "handoff") return outcome;
+  await enterOutlasting(binding, {}, (tab) => settle(tab, waitMsOf({})));
+  await expectNoErrorPage(binding);
+  return outcome;
+}
+
 export async function doSteps(
   page: PageApi,
   binding: Binding,
@@ -42,9 +56,7 @@ export async function doSteps(
     const step = steps[at] as Step;
     let hasLooked = false;
     try {
-      const context = { page, binding, look: options, step, later: steps.slice(at + 1) };
-      const outcome = await RUNS[step.name](context, ...(step.operands as [string]));
-      const { text, hasAccepted } = (isObject(outcome) ? outcome : {}) as NonNullable<Outcome> & object;
+      const { text, hasAccepted } = await run({ page, binding, look: options, step, later: steps.slice(at + 1) });
       if (hasAccepted) at++;
       if (text !== undefined) audience.print(text);
       const isLast = at >= steps.length - 1;

@@ -13,7 +13,16 @@ const LIKE_A_SELECTOR = new RegExp(
 );
 const JOINT = /\s+>>\s+/;
 
+/** No argument of a command can hold it. */
+const AS_WORDS = "\0";
+
+/** A part of a target that is only words, whatever they hold. `fit` is the loosest that counts. */
+export function wordsTarget(words: string, fit: TargetPart["fit"]): string {
+  return AS_WORDS + JSON.stringify({ words, fit }).replaceAll(">", "\\u003e");
+}
+
 function partOf(text: string): TargetPart {
+  if (text.startsWith(AS_WORDS)) return JSON.parse(text.slice(1));
   // A look prints a name with its ref after it, and a ref says more.
   const ref = /(?:^|\s)(@\d+)$/.exec(text)?.[1];
   if (ref || ONLY_A_SELECTOR.test(text)) return { selector: chainOf(ref ?? text, true).steps[0] as Query };
@@ -27,12 +36,13 @@ export function targetOf(given: string): SelectorChain {
   if (text === "") throw badArgument("target", "some words, a selector or a ref", given);
   const texts = text.split(JOINT);
   const parts = texts.map(partOf);
-  const isSelector = (part: TargetPart) => part.words === undefined || LIKE_A_SELECTOR.test(part.words);
+  const isSelector = (part: TargetPart) => part.words === undefined || (!part.fit && LIKE_A_SELECTOR.test(part.words));
+  const shown = texts.map((one, at) => (parts[at]?.fit ? parts[at].words : one)).join(" >> ");
   const [only, second] = parts;
   if (only?.selector && only.words === undefined && !second) return { steps: [only.selector], name: text };
   if (text.startsWith("text=") || (second && parts.every(isSelector))) return chainOf(text, true);
   const index = parts.at(-1)?.selector?.kind === "nth" && parts.length > 1 ? [parts.pop()?.selector as Step] : [];
-  const name = parts.every(isSelector) ? text : JSON.stringify(text);
+  const name = parts.every(isSelector) ? text : JSON.stringify(shown);
   return { steps: [{ kind: "words", parts, wanted: "anything" }, ...index], name };
 }
 
@@ -46,7 +56,7 @@ export function wordsIn({ steps }: SelectorChain): (Query & { kind: "words" }) |
 }
 
 export function mayYetMatch({ parts }: Query & { kind: "words" }): boolean {
-  return parts.length === 1 && LIKE_A_SELECTOR.test(parts[0]?.words ?? "");
+  return parts.length === 1 && !parts[0]?.fit && LIKE_A_SELECTOR.test(parts[0]?.words ?? "");
 }
 
 /** The same target, among the things that a call can work on. */

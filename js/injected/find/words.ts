@@ -155,6 +155,14 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
   return kept.length === 0 && takesText && words.includes(" ") ? lineMatches(things, words) : kept;
 }
 
+function fitsAsAsked({ element, rank }: Match, { words = "", fit = "words" }: TargetPart): boolean {
+  if (fit === "words") return true;
+  if (rank >= GROUNDS.indexOf("words of a name") * STEP) return false;
+  const thing = thingsByElement().get(element);
+  const names = thing ? [thing.name, `${thing.line.role.toLowerCase()} ${thing.name}`, ...otherNamesOf(thing)] : [];
+  return fit === "nearly" || [...names, plainOf(sourceTextOf(element))].includes(plainOf(words));
+}
+
 function selectedBy({ selector, words }: TargetPart, isLast: boolean, select: (query: Query) => Element[]): Match[] {
   let found: Element[] = [];
   try {
@@ -254,7 +262,9 @@ export class WordSearch {
   #fitting(part: TargetPart, wanted: Wanted, owners: Match[] | undefined, isLast: boolean): Match[] {
     const selected = selectedBy(part, isLast && !owners, this.#select);
     const needsWords = part.words !== undefined && selected[0]?.rank !== 0;
-    const matches = needsWords ? [...selected, ...namedBy(part.words ?? "", wanted, this.things)] : selected;
+    const matches = needsWords
+      ? [...selected, ...namedBy(part.words ?? "", wanted, this.things).filter((match) => fitsAsAsked(match, part))]
+      : selected;
     if (!owners) return matches.toSorted((a, b) => a.rank - b.rank);
     return ownedBy(owners, needsWords ? [...matches, ...this.#inColumn(plainOf(part.words ?? ""), wanted)] : matches);
   }
@@ -278,7 +288,7 @@ export class WordSearch {
 
   /** `check Ada` means the box in Ada's row, and `fill Town` the field that stands with that text. */
   #ofNamedRow(part: TargetPart, wanted: Wanted, owners: Match[] | undefined, hasLooseName: boolean): Match[] {
-    if (/^(control|anything|text|value)$/.test(wanted)) return [];
+    if (/^(control|anything|text|value|part)$/.test(wanted)) return [];
     const named = this.#fitting(part, "text", owners, false);
     const whole = named.filter(({ rank }) => rank < GROUNDS.indexOf("tag") * STEP);
     const texts = hasLooseName ? whole : named;

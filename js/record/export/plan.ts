@@ -30,7 +30,7 @@ const MOST_PARAMETERS = 3;
 const SHORTEST_TEXT = 4;
 const PLAIN_WORD = /^[A-Za-z][a-z_-]{0,15}$/;
 /** A transport's own traffic, whose order is not the same twice. */
-const PLUMBING = /socket\.io|sockjs|signalr|\/negotiate$/;
+export const PLUMBING = /socket\.io|sockjs|signalr|\/negotiate$/;
 
 export function factsOf<Kind extends Fact["kind"]>({ facts }: Planned, kind: Kind): FactOf<Kind>[] {
   return facts.filter((fact): fact is FactOf<Kind> => fact.kind === kind);
@@ -64,7 +64,7 @@ export function planOf(steps: Step[]): Planned[] {
 }
 
 /** An id in a path is any number, or anything that looks made up. */
-export function pathSource(path: string, typed: string[]): string {
+function pathSource(path: string, typed: string[]): string {
   const isId = (part: string) =>
     /^\d+$/.test(part) ? !typed.includes(part) : !isStable(part, typed) || part.includes("[");
   return path

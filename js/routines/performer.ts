@@ -1,0 +1,120 @@
+// Does a routine's steps in the current tab, and asks the keeper's record what each has caused.
+import { Operation, sleep } from "../cdp/operation.js";
+import type { Binding } from "../dialects/binding.js";
+import { doOneStep } from "../dialects/page/doing.js";
+import type { PageApi } from "../dialects/page/page.js";
+import { settle } from "../engine/settling.js";
+import type { Step } from "../host/protocol.js";
+import { currentPage } from "../sdk/context.js";
+import type { Place } from "./ledger.js";
+import { fitsText, type Shortfall, shortfallOf } from "./outcomes.js";
+import { type Routine, RoutineError, type RoutineStep, type Values } from "./routine.js";
+import { stepWith } from "./templates.js";
+
+const ANSWER_MS = 30_000;
+/** How long a page that is at rest gets to show what is missing. */
+const LATE_MS = 3000;
+
+/** What the keeper has seen since a step began. */
+export interface Seen {
+  steps: Step[];
+  /** Why it may not have seen all. */
+  doubt: string | undefined;
+}
+
+export class Performer {
+  readonly #routine: Routine;
+  readonly #print: (text: string) => unknown;
+  readonly #page: PageApi;
+  readonly #binding: Binding;
+  #space: number | undefined;
+
+  constructor(routine: Routine, print: (text: string) => unknown) {
+    this.#routine = routine;
+    this.#print = print;
+    ({ page: this.#page, binding: this.#binding } = currentPage());
+    const { isKept, history } = this.#hub.ready;
+    if (!isKept || !history)
+      throw new RoutineError("repeat checks each step by the record, and there is none under --once or --no-history");
+  }
+
+  get #browser() {
+    return this.#binding.driver.browser;
+  }
+
+  get #hub() {
+    return this.#browser.needHub("a routine");
+  }
+
+  /** Where and when a step that begins now does so. */
+  async place(): Promise<Pick<Place, "space" | "tab" | "since">> {
+    const { targetId: tab } = await this.#browser.currentTab();
+    this.#space ??= (await this.#browser.spaces.selected())?.id as number;
+    const space = this.#space;
+    const [, since] = await this.#hub.ask("recentSteps", { space, since: Number.MAX_SAFE_INTEGER });
+    return { space, tab, since };
+  }
+
+  /** Returns whether it has also done the next step. */
+  async do(at: number, values: Values): Promise<boolean> {
+    const { steps, site } = this.#routine;
+    const [step, ...later] = steps.slice(at, at + 2).map((one) => stepWith(one.step, site, values));
+    const { text, hasAccepted } = await doOneStep(this.#page, this.#binding, step as RoutineStep["step"], later);
+    if (text !== undefined) this.#print(text);
+    return hasAccepted === true;
+  }
+
+  async #stepsSince({ space, since }: Place): Promise<Step[]> {
+    const { targetId: target } = await this.#browser.currentTab();
+    return (await this.#hub.ask("recentSteps", { space, target, since }))[0];
+  }
+
+  async #unfinished(): Promise<string | null> {
+    return settle(this.#browser.page((await this.#browser.currentTab()).targetId), ANSWER_MS);
+  }
+
+  async seenSince(place: Place): Promise<Seen> {
+    const isThere = (await this.#browser.listTabs()).some(({ targetId }) => targetId === place.tab);
+    if (!isThere || place.space !== (await this.place()).space) return { steps: [], doubt: "its tab has gone" };
+    const unfinished = await settle(this.#browser.page(place.tab), ANSWER_MS);
+    const steps = await this.#stepsSince(place);
+    const hasGap = steps.some(({ call }) => /^(crash|restore|takeOver|handOff|giveBack)$/.test(call));
+    return { steps, doubt: unfinished ?? (hasGap ? "the record has a gap since" : undefined) };
+  }
+
+  /** A message that says the same as the one before it is no news. */
+  async #isOnPage(pattern: string, values: string[]): Promise<boolean> {
+    const text = await this.#page
+      .locator("body")
+      .innerText({ timeout: LATE_MS })
+      .catch(() => "");
+    return text.split(/[\n\t]/).some((line) => fitsText(pattern, line, values));
+  }
+
+  /** What is wrong with the outcome of a step that began at `place`. */
+  async check(place: Place, given: Values): Promise<Shortfall | undefined> {
+    const outcome = this.#routine.steps[place.step] as RoutineStep;
+    const values = Object.values(given);
+    const shown: string[] = [];
+    for (let late: Operation | undefined; ;) {
+      const steps = await this.#stepsSince(place);
+      const shows = outcome.shows.filter((text) => !shown.includes(text));
+      const url = outcome.reaches === undefined ? "" : await this.#page.url();
+      const shortfall = shortfallOf({ ...outcome, shows }, steps, url, values);
+      if (!shortfall || shortfall.isFinal) return shortfall;
+      const unfinished = await this.#unfinished();
+      if (unfinished) return { words: `its outcome is not known yet: ${unfinished}`, isFinal: false };
+      const isNewPage = steps.some(({ caused }) => caused.some(({ fact }) => fact.kind === "page"));
+      late ??= new Operation(LATE_MS);
+      const mayBeOld = isNewPage || (late.left <= 0 && !shortfall.words.includes("The page says"));
+      if (shortfall.unshown !== undefined && mayBeOld && (await this.#isOnPage(shortfall.unshown, values)))
+        shown.push(shortfall.unshown);
+      else if (late.left <= 0) return shortfall;
+      else await sleep(50);
+    }
+  }
+
+  look(): Promise<string> {
+    return this.#page.look().catch(() => "");
+  }
+}

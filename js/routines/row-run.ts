@@ -1,0 +1,142 @@
+// Takes one set of values through a routine, from wherever its mark says that it has come.
+import { isHardStop, messageOf } from "../core.js";
+import { kindOfCall } from "../record/words.js";
+import type { Ledger, Mark, Place } from "./ledger.js";
+import { writesIn } from "./outcomes.js";
+import type { Performer } from "./performer.js";
+import type { Routine, RoutineStep, Values } from "./routine.js";
+
+export type Ending =
+  | { kind: "done" }
+  /** `isOld` if an earlier command has left it so, and this one has done nothing to it. */
+  | { kind: "failed" | "in doubt" | "handed off"; step: number; reason: string; isOld: boolean };
+
+export interface RowContext {
+  routine: Routine;
+  performer: Performer;
+  ledger: Ledger;
+  /** The step that failed has been done by hand. */
+  resumes: boolean;
+  /** Rows that failed or are in doubt begin again, whatever they have sent. */
+  retries: boolean;
+}
+
+type Start = Pick<Place, "step" | "hasWritten">;
+type Unfinished = Exclude<Mark, { state: "done" }>;
+
+const FROM_THE_TOP: Start = { step: 0, hasWritten: false };
+const READS = /^(get|rows|read|look|screenshot|expect|wait)$/;
+
+export class RowRun {
+  readonly #context: RowContext;
+  readonly #key: string;
+  readonly #values: Values;
+  /** For a run that has no file to give them again. */
+  readonly #keptValues: Values | undefined;
+
+  constructor(context: RowContext, key: string, values: Values, keepsValues = false) {
+    this.#context = context;
+    this.#key = key;
+    this.#values = values;
+    this.#keptValues = keepsValues ? values : undefined;
+  }
+
+  #fail(place: Place, reason: string, wasSent: boolean): Ending {
+    const { step, space, tab, since, hasWritten } = place;
+    this.#context.ledger.mark(this.#key, {
+      step,
+      space,
+      tab,
+      since,
+      hasWritten,
+      state: "failed",
+      reason,
+      wasSent,
+      values: this.#keptValues,
+    });
+    return { kind: "failed", step, reason, isOld: false };
+  }
+
+  /** Where the row goes on, by what the keeper has seen since its mark. */
+  async #settle(mark: Unfinished): Promise<Start | Ending> {
+    const { performer, routine, resumes } = this.#context;
+    const { step, hasWritten } = mark;
+    const { steps, doubt } = await performer.seenSince(mark);
+    const old = (kind: "failed" | "in doubt", reason: string): Ending => ({ kind, step, reason, isOld: true });
+    const hasSent = writesIn(steps).length > 0;
+    const next = { step: step + 1, hasWritten: hasWritten || hasSent || (routine.steps[step]?.sends.length ?? 0) > 0 };
+    if (mark.state === "failed") {
+      const isHandled = steps.some(
+        (one) => one.call === "giveBack" || (kindOfCall(one) === "action" && one.error === null),
+      );
+      if (resumes && (isHandled || routine.steps[step]?.step.name === "handoff")) return next;
+      if (mark.wasSent || (hasWritten && !resumes)) return old("failed", mark.reason);
+      if (resumes) return { step, hasWritten };
+      return hasSent
+        ? old("in doubt", "a write has left since it failed. If that finished its step, add --resume")
+        : FROM_THE_TOP;
+    }
+    const mayWrite = mayWriteIn(routine, step);
+    if (!mayWrite && !hasWritten && !hasSent) return FROM_THE_TOP;
+    const writesLater = routine.steps.some((_, at) => at > step && mayWriteIn(routine, at));
+    if (!mayWrite && hasWritten && !writesLater) return { step: routine.steps.length, hasWritten };
+    if (doubt) return old("in doubt", `its write may have left, and ${doubt}`);
+    if (!hasSent) return hasWritten ? { step, hasWritten } : FROM_THE_TOP;
+    const shortfall = await performer.check(mark, this.#values);
+    return shortfall ? this.#fail(mark, shortfall.words, true) : next;
+  }
+
+  async run(): Promise<Ending> {
+    const { ledger, retries } = this.#context;
+    const mark = ledger.markOf(this.#key);
+    if (mark?.state === "done") return { kind: "done" };
+    const start = mark && !retries ? await this.#settle(mark) : FROM_THE_TOP;
+    return "kind" in start ? start : this.#goOn(start);
+  }
+
+  async #goOn(start: Start): Promise<Ending> {
+    const { routine, performer, ledger } = this.#context;
+    let { hasWritten } = start;
+    for (let step = start.step; step < routine.steps.length; step++) {
+      const own = routine.steps[step] as RoutineStep;
+      const place: Place = { ...(await performer.place()), step, hasWritten };
+      const mayWrite = mayWriteIn(routine, step);
+      if (step === start.step || hasWritten || mayWrite)
+        ledger.mark(this.#key, { ...place, state: "begun", values: this.#keptValues });
+      let reason: string | undefined;
+      try {
+        if (await performer.do(step, this.#values)) step++;
+        const isChecked = mayWrite || own.shows.length > 0 || own.reaches !== undefined;
+        reason = isChecked ? (await performer.check(place, this.#values))?.words : undefined;
+      } catch (error) {
+        if (isHardStop(error)) throw error;
+        reason = messageOf(error);
+      }
+      if (own.step.name === "handoff" && reason === undefined)
+        return { ...this.#fail(place, "it waits for the user", false), kind: "handed off" } as Ending;
+      if (reason !== undefined) return this.#stop(place, reason);
+      hasWritten ||=
+        own.sends.length > 0 || (mayWrite && writesIn((await performer.seenSince(place)).steps).length > 0);
+    }
+    ledger.mark(this.#key, { state: "done" });
+    return { kind: "done" };
+  }
+
+  /** A write that is still on its way keeps its mark, so that the next command can settle it. */
+  async #stop(place: Place, reason: string): Promise<Ending> {
+    const { performer, routine } = this.#context;
+    const { steps, doubt } = await performer
+      .seenSince(place)
+      .catch(() => ({ steps: [], doubt: "the keeper has gone" }));
+    if (doubt && mayWriteIn(routine, place.step)) return { kind: "in doubt", step: place.step, reason, isOld: false };
+    const later = await performer.place().catch(() => ({}));
+    return this.#fail({ ...place, ...later }, reason, writesIn(steps).length > 0);
+  }
+}
+
+/** A routine that says of no step what it sends may write with any. */
+function mayWriteIn({ steps }: Routine, at: number): boolean {
+  const { sends, step } = steps[at] ?? {};
+  if (!sends || !step || READS.test(step.name)) return false;
+  return sends.length > 0 || (step.name !== "open" && steps.every((one) => one.sends.length === 0));
+}
