@@ -59,6 +59,7 @@ export async function bundle() {
     splitting: true,
     define: {
       INJECTED_LIBRARY: await injected("js/injected/library.ts"),
+      DIAGNOSIS_LIBRARY: JSON.stringify(inAscii(await forBrowser("js/injected/diagnosis/main.ts"))),
       REPORT_STYLE: JSON.stringify(await forBrowser("js/record/export/report.css")),
       DEVICES_JSON: JSON.stringify(JSON.stringify(await devices())),
       KEYS_JSON: JSON.stringify(JSON.stringify(keys())),
@@ -84,6 +85,10 @@ export async function bundle() {
   writeFileSync("dist/pdf-text.licences.txt", licencesOf(Object.keys(pdf.metafile.inputs)));
   // They say which letters the codes of Chinese, Japanese and Korean fonts stand for.
   cpSync("node_modules/pdfjs-dist/cmaps", "dist/cmaps", { recursive: true });
+
+  // Its licence, the MPL, asks that it stay a file of its own, as it was published.
+  for (const file of ["axe.min.js", "LICENSE", "LICENSE-3RD-PARTY.txt"])
+    cpSync(`node_modules/axe-core/${file}`, `dist/axe-core/${file}`);
 
   const style = await forBrowser("js/view/style.css");
   const script = await forBrowser("js/view/main.ts", { VIEW_LIBRARY: await injected("js/injected/for-view.ts") });

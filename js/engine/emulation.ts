@@ -31,6 +31,7 @@ export interface Emulation {
   timezoneId?: string | null;
   geolocation?: { latitude: number; longitude: number; accuracy?: number } | null;
   offline?: boolean | null;
+  slowNetwork?: boolean | null;
   userAgent?: string | null;
 }
 
@@ -45,11 +46,12 @@ const EMULATED = [
   "timezoneId",
   "geolocation",
   "offline",
+  "slowNetwork",
   "userAgent",
 ] as const;
 const LARGEST_SIDE = 16_384;
 
-async function configure(page: Page, feature: string, settings: Setting[], operation: Operation): Promise<void> {
+export async function configure(page: Page, feature: string, settings: Setting[], operation: Operation): Promise<void> {
   await page.browser.needHub(feature).ask("configure", { target: page.targetId, settings }, operation);
 }
 
@@ -90,6 +92,8 @@ export async function emulate(page: Page, given: Emulation | null, operation: Op
   if (timezoneId !== undefined) settings.push({ timezone: timezoneId });
   if (userAgent !== undefined) settings.push({ userAgent });
   if (offline !== undefined) settings.push({ offline: expectBoolean("offline", offline ?? false) });
+  if (wanted.slowNetwork !== undefined)
+    settings.push({ slowNetwork: expectBoolean("slowNetwork", wanted.slowNetwork ?? false) });
   if (geolocation !== undefined) settings.push({ geolocation: geolocation && checkPlace(geolocation) });
   await configure(page, "page.emulate", settings, operation);
 }

@@ -90,6 +90,12 @@ export class World {
     return (await this.#invoke({ functionDeclaration: String(work), returnByValue: true }, operation)).value;
   }
 
+  /** For code that is no part of the library. */
+  async runSource<T>(functionDeclaration: string, args: unknown[], operation: Operation): Promise<T> {
+    const given = args.map((value) => ({ value }));
+    return (await this.#invoke({ functionDeclaration, arguments: given, returnByValue: true }, operation)).value;
+  }
+
   /** No frame is drawn for a page that is hidden, and none is announced where scripts are disabled. */
   async awaitFrames(count: number, operation: Operation): Promise<void> {
     const abandoned = new AbortController();

@@ -1,6 +1,7 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // No call waits on a timer, since none fires where scripts are disabled.
 import { checkActionability, isInPlainView } from "./action/actionability.js";
+import { devServerError } from "./action/activity/ailments.js";
 import { watchEffects } from "./action/activity/effects.js";
 import { beginAction, endWait, pageActivity } from "./action/activity/log.js";
 import { untoldToasts } from "./action/activity/toasts.js";
@@ -297,6 +298,7 @@ const functions = {
   describeFocus,
   describePoint,
   takeNews,
+  devServerError,
   pageActivity,
   endWait,
   isPresent: () => true,

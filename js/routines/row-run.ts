@@ -25,7 +25,7 @@ type Start = Pick<Place, "step" | "hasWritten">;
 type Unfinished = Exclude<Mark, { state: "done" }>;
 
 const FROM_THE_TOP: Start = { step: 0, hasWritten: false };
-const READS = /^(get|rows|read|look|screenshot|expect|wait)$/;
+const READS = /^(get|rows|read|look|screenshot|expect|wait|problems|requests|inspect|audit)$/;
 
 export class RowRun {
   readonly #context: RowContext;

@@ -121,7 +121,7 @@ export function stepOf(name: StepName, given: string[], secret?: string): Step {
   const operands = joined(name, words);
   if (operands.length < wanted.filter((word) => !/[[\]]/.test(word)).length)
     throw new StepSyntaxError(`an argument is missing. ${usage}`);
-  if (operands.length > wanted.length && !form.endsWith("…"))
+  if (operands.length > wanted.length && !/…]?$/.test(form))
     throw new StepSyntaxError(
       `unexpected argument: ${operands[wanted.length]}. Quote a text that has spaces. ${usage}`,
     );

@@ -53,7 +53,29 @@ export const STEPS = {
     flags: { next: "", pages: "4-5", out: "FILE" },
     what: "Prints the page, a section, an editor or a PDF as Markdown, 4,000 tokens at a time",
   },
-  screenshot: { operands: "[TARGET]", what: "Prints the path of a picture" },
+  screenshot: {
+    operands: "[TARGET]",
+    flags: { out: "FILE", diff: "FILE" },
+    what: "Prints the path of a picture, or what has changed since an earlier one",
+  },
+  problems: { operands: "", what: "Prints the page's errors and failed requests, each with its source line" },
+  requests: {
+    operands: "[TEXT]",
+    what: "Lists the page's requests. With a number or words that fit one, shows its bodies",
+  },
+  inspect: {
+    operands: "TARGET [PROPERTY…]",
+    what: "Says which CSS rules make it look so, what hides it and what listens to it",
+  },
+  audit: {
+    operands: "layout|a11y|speed [WIDTH…]",
+    flags: { throttle: "", trace: "FILE" },
+    what: "Finds what is broken, inaccessible or slow",
+  },
+  emulate: {
+    operands: "DEVICE…",
+    what: "Takes a device's name, phone, 375x667, dark, light, print, slow, offline, online, or off",
+  },
   back: { operands: "", what: "Goes back in the history" },
   reload: { operands: "", what: "Loads the page again" },
   tab: {

@@ -16,7 +16,7 @@ export interface Audience {
 
 /** After a step that only reads, the look has only to tell the news. */
 const TOKENS_AFTER_READING = 200;
-const READS = /^(get|rows|read|screenshot|look)$/;
+const READS = /^(get|rows|read|screenshot|look|problems|requests|inspect|audit)$/;
 
 /** Whichever step has led there: a link or a form does as well as `open`. */
 async function expectNoErrorPage(binding: Binding): Promise<void> {

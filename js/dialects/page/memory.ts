@@ -54,7 +54,11 @@ export function historyCalls(binding: Binding) {
       ),
     problems: (options: HistoryOptions = {}) =>
       enter(binding, "passive", options, async (page, operation) =>
-        withoutTyped(page, await history.problems(page, Boolean(options.all), operation), operation),
+        withoutTyped(
+          page,
+          await (await import("../../diagnosis/problems.js")).problems(page, Boolean(options.all), operation),
+          operation,
+        ),
       ),
     /** Text as `url` is a glob, or a part of the URL. */
     requests: (options: HistoryOptions & SecretOptions & { url?: string | RegExp; failed?: boolean } = {}) =>

@@ -17,7 +17,7 @@ import { withSubject } from "./element-calls.js";
 import { locatorOn } from "./locator.js";
 import type { Landing } from "./navigation.js";
 import type { PageApi } from "./page.js";
-import { get, lookAt, read, readRows } from "./reading-steps.js";
+import { checkedPath, get, lookAt, read, readRows } from "./reading-steps.js";
 import type { Outcome, StepContext } from "./step-context.js";
 import { handOff, switchTab } from "./tab-steps.js";
 
@@ -143,6 +143,19 @@ async function wait(context: StepContext, text?: string, gone?: string): Promise
   if (cause) throw new Error(`the page is still loading: ${cause}`);
 }
 
+const diagnosis = () => import("../../diagnosis/steps.js");
+
+async function screenshot(context: StepContext, target?: string): Promise<Outcome> {
+  const { page, binding, step } = context;
+  const { out, diff } = step.flags;
+  // The new picture may take the place of the old.
+  const earlier = diff && (await (await diagnosis()).earlierPicture(binding, diff));
+  const path = await (target === undefined ? page : page.find(target)).screenshot({
+    path: out && (await checkedPath(binding, out)),
+  });
+  return earlier ? (await diagnosis()).compare(context, earlier, path, target) : { text: path };
+}
+
 export const RUNS: Record<StepName, Run> = {
   open,
   click: ({ page }, target) => page.find(target).click(),
@@ -168,9 +181,13 @@ export const RUNS: Record<StepName, Run> = {
   rows: readRows,
   look: lookAt,
   read,
-  screenshot: async ({ page }, target) => ({
-    text: await (target === undefined ? page : page.find(target)).screenshot(),
-  }),
+  screenshot,
+  problems: async ({ page, binding }) =>
+    enterSettled(binding, "wait", {}, async () => {}).then(async () => ({ text: await page.problems() })),
+  requests: async (context, wanted) => (await diagnosis()).requests(context, wanted),
+  inspect: async (context, ...operands) => (await diagnosis()).inspect(context, ...operands),
+  audit: async (context, ...operands) => (await diagnosis()).audit(context, ...operands),
+  emulate: async (context, ...operands) => (await diagnosis()).emulate(context, ...operands),
   back: (context) => leave(context.page.goBack, context),
   reload: (context) => leave(context.page.reload, context),
   tab: ({ binding }, wanted) => switchTab(binding, wanted),

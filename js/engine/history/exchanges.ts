@@ -19,6 +19,7 @@ const HARMLESS_HEADER = /^(access-control-|:)|authenticate$/;
 /** One request and what came of it. Each step of a redirect is one. */
 export interface Exchange {
   sent: Pick<Protocol.Network.RequestWillBeSentEvent, "requestId" | "type" | "timestamp" | "wallTime"> & {
+    initiator?: Protocol.Network.Initiator;
     request: Partial<Protocol.Network.Request>;
   };
   response?: Protocol.Network.Response;

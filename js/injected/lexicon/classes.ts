@@ -61,3 +61,8 @@ export const CODE_INPUTS = [".native-edit-context", "textarea.inputarea", ".cm-c
 export const RICH_EDITORS =
   ".ProseMirror, .ql-editor, .ck-editor__editable, [data-lexical-editor], [data-slate-editor], .public-DraftEditor-content";
 export const RESIZERS = classesWith("resize");
+
+/** What dev servers put over a page whose build has failed, and the parts of it that say why and where. */
+export const DEV_OVERLAYS =
+  "vite-error-overlay, rsbuild-error-overlay, nextjs-portal, iframe[id$=dev-server-client-overlay]";
+export const DEV_OVERLAY_PARTS = ".message-body, .file, pre.content, [id$=errors_desc]";

@@ -37,10 +37,16 @@ impl State {
         } else {
             "the command was ended by a signal"
         };
-        match round.and_then(|round| round.space) {
-            Some(space) => self.end_round(client, Some(space), Some(how)),
-            None => self.end_round(client, None, None),
+        let Some(space) = round.and_then(|round| round.space) else {
+            return self.end_round(client, None, None);
+        };
+        // An action that never ended would keep every later wait waiting.
+        let now = self.browser.now();
+        let acted_in = self.spaces.get(space).ok().and_then(|space| space.presence().pointer.clone());
+        if let Some(tab) = acted_in.and_then(|pointer| self.spaces.tab_mut(&pointer.target)) {
+            tab.activity_mut().end_action(now);
         }
+        self.end_round(client, Some(space), Some(how));
     }
 
     fn mark_failed(&mut self, space: SpaceId, error: &str) {

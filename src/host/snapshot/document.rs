@@ -107,6 +107,9 @@ pub enum EffectKind {
     Dragged,
     Prompted,
     Recolored,
+    Wide,
+    Blocked,
+    Overlay,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]

@@ -40,6 +40,8 @@ records! {
         Timezone(Option<String>),
         Geolocation(Option<Geolocation>),
         Offline(bool),
+        /// As on a poor mobile connection.
+        SlowNetwork(bool),
         Headers(BTreeMap<String, String>),
         /// A script that asks for the same source again wants more `copies`. A later script only repeats itself.
         InitScript { source: String, copies: usize },
@@ -64,6 +66,8 @@ pub struct Settings {
     timezone: Option<String>,
     geolocation: Option<Geolocation>,
     offline: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    slow_network: bool,
     headers: BTreeMap<String, String>,
     init_scripts: Vec<String>,
 }
@@ -83,6 +87,7 @@ impl Settings {
             Setting::Timezone(zone) => self.timezone = zone,
             Setting::Geolocation(place) => self.geolocation = place,
             Setting::Offline(offline) => self.offline = offline,
+            Setting::SlowNetwork(is_slow) => self.slow_network = is_slow,
             Setting::Headers(headers) => self.headers = headers,
             Setting::InitScript { source, copies } => {
                 if self.init_scripts.iter().filter(|old| **old == source).count() < copies {
@@ -148,7 +153,9 @@ impl Settings {
         // The language can be set only together with a user agent, and that turns the browser's own hints off.
         let agent = self.user_agent.as_deref().unwrap_or(if self.locale.is_some() { own_agent } else { "" });
         let hints = (!agent.is_empty()).then(|| client_hints::of(agent));
-        let conditions = json!({ "offline": self.offline, "latency": 0, "downloadThroughput": -1, "uploadThroughput": -1 });
+        // In milliseconds and in bytes for each second.
+        let (latency, down, up) = if self.slow_network { (560, 180_000, 85_000) } else { (0, -1, -1) };
+        let conditions = json!({ "offline": self.offline, "latency": latency, "downloadThroughput": down, "uploadThroughput": up });
         let place =
             self.geolocation.as_ref().map_or(Command::bare("Emulation.clearGeolocationOverride"), |place| {
                 Command::new("Emulation.setGeolocationOverride", json!(place))

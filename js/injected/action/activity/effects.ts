@@ -6,11 +6,22 @@ import { collapse } from "../../model/spelling.js";
 import { closest, focusedElement, lineageOf } from "../../model/tree.js";
 import { isInViewport, isLargeCanvas, isVisible } from "../../model/visibility.js";
 import type { Point } from "../../types.js";
+import { takeAilments, watchBlocking } from "./ailments.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
 
 /** The hub words each kind, and quotes the texts. */
 export interface Effect {
-  kind: "refused" | "formatted" | "unformatted" | "redrawn" | "dragged" | "prompted" | "recolored";
+  kind:
+    | "refused"
+    | "formatted"
+    | "unformatted"
+    | "redrawn"
+    | "dragged"
+    | "prompted"
+    | "recolored"
+    | "wide"
+    | "blocked"
+    | "overlay";
   subject: string;
   detail: string;
 }
@@ -115,6 +126,7 @@ function notePrompt(event: Event): void {
 export function watchEffects(): void {
   for (const type of ["invalid", "pointerdown", "pointerup", "keydown", "input"]) addEventListener(type, follow, true);
   document.addEventListener(PROBE_EVENTS.prompt, notePrompt);
+  watchBlocking();
   before ??= { colors: colorsOfPage(), pictures: picturesOnPage() };
   const host = closest(getSelection()?.anchorNode ?? null, (one) => one.hasAttribute("contenteditable"));
   if (host && (editor?.element !== host || editor.text !== host.textContent)) editor = readEditor(host);
@@ -141,6 +153,7 @@ export function takeEffects(): Effect[] {
     else if (picture === "" && press?.element === canvas) note("redrawn", "", "perhaps");
   }
   if (before && before.colors !== colorsOfPage()) note("recolored");
+  for (const [kind, detail] of takeAilments()) note(kind, "", detail);
   const taken = effects;
   [effects, before, editor, press, invalid] = [[], undefined, undefined, undefined, undefined];
   return taken;

@@ -15,6 +15,13 @@ pub fn describe(Effect { kind, subject, detail }: &Effect) -> Option<String> {
         EffectKind::Dragged => format!("dragged{named} by {} px", escape(detail)),
         EffectKind::Prompted => format!("the page asked the browser {}", prompt_of(subject)?),
         EffectKind::Recolored => "the page has changed its colours".into(),
+        EffectKind::Wide => {
+            format!("[the page is wider than the screen, {}: audit layout says why]", escape(detail))
+        }
+        EffectKind::Blocked => {
+            format!("the page was blocked for {} ms: audit speed says where", escape(detail))
+        }
+        EffectKind::Overlay => format!("the dev server shows an error: {}", quote(detail)),
     })
 }
 

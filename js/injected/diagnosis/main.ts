@@ -1,0 +1,56 @@
+// What the steps for developers call in a page. It is sent on first use, to the world that the library is in.
+import type { AxeResults, RunOptions } from "axe-core";
+import { standingOf } from "./boxes.js";
+import { comparePictures } from "./difference.js";
+import { elementWith, type Finding, finding } from "./findings.js";
+import { auditLayout } from "./layout.js";
+import { measureSpeed } from "./speed.js";
+
+declare const axe: { run(context: Document, options: RunOptions): Promise<AxeResults> };
+
+const STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"];
+const IMPACTS = ["critical", "serious", "moderate", "minor"];
+const MOST_NAMED = 3;
+
+async function auditAccess(): Promise<Finding[]> {
+  const options: RunOptions = {
+    runOnly: STANDARDS,
+    resultTypes: ["violations"],
+    elementRef: true,
+    iframes: false,
+    preload: false,
+  };
+  const { violations } = await axe.run(document, options);
+  return violations
+    .toSorted((one, other) => IMPACTS.indexOf(one.impact ?? "") - IMPACTS.indexOf(other.impact ?? ""))
+    .map(({ id, help, nodes }) => {
+      const named = nodes.slice(0, MOST_NAMED).flatMap(({ element }) => element ?? []);
+      const { contrastRatio, fgColor, bgColor } = nodes[0]?.any[0]?.data ?? {};
+      const detail = contrastRatio ? ` (${contrastRatio}:1, ${fgColor} on ${bgColor})` : "";
+      return finding(`${id} ×${nodes.length}: ${help}${detail}: ${named.map(() => "{}").join(", ")}`, ...named);
+    });
+}
+
+const functions = {
+  auditLayout,
+  auditAccess,
+  measureSpeed,
+  comparePictures,
+  standingOf: (serial: number) => standingOf(elementWith(serial)),
+  computed: (serial: number, properties: string[]) =>
+    properties.map((property) =>
+      CSS.supports(property, "initial") ? getComputedStyle(elementWith(serial)).getPropertyValue(property) : null,
+    ),
+  /** A phone widens its viewport to what overflows it. */
+  screenSize: () =>
+    navigator.maxTouchPoints > 0
+      ? {
+          width: document.documentElement.clientWidth,
+          height: Math.round((innerHeight * document.documentElement.clientWidth) / innerWidth),
+        }
+      : { width: innerWidth, height: innerHeight },
+};
+
+export type Diagnosis = typeof functions;
+
+Object.assign(globalThis, { egoDiagnosis: functions });
