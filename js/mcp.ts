@@ -18,7 +18,12 @@ export async function serve(setting: Setting): Promise<void> {
   const client: Client = { untold: "", roots: followRoots(server) };
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
-    const { name, arguments: given = {}, _meta: { progressToken } = {} } = params;
+    const { name, arguments: sent = {}, _meta: { progressToken } = {} } = params;
+    const required = tools.find((tool) => tool.name === name)?.inputSchema.required ?? [];
+    // Some models fill in every argument, and leave those empty that they do not mean.
+    const given = Object.fromEntries(
+      Object.entries(sent).filter(([key, value]) => required.includes(key) || (value ?? "") !== ""),
+    );
     let progress = 0;
     const tellProgress = () => {
       progress += PROGRESS_EVERY_MS / 1000;

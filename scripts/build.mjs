@@ -74,6 +74,8 @@ if (Object.keys(devDependencies).some((name) => !existsSync(`node_modules/${name
   ]);
 }
 if (addonIsStale) {
+  // Stripping can misalign a library, which macOS 27 then refuses: rust-lang/rust#157750.
+  if (process.platform === "darwin") process.env.CARGO_PROFILE_RELEASE_STRIP = "none";
   const target = /^host: (.*)/m.exec(spawnSync("rustc", ["-vV"], { encoding: "utf8" }).stdout)?.[1] ?? "";
   run(join("node_modules/.bin/napi"), [
     "build",

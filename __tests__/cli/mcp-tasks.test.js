@@ -115,10 +115,10 @@ test("the tools that only read say so, and drop no notice", async () => {
 });
 
 test.each([
-  ['<p style="height: 13000px">x', { fullPage: true }, /cut to the first \d+×8000 of \d+×13/],
-  ['<p style="height: 13000px">x', { selector: "p" }, /cut to the first \d+×8000/],
+  ['<p style="height: 13000px">x', { fullPage: true }, /part 1 of 7: \d+×2000 of \d+×13/],
+  ['<p style="height: 13000px">x', { selector: "p", part: 7 }, /part 7 of 7: \d+×1000 /],
   [
-    "<canvas width=1200 height=2600></canvas><script>const pen = document.querySelector('canvas').getContext('2d'), noise = pen.createImageData(1200, 2600); noise.data.forEach((_, at) => (noise.data[at] = at % 4 === 3 ? 255 : Math.random() * 256)); pen.putImageData(noise, 0, 0)</script>",
+    "<canvas width=1200 height=1900></canvas><script>const pen = document.querySelector('canvas').getContext('2d'), noise = pen.createImageData(1200, 2600); noise.data.forEach((_, at) => (noise.data[at] = at % 4 === 3 ? 255 : Math.random() * 256)); pen.putImageData(noise, 0, 0)</script>",
     { fullPage: true },
     /JPEG/,
   ],
@@ -126,7 +126,13 @@ test.each([
   const { call, text } = await connect();
   await text("act", { steps: [["open", site.add(html)]] });
   const [image, told] = (await call("screenshot", options)).content;
-  expect([image.data.length < 5e6, told.text]).toEqual([true, expect.stringMatching(note)]);
+  expect([image.data.length < 1e6, told.text]).toEqual([true, expect.stringMatching(note)]);
+});
+
+test("steps may come as the text of a list, and an empty argument is one that was left out", async () => {
+  const { text } = await connect();
+  await text("act", { steps: JSON.stringify([["open", site.add("<h1>Tea</h1>")]]) });
+  expect(await text("snapshot", { find: "", selector: "", space: "", page: "" })).toContain("Tea");
 });
 
 test("a slow script sends progress", async () => {

@@ -37,6 +37,14 @@ open /new\nfill Article {sku}\nfill Count {qty}\nclick "button Save"\n  sends PO
   expect((await run("reload")).stdout).not.toContain("routines");
 });
 
+test("do takes its steps from stdin or a file", async () => {
+  const steps = `\uFEFFopen ${site.origin}/new\r\nfill Article "it's $5"\r\nclick Save\r\n`;
+  writeFileSync(join(cwd, "steps.txt"), steps);
+  await command(["do", "-"], { input: steps });
+  await run("do", "--file", "steps.txt");
+  expect(shop.orders.map(([sku]) => sku)).toEqual(["it's $5", "it's $5"]);
+});
+
 test("values are data, and wrong parameters stop it before anything runs", async () => {
   const sku = `"; click Save; {qty} >> @1 --secret X\\`;
   expect(await run("repeat", "add-order", `sku=${sku}`, "qty=-12")).toMatchObject({ code: 0 });
@@ -67,6 +75,37 @@ test("it picks no other button, and goes on after that step was done by hand", a
   expect(shop.orders).toEqual([["A", "1"]]);
 });
 
+test("only a save that was taken counts as that step done by hand", async () => {
+  shop.answer = ([sku]) => (sku === "A" ? [200, "Could not save"] : [201]);
+  await run("repeat", "add-order", "sku=A", "qty=1");
+  for (const byHand of ["click Save", "fill Article B"]) {
+    await run("do", byHand);
+    expect((await run("repeat", "add-order", "--resume")).code).toBe(1);
+  }
+  await run("click", "Save");
+  expect((await run("repeat", "add-order", "--resume")).code).toBe(0);
+  expect(shop.orders).toEqual([["B", "1"]]);
+});
+
+test("a row's own number and key are free, a standing hint is no outcome, and a new complaint is one", async () => {
+  const keys = { Old: "Wzdd", Plum: "WzFd", Kept: "WzJd" };
+  const page = (said) =>
+    `<p>Choose a row to remove.</p>${Object.entries(keys)
+      .map(
+        ([name, key], at) =>
+          `<form method=post action=/row/${key}><button>Delete row ${at + 11} ${name}</button></form>`,
+      )
+      .join("")}<div>${said}</div>`;
+  for (const [name, key] of Object.entries(keys)) site.add(page(name === "Kept" ? "no such table" : ""), `/row/${key}`);
+  site.add(page(""), "/row/Wzld");
+  await run("--space=k", "do", `open ${site.origin}/row/Wzld; click Old`);
+  expect((await run("learn", "k", "drop", "name=Old")).stdout).toContain(
+    'click "button Delete row {#} {name}"\n  sends POST /row/* 2xx\n\n',
+  );
+  expect(await run("repeat", "drop", "name=Plum")).toMatchObject({ code: 0 });
+  expect((await run("repeat", "drop", "name=Kept")).stderr).toContain("no such table");
+});
+
 test("a value names its row exactly, also where the task was done by refs and a script", async () => {
   shop.stock = new Map([["Acme", "Oslo"]]);
   const [, edit] = /Edit (@\d+)/.exec((await run("--space=s", "open", `${site.origin}/stock`)).stdout);
@@ -75,12 +114,14 @@ test("a value names its row exactly, also where the task was done by refs and a 
   await run("--space=s", "do", "click Save; accept");
   const { stdout } = await run("learn", "s", "move", "name=Acme", "town=Rome");
   expect(stdout).toContain(
-    'click "{name} >> link Edit"\nselect Town {town}\nclick "button Save"\naccept\n  sends POST /edit 3xx',
+    'click "[Name] {name} >> link Edit"\nselect Town {town}\nclick "button Save"\naccept\n  sends POST /edit 3xx',
   );
   shop.stock = new Map(["Tea 2", "Green Tea", "a >> b"].map((name) => [name, "Oslo"]));
-  expect((await run("repeat", "move", "name=Tea", "town=Lima")).code).toBe(1);
+  shop.stock.set("Tea 2", "Tea");
+  for (const name of ["Tea", "green tea"])
+    expect((await run("repeat", "move", `name=${name}`, "town=Lima")).code).toBe(1);
   expect(await run("repeat", "move", "name=a >> b", "town=Lima")).toMatchObject({ code: 0 });
-  expect([...shop.stock.values()]).toEqual(["Oslo", "Oslo", "Lima"]);
+  expect([...shop.stock.values()]).toEqual(["Tea", "Oslo", "Lima"]);
 });
 
 test("what cannot be repeated is refused by its number, a range leaves it out, and a password goes by name", async () => {

@@ -1,9 +1,10 @@
 import { addon, isObject, messageOf, notify } from "../core.js";
-import { StepSyntaxError } from "../steps/parse.js";
+import { stepsInText, StepSyntaxError } from "../steps/parse.js";
 import { withConfig, withoutConfig } from "./configured.js";
 import { takeBounds } from "./confine/inside.js";
 import { type Options, parseOptions, USAGE, UsageError } from "./options.js";
 import { die, runScript } from "./run.js";
+import { readSource } from "./script.js";
 
 /** Running a script loads none of the other commands. */
 async function answer(given: Options): Promise<string | void> {
@@ -14,6 +15,7 @@ async function answer(given: Options): Promise<string | void> {
   const options = configured(given);
   if (options.confinedBy) (await import("./confine/safe-commands.js")).expectSafe(options, options.confinedBy);
   if (command !== "run") return (await import("./commands.js")).COMMANDS[command](options);
+  if (options.stepsFile) options.steps = stepsInText(await readSource(options.stepsFile));
   return options.confine ? (await import("./confine/outside.js")).runConfined(options) : runScript(options);
 }
 

@@ -24,6 +24,7 @@ Steps, which end with one look: what happened, and what is new on the page
 ${formsOfSteps()
   .map((form) => `  ${form}`)
   .join("\n")}
+  do -, do --file FILE   the same from stdin or a file, where a shell's quoting is in the way
   --steps JSON           the same as lists, as in [["fill","Town","Oslo"],["click","Save"]]
 
 Routines, which do a task again without a model
@@ -100,6 +101,8 @@ export interface Options {
   dialect: Dialect;
   /** In place of a script. */
   steps: Step[] | undefined;
+  /** The file that has the steps, which are not read yet. A dash is stdin. */
+  stepsFile: string | undefined;
   /** Also in place of a script. */
   repetition: Repetition | undefined;
   /** The steps that `learn` takes. */
@@ -151,7 +154,7 @@ const FLAGS = {
   once: flag, stream: flag, verbose: flag, compact: flag, quiet: flag, json: flag, "show-tokens": flag, debug: flag,
   open: flag, port: text, stop: flag, undo: flag, help: { ...flag, short: "h" }, version: flag,
   secret: text, origin: text, totp: flag, "no-scripts": flag, "drop-guards": flag,
-  each: text, resume: flag, retry: flag, again: flag, "new-rows": flag, "keep-going": flag,
+  file: text, each: text, resume: flag, retry: flag, again: flag, "new-rows": flag, "keep-going": flag,
 }; // prettier-ignore
 const ROW_FLAGS = ["retry", "again", "new-rows", "keep-going"] as const;
 const LOOK_FLAGS = ["all", "urls", "max-tokens"] as const;
@@ -167,7 +170,8 @@ const TAKES_ANYTHING = new Map([
 export function parseOptions(argv: string[]): Options {
   const { args, labels } = respell(argv);
   const { values, positionals } = parse(args);
-  const own = values.help ? undefined : stepsIn(positionals, values.secret);
+  const stepsFile = positionals.join(" ") === "do -" ? "-" : positionals.join() === "do" ? values.file : undefined;
+  const own = values.help ? undefined : stepsFile ? [] : stepsIn(positionals, values.secret);
   const [first = "", routine, ...assignments] = positionals;
   const steps = own ?? (values.steps && !values.help && first !== "learn" ? stepsInJson(values.steps) : undefined);
   const repeats = first === "repeat" && routine !== undefined;
@@ -212,6 +216,7 @@ export function parseOptions(argv: string[]): Options {
   );
   if (named !== "view") excludes(named ?? "a script", ["open", "port", "stop"]);
   if (named !== "secret") excludes(named ?? "a script", ["origin", "totp"]);
+  refuse(values.file && stepsFile !== values.file, "--file goes with do, in place of its steps");
   refuse(values.secret && first !== "fill", "--secret goes with fill");
   refuse(values.writes && !/^(allow|ask|deny)$/.test(values.writes), "--writes must be allow, ask or deny");
   if (named !== "stop") excludes(named ?? "a script", ["drop-guards"]);
@@ -229,6 +234,7 @@ export function parseOptions(argv: string[]): Options {
     source: values.eval,
     dialect: first === "nodejs" && !steps ? "ego-lite" : "ego-native",
     steps,
+    stepsFile,
     repetition: repeats
       ? {
           routine,

@@ -20,7 +20,7 @@ export async function loadScript(
   onRefusal?: (error: unknown, source: string) => Promise<void>,
 ): Promise<() => Promise<unknown>> {
   const filename = process.getBuiltinModule("node:path").resolve(path === "-" ? STDIN_NAME : path);
-  const source = decodeText(text === undefined ? await readScript(path) : Buffer.from(text));
+  const source = text === undefined ? await readSource(path) : decodeText(Buffer.from(text));
   if (source.replace(/^#!.*/, "").trim() === "") throw new UsageError("the script is empty");
   silenceLoaderWarning();
   try {
@@ -32,7 +32,8 @@ export async function loadScript(
   }
 }
 
-async function readScript(path: string): Promise<Buffer> {
+/** A dash is stdin. */
+export async function readSource(path: string): Promise<string> {
   if (path === "-" && fs.fstatSync(0).isCharacterDevice() && process.getBuiltinModule("node:tty").isatty(0))
     throw new UsageError("give a script on stdin, or the path of one");
   const [chunks, piece] = [[] as Buffer[], Buffer.allocUnsafe(64 << 10)];
@@ -46,7 +47,7 @@ async function readScript(path: string): Promise<Buffer> {
   } catch (error) {
     throw new UsageError(`cannot read the script: ${messageOf(error)}`);
   }
-  return Buffer.concat(chunks);
+  return decodeText(Buffer.concat(chunks));
 }
 
 /** Reads without a stream, which takes longer to set up than a script takes to read. */

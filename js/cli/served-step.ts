@@ -12,7 +12,7 @@ import { describeError } from "./script.js";
 export function plainStepIn(args: string[], host: Host): Options | undefined {
   try {
     const given = parseOptions(args);
-    if (given.command !== "run" || !given.steps || given.config) return undefined;
+    if (given.command !== "run" || !given.steps || given.stepsFile || given.config) return undefined;
     const options = withConfig(given);
     const needsSink =
       Object.values({ ...options.sink, ...options.modes }).some(Boolean) ||

@@ -369,7 +369,11 @@ holder: number,
 /**
  * Of the browser.
  */
-version: string, headless: boolean, history: boolean,
+version: string, headless: boolean,
+/**
+ * Of the browser, which may run on another machine.
+ */
+isMac: boolean, history: boolean,
 /**
  * By a keeper, which alone has a record and a live view.
  */

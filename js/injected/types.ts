@@ -60,6 +60,11 @@ export interface TargetPart {
   selector?: Query;
   /** The loosest fit that counts. By default any does. */
   fit?: "whole" | "nearly" | "words";
+  /** For a whole fit: the name is these with a number between each two, and has each of `spelled` in just that case. */
+  pieces?: string[];
+  spelled?: string[];
+  /** The header that it must stand under. */
+  column?: string;
 }
 
 /** What a step can work on. `anything` is for the pointer, and `text` also finds what takes no input. */

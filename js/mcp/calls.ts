@@ -8,10 +8,10 @@ import type { Commands, Outcome } from "./commands.js";
 type Arguments = Record<string, unknown>;
 type Call = (commands: Commands, given: Arguments, signal: AbortSignal) => Promise<CallToolResult>;
 
-/** What models take: no side above this, and 5 MB of base64. */
-const LONGEST_SIDE = 8000;
-const LARGEST_PICTURE = 3_700_000;
-const JPEG_QUALITY = 75;
+/** What clients take: no side above this, and a result of 1 MB, in which the picture is base64. */
+const LONGEST_SIDE = 2000;
+const LARGEST_PICTURE = 720_000;
+const JPEG_QUALITIES = [80, 50, 25, 5];
 
 /** `tellsStatus` also of a success. */
 function textOf({ stdout, stderr, status }: Outcome, tellsStatus = false): CallToolResult {
@@ -57,21 +57,32 @@ async function screenshot(commands: Commands, given: Arguments, signal: AbortSig
   let { outcome, picture } = await take("console.log(await subject.screenshot(given.options))");
   if (!picture) return textOf(outcome);
   const whole = { width: picture.readUInt32BE(16), height: picture.readUInt32BE(20) };
-  const part = { width: Math.min(whole.width, LONGEST_SIDE), height: Math.min(whole.height, LONGEST_SIDE) };
-  let note = "";
-  for (let isDone = fits(picture) && Math.max(whole.width, whole.height) <= LONGEST_SIDE; !isDone;) {
+  const parts = Math.ceil(whole.height / LONGEST_SIDE);
+  const part = Number(given.part ?? 1);
+  if (!Number.isInteger(part) || part < 1 || part > parts) throw new RangeError(`part must be from 1 to ${parts}`);
+  const top = (part - 1) * LONGEST_SIDE;
+  const clip = {
+    y: top,
+    width: Math.min(whole.width, LONGEST_SIDE),
+    height: Math.min(whole.height - top, LONGEST_SIDE),
+  };
+  const isCut = parts > 1 || whole.width > LONGEST_SIDE;
+  const note = isCut
+    ? `This is part ${part} of ${parts}: ${clip.width}×${clip.height} of ${whole.width}×${whole.height} pixels. Give part, or a selector, for another.`
+    : fits(picture)
+      ? ""
+      : "The picture is compressed as a JPEG, since it was too large.";
+  for (const quality of note ? JPEG_QUALITIES : []) {
     commands.keepNotices(outcome);
     ({ outcome, picture } = await take(
       `const { x, y } = given.selector == null ? { x: 0, y: 0 } : await subject.boundingBox();
-console.log(await tab.screenshot({ ...given.options, clip: { ...given.options.clip, x, y } }))`,
-      { clip: part, type: "jpeg", quality: JPEG_QUALITY, fullPage: selector == null && fullPage },
+const { sx, sy } = given.selector == null ? { sx: 0, sy: 0 } : await tab.info();
+const { clip } = given.options;
+console.log(await tab.screenshot({ ...given.options, clip: { ...clip, x: x + sx, y: y + sy + clip.y } }))`,
+      { clip, type: "jpeg", quality, fullPage: selector != null || fullPage },
     ));
     if (!picture) return textOf(outcome);
-    note =
-      part.width * part.height < whole.width * whole.height
-        ? `The picture is cut to the first ${part.width}×${part.height} of ${whole.width}×${whole.height} pixels. Give a selector for another part.`
-        : "The picture is compressed as a JPEG, since it was too large.";
-    if (!(isDone = fits(picture))) part.height = Math.ceil(part.height / 2);
+    if (fits(picture)) break;
   }
   const image = {
     type: "image",
@@ -94,12 +105,18 @@ if (held?.ownership === "agent") await taskSpaces.handOff(held.id, { reason: giv
   return textOf(view.status === 0 ? { ...view, stdout } : view);
 }
 
+/** Some clients send a list as its JSON text. No step and no value begins with a bracket. */
+function listIn(given: unknown): unknown {
+  return typeof given === "string" && given.trimStart().startsWith("[") ? JSON.parse(given) : given;
+}
+
 export const CALLS: Record<string, Call> = {
   async run(commands, { script, look, timeout }, signal) {
     const flags = look === false ? [] : ["--look"];
     return textOf(await commands.script(expectText("script", script), flags, signal, timeout ?? undefined), true);
   },
-  async act(commands, { steps }, signal) {
+  async act(commands, given, signal) {
+    const steps = listIn(given.steps);
     const isText = typeof steps === "string";
     const names = isText
       ? stepsInText(steps).map(({ name }) => name)
@@ -123,7 +140,7 @@ export const CALLS: Record<string, Call> = {
     if (name == null) return textOf(await commands.run(["routines"], signal));
     const operands = [
       expectText("name", name),
-      ...[values ?? []].flat().map((value) => expectText("each value", value)),
+      ...[listIn(values) ?? []].flat().map((value) => expectText("each value", value)),
     ];
     if (learn) return textOf(await commands.run(["learn", "--", commands.space, ...operands], signal));
     return textOf(await commands.steps([...(resume ? ["--resume"] : []), "repeat", "--", ...operands], signal));

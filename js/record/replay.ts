@@ -36,6 +36,9 @@ export interface Names {
   name: string;
   /** The short texts of its row or card. */
   row?: string[];
+  /** The header over each of those, and over the element. */
+  columns?: string[];
+  column?: string;
 }
 
 export interface Replay extends Move {

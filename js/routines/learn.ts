@@ -1,11 +1,11 @@
 // Makes a routine of a space's record.
 import { quote } from "../core.js";
 import type { Step } from "../host/protocol.js";
-import { type Planned, planOf } from "../record/export/plan.js";
+import { factsOf, type Planned, planOf } from "../record/export/plan.js";
 import type { Finder, Names, Replay } from "../record/replay.js";
 import { headlineOf, kindOf } from "../record/words.js";
 import { outcomeOf } from "./outcomes.js";
-import { asWord, type Outcome, RoutineError, textOf, type Values, withoutPlaceholders } from "./routine.js";
+import { ANY_NUMBER, asWord, type Outcome, RoutineError, textOf, type Values, withoutPlaceholders } from "./routine.js";
 import { Templates } from "./templates.js";
 
 const STEP_OF_CALL: Record<string, string> = {
@@ -40,11 +40,18 @@ function selectorOf(finder: Finder | undefined): string | undefined {
   return selector && withoutPlaceholders(selector);
 }
 
+/** The same text in another column is another row's. */
+function inColumn(words: string, column: string | undefined): string {
+  return column && !/[[\]{}>]/.test(column) ? `[${column}] ${words}` : words;
+}
+
 class Writer {
   readonly lines: (Outcome & { line: string })[] = [];
   readonly secrets = new Set<string>();
   site = "";
   readonly #templates: Templates;
+  /** Texts that came without a write, such as a form's hint. */
+  readonly #standing = new Set<string>();
   #tab: string | undefined;
 
   constructor(templates: Templates) {
@@ -68,7 +75,9 @@ class Writer {
   #owners(scope: Finder[], names: Names | undefined): string[] {
     const told = scope.flatMap((finder) => wordsOf(finder) ?? []);
     const row = [...told, ...(names?.row ?? [])].find((text) => this.#templates.isValue(text));
-    const owners = (row ? [row] : told).map((text) => this.#templates.of(text));
+    const owners = row
+      ? [inColumn(this.#templates.of(row), names?.columns?.[names.row?.indexOf(row) ?? -1])]
+      : told.map((text) => this.#templates.of(text));
     return owners.length > 0 ? owners : [selectorOf(scope.at(-1)) ?? []].flat();
   }
 
@@ -78,8 +87,10 @@ class Writer {
     const scope = finders.filter(({ by }) => by !== "nth" && by !== "visible");
     const own = scope.at(-1)?.by === "holding" ? scope.at(-1) : scope.pop();
     const name = (names?.name || (own && wordsOf(own)) || "").replace(COUNT, "");
-    const words = this.#templates.of(name);
-    const hasValue = words !== withoutPlaceholders(name);
+    const template = this.#templates.of(name);
+    const hasValue = template !== withoutPlaceholders(name);
+    // Beside a value, a number is the id or the place of its row.
+    const words = hasValue ? template.replace(/(?<=^|[\s#(])\d+(?=$|[\s):,])/g, ANY_NUMBER) : template;
     // A selector was chosen where the name is not the element's alone.
     const isByName =
       name !== "" && !name.includes(">>") && (hasValue || place || scope.length > 0 || own?.by !== "css");
@@ -92,7 +103,8 @@ class Writer {
     const owners = hasValue || own?.by === "holding" ? [] : this.#owners(scope, names);
     const isOwned = hasValue || owners.some((owner) => /(?<!\{)\{\p{L}/u.test(owner));
     if (place && !isOwned && names?.row?.length) throw new Error("only its place tells its row from the others");
-    return [...owners, last, ...(place && !isOwned ? [`nth=${place.index}`] : [])].join(" >> ");
+    const column = this.#templates.isValue(name) ? names?.column : undefined;
+    return [...owners, inColumn(last, column), ...(place && !isOwned ? [`nth=${place.index}`] : [])].join(" >> ");
   }
 
   #typed(value: string): string {
@@ -155,7 +167,8 @@ class Writer {
     else this.#act(planned, replay);
     for (const { call, value } of dialogs)
       this.#add(call === "acceptDialog" ? "accept" : "dismiss", ...(value ? [this.#typed(value)] : []));
-    Object.assign(this.lines.at(-1) as Outcome, outcomeOf(planned, typed));
+    Object.assign(this.lines.at(-1) as Outcome, outcomeOf(planned, typed, this.#standing));
+    if (!this.lines.at(-1)?.sends.length) for (const { text } of factsOf(planned, "text")) this.#standing.add(text);
   }
 }
 

@@ -25,7 +25,12 @@ function freePath(url: string, values: string[]): string {
   const spelled = values.flatMap((value) =>
     [encodeURIComponent(value), value.replaceAll(" ", "-")].map((one) => one.toLowerCase()),
   );
-  const isFree = (part: string) => /^\d+$|\[/.test(part) || !isStable(part) || spelled.includes(part.toLowerCase());
+  const parts = pathOf(url).split("/");
+  // A key in base64 may look like a word, but no other part of its path has a capital.
+  const isKey = (part: string) =>
+    /[A-Z=]/.test(part) && parts.indexOf(part) > 1 && parts.filter((one) => /[A-Z]/.test(one)).length === 1;
+  const isFree = (part: string) =>
+    /^\d+$|\[/.test(part) || !isStable(part) || isKey(part) || spelled.includes(part.toLowerCase());
   return pathOf(url).replace(/[^/]+/g, (part) => (isFree(part) ? "*" : part));
 }
 
@@ -46,8 +51,8 @@ function freeText(text: string, values: string[]): string {
     .replace(/\*([\s,:./-]*\*)+/g, "*");
 }
 
-/** `values` are those of the parameters. */
-export function outcomeOf(planned: Planned, values: string[]): Outcome {
+/** `values` are those of the parameters, and `standing` the texts that had appeared before. */
+export function outcomeOf(planned: Planned, values: string[], standing: Set<string>): Outcome {
   const { call, url } = planned.step;
   const writes = planned.facts
     .filter(isWrite)
@@ -60,7 +65,7 @@ export function outcomeOf(planned: Planned, values: string[]): Outcome {
   const sends = [...new Map(all.map((write) => [write.method + write.path, write])).values()].slice(0, MOST_WRITES);
   if (sends.length === 0) return { sends, shows: [] };
   const reached = freePath(factsOf(planned, "page").at(-1)?.url ?? url, values);
-  const messages = factsOf(planned, "text").filter(({ isMessage }) => isMessage);
+  const messages = factsOf(planned, "text").filter(({ text, isMessage }) => isMessage && !standing.has(text));
   const shows = messages.map(({ text }) => freeText(text, values)).filter((text) => /\p{L}{2}/u.test(text));
   return { sends, shows: [...new Set(shows)], reaches: reached === freePath(url, values) ? undefined : reached };
 }
@@ -91,6 +96,13 @@ function complaintsIn(text: string, values: string[]): number {
 /** "Order * saved" is not what "Order could not be saved" says. */
 export function fitsText(pattern: string, text: string, values: string[]): boolean {
   return fitsWords(pattern, text) && complaintsIn(text, values) <= complaintsIn(pattern, []);
+}
+
+/** For a write that has no message of its own to wait for. */
+export function newComplaint(before: string[], after: string[], values: string[]): string | undefined {
+  const known = new Set(before);
+  const line = after.find((one) => !known.has(one) && complaintsIn(one, values) > 0);
+  return line && `it was not taken. The page says ${quote(line.slice(0, 200).toWellFormed())}`;
 }
 
 /** `isFinal` unless the page may yet do what is missing. */
@@ -126,7 +138,12 @@ export function shortfallOf(
         `${method} ${pathOf(wrong.url)} ${wrong.status ? `answered ${wrong.status}` : "got no answer"}, and not ${status}`,
         true,
       );
-    if (sent.length === 0) return lacks(`${method} ${path} was not sent`, false);
+    const other = writes.findLast(({ isDirect }) => isDirect);
+    if (sent.length === 0)
+      return lacks(
+        `${method} ${path} was not sent${other ? `, but ${other.method} ${pathOf(other.url)} was` : ""}`,
+        false,
+      );
   }
   const refused = writes.find(
     ({ isDirect, status, url: to }) =>

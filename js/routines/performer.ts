@@ -82,13 +82,18 @@ export class Performer {
     return { steps, doubt: unfinished ?? (hasGap ? "the record has a gap since" : undefined) };
   }
 
+  async lines(): Promise<string[]> {
+    return (
+      await this.#page
+        .locator("body")
+        .innerText({ timeout: LATE_MS })
+        .catch(() => "")
+    ).split(/[\n\t]/);
+  }
+
   /** A message that says the same as the one before it is no news. */
   async #isOnPage(pattern: string, values: string[]): Promise<boolean> {
-    const text = await this.#page
-      .locator("body")
-      .innerText({ timeout: LATE_MS })
-      .catch(() => "");
-    return text.split(/[\n\t]/).some((line) => fitsText(pattern, line, values));
+    return (await this.lines()).some((line) => fitsText(pattern, line, values));
   }
 
   /** What is wrong with the outcome of a step that began at `place`. */
@@ -114,7 +119,7 @@ export class Performer {
     }
   }
 
-  look(): Promise<string> {
-    return this.#page.look().catch(() => "");
+  look(maxTokens?: number): Promise<string> {
+    return this.#page.look({ maxTokens }).catch(() => "");
   }
 }

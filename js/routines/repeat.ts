@@ -24,6 +24,7 @@ type Print = (text: string) => unknown;
 type Stop = Exclude<Ending, { kind: "done" }>;
 
 const PROGRESS_MS = 5000;
+const LAST_LOOK_TOKENS = 200;
 const MOST_LISTED = 30;
 const ONLY_ROW = "only";
 
@@ -129,6 +130,8 @@ async function forEach(context: RowContext, repetition: Repetition, rows: Row[],
     halt = `row ${number}: ${await tellStop(context, ending, values, print)}`;
     break;
   }
+  // Else the next command's look would tell of this run's writes.
+  if (!halt && countDone() > before) print(await context.performer.look(LAST_LOOK_TOKENS));
   const done = countDone();
   const left = rows.length - done - problems.length;
   const counts = [

@@ -41,7 +41,8 @@ export class RoutineError extends Error {
 
 const VERSION = 1;
 const MOST_STEPS = 500;
-const PLACEHOLDER = /\{\{|\}\}|\{([^{}]*)\}/g;
+const PLACEHOLDER = /\{\{|\}\}|\{(?!#\})([^{}]*)\}/g;
+export const ANY_NUMBER = "{#}";
 const BARE_WORD = /^[\p{L}\p{N}{}_./:@?=&%+#*-]+$/u;
 
 export function parametersIn(template: string): string[] {

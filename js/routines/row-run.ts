@@ -1,8 +1,9 @@
 // Takes one set of values through a routine, from wherever its mark says that it has come.
 import { isHardStop, messageOf } from "../core.js";
+import type { Step } from "../host/protocol.js";
 import { kindOfCall } from "../record/words.js";
 import type { Ledger, Mark, Place } from "./ledger.js";
-import { writesIn } from "./outcomes.js";
+import { newComplaint, writesIn } from "./outcomes.js";
 import type { Performer } from "./performer.js";
 import type { Routine, RoutineStep, Values } from "./routine.js";
 
@@ -25,6 +26,7 @@ type Start = Pick<Place, "step" | "hasWritten">;
 type Unfinished = Exclude<Mark, { state: "done" }>;
 
 const FROM_THE_TOP: Start = { step: 0, hasWritten: false };
+const TYPES = /^(fill|clear|pressSequentially|replaceText|selectOption|keyboard\.(type|insertText|paste))$/;
 const READS = /^(get|rows|read|look|screenshot|expect|wait|problems|requests|inspect|audit)$/;
 
 export class RowRun {
@@ -57,6 +59,28 @@ export class RowRun {
     return { kind: "failed", step, reason, isOld: false };
   }
 
+  /** Whether the step that failed has been done since. Words say what is wrong with a write that was sent for it. */
+  async #doneByHand(mark: Place, steps: Step[]): Promise<boolean | string> {
+    const { performer, routine } = this.#context;
+    const {
+      sends,
+      shows,
+      reaches,
+      step: { name },
+    } = routine.steps[mark.step] as RoutineStep;
+    if (name === "handoff") return true;
+    const writer = steps.findLast((one) => writesIn([one]).length > 0);
+    if (sends.length > 0 && !writer) return false;
+    if (sends.length > 0 || shows.length > 0 || reaches !== undefined)
+      return (
+        (await performer.check({ ...mark, since: Math.floor(writer?.at ?? mark.since) - 1 }, this.#values))?.words ??
+        true
+      );
+    const stands = (one: Step) =>
+      /^(fill|type|replace)$/.test(name) ? TYPES.test(one.call) : kindOfCall(one) === "action" && one.call !== "script";
+    return steps.some((one) => one.call === "giveBack" || (one.error === null && stands(one)));
+  }
+
   /** Where the row goes on, by what the keeper has seen since its mark. */
   async #settle(mark: Unfinished): Promise<Start | Ending> {
     const { performer, routine, resumes } = this.#context;
@@ -66,12 +90,11 @@ export class RowRun {
     const hasSent = writesIn(steps).length > 0;
     const next = { step: step + 1, hasWritten: hasWritten || hasSent || (routine.steps[step]?.sends.length ?? 0) > 0 };
     if (mark.state === "failed") {
-      const isHandled = steps.some(
-        (one) => one.call === "giveBack" || (kindOfCall(one) === "action" && one.error === null),
-      );
-      if (resumes && (isHandled || routine.steps[step]?.step.name === "handoff")) return next;
+      const byHand = resumes ? await this.#doneByHand(mark, steps) : false;
+      if (byHand === true) return next;
+      if (byHand) return old("failed", `${byHand}, by what was done by hand since`);
       if (mark.wasSent || (hasWritten && !resumes)) return old("failed", mark.reason);
-      if (resumes) return { step, hasWritten };
+      if (resumes && !hasSent) return { step, hasWritten };
       return hasSent
         ? old("in doubt", "a write has left since it failed. If that finished its step, add --resume")
         : FROM_THE_TOP;
@@ -103,11 +126,14 @@ export class RowRun {
       const mayWrite = mayWriteIn(routine, step);
       if (step === start.step || hasWritten || mayWrite)
         ledger.mark(this.#key, { ...place, state: "begun", values: this.#keptValues });
+      const isMute = own.sends.length > 0 && own.shows.length === 0 && own.reaches === undefined;
+      const before = isMute ? await performer.lines() : undefined;
       let reason: string | undefined;
       try {
         if (await performer.do(step, this.#values)) step++;
         const isChecked = mayWrite || own.shows.length > 0 || own.reaches !== undefined;
         reason = isChecked ? (await performer.check(place, this.#values))?.words : undefined;
+        if (before) reason ??= newComplaint(before, await performer.lines(), Object.values(this.#values));
       } catch (error) {
         if (isHardStop(error)) throw error;
         reason = messageOf(error);

@@ -3,7 +3,7 @@ import { wordsTarget } from "../engine/locator/targets.js";
 import { escapeForPattern } from "../record/volatile.js";
 import type { Step } from "../steps/parse.js";
 import { STEPS } from "../steps/table.js";
-import { filled, parametersIn, type Values, withoutPlaceholders } from "./routine.js";
+import { ANY_NUMBER, filled, parametersIn, type Values, withoutPlaceholders } from "./routine.js";
 
 /** A shorter value is in many texts by chance. */
 const SHORTEST_PART = 3;
@@ -60,14 +60,31 @@ export class Templates {
 }
 
 /** Words fit only a whole name, and a value only that very text. */
+function wordsWith(template: string, values: Values): string {
+  const [, column, rest = template] = /^\[([^\]]+)\] (.+)$/s.exec(template) ?? [];
+  const templates = rest.split(ANY_NUMBER);
+  const pieces = templates.map((piece) => filled(piece, (name) => values[name] ?? ""));
+  const spelled = parametersIn(rest).map((name) => values[name] ?? "");
+  const words =
+    pieces[
+      Math.max(
+        templates.findLastIndex((piece) => parametersIn(piece).length > 0),
+        0,
+      )
+    ]?.trim() ?? "";
+  return wordsTarget({
+    words,
+    column,
+    spelled,
+    pieces,
+    fit: spelled.length > 0 || pieces.length > 1 ? "whole" : "nearly",
+  });
+}
+
 function targetWith(template: string, values: Values): string {
   const parts = template.split(/\s+>>\s+/).map((part) => {
     const hasValue = parametersIn(part).length > 0;
-    if (!SELECTOR.test(part))
-      return wordsTarget(
-        filled(part, (name) => values[name] ?? ""),
-        hasValue ? "whole" : "nearly",
-      );
+    if (!SELECTOR.test(part)) return wordsWith(part, values);
     if (hasValue) throw new Error(`a parameter cannot stand in a selector: ${part}`);
     return filled(part, String);
   });
@@ -90,7 +107,7 @@ export function stepWith(step: Step, site: string, values: Values): Step {
     if (isTarget(step, at)) return targetWith(operand, values);
     const isSought =
       at === 0 && /^(expect|wait|scroll|rows|screenshot)$/.test(step.name) && parametersIn(operand).length > 0;
-    return isSought ? wordsTarget(plain(operand), "words") : plain(operand);
+    return isSought ? wordsTarget({ words: plain(operand), fit: "words" }) : plain(operand);
   });
   return { ...step, operands };
 }

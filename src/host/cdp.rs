@@ -61,7 +61,7 @@ pub fn read<T: DeserializeOwned>(payload: &[u8]) -> Option<T> {
     crate::json::parse(payload).ok()
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct TargetInfo {
     pub target_id: TargetId,

@@ -55,9 +55,12 @@ pub fn find_browser(executable: Option<&str>) -> Result<PathBuf> {
     let missing = |what: String| Code::BrowserUnavailable.error(format!("{what}. {}", remedy()));
     match executable.or(variable.as_deref()) {
         Some(name) => locate(name).ok_or_else(|| missing(format!("no browser was found at {name}"))),
-        None => usual_browsers()
-            .find(|path| !is_snap(path))
-            .or_else(|| newest_in(dirs::cache_dir().map(|cache| cache.join(INSTALLED))))
+        // On macOS, a headless copy of the person's own browser may get the links that they click.
+        None => cfg!(target_os = "macos")
+            .then(|| installed_browser().or_else(downloaded_browser))
+            .flatten()
+            .or_else(|| usual_browsers().find(|path| !is_snap(path)))
+            .or_else(installed_browser)
             .or_else(|| usual_browsers().next())
             .or_else(downloaded_browser)
             .ok_or_else(|| missing("no browser was found".into())),
@@ -71,6 +74,10 @@ fn usual_browsers() -> impl Iterator<Item = PathBuf> {
         APPLICATIONS.iter().map(move |name| folder.join(format!("{name}.app/Contents/MacOS/{name}")))
     });
     COMMANDS.iter().filter_map(|name| locate(name)).chain(bundles.filter(|path| path.is_file()))
+}
+
+fn installed_browser() -> Option<PathBuf> {
+    newest_in(dirs::cache_dir().map(|cache| cache.join(INSTALLED)))
 }
 
 /// By another tool.
@@ -96,16 +103,49 @@ fn newest_in(folders: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
     ranked.min().map(|(_, path)| path)
 }
 
-/// A snap has a temp folder of its own, and cannot see ours. Ubuntu's `chromium-browser` is a script that starts one.
+/// Ubuntu's `chromium-browser` is a script that starts a snap.
+fn snap_name(executable: &Path) -> Option<String> {
+    let real = executable.canonicalize().ok()?;
+    if real.ends_with("snap") {
+        return Some(executable.file_stem()?.to_str()?.into());
+    }
+    let script = || {
+        let is_small = real.metadata().ok()?.len() <= LARGEST_WRAPPER;
+        is_small.then(|| std::fs::read_to_string(&real).ok())?
+    };
+    let rest = match real.to_str()?.strip_prefix("/snap/") {
+        Some(rest) => rest.to_owned(),
+        None => script()?.split_once("/snap/bin/")?.1.to_owned(),
+    };
+    Some(rest.chars().take_while(|&sign| sign.is_ascii_alphanumeric() || sign == '-').collect())
+}
+
+/// A snap can use only its own folder, and cannot see our temp folder.
 pub fn is_snap(executable: &Path) -> bool {
-    let is_small = executable.metadata().is_ok_and(|file| file.len() <= LARGEST_WRAPPER);
-    executable.canonicalize().is_ok_and(|real| real.ends_with("snap") || real.starts_with("/snap"))
-        || is_small && std::fs::read_to_string(executable).is_ok_and(|script| script.contains("/snap/bin/"))
+    snap_name(executable).is_some()
 }
 
 /// The folder for a browser's scratch files, which both it and we can see.
 pub fn scratch_parent(executable: &Path) -> PathBuf {
     let shared =
-        dirs::home_dir().filter(|_| is_snap(executable)).map(|home| home.join("snap/chromium/common"));
+        snap_name(executable).and_then(|name| Some(dirs::home_dir()?.join("snap").join(name).join("common")));
     shared.filter(|folder| std::fs::create_dir_all(folder).is_ok()).unwrap_or_else(std::env::temp_dir)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_snap_has_its_own_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = |name: &str, text: &str| {
+            std::fs::write(folder.path().join(name), text).unwrap();
+            folder.path().join(name)
+        };
+        std::os::unix::fs::symlink(file("snap", ""), folder.path().join("brave")).unwrap();
+        assert_eq!(snap_name(&folder.path().join("brave")).unwrap(), "brave");
+        assert_eq!(snap_name(&file("wrapper", "exec /snap/bin/chromium \"$@\"")).unwrap(), "chromium");
+        assert_eq!(snap_name(&file("plain", "exec /opt/chrome")), None);
+    }
 }

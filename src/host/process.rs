@@ -51,6 +51,8 @@ const DISABLED_FEATURES: &[&str] = &[
     "MediaRouter",
     "OptimizationHints",
     "PaintHolding",
+    // On macOS, a browser that is killed would leave a copy of its app behind.
+    "MacAppCodeSignClone",
     // The address bar's list would get a renderer of its own at start.
     "WebUIOmniboxPopup",
     "WebUIOmniboxAimPopup",

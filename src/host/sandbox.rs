@@ -4,10 +4,16 @@ use std::os::unix::net::UnixStream;
 
 use crate::error::{Code, Result};
 
-const REMEDY: &str = r#"Do not retry, and tell the user. They can let this one command out of the sandbox:
-  Claude Code: in ~/.claude/settings.json, "sandbox": { "excludedCommands": ["ego-native *"] }
+fn remedy() -> String {
+    let narrower = if cfg!(target_os = "linux") { "--confine" } else { "--no-scripts" };
+    format!(
+        r#"Do not retry it as it is, and tell the user. They can let this one command out of the sandbox:
+  Claude Code: in ~/.claude/settings.json, "sandbox": {{ "excludedCommands": ["ego-native *"] }}
   Codex: in ~/.codex/rules/default.rules, prefix_rule(pattern = ["ego-native"], decision = "allow")
-A script then has all their rights. For less, they can add the MCP server `ego-native mcp --confine`"#;
+A script then has all their rights. For less, they can add the MCP server `ego-native mcp {narrower}`
+If they have that rule already, your line did not match it. Write just `ego-native …`, with no cd, variable, redirection or $(…), each address in single quotes, and a script after -e or in a file"#
+    )
+}
 
 /// A sandbox refuses the call itself. Without one, it fails only because that path is no socket.
 pub fn expect_sockets() -> Result<()> {
@@ -20,7 +26,8 @@ pub fn expect_sockets() -> Result<()> {
 /// For a sandbox that has let `expect_sockets` pass.
 pub fn refusal(what_it_does: &str) -> crate::error::Error {
     Code::BrowserUnavailable.error(format!(
-        "this command runs in a sandbox that {what_it_does}, so it can reach no browser. {REMEDY}"
+        "this command runs in a sandbox that {what_it_does}, so it can reach no browser. {}",
+        remedy()
     ))
 }
 
@@ -43,6 +50,6 @@ pub fn ends_background_processes() -> bool {
 /// What `doctor` says where the browser runs, but not for long.
 pub fn short_life() -> Option<String> {
     ends_background_processes().then(|| {
-        format!("a sandbox ends the keeper with each command. Logins and tabs are restored, but pages are loaded again and lose what was typed. {REMEDY}")
+        format!("a sandbox ends the keeper with each command. Logins and tabs are restored, but pages are loaded again and lose what was typed. {}", remedy())
     })
 }

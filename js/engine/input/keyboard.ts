@@ -43,7 +43,8 @@ export class Keyboard {
     const names = this.#modifierNames;
     const { key, code, keyCode, location, text: typed } = (names.has("Shift") && given.shifted) || given;
     const text = isDown && names.size === Number(names.has("Shift")) ? typed : undefined;
-    const command = isDown ? editingCommand(names, code, process.platform === "darwin") : undefined;
+    const isMac = this.#page.browser.hub?.ready.isMac ?? process.platform === "darwin";
+    const command = isDown ? editingCommand(names, code, isMac) : undefined;
     const type = isDown ? (text ? "keyDown" : "rawKeyDown") : "keyUp";
     const event = {
       key,

@@ -16,9 +16,9 @@ const JOINT = /\s+>>\s+/;
 /** No argument of a command can hold it. */
 const AS_WORDS = "\0";
 
-/** A part of a target that is only words, whatever they hold. `fit` is the loosest that counts. */
-export function wordsTarget(words: string, fit: TargetPart["fit"]): string {
-  return AS_WORDS + JSON.stringify({ words, fit }).replaceAll(">", "\\u003e");
+/** A part of a target that is only words, whatever they hold. */
+export function wordsTarget(part: TargetPart): string {
+  return AS_WORDS + JSON.stringify(part).replaceAll(">", "\\u003e");
 }
 
 function partOf(text: string): TargetPart {

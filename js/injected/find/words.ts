@@ -1,4 +1,5 @@
 // Finds what a step's words name. All that fit equally well are returned, so that the caller never has to guess.
+import { escapeForPattern } from "../../record/volatile.js";
 import { isNativelyActionable } from "../model/clickable.js";
 import { isCheckable } from "../model/controls.js";
 import { isEditableCell } from "../model/grids.js";
@@ -6,6 +7,7 @@ import { labelsOfControl } from "../model/labels.js";
 import { elementOf } from "../model/nodes.js";
 import { isOneOfSeveral } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
+import { collapse } from "../model/spelling.js";
 import { columnHeaderOf, ROWS, TABLES } from "../model/tables.js";
 import { sourceTextOf } from "../model/text.js";
 import { closest, DEEPEST, isInside, lineageOf, parentOf } from "../model/tree.js";
@@ -13,7 +15,7 @@ import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
 import { plainHrefOf } from "../views/identity/reading.js";
 import { regionOf } from "../views/identity/surroundings.js";
-import { headerText } from "../views/rows/cells.js";
+import { columnNameOf, headerText } from "../views/rows/cells.js";
 import { sharedPartOf } from "./belonging.js";
 import { fitOf, plainOf } from "./phrases.js";
 import {
@@ -155,12 +157,26 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
   return kept.length === 0 && takesText && words.includes(" ") ? lineMatches(things, words) : kept;
 }
 
-function fitsAsAsked({ element, rank }: Match, { words = "", fit = "words" }: TargetPart): boolean {
-  if (fit === "words") return true;
-  if (rank >= GROUNDS.indexOf("words of a name") * STEP) return false;
+function fitsAsAsked(
+  { element, rank }: Match,
+  { fit = "words", pieces = [], spelled = [], column }: TargetPart,
+): boolean {
+  if (column !== undefined && !/whole|nearly/.test(fitOf(plainOf(columnNameOf(element)), plainOf(column)) ?? ""))
+    return false;
+  if (fit !== "whole") return fit === "words" || rank < GROUNDS.indexOf("words of a name") * STEP;
   const thing = thingsByElement().get(element);
-  const names = thing ? [thing.name, `${thing.line.role.toLowerCase()} ${thing.name}`, ...otherNamesOf(thing)] : [];
-  return fit === "nearly" || [...names, plainOf(sourceTextOf(element))].includes(plainOf(words));
+  const texts = [thing?.line.name, sourceTextOf(element), element.getAttribute("title")].map((text) =>
+    collapse(text ?? ""),
+  );
+  const names = [
+    ...texts.map(plainOf),
+    ...(thing ? [`${thing.line.role.toLowerCase()} ${thing.name}`, ...otherNamesOf(thing)] : []),
+  ];
+  const whole = new RegExp(`^${escapeForPattern(plainOf(pieces.join("\0"))).replaceAll("\0", "\\d+")}$`);
+  return (
+    names.some((name) => whole.test(name)) &&
+    spelled.every((value) => texts.some((text) => text.includes(collapse(value))))
+  );
 }
 
 function selectedBy({ selector, words }: TargetPart, isLast: boolean, select: (query: Query) => Element[]): Match[] {

@@ -223,6 +223,7 @@ impl Hub {
             has_library: self.services.library().is_some(),
             history: state.browser.keeps_history,
             headless: state.browser.is_headless(),
+            is_mac: state.browser.user_agent.contains("Macintosh"),
             world: self.world.clone(),
             guards: state.guards.policy.describe(),
         }));

@@ -7,7 +7,7 @@ use super::clients::ClientKind;
 use super::sessions::Role;
 use super::state::{SpareWindow, State};
 use crate::error::Result;
-use crate::host::cdp::{self, Attached, Command};
+use crate::host::cdp::{self, Attached, Command, TargetInfo};
 use crate::host::ids::{ContextId, SessionId, SpaceId, TargetId};
 use crate::host::network;
 use crate::host::protocol::{Owner, TabEvent};
@@ -15,6 +15,8 @@ use crate::host::snapshot::describe_outcome;
 use crate::host::space::happenings::Happening;
 use crate::host::space::settings::Settings;
 use crate::host::space::tab::Placement;
+
+const EXTENSION_WINDOW_MS: f64 = 10_000.0;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,7 +41,8 @@ impl State {
             return self.resume(session);
         }
         if self.browser.has_started {
-            self.spaces.add_new_tab(info, session);
+            let opener_id = info.opener_id.clone().or_else(|| self.asker_of_extension(&info.url));
+            self.spaces.add_new_tab(&TargetInfo { opener_id, ..info.clone() }, session);
         } else {
             self.spaces.add_earlier_tab(info, session);
         }
@@ -69,6 +72,16 @@ impl State {
                 state.place_strays();
             },
         );
+    }
+
+    /// An extension's window has no opener. It is taken for a popup of the tab in which an agent has just acted.
+    fn asker_of_extension(&self, url: &str) -> Option<TargetId> {
+        let tab = self
+            .spaces
+            .latest_tab()
+            .filter(|_| self.browser.is_ours() && url.starts_with("chrome-extension:"))?;
+        let is_recent = self.browser.now() - tab.activity().actions().last()?.began_at < EXTENSION_WINDOW_MS;
+        is_recent.then(|| tab.target().clone())
     }
 
     /// A frame in another process, or a worker.

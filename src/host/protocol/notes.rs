@@ -65,6 +65,8 @@ pub struct Ready {
     /// Of the browser.
     pub version: String,
     pub headless: bool,
+    /// Of the browser, which may run on another machine.
+    pub is_mac: bool,
     pub history: bool,
     /// By a keeper, which alone has a record and a live view.
     pub is_kept: bool,

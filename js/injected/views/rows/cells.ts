@@ -1,4 +1,5 @@
 // The text that `rows()` gives for a cell.
+import { columnHeaderOf } from "../../model/tables.js";
 import { isCheckable } from "../../model/controls.js";
 import { iconAloneIn, iconNameOf } from "../../model/icons.js";
 import { roleOf } from "../../model/roles.js";
@@ -28,4 +29,10 @@ export function headerText(cell: Element): string {
   const filters = parts.filter((part) => part.localName === "select");
   const text = without(filters, collapse(innerTextOf(cell).replace(/[\p{Private_Use}▲▼△▽▴▾↑↓↕⇅]/gu, "")));
   return without(unseen, text) || text;
+}
+
+/** Empty outside a table that has headers. */
+export function columnNameOf(element: Element): string {
+  const header = columnHeaderOf(element);
+  return header ? headerText(header) : "";
 }

@@ -9,9 +9,11 @@ import { roleOf } from "../../model/roles.js";
 import { seenNameOf } from "../../model/seen-names.js";
 import { isSensitive } from "../../model/sensitive.js";
 import { collapse, withoutGlyphs } from "../../model/spelling.js";
+import { ROWS } from "../../model/tables.js";
 import { ownTextOf } from "../../model/text.js";
 import { descendants, focusedElement } from "../../model/tree.js";
 import type { Point } from "../../types.js";
+import { columnNameOf } from "../rows/cells.js";
 import { locatorOf } from "./locator.js";
 import { takeNews } from "./news.js";
 
@@ -28,13 +30,24 @@ export interface Description {
 }
 
 const LONGEST_NAME = 60;
+const MOST_ROWS_FOR_COLUMNS = 500;
 const MOST_ROW_TEXTS = 10;
 
-function rowTextsOf(element: Element): string[] | undefined {
+function rowOf(element: Element): Pick<Names, "row" | "columns" | "column"> {
   const row = element.closest(RECORDS) ?? recordsAround(element).next().value;
-  const parts = row && (row.textContent?.length ?? 0) < 2000 ? descendants(row) : undefined;
-  const texts = parts?.filter((one) => !element.contains(one) && !one.closest("button, option")).map(ownTextOf);
-  return texts?.filter((text) => text && text.length <= LONGEST_NAME).slice(0, MOST_ROW_TEXTS);
+  if (!row || (row.textContent?.length ?? 0) >= 2000) return {};
+  const isTelling = (one: Element) =>
+    !element.contains(one) &&
+    !one.closest("button, option") &&
+    ownTextOf(one) !== "" &&
+    ownTextOf(one).length <= LONGEST_NAME;
+  const parts = descendants(row).filter(isTelling).slice(0, MOST_ROW_TEXTS);
+  // Headers are found by laying out the whole table.
+  const hasColumns = row.matches(ROWS) && (row.parentElement?.childElementCount ?? 0) <= MOST_ROWS_FOR_COLUMNS;
+  return {
+    row: parts.map(ownTextOf),
+    ...(hasColumns && { columns: parts.map(columnNameOf), column: columnNameOf(element) }),
+  };
 }
 
 function namesOf(element: Element): Names {
@@ -48,7 +61,7 @@ function namesOf(element: Element): Names {
     name: collapse(withoutGlyphs(name))
       .slice(0, 2 * LONGEST_NAME)
       .toWellFormed(),
-    row: rowTextsOf(element),
+    ...rowOf(element),
   };
 }
 
