@@ -252,7 +252,7 @@ test("a login that the space already had can be given to the test", async () => 
 
 test("it expects the message and the saved value that follow a redirect, and so fails when the save is refused", async () => {
   let [isRefused, last, saved] = [false, 437, ""];
-  const html = (response, text) => response.setHeader("content-type", "text/html").end(text);
+  const html = (response, body) => response.setHeader("content-type", "text/html").end(body);
   const list = site.add((_, response) =>
     html(
       response,

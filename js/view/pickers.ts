@@ -55,7 +55,7 @@ function showPicker(frame: Frame, picker: Picker): void {
 
 /** Call after input that may have opened one. */
 export async function offerPicker(tab: TabSession, frame: Frame | undefined): Promise<void> {
-  for (let depth = 0; depth < DEEPEST_ROOT && (await frame?.revealFocus().catch(ignore));) depth++;
+  for (let depth = 0; depth < DEEPEST_ROOT; depth++) if (!(await frame?.revealFocus().catch(ignore))) break;
   const picker = await frame?.call("openPicker").catch(ignore);
   if (!frame || !picker) return closePrompt("suggestions");
   if (picker.kind !== "suggestions") {
