@@ -57,6 +57,22 @@ export const BENCHMARKS = [
     ],
   },
   {
+    file: "routine",
+    size: 50,
+    subjects: ["native", "Playwright library"],
+    rows: [["One row of a routine, in four steps", "row", "ms"]],
+  },
+  {
+    file: "routine",
+    size: 2000,
+    rounds: 1,
+    subjects: ["native"],
+    rows: [
+      ["The run's memory at row 1,000", "halfwayMB", "MB"],
+      ["At row 2,000", "endMB", "MB"],
+    ],
+  },
+  {
     file: "look",
     size: 5,
     rounds: 1,

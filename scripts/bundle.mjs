@@ -6,6 +6,7 @@ import { devices, keys } from "./lists.mjs";
 import { unshadowing } from "./unshadow.mjs";
 
 const ENTRIES = ["index", "chromium", "sdk", "reporter", "cli", "standby", "ego-lite-2"];
+const ON_FIRST_USE = { diagnosis: "js/diagnosis/steps.ts", "table-file": "js/documents/table-file.ts" };
 /** @type {import("esbuild").BuildOptions} */
 const FOR_NODE = { outdir: "dist", bundle: true, format: "esm", platform: "node", target: "node20.19" };
 
@@ -55,7 +56,7 @@ export async function bundle() {
   const main = await build({
     ...FOR_NODE,
     metafile: true,
-    entryPoints: ENTRIES.map((name) => `js/${name}.ts`),
+    entryPoints: { ...Object.fromEntries(ENTRIES.map((name) => [name, `js/${name}.ts`])), ...ON_FIRST_USE },
     splitting: true,
     define: {
       INJECTED_LIBRARY: await injected("js/injected/library.ts"),

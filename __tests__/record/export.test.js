@@ -256,7 +256,7 @@ test("it expects the message and the saved value that follow a redirect, and so 
   const list = site.add((_, response) =>
     html(
       response,
-      `<h1>Admin</h1><p>${isRefused ? "Duplicate entry." : `Item ${++last} has been inserted.`}<table><tr><td>${saved}</table>`,
+      `<!doctype html><h1>Admin</h1><p>${isRefused ? "Duplicate entry." : `Item ${++last} has been inserted.`}<table><tr><td>${saved}</table>`,
     ),
   );
   const insert = site.add(async (request, response) => {

@@ -1,6 +1,7 @@
 // What the hub keeps for a tab from one command to the next: its history and its settings.
 import type { TimeoutOptions } from "../../cdp/operation.js";
 import { expectOneOf, expectString, isObject } from "../../core.js";
+import { problems } from "../../diagnosis/problems.js";
 import * as emulation from "../../engine/emulation.js";
 import { temporaryFolder, writePrivately } from "../../files.js";
 import { hideTypedIn } from "../../engine/history/typed.js";
@@ -54,11 +55,7 @@ export function historyCalls(binding: Binding) {
       ),
     problems: (options: HistoryOptions = {}) =>
       enter(binding, "passive", options, async (page, operation) =>
-        withoutTyped(
-          page,
-          await (await import("../../diagnosis/problems.js")).problems(page, Boolean(options.all), operation),
-          operation,
-        ),
+        withoutTyped(page, await problems(page, Boolean(options.all), operation), operation),
       ),
     /** Text as `url` is a glob, or a part of the URL. */
     requests: (options: HistoryOptions & SecretOptions & { url?: string | RegExp; failed?: boolean } = {}) =>

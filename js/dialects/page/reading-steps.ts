@@ -10,6 +10,7 @@ import type { Row } from "../../engine/rows/rows.js";
 import { withoutTyped } from "../../engine/secrets.js";
 import type { Element } from "../../engine/world.js";
 import { writeWhole } from "../../files.js";
+import { loadPart } from "../../on-first-use.js";
 import { StepSyntaxError } from "../../steps/parse.js";
 import { type Binding, enter, enterSettled } from "../binding.js";
 import { inTurn, withSubject } from "./element-calls.js";
@@ -101,10 +102,7 @@ export async function readRows({ binding, step }: StepContext, ...operands: stri
   if (rows.length > MOST_ROWS_OF_A_FILE)
     throw new Error(`it has more than ${MOST_ROWS_OF_A_FILE} rows, so no file was written`);
   const isJson = /json$/i.test(path);
-  writeWhole(
-    path,
-    isJson ? `${JSON.stringify(rows, null, 1)}\n` : (await import("../../documents/table-file.js")).csvOf(rows),
-  );
+  writeWhole(path, isJson ? `${JSON.stringify(rows, null, 1)}\n` : (await loadPart("table-file")).csvOf(rows));
   return {
     text: tableOf(
       rows.slice(0, ROWS_SHOWN_OF_A_FILE),

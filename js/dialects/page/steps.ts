@@ -9,6 +9,7 @@ import { awaitText } from "../../engine/texts.js";
 import { checkUploads } from "../../engine/uploads.js";
 import type { Element } from "../../engine/world.js";
 import type { Way } from "../../injected/action/scrolling.js";
+import { loadPart } from "../../on-first-use.js";
 import { StepSyntaxError, WAYS } from "../../steps/parse.js";
 import type { StepName } from "../../steps/table.js";
 import { withScheme } from "../../typed-address.js";
@@ -143,7 +144,7 @@ async function wait(context: StepContext, text?: string, gone?: string): Promise
   if (cause) throw new Error(`the page is still loading: ${cause}`);
 }
 
-const diagnosis = () => import("../../diagnosis/steps.js");
+const diagnosis = () => loadPart("diagnosis");
 
 async function screenshot(context: StepContext, target?: string): Promise<Outcome> {
   const { page, binding, step } = context;
