@@ -24,10 +24,10 @@ describeInBrowser("markdown()", () => {
     expect(await page.markdown()).toBe("Far");
   });
 
-  test("a PDF says what it is", async () => {
+  test("a PDF without text says how to get a picture", async () => {
     const pdf = await page.pdf();
     const bytes = typeof pdf === "string" ? process.getBuiltinModule("node:fs").readFileSync(pdf) : pdf;
     await page.goto(server.add((_, response) => response.setHeader("content-type", "application/pdf").end(bytes)));
-    expect(await page.markdown()).toMatch(/is a PDF.*saveAs/);
+    expect(await page.markdown()).toMatch(/page 1 of 1 has no text.*screenshot/);
   });
 });
