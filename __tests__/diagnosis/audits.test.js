@@ -87,6 +87,34 @@ describeInBrowser("diagnosis", () => {
     await expect(page.do("inspect Total colr")).rejects.toThrow("no CSS property");
   });
 
+  test.each([
+    ["b { margin-left: 5px } b { margin-inline-start: 30px }", "margin-left", "from margin-inline-start: 30px"],
+    ["b { direction: rtl; padding-inline-start: 3px }", "padding-right", "from padding-inline-start: 3px"],
+    ["b { padding: var(--x, 1px) 9px }", "padding-left", "from padding: var(--x, 1px) 9px"],
+    ["b { border: 1px solid red } b { border-top-color: blue }", "border-color", "from border-top-color: blue"],
+    ["b { color: red } b { all: unset }", "color", "from all: unset"],
+    ["body { caret-color: red }", "caret-color", "inherited caret-color: red"],
+    [
+      "@layer a { b { color: red !important } } @layer b { b { color: blue !important } } b { color: tan !important }",
+      "color",
+      "from color: red",
+    ],
+    ["@keyframes k { from, to { color: blue } } b { animation: k 9s paused }", "color", "from an animation"],
+  ])("inspect finds the winner of %s", async (css, property, winner) => {
+    await show(`<style>${css}</style><b>Total</b>`);
+    expect((await page.do(`inspect Total ${property}`)).split("\n").slice(1, 3).join()).toContain(winner);
+  });
+
+  test("a control that overflow hides is a fault, a drawer is none, and the page stays where it was", async () => {
+    await show(`<style>html, body { overflow-x: hidden }</style><div style="display:flex;width:700px;justify-content:space-between">Logo<button>Checkout</button></div>
+      <nav style="position:fixed;top:0;left:100%;width:200px"><a href=/>Menu</a></nav><p>${"Some words. ".repeat(2000)}`);
+    await page.evaluate("scrollTo(0, 500)");
+    expect(await page.do("audit layout 375")).toMatch(
+      /^at 375: button "Checkout" @\d+ is beyond the right edge[^\n]*$/,
+    );
+    expect((await page.info()).sy).toBe(500);
+  });
+
   test("a picture is compared with an earlier one", async () => {
     await page.do(`open ${server.add("<h1>Cart</h1><p style='margin-top:99px'>Total 12</p>")}`);
     const file = join(folderWith(), "before.png");

@@ -29,7 +29,9 @@ export async function auditLayout(page: Page, widths: number[], operation: Opera
     await (await page.frames.top.world(operation)).awaitFrames(3, operation);
     await settle(page, SETTLE_MS);
   };
-  const before = await measure();
+  const scroll = async (to?: ScrollToOptions) =>
+    diagnose(await page.frames.top.world(operation), operation, "scrollPage", to);
+  const [before, place] = [await measure(), await scroll()];
   const widthsBy = new Map<string, number[]>();
   try {
     for (const width of widths) {
@@ -41,6 +43,7 @@ export async function auditLayout(page: Page, widths: number[], operation: Opera
   } finally {
     await resize(null);
     if (JSON.stringify(await measure()) !== JSON.stringify(before)) await resize(before);
+    await scroll(place);
   }
   return [...widthsBy].map(([line, some]) => `at ${some.join(", ")}: ${line}`).join("\n");
 }
@@ -93,7 +96,7 @@ export async function loadAgain(
 ): Promise<void> {
   const throttle = async (isOn: boolean) => {
     const operation = new Operation(LOAD_MS);
-    await configure(page, "audit speed", [{ slowNetwork: isOn }], operation);
+    await configure(page, "audit speed", [{ throttled: isOn }], operation);
     await page.session.send("Emulation.setCPUThrottlingRate", { rate: isOn ? CPU_SLOWDOWN : 1 }, operation);
   };
   const load = () => reload().then(() => settle(page, LOAD_MS));

@@ -67,11 +67,16 @@ export async function inspect(page: Page, element: Element, asked: string[], ope
       (name) => !isTold(name) && authored.some((one) => one === name || one.startsWith(`${name}-`)),
     );
     const names = asked.length > 0 ? asked : telling.slice(0, MOST_PROPERTIES);
-    const values = await diagnose(world, operation, "computed", serial, names);
-    for (const [at, name] of names.entries()) {
-      if (values[at] === null) throw new Error(`${printable(name)} is no CSS property. Quote a target that has spaces`);
+    for (const name of names) {
+      const style = await diagnose(world, operation, "styleOf", serial, name);
+      if (!style) throw new Error(`${printable(name)} is no CSS property. Quote a target that has spaces`);
       const rules = await styles.explain(matched, name);
-      lines.push(printable(`${name}: ${values[at]}${rules.length > 0 ? "" : ", from no rule"}`), ...rules);
+      const source = style.isAnimated
+        ? ", from an animation, which comes before the rules"
+        : rules.length > 0
+          ? ""
+          : ", from no rule";
+      lines.push(printable(`${name}: ${style.value}${source}`), ...rules);
     }
   });
   const listeners = asked.length > 0 ? [] : await listenersOf(element, operation);

@@ -21,6 +21,8 @@ const MOST_PROBLEMS = 30;
 /** The browser's console says the same of each failed request as the request does. */
 const SAID_BY_REQUEST = /^(Failed to load resource|Access to .* blocked by CORS policy)/;
 
+/** The browser has rejected a promise by itself, and gives the page's first line as the place. */
+const UNPLACED = /^Uncaught \(in promise\) /;
 const MOST_ANSWER_MS = 1000;
 
 function framesOf(trace: Protocol.Runtime.StackTrace | undefined): StackFrame[] {
@@ -42,8 +44,8 @@ function problemsIn(events: Awaited<ReturnType<typeof read>>["events"], requests
     !SAID_BY_REQUEST.test(message.text());
   const errors = events.flatMap((event) =>
     errorsIn([event]).map(({ name, message, location, stack }) => ({
-      what: `uncaught ${name}: ${message}`,
-      more: at(location),
+      what: `uncaught ${UNPLACED.test(message) ? message.replace(UNPLACED, "") : `${name}: ${message}`}`,
+      more: at(UNPLACED.test(message) ? undefined : location),
       frames: [
         ...framesInText(stack),
         ...framesOf(event.method === "Runtime.exceptionThrown" ? event.params.exceptionDetails.stackTrace : undefined),

@@ -12,7 +12,8 @@ export type StackFrame = Pick<Protocol.Runtime.CallFrame, "lineNumber" | "column
 
 const MOST_FRAMES = 20;
 
-export function describePlace({ file, line, column, text }: Place): string {
+export function describePlace({ file, line, column, text, isForeign: isLibrary }: Place): string {
+  if (isLibrary) return `${shortFile(file)}:${line}, in a library`;
   return `${shortFile(file)}:${line}:${column}${text ? `\n  > ${text}` : ""}`;
 }
 

@@ -160,7 +160,7 @@ export async function requests({ binding, page }: StepContext, wanted?: string):
   const all = await page.requests();
   const origin = new URL(await page.url()).origin;
   const statusOf = (request: Request) =>
-    request.failure()?.errorText ?? request.existingResponse()?.status() ?? "pending";
+    request.existingResponse()?.status() ?? request.failure()?.errorText ?? "pending";
   const lineOf = (request: Request) =>
     printable(
       `${all.indexOf(request) + 1} ${request.method()} ${shownUrl(request.url()).replace(`${origin}/`, "/").slice(0, 200)} ${statusOf(request)}`,

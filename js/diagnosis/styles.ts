@@ -4,6 +4,7 @@ import type { Protocol } from "../cdp/protocol.js";
 import { printable } from "../core.js";
 import type { Page } from "../engine/page.js";
 import type { Element } from "../engine/world.js";
+import { diagnose } from "./in-page.js";
 import { shortFile, SourceMaps } from "./source-maps.js";
 
 interface Declaration {
@@ -14,7 +15,7 @@ interface Declaration {
 type Matched = Pick<Protocol.CSS.GetMatchedStylesForNodeResponse, "inlineStyle" | "matchedCSSRules" | "inherited">;
 
 const INHERITED =
-  /^(--|color$|font|line-height|letter-spacing|text-(align|transform|indent|wrap)|white-space|word-|visibility|cursor|direction|pointer-events|list-style)/;
+  /^(--|color$|font|line-height|letter-spacing|text-(align|transform|indent|wrap)|white-space|word-|visibility|cursor|direction|pointer-events|list-style|(caret|accent)-color|color-scheme|fill|stroke|text-shadow|overflow-wrap|hyphens|tab-size|border-(collapse|spacing)|writing-mode)/;
 const MOST_LOSERS = 3;
 
 /** The strongest first. */
@@ -28,12 +29,12 @@ function declarationsIn({ inlineStyle, matchedCSSRules = [] }: Matched): Declara
       .filter((property) => !property.disabled && (property.range || rule?.origin === "user-agent"))
       .map((property) => ({ property, rule })),
   );
-  const rank = ({ property }: Declaration) => (property.parsedOk === false ? -1 : Number(property.important ?? false));
+  const layerOf = (rule: Declaration["rule"]) => rule?.layers?.map(({ text }) => text).join(".") ?? "";
+  // They come in the order of their layers, which counts the other way round for what is important.
+  const layers = [...new Set(all.map(({ rule }) => layerOf(rule)).filter(Boolean))].toReversed();
+  const rank = ({ property: { parsedOk, important }, rule }: Declaration) =>
+    parsedOk === false ? -1 : !important ? 0 : rule ? 2 + layers.indexOf(layerOf(rule)) : 2 + layers.length;
   return all.toReversed().toSorted((one, other) => rank(other) - rank(one));
-}
-
-function longhandsOf({ property }: Declaration): string[] {
-  return property.longhandProperties?.map(({ name }) => name) ?? [property.name];
 }
 
 export class Styles {
@@ -105,18 +106,22 @@ export class Styles {
 
   /** One line for each rule, the winner's first. Empty where no rule gives it. */
   async explain(matched: Matched, name: string): Promise<string[]> {
-    const isPart = (longhand: string) =>
-      longhand === name || (longhand.startsWith(`${name}-`) && !/^(color|position)$/.test(name));
-    const givers = (some: Matched) =>
-      declarationsIn(some).filter((one) => one.property.name === name || longhandsOf(one).some(isPart));
-    const levels = [matched, ...(INHERITED.test(name) ? (matched.inherited ?? []) : [])].map(givers);
+    const all = [matched, ...(INHERITED.test(name) ? (matched.inherited ?? []) : [])].map(declarationsIn);
+    const names = [...new Set([name, ...all.flat().map(({ property }) => property.name)])];
+    const expanded = await diagnose(this.#element.world, this.#operation, "longhandsOf", this.#element.serial, names);
+    const [asked = []] = expanded;
+    const longhandsOf = ({ property }: Declaration) =>
+      property.name === "all" && !name.startsWith("--")
+        ? asked
+        : asked.filter((one) => expanded[names.indexOf(property.name)]?.includes(one));
+    const levels = all.map((some) => some.filter((one) => longhandsOf(one).length > 0));
     const level = levels.findIndex((some) => some.some(({ property }) => property.parsedOk !== false));
     const given = new Set<string>();
     const lines: string[] = [];
     let losers = 0;
     for (const declaration of level > 0 ? [...(levels[level] ?? []), ...(levels[0] ?? [])] : (levels[0] ?? [])) {
       const { name: written, value, parsedOk } = declaration.property;
-      const longhands = written === name ? longhandsOf(declaration) : longhandsOf(declaration).filter(isPart);
+      const longhands = longhandsOf(declaration);
       const wins = parsedOk !== false && longhands.some((longhand) => !given.has(longhand));
       for (const longhand of longhands) given.add(longhand);
       if (!wins && (declaration.rule?.origin === "user-agent" || ++losers > MOST_LOSERS)) continue;
@@ -131,5 +136,9 @@ export class Styles {
 
 /** Those that the page's own rules give it. */
 export function authoredIn(matched: Matched): string[] {
-  return declarationsIn(matched).flatMap((one) => (one.rule?.origin === "user-agent" ? [] : longhandsOf(one)));
+  return declarationsIn(matched).flatMap((one) =>
+    one.rule?.origin === "user-agent"
+      ? []
+      : [one.property, ...(one.property.longhandProperties ?? [])].map(({ name }) => name),
+  );
 }

@@ -443,7 +443,7 @@ export type SessionId = string;
 /**
  * A null restores the browser's own way.
  */
-export type Setting = { "viewport": Size | null } | { "screen": Screen | null } | { "colorScheme": string | null } | { "reducedMotion": string | null } | { "media": string | null } | { "forcedColors": string | null } | { "contrast": string | null } | { "locale": string | null } | { "userAgent": string | null } | { "timezone": string | null } | { "geolocation": Geolocation | null } | { "offline": boolean } | { "slowNetwork": boolean } | { "headers": { [key in string]: string } } | { "initScript": { source: string, copies: number, } };
+export type Setting = { "viewport": Size | null } | { "screen": Screen | null } | { "colorScheme": string | null } | { "reducedMotion": string | null } | { "media": string | null } | { "forcedColors": string | null } | { "contrast": string | null } | { "locale": string | null } | { "userAgent": string | null } | { "timezone": string | null } | { "geolocation": Geolocation | null } | { "offline": boolean } | { "slowNetwork": boolean } | { "throttled": boolean } | { "headers": { [key in string]: string } } | { "initScript": { source: string, copies: number, } };
 
 export type ShownPdf = { state: PdfState, title: string | null, pages: number | null,
 /**

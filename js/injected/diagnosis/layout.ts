@@ -141,6 +141,59 @@ function covered(all: Element[]): Finding[] {
   );
 }
 
+/** A drawer or a slide is out of sight as a whole, or has been moved there. */
+function outOfReach(all: Element[], texts: DrawnText[]): Finding[] {
+  const { clientWidth, scrollWidth } = document.documentElement;
+  const isRootCut = [document.documentElement, document.body].some((one) =>
+    /hidden|clip/.test(getComputedStyle(one).overflowX),
+  );
+  const frameOf = (element: Element): { left: number; right: number } => {
+    const clipper = clippersOf(parentOf(element) ?? element)[0];
+    if (clipper)
+      return /hidden|clip/.test(getComputedStyle(clipper).overflowX)
+        ? clipper.getBoundingClientRect()
+        : { left: -Infinity, right: Infinity };
+    const isFixed = closest(element, (one) => getComputedStyle(one).position === "fixed") !== null;
+    return { left: -scrollX, right: isRootCut || isFixed ? clientWidth : scrollWidth };
+  };
+  const isMoved = (one: Element) => {
+    const { transform, translate, position } = getComputedStyle(one);
+    return (
+      transform !== "none" ||
+      translate !== "none" ||
+      position === "absolute" ||
+      one.matches("[aria-hidden=true], [inert]")
+    );
+  };
+  const isLost = (control: Element) => {
+    const [box, row, frame] = [
+      control.getBoundingClientRect(),
+      parentOf(control)?.getBoundingClientRect(),
+      frameOf(control),
+    ];
+    const isRowShown = row && row.left < frame.right - SLACK_PX && row.right > frame.left + SLACK_PX;
+    return (
+      box.width > 0 &&
+      box.left + box.width / 2 > frame.right &&
+      isRowShown &&
+      isShown(control) &&
+      !closest(control, isMoved)
+    );
+  };
+  const crossesLeft = ({ holder, boxes }: DrawnText) =>
+    document.dir !== "rtl" &&
+    boxes.some(({ left, right }) => left + scrollX < -SLACK_PX && right + scrollX > 0) &&
+    clippersOf(holder).length === 0;
+  return [
+    ...all
+      .filter((one) => one.matches(CONTROLS))
+      .slice(0, MOST_CONTROLS)
+      .filter(isLost)
+      .map((one) => finding("{} is beyond the right edge, and cannot be scrolled to", one)),
+    ...texts.filter(crossesLeft).map(({ holder }) => finding("the text of {} is cut off by the left edge", holder)),
+  ];
+}
+
 export function auditLayout(): Finding[] {
   const scope = openModal() ?? document.querySelector("[aria-modal=true]:not([hidden])");
   const root = scope && isShown(scope) ? scope : document.body;
@@ -150,6 +203,7 @@ export function auditLayout(): Finding[] {
   return [
     ...tooWide(texts),
     ...texts.flatMap(cutOff),
+    ...outOfReach(all, texts),
     ...overlapping(texts),
     ...covered(all),
     ...all.filter(isBroken).map((one) => finding("the picture {} is broken", one)),

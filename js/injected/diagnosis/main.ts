@@ -4,6 +4,7 @@ import { standingOf } from "./boxes.js";
 import { comparePictures } from "./difference.js";
 import { elementWith, type Finding, finding } from "./findings.js";
 import { auditLayout } from "./layout.js";
+import { longhandsOf, valueOf } from "./properties.js";
 import { measureSpeed } from "./speed.js";
 
 declare const axe: { run(context: Document, options: RunOptions): Promise<AxeResults> };
@@ -37,10 +38,14 @@ const functions = {
   measureSpeed,
   comparePictures,
   standingOf: (serial: number) => standingOf(elementWith(serial)),
-  computed: (serial: number, properties: string[]) =>
-    properties.map((property) =>
-      CSS.supports(property, "initial") ? getComputedStyle(elementWith(serial)).getPropertyValue(property) : null,
-    ),
+  styleOf: (serial: number, name: string) => valueOf(elementWith(serial), name),
+  longhandsOf: (serial: number, names: string[]) => longhandsOf(elementWith(serial), names),
+  /** Returns where it was. */
+  scrollPage(to?: ScrollToOptions) {
+    const before = { left: scrollX, top: scrollY };
+    if (to) scrollTo({ ...to, behavior: "instant" });
+    return before;
+  },
   /** A phone widens its viewport to what overflows it. */
   screenSize: () =>
     navigator.maxTouchPoints > 0

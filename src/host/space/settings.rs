@@ -42,6 +42,8 @@ records! {
         Offline(bool),
         /// As on a poor mobile connection.
         SlowNetwork(bool),
+        /// The same for one measurement, which leaves that setting as it is.
+        Throttled(bool),
         Headers(BTreeMap<String, String>),
         /// A script that asks for the same source again wants more `copies`. A later script only repeats itself.
         InitScript { source: String, copies: usize },
@@ -68,6 +70,8 @@ pub struct Settings {
     offline: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     slow_network: bool,
+    #[serde(skip)]
+    is_throttled: bool,
     headers: BTreeMap<String, String>,
     init_scripts: Vec<String>,
 }
@@ -88,6 +92,7 @@ impl Settings {
             Setting::Geolocation(place) => self.geolocation = place,
             Setting::Offline(offline) => self.offline = offline,
             Setting::SlowNetwork(is_slow) => self.slow_network = is_slow,
+            Setting::Throttled(is_slow) => self.is_throttled = is_slow,
             Setting::Headers(headers) => self.headers = headers,
             Setting::InitScript { source, copies } => {
                 if self.init_scripts.iter().filter(|old| **old == source).count() < copies {
@@ -154,7 +159,8 @@ impl Settings {
         let agent = self.user_agent.as_deref().unwrap_or(if self.locale.is_some() { own_agent } else { "" });
         let hints = (!agent.is_empty()).then(|| client_hints::of(agent));
         // In milliseconds and in bytes for each second.
-        let (latency, down, up) = if self.slow_network { (560, 180_000, 85_000) } else { (0, -1, -1) };
+        let (latency, down, up) =
+            if self.slow_network || self.is_throttled { (560, 180_000, 85_000) } else { (0, -1, -1) };
         let conditions = json!({ "offline": self.offline, "latency": latency, "downloadThroughput": down, "uploadThroughput": up });
         let place =
             self.geolocation.as_ref().map_or(Command::bare("Emulation.clearGeolocationOverride"), |place| {
