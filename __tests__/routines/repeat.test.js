@@ -1,7 +1,7 @@
 // Routines are learnt from a record, and are right or stop.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, beforeEach, expect, test } from "vitest";
+import { beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { useSite } from "../support/browser.js";
 import { useKeeper } from "../support/keeper.js";
 import { folderWith } from "../support/process.js";
@@ -106,6 +106,26 @@ test("a row's own number and key are free, a standing hint is no outcome, and a 
   expect((await run("repeat", "drop", "name=Kept")).stderr).toContain("no such table");
 });
 
+test("a write that leaves late is learnt, and waited for", async () => {
+  const page = site.add(
+    `<button onclick="document.body.animate({}, 1600).onfinish = () => fetch('/orders', { method: 'POST', body: '[]' })">Send</button>`,
+  );
+  await run("--space=late", "do", `open ${page}; click Send; wait 2.5`);
+  expect((await run("learn", "late", "late")).stdout).toContain("sends POST /orders 2xx");
+  shop.delayMs = 4000;
+  onTestFinished(() => void (shop.delayMs = 0));
+  expect(await run("repeat", "late")).toMatchObject({ code: 0 });
+  shop.answer = () => [500, "Broken"];
+  expect((await run("repeat", "late")).stderr).toContain("answered 500");
+});
+
+test("a write that waits for approval stops the run, also where no step names it", async () => {
+  writeFileSync(join(cwd, "bare.txt"), `ego-native routine 1\nsite ${site.origin}\nopen /new\nclick Save`);
+  onTestFinished(() => run("--keeper=asking", "stop"));
+  const { code, stderr } = await run("--keeper=asking", "--writes=ask", "repeat", "./bare.txt");
+  expect([code, stderr]).toEqual([1, expect.stringContaining("waiting for approval")]);
+});
+
 test("a value names its row exactly, also where the task was done by refs and a script", async () => {
   shop.stock = new Map([["Acme", "Oslo"]]);
   const [, edit] = /Edit (@\d+)/.exec((await run("--space=s", "open", `${site.origin}/stock`)).stdout);
@@ -157,6 +177,7 @@ test("a file stops at its first failure, sends nothing twice, and is not run aga
 test.each([
   ["bad.csv", "sku,qty\nA,1\nB,\n", "row 3 has no qty"],
   ["bad.csv", "sku,qty\nA,1\nB,1,5\n", "row 3 has more cells"],
+  ["bad.csv", "sku,qty\nA,1\nTotal,1\n", "row 3 looks like a total"],
   ["bad.csv", "sku,count\nA,1\n", "no header names qty"],
   ["bad.csv", Buffer.from("sku,qty\nGrüße,1\n", "latin1"), "UTF-8"],
   ["bad.json", '[{"sku":"A","qty":1},{"sku":{},"qty":1}]', "in row 2, sku is no text"],

@@ -22,7 +22,8 @@ export type StepKind = "action" | "reading" | "control" | "failure";
 /** A write that the server has refused, or a page that has not come. */
 export function isBad({ fact }: Step["caused"][number]): boolean {
   return (
-    fact.kind === "request" && fact.isDirect && (fact.status === null ? fact.method !== "GET" : fact.status >= 400)
+    fact.kind === "request" &&
+    (fact.status === null ? fact.isDirect && fact.method !== "GET" : fact.status >= (fact.isDirect ? 400 : 500))
   );
 }
 

@@ -4,7 +4,7 @@ import type { Step } from "../host/protocol.js";
 import { factsOf, type Planned, planOf } from "../record/export/plan.js";
 import type { Finder, Names, Replay } from "../record/replay.js";
 import { headlineOf, kindOf } from "../record/words.js";
-import { outcomeOf } from "./outcomes.js";
+import { type Background, outcomeOf, pollsIn } from "./outcomes.js";
 import { ANY_NUMBER, asWord, type Outcome, RoutineError, textOf, type Values, withoutPlaceholders } from "./routine.js";
 import { Templates } from "./templates.js";
 
@@ -50,11 +50,11 @@ class Writer {
   readonly secrets = new Set<string>();
   site = "";
   readonly #templates: Templates;
-  /** Texts that came without a write, such as a form's hint. */
-  readonly #standing = new Set<string>();
+  readonly #background: Background;
   #tab: string | undefined;
 
-  constructor(templates: Templates) {
+  constructor(templates: Templates, polls: Set<string>) {
+    this.#background = { texts: new Set(), polls };
     this.#templates = templates;
   }
 
@@ -167,8 +167,9 @@ class Writer {
     else this.#act(planned, replay);
     for (const { call, value } of dialogs)
       this.#add(call === "acceptDialog" ? "accept" : "dismiss", ...(value ? [this.#typed(value)] : []));
-    Object.assign(this.lines.at(-1) as Outcome, outcomeOf(planned, typed, this.#standing));
-    if (!this.lines.at(-1)?.sends.length) for (const { text } of factsOf(planned, "text")) this.#standing.add(text);
+    Object.assign(this.lines.at(-1) as Outcome, outcomeOf(planned, typed, this.#background));
+    if (!this.lines.at(-1)?.sends.length)
+      for (const { text } of factsOf(planned, "text")) this.#background.texts.add(text);
   }
 }
 
@@ -177,7 +178,7 @@ export function learn(steps: Step[], values: Values): Lesson {
   const plan = planOf(steps).filter(({ step, dialogs }) => ![step, ...dialogs].some(isRefused));
   const typed = plan.flatMap(({ step }) => (step.call !== "goto" && step.value) || []);
   const templates = new Templates(values, typed);
-  const writer = new Writer(templates);
+  const writer = new Writer(templates, pollsIn(plan));
   for (const planned of plan) {
     try {
       writer.add(planned, Object.values(values));

@@ -51,12 +51,28 @@ function freeText(text: string, values: string[]): string {
     .replace(/\*([\s,:./-]*\*)+/g, "*");
 }
 
-/** `values` are those of the parameters, and `standing` the texts that had appeared before. */
-export function outcomeOf(planned: Planned, values: string[], standing: Set<string>): Outcome {
+/** What a page does or shows whatever is done to it. */
+export interface Background {
+  texts: Set<string>;
+  /** Addresses that it writes to by itself. */
+  polls: Set<string>;
+}
+
+/** Those that follow several steps, and none of them directly. */
+export function pollsIn(plan: Planned[]): Set<string> {
+  const paths = plan.flatMap(({ facts }) => [
+    ...new Set(facts.filter(isWrite).flatMap(({ url, isDirect }) => (isDirect ? [] : pathOf(url)))),
+  ]);
+  return new Set(paths.filter((path, at) => paths.indexOf(path) !== at));
+}
+
+/** `values` are those of the parameters. */
+export function outcomeOf(planned: Planned, values: string[], { texts: standing, polls }: Background): Outcome {
   const { call, url } = planned.step;
-  const writes = planned.facts
-    .filter(isWrite)
-    .filter(({ isDirect, status }) => isDirect && status !== null && call !== "goto");
+  const answered = planned.facts.filter(isWrite).filter(({ status }) => status !== null && call !== "goto");
+  const direct = answered.filter(({ isDirect }) => isDirect);
+  // A write that leaves only after an animation, or by a timer, is the step's too.
+  const writes = direct.length > 0 ? direct : answered.filter((write) => !polls.has(pathOf(write.url)));
   const all = writes.map(({ method, url: address, status }): Write => ({
     method,
     path: freePath(address, values),
@@ -70,7 +86,7 @@ export function outcomeOf(planned: Planned, values: string[], standing: Set<stri
   return { sends, shows: [...new Set(shows)], reaches: reached === freePath(url, values) ? undefined : reached };
 }
 
-function fitsPath(pattern: string, url: string): boolean {
+export function fitsPath(pattern: string, url: string): boolean {
   return new RegExp(`^${pattern.split("*").map(escapeForPattern).join("[^/]*")}$`).test(pathOf(url));
 }
 

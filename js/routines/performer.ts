@@ -3,11 +3,13 @@ import { Operation, sleep } from "../cdp/operation.js";
 import type { Binding } from "../dialects/binding.js";
 import { doOneStep } from "../dialects/page/doing.js";
 import type { PageApi } from "../dialects/page/page.js";
+import type { Exchange } from "../engine/history/exchanges.js";
+import { exchanges } from "../engine/history/history.js";
 import { settle } from "../engine/settling.js";
 import type { Step } from "../host/protocol.js";
 import { currentPage } from "../sdk/context.js";
 import type { Place } from "./ledger.js";
-import { fitsText, type Shortfall, shortfallOf } from "./outcomes.js";
+import { fitsPath, fitsText, type Shortfall, shortfallOf, writesIn } from "./outcomes.js";
 import { type Routine, RoutineError, type RoutineStep, type Values } from "./routine.js";
 import { stepWith } from "./templates.js";
 
@@ -69,14 +71,27 @@ export class Performer {
     return (await this.#hub.ask("recentSteps", { space, target, since }))[0];
   }
 
-  async #unfinished(): Promise<string | null> {
-    return settle(this.#browser.page((await this.#browser.currentTab()).targetId), ANSWER_MS);
+  /** A wait of the tab's own knows only of the writes that follow directly from an action. */
+  async #unfinished({ step }: Place, tab?: string): Promise<string | null> {
+    const page = this.#browser.page(tab ?? (await this.#browser.currentTab()).targetId);
+    const sends = this.#routine.steps[step]?.sends ?? [];
+    const isOut = ({ sent: { request }, response, ending }: Exchange) =>
+      !response &&
+      !ending &&
+      sends.some(({ method, path }) => method === request.method && fitsPath(path, request.url ?? ""));
+    for (const time = new Operation(ANSWER_MS); ; await sleep(50)) {
+      const cause = await settle(page, ANSWER_MS);
+      const isWriting =
+        !cause && sends.length > 0 && (await exchanges(page, false, new Operation(ANSWER_MS))).some(isOut);
+      if (!isWriting) return cause;
+      if (time.left <= 0) return "its write has no answer";
+    }
   }
 
   async seenSince(place: Place): Promise<Seen> {
     const isThere = (await this.#browser.listTabs()).some(({ targetId }) => targetId === place.tab);
     if (!isThere || place.space !== (await this.place()).space) return { steps: [], doubt: "its tab has gone" };
-    const unfinished = await settle(this.#browser.page(place.tab), ANSWER_MS);
+    const unfinished = await this.#unfinished(place, place.tab);
     const steps = await this.#stepsSince(place);
     const hasGap = steps.some(({ call }) => /^(crash|restore|takeOver|handOff|giveBack)$/.test(call));
     return { steps, doubt: unfinished ?? (hasGap ? "the record has a gap since" : undefined) };
@@ -106,9 +121,18 @@ export class Performer {
       const shows = outcome.shows.filter((text) => !shown.includes(text));
       const url = outcome.reaches === undefined ? "" : await this.#page.url();
       const shortfall = shortfallOf({ ...outcome, shows }, steps, url, values);
-      if (!shortfall || shortfall.isFinal) return shortfall;
-      const unfinished = await this.#unfinished();
-      if (unfinished) return { words: `its outcome is not known yet: ${unfinished}`, isFinal: false };
+      if (shortfall ? shortfall.isFinal : outcome.sends.length > 0) return shortfall;
+      const unfinished = await this.#unfinished(place);
+      if (unfinished && (shortfall || /^(POST|PUT|PATCH|DELETE) /.test(unfinished)))
+        return { words: `its outcome is not known yet: ${unfinished}`, isFinal: false };
+      if (!shortfall) return undefined;
+      const isAwaited = ({ method, url: to }: { method: string; url: string }) =>
+        outcome.sends.some((write) => write.method === method && fitsPath(write.path, to));
+      // The answer has come during that wait, and the page gets its time anew.
+      if (!writesIn(steps).some(isAwaited) && writesIn(await this.#stepsSince(place)).some(isAwaited)) {
+        late = undefined;
+        continue;
+      }
       const isNewPage = steps.some(({ caused }) => caused.some(({ fact }) => fact.kind === "page"));
       late ??= new Operation(LATE_MS);
       const mayBeOld = isNewPage || (late.left <= 0 && !shortfall.words.includes("The page says"));

@@ -50,8 +50,9 @@ async function tellStop({ routine, performer }: RowContext, stop: Stop, values: 
   });
   const look = stop.kind === "handed off" ? "" : await performer.look();
   print([look, "The steps that remain:", ...lines].filter(Boolean).join("\n"));
-  const advice =
-    stop.kind === "failed"
+  const advice = stop.reason.endsWith("by hand since")
+    ? "Check on the site whether that was taken, before you send it again"
+    : stop.kind === "failed"
       ? `Do step ${stop.step + 1} by hand, and go on with the same command and --resume`
       : stop.kind === "handed off"
         ? "Once they have given control back, give the same command with --resume"
@@ -123,7 +124,7 @@ async function forEach(context: RowContext, repetition: Repetition, rows: Row[],
     const shown = quote(Object.values(values).join(", ").slice(0, 80).toWellFormed());
     problems.push(
       printable(
-        `row ${number} ${shown} ${ending.kind === "in doubt" ? "is in doubt" : ending.kind} at step ${ending.step + 1}: ${ending.reason.split("\n")[0]}`,
+        `row ${number} ${shown} ${ending.kind === "in doubt" ? "is in doubt" : ending.kind} at step ${ending.step + 1}: ${ending.reason.replace(/(\. There is:)?\n[^]*/, "")}`,
       ),
     );
     if (ending.isOld || (repetition.keepGoing && ending.kind !== "handed off")) continue;

@@ -16,6 +16,7 @@ type Cells = { number: number; cells: Record<string, unknown> };
 
 const LARGEST_MB = 20;
 const DELIMITERS = [",", ";", "\t", "|"];
+const TOTAL = /^\s*((grand |sub)?totals?|sum|summe|gesamt|totale|totaal|合计|合計):?\s*$/i;
 const MOST_TITLE_ROWS = 20;
 
 const plain = (name: string) =>
@@ -107,7 +108,12 @@ export function rowsInFile(path: string, { parameters, optional }: Routine, give
     if (/\.(xlsx?|ods|numbers)$/i.test(path)) throw new Error('it is a workbook. Save it as "CSV UTF-8"');
     const bytes = fs.readFileSync(path);
     const rows = /\.json$/i.test(path) ? cellsInJson(bytes) : cellsInCsv(bytes, wanted);
-    if (rows.length === 0) throw new Error("it has no rows");
+    const last = rows.at(-1);
+    if (!last) throw new Error("it has no rows");
+    if (rows.length > 1 && TOTAL.test(String(Object.values(last.cells).find(Boolean))))
+      throw new Error(
+        `row ${last.number} looks like a total. Take it out, or if it is a row like the others, move it up`,
+      );
     return rows.map((row) => ({ number: row.number, values: valuesOf(row, wanted, optional, given) }));
   } catch (error) {
     throw new RoutineError(`nothing was done, because of ${path}: ${messageOf(error)}`);
