@@ -63,3 +63,14 @@ describeInBrowser("grids", () => {
     expect(await page.look()).toMatch(/Offsite @\d+ \[over 3 columns, to "18"\][^]*Fair \[over 2 columns, to "Wed"\]/);
   });
 });
+
+describeInBrowser("a grid that draws only so many rows for each scroll", () => {
+  const { server } = useSdk();
+
+  test("is read to its last row", async () => {
+    await page.setViewportSize({ width: 800, height: 4000 });
+    await page.goto(`${await serveApp(server, "tabulator.js")}?rows=1000&months=1&height=4000`);
+    const rows = await page.locator("#box").rows({ scroll: true });
+    expect(rows.map(({ Sku }) => Sku)).toEqual(await page.evaluate("held().map(({ Sku }) => Sku)"));
+  });
+});

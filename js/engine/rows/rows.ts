@@ -325,6 +325,14 @@ class RowReader {
       if ((await gathers(false)) || (await gathers(true))) continue;
       // A page may load more only when its very end is in view.
       if (hasMoved || (await this.#scroll("end"))) continue;
+      // A virtual list may draw only so many rows for each scroll, and so leave its last ones out.
+      if (
+        this.latest.isVirtual &&
+        (await this.#scroll("back")) &&
+        (await this.#scroll("end")) &&
+        (await gathers(false))
+      )
+        continue;
       await this.#turnWheel();
       if (await gathers(true)) continue;
       if (collected.rows.length >= (this.latest.total ?? Infinity)) break;
