@@ -3,14 +3,18 @@ import { launch } from "ego-native/chromium";
 import { installEgoSdk } from "ego-native/sdk";
 import { installComponents, serveApp } from "../../__tests__/support/components.js";
 import { openSite } from "../../__tests__/support/site.js";
-import { check, finish, subject, timeOf } from "../measure.mjs";
+import { check, finish, subject } from "../measure.mjs";
 
 const share = subject === "a tenth" ? 0.1 : 1;
 const [rows, lines, pages] = [100_000 * share, 10_000 * share, 500 * share];
 installComponents();
 const host = (globalThis.ego = await launch());
 const [{ page }, site] = [installEgoSdk({}, { cliLog: console.log }), await openSite()];
-const secondsOf = async (work) => (await timeOf(1, work)) / 1000;
+async function secondsOf(work) {
+  const began = performance.now();
+  await work();
+  return (performance.now() - began) / 1000;
+}
 
 await page.setViewportSize({ width: 800, height: 4000 });
 await page.goto(`${await serveApp(site, "tabulator.js")}?rows=${rows}&months=1&height=4000`);
