@@ -41,6 +41,9 @@ export class CodeEditor {
   async #press(chord: string, times = 1): Promise<void> {
     const keys = chordOf(chord);
     const { keyboard } = this.#page;
+    const { signal } = this.#operation;
+    // Each key on its way listens to it, and Node would warn of a leak.
+    if (signal) process.getBuiltinModule("node:events").setMaxListeners(0, signal);
     const pressAll = () =>
       Promise.all(Array.from({ length: times }, () => keyboard.press(keys.slice(-1), 0, this.#operation)));
     await keyboard.holding(keys.slice(0, -1), this.#operation, pressAll);
