@@ -1,7 +1,7 @@
 // The steps for one who is making the page. No other command loads them.
 import { Operation } from "../cdp/operation.js";
 import { messageOf, printable, quote } from "../core.js";
-import { type Binding, enterSettled } from "../dialects/binding.js";
+import { awaitSettled, type Binding, enterSettled } from "../dialects/binding.js";
 import { withSubject } from "../dialects/page/element-calls.js";
 import { checkedPath } from "../dialects/page/reading-steps.js";
 import type { Outcome, StepContext } from "../dialects/page/step-context.js";
@@ -65,7 +65,7 @@ export async function inspect(
         ),
       };
     });
-  await enterSettled(binding, "wait", {}, async () => {});
+  await awaitSettled(binding);
   const chain = targetOf(target);
   const [only, second] = wordsIn(chain)?.parts ?? [];
   // Words name only what shows, and why a thing does not is the commonest question.
@@ -156,7 +156,7 @@ function bodyLine(what: string, body: string | null): string[] {
 
 /** Without `wanted`, those of documents and of scripts' own, and all that failed. */
 export async function requests({ binding, page }: StepContext, wanted?: string): Promise<Outcome> {
-  await enterSettled(binding, "wait", {}, async () => {});
+  await awaitSettled(binding);
   const all = await page.requests();
   const origin = new URL(await page.url()).origin;
   const statusOf = (request: Request) =>

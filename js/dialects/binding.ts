@@ -130,3 +130,8 @@ export function enterOutlasting<T>(
 export async function showLabel(browser: Browser, { label }: { label?: string }): Promise<void> {
   if (label != null && browser.host.setAgentTaskState) await browser.ask("setAgentTaskState", label);
 }
+
+/** Waits until the page has done what the last action has started. */
+export async function awaitSettled(binding: Binding): Promise<void> {
+  await enterSettled(binding, "wait", {}, async () => {});
+}

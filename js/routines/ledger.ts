@@ -2,6 +2,7 @@
 // This is a stored format: a line with the version, and then one for each mark.
 import { sleep } from "../cdp/operation.js";
 import { keeperFolders } from "../host/plans.js";
+import { isRunning } from "../is-running.js";
 import { RoutineError, type Values } from "./routine.js";
 
 const fs = process.getBuiltinModule("node:fs");
@@ -32,14 +33,6 @@ const LOCK_WAITS = 40;
 
 export function digestOf(...parts: unknown[]): string {
   return process.getBuiltinModule("node:crypto").hash("sha256", JSON.stringify(parts)).slice(0, 24);
-}
-
-function isRunning(pid: number): boolean {
-  try {
-    return pid > 0 && pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code !== "ESRCH";
-  }
 }
 
 /** Each run announces itself and then looks for others, so two that begin at once cannot both go on. */

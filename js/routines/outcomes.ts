@@ -86,8 +86,12 @@ export function outcomeOf(planned: Planned, values: string[], { texts: standing,
   return { sends, shows: [...new Set(shows)], reaches: reached === freePath(url, values) ? undefined : reached };
 }
 
-export function fitsPath(pattern: string, url: string): boolean {
+function fitsPath(pattern: string, url: string): boolean {
   return new RegExp(`^${pattern.split("*").map(escapeForPattern).join("[^/]*")}$`).test(pathOf(url));
+}
+
+export function fitsWrite({ method, path }: Write, sent: { method?: string; url?: string }): boolean {
+  return sent.method === method && fitsPath(path, sent.url ?? "");
 }
 
 /** Each part in its turn, so that no text can make it slow. A plural's ending does not count. */
@@ -125,6 +129,8 @@ export function newComplaint(before: string[], after: string[], values: string[]
 export interface Shortfall {
   words: string;
   isFinal: boolean;
+  /** The page has said something else, which `words` quote. */
+  hasOtherMessage?: boolean;
   /** The text that has not appeared. */
   unshown?: string;
 }
@@ -145,9 +151,11 @@ export function shortfallOf(
   const lacks = (words: string, isFinal: boolean): Shortfall => ({
     words: said ? `${words}. The page says ${quote(said.text)}` : words,
     isFinal: isFinal || complaint !== undefined,
+    hasOtherMessage: said !== undefined,
   });
-  for (const { method, path, status } of sends) {
-    const sent = writes.filter((write) => write.method === method && fitsPath(path, write.url));
+  for (const expected of sends) {
+    const { method, path, status } = expected;
+    const sent = writes.filter((write) => fitsWrite(expected, write));
     const wrong = sent.find((write) => !String(write.status).startsWith(status.replaceAll("x", "")));
     if (wrong)
       return lacks(

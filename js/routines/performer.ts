@@ -9,7 +9,7 @@ import { settle } from "../engine/settling.js";
 import type { Step } from "../host/protocol.js";
 import { currentPage } from "../sdk/context.js";
 import type { Place } from "./ledger.js";
-import { fitsPath, fitsText, type Shortfall, shortfallOf, writesIn } from "./outcomes.js";
+import { fitsText, fitsWrite, type Shortfall, shortfallOf, writesIn } from "./outcomes.js";
 import { type Routine, RoutineError, type RoutineStep, type Values } from "./routine.js";
 import { stepWith } from "./templates.js";
 
@@ -76,9 +76,7 @@ export class Performer {
     const page = this.#browser.page(tab ?? (await this.#browser.currentTab()).targetId);
     const sends = this.#routine.steps[step]?.sends ?? [];
     const isOut = ({ sent: { request }, response, ending }: Exchange) =>
-      !response &&
-      !ending &&
-      sends.some(({ method, path }) => method === request.method && fitsPath(path, request.url ?? ""));
+      !response && !ending && sends.some((write) => fitsWrite(write, request));
     for (const time = new Operation(ANSWER_MS); ; await sleep(50)) {
       const cause = await settle(page, ANSWER_MS);
       const isWriting =
@@ -126,16 +124,16 @@ export class Performer {
       if (unfinished && (shortfall || /^(POST|PUT|PATCH|DELETE) /.test(unfinished)))
         return { words: `its outcome is not known yet: ${unfinished}`, isFinal: false };
       if (!shortfall) return undefined;
-      const isAwaited = ({ method, url: to }: { method: string; url: string }) =>
-        outcome.sends.some((write) => write.method === method && fitsPath(write.path, to));
+      const hasAnswer = (some: Step[]) =>
+        writesIn(some).some((sent) => outcome.sends.some((write) => fitsWrite(write, sent)));
       // The answer has come during that wait, and the page gets its time anew.
-      if (!writesIn(steps).some(isAwaited) && writesIn(await this.#stepsSince(place)).some(isAwaited)) {
+      if (!hasAnswer(steps) && hasAnswer(await this.#stepsSince(place))) {
         late = undefined;
         continue;
       }
       const isNewPage = steps.some(({ caused }) => caused.some(({ fact }) => fact.kind === "page"));
       late ??= new Operation(LATE_MS);
-      const mayBeOld = isNewPage || (late.left <= 0 && !shortfall.words.includes("The page says"));
+      const mayBeOld = isNewPage || (late.left <= 0 && !shortfall.hasOtherMessage);
       if (shortfall.unshown !== undefined && mayBeOld && (await this.#isOnPage(shortfall.unshown, values)))
         shown.push(shortfall.unshown);
       else if (late.left <= 0) return shortfall;

@@ -1,5 +1,6 @@
 // `ego-native repeat`: a routine once, or for each row of a file.
 import { notify, printable, quote } from "../core.js";
+import { counted } from "../counted.js";
 import { digestOf, Ledger } from "./ledger.js";
 import { Performer } from "./performer.js";
 import { asWord, filled, RoutineError, type Values } from "./routine.js";
@@ -27,8 +28,6 @@ const PROGRESS_MS = 5000;
 const LAST_LOOK_TOKENS = 200;
 const MOST_LISTED = 30;
 const ONLY_ROW = "only";
-
-const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 function expectParameters(stored: Stored, { values, each, resume }: Repetition): void {
   const { parameters } = stored.routine;

@@ -2,6 +2,7 @@
 import { isHardStop, messageOf } from "../core.js";
 import type { Step } from "../host/protocol.js";
 import { kindOfCall } from "../record/words.js";
+import { onlyReads } from "../steps/table.js";
 import type { Ledger, Mark, Place } from "./ledger.js";
 import { newComplaint, writesIn } from "./outcomes.js";
 import type { Performer } from "./performer.js";
@@ -27,7 +28,6 @@ type Unfinished = Exclude<Mark, { state: "done" }>;
 
 const FROM_THE_TOP: Start = { step: 0, hasWritten: false };
 const TYPES = /^(fill|clear|pressSequentially|replaceText|selectOption|keyboard\.(type|insertText|paste))$/;
-const READS = /^(get|rows|read|look|screenshot|expect|wait|problems|requests|inspect|audit)$/;
 
 export class RowRun {
   readonly #context: RowContext;
@@ -163,6 +163,6 @@ export class RowRun {
 /** A routine that says of no step what it sends may write with any. */
 function mayWriteIn({ steps }: Routine, at: number): boolean {
   const { sends, step } = steps[at] ?? {};
-  if (!sends || !step || READS.test(step.name)) return false;
+  if (!sends || !step || onlyReads(step.name) || /^(expect|wait)$/.test(step.name)) return false;
   return sends.length > 0 || (step.name !== "open" && steps.every((one) => one.sends.length === 0));
 }

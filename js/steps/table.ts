@@ -115,3 +115,8 @@ export function formsOfSteps(isWanted: (form: StepForm) => boolean = () => true)
   );
   return words.join("").trimEnd().split("\n");
 }
+
+/** It prints something of the page, and gives it no input. */
+export function onlyReads(name: StepName): boolean {
+  return /^(get|rows|read|screenshot|look|problems|requests|inspect|audit)$/.test(name);
+}

@@ -1,16 +1,10 @@
 // A folder for work in progress, which never outlasts its process for long.
+import { isRunning } from "../../is-running.js";
+
 const fs = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
 
 const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
-  }
-}
 
 function remove(folder: string): void {
   fs.rmSync(folder, { recursive: true, force: true, maxRetries: 3 });

@@ -3,6 +3,7 @@ import { isHardStop, isObject } from "../../core.js";
 import { look, type LookOptions } from "../../engine/look.js";
 import { settle, waitMsOf } from "../../engine/settling.js";
 import type { Step } from "../../steps/parse.js";
+import { onlyReads } from "../../steps/table.js";
 import { type Binding, enter, enterOutlasting } from "../binding.js";
 import type { PageApi } from "./page.js";
 import type { Outcome, StepContext } from "./step-context.js";
@@ -16,7 +17,6 @@ export interface Audience {
 
 /** After a step that only reads, the look has only to tell the news. */
 const TOKENS_AFTER_READING = 200;
-const READS = /^(get|rows|read|screenshot|look|problems|requests|inspect|audit)$/;
 
 /** Whichever step has led there: a link or a form does as well as `open`. */
 async function expectNoErrorPage(binding: Binding): Promise<void> {
@@ -61,7 +61,7 @@ export async function doSteps(
       if (text !== undefined) audience.print(text);
       const isLast = at >= steps.length - 1;
       if (step.name === "handoff" || (step.name === "tab" && text !== undefined)) continue;
-      if (READS.test(step.name)) {
+      if (onlyReads(step.name)) {
         hasNews &&= step.name !== "look" || step.operands.length > 0;
         const needsNews = isLast && (hasNews || step.name === "read");
         const news = needsNews && (await lookNow({ maxTokens: TOKENS_AFTER_READING, isBrief: true }));

@@ -12,7 +12,7 @@ import type { Element } from "../../engine/world.js";
 import { writeWhole } from "../../files.js";
 import { loadPart } from "../../on-first-use.js";
 import { StepSyntaxError } from "../../steps/parse.js";
-import { type Binding, enter, enterSettled } from "../binding.js";
+import { awaitSettled, type Binding, enter, enterSettled } from "../binding.js";
 import { inTurn, withSubject } from "./element-calls.js";
 import { locatorOn } from "./locator.js";
 import type { Outcome, StepContext } from "./step-context.js";
@@ -48,7 +48,7 @@ async function textOfEditor(subject: Subject, verb: string, element: Element): P
 
 export async function get({ binding }: StepContext, ...targets: string[]): Promise<Outcome> {
   const lines: string[] = [];
-  await enterSettled(binding, "wait", {}, async () => {});
+  await awaitSettled(binding);
   for (const target of targets) {
     const chain = narrowed(targetOf(target), "value");
     const words = wordsIn(chain)?.parts.at(-1)?.words ?? null;

@@ -13,7 +13,7 @@ import { loadPart } from "../../on-first-use.js";
 import { StepSyntaxError, WAYS } from "../../steps/parse.js";
 import type { StepName } from "../../steps/table.js";
 import { withScheme } from "../../typed-address.js";
-import { enter, enterSettled } from "../binding.js";
+import { awaitSettled, enter, enterSettled } from "../binding.js";
 import { withSubject } from "./element-calls.js";
 import { locatorOn } from "./locator.js";
 import type { Landing } from "./navigation.js";
@@ -70,7 +70,7 @@ async function open(context: StepContext, typed: string): Promise<Outcome> {
 
 async function setAll({ page, binding }: StepContext, isChecked: boolean, targets: string[]): Promise<void> {
   for (const [at, target] of targets.entries()) {
-    if (at > 0) await enterSettled(binding, "wait", {}, async () => {});
+    if (at > 0) await awaitSettled(binding);
     await page.find(target).setChecked(isChecked);
   }
 }
@@ -183,8 +183,10 @@ export const RUNS: Record<StepName, Run> = {
   look: lookAt,
   read,
   screenshot,
-  problems: async ({ page, binding }) =>
-    enterSettled(binding, "wait", {}, async () => {}).then(async () => ({ text: await page.problems() })),
+  async problems({ page, binding }) {
+    await awaitSettled(binding);
+    return { text: await page.problems() };
+  },
   requests: async (context, wanted) => (await diagnosis()).requests(context, wanted),
   inspect: async (context, ...operands) => (await diagnosis()).inspect(context, ...operands),
   audit: async (context, ...operands) => (await diagnosis()).audit(context, ...operands),

@@ -1,4 +1,5 @@
 // Writes a record as one HTML file, which runs no script and loads nothing.
+import { counted } from "../../counted.js";
 import type { Record as SpaceRecord, Step } from "../../host/protocol.js";
 import { clockOf, effectsOf, isBad, kindOf, shownValue, tabNamesOf, verbOf } from "../words.js";
 
@@ -29,10 +30,6 @@ function stepHtml(step: Step, picture: string | undefined, tab: string | undefin
     picture ? `<img alt="The page after step ${step.number}" src="data:image/jpeg;base64,${escape(picture)}">` : "",
     "</li>",
   ].join("");
-}
-
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 /** `pictures` are JPEGs in base64, by the number of their step. */
