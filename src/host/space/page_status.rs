@@ -132,13 +132,7 @@ impl PageStatus {
     pub fn follow_response(&mut self, params: &[u8]) -> Option<()> {
         memchr::memmem::find(params, br#""statusCode":401"#)?;
         let event: serde_json::Value = cdp::read(params)?;
-        let mut headers = event["headers"].as_object()?.iter();
-        let (_, asked) = headers.find(|(name, _)| name.eq_ignore_ascii_case("www-authenticate"))?;
-        let is_for_browsers = |line: &&str| {
-            ["basic", "digest", "ntlm"].iter().any(|scheme| line.to_ascii_lowercase().starts_with(scheme))
-        };
-        let line = asked.as_str()?.lines().find(is_for_browsers)?;
-        self.challenge = Some((event["requestId"].as_str()?.into(), line.chars().take(300).collect()));
+        self.challenge = Some((event["requestId"].as_str()?.into(), challenge_in(&event["headers"])?));
         Some(())
     }
 
@@ -154,9 +148,15 @@ impl PageStatus {
         #[derive(serde::Deserialize)]
         struct Response {
             status: u16,
+            #[serde(default)]
+            headers: serde_json::Value,
         }
         memchr::memmem::find(params, br#""type":"Document""#)?;
         let Outcome { request_id, error_text, response } = cdp::read(params)?;
+        let refusal = response.as_ref().filter(|response| response.status == 401);
+        if let Some(challenge) = refusal.and_then(|refusal| challenge_in(&refusal.headers)) {
+            self.challenge = Some((request_id.clone(), challenge));
+        }
         let status = response.map(|response| response.status).filter(|&status| status >= 400);
         if status.is_some() || error_text.is_some() {
             self.failed_requests.truncate(MOST_FAILED_REQUESTS);
@@ -247,6 +247,16 @@ impl PageStatus {
     }
 }
 
+/// The line of `WWW-Authenticate` that a browser can answer.
+fn challenge_in(headers: &serde_json::Value) -> Option<String> {
+    let (_, asked) =
+        headers.as_object()?.iter().find(|(name, _)| name.eq_ignore_ascii_case("www-authenticate"))?;
+    let is_for_browsers = |line: &&str| {
+        ["basic", "digest", "ntlm"].iter().any(|scheme| line.to_ascii_lowercase().starts_with(scheme))
+    };
+    Some(asked.as_str()?.lines().find(is_for_browsers)?.chars().take(300).collect())
+}
+
 #[cfg(test)]
 mod tests {
     use serde_json::{Value, json};
@@ -276,6 +286,24 @@ mod tests {
             &json!({ "frameId": "T", "url": "https://next.test/" }),
         );
         assert_eq!((status.url(), status.awaited_url()), ("https://old.test/", Some("https://next.test/")));
+    }
+
+    #[test]
+    fn a_challenge_is_known_from_whichever_event_comes_first() {
+        let headers = json!({ "WWW-Authenticate": "Bearer\nBasic realm=\"Stock\"" });
+        let extra = json!({ "requestId": "L", "statusCode": 401, "headers": headers }).to_string();
+        let response = json!({ "requestId": "L", "type": "Document", "response": { "status": 401, "headers": headers } });
+        for is_extra_first in [true, false] {
+            let mut status = PageStatus::new(&"T".into(), true);
+            let start = json!({ "frameId": "T", "url": "https://shop.test/" });
+            follow(&mut status, "Page.frameStartedNavigating", &start);
+            if is_extra_first {
+                status.follow_response(extra.as_bytes());
+            } else {
+                status.follow_outcome(response.to_string().as_bytes());
+            }
+            assert_eq!(status.challenge(), Some("Basic realm=\"Stock\""));
+        }
     }
 
     #[test]
