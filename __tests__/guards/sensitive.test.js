@@ -95,6 +95,28 @@ test("the record's picture is the same for two card numbers, and the page is unc
   expect(pictures[0] === pictures[1]).toBe(true);
 });
 
+test("the record's picture covers a card's short code, which a later page repeats", async () => {
+  const style = "<style>* { font: 30px monospace } b { display: inline-block; width: 200px }</style>";
+  const form = site.add(
+    `<form method=post action="${site.add(async (request, response) => {
+      const code = new URLSearchParams(await text(request)).get("cvc");
+      response.setHeader("content-type", "text/html").end(`${style}<p>Paid with <b>code ${code}</b>`);
+    })}"><input name=cvc aria-label=CVC><button>Pay</button></form>`,
+  );
+  const pictures = new Set();
+  for (const code of ["731", "482"]) {
+    await run(["--space", `code${code}`, "do", `open ${form}; fill CVC ${code}; click Pay`]);
+    const cwd = folderWith();
+    await run(["export", `code${code}`, "report.html"], { cwd });
+    pictures.add(
+      readFileSync(join(cwd, "report.html"), "utf8")
+        .match(/base64,[^"]+/g)
+        .at(-1),
+    );
+  }
+  expect(pictures.size).toBe(1);
+});
+
 test("what a person sends by GET is in no address, also digit by digit or as a plain word", async () => {
   const done = site.add("<title>Done</title><p>Order 9 of 1");
   const { view, click, press, titled, name } = await watch(

@@ -69,7 +69,8 @@ async fn find_covers<'hub>(
     depth: u32,
 ) -> Option<(f64, Vec<Area>)> {
     let mask = hub.mask();
-    let about = About { audience: Audience::Reader, ..About::tab(tab) };
+    // A cover too many costs a picture little, so a card's short code is covered wherever it stands.
+    let about = About { audience: Audience::Archive, ..About::tab(tab) };
     let with_texts = json!(mask.read().applies_to(about));
     let survey = timeout(ONE_ANSWER, reader.call("survey", &with_texts)).await.ok()?.ok()?;
     let Survey { width, fields: mut covers, texts, frames } = crate::json::parse(survey.as_bytes()).ok()?;

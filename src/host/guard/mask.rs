@@ -36,7 +36,7 @@ pub enum Audience {
     Script,
     /// A look, a history or a record. Nor does it get what the agent has typed into a sensitive field.
     Reader,
-    /// A HAR, in which such a value is hidden even where it may be a match by chance.
+    /// A HAR or a picture, in which such a value is hidden even where it may be a match by chance.
     Archive,
 }
 
