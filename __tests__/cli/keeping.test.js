@@ -69,6 +69,20 @@ describeInBrowser("what is kept", () => {
     expect(fs.readFileSync(join(home, kept), "utf8")).toMatch(/aend$/);
   });
 
+  test("a download that a crash has cut off is named at the restore", async () => {
+    const user = newUser();
+    const endless = site.add((_, response) =>
+      response.writeHead(200, { "content-disposition": "attachment; filename=big.zip" }).write("a".repeat(2000)),
+    );
+    const link = site.add(`<a href="${endless}">Get</a>`);
+    await user.run(
+      "-e",
+      `await page.goto("${link}"); await Promise.all([page.waitForEvent("download"), page.click("a")])`,
+    );
+    await user.kill("keeper");
+    expect((await user.run("look")).stderr).toContain('The download of "big.zip" was under way');
+  });
+
   test("a token that the page renews or drops between two commands is as the page left it", async () => {
     const user = newUser();
     let release;

@@ -178,6 +178,14 @@ impl Downloads {
         self.moving.remove(guid);
     }
 
+    /// Their names, in order.
+    pub fn running_in(&self, space: SpaceId) -> Vec<String> {
+        let own = self.running.values().map(|one| &one.audience).filter(|one| one.space == Some(space));
+        let mut names: Vec<_> = own.map(|audience| audience.name.clone()).collect();
+        names.sort_unstable();
+        names
+    }
+
     pub fn unfinished(&self) -> impl Iterator<Item = &str> {
         self.running.values().map(|one| &one.audience.name).chain(self.moving.values()).map(String::as_str)
     }

@@ -59,10 +59,15 @@ impl Spaces {
     /// `cause` says what ended the last keeper.
     pub fn restored(work: SavedWork, cause: &str) -> Self {
         let restore = |saved: saved::SavedSpace| {
+            let cut_off = saved
+                .downloads
+                .iter()
+                .map(|name| format!(". The download of {name:?} was under way, and has to be started again"));
             let notice = format!(
                 "the task space {:?} was restored ({cause}). Its tabs and logins are back. Unsaved input, \
-                 history and refs are gone: look at the page again",
-                saved.name
+                 history and refs are gone: look at the page again{}",
+                saved.name,
+                cut_off.collect::<Vec<_>>().concat()
             );
             Space::restored(saved, notice)
         };

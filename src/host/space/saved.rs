@@ -44,6 +44,9 @@ pub struct SavedSpace {
     pub origins: BTreeSet<String>,
     pub labels: Labels,
     pub tabs: Vec<SavedTab>,
+    /// The names of the downloads that are under way, and so would be lost to a crash.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub downloads: Vec<String>,
 }
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]

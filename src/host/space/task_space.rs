@@ -90,6 +90,7 @@ impl Space {
             origins: self.origins.clone(),
             labels: self.labels.clone(),
             tabs: self.dormant_tabs.clone().unwrap_or(open_tabs),
+            downloads: Vec::new(),
         }
     }
 

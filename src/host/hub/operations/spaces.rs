@@ -107,6 +107,9 @@ impl Hub {
         let state = self.lock();
         let mut work = state.spaces.saved();
         clean_addresses(&state.guards.mask.read(), &mut work);
+        for space in &mut work.spaces {
+            space.downloads = state.downloads.running_in(space.id);
+        }
         work
     }
 
