@@ -48,24 +48,56 @@ fn query_fields(url: &str) -> Vec<Field> {
     form_fields(url.split_once(['?', '#']).map_or("", |(_, fields)| fields))
 }
 
-fn add_json_fields(json: &Value, fields: &mut Vec<Field>) {
+/// What stands before a member's value in `body`, with its own spacing.
+fn json_start(body: &str, name: &str, is_text: bool) -> Option<String> {
+    let key = format!("\"{name}\"");
+    let rest = body.split_once(&key)?.1;
+    let gap = &rest[..rest.len() - rest.trim_start_matches([' ', ':', '\t']).len()];
+    Some(format!("{key}{gap}{}", if is_text { "\"" } else { "" }))
+}
+
+fn add_json_fields(body: &str, json: &Value, fields: &mut Vec<Field>) {
+    for item in json.as_array().into_iter().flatten() {
+        add_json_fields(body, item, fields);
+    }
     for (name, member) in json.as_object().into_iter().flatten() {
-        match member.as_str().filter(|text| (1..LONGEST_VALUE).contains(&text.len())) {
-            Some(text) if fields.len() < MOST_FIELDS => fields.push(Field {
-                name: name.clone(),
-                value: text.into(),
-                start: format!("\"{name}\":\""),
-                written: text.into(),
-            }),
-            _ => add_json_fields(member, fields),
+        let text = member.as_str().map(String::from).or_else(|| member.as_number().map(ToString::to_string));
+        match text.filter(|text| (1..LONGEST_VALUE).contains(&text.len())) {
+            Some(text) if fields.len() < MOST_FIELDS => {
+                let start = json_start(body, name, member.is_string());
+                fields.extend(start.map(|start| Field {
+                    name: name.clone(),
+                    value: text.clone(),
+                    start,
+                    written: text,
+                }));
+            }
+            _ => add_json_fields(body, member, fields),
         }
     }
 }
 
+fn multipart_fields(body: &str) -> Vec<Field> {
+    let field = |part: &str| {
+        let (name, rest) = part.split_once("\"\r\n\r\n").filter(|(name, _)| !name.contains('"'))?;
+        let value = rest.split_once("\r\n--")?.0;
+        (1..LONGEST_VALUE).contains(&value.len()).then(|| Field {
+            name: name.into(),
+            value: value.into(),
+            start: format!("name=\"{name}\"\r\n\r\n"),
+            written: value.into(),
+        })
+    };
+    body.split("form-data; name=\"").skip(1).filter_map(field).take(MOST_FIELDS).collect()
+}
+
 fn body_fields(body: &str) -> Vec<Field> {
+    if body.starts_with("--") {
+        return multipart_fields(body);
+    }
     let Ok(json) = serde_json::from_str(body) else { return form_fields(body) };
     let mut fields = Vec::new();
-    add_json_fields(&json, &mut fields);
+    add_json_fields(body, &json, &mut fields);
     fields
 }
 
@@ -250,6 +282,23 @@ mod tests {
             without_secrets("https://ada:pw@a.test/token?code=1&q=2#access_token=3"),
             "https://ada:[hidden]@a.test/token?code=[hidden]&q=2#access_token=[hidden]"
         );
+    }
+
+    #[test]
+    fn a_short_code_is_hidden_in_every_kind_of_body() {
+        let multipart = "--b\r\nContent-Disposition: form-data; name=\"cvc\"\r\n\r\n737\r\n--b--";
+        for body in ["cvc=737", r#"{"cvc":737}"#, r#"{"cards": [{"cvc": "737"}]}"#, multipart] {
+            let mut mask = Mask::default();
+            mask.show_site("T", site_of("http://a.test/").unwrap());
+            mask.note_field("T", "cvc", "737");
+            let request = json!({ "url": "http://a.test/pay", "postData": body, "total": "737 kr" });
+            follow_request(&mut mask, "T", &request);
+            let about = About { audience: Audience::Reader, ..About::tab("T") };
+            let masked: Value =
+                serde_json::from_slice(&mask.apply(request.to_string().as_bytes(), about)).unwrap();
+            assert_eq!(masked["postData"], body.replace("737", HIDDEN));
+            assert_eq!(masked["total"], "737 kr");
+        }
     }
 
     #[test]
