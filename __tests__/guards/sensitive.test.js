@@ -117,6 +117,14 @@ test("the record's picture covers a card's short code, which a later page repeat
   expect(pictures.size).toBe(1);
 });
 
+test("a card in a page's draft is not saved, and the rest of its session storage is", async () => {
+  const keep = "sessionStorage.draft = JSON.stringify([value]); sessionStorage.step = 'payment-step'";
+  const url = site.add(`<input autocomplete=cc-number aria-label=Card oninput="${keep}">`);
+  await run(["--space=draft", "do", `open ${url}; fill Card "4000 0566 5566 5556"`]);
+  const saved = readFileSync(join(keeper.home, `ego-native-${process.getuid()}`, "default.saved"), "utf8");
+  expect([saved.includes("payment-step"), saved.includes("4000 0566")]).toEqual([true, false]);
+});
+
 test("what a person sends by GET is in no address, also digit by digit or as a plain word", async () => {
   const done = site.add("<title>Done</title><p>Order 9 of 1");
   const { view, click, press, titled, name } = await watch(

@@ -113,10 +113,14 @@ pub struct Mask {
 
 pub type SharedMask = Arc<RwLock<Mask>>;
 
+fn is_card_number(text: &str) -> bool {
+    text.len() > 11 && text.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// A card's number is found in any grouping of its digits.
 fn without_grouping(value: &str) -> String {
     let digits = value.replace([' ', '-'], "");
-    if digits.len() > 11 && digits.bytes().all(|byte| byte.is_ascii_digit()) { digits } else { value.into() }
+    if is_card_number(&digits) { digits } else { value.into() }
 }
 
 /// What is hidden.
@@ -239,6 +243,11 @@ impl Mask {
 impl Mask {
     pub fn hides(&self, text: &str, about: About<'_>) -> bool {
         self.entries_for(about).any(|entry| !entry.hidden.find_in(text.as_bytes()).is_empty())
+    }
+
+    pub fn hides_card_in(&self, text: &str, about: About<'_>) -> bool {
+        let mut cards = self.entries_for(about).filter(|entry| is_card_number(&entry.hidden.text));
+        cards.any(|entry| !entry.hidden.find_in(text.as_bytes()).is_empty())
     }
 
     /// Whether `text` has one of our replacements. A plain `[hidden]` counts only after what it once followed.

@@ -107,6 +107,12 @@ impl WebStorage {
         }
     }
 
+    pub fn drop_items(&mut self, is_dropped: impl Fn(&str) -> bool) {
+        for (_, items) in self.0.iter_mut().filter(|(_, items)| items.values().any(|one| is_dropped(one))) {
+            Arc::make_mut(items).retain(|_, value| !is_dropped(value));
+        }
+    }
+
     /// What writes it back. `area` is `localStorage` or `sessionStorage`.
     pub fn jobs(&self, area: &str) -> Vec<OriginJob> {
         let job = |(origin, items): &(String, Arc<BTreeMap<String, Arc<str>>>)| OriginJob {

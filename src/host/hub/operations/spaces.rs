@@ -106,7 +106,7 @@ impl Hub {
     pub fn work_to_save(&self) -> SavedWork {
         let state = self.lock();
         let mut work = state.spaces.saved();
-        clean_addresses(&state.guards.mask.read(), &mut work);
+        clean_tabs(&state.guards.mask.read(), &mut work);
         for space in &mut work.spaces {
             space.downloads = state.downloads.running_in(space.id);
         }
@@ -135,8 +135,8 @@ fn progress_of(state: &State, space: &Space) -> Progress {
     }
 }
 
-/// A restore would send an address again. Logins are saved as they are.
-fn clean_addresses(mask: &Mask, work: &mut SavedWork) {
+/// A restore would send an address again, and a draft with a card is no login. Logins are saved as they are.
+fn clean_tabs(mask: &Mask, work: &mut SavedWork) {
     for tab in work.spaces.iter_mut().flat_map(|space| &mut space.tabs) {
         let about = About { audience: Audience::Reader, ..About::tab(&tab.target) };
         let url = privacy::address_to_save(mask, &tab.url, about);
@@ -145,5 +145,6 @@ fn clean_addresses(mask: &Mask, work: &mut SavedWork) {
             tab.title.clear();
         }
         tab.url = url;
+        tab.session_storage.drop_items(|value| mask.hides_card_in(value, about));
     }
 }
