@@ -49,6 +49,14 @@ describe("--writes", () => {
     expect(await keeper.ask('return page.inputValue("input")')).toBe("Kept");
   });
 
+  it("deny tells of a form that sends from a new tab, and doctor names it after stop", async () => {
+    const url = site.add("<form method=post action=/save target=_blank><button>Save</button></form>");
+    const { stdout } = await keeper.command(["--writes=deny", "do", `open ${url}; click Save`]);
+    expect([stdout, writes]).toEqual([expect.stringMatching(/^(?![^]*still loading)[^]*blocked POST/), []]);
+    await keeper.command(["stop"]);
+    expect((await keeper.command(["doctor"])).stdout).toMatch(/guards: writes deny/);
+  });
+
   it("ask holds a write, and the look says so", async () => {
     await keeper.command(["--writes=ask", "open", form]);
     const { stdout, code } = await keeper.command(["click", "button"]);

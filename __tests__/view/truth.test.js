@@ -184,5 +184,17 @@ describe("an approval", () => {
     if (takesOver) await press("Give back");
     expect(await agent("return page.look()")).toMatch(told);
     expect(await logged()).not.toContain("waits for approval");
+    expect(await agent("return page.look()")).not.toContain("still loading");
+  });
+
+  test("that the page gives up is told as not sent, and counts as no write", async () => {
+    const { agent, name } = await asking(`<script>const abandoning = new AbortController()</script>
+      <button onclick="fetch('/paid', { method: 'POST', signal: abandoning.signal }).catch(() => {})">Pay</button>`);
+    expect(await agent('return page.do("click Pay")')).toContain("waiting for approval");
+    await agent('await page.evaluate("abandoning.abort()"); return 0');
+    const logged = async () => JSON.parse((await keeper.command(["log", name, "--json"])).stdout);
+    await expect
+      .poll(async () => (await logged()).flatMap(({ caused }) => caused).filter((told) => told.includes("POST")))
+      .toEqual(["POST /paid was not sent: the page gave it up before it was approved"]);
   });
 });

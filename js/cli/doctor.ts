@@ -4,6 +4,7 @@ import { describeGuard } from "../config/guards.js";
 import { addon, addonPath, createBrowserRuntime, isNativeAvailable, messageOf } from "../core.js";
 import { expectHostSupport } from "../host/connection.js";
 import { hubOf } from "../host/hub.js";
+import { keeperPlan } from "../host/plans.js";
 import { runReporter } from "../dialects/wrap.js";
 import { withConfig } from "./configured.js";
 import { joinKeeper, spacesOf } from "./keeper-commands.js";
@@ -50,7 +51,10 @@ const CHECKS: Record<string, (options: Options) => Promise<string>> = {
     const host = await joinKeeper(browser, "join");
     const held = host ? (hubOf(host)?.ready.guards ?? []) : undefined;
     const asked = guards.map(describeGuard);
-    const all = [...new Set([...asked, ...(held ?? [])]), ...(confine ? ["scripts confined"] : [])];
+    const all = [
+      ...new Set([...asked, ...(held ?? addon().savedGuards(keeperPlan("join", browser).name))]),
+      ...(confine ? ["scripts confined"] : []),
+    ];
     if (held?.length === 0 && asked.length > 0)
       throw new Error(`${asked.join("; ")}, but the keeper was started without them. \`ego-native stop\` ends it`);
     const file = process.getBuiltinModule("node:fs").existsSync(chosenConfigPath()) ? "config" : "no config";

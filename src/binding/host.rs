@@ -99,6 +99,12 @@ pub fn stored_records(keeper_name: String) -> Result<String> {
     Ok(serde_json::json!(keeper::record_files(&keeper_name)?.read_all()).to_string())
 }
 
+/// Those that a keeper has left in force.
+#[napi(catch_unwind)]
+pub fn saved_guards(keeper_name: String) -> Result<Vec<String>> {
+    Ok(keeper::saved_guards(&keeper_name)?)
+}
+
 /// A JPEG in base64.
 #[napi(catch_unwind)]
 pub fn stored_picture(keeper_name: String, space: i64, step: u32) -> Result<Option<String>> {

@@ -7,7 +7,7 @@ use super::recording::recorded_url;
 use super::state::State;
 use crate::host::cdp;
 use crate::host::guard::approvals::{Approval, Cause, Petitioner, Write};
-use crate::host::ids::TargetId;
+use crate::host::ids::{RequestId, TargetId};
 use crate::host::record::Fact;
 use crate::host::snapshot::describe_request;
 use crate::host::space::happenings::Happening;
@@ -15,11 +15,18 @@ use crate::host::space::tab::Tab;
 
 impl State {
     /// A form may send itself from a new tab, which the agent has never seen.
-    fn asking_tab(&self, target: &TargetId) -> Option<&Tab> {
+    pub(super) fn asking_tab(&self, target: &TargetId) -> Option<&Tab> {
         let tab = self.spaces.tab(target)?;
         let opener =
             tab.opener().filter(|_| !tab.status().has_document() || tab.status().url() == "about:blank");
         opener.and_then(|opener| self.spaces.tab(opener)).or(Some(tab))
+    }
+
+    /// For a new tab whose first request was a write that is not sent.
+    pub(super) fn end_refused_popup(&mut self, target: &TargetId) {
+        if let Some(tab) = self.spaces.tab_mut(target).filter(|tab| !tab.status().has_document()) {
+            tab.status_mut().give_up_navigation();
+        }
     }
 
     pub fn hold_write(&mut self, target: Option<TargetId>, write: Write, petitioner: Petitioner) {
@@ -59,6 +66,26 @@ impl State {
         self.note_in_record(cause, Some((told, fact)));
     }
 
+    /// The browser calls such a write cancelled, like one that may have left.
+    pub(super) fn record_withdrawal(
+        &mut self,
+        approval: &Approval,
+        request: Option<&RequestId>,
+    ) -> Option<()> {
+        if let Some((tab, request)) =
+            approval.target.as_ref().and_then(|tab| self.spaces.tab_mut(tab)).zip(request)
+        {
+            tab.activity_mut().forget_request(request);
+        }
+        let Approval { cause, .. } = approval;
+        let (space, number) = cause.step?;
+        let cancelled = format!("{} cancelled", cause.request);
+        self.records.step_mut(space, number)?.caused.retain(|earlier| earlier.told != cancelled);
+        let told = format!("{} was not sent: the page gave it up before it was approved", cause.request);
+        self.tell_outcome(cause, told, Fact::Other);
+        Some(())
+    }
+
     /// Returns whether the write still waited.
     pub fn decide(&mut self, id: u64, is_approved: bool) -> bool {
         let Some((approval, petitioner)) =
@@ -72,6 +99,7 @@ impl State {
                 self.wire
                     .tell(session.as_ref(), [if is_approved { proceed } else { failure_of(&proceed, true) }]);
                 if !is_approved {
+                    approval.target.iter().for_each(|target| self.end_refused_popup(target));
                     let write = describe_request(&approval.write.method, &approval.write.url, "");
                     self.tell_outcome(
                         &approval.cause,

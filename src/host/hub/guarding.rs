@@ -287,7 +287,9 @@ impl State {
             Verdict::Refuse(text) => {
                 if let Some(tab) = &tab {
                     self.note_refusal(tab, is_page, Some(text.clone()));
-                    self.add_happening(tab, Happening::Guarded(text));
+                    let asking = self.asking_tab(tab).map_or(tab, Tab::target).clone();
+                    self.add_happening(&asking, Happening::Guarded(text));
+                    self.end_refused_popup(tab);
                 }
                 self.wire.tell(session, [failure_of(&proceed, is_page)]);
             }
@@ -300,9 +302,10 @@ impl State {
             Petitioner::Browser { network_id, .. } => select(approval.target.as_ref(), network_id.as_ref()),
             Petitioner::Script(reply) => reply.is_closed(),
         });
-        for (_, petitioner) in dropped {
-            if let Petitioner::Browser { session, proceed, .. } = petitioner {
+        for (approval, petitioner) in dropped {
+            if let Petitioner::Browser { session, proceed, network_id } = petitioner {
                 self.wire.tell(session.as_ref(), [failure_of(&proceed, true)]);
+                self.record_withdrawal(&approval, network_id.as_ref());
             }
         }
     }

@@ -67,3 +67,11 @@ struct Greeting {
 pub fn record_files(name: &str) -> Result<RecordFiles> {
     Ok(RecordFiles::beside(&home::Home::open(&Folders::of_user(), name)?.saved))
 }
+
+/// In words, those that the next keeper will have.
+pub fn saved_guards(name: &str) -> Result<Vec<String>> {
+    Ok(match store::read(&home::Home::open(&Folders::of_user(), name)?.saved)? {
+        store::Found::Work(saved) => saved.launch.options.guards.iter().map(ToString::to_string).collect(),
+        _ => Vec::new(),
+    })
+}

@@ -206,6 +206,10 @@ impl Activity {
         self.cancel(now, |request| request.frame.as_ref() == Some(frame));
     }
 
+    pub fn forget_request(&mut self, id: &RequestId) {
+        self.requests.retain(|request| request.id != *id);
+    }
+
     fn cancel(&mut self, now: Time, has_gone: impl Fn(&Request) -> bool) {
         for request in
             self.requests.iter_mut().filter(|request| request.ended_at.is_none() && has_gone(request))

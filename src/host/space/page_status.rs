@@ -174,6 +174,11 @@ impl PageStatus {
         own.or_else(|| self.is_unreachable.then(FailedLoad::default))
     }
 
+    /// A new tab would else wait for its first document for ever.
+    pub fn give_up_navigation(&mut self) {
+        self.awaited_url = None;
+    }
+
     /// The request has been answered again, after credentials were given.
     pub fn forget_challenge(&mut self) {
         self.challenge = None;
