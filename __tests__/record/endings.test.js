@@ -42,6 +42,7 @@ test.each([
   ["process.exit(1)", "process.exit(1)", {}, 1, "exit code 1"],
   ["expect.soft", "expect.soft(1).toBe(2)", {}, 1, "toBe"],
   ["a syntax error", "let let", { isSecondRound: true }, 1, "let"],
+  ["a --timeout before any step", WAIT, { isSecondRound: true, flags: ["--timeout=3s"] }, 124, "by its --timeout"],
   ["a later round's throw", 'throw new Error("Afterwards")', { isSecondRound: true }, 1, "Afterwards"],
 ])("by %s", async (space, ending, { flags = [], signal, isSecondRound }, code, words) => {
   const first = `await page.goto("${form}"); await page.click("text=Save", { label: "Save the order" });`;
@@ -63,6 +64,17 @@ test("an error is kept though the space is closed in finally", async () => {
   const input = `const task = await taskSpace("closed"); try { await page.goto("${form}"); throw new Error("No stock") } finally { await task.close() }`;
   await command([], { input });
   expect((await stepsOf("closed")).at(-1).error).toBe("No stock");
+});
+
+test("a check that fails is a step, a row is named, and a write that fails late is marked", async () => {
+  const late = `fetch('/save', { method: 'POST' }).then(() => setTimeout(() => fetch('/broken', { method: 'POST' }), 1700))`;
+  const rows = ["Assam", "Sencha"].map((tea) => `<tr><td>${tea}<td><button onclick="${late}">Order</button>`);
+  await command(["--space=told", "do", `open ${site.add(`<table>${rows.join("")}`)}; click "Sencha >> Order"`]);
+  await expect
+    .poll(async () => (await command(["log", "told"])).stdout)
+    .toMatch(/click button "Order" in "Sencha" \(failed\)[^]*POST \/broken 500/);
+  await command(["--space=told", "expect", "Ordered"]);
+  expect((await stepsOf("told")).filter(({ error }) => error)).toMatchObject([{ call: "expect", target: '"Ordered"' }]);
 });
 
 test("each effect is under its cause, and each failure stays, with the page as it was", async () => {

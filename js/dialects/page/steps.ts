@@ -3,6 +3,7 @@ import { Operation, sleep } from "../../cdp/operation.js";
 import { isObject, quote } from "../../core.js";
 import { act, passOn, type Subject } from "../../engine/locator/act.js";
 import { narrowed, targetOf } from "../../engine/locator/targets.js";
+import { recorded } from "../../engine/recording.js";
 import { Secret } from "../../engine/secrets.js";
 import { beginAction, endAction, settle } from "../../engine/settling.js";
 import { awaitText } from "../../engine/texts.js";
@@ -124,13 +125,11 @@ async function scroll({ page, binding }: StepContext, ...operands: string[]): Pr
   await page.mouse.wheel(/left|right/.test(way ?? "") ? pixels : 0, /left|right/.test(way ?? "") ? 0 : pixels);
 }
 
-async function expectText({ binding }: StepContext, ms: number, text: string, gone?: string): Promise<void> {
+async function expectText({ binding, step }: StepContext, ms: number, text: string, gone?: string): Promise<void> {
   await enterSettled(binding, "wait", {}, async (tab) => {
-    const isSo = await awaitText(tab, targetOf(text), gone === undefined, Operation.strict(ms));
-    if (!isSo)
-      throw new Error(
-        `${quote(text)} is ${gone ? "still" : "not"} on the page${ms > EXPECT_MS ? ` after ${ms / 1000} s` : ""}`,
-      );
+    if (await awaitText(tab, targetOf(text), gone === undefined, Operation.strict(ms))) return;
+    const failure = `${quote(text)} is ${gone ? "still" : "not"} on the page${ms > EXPECT_MS ? ` after ${ms / 1000} s` : ""}`;
+    await recorded(tab, { call: step.name, selector: quote(text) }, () => Promise.reject(new Error(failure)));
   });
 }
 

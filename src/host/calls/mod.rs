@@ -224,7 +224,7 @@ impl Caller {
                 Reply::CreateTaskSpace(spaces::create(hub, &name, profile_id.as_deref(), isolated).await?)
             }
             Call::UseOrCreateTaskSpace { name, isolated } => {
-                Reply::UseOrCreateTaskSpace(spaces::use_or_create(hub, &name, isolated).await?)
+                Reply::UseOrCreateTaskSpace(spaces::use_or_create(self, &name, isolated).await?)
             }
             Call::OpenTaskSpace { space } => Reply::OpenTaskSpace(drop(open_space(hub, space).await?)),
             Call::ClaimTaskSpace { space, name } => {

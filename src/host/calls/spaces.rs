@@ -63,13 +63,18 @@ pub async fn create(hub: &Hub, name: &str, profile: Option<&str>, isolated: bool
     Ok(hub.spaces().get(id)?.identity())
 }
 
-pub async fn use_or_create(hub: &Hub, name: &str, isolated: bool) -> Result<FoundSpace> {
+pub async fn use_or_create(
+    Caller { hub, client }: &Caller,
+    name: &str,
+    isolated: bool,
+) -> Result<FoundSpace> {
     let (id, is_new) = {
         let spaces = &mut hub.spaces();
         spaces
             .find(name)
             .map_or_else(|| (spaces.create(name, Owner::Agent, isolated), true), |id| (id, false))
     };
+    hub.clients().choose(*client, id);
     open_space(hub, id).await?;
     if !is_new {
         refresh_tabs(hub).await?;

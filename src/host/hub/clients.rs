@@ -192,11 +192,16 @@ impl Clients {
         self.joined.get_mut(&id)?.script.as_mut()
     }
 
-    /// Returns whether the client has slept through a person's time in the space.
-    pub fn enter(&mut self, id: ClientId, space: SpaceId) -> bool {
+    /// However its round ends from now on, it does so there.
+    pub fn choose(&mut self, id: ClientId, space: SpaceId) {
         if let Some(round) = self.script(id).and_then(|script| script.round.as_mut()) {
             round.space = Some(space);
         }
+    }
+
+    /// Returns whether the client has slept through a person's time in the space.
+    pub fn enter(&mut self, id: ClientId, space: SpaceId) -> bool {
+        self.choose(id, space);
         self.script(id).is_some_and(|script| !script.entered.insert(space) && script.taken.contains(&space))
     }
 

@@ -38,7 +38,7 @@ impl State {
             "the command was ended by a signal"
         };
         let Some(space) = round.and_then(|round| round.space) else {
-            return self.end_round(client, None, None);
+            return self.end_round(client, None, round.map(|_| how));
         };
         // An action that never ended would keep every later wait waiting.
         let now = self.browser.now();

@@ -77,10 +77,13 @@ export function describe(element: Element, isAtPosition = false, typedBefore: st
   const news = window.parent === window ? takeNews(typedBefore) : [];
   const { x, y, width, height } = element.getBoundingClientRect();
   const names = namesOf(element);
+  const finders = locatorOf(element, isAtPosition);
+  // One of several Deletes is told by its row.
+  const [row] = (finders?.length ?? 0) > 1 ? (names.row ?? []) : [];
   return {
-    words: wordsFor(element, names),
+    words: wordsFor(element, names) + (row ? ` in ${JSON.stringify(row)}` : ""),
     names,
-    finders: locatorOf(element, isAtPosition),
+    finders,
     isPassword: isSensitive(controlOf(element)),
     corner: { x: x + element.clientLeft, y: y + element.clientTop },
     middle: { x: x + width / 2, y: y + height / 2 },
