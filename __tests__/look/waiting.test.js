@@ -22,6 +22,32 @@ describeInBrowser("reading waits for the last action", () => {
     expect(text).not.toContain("still loading");
   });
 
+  test.each([
+    ["frames in a row", "requestAnimationFrame(() => requestAnimationFrame(done))"],
+    [
+      "a rendering in slices",
+      `const { port1, port2 } = new MessageChannel(); let left = 3;
+      port1.onmessage = () => { for (const end = Date.now() + 5; Date.now() < end; ); left-- ? port2.postMessage(0) : done() };
+      port2.postMessage(0)`,
+    ],
+    ["a part that comes into view", "new IntersectionObserver(() => ask(100).then(done)).observe(out)"],
+  ])("one look is right after %s, which no timer tells of", async (_, work) => {
+    await press(slowPage(work, false));
+    expect(await page.look()).toContain("Done");
+  });
+
+  test("a page keeps the browser's own functions during an action, and what it puts in their place", async () => {
+    const work = `window.seen = [Worker.prototype.postMessage === own]; IDBFactory.prototype.open = done; indexedDB.open()`;
+    await press(`${slowPage(work, false)}<script>window.own = Worker.prototype.postMessage</script>`);
+    expect(await page.look()).toContain("Done");
+    const isPlain = 'Object.getOwnPropertyDescriptor(Worker.prototype, "postMessage").value === own';
+    expect(await page.evaluate(`[...seen, ${isPlain}, IDBFactory.prototype.open === done]`)).toEqual([
+      true,
+      true,
+      true,
+    ]);
+  });
+
   test("a timer is followed though the page stalls while it sets it", async () => {
     const stalls = `<script>const set = setTimeout; window.setTimeout = (work, ms) => {
       const id = set(work, ms);

@@ -300,7 +300,11 @@ busy: string | null,
 /**
  * It has scripts, and shows nothing yet.
  */
-isBlank: boolean, };
+isBlank: boolean,
+/**
+ * It has drawn a frame since the last input, has no task left, and has begun no work outside itself.
+ */
+isAtRest: boolean, };
 
 export type PageAnimation = { startedAt: number, endsAt: number,
 /**

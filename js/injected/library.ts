@@ -3,7 +3,8 @@
 import { checkActionability, isInPlainView } from "./action/actionability.js";
 import { devServerError } from "./action/activity/ailments.js";
 import { watchEffects } from "./action/activity/effects.js";
-import { beginAction, endWait, pageActivity } from "./action/activity/log.js";
+import { activityAtRest, beginAction, endWait, pageActivity } from "./action/activity/log.js";
+import { awaitFrames } from "./action/activity/rest.js";
 import { untoldToasts } from "./action/activity/toasts.js";
 import * as cells from "./action/cells.js";
 import * as controls from "./action/choices.js";
@@ -146,10 +147,6 @@ function corners(element: Element): Verdict<Point[] | null> {
         ]
       : null,
   };
-}
-
-async function awaitFrames(count: number): Promise<void> {
-  for (let left = count; left > 0; left--) await new Promise(requestAnimationFrame);
 }
 
 function holdOf(element: Element, foundBy: Selection | undefined): Hold {
@@ -300,6 +297,7 @@ const functions = {
   takeNews,
   devServerError,
   pageActivity,
+  activityAtRest,
   endWait,
   isPresent: () => true,
   hasFold: (ref: number) => foldOfRef(ref) !== undefined,
@@ -326,8 +324,9 @@ const withNodes = {
 
 export type NodeFunction = keyof typeof withNodes;
 
-function callWithJson(name: keyof Library, argument: string): string {
-  return JSON.stringify(Reflect.apply(functions[name], undefined, [JSON.parse(argument)]) ?? null);
+function callWithJson(name: keyof Library, argument: string): string | Promise<string> {
+  const result: unknown = Reflect.apply(functions[name], undefined, [JSON.parse(argument)]);
+  return result instanceof Promise ? result.then((value) => JSON.stringify(value)) : JSON.stringify(result ?? null);
 }
 
 Object.assign(globalThis, { egoNative: { ...functions, ...withNodes, callWithJson } });

@@ -14,6 +14,8 @@ use crate::host::space::Spaces;
 use crate::host::space::tab::{Tab, detached};
 
 const POLL: Duration = Duration::from_millis(12);
+/// No frame comes in a page whose scripts are disabled.
+const LONGEST_FRAME: Duration = Duration::from_millis(50);
 const ANNOUNCEMENT_MS: f64 = 2000.0;
 /// Even a wait without time gets one answer from the page.
 const ONE_ANSWER: Duration = Duration::from_millis(300);
@@ -21,7 +23,7 @@ const ONE_ANSWER: Duration = Duration::from_millis(300);
 /// Returns what is still going on after `limit`, in words.
 pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Option<String>> {
     let deadline = Instant::now() + limit;
-    let mut earlier = PageActivity::default();
+    let mut may_rest = !limit.is_zero();
     let verdict = loop {
         if let Some(held) = hub.held_write(target) {
             return Ok(Some(held));
@@ -29,7 +31,8 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
         let outside = {
             let spaces = &hub.spaces();
             let tab = spaces.tab(target).ok_or_else(detached)?;
-            let is_loading = tab.status().awaited_url().is_some();
+            let is_loading =
+                tab.status().awaited_url().is_some() || tab.activity().hot_reload().is_building();
             if tab.status().has_crashed() || tab.status().dialog_event().is_some() {
                 return Ok(None);
             }
@@ -40,20 +43,18 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
         };
         let mut verdict = Verdict { pending: outside, ..Verdict::default() };
         if verdict.pending.is_none() {
-            let asking = timeout_at(deadline.max(Instant::now() + ONE_ANSWER), ask_page(hub, target));
-            verdict = match asking.await {
-                Ok(Ok(mut page)) => {
+            let asking = ask_page(hub, target, std::mem::take(&mut may_rest));
+            verdict = match timeout_at(deadline.max(Instant::now() + ONE_ANSWER), asking).await {
+                Ok(Ok(page)) => {
                     set_clock(hub, page.now);
-                    page.absorb(earlier);
-                    earlier = page.lasting_facts();
                     let spaces = &hub.spaces();
                     let tab = spaces.tab(target).ok_or_else(detached)?;
-                    let Verdict { pending, caused } = judge(tab.activity(), &page);
+                    let Verdict { pending, caused, due_in } = judge(tab.activity(), &page);
                     // Something may have begun while the page was asked.
                     let pending = pending
                         .or_else(|| awaited_outside(spaces, target))
                         .or_else(|| unannounced_download(tab, page.now));
-                    Verdict { pending, caused }
+                    Verdict { pending, caused, due_in }
                 }
                 _ => Verdict {
                     pending: Some(Pending::Other("the page does not answer".into())),
@@ -64,7 +65,8 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
         if verdict.pending.is_none() || Instant::now() >= deadline {
             break verdict;
         }
-        sleep_until(deadline.min(Instant::now() + POLL)).await;
+        let due = verdict.due_in.and_then(|ms| Duration::try_from_secs_f64(ms / 1000.0).ok());
+        sleep_until(deadline.min(Instant::now() + due.map_or(POLL, |due| due.min(POLL)))).await;
     };
     // A brief wait says nothing about what never ends.
     if verdict.pending.is_none() || !limit.is_zero() {
@@ -95,7 +97,7 @@ pub fn unanswered(spaces: &Spaces, target: &TargetId) -> Option<String> {
     Some(describe_request(&request.method, &request.url, tab.status().url()))
 }
 
-/// What the hub sees without asking the page: a navigation, a download or a popup that is under way.
+/// What the hub sees without asking the page: a navigation, a download, a popup or a build that is under way.
 fn awaited_outside(spaces: &Spaces, target: &TargetId) -> Option<Pending> {
     let tab = spaces.tab(target)?;
     let popups = tab.happenings().popups().filter_map(|popup| spaces.tab(popup));
@@ -110,6 +112,9 @@ fn awaited_outside(spaces: &Spaces, target: &TargetId) -> Option<Pending> {
         .filter(|url| url.starts_with("http") || tab.status().awaited_url().is_some())
         .map(request)
         .or_else(download)
+        .or_else(|| {
+            tab.activity().hot_reload().is_building().then(|| Pending::Other("the dev server's build".into()))
+        })
 }
 
 /// The browser ends a download's navigation first, and announces the download a moment later.
@@ -128,15 +133,25 @@ fn other_frames(hub: &Hub, target: &TargetId) -> Vec<TargetId> {
     frames.filter(|frame| *frame != target).cloned().collect()
 }
 
-async fn ask_page(hub: &Hub, target: &TargetId) -> Result<PageActivity> {
+/// With `may_rest`, a page that has had an action answers once it has drawn it.
+async fn ask_page(hub: &Hub, target: &TargetId, may_rest: bool) -> Result<PageActivity> {
     let is_load = hub.spaces().tab(target).is_some_and(|tab| tab.activity().navigated_at().is_some());
-    let ask = async |frame: &TargetId| -> Result<PageActivity> {
+    let call = async |frame: &TargetId, name: &str| -> Result<PageActivity> {
         let reader = FrameReader::open(hub, target, frame, None).await?;
-        let text = reader.call("pageActivity", &json!({ "isLoad": is_load })).await?;
+        let text = reader.call(name, &json!({ "isLoad": is_load })).await?;
         crate::json::parse(text.as_bytes())
             .map_err(|cause| crate::error::Error::io("cannot read the page's activity", cause))
     };
-    let mut page = ask(target).await?;
+    let ask = async |frame: &TargetId| call(frame, "pageActivity").await;
+    let rested = if may_rest && !is_load {
+        tokio::time::timeout(LONGEST_FRAME, call(target, "activityAtRest")).await.ok()
+    } else {
+        None
+    };
+    let mut page = match rested {
+        Some(answer) => answer?,
+        None => ask(target).await?,
+    };
     for frame in other_frames(hub, target) {
         // It may have gone with the action.
         if let Ok(Ok(other)) = tokio::time::timeout(ONE_ANSWER, ask(&frame)).await {
@@ -154,12 +169,10 @@ async fn end_wait(hub: &Hub, target: &TargetId, verdict: &Verdict) {
         frames.extend(tab.status().awaited_url().is_none().then(|| target.clone()));
     }
     for frame in frames {
-        let ending = async {
-            FrameReader::open(hub, target, &frame, None)
-                .await?
-                .call("endWait", &json!({ "hasTimedOut": has_timed_out }))
-                .await
-        };
-        _ = tokio::time::timeout(ONE_ANSWER, ending).await;
+        if let Ok(Ok(reader)) =
+            tokio::time::timeout(ONE_ANSWER, FrameReader::open(hub, target, &frame, None)).await
+        {
+            reader.tell("endWait", &json!({ "hasTimedOut": has_timed_out }));
+        }
     }
 }

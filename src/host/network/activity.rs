@@ -6,6 +6,7 @@ use std::collections::{HashMap, VecDeque};
 
 use serde::Deserialize;
 
+use super::hot_reload::HotReload;
 use crate::host::cdp::read;
 use crate::host::ids::{RequestId, SessionId, TargetId};
 
@@ -126,6 +127,7 @@ pub struct Activity {
     navigated_at: Option<Time>,
     /// The frames that those actions were in.
     frames: Vec<TargetId>,
+    hot_reload: HotReload,
     /// From the network's monotonic clock to ours.
     clock_offset: Time,
 }
@@ -194,6 +196,7 @@ impl Activity {
         self.actions.clear();
         self.frames.clear();
         self.messages.clear();
+        self.hot_reload = HotReload::default();
         self.cancel(now, |request| request.loader.as_ref() != Some(loader));
         // What the last document polled says nothing about this one.
         self.requests.retain(|request| {
@@ -239,9 +242,16 @@ impl Activity {
             self.clock_offset = (wall_time - event.timestamp) * 1000.0;
         }
         let now = event.timestamp * 1000.0 + self.clock_offset;
+        if stage == "webSocketWillSendHandshakeRequest" {
+            self.hot_reload.follow_handshake(&event.request_id, params);
+        }
         if stage.starts_with("webSocketFrame") {
-            let shape =
+            let shape: String =
                 event.response?.payload_data.chars().filter(|sign| !sign.is_ascii_digit()).take(24).collect();
+            // A changed source sets work going as an action does.
+            if self.hot_reload.follow_message(&event.request_id, &shape) && !self.is_unsettled() {
+                self.actions.push(Action { began_at: now, ended_at: Some(now) });
+            }
             push_within(
                 &mut self.messages,
                 MOST_MESSAGES,
@@ -337,6 +347,10 @@ impl Activity {
         self.navigated_at.is_some() || !self.actions.is_empty()
     }
 
+    pub fn hot_reload(&self) -> &HotReload {
+        &self.hot_reload
+    }
+
     pub fn actions(&self) -> &[Action] {
         &self.actions
     }
@@ -365,6 +379,7 @@ impl Activity {
         }
         self.actions.clear();
         self.frames.clear();
+        self.hot_reload.end_wait();
         self.navigated_at = None;
     }
 

@@ -4,6 +4,7 @@ pub mod activity;
 pub mod downloads;
 pub mod handover;
 pub mod history;
+mod hot_reload;
 pub mod interception;
 pub mod routes;
 pub mod settling;

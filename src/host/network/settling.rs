@@ -71,11 +71,13 @@ records! {
         busy: Option<String>,
         /// It has scripts, and shows nothing yet.
         is_blank: bool,
+        /// It has drawn a frame since the last input, has no task left, and has begun no work outside itself.
+        is_at_rest: bool,
     }
 }
 
 impl PageActivity {
-    /// Adds another frame's report, or keeps what only an earlier report could tell.
+    /// Adds another frame's report.
     pub fn absorb(&mut self, other: Self) {
         self.timers.extend(other.timers);
         self.animations.extend(other.animations);
@@ -83,10 +85,7 @@ impl PageActivity {
         self.has_unseen_timers |= other.has_unseen_timers;
         self.changed_at = self.changed_at.or(other.changed_at);
         self.busy = self.busy.take().or(other.busy);
-    }
-
-    pub fn lasting_facts(&self) -> Self {
-        Self { has_unseen_timers: self.has_unseen_timers, ..Self::default() }
+        self.is_at_rest = false;
     }
 }
 
@@ -95,6 +94,8 @@ pub struct Verdict {
     /// What is still going on, if anything is.
     pub pending: Option<Pending>,
     pub caused: Vec<RequestId>,
+    /// In how many milliseconds the work that is known will be over.
+    pub due_in: Option<Time>,
 }
 
 #[derive(Debug, PartialEq)]
@@ -167,6 +168,7 @@ pub fn judge(activity: &Activity, page: &PageActivity) -> Verdict {
     Verdict {
         pending: tracer.pending(),
         caused: tracer.requests.iter().map(|request| request.id.clone()).collect(),
+        due_in: Some(tracer.ends_at + QUIET_MS - page.now).filter(|&left| left > 0.0),
     }
 }
 
@@ -367,6 +369,17 @@ impl<'a> Tracer<'a> {
         );
     }
 
+    /// Then nothing is left to be drawn, and no quiet is needed.
+    fn has_started_nothing(&self) -> bool {
+        let input_ended_at = self.activity.actions().last().and_then(|action| action.ended_at);
+        let is_recent = |message: &SocketMessage| message.is_sent && message.at >= self.began_at;
+        self.page.is_at_rest
+            && input_ended_at.is_some_and(|at| self.ends_at <= at || self.last_growth == Some(self.ends_at))
+            && self.requests.is_empty()
+            && self.timers.is_empty()
+            && !self.activity.messages().iter().any(is_recent)
+    }
+
     fn pending(&self) -> Option<Pending> {
         let PageActivity { now, parsed_at, busy, is_blank, .. } = self.page;
         // Content that comes by a WebSocket has no request that could be waited for.
@@ -377,7 +390,9 @@ impl<'a> Tracer<'a> {
             }
             (_, Some(sign)) => Some(Pending::Other(sign.clone())),
             _ if parsed_at.is_none() => Some(Pending::Other("the document".into())),
-            _ if *now < self.ends_at + QUIET_MS => Some(Pending::Other(self.last_work.into())),
+            _ if *now < self.ends_at + QUIET_MS && !self.has_started_nothing() => {
+                Some(Pending::Other(self.last_work.into()))
+            }
             _ => (*is_blank && is_fresh).then(|| Pending::Other("the page is still blank".into())),
         }
     }
@@ -462,6 +477,22 @@ mod tests {
     #[test]
     fn a_dead_click_is_not_waited_for_though_a_clock_ticks_in_its_wake() {
         assert!(!Scene::default().click().timer(10_005.0, 1000.0, false).waits_at(10_040.0));
+    }
+
+    #[test]
+    fn a_page_at_rest_needs_no_quiet_unless_the_click_has_started_something() {
+        let at_rest = || {
+            let mut scene = Scene::default();
+            scene.click().page.is_at_rest = true;
+            scene
+        };
+        assert!(Scene::default().click().waits_at(10_015.0));
+        assert!(!at_rest().waits_at(10_015.0));
+        assert!(at_rest().timer(10_005.0, 1.0, true).waits_at(10_015.0));
+        assert!(at_rest().request("GET /cached", 10_005.0, Some(10_008.0)).waits_at(10_015.0));
+        assert!(
+            at_rest().message("Sent", 10_005.0, "ask").message("Received", 10_008.0, "a").waits_at(10_015.0)
+        );
     }
 
     #[test]

@@ -193,26 +193,38 @@ impl<'hub> FrameReader<'hub> {
     }
 
     /// `delivery` says how the result is to come back.
-    async fn invoke<T: DeserializeOwned>(
-        &self,
-        name: &str,
-        arguments: Vec<Value>,
-        mut delivery: Value,
-    ) -> Result<T> {
+    fn invocation(&self, name: &str, arguments: Vec<Value>, mut delivery: Value) -> Value {
         delivery["objectId"] = self.world.library.as_str().into();
         delivery["functionDeclaration"] =
             format!("function (...all) {{ return this.{name}(...all) }}").into();
         delivery["arguments"] = arguments.into();
-        self.run("Runtime.callFunctionOn", delivery).await
+        delivery
+    }
+
+    async fn invoke<T: DeserializeOwned>(
+        &self,
+        name: &str,
+        arguments: Vec<Value>,
+        delivery: Value,
+    ) -> Result<T> {
+        self.run("Runtime.callFunctionOn", self.invocation(name, arguments, delivery)).await
     }
 
     /// Both ways the data is JSON text, which Chromium carries far faster than objects.
-    pub async fn call(&self, name: &str, argument: &Value) -> Result<String> {
+    fn invocation_with_json(&self, name: &str, argument: &Value) -> Value {
         let arguments = vec![json!({ "value": name }), json!({ "value": argument.to_string() })];
-        Ok(self
-            .invoke::<Valued<String>>("callWithJson", arguments, json!({ "returnByValue": true }))
-            .await?
-            .value)
+        self.invocation("callWithJson", arguments, json!({ "returnByValue": true, "awaitPromise": true }))
+    }
+
+    pub async fn call(&self, name: &str, argument: &Value) -> Result<String> {
+        let params = self.invocation_with_json(name, argument);
+        Ok(self.run::<Valued<String>>("Runtime.callFunctionOn", params).await?.value)
+    }
+
+    /// The page takes its commands in order, so nobody need wait for this one.
+    pub fn tell(&self, name: &str, argument: &Value) {
+        let params = self.invocation_with_json(name, argument);
+        self.hub.tell(Some(&self.session), Command::new("Runtime.callFunctionOn", params));
     }
 
     /// Takes and returns a picture in base64.

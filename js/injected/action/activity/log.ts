@@ -5,6 +5,7 @@ import { followInput } from "../../model/input.js";
 import { descendants, isVeryLarge, shadowOf } from "../../model/tree.js";
 import { noteNews } from "../../views/step/news.js";
 import { acceptBusySigns, busySign, isBlank } from "./busy.js";
+import { comesToRest, endWatchOfRest, watchRest } from "./rest.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
 import { forgetHiddenToasts, noteChange } from "./toasts.js";
 
@@ -37,6 +38,8 @@ let isAwaited = false;
 let watchedAt = 0;
 /** Timer ids are shared between worlds, so a gap tells of timers that the probe has not seen. */
 let census: { id: number; explained: number } | undefined;
+let hasUnseenTimers = false;
+let endedWaits = 0;
 let observer: MutationObserver | undefined;
 
 function nextTimerId(): number {
@@ -120,6 +123,7 @@ function watchShadowRoots(): void {
 export function beginAction(): void {
   watch();
   watchShadowRoots();
+  watchRest();
   forgetHiddenToasts();
   census = { id: nextTimerId(), explained: 1 };
 }
@@ -154,7 +158,7 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
   const isFirst = observer === undefined;
   watch();
   const id = census || isFirst ? nextTimerId() : 0;
-  const hasUnseenTimers = id > (census ? census.id + census.explained : 1);
+  hasUnseenTimers ||= id > (census ? census.id + census.explained : 1);
   census = undefined;
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const { body } = document;
@@ -170,12 +174,23 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
     changedAt,
     busy: busySign(isLoad && body ? [body] : changed, hasTimer) ?? null,
     isBlank: isLoad && isBlank(),
+    isAtRest: false,
   };
+}
+
+/** The same, once the page has had a frame for an action. Null if the hub has stopped waiting by then. */
+export async function activityAtRest(): Promise<PageActivity | null> {
+  const wait = endedWaits;
+  const isAtRest = await comesToRest();
+  return wait === endedWaits ? { ...pageActivity({ isLoad: false }), isAtRest } : null;
 }
 
 export function endWait({ hasTimedOut }: { hasTimedOut: boolean }): void {
   if (hasTimedOut) acceptBusySigns();
   document.dispatchEvent(new Event(PROBE_EVENTS.stop));
+  endWatchOfRest();
+  endedWaits++;
+  hasUnseenTimers = false;
   timers.clear();
   changed.clear();
   growth = [];

@@ -1,11 +1,12 @@
 // Runs in the page's own world, as source text, and only while an action's effects are awaited.
 // No other world can tell a timer's delay, and without it a debounce looks like a dead button. The same goes for a prompt
-// of the browser's own.
+// of the browser's own, and for work that is done outside the page.
 
 /** The events by which the probe talks to our world. */
 export const PROBE_EVENTS = {
   timer: "ego-native-timer",
   prompt: "ego-native-prompt",
+  work: "ego-native-work",
   extend: "ego-native-extend",
   stop: "ego-native-stop",
 };
@@ -58,6 +59,20 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
       return original.apply(owner, args);
     });
   };
+  const { defineProperty, getOwnPropertyDescriptor } = {}.constructor as ObjectConstructor;
+  /** The page gets the browser's own function, and only its reaching for it is noted. */
+  const watchWork = (owner: Timers | undefined, name: string) => {
+    const original = owner && getOwnPropertyDescriptor(owner, name);
+    if (!original?.value || !original.configurable) return;
+    const get = () => (send(events.work), original.value);
+    defineProperty(owner, name, {
+      get,
+      set(value) {
+        defineProperty(this, name, { ...original, value });
+      },
+    });
+    undos.push(() => getOwnPropertyDescriptor(owner, name)?.get === get && defineProperty(owner, name, original));
+  };
   const watch = (scope: Window, index: number, name: string) => {
     const timers = scope as unknown as Timers;
     const original = timers[name];
@@ -96,6 +111,26 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
     [notices, "requestPermission"],
   ];
   for (const [owner, names] of prompts) for (const name of names.split(" ")) watchPrompt(owner as Timers, name);
+  const works = {
+    Worker: "postMessage",
+    ServiceWorker: "postMessage",
+    BroadcastChannel: "postMessage",
+    IDBFactory: "open",
+    IDBDatabase: "transaction",
+    CacheStorage: "open match",
+    LockManager: "request",
+    SubtleCrypto: "digest encrypt decrypt sign verify importKey generateKey deriveKey deriveBits",
+    Clipboard: "read readText write writeText",
+    Blob: "text arrayBuffer",
+    FileReader: "readAsText readAsDataURL readAsArrayBuffer",
+    HTMLCanvasElement: "toBlob",
+    HTMLImageElement: "decode",
+    History: "back forward go",
+  };
+  const classes = window as unknown as Record<string, { prototype?: Timers } | undefined>;
+  for (const kind in works)
+    for (const name of works[kind as keyof typeof works].split(" ")) watchWork(classes[kind]?.prototype, name);
+  watchWork(window as unknown as Timers, "requestIdleCallback");
   for (let index = 0; index === 0 || index - 1 in window; index++) {
     const scope = index === 0 ? window : (window[index - 1] as Window);
     try {
