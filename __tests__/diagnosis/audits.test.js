@@ -47,6 +47,14 @@ describeInBrowser("diagnosis", () => {
     expect(await page.do("audit layout")).toBe("No faults of layout.");
   });
 
+  test("a labelled form in each of three libraries has no fault of access", async () => {
+    const url = await serveApp(server, "clean-forms.jsx");
+    for (const library of ["mui", "antd", "mantine"]) {
+      expect(await page.do(`open ${url}?${library}#${library}`)).toContain("Gift");
+      expect(await page.do("audit a11y"), library).toContain("finds no fault");
+    }
+  });
+
   test("a field with only text beside it is a fault of access, which the page never learns of", async () => {
     const form = (field) => `<html lang=en><title>Form</title>${field}${field}`;
     await page.do(`open ${server.add(form("<p>Town <input>"))}`);

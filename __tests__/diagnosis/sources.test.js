@@ -1,7 +1,9 @@
 // Errors, listeners and rules are found in the sources of real Vite and webpack builds.
+import { once } from "node:events";
 import { readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import { build, createServer, preview } from "vite";
 import { expect, onTestFinished, test } from "vitest";
@@ -90,6 +92,23 @@ describeInBrowser("a source is found", () => {
     await page.waitForSelector("vite-error-overlay", { state: "attached" });
     expect(await page.look()).toContain("the dev server shows an error");
     expect(await page.problems()).toMatch(/^the dev server shows an error: .*main\.ts/);
+  });
+
+  test("and a look waits for the hot reload of a file that was saved just now", async () => {
+    const source = (text) => `document.body.textContent = "${text}"; import.meta.hot.accept()`;
+    const root = realpathSync(
+      folderWith({ "index.html": "<script type=module src=./main.js></script>", "main.js": source("First") }),
+    );
+    // The new source comes well after the server's message.
+    const slow = { name: "slow", transform: (code) => (code.includes("Second") ? sleep(600) : undefined) };
+    const dev = await createServer({ ...quiet, root, plugins: [slow], server: { host: "127.0.0.1", port: 0 } });
+    await page.do(`open ${urlOf(await dev.listen())}`);
+    await expect.poll(() => dev.ws.clients.size).toBe(1);
+    await page.look();
+    const noticed = once(dev.watcher, "change");
+    writeFileSync(join(root, "main.js"), source("Second"));
+    await noticed;
+    expect(await page.look()).toContain("Second");
   });
 
   test("nowhere, where the map is broken", async () => {

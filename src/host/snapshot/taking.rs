@@ -20,6 +20,8 @@ use crate::host::{calls, cdp};
 
 const USUAL_TIMEOUT: Duration = Duration::from_secs(15);
 const BETWEEN_DOCUMENTS: Duration = Duration::from_millis(10);
+/// How long a dev server takes to notice a file that was saved just now.
+const TIME_TO_NOTICE: Duration = Duration::from_millis(150);
 const MOST_TRIES: u32 = 20;
 
 pub async fn take(hub: &Hub, tab: &TargetId, options: SnapshotRequest) -> Result<Snapshot> {
@@ -60,6 +62,10 @@ pub async fn take(hub: &Hub, tab: &TargetId, options: SnapshotRequest) -> Result
 }
 
 pub async fn look(hub: &Hub, tab: &TargetId, request: LookRequest) -> Result<String> {
+    let may_reload = |tab: &Tab| tab.activity().hot_reload().is_offered() && !tab.happenings().has_acted();
+    if request.wait_ms > 0 && hub.spaces().tab(tab).is_some_and(may_reload) {
+        tokio::time::sleep(TIME_TO_NOTICE).await;
+    }
     let still_loading = calls::settle(hub, tab, Duration::from_millis(request.wait_ms)).await?;
     let limit = Duration::from_millis(request.timeout);
     let memory = hub.spaces().tab_mut(tab).ok_or_else(detached)?.memory().looks.clone();
