@@ -15,18 +15,19 @@ import {
 import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import bugs from "./bugs.mjs";
 import { answers, freePort, HOME, launch, PYTHON, run, TOOLS, write } from "./common.mjs";
 import tuning from "./tuning.mjs";
 import untouched from "./untouched.mjs";
 
 const USAGE = `TRIAL_HOME=DIR EGO=PATH node trial.mjs COMMAND
-  install                  the apps and their data, once; needs apt, Python, npm, micromamba and bench/peers installed
-  start HALF RUN           tuning or untouched, with fresh data
-  brief RUN TOOL           ego-native, agent-browser or playwright-cli
+  install                  the apps of tuning and untouched, once; needs apt, Python, npm and micromamba
+  start TASKS RUN          tuning, untouched or bugs, with fresh data
+  brief RUN TOOL           ego-native, or from bench/peers agent-browser, playwright-cli or chrome-devtools
   report RUN
   transcript RUN [TASK]
   stop RUN`;
-const HALVES = { tuning, untouched };
+const HALVES = { tuning, untouched, bugs };
 const SELF = fileURLToPath(import.meta.url);
 const PEERS = fileURLToPath(new URL("../peers/node_modules", import.meta.url));
 const CHROMIUM = process.env.TRIAL_BROWSER ?? "/usr/bin/chromium";
@@ -70,6 +71,19 @@ const CLIS = {
     }),
     // Only those of the workspace, which is the task's folder.
     close: () => "close-all",
+  },
+  // The command of chrome-devtools-mcp, which has the server's tools.
+  "chrome-devtools": {
+    program: () => [process.execPath, `${PEERS}/.bin/chrome-devtools`],
+    skill: () => readFileSync(`${PEERS}/chrome-devtools-mcp/skills/chrome-devtools-cli/SKILL.md`, "utf8"),
+    env: (dir, task) => ({
+      XDG_RUNTIME_DIR: `${dir}/s/${task}`,
+      CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1",
+      CHROME_DEVTOOLS_MCP_NO_USAGE_STATISTICS: "1",
+    }),
+    // It takes the browser's path only here. This is no turn.
+    open: `start --executablePath ${CHROMIUM} --chromeArg=--no-sandbox --no-performanceCrux`,
+    close: () => "stop",
   },
 };
 
@@ -127,6 +141,15 @@ function signal(pid, name) {
   }
 }
 
+async function seed(app) {
+  const dir = `${HOME}/seed/${app.name}`;
+  if (existsSync(`${dir}.done`)) return;
+  rmSync(dir, { recursive: true, force: true });
+  mkdirSync(dir, { recursive: true });
+  await app.seed(dir);
+  writeFileSync(`${dir}.done`, "");
+}
+
 const COMMANDS = {
   async install() {
     mkdirSync(TOOLS, { recursive: true });
@@ -167,14 +190,7 @@ const COMMANDS = {
         "tiddlywiki@5.4.1",
         "node-red@4.1.18",
       ]);
-    const seeds = [...tuning, ...untouched].map(async (app) => {
-      const dir = `${HOME}/seed/${app.name}`;
-      if (existsSync(`${dir}.done`)) return;
-      rmSync(dir, { recursive: true, force: true });
-      mkdirSync(dir, { recursive: true });
-      await app.seed(dir);
-      writeFileSync(`${dir}.done`, "");
-    });
+    const seeds = [...tuning, ...untouched].map(seed);
     // All must end first, or a seed's server would be left running.
     for (const { reason } of await Promise.allSettled(seeds)) {
       if (!reason) continue;
@@ -193,6 +209,7 @@ const COMMANDS = {
     try {
       for (const app of apps) {
         const dir = `${state.dir}/apps/${app.name}`;
+        await seed(app);
         cpSync(`${HOME}/seed/${app.name}`, dir, { recursive: true });
         state.ports[app.name] = await freePort();
         state.pids.push(launch(await app.serve(dir, state.ports[app.name]), dir).pid);
@@ -269,6 +286,8 @@ ${dir}/answer TASK_ID TEXT
   turn(name, task) {
     const state = openTask(name, task);
     const command = readFileSync(0, "utf8");
+    const { open } = CLIS[state.tool];
+    if (open && !entriesOf(state).some((entry) => entry.task === task)) bash(state, task, `${state.tool} ${open}`);
     const began = Date.now();
     const { output, status } = bash(state, task, command);
     log(state, { task, command, output, status, ms: Date.now() - began });
