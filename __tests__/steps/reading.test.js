@@ -93,6 +93,23 @@ describeInBrowser("read", () => {
       ]);
     });
 
+    test("keeps its columns on a later page, a power in its line, turned text in order, and pairs of sentences", async () => {
+      const row = (cells, style = "") => `<tr style="${style}">${cells.map((cell) => `<td>${cell}`).join("")}`;
+      const duty = (who, at) => `${who} ${at} shall do all that is agreed within ten days of the order being placed.`;
+      await show(`<table cellpadding=8 width=500>${row(["Day", "Text", "Debit", "Credit"])}${row(["D1", "Tea", "1.50", ""])}
+        ${row(["D2", "Cups", "", "2.50"], "break-before:page")}${row(["D3", "Pots", "", "3.50"])}</table>
+        <p style="break-before:page">The dose is 10<sup style="top:-3px;position:relative">6</sup> units of CO<sub>2</sub> a day.
+        <table cellpadding=20 style="break-before:page;rotate:-90deg;margin:200px">${row(["Name", "Spring", "Summer"])}${row(["Tea", "17", "27"])}</table>
+        <table cellpadding=12 width=560 style="break-before:page">${range(4, (at) => row([duty("Seller", at), duty("Buyer", at)])).join("")}</table>`);
+      await page.look();
+      const file = await page.pdf();
+      expect(await page.do(`read ${file} --pages 2`)).toContain("D2 | Cups | | 2.50");
+      const text = await page.do(`read ${file}`);
+      expect(text).toContain("The dose is 10^6 units of CO2 a day.");
+      expect(text).toMatch(/Name \| Spring \| Summer\n+Tea \| 17 \| 27/);
+      expect(text).toContain(`${duty("Seller", 2)} | ${duty("Buyer", 2)}`);
+    });
+
     test.each(["embed src", "object data", "iframe src"])("is told and read in an %s", async (tag) => {
       await show(`<h1>Preview</h1><${tag}=${serve(pdf)} width=600 height=400>`);
       expect(await page.look()).toContain("pdf Invoice 4471 [4 pages");

@@ -1,5 +1,5 @@
 // Puts the pieces of text on a PDF's page into reading order.
-import { type Piece, withTables } from "./pdf-tables.js";
+import { type Column, type Piece, withTables } from "./pdf-tables.js";
 
 /** Its parts have a wide gap between them, as cells and columns do. */
 type Line = Piece[];
@@ -9,7 +9,11 @@ const WORD_GAP = 0.15;
 const CELL_GAP = 1;
 const PARAGRAPH_GAP = 1.7;
 const HEADING_SIZE = 1.2;
+const SCRIPT_SIZE = 0.9;
+const SMALLEST_SCRIPT = 0.45;
+const FARTHEST_SCRIPT = 0.7;
 const SHORTEST_PROSE = 20;
+const BAND_POINTS = 12;
 const LEAST_PROSE_LINES = 3;
 const MOST_GUTTERS = 6;
 const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
@@ -32,6 +36,30 @@ function joined(line: Line): Line {
     last.width = Math.max(rightOf(piece), rightOf(last)) - last.x;
   }
   return parts;
+}
+
+/** A small piece that touches a larger one, above or below its base line, belongs to that line. */
+function withScriptsInLine(pieces: Piece[]): Piece[] {
+  const bandOf = ({ y }: Piece) => Math.floor(y / BAND_POINTS);
+  const bands = new Map<number, Piece[]>();
+  for (const piece of pieces)
+    (bands.get(bandOf(piece)) ?? bands.set(bandOf(piece), []).get(bandOf(piece)))?.push(piece);
+  const largest = pieces.reduce((most, { size }) => Math.max(most, size), 0);
+  return pieces.map((piece) => {
+    if (piece.size >= largest * SCRIPT_SIZE) return piece;
+    const carries = (other: Piece) =>
+      piece.size < other.size * SCRIPT_SIZE &&
+      piece.size > other.size * SMALLEST_SCRIPT &&
+      Math.abs(piece.y - other.y) < other.size * FARTHEST_SCRIPT &&
+      Math.min(Math.abs(piece.x - rightOf(other)), Math.abs(other.x - rightOf(piece))) < other.size / 2;
+    const base = [0, 1, -1]
+      .flatMap((offset) => bands.get(bandOf(piece) + offset)?.filter(carries) ?? [])
+      .toSorted((one, other) => one.x - other.x)[0];
+    if (!base) return piece;
+    // Else 10⁶ would read as 106.
+    const isPower = base.y - piece.y > base.size / 5 && base.x < piece.x && /^[-−+]?\d/.test(piece.text);
+    return { ...piece, y: base.y, text: isPower ? `^${piece.text}` : piece.text };
+  });
 }
 
 function linesOf(pieces: Piece[]): Line[] {
@@ -65,6 +93,18 @@ function guttersIn(lines: Line[]): number[] {
     .toSorted((one, other) => one - other);
 }
 
+/** Two columns whose paragraphs all begin side by side are a table, with a row for each pair. */
+function asPairs(lines: Line[], gutter: number): Line[] | undefined {
+  const gaps = lines.map((line, at) => (line[0] as Piece).y - (lines[at - 1]?.[0]?.y ?? -Infinity));
+  const pitch = Math.min(...gaps);
+  const starts = gaps.flatMap((gap, at) => (gap > pitch * 1.2 ? at : []));
+  const rows = starts.map((start, at) => lines.slice(start, starts[at + 1]));
+  const isPair = ([first]: Line[]) => first?.length === 2 && first.every(({ text }) => /^[^\p{Ll}]/u.test(text));
+  if (rows.length < LEAST_PROSE_LINES || !rows.every(isPair)) return undefined;
+  const cellOf = (parts: Piece[]) => ({ ...(parts[0] as Piece), text: parts.map(({ text }) => text).join(" ") });
+  return rows.map((row) => [true, false].map((isLeft) => cellOf(row.flat().filter(({ x }) => x < gutter === isLeft))));
+}
+
 /** Columns of prose are read one after the other, and all else line by line. */
 function inReadingOrder(lines: Line[]): Line[] {
   for (const gutter of guttersIn(lines)) {
@@ -74,6 +114,8 @@ function inReadingOrder(lines: Line[]): Line[] {
       const parts = lines.slice(start, end).flat();
       const sides = [parts.filter(({ x }) => x < gutter), parts.filter(({ x }) => x >= gutter)];
       if (!sides.every(isProse)) continue;
+      const pairs = asPairs(lines.slice(start, end), gutter);
+      if (pairs) return [...inReadingOrder(lines.slice(0, start)), ...pairs, ...inReadingOrder(lines.slice(end))];
       if (parts.filter(({ text }) => RIGHT_TO_LEFT.test(text)).length * 2 > parts.length) sides.reverse();
       return [lines.slice(0, start), ...sides.map(linesOf), lines.slice(end)].flatMap(inReadingOrder);
     }
@@ -87,13 +129,11 @@ function usualSize(pieces: Piece[]): number {
   return [...letters].reduce((most, one) => (one[1] > most[1] ? one : most), [0, 0])[0];
 }
 
-/** Blocks of Markdown. The cells of a line have a bar between them. */
-export function blocksOfPage(pieces: Piece[]): string[] {
-  const shown = pieces.filter(({ text }) => text.trim() !== "");
-  const usual = usualSize(shown);
+/** The cells of a line have a bar between them. */
+function blocksOf(lines: Line[], usual: number): string[] {
   const blocks: string[] = [];
   let before: Piece | undefined;
-  for (const line of withTables(inReadingOrder(linesOf(shown)))) {
+  for (const line of lines) {
     const first = line[0] as Piece;
     const cells = line.map(({ text }) => text.trim());
     const text = (cells.every((cell) => !cell || RIGHT_TO_LEFT.test(cell)) ? cells.toReversed() : cells)
@@ -109,4 +149,16 @@ export function blocksOfPage(pieces: Piece[]): string[] {
     before = first;
   }
   return blocks;
+}
+
+/** Blocks of Markdown, and the columns of the page's last table. `earlier` are those of the page before. */
+export function readPage(pieces: Piece[], earlier: Column[]): { blocks: string[]; columns: Column[] } {
+  const shown = pieces.filter(({ text }) => text.trim() !== "");
+  const parts = [0, 1, 2, 3]
+    .map((turns) => shown.filter((piece) => (piece.turns ?? 0) === turns))
+    .map((some) => withTables(inReadingOrder(linesOf(withScriptsInLine(some))), earlier));
+  return {
+    blocks: parts.flatMap(({ lines }) => blocksOf(lines, usualSize(shown))),
+    columns: parts.findLast(({ columns }) => columns.length > 0)?.columns ?? [],
+  };
 }

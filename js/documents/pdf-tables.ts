@@ -7,11 +7,13 @@ export interface Piece {
   y: number;
   width: number;
   size: number;
+  /** How many quarter turns its text is from upright. Its place is that on the page turned to read it. */
+  turns?: number;
 }
 
 type Line = Piece[];
 
-interface Column {
+export interface Column {
   left: number;
   right: number;
   /** The lines that have a cell in it. */
@@ -84,17 +86,33 @@ function withWrapsJoined(rows: Line[]): Line[] {
   return joined;
 }
 
-export function withTables(lines: Line[]): Line[] {
+/** A table that goes on from the page before may have no header here, and nothing in some of its columns. */
+function continued(columns: Column[], earlier: Column[]): Column[] | undefined {
+  const homes = columns.map(({ left, right }) => earlier.filter((one) => left < one.right && right > one.left));
+  if (homes.some(({ length }) => length !== 1) || new Set(homes.flat()).size < columns.length) return undefined;
+  return earlier.map((column) => {
+    const own = columns[homes.findIndex(([home]) => home === column)] ?? column;
+    return { ...own, left: Math.min(own.left, column.left), right: Math.max(own.right, column.right) };
+  });
+}
+
+/** `earlier` are the columns of the last table on the page before. It also returns this page's. */
+export function withTables(lines: Line[], earlier: Column[]): { lines: Line[]; columns: Column[] } {
   const result: Line[] = [];
+  let latest: Column[] | undefined;
   for (let start = 0; start < lines.length;) {
     const found = (lines[start] as Line).length >= LEAST_COLUMNS ? columnsFrom(lines, start) : undefined;
     const end = found?.end ?? start + 1;
-    const columns = withHeadersJoined(found?.columns ?? [], start);
     const own = lines.slice(start, end);
-    const rows = own.length > 1 ? withWrapsJoined(own.map((line) => inColumns(line, columns))) : own;
+    const seen = withHeadersJoined(found?.columns ?? [], start);
+    const kept = found && !latest ? continued(seen, earlier) : undefined;
+    const columns = kept ?? seen;
+    const isTable = own.length > 1 || kept !== undefined;
+    const rows = isTable ? withWrapsJoined(own.map((line) => inColumns(line, columns))) : own;
     // What has only a first cell is a caption or a note.
     for (const row of rows) result.push(row.slice(1).some(({ text }) => text) ? row : row.slice(0, 1));
+    if (isTable) latest = columns;
     start = end;
   }
-  return result;
+  return { lines: result, columns: latest ?? [] };
 }

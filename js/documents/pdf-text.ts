@@ -1,7 +1,7 @@
 // Gets the text out of a PDF's bytes, with PDF.js. It is a bundle of its own, which a worker thread runs.
 import type { PDFPageProxy } from "pdfjs-dist";
-import { blocksOfPage } from "./pdf-layout.js";
-import type { Piece } from "./pdf-tables.js";
+import { readPage } from "./pdf-layout.js";
+import type { Column, Piece } from "./pdf-tables.js";
 
 export interface PdfRequest {
   bytes: Uint8Array;
@@ -15,6 +15,8 @@ export interface PdfText {
 }
 
 const MOST_PAGES = 5000;
+/** A table may have had its header so many pages before the first that is asked for. */
+const PAGES_BEFORE = 10;
 
 /** The values that were filled into a form are no part of a page's own text. */
 async function fieldsOn(page: PDFPageProxy): Promise<Piece[]> {
@@ -55,17 +57,29 @@ export async function textOfPdf({ bytes, ranges }: PdfRequest): Promise<PdfText>
   );
   if (numbers.length > MOST_PAGES)
     throw new RangeError(`at most ${MOST_PAGES} of its ${count} pages are read at once. Give --pages`);
-  const pages: PdfText["pages"] = [];
-  for (const number of numbers) {
-    const page = await pdf.getPage(number);
+  const piecesOn = async (page: PDFPageProxy) => {
     const { transform } = page.getViewport({ scale: 1 });
-    const pieces = (await page.getTextContent()).items.flatMap((item): Piece[] => {
+    return (await page.getTextContent()).items.flatMap((item): Piece[] => {
       if (!("str" in item)) return [];
-      const [, , c, d, x, y] = Util.transform(transform, item.transform);
-      return [{ text: item.str, x, y, width: item.width, size: Math.round(Math.hypot(c, d) * 10) / 10 || 1 }];
+      const [a, b, c, d, x, y] = Util.transform(transform, item.transform);
+      const turns = (Math.round(Math.atan2(b, a) / (Math.PI / 2)) + 4) % 4;
+      const [along, down] = [[x, y], [y, -x], [-x, -y], [-y, x]][turns] as [number, number]; // prettier-ignore
+      const size = Math.round(Math.hypot(c, d) * 10) / 10 || 1;
+      return [{ text: item.str, x: along, y: down, width: item.width, size, turns }];
     });
-    pages.push({ number, blocks: blocksOfPage([...pieces, ...(await fieldsOn(page))]) });
-    page.cleanup();
+  };
+  const pages: PdfText["pages"] = [];
+  let [reached, columns]: [number, Column[]] = [0, []];
+  for (const wanted of numbers) {
+    const first = wanted > reached ? Math.max(reached + 1, wanted - PAGES_BEFORE) : Math.max(wanted - PAGES_BEFORE, 1);
+    if (first !== reached + 1) columns = [];
+    for (let number = first; number <= wanted; number++) {
+      const page = await pdf.getPage(number);
+      const read = readPage([...(await piecesOn(page)), ...(await fieldsOn(page))], columns);
+      if (number === wanted) pages.push({ number, blocks: read.blocks });
+      [reached, columns] = [number, read.columns];
+      page.cleanup();
+    }
   }
   await pdf.destroy();
   return { count, pages };
