@@ -89,6 +89,17 @@ describeInBrowser("editors", () => {
     expect([await page.inputValue("textarea"), await page.inputValue("input")]).toEqual(["one 2", "a@c.test"]);
   });
 
+  test("several lines reach an editor of plain text as they are, and a paragraph as breaks", async () => {
+    const indents =
+      "if (event.key === 'Enter') event.preventDefault(), document.execCommand('insertHTML', false, '\\n    ')";
+    const pastes =
+      "event.preventDefault(); document.execCommand('insertHTML', false, event.clipboardData.getData('text'))";
+    await page.setContent(`<pre id=code contenteditable=plaintext-only aria-label=Code onkeydown="${indents}" onpaste="${pastes}">old</pre>
+      <div id=note contenteditable aria-label=Note>Old <b>note</b></div>`);
+    await page.do('fill Code "if a:\n  b"; replace Code b "c\n  d"; fill Note "One\nTwo"');
+    expect([await page.textContent("#code"), await page.innerHTML("#note")]).toEqual(["if a:\n  c\n  d", "One<br>Two"]);
+  });
+
   test("an editor that no class marks is known by its gap", async () => {
     await page.setContent(
       '<div role=textbox aria-label=Code contenteditable style="line-height:20px"><div>a</div><div contenteditable=false style="height:2000px"></div><div>z</div></div>',

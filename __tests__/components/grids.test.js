@@ -74,3 +74,28 @@ describeInBrowser("a grid that draws only so many rows for each scroll", () => {
     expect(rows.map(({ Sku }) => Sku)).toEqual(await page.evaluate("held().map(({ Sku }) => Sku)"));
   });
 });
+
+describeInBrowser("a grid in several pieces", () => {
+  const { show } = useSdk();
+
+  test("headers that stand in no row name their columns, also across a frozen pane", async () => {
+    const pane = (column, name, text) => `<div><div><div role=columnheader aria-colindex=${column}>${name}</div></div>
+      <div role=row aria-rowindex=1><div role=gridcell aria-colindex=${column}>${text}</div></div></div>`;
+    await show(`<div role=grid style="display:flex">${pane(1, "ID", "T-1")}${pane(2, "Name", "Assam")}</div>`);
+    expect(await page.getByRole("grid").rows()).toEqual([{ ID: "T-1", Name: "Assam" }]);
+  });
+
+  test("a plain table that is only a piece of its grid is refused", async () => {
+    const pane = (id, width) => `<div style="height:100px;width:200px;overflow:auto"><div style="width:${width}px">
+      <table id=${id}>${Array.from({ length: 20 }, (_, at) => `<tr><td>${id}${at}<td>1`).join("")}</table></div></div>`;
+    for (const html of [
+      pane("own", 1500),
+      `<div style="display:flex">${pane("frozen", 150)}${pane("own", 150)}</div>`,
+    ]) {
+      await show(html);
+      await expect(page.locator("#own").rows()).rejects.toThrow("columns that the page does not draw");
+    }
+    await show(pane("own", 150));
+    expect(await page.locator("#own").rows()).toHaveLength(20);
+  });
+});

@@ -127,6 +127,8 @@ export interface OpenField {
   way: "type" | "set" | "approach" | "richEditor" | "codeEditor" | "range" | "segments" | "cell";
   /** It is editable content, whose scripts may turn text down. */
   isEditor?: boolean;
+  /** How its lines are broken, where the browser's own way, an element for each, is not one that it would keep. */
+  breaks?: "paste" | "keys";
 }
 
 /** What a field holds. */
@@ -180,6 +182,15 @@ export interface EditorView {
 }
 
 /** A part of a text, by its offsets. */
+export interface PassageHolder {
+  serial: Serial;
+  text: string;
+  /** It is no input and no textarea. */
+  isRich: boolean;
+  /** It is rich only to show its text in colours, and each of its spaces counts. */
+  isPlainText: boolean;
+}
+
 export interface Passage {
   start: number;
   end: number;

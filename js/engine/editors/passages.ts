@@ -2,7 +2,7 @@
 import type { Operation } from "../../cdp/operation.js";
 import { badArgument, expectString, quote } from "../../core.js";
 import { onlyPassage } from "../../injected/action/passages.js";
-import type { Passage } from "../../injected/types.js";
+import type { Passage, PassageHolder } from "../../injected/types.js";
 import { gesture } from "../input/gesture.js";
 import { chordOf } from "../input/keyboard.js";
 import { act, type Check, passOn, refuse, type Subject } from "../locator/act.js";
@@ -11,7 +11,7 @@ import { readPatiently } from "../locator/read-back.js";
 import type { Element } from "../world.js";
 import { CodeEditor, EditorError } from "./code-editor.js";
 
-type Holder = CodeEditor | { serial: number; text: string; isRich: boolean };
+type Holder = CodeEditor | PassageHolder;
 
 const withLineFeeds = (text: string) => text.replace(/\r\n?/g, "\n");
 
@@ -115,7 +115,7 @@ export function replacePassage(subject: Subject, old: string, given: string): Pr
         const { start, end } = await holder.select(text, passage);
         return holder.paste(text.slice(start, passage.start) + wanted + text.slice(passage.end, end), text, after);
       }
-      const { serial, text, isRich } = holder;
+      const { serial, text, isRich, isPlainText } = holder;
       // The words that stay keep their formatting.
       const { after, ...part } = await passageInField(element, serial, old, wanted, operation);
       if (after === text) return;
@@ -125,13 +125,12 @@ export function replacePassage(subject: Subject, old: string, given: string): Pr
       await world.awaitFrames(3, operation);
       const typed = isSelected ? part.text : after;
       if (typed === "") await keyboard.press(chordOf("Backspace"), 0, operation);
-      for (const [at, line] of (isRich ? typed.split("\n") : [typed]).entries()) {
-        // Enter alone may send a message.
-        if (at > 0) await keyboard.press(chordOf("Shift+Enter"), 0, operation);
-        if (line !== "") await keyboard.insert(line, operation);
-      }
+      // Enter would make it indent the next line.
+      else if (isPlainText && typed.includes("\n")) await keyboard.paste(typed, null, operation);
+      else await keyboard.insertLines(isRich ? typed.split("\n") : [typed], operation);
       await world.awaitFrames(2, operation);
-      const spaced = (some: string) => (isRich ? some.replace(/[\s\u200b\ufeff]+/g, " ").trim() : some);
+      const spaced = (some: string) =>
+        isPlainText ? some.trimEnd() : isRich ? some.replace(/[\s\u200b\ufeff]+/g, " ").trim() : some;
       const read = async (bounded: Operation) => {
         const verdict = await world.call(bounded, "readPassages", serial);
         return "value" in verdict ? verdict.value.text : null;

@@ -29,7 +29,9 @@ function isSameRow(one: UndrawnRow, other: UndrawnRow): boolean {
 }
 
 export function describeRow({ texts }: UndrawnRow): string {
-  return quote(texts.filter(Boolean).join(" | ").slice(0, LONGEST_ROW).toWellFormed());
+  // An empty cell between two others keeps its place.
+  const shown = texts.slice(texts.findIndex(Boolean), texts.findLastIndex(Boolean) + 1);
+  return quote(shown.join(" | ").slice(0, LONGEST_ROW).toWellFormed());
 }
 
 export function describeUnsearched({ unsearched, list }: Sweep): string {

@@ -79,6 +79,14 @@ export class Keyboard {
     return this.#page.session.send("Input.insertText", { text: text.toWellFormed() }, operation);
   }
 
+  async insertLines(lines: string[], operation: Operation): Promise<void> {
+    for (const [at, line] of lines.entries()) {
+      // Enter alone may send a message.
+      if (at > 0) await this.press(chordOf("Shift+Enter"), 0, operation);
+      if (line !== "") await this.insert(line, operation);
+    }
+  }
+
   async type(text: string, delay: number, operation: Operation): Promise<void> {
     if (text.includes("[")) await expectNoMask(this.#page, text, operation);
     const characters = [...text.replaceAll("\r\n", "\n")];

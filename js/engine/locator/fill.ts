@@ -179,7 +179,8 @@ class Filling {
 
   #enter(): Promise<void> {
     const { world, serial } = this.#element;
-    const { way } = this.#field;
+    const { way, breaks } = this.#field;
+    const { keyboard } = this.#subject.page;
     return this.#send(async (bounded) => {
       if (!this.#clearsFirst && (await this.#lacksKeys())) {
         this.#hasHadKeys = true;
@@ -187,6 +188,9 @@ class Filling {
       }
       if (way === "set") return world.call(bounded, "setValue", serial, this.#value);
       if (way === "approach") return slideByLastStep(this.#subject, this.#element, this.#value, bounded);
+      const hasLines = way === "type" && /\S\s*\n\s*\S/.test(this.#value);
+      if (hasLines && breaks === "paste") return keyboard.paste(this.#value, null, bounded);
+      if (hasLines && breaks === "keys") return keyboard.insertLines(this.#value.split(/\r?\n/), bounded);
       return typeInto(this.#subject, world, way, this.#value, this.#clearsFirst, bounded);
     });
   }

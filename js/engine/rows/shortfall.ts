@@ -53,7 +53,8 @@ export function shortfallOf(outcome: Outcome): string | undefined {
   const { total, lacksColumns, message = "" } = latest;
   const waiting = rows.filter(saysLoading).length;
   if (waiting > 0) return `${waiting} of its rows still say that they are loading`;
-  if (lacksColumns) return "it has columns that the page does not draw. A wider viewport may show them";
+  if (lacksColumns)
+    return "it has columns that the page does not draw, or draws apart from it. A wider viewport may show them";
   if (isEnough) return undefined;
   if (isCut) return `it has more rows than the default limit of ${rows.length}. For more, pass a higher { limit }`;
   // A total below what was read is about something else.

@@ -6,7 +6,7 @@ import { serialOf } from "../model/nodes.js";
 import { holdsSecret } from "../model/sensitive.js";
 import { closest, descendants, focusedElement, lineageOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
-import type { EditorView, Passage, Serial, Verdict } from "../types.js";
+import type { EditorView, Passage, PassageHolder, Serial, Verdict } from "../types.js";
 import { changedPart, onlyPassage } from "./passages.js";
 
 let restoreView: (() => void) | undefined;
@@ -102,14 +102,20 @@ function runsIn(host: Element): { text: string; runs: Run[] } {
 }
 
 /** The field or rich text that an element stands for, with its text. */
-export function readPassages(element: Element): Verdict<{ serial: Serial; text: string; isRich: boolean }> {
+export function readPassages(element: Element): Verdict<PassageHolder> {
   const field = fieldAt(element);
   if (!field) return { refusal: `${descriptionOf(element)} is no text field and no editor` };
   if (holdsSecret(field) || field.matches("[type=password]")) return { refusal: "it holds a password. Use fill" };
   if (!isEditable(field)) return { waiting: `${descriptionOf(field)} is not editable` };
   const isRich = !field.matches("input, textarea");
+  const isPlainText = field.getAttribute("contenteditable") === "plaintext-only";
   return {
-    value: { serial: serialOf(field), isRich, text: isRich ? runsIn(field).text : (field as HTMLInputElement).value },
+    value: {
+      serial: serialOf(field),
+      isRich,
+      isPlainText,
+      text: isRich ? runsIn(field).text : (field as HTMLInputElement).value,
+    },
   };
 }
 

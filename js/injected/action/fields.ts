@@ -107,8 +107,15 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
       serial: serialOf(field),
       way: isBehindSlider ? "approach" : isPicker ? "set" : field.matches(RICH_EDITORS) ? "richEditor" : "type",
       isEditor: !field.matches("input, textarea"),
+      breaks: breaksOf(field),
     },
   };
+}
+
+function breaksOf(field: Element): OpenField["breaks"] {
+  if (field.getAttribute("contenteditable") === "plaintext-only") return "paste";
+  const isOneParagraph = !field.matches(`input, textarea, ${RICH_EDITORS}`) && !field.querySelector("p, div, li");
+  return isOneParagraph ? "keys" : undefined;
 }
 
 function drawnFieldOf(element: Element): Verdict<OpenField> | undefined {

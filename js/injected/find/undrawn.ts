@@ -1,6 +1,6 @@
 // Searches the rows that a grid or a long list does not draw, by scrolling through it.
 import { editorOf } from "../model/editors.js";
-import { entriesIn, GRIDS, rowsInAll, sidewaysScrollerOf, virtualLists } from "../model/grids.js";
+import { entriesIn, GRIDS, keepsRoomForColumns, rowsInAll, sidewaysScrollerOf, virtualLists } from "../model/grids.js";
 import { elementOf, serialOf } from "../model/nodes.js";
 import { columnHeaderOf, rowIndexOf, wholeRowsOf } from "../model/tables.js";
 import { seenTextOf } from "../model/text.js";
@@ -52,7 +52,11 @@ export function longLists(around: Serial | null): LongList[] {
     .filter(isWanted)
     .map((scroller) => {
       const grid = gridOf(scroller);
-      sideways.set(scroller, grid ? sidewaysScrollerOf(grid) : undefined);
+      const table = scroller.querySelector("table");
+      sideways.set(
+        scroller,
+        (grid && sidewaysScrollerOf(grid)) || (table && keepsRoomForColumns(table) ? scroller : undefined),
+      );
       return { serial: serialOf(scroller), rows: rowsInAll(scroller) ?? entriesIn(scroller).length };
     });
 }

@@ -3,16 +3,18 @@ import { cached } from "./cache.js";
 import { isTextField } from "./controls.js";
 import { inListOrder } from "./records.js";
 import { collapse } from "./spelling.js";
-import { CELLS, columnHeaderOf, ROWS, tableOf, wholeRowsOf } from "./tables.js";
+import { CELLS, columnHeaderOf, ROWS, rowsIn, tableOf, wholeRowsOf, withTwin } from "./tables.js";
 import { innerTextOf } from "./text.js";
-import { closest, descendants, outermost, parentOf } from "./tree.js";
+import { closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";
 import { isRendered, isVisible } from "./visibility.js";
 
 export const GRIDS = "[role=grid], [role=treegrid], [role=table]";
 const ENTRIES = `${ROWS}, li, [role=listitem], [role=option], [role=treeitem], [role=article]`;
 /** Less room than this may be a margin or a scroll bar. */
 const LEAST_ROOM_PX = 40;
+const LEAST_UNDRAWN_PX = 200;
 const LEAST_ROWS = 3;
+const SAMPLED_ROWS = 20;
 const LONGEST_CELL_NAME = 30;
 
 /** A grid's cell that shows a field only once it is opened. */
@@ -32,12 +34,23 @@ export function scrollsDown(one: Element): boolean {
   );
 }
 
+function isFilled(part: Element): boolean {
+  return Boolean(part.textContent?.trim() || part.querySelector("a, button, input, img, svg"));
+}
+
+function scrollsSideways(one: Element): boolean {
+  return one.scrollWidth > one.clientWidth + LEAST_ROOM_PX && /auto|scroll/.test(getComputedStyle(one).overflowX);
+}
+
 /** In the order in which they are drawn. A row in several pieces is there once. */
 export function entriesIn(scroller: Element): Element[] {
   const grid = scroller.closest(GRIDS) ?? scroller.querySelector(GRIDS);
   const rows = grid ? wholeRowsOf(grid).filter(({ isHeading }) => !isHeading) : [];
   if (rows.length > 0) return rows.map(({ element }) => element);
-  const declared = outermost(scroller, ENTRIES).filter(isRendered);
+  // A virtual table pads itself with empty rows.
+  const declared = outermost(scroller, ENTRIES).filter(
+    (one) => isRendered(one) && (one.localName !== "tr" || isFilled(one)),
+  );
   if (declared.length >= LEAST_ROWS) return inListOrder(declared);
   let holder = scroller;
   while (holder.childElementCount < LEAST_ROWS && holder.lastElementChild) holder = holder.lastElementChild;
@@ -75,9 +88,7 @@ export const virtualLists = cached((): Element[] => {
 /** What scrolls a grid sideways, if it draws only the columns in view. */
 export function sidewaysScrollerOf(grid: Element): Element | undefined {
   const cells = wholeRowsOf(grid).findLast(({ isHeading }) => !isHeading)?.cells ?? [];
-  const scrolls = (one: Element) =>
-    one.scrollWidth > one.clientWidth + LEAST_ROOM_PX && /auto|scroll/.test(getComputedStyle(one).overflowX);
-  const scroller = closest(parentOf(cells[cells.length >> 1] ?? grid), scrolls);
+  const scroller = closest(parentOf(cells[cells.length >> 1] ?? grid), scrollsSideways);
   if (!scroller || scroller === document.documentElement || grid.localName === "table") return undefined;
   const drawn = cells.reduce(
     (width, cell) => width + (scroller.contains(cell) ? cell.getBoundingClientRect().width : 0),
@@ -88,6 +99,35 @@ export function sidewaysScrollerOf(grid: Element): Element | undefined {
   const spacing = Math.max(Math.min(...gaps, LEAST_ROOM_PX), 0) * cells.length;
   const frozen = cells.some((cell) => !scroller.contains(cell)) ? 0 : spacing;
   return drawn + frozen + LEAST_ROOM_PX < scroller.scrollWidth ? scroller : undefined;
+}
+
+/** Whether a plain table is all that a scroller holds, and leaves room beside its cells for columns that are not drawn. */
+export function keepsRoomForColumns(table: Element): boolean {
+  const scroller = closest(parentOf(table), scrollsSideways);
+  if (!scroller || scroller === document.documentElement || !scrollsDown(scroller)) return false;
+  if (scroller.textContent?.trim() !== table.textContent?.trim()) return false;
+  const cells = withTwin(table)
+    .flatMap((one) => rowsIn(one).slice(0, SAMPLED_ROWS))
+    .flatMap((row) => [...row.children]);
+  const boxes = cells.filter(isFilled).map((cell) => cell.getBoundingClientRect());
+  const drawn = Math.max(...boxes.map(({ right }) => right)) - Math.min(...boxes.map(({ left }) => left));
+  return boxes.length > 0 && drawn + LEAST_UNDRAWN_PX < scroller.scrollWidth;
+}
+
+/** Whether its rows go on in another table, which scrolls along with it, as frozen columns do. */
+export function hasPaneBeside(table: Element): boolean {
+  const paneOf = (one: Element) =>
+    closest(parentOf(one), (outer) => outer.scrollHeight > outer.clientHeight + LEAST_ROOM_PX);
+  const [own, row] = [paneOf(table), rowsIn(table).findLast(isFilled)];
+  const holder = lineageOf(own, 4).at(-1);
+  if (!own || !row || !holder) return false;
+  const goesOnIn = (other: Element) =>
+    Math.abs(other.getBoundingClientRect().top - row.getBoundingClientRect().top) < 2 &&
+    [...other.children].some((cell) => !row.textContent?.includes(cell.textContent?.trim() ?? ""));
+  return [...holder.querySelectorAll("table")].some((other) => {
+    const pane = paneOf(other);
+    return pane && pane !== own && Math.abs(pane.scrollHeight - own.scrollHeight) < 4 && rowsIn(other).some(goesOnIn);
+  });
 }
 
 function shortNameOf(cell: Element): string {

@@ -21,8 +21,16 @@ export function rowIndexOf(row: Element): number | undefined {
   return Number.isNaN(index) ? undefined : index;
 }
 
+/** A grid may put its headers into an element that it does not call a row. */
+function looseHeadsIn(table: Element): Element[] {
+  const headers = table.localName === "table" ? [] : [...table.querySelectorAll("[role=columnheader]")];
+  const loose = headers.filter((header) => !header.closest(ROWS) && tableOf(header) === table && isRendered(header));
+  return [...new Set(loose.flatMap((header) => header.parentElement ?? []))];
+}
+
 export function rowsIn(table: Element): Element[] {
-  const rows = outermost(table, ROWS).filter((row) => isRendered(row) && row.ariaHidden !== "true");
+  const declared = outermost(table, ROWS).filter((row) => isRendered(row) && row.ariaHidden !== "true");
+  const rows = [...looseHeadsIn(table), ...declared];
   // A grid may draw its header first, though it comes last.
   const headerAt = table.localName === "table" ? 0 : rows.findIndex((row) => row.querySelector("[role=columnheader]"));
   const isOnTop = headerAt > 0 && rows.slice(headerAt).every((row) => isHeading(row, cellsOf(row)));
@@ -112,7 +120,8 @@ function joinPieces(rows: Element[]): WholeRow[] {
   for (const element of rows) {
     const cells = cellsOf(element);
     const isHead = isHeading(element, cells);
-    const key = element.ariaRowIndex ? `${element.ariaRowIndex} ${isHead}` : element;
+    const isLooseHead = isHead && !element.matches(ROWS);
+    const key = element.ariaRowIndex || isLooseHead ? `${element.ariaRowIndex} ${isHead}` : element;
     const known = whole.get(key);
     // Some lists give several rows one index.
     const isPiece = known?.pieces.every((piece) => parentOf(piece) !== parentOf(element));

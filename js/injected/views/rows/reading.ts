@@ -2,7 +2,7 @@
 import { CURRENT_PARTS } from "../../lexicon/classes.js";
 import { saysBusy } from "../../lexicon/words.js";
 import { descriptionOf } from "../../model/controls.js";
-import { sidewaysScrollerOf } from "../../model/grids.js";
+import { hasPaneBeside, keepsRoomForColumns, sidewaysScrollerOf } from "../../model/grids.js";
 import { inListOrder, mayBeAlike } from "../../model/records.js";
 import { shownValueOf } from "../../model/sensitive.js";
 import { collapse } from "../../model/spelling.js";
@@ -123,18 +123,25 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean, acr
   const isRow = ({ part, element }: TableRow) => part === "body" && !(isMessage && element === last?.element);
   // A grid that draws only the columns in view has headers for more cells than any row holds.
   const lacksCells = body.size > 0 && Boolean(titles.at(-1)) && [...body.values()].every(({ cells }) => !cells.at(-1));
+  const table = tables.at(-1) as Element;
+  // Two tables side by side are no panes of one if each has its own header.
+  const isPiece =
+    table.localName === "table" && (keepsRoomForColumns(table) || (!table.querySelector("th") && hasPaneBeside(table)));
   return {
     items: [...body.keys()],
     all: rows.filter(isRow).map(({ element }) => element),
     message: isMessage ? said.slice(0, 200) : undefined,
     fieldsOf: (item) => read(body.get(item) as TableRow),
     footers: wanted.filter(({ part }) => part === "foot").map(read),
-    table: tables.at(-1),
+    table,
     headRows: heads.length,
     sideways,
     lacksColumns:
       isCut ||
-      (!sideways && (Number(tables[0]?.ariaColCount) > width || (lacksCells && tables.at(-1)?.localName !== "table"))),
+      isPiece ||
+      (sideways
+        ? body.size > 0 && !titles.some(Boolean)
+        : Number(tables[0]?.ariaColCount) > width || (lacksCells && table.localName !== "table")),
   };
 }
 
