@@ -273,3 +273,34 @@ test("it expects the message and the saved value that follow a redirect, and so 
   isRefused = true;
   expect(await underPlaywright("flash.spec.ts")).toMatchObject({ code: 1 });
 });
+
+const saving = (then) => `fetch('/draft', { method: 'POST' }).then((answer) => answer.text()).then(${then})`;
+
+test.each([
+  ["a debounced save", `<input aria-label=Name oninput="setTimeout(() => ${saving("String")}, 300)">`, 422],
+  [
+    "a message that is denied",
+    `<input aria-label=Name onchange="${saving("(text) => (out.textContent = text)")}"><p id=out role=status></p>`,
+    200,
+  ],
+  ["a form that comes back with a query", "<form method=post action=/draft><input aria-label=Name></form>", 303],
+])("it fails when a save is refused, with %s", async (space, html, status) => {
+  let isRefused = false;
+  const form = site.add(html, `/form-${status}`);
+  site.add((_, response) => {
+    const location = isRefused ? `${form}?error=1` : form;
+    response
+      .writeHead(status === 422 && !isRefused ? 200 : status, { location })
+      .end(isRefused ? "Not Saved" : "Saved");
+  }, "/draft");
+  const steps = `open ${form}; fill Name Ada${status === 303 ? "; press Name Enter" : ""}`;
+  await command(["--space", space, "do", steps]);
+  await command(["export", space, "draft.js"], { cwd });
+  expect(await command(["draft.js"], { cwd })).toMatchObject({ code: 0 });
+  isRefused = true;
+  expect(await command(["draft.js"], { cwd })).toMatchObject({ code: 1 });
+  if (status !== 422) return;
+  await command(["--space=refused", "do", steps]);
+  expect((await command(["spaces"])).stdout).toContain('Failed: "POST /draft 422"');
+  expect((await command(["export", "refused", "draft.js"], { cwd })).stderr).toContain("had failed");
+});

@@ -150,6 +150,8 @@ describe("an approval", () => {
       "amount",
       "5",
     ]);
+    await send(`'{"to":[{"role":"user","role":"admin"}]}'`);
+    expect(await fieldsIn(view)).toEqual(["to.0.role", "user", "to.0.role", "admin"]);
     await send('new URLSearchParams({ long: "é".repeat(84000), amount: 6 })');
     expect((await fieldsIn(view)).slice(2)).toEqual(["amount", "6"]);
     await send(
@@ -181,6 +183,7 @@ describe("an approval", () => {
     if (takesOver) await press("Take over");
     await view.getByRole("button", { name: answer }).click();
     await expect.poll(logged).toMatch(told);
+    expect((await logged()).includes("(failed)")).toBe(answer === "Refuse");
     if (takesOver) await press("Give back");
     expect(await agent("return page.look()")).toMatch(told);
     expect(await logged()).not.toContain("waits for approval");

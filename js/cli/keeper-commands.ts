@@ -73,11 +73,13 @@ export async function listSpaces({ browser, modes }: Options): Promise<string> {
   const spaces = await spacesOf(await joinKeeper(browser));
   if (modes.json) return toJson(spaces);
   const described = spaces.map(
-    ({ id, name, ownership, state, recentTabTitles, isolated, ageMs, idleMs, pages, reason, progress }) => {
+    ({ id, name, ownership, state, recentTabTitles, isolated, ageMs, idleMs, pages, reason, progress, failure }) => {
       const waiting =
         progress === "waiting"
           ? [`  Waiting for you${reason === null ? ", to approve a write" : reason && `: ${quote(reason)}`}`]
-          : [];
+          : failure
+            ? [`  Failed: ${quote(failure)}`]
+            : [];
       const head = `${quote(name)}  id: ${id}  owner: ${OWNERS[ownership]}${state ? `  state: ${quote(state)}` : ""}`;
       const times = `  age: ${duration(ageMs)}  idle: ${duration(idleMs)}  pages: ${pages.length}${isolated ? "  isolated" : ""}`;
       const labelled = pages

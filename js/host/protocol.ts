@@ -194,7 +194,7 @@ export type Effect = {
  */
 told: string, fact: Fact, };
 
-export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "closed" } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, isMessage?: boolean, } | { "kind": "other" };
+export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "refused" } | { "kind": "closed" } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, isMessage?: boolean, } | { "kind": "other" };
 
 /**
  * Without either, the cause is not known.

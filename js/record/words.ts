@@ -19,8 +19,9 @@ const SAID: Record<string, string> = {
 
 export type StepKind = "action" | "reading" | "control" | "failure";
 
-/** A write that the server has refused, or a page that has not come. */
+/** A write that the server or a person has refused, or a page that has not come. */
 export function isBad({ fact }: Step["caused"][number]): boolean {
+  if (fact.kind === "refused") return true;
   return (
     fact.kind === "request" &&
     (fact.status === null ? fact.isDirect && fact.method !== "GET" : fact.status >= (fact.isDirect ? 400 : 500))

@@ -4,12 +4,19 @@ import type { Write } from "../host/protocol.js";
 
 export type Field = [name: string, value: string];
 
-const DEEPEST = 6;
-
-function flattened(value: unknown, path: string, depth = 0): Field[] {
-  const members = typeof value === "object" && value !== null && depth < DEEPEST ? Object.entries(value) : [];
+function flattened(value: unknown, path: string): Field[] {
+  const members = typeof value === "object" && value !== null ? Object.entries(value) : [];
   if (members.length === 0) return [[path || "Content", typeof value === "string" ? value : JSON.stringify(value)]];
-  return members.flatMap(([name, member]) => flattened(member, path ? `${path}.${name}` : name, depth + 1));
+  const nameOf = (key: string) => (Array.isArray(value) ? key : key.replace(/^\d+:/, ""));
+  return members.flatMap(([key, member]) => flattened(member, path ? `${path}.${nameOf(key)}` : nameOf(key)));
+}
+
+/** A name may be sent twice, and servers differ in which they take. So each gets a number of its own. */
+function withNumberedNames(json: string): string {
+  let count = 0;
+  return json.replace(/"([^"\\]*(?:\\.[^"\\]*)*)"(\s*:)?/g, (whole, name, colon) =>
+    colon ? `"${count++}:${name}":` : whole,
+  );
 }
 
 function partsOf(body: string, boundary: string): Field[] {
@@ -27,7 +34,7 @@ export function fieldsOf({ contentType, body }: Write): Field[] {
   if (boundary) return partsOf(body, boundary);
   if (contentType.includes("urlencoded") && !/^\s*[[{]/.test(body)) return [...new URLSearchParams(body)];
   try {
-    return flattened(parseWithDigits(body), "");
+    return flattened(parseWithDigits(withNumberedNames(body)), "");
   } catch {
     return body ? [["Content", body]] : [];
   }

@@ -17,12 +17,18 @@ export interface Planned {
   chooser?: Step;
 }
 
+export interface ExpectedText {
+  /** Those between what changes. */
+  parts: string[];
+  /** Nothing may stand before them, as "Not" might before "saved". */
+  isFromStart: boolean;
+}
+
 export interface Expectations {
   writes: { method: string; path: string | { source: string }; status: number }[];
   /** The source of a pattern. */
   address: string | undefined;
-  /** Each as the parts between those that change. */
-  texts: string[][];
+  texts: ExpectedText[];
 }
 
 const MOST_WRITES = 3;
@@ -73,11 +79,11 @@ function pathSource(path: string, typed: string[]): string {
     .join("\\/");
 }
 
-function addressSource(address: string, typed: string[]): string | undefined {
+function addressSource(address: string, typed: string[], isBare = false): string | undefined {
   if (!address.startsWith("http") || !URL.canParse(address)) return undefined;
   const { pathname, hash } = new URL(address);
   const route = /^#[/!]/.test(hash) ? `(\\?[^#]*)?${pathSource(hash.split("?")[0] as string, typed)}` : "";
-  return `\\/\\/[^/]+${pathSource(pathname, typed)}${route}([?#]|$)`;
+  return `\\/\\/[^/]+${pathSource(pathname, typed)}${route}(${isBare ? "#" : "[?#]"}|$)`;
 }
 
 /** For the parameters that a step has added, if they are plain words or were typed. Empty without any. */
@@ -123,7 +129,9 @@ export function expectationsOf(planned: Planned, typed: string[]): Expectations 
   const expectedWrites = [...writes.values()].slice(0, MOST_WRITES);
   if (factsOf(planned, "closed").length > 0) return { writes: expectedWrites, address: undefined, texts: [] };
   const reached = factsOf(planned, "page").at(-1)?.url;
-  const address = reached && addressSource(reached, typed);
+  // A form that is refused often comes back with a query that says so.
+  const staysBare = writes.size > 0 && reached !== undefined && !reached.includes("?");
+  const address = reached && addressSource(reached, typed, staysBare);
   const query = reached && call !== "goto" ? querySource(url, reached, typed) : "";
   const isNews = query !== "" || address !== addressSource(call === "goto" ? (value ?? "") : url, typed);
   // What shows while a field is typed in, or under the pointer, is no result.
@@ -133,17 +141,14 @@ export function expectationsOf(planned: Planned, typed: string[]): Expectations 
   const shown = hasResult ? factsOf(planned, "text") : [];
   // After a write, the message and the values that were saved are all part of the outcome.
   const isOutcome = ({ text, isMessage }: FactOf<"text">) => isMessage || typed.some((one) => text.includes(one));
-  const outcomes =
-    writes.size > 0
-      ? shown
-          .filter(isOutcome)
-          .flatMap(({ text }) => [stableText(text, typed) ?? []])
-          .filter(({ length }) => length > 0)
-      : [];
-  const first = shown.map(({ text }) => stableText(text, typed)).find(Boolean);
+  const expected = ({ text, isMessage }: FactOf<"text">): ExpectedText[] => {
+    const parts = stableText(text, typed);
+    return parts ? [{ parts, isFromStart: isMessage === true && text.startsWith(parts[0] as string) }] : [];
+  };
+  const outcomes = writes.size > 0 ? shown.filter(isOutcome).flatMap(expected) : [];
   return {
     writes: expectedWrites,
     address: isNews && address ? query + address : undefined,
-    texts: outcomes.length > 0 ? outcomes : first ? [first] : [],
+    texts: outcomes.length > 0 ? outcomes : shown.flatMap(expected).slice(0, 1),
   };
 }

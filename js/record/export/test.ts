@@ -3,7 +3,7 @@ import { keyNamed } from "../../engine/input/layout.js";
 import type { Record as SpaceRecord, Step } from "../../host/protocol.js";
 import type { Move } from "../replay.js";
 import { escapeForPattern } from "../volatile.js";
-import { headlineOf } from "../words.js";
+import { headlineOf, isBad, kindOf } from "../words.js";
 import { comment, literal, locatorCode, pattern } from "./code.js";
 import { expectationsOf, factsOf, type Planned, planOf } from "./plan.js";
 
@@ -191,6 +191,11 @@ class Writer {
       this.gaps.push(gap);
       return void this.lines.push(`throw new Error(${literal(`Write this by hand: ${gap}`)});`);
     }
+    const failure = kindOf(step) === "failure" && step.caused.find(isBad);
+    if (failure)
+      this.gaps.push(
+        `step ${step.number} (${headlineOf(step)}) had failed, and is repeated as it was: ${failure.told}`,
+      );
     if (replay.takesValue && step.value && step.call !== "goto") this.#typed.push(step.value);
     const { writes, address, texts } = expectationsOf(planned, this.#typed);
     const after: string[] = [];
@@ -233,10 +238,11 @@ class Writer {
       this.lines.push(...this.#calls(page, move, step).map((call) => `await ${call}${ending};`));
     }
     if (address) after.push(`await expect(${page}).toHaveURL(${pattern(address)});`);
-    for (const parts of texts) {
+    for (const { parts, isFromStart } of texts) {
+      const source = parts.map((part) => escapeForPattern(part).replaceAll(" ", "\\s+")).join("[^]*");
       const words =
-        parts.length > 1
-          ? pattern(parts.map((part) => escapeForPattern(part).replaceAll(" ", "\\s+")).join("[^]*"))
+        parts.length > 1 || isFromStart
+          ? pattern(isFromStart ? `^\\s*${source}` : source)
           : `${literal(parts[0])}, { exact: false }`;
       after.push(`await expect(${page}.getByText(${words}).filter({ visible: true }).first()).toBeVisible();`);
     }

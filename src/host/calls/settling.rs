@@ -164,10 +164,12 @@ async fn ask_page(hub: &Hub, target: &TargetId, may_rest: bool) -> Result<PageAc
 async fn end_wait(hub: &Hub, target: &TargetId, verdict: &Verdict) {
     let has_timed_out = verdict.pending.is_some();
     let mut frames = other_frames(hub, target);
+    let mut traced = Vec::new();
     if let Some(tab) = hub.spaces().tab_mut(target) {
-        tab.activity_mut().end_wait(&verdict.caused, has_timed_out);
+        traced = tab.activity_mut().end_wait(&verdict.caused, has_timed_out);
         frames.extend(tab.status().awaited_url().is_none().then(|| target.clone()));
     }
+    hub.record_traced(target, &traced);
     for frame in frames {
         if let Ok(Ok(reader)) =
             tokio::time::timeout(ONE_ANSWER, FrameReader::open(hub, target, &frame, None)).await

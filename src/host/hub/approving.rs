@@ -52,10 +52,19 @@ impl State {
     /// It takes the place of what the record has said of the write so far.
     fn note_in_record(&mut self, cause: &Cause, effect: Option<(String, Fact)>) -> Option<()> {
         let (space, number) = cause.step?;
+        let is_alike =
+            |other: &Approval| (other.cause.step, &other.cause.request) == (cause.step, &cause.request);
+        let is_last_alike = !self.guards.approvals.iter().any(is_alike);
         let step = self.records.step_mut(space, number)?;
-        step.caused.retain(|earlier| earlier.told != format!("{} waits for approval", cause.request));
+        step.caused.retain(|earlier| {
+            !is_last_alike || earlier.told != format!("{} waits for approval", cause.request)
+        });
         let (told, fact) = effect?;
-        step.add(told, fact);
+        let is_refused = fact == Fact::Refused;
+        step.add(told.clone(), fact);
+        if is_refused {
+            self.mark_failed_by(space, number, &told);
+        }
         Some(())
     }
 
@@ -104,7 +113,7 @@ impl State {
                     self.tell_outcome(
                         &approval.cause,
                         format!("blocked {write}: the user refused it"),
-                        Fact::Other,
+                        Fact::Refused,
                     );
                 } else if let Some(request) = network_id {
                     self.guards.approvals.await_answer(request, approval);

@@ -185,16 +185,42 @@ impl State {
         let keeps_record = self.keeps_record();
         let tab = self.spaces.tab_mut(target).filter(|_| keeps_record)?;
         for request in tab.activity_mut().take_unrecorded() {
-            let Request { method, url, outcome, started_at, .. } = &request;
-            let is_direct = request.is_caused || request.kind == "Document";
-            let Some(step) = self.cause(target, *started_at) else { continue };
-            if is_direct || started_at - step.at < INDIRECT_MS {
-                let status =
-                    if let activity::Outcome::Status(status) = outcome { Some(*status) } else { None };
-                let fact =
-                    Fact::Request { method: method.clone(), url: recorded_url(url), status, is_direct };
-                step.add(describe_outcome(&request, &step.url), fact);
-            }
+            self.record_request(target, &request);
+        }
+        Some(())
+    }
+
+    /// A wait has traced these back to an action, as through a debounce, after they were recorded.
+    pub fn record_traced(&mut self, target: &TargetId, traced: &[Request]) {
+        for request in traced.iter().filter(|request| request.is_write()) {
+            self.record_request(target, request);
+        }
+    }
+
+    fn record_request(&mut self, target: &TargetId, request: &Request) -> Option<()> {
+        let Request { method, url, outcome, started_at, .. } = request;
+        let is_direct = request.is_caused || request.kind == "Document";
+        let space = self.spaces.tab(target)?.space()?;
+        let step =
+            self.cause(target, *started_at).filter(|step| is_direct || started_at - step.at < INDIRECT_MS)?;
+        let status = if let activity::Outcome::Status(status) = outcome { Some(*status) } else { None };
+        let (told, number) = (describe_outcome(request, &step.url), step.number);
+        step.caused.retain(|earlier| {
+            !is_direct
+                || earlier.told != told
+                || !matches!(earlier.fact, Fact::Request { is_direct: false, .. })
+        });
+        step.add(
+            told.clone(),
+            Fact::Request { method: method.clone(), url: recorded_url(url), status, is_direct },
+        );
+        let has_failed = match outcome {
+            activity::Outcome::Status(status) => *status >= if is_direct { 400 } else { 500 },
+            activity::Outcome::Failed(_) => is_direct,
+            _ => false,
+        };
+        if has_failed && request.is_write() {
+            self.mark_failed_by(space, number, &told);
         }
         Some(())
     }

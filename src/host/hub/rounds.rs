@@ -54,6 +54,15 @@ impl State {
         _ = self.spaces.get_mut(space).map(|space| space.presence_mut().failure = Some(words));
     }
 
+    /// For what a step has caused after its own end. Once the agent has gone on, it says nothing of the space.
+    pub(super) fn mark_failed_by(&mut self, space: SpaceId, number: u64, error: &str) {
+        let latest =
+            self.records.get(space).and_then(|record| record.steps.iter().rfind(|step| step.may_cause()));
+        if latest.is_some_and(|step| step.number == number) {
+            self.mark_failed(space, error);
+        }
+    }
+
     /// The space may have been closed since.
     fn fail_round(&mut self, space: SpaceId, call: &str, error: &str) -> Option<()> {
         self.mark_failed(space, error);

@@ -372,15 +372,20 @@ impl Activity {
     }
 
     /// `caused` are the requests that the wait has traced back. No later wait is for any of them.
-    pub fn end_wait(&mut self, caused: &[RequestId], has_timed_out: bool) {
+    /// Returns those that were recorded before their cause was known.
+    pub fn end_wait(&mut self, caused: &[RequestId], has_timed_out: bool) -> Vec<Request> {
+        let mut traced = Vec::new();
         for request in self.requests.iter_mut().filter(|request| caused.contains(&request.id)) {
-            request.is_caused = true;
+            if !std::mem::replace(&mut request.is_caused, true) && request.is_recorded {
+                traced.push(request.clone());
+            }
             request.is_stalled |= has_timed_out && request.ended_at.is_none();
         }
         self.actions.clear();
         self.frames.clear();
         self.hot_reload.end_wait();
         self.navigated_at = None;
+        traced
     }
 
     /// The requests of an action that have not been answered.

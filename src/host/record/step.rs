@@ -66,6 +66,8 @@ records! {
         Request { method: String, url: String, status: Option<u16>, is_direct: bool },
         Page { url: String },
         Popup { tab: TargetId },
+        /// A person has refused a write.
+        Refused,
         /// The step's own tab has closed.
         Closed,
         Download { name: String },

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::error::Result;
 use crate::host::hub::Hub;
 use crate::host::ids::{ClientId, SpaceId, TargetId};
-use crate::host::network::activity::Time;
+use crate::host::network::activity::{Request, Time};
 use crate::host::protocol::SentWrite;
 use crate::host::record::files::RecordFiles;
 use crate::host::record::{News, Outcome, Record};
@@ -45,6 +45,10 @@ impl Hub {
         outcome: Outcome,
     ) -> Option<(SpaceId, u64, TargetId)> {
         self.lock().end_step((client, step), outcome)
+    }
+
+    pub fn record_traced(&self, target: &TargetId, traced: &[Request]) {
+        self.lock().record_traced(target, traced);
     }
 
     pub fn end_round(&self, client: ClientId, space: Option<SpaceId>, error: Option<&str>) {
