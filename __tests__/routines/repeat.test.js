@@ -75,6 +75,13 @@ test("it picks no other button, and goes on after that step was done by hand", a
   expect(shop.orders).toEqual([["A", "1"]]);
 });
 
+test("forget erases the values of a run that has stopped", async () => {
+  shop.button = "Gone";
+  await run("repeat", "add-order", "sku=Private", "qty=1");
+  expect((await run("forget")).stdout).toContain("Erased the values of 1 stopped run");
+  expect((await run("repeat", "add-order", "--resume")).stderr).toContain("nothing to resume");
+});
+
 test("only a save that was taken counts as that step done by hand", async () => {
   shop.answer = ([sku]) => (sku === "A" ? [200, "Could not save"] : [201]);
   await run("repeat", "add-order", "sku=A", "qty=1");

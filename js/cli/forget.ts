@@ -40,5 +40,6 @@ export async function forget({ operands: [wanted], browser }: Options): Promise<
   const connection = new Connection(keeperPlan("forget", chooseKeeper(browser)));
   await connection.ready;
   await connection.close();
-  return connection.closed;
+  const runs = counted((await import("../routines/ledger.js")).forgetStoppedRuns(), "stopped run");
+  return [await connection.closed, runs && `Erased the values of ${runs} of a routine.`].filter(Boolean).join("\n");
 }

@@ -57,6 +57,19 @@ async function lock(folder: string, name: string): Promise<string> {
   }
 }
 
+function runsFolder(): string {
+  return join(keeperFolders().state, "outputs", "runs");
+}
+
+/** Only a single run keeps its values, for `--resume`. Returns how many there were. */
+export function forgetStoppedRuns(): number {
+  const names = fs.existsSync(runsFolder()) ? fs.readdirSync(runsFolder()) : [];
+  const paths = names.filter((name) => name.endsWith(".jsonl")).map((name) => join(runsFolder(), name));
+  const stopped = paths.filter((path) => fs.readFileSync(path, "utf8").includes('"values":{'));
+  for (const path of stopped) fs.rmSync(path);
+  return stopped.length;
+}
+
 export class Ledger {
   readonly #marks = new Map<string, Mark>();
   readonly #file: number;
@@ -79,7 +92,7 @@ export class Ledger {
   }
 
   static async open(...identity: string[]): Promise<Ledger> {
-    const folder = join(keeperFolders().state, "outputs", "runs");
+    const folder = runsFolder();
     fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
     const name = digestOf(...identity);
     return new Ledger(join(folder, `${name}.jsonl`), await lock(folder, name));

@@ -49,7 +49,7 @@ async function tellStop({ routine, performer }: RowContext, stop: Stop, values: 
   });
   const look = stop.kind === "handed off" ? "" : await performer.look();
   print([look, "The steps that remain:", ...lines].filter(Boolean).join("\n"));
-  const advice = stop.reason.endsWith("by hand since")
+  const advice = stop.isByHand
     ? "Check on the site whether that was taken, before you send it again"
     : stop.kind === "failed"
       ? `Do step ${stop.step + 1} by hand, and go on with the same command and --resume`

@@ -11,7 +11,7 @@ import type { Routine, RoutineStep, Values } from "./routine.js";
 export type Ending =
   | { kind: "done" }
   /** `isOld` if an earlier command has left it so, and this one has done nothing to it. */
-  | { kind: "failed" | "in doubt" | "handed off"; step: number; reason: string; isOld: boolean };
+  | { kind: "failed" | "in doubt" | "handed off"; step: number; reason: string; isOld: boolean; isByHand?: boolean };
 
 export interface RowContext {
   routine: Routine;
@@ -24,10 +24,13 @@ export interface RowContext {
 }
 
 type Start = Pick<Place, "step" | "hasWritten">;
-type Unfinished = Exclude<Mark, { state: "done" }>;
 
 const FROM_THE_TOP: Start = { step: 0, hasWritten: false };
 const TYPES = /^(fill|clear|pressSequentially|replaceText|selectOption|keyboard\.(type|insertText|paste))$/;
+
+function leftSo(kind: "failed" | "in doubt", step: number, reason: string) {
+  return { kind, step, reason, isOld: true };
+}
 
 export class RowRun {
   readonly #context: RowContext;
@@ -81,39 +84,48 @@ export class RowRun {
     return steps.some((one) => one.call === "giveBack" || (one.error === null && stands(one)));
   }
 
-  /** Where the row goes on, by what the keeper has seen since its mark. */
-  async #settle(mark: Unfinished): Promise<Start | Ending> {
-    const { performer, routine, resumes } = this.#context;
+  #after({ step, hasWritten }: Place, hasSent: boolean): Start {
+    const sends = this.#context.routine.steps[step]?.sends ?? [];
+    return { step: step + 1, hasWritten: hasWritten || hasSent || sends.length > 0 };
+  }
+
+  /** Where a row goes on whose step has failed, by what the keeper has seen since. */
+  async #settleFailed(mark: Mark & { state: "failed" }): Promise<Start | Ending> {
+    const { performer, resumes } = this.#context;
+    const { step, hasWritten } = mark;
+    const { steps } = await performer.seenSince(mark);
+    const hasSent = writesIn(steps).length > 0;
+    const byHand = resumes && (await this.#doneByHand(mark, steps));
+    if (byHand === true) return this.#after(mark, hasSent);
+    if (byHand) return { ...leftSo("failed", step, `${byHand}, by what was done by hand since`), isByHand: true };
+    if (mark.wasSent || (hasWritten && !resumes)) return leftSo("failed", step, mark.reason);
+    if (hasSent)
+      return leftSo("in doubt", step, "a write has left since it failed. If that finished its step, add --resume");
+    return resumes ? { step, hasWritten } : FROM_THE_TOP;
+  }
+
+  /** The same for one whose command was ended during a step. */
+  async #settleCutOff(mark: Place): Promise<Start | Ending> {
+    const { performer, routine } = this.#context;
     const { step, hasWritten } = mark;
     const { steps, doubt } = await performer.seenSince(mark);
-    const old = (kind: "failed" | "in doubt", reason: string): Ending => ({ kind, step, reason, isOld: true });
     const hasSent = writesIn(steps).length > 0;
-    const next = { step: step + 1, hasWritten: hasWritten || hasSent || (routine.steps[step]?.sends.length ?? 0) > 0 };
-    if (mark.state === "failed") {
-      const byHand = resumes ? await this.#doneByHand(mark, steps) : false;
-      if (byHand === true) return next;
-      if (byHand) return old("failed", `${byHand}, by what was done by hand since`);
-      if (mark.wasSent || (hasWritten && !resumes)) return old("failed", mark.reason);
-      if (resumes && !hasSent) return { step, hasWritten };
-      return hasSent
-        ? old("in doubt", "a write has left since it failed. If that finished its step, add --resume")
-        : FROM_THE_TOP;
-    }
     const mayWrite = mayWriteIn(routine, step);
     if (!mayWrite && !hasWritten && !hasSent) return FROM_THE_TOP;
     const writesLater = routine.steps.some((_, at) => at > step && mayWriteIn(routine, at));
     if (!mayWrite && hasWritten && !writesLater) return { step: routine.steps.length, hasWritten };
-    if (doubt) return old("in doubt", `its write may have left, and ${doubt}`);
+    if (doubt) return leftSo("in doubt", step, `its write may have left, and ${doubt}`);
     if (!hasSent) return hasWritten ? { step, hasWritten } : FROM_THE_TOP;
     const shortfall = await performer.check(mark, this.#values);
-    return shortfall ? this.#fail(mark, shortfall.words, true) : next;
+    return shortfall ? this.#fail(mark, shortfall.words, true) : this.#after(mark, hasSent);
   }
 
   async run(): Promise<Ending> {
     const { ledger, retries } = this.#context;
     const mark = ledger.markOf(this.#key);
     if (mark?.state === "done") return { kind: "done" };
-    const start = mark && !retries ? await this.#settle(mark) : FROM_THE_TOP;
+    if (!mark || retries) return this.#goOn(FROM_THE_TOP);
+    const start = await (mark.state === "failed" ? this.#settleFailed(mark) : this.#settleCutOff(mark));
     return "kind" in start ? start : this.#goOn(start);
   }
 
