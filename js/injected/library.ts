@@ -55,7 +55,7 @@ import {
 import { type Aspect, inspect } from "./views/inspection.js";
 import { markdownBlocks } from "./views/markdown.js";
 import { beginNewContent, capture } from "./views/outline/capture.js";
-import { mayHaveNewRoots } from "./views/outline/unread.js";
+import { mayHaveGrown } from "./views/outline/unread.js";
 import { drawOn, marksOf } from "./views/picture/marks.js";
 import { placedTexts, survey } from "./views/picture/survey.js";
 import { readPager, readRows, type RowsRequest, scrollColumns, scrollRows } from "./views/rows/reading.js";
@@ -274,7 +274,7 @@ const functions = {
   selectAll: on(fields.selectAll),
   drawOn,
   capture,
-  mayHaveNewRoots,
+  mayHaveGrown,
   unknownListeners,
   bindRefs,
   explainRef,

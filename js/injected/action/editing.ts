@@ -6,7 +6,7 @@ import { serialOf } from "../model/nodes.js";
 import { holdsSecret } from "../model/sensitive.js";
 import { closest, descendants, focusedElement, lineageOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
-import type { EditorView, Passage, PassageHolder, Serial, Verdict } from "../types.js";
+import type { EditorView, Passage, PassageHolder, Verdict } from "../types.js";
 import { changedPart, onlyPassage } from "./passages.js";
 
 let restoreView: (() => void) | undefined;

@@ -128,10 +128,10 @@ impl<'a> Capture<'a> {
         frame: &TargetId,
         root: Option<Serial>,
     ) -> Result<Read<'a>> {
-        let may_have_new_roots =
-            !self.detail.follows_unread || reader.call("mayHaveNewRoots", &Value::Null).await? == "true";
+        let has_grown =
+            !self.detail.follows_unread || reader.call("mayHaveGrown", &Value::Null).await? == "true";
         let mut asked = json!(self.detail);
-        asked["listeners"] = reader.reveal_listeners(root, may_have_new_roots).await?.into();
+        asked["listeners"] = reader.reveal_listeners(root, has_grown).await?.into();
         asked["root"] = root.into();
         let text = reader.call("capture", &asked).await?;
         let parse = move || {

@@ -1,8 +1,10 @@
 //! Calls our in-page code in one frame, over the hub's own session.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
+use parking_lot::Mutex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -30,6 +32,22 @@ pub struct World {
     library: String,
     /// The source of the function that finds delegated handlers in the page's own world.
     delegation_probe: Value,
+    /// Only a top document's world is kept from one reader to the next.
+    kept: Option<Arc<Mutex<Kept>>>,
+}
+
+#[derive(Default)]
+struct Kept {
+    document: Option<Handles>,
+    /// What the last search of the whole document has found. The library has their nodes.
+    listening: Option<Vec<i64>>,
+}
+
+/// One node, in our world and in the page's own.
+#[derive(Clone)]
+struct Handles {
+    ours: String,
+    in_page: String,
 }
 
 pub struct FrameReader<'hub> {
@@ -131,6 +149,7 @@ impl<'hub> FrameReader<'hub> {
                         context: created.execution_context_id,
                         library: String::new(),
                         delegation_probe: Value::Null,
+                        kept: (frame == tab).then(Arc::default),
                     };
                     let mut reader = Self {
                         hub,
@@ -251,21 +270,51 @@ impl<'hub> FrameReader<'hub> {
     }
 
     /// Returns the node ids of the elements that listen for the pointer, which no script can see either.
-    /// `with_roots` reveals closed shadow roots meanwhile.
-    pub async fn reveal_listeners(&self, root: Option<Serial>, with_roots: bool) -> Result<Vec<i64>> {
-        let Scope { object_id: scope, deep_serialized_value: node } = self.scope(root).await?;
-        // Resolved first, so that the page lists its listeners while Chromium passes on its HTML.
-        let params = json!({ "backendNodeId": node.value.backend_node_id });
-        let in_page = self.resolve(params).await.ok_or_else(detached)?;
-        let roots = async { if with_roots { self.reveal_roots_in(&scope).await } else { Ok(false) } };
-        let (_, listening) = tokio::try_join!(roots, self.listening_elements(&in_page))?;
-        if !listening.is_empty() {
+    /// It reveals closed shadow roots meanwhile. Unless the page `has_grown`, the last search stands.
+    pub async fn reveal_listeners(&self, root: Option<Serial>, has_grown: bool) -> Result<Vec<i64>> {
+        let kept = self.world.kept.as_ref().filter(|_| root.is_none());
+        let earlier = kept.and_then(|kept| kept.lock().listening.clone());
+        if let Some(earlier) = earlier.as_ref().filter(|_| !has_grown) {
+            return Ok(earlier.clone());
+        }
+        let Handles { ours, in_page } = self.handles_of(root).await?;
+        let (_, listening) =
+            tokio::try_join!(self.reveal_roots_in(&ours), self.listening_elements(&in_page))?;
+        let is_known = |id: &i64| earlier.as_ref().is_some_and(|earlier| earlier.binary_search(id).is_ok());
+        if !listening.iter().all(is_known) {
             // Each node that is handed over costs a command, so the library keeps them.
             let unknown = serde_json::from_str(&self.call("unknownListeners", &json!(listening)).await?)
                 .map_err(|cause| Code::SnapshotFailed.error(cause.to_string()))?;
             self.hand_over("noteListeners", unknown).await?;
         }
+        if let Some(kept) = kept {
+            kept.lock().listening = Some(listening.clone());
+        }
         Ok(listening)
+    }
+
+    /// Those of a document that is kept are in no group, and so last as long as it does.
+    async fn handles_of(&self, root: Option<Serial>) -> Result<Handles> {
+        let Some(kept) = self.world.kept.as_ref().filter(|_| root.is_none()) else {
+            let Scope { object_id: ours, deep_serialized_value: node } = self.scope(root).await?;
+            let in_page = self.resolve(json!({ "backendNodeId": node.value.backend_node_id })).await;
+            return Ok(Handles { ours, in_page: in_page.ok_or_else(detached)? });
+        };
+        if let Some(handles) = kept.lock().document.clone() {
+            return Ok(handles);
+        }
+        let document = async |method, params| {
+            self.ask::<Evaluated<Remote>>(method, params).await?.result.object_id.ok_or_else(detached)
+        };
+        // The library ends with its document, so its answer shows that the other is of the same one.
+        let (in_page, ours) = tokio::try_join!(
+            document("Runtime.evaluate", json!({ "expression": "document" })),
+            document(
+                "Runtime.callFunctionOn",
+                self.invocation("scopeOf", vec![json!({ "value": null })], json!({}))
+            ),
+        )?;
+        Ok(kept.lock().document.insert(Handles { ours, in_page }).clone())
     }
 
     async fn scope(&self, root: Option<Serial>) -> Result<Scope> {

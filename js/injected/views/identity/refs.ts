@@ -15,7 +15,7 @@ import { isRendered } from "../../model/visibility.js";
 import type { Mention, Serial } from "../../types.js";
 import type { Evidence, Identity, Input } from "./identity.js";
 import { IdentityReader, lastingNameOf } from "./reading.js";
-import { isSameControl, type Occurrence, occurrencesOf, successorAmong } from "./same-control.js";
+import { isSameControl, isUnchanged, type Occurrence, occurrencesOf, successorAmong } from "./same-control.js";
 import { textsOf } from "./same-record.js";
 import { withoutDigits } from "./wording.js";
 
@@ -128,10 +128,11 @@ export function matchRefs(controls: Element[], names: Map<Element, string>): Occ
     const ref = refs.get(element) ?? 0;
     const entry = printed.get(ref);
     latest.set(element, now);
-    const isEqual = entry?.key === now.key && entry.twins === now.twins && !now.identity.record;
     if (
       entry &&
-      (isEqual || isSameControl(entry, now.identity, inputSince(entry, element), true) || isStill(entry, element, by))
+      (isUnchanged(entry, now) ||
+        isSameControl(entry, now.identity, inputSince(entry, element), true) ||
+        isStill(entry, element, by))
     ) {
       bind(ref, now);
     } else {

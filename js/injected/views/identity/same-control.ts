@@ -55,6 +55,24 @@ export function occurrencesOf(identities: Identity[]): Occurrence[] {
   });
 }
 
+const textsOfLists = new WeakMap<Evidence[], string>();
+
+function textOfList(list: Evidence[]): string | undefined {
+  return textsOfLists.get(list) ?? textsOfLists.set(list, JSON.stringify(list)).get(list);
+}
+
+/** Nothing that is known of it has changed, which is quick to tell. */
+export function isUnchanged(printed: Occurrence, now: Occurrence): boolean {
+  if (printed.key !== now.key || printed.twins !== now.twins) return false;
+  const [was, is] = [printed.identity, now.identity];
+  if (!was.record || !is.record) return !is.record;
+  return (
+    was.record.index === is.record.index &&
+    was.leads.join("\t") === is.leads.join("\t") &&
+    textOfList(was.record.list) === textOfList(is.record.list)
+  );
+}
+
 /** `isOwnNode` if the element is the very one that the ref was printed for. */
 export function isSameControl(printed: Occurrence, now: Identity, input: Input, isOwnNode: boolean): boolean {
   const was = printed.identity;

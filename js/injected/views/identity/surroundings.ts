@@ -99,19 +99,25 @@ const leadsIn = cached((node: Node): string[] => {
   return texts.length > MOST_LEADS ? [] : texts;
 });
 
+const wholeTextOf = cached((element: Element) => element.textContent);
+
+const leadsBefore = cached((element: Element): string[] => {
+  const isTwin = (node: Node) =>
+    node instanceof Element && node.localName === element.localName && wholeTextOf(node) === wholeTextOf(element);
+  const before: string[] = [];
+  let [node, left] = [element.previousSibling, FARTHEST_SIBLING];
+  for (; node && left > 0 && !isTwin(node); node = node.previousSibling, left--) before.unshift(...leadsIn(node));
+  // Of many texts, such as a chat's, only the first stay where they are.
+  return left === 0 ? [] : before.length > MOST_LEADS ? before.slice(0, 2) : before;
+});
+
 /** What stands before the element, back to the last one like it, and with `withLine` also after it on its line. */
 export function leadsOf(element: Element, withLine: boolean): string[] {
   const leads: string[] = [];
   for (const at of lineageOf(element, HIGHEST_LEAD)) {
     if (at.matches(PAGE_PARTS) || at.matches(NAVIGATION) || (leads.length > 0 && at.parentElement?.matches(PAGE_PARTS)))
       break;
-    const isTwin = (node: Node) =>
-      node instanceof Element && node.localName === at.localName && node.textContent === at.textContent;
-    const before: string[] = [];
-    let [node, left] = [at.previousSibling, FARTHEST_SIBLING];
-    for (; node && left > 0 && !isTwin(node); node = node.previousSibling, left--) before.unshift(...leadsIn(node));
-    // Of many texts, such as a chat's, only the first stay where they are.
-    leads.unshift(...(left === 0 ? [] : before.length > MOST_LEADS ? before.slice(0, 2) : before));
+    leads.unshift(...leadsBefore(at));
     if (withLine) leads.push(...restOfLine(at, element));
   }
   return leads;

@@ -44,8 +44,8 @@ function signsOfRoots(): string {
   return [document.querySelectorAll(":not(:defined)").length, document.scrollingElement?.scrollHeight].join();
 }
 
-/** Since this was last asked. Finding closed roots takes all of the page's HTML, so it needs a reason. */
-export function mayHaveNewRoots(): boolean {
+/** Since this was last asked. Finding listeners and closed roots takes all of the page, so it needs a reason. */
+export function mayHaveGrown(): boolean {
   if (!observer) return true;
   noteChanges(observer.takeRecords());
   const signs = signsOfRoots();
