@@ -89,6 +89,20 @@ describeInBrowser("editors", () => {
     expect([await page.inputValue("textarea"), await page.inputValue("input")]).toEqual(["one 2", "a@c.test"]);
   });
 
+  test("a link outlasts the replacing of all its words", async () => {
+    await page.setContent('<div id=body contenteditable aria-label=Body>See <a href="/x">the docs</a> here.</div>');
+    await page.do('replace Body "the docs" "our new manual"');
+    expect(await page.innerHTML("#body")).toBe('See <a href="/x">our new manual</a> here.');
+  });
+
+  test("a textarea is read with its lines and their indentation", async () => {
+    const [text, file] = ['a:\n  b: 1\n\n  c: "x   y"\n', join(folderWith(), "config.yml")];
+    await page.setContent(`<p>Settings</p><textarea aria-label=Config>${text}</textarea>`);
+    expect(await page.do("read")).toContain(`\`\`\`\n${text}\n\`\`\``);
+    await page.do(`read Config --out ${file}`);
+    expect(readFileSync(file, "utf8")).toBe(text);
+  });
+
   test("several lines reach an editor of plain text as they are, and a paragraph as breaks", async () => {
     const indents =
       "if (event.key === 'Enter') event.preventDefault(), document.execCommand('insertHTML', false, '\\n    ')";

@@ -85,6 +85,17 @@ describeInBrowser("a grid in several pieces", () => {
     expect(await page.getByRole("grid").rows()).toEqual([{ ID: "T-1", Name: "Assam" }]);
   });
 
+  test("a table that pads itself between its header and its rows is known to draw only some", async () => {
+    await show(`<div id=box style="height:100px;overflow:auto"><table><thead><tr><th>Name<tbody id=rows></table></div><script>
+      const draw = () => {
+        const first = Math.floor(box.scrollTop / 20);
+        const some = Array.from({ length: 8 }, (_, at) => "<tr style='height:20px'><td>Item" + (first + at) + "x");
+        rows.innerHTML = "<tr style='height:" + first * 20 + "px'></tr>" + some.join("") + "<tr style='height:" + Math.max(52 - first, 0) * 20 + "px'></tr>";
+      };
+      box.style.overflowAnchor = "none"; draw(); box.onscroll = draw; box.scrollTop = 1040; draw()</script>`);
+    expect(await page.do("look Item3x")).toContain('[a row that is not drawn] "Item3x"');
+  });
+
   test("a plain table that is only a piece of its grid is refused", async () => {
     const pane = (id, width) => `<div style="height:100px;width:200px;overflow:auto"><div style="width:${width}px">
       <table id=${id}>${Array.from({ length: 20 }, (_, at) => `<tr><td>${id}${at}<td>1`).join("")}</table></div></div>`;

@@ -255,6 +255,7 @@ const functions = {
   readPassages: checking(editing.readPassages),
   findPassage: on(editing.findPassage),
   selectPassage: on(editing.selectPassage),
+  isLinkSelected: editing.isLinkSelected,
   isPdf: () => document.contentType === "application/pdf",
   readPager: on(readPager),
   findFileInput: checking(controls.findFileInput),

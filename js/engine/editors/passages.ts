@@ -100,6 +100,23 @@ export function selectPassage(subject: Subject, words: string): Promise<void> {
   );
 }
 
+/** The browser puts words at a link's edge outside of it, and drops a link that has none left. So its ends go in first. */
+async function typeIntoLink(
+  { page }: Subject,
+  { world, serial }: Element,
+  start: number,
+  text: string,
+  operation: Operation,
+): Promise<void> {
+  const [first = "", ...rest] = text;
+  await page.keyboard.insert(first + rest.pop(), operation);
+  await world.awaitFrames(2, operation);
+  const between = start + first.length;
+  await world.call(operation, "selectPassage", serial, { start: between, end: between });
+  await world.awaitFrames(3, operation);
+  await page.keyboard.insert(rest.join(""), operation);
+}
+
 export function replacePassage(subject: Subject, old: string, given: string): Promise<void> {
   expectWords("the old text", old);
   const wanted = withLineFeeds(expectString("the new text", given));
@@ -127,6 +144,8 @@ export function replacePassage(subject: Subject, old: string, given: string): Pr
       if (typed === "") await keyboard.press(chordOf("Backspace"), 0, operation);
       // Enter would make it indent the next line.
       else if (isPlainText && typed.includes("\n")) await keyboard.paste(typed, null, operation);
+      else if (isRich && /^\S.* .*\S$/u.test(typed) && (await world.call(operation, "isLinkSelected")))
+        await typeIntoLink(subject, { world, serial }, part.start, typed, operation);
       else await keyboard.insertLines(isRich ? typed.split("\n") : [typed], operation);
       await world.awaitFrames(2, operation);
       const spaced = (some: string) =>

@@ -150,3 +150,9 @@ export function selectPassage(field: Element, { start, end }: Passage): boolean 
   first.node.parentElement?.scrollIntoView({ block: "nearest", behavior: "instant" });
   return true;
 }
+
+export function isLinkSelected(): boolean {
+  const { anchorNode, focusNode } = getSelection() ?? {};
+  const link = anchorNode?.parentElement?.closest("a");
+  return Boolean(link && link === focusNode?.parentElement?.closest("a"));
+}

@@ -62,9 +62,9 @@ export function rowsInAll(scroller: Element): number | undefined {
   const entries = entriesIn(scroller);
   const [first, last] = [entries[0], entries.at(-1)].map((one) => one?.getBoundingClientRect());
   if (!first || !last || entries.length < LEAST_ROWS) return undefined;
-  // A grid may keep the row with the focus, far from the others.
+  // A grid may keep the row with the focus, far from the others, and a table its header.
   const heights = entries.reduce((sum, one) => sum + one.getBoundingClientRect().height, 0);
-  const drawn = scroller.closest(GRIDS) ? heights : last.bottom - first.top;
+  const drawn = scroller.closest(GRIDS) || entries[0]?.localName === "tr" ? heights : last.bottom - first.top;
   const lengthOf = (some: Element[]) => some.reduce((sum, one) => sum + (one.textContent?.trim().length ?? 0), 0);
   const isList = scroller.closest(GRIDS) !== null || lengthOf(entries) * 2 > lengthOf([scroller]);
   const room = scroller.scrollHeight - drawn;

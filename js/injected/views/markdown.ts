@@ -86,7 +86,7 @@ class Writer {
 
   blocksAround(part: Element): string[] {
     const whole = editorOf(part)?.root ?? part;
-    return isBlock(whole) ? this.#block(whole, 0) : [this.#inline(whole, 0).trim()];
+    return isBlock(whole) || whole.localName === "textarea" ? this.#block(whole, 0) : [this.#inline(whole, 0).trim()];
   }
 
   blocksOf(parent: Element, depth: number): string[] {
@@ -144,8 +144,9 @@ class Writer {
     if (element.matches("[role=table], [role=grid], [role=treegrid]") && !element.querySelector(TABLES))
       return this.#table(element, depth);
     switch (element.localName) {
+      case "textarea":
       case "pre": {
-        const code = innerTextOf(element).replaceAll(OWN_MARK, "").replace(/\n$/, "");
+        const code = (faceOf(element) ?? innerTextOf(element).replace(/\n$/, "")).replaceAll(OWN_MARK, "");
         const language =
           /(?:language|lang|highlight)-([\w+]+)/.exec(
             `${element.className} ${element.firstElementChild?.className}`,
@@ -258,8 +259,8 @@ class Writer {
 /** A wrapper such as a custom element counts by what it holds. */
 function isBlock(element: Element): boolean {
   const { display } = getComputedStyle(element);
-  if (element.matches("a, img, svg, svg *, input, select, textarea, progress, meter, [role=img], [aria-checked]"))
-    return false;
+  if (element.localName === "textarea") return faceOf(element)?.includes("\n") ?? false;
+  if (element.matches("a, img, svg, svg *, input, select, progress, meter, [role=img], [aria-checked]")) return false;
   if (element.matches(FRAMES)) return true;
   if (display !== "inline" && display !== "contents")
     return !display.startsWith("inline") || element.querySelector(TABLES) !== null;

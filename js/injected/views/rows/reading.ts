@@ -242,7 +242,8 @@ export function readRows(
     if (height > 0 && top + shift < start) continue;
     const fields = source.fieldsOf(item);
     // A virtual table pads itself with rows that have nothing in them.
-    const isSpacer = fields.every(([, text]) => text === "") && item.childElementCount < Math.min(fields.length, 2);
+    const isBare = item.childElementCount < Math.min(fields.length, 2) || (item.localName === "tr" && height <= 1);
+    const isSpacer = isBare && fields.every(([, text]) => text === "");
     if (!isSpacer) rows.push({ fields, index: rowIndexOf(item), top: top + shift, left });
     if (rows.length >= most) break;
   }
