@@ -1,5 +1,5 @@
 // The benchmarks. In a row, `[work, figure, unit]`, each peer's figure is divided by ours.
-import { EARLIER_RELEASE } from "./earlier-release.mjs";
+// A subject in `slow` has only the first round, at the size that is given for it.
 
 const BUFFERS = ["native", "ego-lite", "lazy ring"];
 const LIBRARIES = ["Playwright library", "puppeteer", "CRI"];
@@ -96,21 +96,34 @@ export const BENCHMARKS = [
     file: "round",
     size: 7,
     rounds: 3,
-    subjects: ["native", "agent-browser", "Playwright CLI"],
+    subjects: ["native", "agent-browser", "floor", "Playwright CLI"],
+    slow: { "Playwright CLI": 1 },
     rows: [
       ["A click and what it shows", "stepAndLook", "ms"],
-      ["The same with no pause", "unpausedLooks", "ms"],
-      ["Our click with its look, beside their click alone", "step", "ms"],
-      ["The same with no pause", "unpausedSteps", "ms"],
+      ["The same with no pause", "unpausedClicks", "ms"],
+      ["A look, five with no pause", "unpausedLooks", "ms"],
       ["A click alone, ours as a script", "click", "ms"],
       ["The title, ours as a script", "trivial", "ms"],
       ["The same, five with no pause", "burst", "ms"],
       ["The first such burst", "firstBurst", "ms"],
-      ["A snapshot of a small page", "snapshot", "ms"],
-      ["A form in six steps", "form", "ms"],
+      ["A snapshot of a small page, ours as a script", "snapshot", "ms"],
+      ["A form in six steps, ours as a script", "form", "ms"],
+      ["The same as `do`", "formInSteps", "ms"],
       ["A cold start", "cold", "ms"],
       ["The daemon's memory at start", "daemonMB", "MB"],
       ["The standby's memory", "standbyMB", "MB"],
+    ],
+  },
+  {
+    file: "steps",
+    size: 5000,
+    rounds: 1,
+    subjects: ["native"],
+    rows: [
+      ["The keeper's memory in steps 2,000 to 3,000", "keeper3", "MB"],
+      ["In steps 4,000 to 5,000", "keeper5", "MB"],
+      ["The standby's in steps 2,000 to 3,000", "standby3", "MB"],
+      ["In steps 4,000 to 5,000", "standby5", "MB"],
     ],
   },
   {
@@ -131,12 +144,13 @@ export const BENCHMARKS = [
   {
     file: "large",
     size: 5,
-    subjects: ["native", `release ${EARLIER_RELEASE}`],
+    subjects: ["native"],
     rows: [
       ["The first look at the large page", "first", "ms"],
       ["A look again, after a small change", "again", "ms"],
+      ["That over the first", "share", "×"],
       ["One `getByRole` on it", "role", "ms"],
-      ["A first whole snapshot of it", "whole", "ms"],
+      ["The floor of a whole snapshot: each element's style, and the text", "floor", "ms"],
     ],
   },
   {

@@ -9,7 +9,7 @@ const RELEASE = "e27ba55";
 export default function setup(project) {
   // Without a browser this throws, and says what to install.
   project.provide("browser", createRequire(import.meta.url)("ego-native/addon").findBrowser());
-  project.provide("release", hasCommit(RELEASE) ? builtRelease(RELEASE, { isOptimised: false }) : null);
+  project.provide("release", hasCommit(RELEASE) ? builtRelease(RELEASE) : null);
   installComponents();
   // Short, since socket paths are made under it.
   const folder = realpathSync(mkdtempSync("/tmp/ego-test-"));

@@ -23,6 +23,7 @@ function ours(...flags) {
     open: (url) => script(`await page.goto("${url}")`),
     title: () => script("console.log(await page.title())"),
     snapshot: () => script("console.log(await page.snapshot({ compact: true }))"),
+    look: () => run("look", "--all"),
     refOf: (line) => /@\d+/.exec(line)[0],
     click: (ref) => script(`await page.click("${ref}")`),
     clickAndLook: (selector) => run("click", selector),
@@ -30,6 +31,7 @@ function ours(...flags) {
     form: (url) =>
       script(`await page.goto("${url}"); await page.fill("[name=name]", "Ada"); await page.selectOption("select", "Sencha");
         await page.check("[name=gift]"); await page.click("button"); console.log(await page.innerText("h1"))`),
+    formInSteps: (url) => run("do", `open ${url}; fill Name Ada; select Tea Sencha; check "Gift wrap"; click Order`),
     daemon: () => /process (\d+)/.exec(readFileSync(`${home}/ego-native-${process.getuid()}/default.log`, "utf8"))[1],
     stop: () => run("stop"),
   };
