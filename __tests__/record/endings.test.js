@@ -77,6 +77,14 @@ test("a check that fails is a step, a row is named, and a write that fails late 
   expect((await stepsOf("told")).filter(({ error }) => error)).toMatchObject([{ call: "expect", target: '"Ordered"' }]);
 });
 
+test("a form that is led on to an error page has failed", async () => {
+  const bad = site.add((_, response) => response.writeHead(500, { "content-type": "text/html" }).end("Sorry"));
+  const action = site.add((_, response) => response.writeHead(303, { location: bad }).end());
+  const url = site.add(`<form method=post action=${action}><button>Send</button></form>`);
+  await command(["--space=led on"], { input: `await page.goto("${url}"); await page.click("button")` });
+  expect([(await listed("led on")).progress, await failedCalls("led on")]).toEqual(["failed", 1]);
+});
+
 test("each effect is under its cause, and each failure stays, with the page as it was", async () => {
   const input = `await page.goto("${form}"); await page.click("text=Break"); await look(); await page.reload();
     await page.click("text=Save"); await page.click("#none", { timeout: 800 }).catch(() => {}); await look();

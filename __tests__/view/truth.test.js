@@ -199,5 +199,6 @@ describe("an approval", () => {
     await expect
       .poll(async () => (await logged()).flatMap(({ caused }) => caused).filter((told) => told.includes("POST")))
       .toEqual(["POST /paid was not sent: the page gave it up before it was approved"]);
+    expect((await keeper.command(["log", name])).stdout).toContain("(failed)");
   });
 });

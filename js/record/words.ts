@@ -29,8 +29,12 @@ export function isBad({ fact }: Step["caused"][number]): boolean {
 }
 
 export function kindOf(step: Step): StepKind {
+  const pages = step.caused.flatMap(({ fact }) => (fact.kind === "page" ? fact.url : []));
+  // A read that fails is the step's failure only if it is the page itself.
+  const counts = ({ fact }: Step["caused"][number]) =>
+    fact.kind !== "request" || fact.method !== "GET" || step.call === "goto" || pages.includes(fact.url);
   const isRefused = (effect: Step["caused"][number]) =>
-    isBad(effect) && !effect.told.includes("cancelled") && (step.call === "goto" || !effect.told.startsWith("GET"));
+    isBad(effect) && !effect.told.includes("cancelled") && counts(effect);
   return step.error !== null || step.caused.some(isRefused) ? "failure" : kindOfCall(step);
 }
 

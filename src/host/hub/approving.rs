@@ -91,7 +91,7 @@ impl State {
         let cancelled = format!("{} cancelled", cause.request);
         self.records.step_mut(space, number)?.caused.retain(|earlier| earlier.told != cancelled);
         let told = format!("{} was not sent: the page gave it up before it was approved", cause.request);
-        self.tell_outcome(cause, told, Fact::Other);
+        self.tell_outcome(cause, told, Fact::Refused);
         Some(())
     }
 

@@ -219,7 +219,7 @@ impl State {
             activity::Outcome::Failed(_) => is_direct,
             _ => false,
         };
-        if has_failed && request.is_write() {
+        if has_failed && (request.is_write() || request.is_page_of(target)) {
             self.mark_failed_by(space, number, &told);
         }
         Some(())

@@ -86,6 +86,10 @@ impl Request {
         !matches!(self.method.as_str(), "GET" | "HEAD" | "OPTIONS")
     }
 
+    pub fn is_page_of(&self, frame: &TargetId) -> bool {
+        self.kind == "Document" && self.frame.as_ref() == Some(frame)
+    }
+
     /// A dashboard may well read from `/api/analytics`, so a word in the address is not enough for a read.
     pub fn is_tracker(&self) -> bool {
         let last_segment = self.address().trim_end_matches('/').rsplit('/').next().unwrap_or_default();

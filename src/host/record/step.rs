@@ -66,7 +66,7 @@ records! {
         Request { method: String, url: String, status: Option<u16>, is_direct: bool },
         Page { url: String },
         Popup { tab: TargetId },
-        /// A person has refused a write.
+        /// A write has waited for approval, and has not got it.
         Refused,
         /// The step's own tab has closed.
         Closed,
