@@ -123,6 +123,34 @@ describeInBrowser("diagnosis", () => {
     expect((await page.info()).sy).toBe(500);
   });
 
+  test.each([
+    [
+      '<div style="position:fixed;top:20px"><p style="height:1300px">Terms</p><button>Accept</button></div>',
+      "below the screen",
+    ],
+    [
+      '<style>html, body { height: 100%; overflow: hidden }</style><p style="height:1500px">Terms</p><button>Accept</button>',
+      "below the screen",
+    ],
+    ['<div style="position:fixed;inset:0 0 auto;height:90px;background:#222"></div><p>Important</p>', "lies under"],
+    [
+      '<div style="width:80px;background:#222;white-space:nowrap">Proceed to the checkout now</div>',
+      "runs out of its box",
+    ],
+    [
+      '<div style="position:fixed;inset:20px;overflow:auto"><p style="height:1300px">Terms</p><button>Accept</button></div>',
+      "No faults",
+    ],
+  ])("what cannot be reached or read is found in %s", async (html, words) => {
+    await show(html);
+    expect(await page.do("audit layout")).toContain(words);
+  });
+
+  test("text in the colour of its ground is a fault of access", async () => {
+    await page.do(`open ${server.add('<html lang=en><title>Cart</title><p style="color:#fff">Total 40 euros')}`);
+    expect(await page.do("audit a11y")).toMatch(/^color-contrast ×1/);
+  });
+
   test("a picture is compared with an earlier one", async () => {
     await page.do(`open ${server.add("<h1>Cart</h1><p style='margin-top:99px'>Total 12</p>")}`);
     const file = join(folderWith(), "before.png");

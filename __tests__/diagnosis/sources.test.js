@@ -97,7 +97,10 @@ describeInBrowser("a source is found", () => {
   test("and a look waits for the hot reload of a file that was saved just now", async () => {
     const source = (text) => `document.body.textContent = "${text}"; import.meta.hot.accept()`;
     const root = realpathSync(
-      folderWith({ "index.html": "<script type=module src=./main.js></script>", "main.js": source("First") }),
+      folderWith({
+        "index.html": "<head></head><script>null.x</script><script type=module src=./main.js></script>",
+        "main.js": source("First"),
+      }),
     );
     // The new source comes well after the server's message.
     const slow = { name: "slow", transform: (code) => (code.includes("Second") ? sleep(600) : undefined) };
@@ -109,6 +112,7 @@ describeInBrowser("a source is found", () => {
     writeFileSync(join(root, "main.js"), source("Second"));
     await noticed;
     expect(await page.look()).toContain("Second");
+    expect(await page.problems()).toMatch(/^\[before a hot update\] uncaught TypeError.*\n {2}> \(compiled\) null.x/);
   });
 
   test("nowhere, where the map is broken", async () => {

@@ -23,6 +23,8 @@ const SAID_BY_REQUEST = /^(Failed to load resource|Access to .* blocked by CORS 
 
 /** The browser has rejected a promise by itself, and gives the page's first line as the place. */
 const UNPLACED = /^Uncaught \(in promise\) /;
+/** What came before it may be mended by now, and its lines may have moved. */
+const HOT_UPDATE = /^\[vite\] hot updated|^\[HMR\] Updated modules/;
 const MOST_ANSWER_MS = 1000;
 
 function framesOf(trace: Protocol.Runtime.StackTrace | undefined): StackFrame[] {
@@ -42,9 +44,13 @@ function problemsIn(events: Awaited<ReturnType<typeof read>>["events"], requests
   const isComplaint = (message: ConsoleMessage) =>
     (["error", "assert"].includes(message.type()) || message.text().startsWith("Mixed Content")) &&
     !SAID_BY_REQUEST.test(message.text());
-  const errors = events.flatMap((event) =>
+  const isHotUpdate = (event: (typeof events)[number]) =>
+    messagesIn([event]).some((one) => HOT_UPDATE.test(one.text()));
+  const updatedAt = events.findLastIndex(isHotUpdate);
+  const age = (index: number) => (index < updatedAt ? "[before a hot update] " : "");
+  const errors = events.flatMap((event, index) =>
     errorsIn([event]).map(({ name, message, location, stack }) => ({
-      what: `uncaught ${UNPLACED.test(message) ? message.replace(UNPLACED, "") : `${name}: ${message}`}`,
+      what: `${age(index)}uncaught ${UNPLACED.test(message) ? message.replace(UNPLACED, "") : `${name}: ${message}`}`,
       more: at(UNPLACED.test(message) ? undefined : location),
       frames: [
         ...framesInText(stack),
@@ -52,12 +58,12 @@ function problemsIn(events: Awaited<ReturnType<typeof read>>["events"], requests
       ],
     })),
   );
-  const complaints = events.flatMap((event) => {
+  const complaints = events.flatMap((event, index) => {
     const call = event.method === "Runtime.consoleAPICalled" ? event.params : undefined;
     return messagesIn([event])
       .filter(isComplaint)
       .map((message) => ({
-        what: labelled(message.text().replace(/\n {4}at .*/g, "")),
+        what: age(index) + labelled(message.text().replace(/\n {4}at .*/g, "")),
         more: at(placeOf(message.location())),
         frames: [
           ...framesInText(call?.args.find(({ subtype }) => subtype === "error")?.description),

@@ -76,10 +76,13 @@ export class Scripts {
       isForeign: isForeign(url),
       isMapped: false,
     };
-    const isFile = script && script.startLine + script.startColumn === 0 && !place.isForeign;
-    const text = isFile ? excerptOf(await this.#sourceOf(script.scriptId), place.line, columnNumber) : undefined;
-    // A dev server gives what it has compiled the name of its source.
-    const isCompiled = script?.sourceMapURL || /\.([jt]sx|ts|vue|svelte)($|\?)/.test(url);
+    const isFile = script !== undefined && script.startLine + script.startColumn === 0;
+    const isShifted = !isFile && this.#parsed.some((one) => one.url.endsWith("/@vite/client"));
+    const source =
+      script && (isFile || isShifted) && !place.isForeign ? await this.#sourceOf(script.scriptId) : undefined;
+    const text = script && excerptOf(source, place.line - script.startLine, columnNumber);
+    // A dev server gives what it has compiled the name of its source, and adds lines to the HTML.
+    const isCompiled = isShifted || script?.sourceMapURL || /\.([jt]sx|ts|vue|svelte)($|\?)/.test(url);
     return { ...place, text: isCompiled ? `(compiled) ${text ?? ""}`.trim() : text };
   }
 

@@ -100,7 +100,8 @@ export class Styles {
     const mapped = await this.#maps.placeOf(file, sheet.sourceMapURL, range.startLine, range.startColumn);
     if (mapped) return `${selector}, ${shortFile(mapped.file)}:${mapped.line}`;
     if (!file) return `${selector}, in a style sheet that a script has made`;
-    const isCompiled = sheet.sourceMapURL || /\.(s[ac]ss|less|styl)$|\?/.test(sheet.sourceURL ? "" : file);
+    const isShifted = sheet.isInline && (await diagnose(this.#element.world, this.#operation, "isRewritten"));
+    const isCompiled = isShifted || sheet.sourceMapURL || /\.(s[ac]ss|less|styl)$|\?/.test(sheet.sourceURL ? "" : file);
     return `${selector}, ${shortFile(file)}:${sheet.startLine + range.startLine + 1}${isCompiled ? " (compiled)" : ""}`;
   }
 

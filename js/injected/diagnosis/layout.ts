@@ -12,6 +12,7 @@ import {
   withScrollKept,
 } from "./boxes.js";
 import { type Finding, finding } from "./findings.js";
+import { spilling, underTheScreen, underTopBar } from "./reach.js";
 
 const CONTROLS =
   "a[href], button, input, select, textarea, summary, [role=button], [role=link], [role=tab], [role=checkbox]";
@@ -204,6 +205,9 @@ export function auditLayout(): Finding[] {
     ...tooWide(texts),
     ...texts.flatMap(cutOff),
     ...outOfReach(all, texts),
+    ...underTheScreen(all.filter((one) => one.matches(CONTROLS)).slice(0, MOST_CONTROLS)),
+    ...texts.flatMap(spilling),
+    ...underTopBar(texts),
     ...overlapping(texts),
     ...covered(all),
     ...all.filter(isBroken).map((one) => finding("the picture {} is broken", one)),

@@ -16,13 +16,17 @@ const MOST_NAMED = 3;
 async function auditAccess(): Promise<Finding[]> {
   const options: RunOptions = {
     runOnly: STANDARDS,
-    resultTypes: ["violations"],
+    resultTypes: ["violations", "incomplete"],
     elementRef: true,
     iframes: false,
     preload: false,
   };
-  const { violations } = await axe.run(document, options);
-  return violations
+  const { violations, incomplete } = await axe.run(document, options);
+  // axe-core leaves it to a person whether text in its ground's very colour is meant to be hidden.
+  const unseen = incomplete
+    .map((kind) => ({ ...kind, nodes: kind.nodes.filter(({ any }) => any[0]?.data?.messageKey === "equalRatio") }))
+    .filter(({ nodes }) => nodes.length > 0);
+  return [...violations, ...unseen]
     .toSorted((one, other) => IMPACTS.indexOf(one.impact ?? "") - IMPACTS.indexOf(other.impact ?? ""))
     .map(({ id, help, nodes }) => {
       const named = nodes.slice(0, MOST_NAMED).flatMap(({ element }) => element ?? []);
@@ -37,6 +41,8 @@ const functions = {
   auditAccess,
   measureSpeed,
   comparePictures,
+  /** Vite adds lines to the HTML that it serves. */
+  isRewritten: () => document.querySelector('script[src$="/@vite/client"]') !== null,
   standingOf: (serial: number) => standingOf(elementWith(serial)),
   styleOf: (serial: number, name: string) => valueOf(elementWith(serial), name),
   longhandsOf: (serial: number, names: string[]) => longhandsOf(elementWith(serial), names),
