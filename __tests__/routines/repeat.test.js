@@ -1,6 +1,7 @@
 // Routines are learnt from a record, and are right or stop.
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text as bodyOf } from "node:stream/consumers";
 import { beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { useSite } from "../support/browser.js";
 import { useKeeper } from "../support/keeper.js";
@@ -107,10 +108,33 @@ test("a row's own number and key are free, a standing hint is no outcome, and a 
   site.add(page(""), "/row/Wzld");
   await run("--space=k", "do", `open ${site.origin}/row/Wzld; click Old`);
   expect((await run("learn", "k", "drop", "name=Old")).stdout).toContain(
-    'click "button Delete row {#} {name}"\n  sends POST /row/* 2xx\n\n',
+    'click "button Delete row {#} {name}"\n  sends POST /row/* 2xx\n  reaches /row/*\n\n',
   );
   expect(await run("repeat", "drop", "name=Plum")).toMatchObject({ code: 0 });
   expect((await run("repeat", "drop", "name=Kept")).stderr).toContain("no such table");
+});
+
+test("a save that says nothing must come back to its page, with the value on it", async () => {
+  const [notes, app] = [[], { leadsTo: "/ticket", keeps: true }];
+  site.add("<h1>Sign in</h1>", "/sign-in");
+  site.add(async (request, response) => {
+    if (request.method === "GET")
+      return response
+        .setHeader("content-type", "text/html")
+        .end(
+          `${notes.map((note) => `<p>${note}`).join("")}<form method=post><input name=c aria-label=Note><button>Save</button>`,
+        );
+    const note = new URLSearchParams(await bodyOf(request)).get("c");
+    if (app.keeps) notes.push(note);
+    return response.writeHead(303, { location: app.leadsTo }).end();
+  }, "/ticket");
+  await run("--space=t", "do", `open ${site.origin}/ticket; fill Note Seen; click Save`);
+  expect((await run("learn", "t", "note", "c=Seen")).stdout).toContain("  reaches /ticket\n  repeats {c}\n");
+  expect((await run("repeat", "note", "c=Mended")).code).toBe(0);
+  app.keeps = false;
+  expect((await run("repeat", "note", "c=Lost")).stderr).toContain('"Lost" is not on the page');
+  app.leadsTo = "/sign-in";
+  expect((await run("repeat", "note", "c=Seen")).stderr).toContain("it led to /sign-in");
 });
 
 test("a write that leaves late is learnt, and waited for", async () => {

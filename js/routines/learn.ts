@@ -154,7 +154,7 @@ class Writer {
     else this.#add(name, ...target, ...(/^(fill|type|highlight)$/.test(name) ? [this.#typed(value ?? "")] : []));
   }
 
-  add(planned: Planned, typed: string[]): void {
+  add(planned: Planned, values: Values): void {
     const { step, replay, dialogs, facts } = planned;
     if (!replay) throw new Error("a person had control");
     if (replay.obstacle) throw new Error(replay.obstacle);
@@ -167,7 +167,7 @@ class Writer {
     else this.#act(planned, replay);
     for (const { call, value } of dialogs)
       this.#add(call === "acceptDialog" ? "accept" : "dismiss", ...(value ? [this.#typed(value)] : []));
-    Object.assign(this.lines.at(-1) as Outcome, outcomeOf(planned, typed, this.#background));
+    Object.assign(this.lines.at(-1) as Outcome, outcomeOf(planned, values, this.#background));
     if (!this.lines.at(-1)?.sends.length)
       for (const { text } of factsOf(planned, "text")) this.#background.texts.add(text);
   }
@@ -181,7 +181,7 @@ export function learn(steps: Step[], values: Values): Lesson {
   const writer = new Writer(templates, pollsIn(plan));
   for (const planned of plan) {
     try {
-      writer.add(planned, Object.values(values));
+      writer.add(planned, values);
     } catch (error) {
       const { step } = planned;
       throw new RoutineError(

@@ -4,7 +4,7 @@ import type { Fact, Step } from "../host/protocol.js";
 import { FAILURE_WORDS } from "../injected/lexicon/failures.js";
 import { factsOf, type Planned, PLUMBING } from "../record/export/plan.js";
 import { escapeForPattern, isStable, stableParts } from "../record/volatile.js";
-import type { Outcome, Write } from "./routine.js";
+import type { Outcome, Values, Write } from "./routine.js";
 
 type Request = Extract<Fact, { kind: "request" }>;
 
@@ -66,8 +66,8 @@ export function pollsIn(plan: Planned[]): Set<string> {
   return new Set(paths.filter((path, at) => paths.indexOf(path) !== at));
 }
 
-/** `values` are those of the parameters. */
-export function outcomeOf(planned: Planned, values: string[], { texts: standing, polls }: Background): Outcome {
+export function outcomeOf(planned: Planned, given: Values, { texts: standing, polls }: Background): Outcome {
+  const values = Object.values(given);
   const { call, url } = planned.step;
   const answered = planned.facts.filter(isWrite).filter(({ status }) => status !== null && call !== "goto");
   const direct = answered.filter(({ isDirect }) => isDirect);
@@ -80,13 +80,26 @@ export function outcomeOf(planned: Planned, values: string[], { texts: standing,
   }));
   const sends = [...new Map(all.map((write) => [write.method + write.path, write])).values()].slice(0, MOST_WRITES);
   if (sends.length === 0) return { sends, shows: [] };
-  const reached = freePath(factsOf(planned, "page").at(-1)?.url ?? url, values);
-  const messages = factsOf(planned, "text").filter(({ text, isMessage }) => isMessage && !standing.has(text));
-  const shows = messages.map(({ text }) => freeText(text, values)).filter((text) => /\p{L}{2}/u.test(text));
-  return { sends, shows: [...new Set(shows)], reaches: reached === freePath(url, values) ? undefined : reached };
+  const page = factsOf(planned, "page").at(-1);
+  const reaches = page && freePath(page.url, values);
+  const texts = factsOf(planned, "text").filter(({ text }) => !standing.has(text));
+  const messages = texts.filter(({ isMessage }) => isMessage).map(({ text }) => freeText(text, values));
+  const shows = [...new Set(messages.filter((text) => /\p{L}{2}/u.test(text)))];
+  // A page that stays and says nothing shows by the value itself that it has taken it. A list may have it on any page.
+  const isMute = shows.length === 0 && (reaches === undefined || reaches === freePath(url, values));
+  const repeats = isMute
+    ? Object.keys(given).find((name) => texts.some(({ text }) => text === given[name]))
+    : undefined;
+  return { sends, shows, reaches, repeats };
 }
 
-function fitsPath(pattern: string, url: string): boolean {
+/** Whatever markup or spacing the page has made of it. */
+export function holdsValue(lines: string[], value: string): boolean {
+  const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+  return bare(lines.join("")).includes(bare(value));
+}
+
+export function fitsPath(pattern: string, url: string): boolean {
   return new RegExp(`^${pattern.split("*").map(escapeForPattern).join("[^/]*")}$`).test(pathOf(url));
 }
 

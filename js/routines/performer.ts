@@ -1,5 +1,6 @@
 // Does a routine's steps in the current tab, and asks the keeper's record what each has caused.
 import { Operation, sleep } from "../cdp/operation.js";
+import { quote } from "../core.js";
 import type { Binding } from "../dialects/binding.js";
 import { doOneStep } from "../dialects/page/doing.js";
 import type { PageApi } from "../dialects/page/page.js";
@@ -9,7 +10,7 @@ import { settle } from "../engine/settling.js";
 import type { Step } from "../host/protocol.js";
 import { currentPage } from "../sdk/context.js";
 import type { Place } from "./ledger.js";
-import { fitsText, fitsWrite, type Shortfall, shortfallOf, writesIn } from "./outcomes.js";
+import { fitsPath, fitsText, fitsWrite, holdsValue, type Shortfall, shortfallOf, writesIn } from "./outcomes.js";
 import { type Routine, RoutineError, type RoutineStep, type Values } from "./routine.js";
 import { stepWith } from "./templates.js";
 
@@ -109,8 +110,27 @@ export class Performer {
     return (await this.lines()).some((line) => fitsText(pattern, line, values));
   }
 
+  /** Whether the step's write has no message of its own, and leaves the tab where it is. */
+  async isMute({ sends, shows, reaches }: RoutineStep): Promise<boolean> {
+    return (
+      sends.length > 0 && shows.length === 0 && (reaches === undefined || fitsPath(reaches, await this.#page.url()))
+    );
+  }
+
   /** What is wrong with the outcome of a step that began at `place`. */
   async check(place: Place, given: Values): Promise<Shortfall | undefined> {
+    const { repeats } = this.#routine.steps[place.step] as RoutineStep;
+    const shortfall = await this.#checkEffects(place, given);
+    return shortfall || repeats === undefined ? shortfall : this.#checkShown(given[repeats] ?? "");
+  }
+
+  async #checkShown(value: string): Promise<Shortfall | undefined> {
+    for (const late = new Operation(LATE_MS); !holdsValue(await this.lines(), value); await sleep(50))
+      if (late.left <= 0) return { words: `${quote(value)} is not on the page after its write`, isFinal: true };
+    return undefined;
+  }
+
+  async #checkEffects(place: Place, given: Values): Promise<Shortfall | undefined> {
     const outcome = this.#routine.steps[place.step] as RoutineStep;
     const values = Object.values(given);
     const shown: string[] = [];

@@ -15,6 +15,8 @@ export interface Outcome {
   sends: Write[];
   /** The path of the page that it leads to. */
   reaches?: string;
+  /** The parameter whose value must then be on the page. */
+  repeats?: string;
   /** Whole texts, with `*` for what differs. */
   shows: string[];
 }
@@ -68,10 +70,11 @@ export function textOf({
   parameters,
   steps,
 }: Omit<Routine, "steps" | "optional"> & { steps: (Outcome & { line: string })[] }): string {
-  const lines = steps.flatMap(({ line, sends, reaches, shows }) => [
+  const lines = steps.flatMap(({ line, sends, reaches, repeats, shows }) => [
     line,
     ...sends.map(({ method, path, status }) => `  sends ${method} ${path} ${status}`),
     ...(reaches === undefined ? [] : [`  reaches ${reaches}`]),
+    ...(repeats === undefined ? [] : [`  repeats {${repeats}}`]),
     ...shows.map((text) => `  shows ${JSON.stringify(text)}`),
   ]);
   const head = [`ego-native routine ${VERSION}`, `site ${site}`, ["parameters", ...parameters].join(" ")];
@@ -82,6 +85,7 @@ function addOutcome(outcome: Outcome | undefined, kind: string, rest: string): v
   if (!outcome) throw new Error(`${kind} must follow a step`);
   if (rest === "") throw new Error(`nothing follows ${kind}`);
   if (kind === "reaches") outcome.reaches = rest;
+  else if (kind === "repeats") outcome.repeats = rest.replace(/^\{(.*)\}$/, "$1");
   else if (kind === "shows") outcome.shows.push(rest.startsWith('"') ? JSON.parse(rest) : rest);
   else {
     const [, method, path, status] = /^([A-Z]+)\s+(\/\S*)\s+([1-5](?:xx|\d\d))$/.exec(rest) ?? [];
@@ -102,7 +106,7 @@ function addLine(routine: Routine, line: string): void {
       routine.parameters.push(name);
       if (name !== word) routine.optional.push(name);
     }
-  } else if (/^(sends|shows|reaches)$/.test(kind)) addOutcome(routine.steps.at(-1), kind, rest);
+  } else if (/^(sends|shows|reaches|repeats)$/.test(kind)) addOutcome(routine.steps.at(-1), kind, rest);
   else {
     const [step, second] = stepsInText(line);
     if (!step || second) throw new Error("a line holds one step");

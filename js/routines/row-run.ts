@@ -138,8 +138,7 @@ export class RowRun {
       const mayWrite = mayWriteIn(routine, step);
       if (step === start.step || hasWritten || mayWrite)
         ledger.mark(this.#key, { ...place, state: "begun", values: this.#keptValues });
-      const isMute = own.sends.length > 0 && own.shows.length === 0 && own.reaches === undefined;
-      const before = isMute ? await performer.lines() : undefined;
+      const before = (await performer.isMute(own)) ? await performer.lines() : undefined;
       let reason: string | undefined;
       try {
         if (await performer.do(step, this.#values)) step++;

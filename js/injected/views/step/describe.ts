@@ -29,6 +29,7 @@ export interface Description {
   news: News[];
 }
 
+const FIELDS = "select, textarea, input:not([type=hidden], [type=checkbox], [type=radio], [type=submit])";
 const LONGEST_NAME = 60;
 const MOST_ROWS_FOR_COLUMNS = 500;
 const MOST_ROW_TEXTS = 10;
@@ -36,9 +37,11 @@ const MOST_ROW_TEXTS = 10;
 function rowOf(element: Element): Pick<Names, "row" | "columns" | "column"> {
   const row = element.closest(RECORDS) ?? recordsAround(element).next().value;
   if (!row || (row.textContent?.length ?? 0) >= 2000) return {};
+  // A form is no row, and what was chosen in it does not name its Save.
+  if (!row.matches(RECORDS) && row.querySelectorAll(FIELDS).length > 1) return {};
   const isTelling = (one: Element) =>
     !element.contains(one) &&
-    !one.closest("button, option") &&
+    !one.closest("button, option, [role=combobox]") &&
     ownTextOf(one) !== "" &&
     ownTextOf(one).length <= LONGEST_NAME;
   const parts = descendants(row).filter(isTelling).slice(0, MOST_ROW_TEXTS);
