@@ -41,6 +41,12 @@ describeInBrowser("steps", () => {
     expect((await command(["click", "button"])).code).toBe(0);
   });
 
+  test("scroll a page that has come since the last scroll", async () => {
+    const tall = site.add('<div style="height:3000px">Top</div>');
+    const { code, stderr } = await steps(["open", tall], ["scroll"], ["open", `${tall}?again`], ["scroll", "bottom"]);
+    expect([code, stderr]).toEqual([0, ""]);
+  });
+
   test("go on after a download, to another address", async () => {
     const { code, stdout } = await steps(["open", site.addFile("b.txt", "tea")], ["open", site.add("<p>Next")]);
     expect([code, stdout]).toEqual([0, expect.stringContaining("Next")]);

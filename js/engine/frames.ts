@@ -29,7 +29,7 @@ export class Frame {
     return (this.#world = this.openWorld ?? (await World.open(this, operation)));
   }
 
-  /** Only a call tells that a world has gone with its document. So `work` runs again, in the new one. */
+  /** A world may have gone with its document before we hear of it. So `work` runs again, in the new one. */
   async inWorld<T>(operation: Operation, work: (world: World) => Promise<T>): Promise<T> {
     return work(await this.world(operation)).catch(async (error: unknown) => {
       if (!(error instanceof DocumentGoneError)) throw error;
@@ -69,6 +69,10 @@ export class Frames {
 
   constructor(session: Session, targetId: string, worldName: string) {
     this.top = new Frame(session, targetId, worldName);
+    session.on(
+      ["Page.frameNavigated"],
+      ({ params: { frame } }) => frame.id === targetId && this.top.noteLoader(frame.loaderId),
+    );
   }
 
   /** Calls `listener` with the page's session, and with that of each frame in another process, now and later. */

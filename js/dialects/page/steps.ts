@@ -8,7 +8,7 @@ import { Secret } from "../../engine/secrets.js";
 import { beginAction, endAction, settle } from "../../engine/settling.js";
 import { awaitText } from "../../engine/texts.js";
 import { checkUploads } from "../../engine/uploads.js";
-import type { Element } from "../../engine/world.js";
+import type { Element, World } from "../../engine/world.js";
 import type { Way } from "../../injected/action/scrolling.js";
 import { loadPart } from "../../on-first-use.js";
 import { StepSyntaxError, WAYS } from "../../steps/parse.js";
@@ -100,11 +100,17 @@ async function scroll({ page, binding }: StepContext, ...operands: string[]): Pr
   const target = operands.length > Number(way !== undefined) ? operands[0] : undefined;
   const move = async (subject: Pick<Subject, "page" | "operation">, element?: Element) => {
     const { page: tab, operation } = subject;
-    const world = element?.world ?? (await tab.frames.top.world(operation));
-    await beginAction(tab, world.frame, operation);
-    const hasMoved = await world.call(operation, "scrollPart", element?.serial ?? null, (way ?? "down") as Way);
-    await world.awaitFrames(2, operation).finally(() => endAction(tab));
-    return hasMoved;
+    const inWorld = async (world: World) => {
+      await beginAction(tab, world.frame, operation);
+      try {
+        const hasMoved = await world.call(operation, "scrollPart", element?.serial ?? null, (way ?? "down") as Way);
+        await world.awaitFrames(2, operation);
+        return hasMoved;
+      } finally {
+        endAction(tab);
+      }
+    };
+    return element ? inWorld(element.world) : tab.frames.top.inWorld(operation, inWorld);
   };
   if (target !== undefined && !way) return page.find(target).scrollIntoViewIfNeeded();
   const hasMoved = await (target === undefined
