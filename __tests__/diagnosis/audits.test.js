@@ -82,6 +82,16 @@ describeInBrowser("diagnosis", () => {
     expect(JSON.parse(readFileSync(file, "utf8")).traceEvents.some(({ name }) => name === "Layout")).toBe(true);
   });
 
+  test("after an action in the same command, the audit of speed names the function that takes the time", async () => {
+    const source =
+      "document.querySelector('button').onclick = () => rank();\n\nfunction rank() { for (const end = Date.now() + 400; Date.now() < end;); }";
+    server.add((_, response) => response.end(source), "/rank.js");
+    const url = server.add("<button>Sort</button><script src=/rank.js></script>");
+    expect(await page.do(`open ${url}; click Sort; audit speed`)).toMatch(
+      /ms are spent in the function at \/rank.js:3:/,
+    );
+  });
+
   test("inspect says what hides a thing, and by which rule", async () => {
     await show(
       "<style>\n.tools { display: none }\nb { colr: red; margin: 0; margin-top: 4px }</style><div class=tools><button>Export</button></div><b>Total</b>",
@@ -137,6 +147,11 @@ describeInBrowser("diagnosis", () => {
       '<div style="width:80px;background:#222;white-space:nowrap">Proceed to the checkout now</div>',
       "runs out of its box",
     ],
+    [
+      '<div><template shadowrootmode=open><div style="width:40px;overflow:hidden;white-space:nowrap"><slot></slot></div></template>A long label</div>',
+      "is cut off",
+    ],
+    ['<input type=submit value="Place your order now" style="width:60px">', "is cut off"],
     [
       '<div style="position:fixed;inset:20px;overflow:auto"><p style="height:1300px">Terms</p><button>Accept</button></div>',
       "No faults",

@@ -6,6 +6,7 @@ import type { Page } from "../engine/page.js";
 import { settle } from "../engine/settling.js";
 import { writeWhole } from "../files.js";
 import type { Speed } from "../injected/diagnosis/speed.js";
+import { endProfile } from "./hot-spots.js";
 import { diagnose, linesOf, loadInto } from "./in-page.js";
 import { describePlace, Scripts } from "./scripts.js";
 import { shortFile } from "./source-maps.js";
@@ -114,6 +115,7 @@ function listed(what: string, requests: Speed["requests"]): string[] {
 export async function auditSpeed(page: Page, operation: Operation): Promise<string> {
   const world = await page.frames.top.world(operation);
   await world.awaitFrames(2, operation);
+  const spots = await endProfile(page, operation);
   const { vitals, tasks, requests } = await diagnose(world, operation, "measureSpeed");
   const lines = await linesOf(page, world, vitals, operation);
   if (tasks.length > 0)
@@ -126,6 +128,9 @@ export async function auditSpeed(page: Page, operation: Operation): Promise<stri
         );
       }
     });
+  lines.push(
+    ...(spots ?? (tasks.length > 0 ? ["[after an action in the same command, it also says where the time goes]"] : [])),
+  );
   const slowest = requests.toSorted((one, other) => other.ms - one.ms);
   return [
     ...lines,

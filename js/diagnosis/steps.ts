@@ -1,7 +1,8 @@
 // The steps for one who is making the page. No other command loads them.
 import { Operation } from "../cdp/operation.js";
+import { unlessRefused } from "../cdp/session.js";
 import { messageOf, printable, quote } from "../core.js";
-import { awaitSettled, type Binding, enterSettled } from "../dialects/binding.js";
+import { awaitSettled, type Binding, enter, enterSettled } from "../dialects/binding.js";
 import { withSubject } from "../dialects/page/element-calls.js";
 import { checkedPath } from "../dialects/page/reading-steps.js";
 import type { Outcome, StepContext } from "../dialects/page/step-context.js";
@@ -16,6 +17,7 @@ import { withoutTyped } from "../engine/secrets.js";
 import { writeWhole } from "../files.js";
 import { StepSyntaxError } from "../steps/parse.js";
 import { auditAccess, auditLayout, auditSpeed, loadAgain } from "./audits.js";
+import { beginProfile } from "./hot-spots.js";
 import { diagnose, linesOf } from "./in-page.js";
 import { inspect as inspectElement } from "./inspect.js";
 
@@ -100,6 +102,11 @@ export async function audit(
     binding,
     async (tab, operation) => (await auditSpeed(tab, operation)) + (trace ? `\ntrace ${printable(trace)}` : ""),
   );
+}
+
+/** For an action that `audit speed` follows. A page that cannot be profiled is audited all the same. */
+export function profile(binding: Binding): Promise<void> {
+  return enter(binding, "call", {}, (page, operation) => beginProfile(page, operation).catch(unlessRefused));
 }
 
 /** `path` is the picture that has just been taken. */

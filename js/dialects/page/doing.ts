@@ -2,6 +2,8 @@
 import { isHardStop, isObject } from "../../core.js";
 import { look, type LookOptions } from "../../engine/look.js";
 import { settle, waitMsOf } from "../../engine/settling.js";
+import { LEAST_TOKENS } from "../../host/snapshot-options.js";
+import { loadPart } from "../../on-first-use.js";
 import type { Step } from "../../steps/parse.js";
 import { onlyReads } from "../../steps/table.js";
 import { type Binding, enter, enterOutlasting } from "../binding.js";
@@ -17,6 +19,8 @@ export interface Audience {
 
 /** After a step that only reads, the look has only to tell the news. */
 const TOKENS_AFTER_READING = 200;
+/** Who asks these knows the page, and wants its answer alone. */
+const DIAGNOSES = /^(problems|requests|inspect|audit)$/;
 
 /** Whichever step has led there: a link or a form does as well as `open`. */
 async function expectNoErrorPage(binding: Binding): Promise<void> {
@@ -28,7 +32,15 @@ async function expectNoErrorPage(binding: Binding): Promise<void> {
   throw new Error(`the step led to an error page (${cause}). ${GO_ON}`);
 }
 
+/** A profile ends with its document's process, so it begins after the last step that opens a page. */
+function isToBeProfiled({ step, later }: StepContext): boolean {
+  const audit = later.findIndex(({ name, operands }) => name === "audit" && operands[0] === "speed");
+  const opens = ({ name }: Step) => /^(open|reload|back|tab)$/.test(name);
+  return audit >= 0 && !onlyReads(step.name) && ![step, ...later.slice(0, audit)].some(opens);
+}
+
 async function run(context: StepContext): Promise<NonNullable<Outcome> & object> {
+  if (isToBeProfiled(context)) await (await loadPart("diagnosis")).profile(context.binding);
   const outcome = await RUNS[context.step.name](context, ...(context.step.operands as [string]));
   return isObject(outcome) ? outcome : {};
 }
@@ -64,7 +76,8 @@ export async function doSteps(
       if (onlyReads(step.name)) {
         hasNews &&= step.name !== "look" || step.operands.length > 0;
         const needsNews = isLast && (hasNews || step.name === "read");
-        const news = needsNews && (await lookNow({ maxTokens: TOKENS_AFTER_READING, isBrief: true }));
+        const maxTokens = DIAGNOSES.test(step.name) ? LEAST_TOKENS : TOKENS_AFTER_READING;
+        const news = needsNews && (await lookNow({ maxTokens, isBrief: true }));
         if (news) audience.print(step.name === "read" ? `\n${news}` : news);
         continue;
       }

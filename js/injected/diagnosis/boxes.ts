@@ -1,6 +1,6 @@
 // Where texts are drawn, and what clips, hides or covers an element.
 import { coverOf } from "../action/pointing.js";
-import { closest, descendants, NOT_TEXT, parentOf } from "../model/tree.js";
+import { childrenOf, closest, descendants, NOT_TEXT, parentOf } from "../model/tree.js";
 import { type Finding, finding } from "./findings.js";
 
 export interface DrawnText {
@@ -20,9 +20,11 @@ export function drawnTexts(scope: Element): DrawnText[] {
   const range = new Range();
   return [scope, ...descendants(scope)]
     .filter((one) => !NOT_TEXT.has(one.localName) && !one.matches("textarea, option, svg *"))
-    .flatMap((holder) => {
-      const texts = [...holder.childNodes].filter((node) => node instanceof Text && node.data.trim());
-      if (texts.length === 0 || !isShown(holder) || getComputedStyle(holder).color === "rgba(0, 0, 0, 0)") return [];
+    .flatMap((parent) => {
+      const texts = childrenOf(parent).filter((node) => node instanceof Text && node.data.trim());
+      // A slot, or any element without a box, draws its text in the box around it.
+      const holder = texts.length > 0 && closest(parent, (one) => getComputedStyle(one).display !== "contents");
+      if (!holder || !isShown(holder) || getComputedStyle(holder).color === "rgba(0, 0, 0, 0)") return [];
       const boxes = texts.flatMap((text) => (range.selectNodeContents(text), [...range.getClientRects()]));
       return { holder, boxes: boxes.filter(({ width }) => width > SLACK_PX) };
     })

@@ -201,9 +201,12 @@ export function auditLayout(): Finding[] {
   const [texts, all] = [drawnTexts(root), descendants(root)];
   const isBroken = (one: Element) =>
     one instanceof HTMLImageElement && one.currentSrc !== "" && one.complete && one.naturalWidth === 0 && isShown(one);
+  const hasCutLabel = (one: Element) =>
+    one.matches("input:is([type=submit], [type=button], [type=reset])") && one.scrollWidth > one.clientWidth + SLACK_PX;
   return [
     ...tooWide(texts),
     ...texts.flatMap(cutOff),
+    ...all.filter(hasCutLabel).map((one) => finding("the text of {} is cut off", one)),
     ...outOfReach(all, texts),
     ...underTheScreen(all.filter((one) => one.matches(CONTROLS)).slice(0, MOST_CONTROLS)),
     ...texts.flatMap(spilling),
