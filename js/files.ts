@@ -1,5 +1,10 @@
 const fs = process.getBuiltinModule("node:fs");
-const { dirname, join, resolve } = process.getBuiltinModule("node:path");
+const { dirname, join, resolve, sep } = process.getBuiltinModule("node:path");
+
+/** As opposed to a program's bare name. */
+export function isPath(text: string): boolean {
+  return text.includes("/") || text.includes(sep);
+}
 
 /** A new private folder, which outlives the script: the next round may want what is in it. */
 export function temporaryFolder(purpose: string): string {

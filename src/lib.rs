@@ -4,23 +4,17 @@
 mod binding;
 pub mod error;
 pub mod events;
-#[cfg(unix)]
 pub mod host;
 pub mod json;
-#[cfg(unix)]
 mod pattern;
 pub mod report;
 #[cfg(target_os = "linux")]
 pub mod seal;
 pub mod sink;
+mod system;
 pub mod tokens;
-#[cfg(unix)]
 pub mod transport;
 pub mod units;
-
-#[cfg(not(unix))]
-pub const NO_HOST: &str = "the Chromium host and the command need Linux or macOS; on Windows, use WSL. \
-                           The sink, the event buffer and the runtime work here";
 
 /// Property tests run the same cases every time, unless `PROPTEST_RNG_SEED` names others.
 #[cfg(test)]
@@ -34,7 +28,7 @@ fn seeded() -> proptest::test_runner::Config {
 }
 
 /// Compares `text` with a file of the project, which `UPDATE=1` rewrites first.
-#[cfg(all(test, unix))]
+#[cfg(test)]
 fn expect_file(path: &str, text: &str) {
     let path = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
     if std::env::var_os("UPDATE").is_some() {

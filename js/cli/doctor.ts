@@ -2,7 +2,6 @@ import { launch } from "../chromium.js";
 import { chosenConfigPath } from "../config/config-file.js";
 import { describeGuard } from "../config/guards.js";
 import { addon, addonPath, createBrowserRuntime, isNativeAvailable, messageOf } from "../core.js";
-import { expectHostSupport } from "../host/connection.js";
 import { hubOf } from "../host/hub.js";
 import { keeperPlan } from "../host/plans.js";
 import { runReporter } from "../dialects/wrap.js";
@@ -22,7 +21,6 @@ const CHECKS: Record<string, (options: Options) => Promise<string>> = {
     return process.version;
   },
   async sandbox() {
-    expectHostSupport();
     const problem = addon().checkSandbox();
     if (problem) throw new Error(problem);
     return "none is in the way";

@@ -142,8 +142,10 @@ export async function view({ operands: [wanted], browser, view: { open, port, st
   return url;
 }
 
+const OPENERS: Record<string, string> = { darwin: "open", win32: "explorer.exe" };
+
 function openInBrowser(url: string): void {
-  const opener = process.env.BROWSER || (process.platform === "darwin" ? "open" : "xdg-open");
+  const opener = process.env.BROWSER || (OPENERS[process.platform] ?? "xdg-open");
   const child = process
     .getBuiltinModule("node:child_process")
     .spawn(opener, [url], { stdio: "ignore", detached: true });

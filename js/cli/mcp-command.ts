@@ -56,7 +56,8 @@ export async function serveMcp(options: Options): Promise<void> {
   let number: number | undefined;
   const claimSpace = async () => ((number ??= claimNumber(options)) === 1 ? defaultSpace(options) : `mcp-${number}`);
   await serve({
-    command: fs.existsSync(launcherPath()) ? [launcherPath()] : [process.execPath, program],
+    command:
+      process.platform !== "win32" && fs.existsSync(launcherPath()) ? [launcherPath()] : [process.execPath, program],
     flags: options.browserFlags,
     allowsScripts: options.allowsScripts,
     isConfined: options.confine,

@@ -56,7 +56,10 @@ async function readSome(fd: number, piece: Buffer): Promise<number> {
     try {
       return fs.readSync(fd, piece);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
+      const { code } = error as NodeJS.ErrnoException;
+      // That is how a pipe may end on Windows.
+      if (code === "EOF") return 0;
+      if (code !== "EAGAIN") throw error;
       await sleep(5);
     }
   }
@@ -89,5 +92,5 @@ export function describeError(error: unknown): string {
       : [];
   return [...lines, ...cause, ...(hint ? [hint] : [])]
     .join("\n")
-    .replaceAll(`${process.cwd()}/${STDIN_NAME}`, STDIN_NAME);
+    .replaceAll(process.getBuiltinModule("node:path").resolve(STDIN_NAME), STDIN_NAME);
 }

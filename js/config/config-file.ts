@@ -1,5 +1,6 @@
 // Finds and checks the config files. None is ever read from the current folder unless it is named.
 import { addon, isObject, messageOf, quote } from "../core.js";
+import { isPath } from "../files.js";
 import { toError } from "../host/connection.js";
 import type { AttachOptions } from "../host/types.js";
 import { readText } from "../text-file.js";
@@ -55,10 +56,14 @@ function home(): string {
   return process.getBuiltinModule("node:os").homedir();
 }
 
+function usualConfigFolder(): string {
+  if (process.platform === "win32") return process.env.APPDATA || join(home(), "AppData/Roaming");
+  return join(home(), process.platform === "darwin" ? "Library/Application Support" : ".config");
+}
+
 export function userConfigPath(): string {
   const { XDG_CONFIG_HOME = "" } = process.env;
-  const usual = process.platform === "darwin" ? "Library/Application Support" : ".config";
-  return join(isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : join(home(), usual), "ego-native/config.json");
+  return join(isAbsolute(XDG_CONFIG_HOME) ? XDG_CONFIG_HOME : usualConfigFolder(), "ego-native/config.json");
 }
 
 export function chosenConfigPath(): string {
@@ -107,7 +112,7 @@ export function readConfig(path: string): Config | undefined {
   const { version: _, ...config } = file.table as Config & { version?: 1 };
   const placed = (given: string) => resolve(dirname(path), given.replace(/^~(?=\/|$)/, home));
   if (config.profile) config.profile = placed(config.profile);
-  if (config.executable?.includes("/")) config.executable = placed(config.executable);
+  if (config.executable && isPath(config.executable)) config.executable = placed(config.executable);
   return config;
 }
 

@@ -43,7 +43,6 @@ export class Connection {
   #awaitsCommands = true;
 
   constructor(plan: object) {
-    expectHostSupport();
     this.#native = new (addon().HostClient)(JSON.stringify(plan), () => this.#deliverNext());
     this.#keepAlive = setInterval(() => {}, FOREVER_MS);
     const ended = new Promise<Failure>((resolve) => (this.#onClosed = resolve));
@@ -167,9 +166,4 @@ export class Connection {
     this.#commandTimer = undefined;
     this.#unanswered = 0;
   }
-}
-
-export function expectHostSupport(): void {
-  const missing = addon().missingHost();
-  if (missing) throw toError({ error: missing, error_code: "EGO_BROWSER_UNAVAILABLE" });
 }

@@ -1,8 +1,8 @@
 // What a native client should do, made from the caller's options.
 import { guardsFor } from "../config/guards.js";
 import { addon, addonPath, badArgument, expectBoolean, expectCount, expectOptions, expectString } from "../core.js";
+import { isPath } from "../files.js";
 import type { KeeperFolders } from "../native/binding.js";
-import { expectHostSupport } from "./connection.js";
 import type { AttachOptions, ConnectOptions, LaunchOptions } from "./types.js";
 
 const { existsSync } = process.getBuiltinModule("node:fs");
@@ -58,12 +58,11 @@ export function keeperPlan(action: KeeperAction, options: AttachOptions, standby
 }
 
 export function keeperFolders(): KeeperFolders {
-  expectHostSupport();
   return addon().keeperFolders();
 }
 
 function keeperCommand(): string[] {
-  const executable = join(dirname(addonPath()), "dist/ego-native-keeper");
+  const executable = join(dirname(addonPath()), `dist/ego-native-keeper${process.platform === "win32" ? ".exe" : ""}`);
   return existsSync(executable) ? [executable, addonPath()] : [process.execPath, "-e", KEEPER_IN_NODE, addonPath()];
 }
 
@@ -90,7 +89,7 @@ function browserOf({ executable, headless, profile, args, proxy, history, ignore
   if (args != null && !Array.isArray(args)) throw badArgument("args", "an array of strings", args);
   const flag = (name: string, value: unknown) => (value == null ? undefined : expectBoolean(name, value));
   return {
-    executable: executable && expectString("executable", executable).includes("/") ? resolve(executable) : executable,
+    executable: executable && isPath(expectString("executable", executable)) ? resolve(executable) : executable,
     headless: flag("headless", headless),
     history: flag("history", history),
     ignoreHttpsErrors: flag("ignoreHttpsErrors", ignoreHttpsErrors),

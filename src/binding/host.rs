@@ -84,6 +84,10 @@ pub struct KeeperFolders {
 #[napi(catch_unwind)]
 pub fn keeper_folders() -> KeeperFolders {
     let folders = ego_launcher::paths::Folders::of_user();
+    // Node cannot make a private folder there. Whoever uses it next tells of a failure.
+    if cfg!(windows) {
+        _ = crate::system::files::create_private(&folders.state);
+    }
     let text = |path: &std::path::Path| path.to_string_lossy().into_owned();
     KeeperFolders {
         state: text(&folders.state),

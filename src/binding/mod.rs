@@ -5,7 +5,6 @@
 
 mod bound;
 mod events;
-#[cfg(unix)]
 mod host;
 #[cfg(unix)]
 mod launcher;
@@ -32,15 +31,6 @@ impl From<Error> for napi::Error {
 #[napi]
 pub fn version() -> &'static str {
     env!("CARGO_PKG_VERSION")
-}
-
-/// Why there is no Chromium host on this system, if there is none.
-#[napi]
-pub fn missing_host() -> Option<&'static str> {
-    #[cfg(not(unix))]
-    return Some(crate::NO_HOST);
-    #[cfg(unix)]
-    None
 }
 
 #[napi(catch_unwind)]

@@ -1,79 +1,38 @@
 //! Finds the browser to launch.
 
 use std::cmp::Reverse;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use ego_launcher::paths::locate;
 use walkdir::WalkDir;
 
 use crate::error::{Code, Result};
+use crate::system::{browsers, files};
 
-const COMMANDS: &[&str] = &[
-    "chromium",
-    "chromium-browser",
-    "google-chrome-stable",
-    "google-chrome",
-    "chrome",
-    "microsoft-edge-stable",
-    "microsoft-edge",
-    "brave-browser",
-    "brave",
-];
-const APPLICATIONS: &[&str] = &["Chromium", "Google Chrome", "Microsoft Edge", "Brave Browser"];
 /// A larger file is a browser, and not a script that starts one.
 const LARGEST_WRAPPER: u64 = 16 << 10;
-/// The names of the browsers that Playwright, Puppeteer and agent-browser download, the fullest first.
-const DOWNLOADED: &[&str] =
-    &["chrome", "Google Chrome for Testing", "Chromium", "chrome-headless-shell", "headless_shell"];
 /// Where in the user's cache `ego-native install` puts a browser, once it is whole.
 const INSTALLED: &str = "ego-native/browsers";
 const DEEPEST_DOWNLOAD: usize = 7;
-/// By the package manager that a system has. Ubuntu's own Chromium is a snap, which runs in no container.
-const INSTALL_COMMANDS: &[(&str, &str)] = &[
-    ("brew", "brew install --cask google-chrome"),
-    ("apt", "apt install chromium"),
-    ("dnf", "dnf install chromium"),
-    ("pacman", "pacman -S chromium"),
-    ("zypper", "zypper install chromium"),
-];
-
-fn remedy() -> String {
-    let is_ubuntu = std::fs::read_to_string("/etc/os-release")
-        .is_ok_and(|text| text.lines().any(|line| line == "ID=ubuntu"));
-    let is_here = |manager: &str| match manager {
-        "brew" => cfg!(target_os = "macos"),
-        _ => !is_ubuntu && Path::new("/usr/bin").join(manager).exists(),
-    };
-    let command = INSTALL_COMMANDS.iter().find(|(manager, _)| is_here(manager));
-    let other = command.map(|(_, command)| format!(" or `{command}`")).unwrap_or_default();
-    format!("Install one with `ego-native install`{other}, or set EGO_NATIVE_CHROMIUM to its path.")
-}
 
 pub fn find_browser(executable: Option<&str>) -> Result<PathBuf> {
     let variable = std::env::var("EGO_NATIVE_CHROMIUM").ok().filter(|name| !name.is_empty());
-    let missing = |what: String| Code::BrowserUnavailable.error(format!("{what}. {}", remedy()));
+    let missing = |what: String| {
+        let remedy = browsers::how_to_install();
+        Code::BrowserUnavailable.error(format!("{what}. {remedy}, or set EGO_NATIVE_CHROMIUM to its path."))
+    };
     match executable.or(variable.as_deref()) {
         Some(name) => locate(name).ok_or_else(|| missing(format!("no browser was found at {name}"))),
         // On macOS, a headless copy of the person's own browser may get the links that they click.
         None => cfg!(target_os = "macos")
             .then(|| installed_browser().or_else(downloaded_browser))
             .flatten()
-            .or_else(|| usual_browsers().find(|path| !is_snap(path)))
+            .or_else(|| browsers::usual().find(|path| !is_snap(path)))
             .or_else(installed_browser)
-            .or_else(|| usual_browsers().next())
+            .or_else(|| browsers::usual().next())
             .or_else(downloaded_browser)
             .ok_or_else(|| missing("no browser was found".into())),
     }
-}
-
-fn usual_browsers() -> impl Iterator<Item = PathBuf> {
-    let folders =
-        [Some(PathBuf::from("/Applications")), dirs::home_dir().map(|home| home.join("Applications"))];
-    let bundles = folders.into_iter().flatten().filter(|_| cfg!(target_os = "macos")).flat_map(|folder| {
-        APPLICATIONS.iter().map(move |name| folder.join(format!("{name}.app/Contents/MacOS/{name}")))
-    });
-    COMMANDS.iter().filter_map(|name| locate(name)).chain(bundles.filter(|path| path.is_file()))
 }
 
 fn installed_browser() -> Option<PathBuf> {
@@ -93,11 +52,11 @@ fn downloaded_browser() -> Option<PathBuf> {
 
 /// Of the fullest kind, the one that was downloaded last.
 fn newest_in(folders: impl IntoIterator<Item = PathBuf>) -> Option<PathBuf> {
-    let files =
+    let entries =
         folders.into_iter().flat_map(|folder| WalkDir::new(folder).max_depth(DEEPEST_DOWNLOAD)).flatten();
-    let ranked = files.filter_map(|file| {
-        let kind = DOWNLOADED.iter().position(|name| file.file_name() == *name)?;
-        let changed = file.metadata().ok()?.ctime();
+    let ranked = entries.filter_map(|file| {
+        let kind = browsers::DOWNLOADED.iter().position(|name| file.file_name() == *name)?;
+        let changed = files::arrival_of(&file.metadata().ok()?);
         Some(((kind, Reverse(changed)), locate(file.path().to_str()?)?))
     });
     ranked.min().map(|(_, path)| path)
@@ -132,7 +91,7 @@ pub fn scratch_parent(executable: &Path) -> PathBuf {
     shared.filter(|folder| std::fs::create_dir_all(folder).is_ok()).unwrap_or_else(std::env::temp_dir)
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use super::*;
 

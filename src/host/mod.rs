@@ -11,8 +11,6 @@ mod hub;
 mod ids;
 mod inbox;
 pub mod keeper;
-#[cfg(target_os = "linux")]
-mod locale;
 mod network;
 mod own_profile;
 mod permissions;
@@ -29,7 +27,6 @@ mod space;
 mod sqlite;
 mod start_failure;
 mod view;
-mod watchdog;
 
 pub use self::client::{Client, Plan};
 pub use self::executable::find_browser;

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use rustix::process::{Pid, Signal, kill_process_group};
 use serde_json::json;
 use tokio::time::{Instant, sleep};
 
 use super::processes;
+use crate::system::{children, files};
 
 /// A browser whose keeper was killed writes its profile, and then exits by itself.
 const TIME_TO_EXIT: Duration = Duration::from_secs(8);
@@ -22,12 +22,12 @@ const TRAIL_FILE: &str = "Favicons";
 pub async fn open(profile: &Path, visible: Option<PathBuf>) -> io::Result<PathBuf> {
     if let Some(folder) = visible.filter(|_| fs::symlink_metadata(profile).is_err()) {
         let real = folder.join(format!("ego-native-profile-{}", ego_launcher::paths::digest_of(profile)));
-        std::os::unix::fs::symlink(real, profile)?;
+        files::link_to_folder(real, profile)?;
     }
     let real = fs::read_link(profile).unwrap_or_else(|_| profile.into());
     await_release(&real).await;
     let person = real.join("Default");
-    std::os::unix::fs::DirBuilderExt::mode(fs::DirBuilder::new().recursive(true), 0o700).create(&person)?;
+    files::create_private(&person)?;
     // A lock that names another host, as after a container's restart, would keep Chromium out for good.
     for lock in LOCKS {
         _ = fs::remove_file(real.join(lock));
@@ -58,7 +58,7 @@ pub async fn await_release(profile: &Path) {
     let deadline = Instant::now() + TIME_TO_EXIT;
     while let Some(id) = holder() {
         if Instant::now() > deadline {
-            _ = Pid::from_raw(id.cast_signed()).map(|group| kill_process_group(group, Signal::KILL));
+            children::kill_family(id);
             return;
         }
         sleep(Duration::from_millis(20)).await;

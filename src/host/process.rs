@@ -1,26 +1,23 @@
 //! A launched browser's process.
 
 use std::io;
-use std::os::fd::{AsFd, OwnedFd};
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
-use command_fds::{CommandFdExt, FdMapping};
 use parking_lot::Mutex;
-use rustix::process::{Pid, Signal, kill_process_group};
 use serde::{Deserialize, Serialize};
 use tokio::io::AsyncReadExt;
-use tokio::net::UnixStream;
-use tokio::process::{Child, Command};
 use tokio::task::JoinHandle;
 
 use super::guard::policy::Guard;
 use super::profile;
 use super::proxy::Credentials;
-use super::watchdog::Watchdog;
 use crate::error::{Code, Result};
+use crate::system::browsers;
+use crate::system::channel::Stream;
+use crate::system::children::Family;
 
 const FLAGS: &[&str] = &[
     "--remote-debugging-pipe",
@@ -127,11 +124,10 @@ fn with_disabled_features(args: &[String]) -> Vec<String> {
 }
 
 pub struct Process {
-    child: Child,
+    family: Family,
     pub pid: Option<u32>,
     stderr: Arc<Mutex<Vec<u8>>>,
     draining: JoinHandle<()>,
-    watchdog: Option<Watchdog>,
 }
 
 impl Process {
@@ -141,7 +137,7 @@ impl Process {
         options: &LaunchOptions,
         scratch: &Path,
         gate: Option<&[String]>,
-    ) -> Result<(Self, UnixStream)> {
+    ) -> Result<(Self, Stream)> {
         let mut command = Command::new(executable);
         let named = options.profile_in_use();
         let profile =
@@ -164,13 +160,11 @@ impl Process {
         } else if let Some(proxy) = &options.proxy {
             command.arg(format!("--proxy-server={proxy}")).arg("--proxy-bypass-list=<-loopback>");
         }
-        command.args(rustix::process::geteuid().is_root().then_some("--no-sandbox"));
+        command.args(browsers::flags());
         let guarding =
             (!options.guards.is_empty()).then(|| format!("{DISABLE_FEATURES}{UNGUARDED_FEATURES}"));
         let args: Vec<_> = options.args.iter().flatten().cloned().chain(guarding).collect();
         command.args(with_disabled_features(&args));
-        #[cfg(target_os = "linux")]
-        command.envs(super::locale::for_file_names());
         // Its own temp files then go with ours, as long as its socket's path stays short enough.
         if scratch.as_os_str().len() <= LONGEST_SOCKET_FOLDER {
             command.env("TMPDIR", scratch);
@@ -183,21 +177,12 @@ impl Process {
         Self::start(command).map_err(|cause| failed(format!("start {}", executable.display()), cause))
     }
 
-    fn start(mut command: Command) -> io::Result<(Self, UnixStream)> {
-        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
-        let reads = FdMapping { parent_fd: OwnedFd::from(theirs.try_clone()?), child_fd: 3 };
-        let writes = FdMapping { parent_fd: theirs.into(), child_fd: 4 };
-        command.fd_mappings(vec![reads, writes]).map_err(io::Error::other)?;
-        // In its own group, Ctrl-C reaches the script alone, and the helpers can be ended together.
-        command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
-        ours.set_nonblocking(true)?;
-        let pipe = UnixStream::from_std(ours)?;
-
-        let mut child = command.spawn()?;
-        let (stderr, output) = (Arc::<Mutex<Vec<u8>>>::default(), child.stderr.take());
+    fn start(command: Command) -> io::Result<(Self, Stream)> {
+        let (family, pipe, mut output) = Family::start(command)?;
+        let stderr = Arc::<Mutex<Vec<u8>>>::default();
         let tail = stderr.clone();
         let draining = tokio::spawn(async move {
-            let (Some(mut output), mut piece) = (output, [0; 4096]) else { return };
+            let mut piece = [0; 4096];
             while let Ok(count @ 1..) = output.read(&mut piece).await {
                 let mut tail = tail.lock();
                 tail.extend_from_slice(&piece[..count]);
@@ -205,28 +190,23 @@ impl Process {
                 tail.drain(..excess);
             }
         });
-        Ok((Self { pid: child.id(), child, stderr, draining, watchdog: None }, pipe))
+        Ok((Self { pid: family.pid, family, stderr, draining }, pipe))
     }
 
     /// From now on it is killed if this process dies. `pipe` is our end of its debugging pipe.
-    pub fn tie_to_holder(&mut self, pipe: &UnixStream) -> io::Result<()> {
-        let pid = self.pid.ok_or(io::ErrorKind::NotFound)?;
-        self.watchdog = Some(Watchdog::start(pid, pipe.as_fd().try_clone_to_owned()?)?);
-        Ok(())
+    pub fn tie_to_holder(&mut self, pipe: &Stream) -> io::Result<()> {
+        self.family.tie_to_holder(pipe)
     }
 
     pub async fn exited(&mut self) {
-        _ = self.child.wait().await;
+        _ = self.family.wait().await;
     }
 
     /// Gives it `grace` to exit, ends it and its helpers, and says how it ended.
     pub async fn end(&mut self, grace: Duration) -> Option<std::process::ExitStatus> {
-        let status = tokio::time::timeout(grace, self.child.wait()).await.ok().and_then(io::Result::ok);
-        if let Some(group) = self.pid.and_then(|pid| Pid::from_raw(pid.cast_signed())) {
-            _ = kill_process_group(group, Signal::KILL);
-        }
-        self.watchdog = None;
-        _ = self.child.wait().await;
+        let status = tokio::time::timeout(grace, self.family.wait()).await.ok().and_then(io::Result::ok);
+        self.family.kill();
+        _ = self.family.wait().await;
         status
     }
 

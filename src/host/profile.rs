@@ -57,7 +57,8 @@ fn needs_another_key<'a>(blobs: impl Iterator<Item = &'a [u8]>) -> bool {
         match blob {
             [b'v', b'1' | b'2', b'0'..=b'9', ..] if !blob.starts_with(FIXED_KEY_PREFIX) => return true,
             _ if !blob.starts_with(FIXED_KEY_PREFIX) => {}
-            _ if decrypts(&blob[FIXED_KEY_PREFIX.len()..]) => readable += 1,
+            // Windows gives that key to every browser of the user, and never prompts.
+            _ if cfg!(windows) || decrypts(&blob[FIXED_KEY_PREFIX.len()..]) => readable += 1,
             _ => unreadable += 1,
         }
     }

@@ -100,8 +100,8 @@ impl Proxies {
         if let Some(server) = options.flag("proxy-server") {
             return Self::of_flags(server, options.flag("proxy-bypass-list").unwrap_or_default());
         }
-        // On macOS the browser heeds no variable.
-        Self::of_variables(|name| std::env::var(name).ok().filter(|_| !cfg!(target_os = "macos")))
+        // On macOS and Windows the browser heeds no variable.
+        Self::of_variables(|name| std::env::var(name).ok().filter(|_| cfg!(target_os = "linux")))
     }
 
     fn for_all(proxy: Option<Proxy>) -> Self {

@@ -1,8 +1,7 @@
 //! Tells when an agent's sandbox is in the way, and what the person can do. Nothing here gets round one.
 
-use std::os::unix::net::UnixStream;
-
 use crate::error::{Code, Result};
+use crate::system::channel;
 
 fn remedy() -> String {
     let narrower = if cfg!(target_os = "linux") { "--confine" } else { "--no-scripts" };
@@ -15,12 +14,8 @@ If they have that rule already, your line did not match it. Write just `ego-nati
     )
 }
 
-/// A sandbox refuses the call itself. Without one, it fails only because that path is no socket.
 pub fn expect_sockets() -> Result<()> {
-    match UnixStream::connect("/dev/null") {
-        Err(cause) if cause.raw_os_error() == Some(libc::EPERM) => Err(refusal("forbids Unix sockets")),
-        _ => Ok(()),
-    }
+    if channel::is_forbidden() { Err(refusal("forbids Unix sockets")) } else { Ok(()) }
 }
 
 /// For a sandbox that has let `expect_sockets` pass.

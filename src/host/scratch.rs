@@ -1,11 +1,11 @@
 //! A browser's temporary folder, which a later launch sweeps away if its owner was killed.
 
 use std::fs::{self, File};
-use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
+use crate::system::files;
 
 const PREFIX: &str = "ego-native-";
 /// Made once the folder is locked, so that a sweep cannot take one that is being set up.
@@ -16,18 +16,17 @@ const KEPT_FOR: Duration = Duration::from_hours(7 * 24);
 
 pub struct Scratch {
     pub path: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 impl Scratch {
     pub fn create(temp: &Path) -> Result<Self> {
         let create = || -> std::io::Result<Self> {
-            let private = fs::Permissions::from_mode(0o700);
-            let path = tempfile::Builder::new().prefix(PREFIX).permissions(private).tempdir_in(temp)?.keep();
-            let lock = File::open(&path)?;
-            lock.lock()?;
+            let path = files::create_temporary(temp, PREFIX)?;
+            let lock = files::open_lock_of(&path)?;
+            files::try_lock(&lock)?;
             File::create(path.join(MARKER))?;
-            Ok(Self { path, _lock: lock })
+            Ok(Self { path, lock })
         };
         let scratch =
             create().map_err(|cause| Error::io(format!("cannot make a folder in {}", temp.display()), cause));
@@ -37,6 +36,8 @@ impl Scratch {
     }
 
     pub async fn remove(self) {
+        // Windows may not remove a folder in which a file is open.
+        drop(self.lock);
         _ = tokio::task::spawn_blocking(move || remove(&self.path)).await;
     }
 }
@@ -57,17 +58,18 @@ fn has_expired(file: &fs::Metadata) -> bool {
 }
 
 fn own_folders(temp: &Path, is_ours: fn(&str) -> bool) -> impl Iterator<Item = (PathBuf, fs::Metadata)> {
-    let user = rustix::process::geteuid().as_raw();
     let entries = fs::read_dir(temp).into_iter().flatten().flatten();
     entries
         .filter(move |entry| entry.file_name().to_str().is_some_and(is_ours))
         .filter_map(|entry| Some((entry.path(), entry.metadata().ok()?)))
-        .filter(move |(_, found)| found.is_dir() && found.uid() == user)
+        .filter(|(path, _)| files::is_own_folder(path))
 }
 
 fn sweep(temp: &Path) {
     for (path, _) in own_folders(temp, |name| name.starts_with(PREFIX)) {
-        if path.join(MARKER).exists() && File::open(&path).is_ok_and(|folder| folder.try_lock().is_ok()) {
+        if path.join(MARKER).exists()
+            && files::open_lock_of(&path).is_ok_and(|lock| files::try_lock(&lock).is_ok())
+        {
             _ = remove(&path);
         }
     }
@@ -78,8 +80,8 @@ fn sweep_outputs(temp: &Path) {
         OUTPUT_PREFIXES.iter().filter_map(|prefix| name.strip_prefix(prefix)).any(|random| random.len() == 6)
     };
     // A person's own folder of such a name would not be private.
-    let is_private = |folder: &fs::Metadata| folder.mode() & 0o777 == 0o700;
-    for (path, _) in own_folders(temp, is_output).filter(|(_, found)| is_private(found) && has_expired(found))
+    for (path, _) in
+        own_folders(temp, is_output).filter(|(path, found)| has_expired(found) && files::is_private(path))
     {
         _ = fs::remove_dir_all(&path);
     }

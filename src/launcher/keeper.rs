@@ -1,6 +1,5 @@
 //! The keeper's executable. The host is in the addon, so this only loads that file, without Node, and runs it.
 
-#[cfg(unix)]
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args_os().nth(1).ok_or("a script starts the keeper, with the addon's path")?;
     // SAFETY: the file is our own addon, whose initialisers only list its exports for Node.
@@ -10,10 +9,4 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     run();
     // The addon's threads still run, so it must not be unloaded.
     std::process::exit(0)
-}
-
-#[cfg(not(unix))]
-fn main() -> std::process::ExitCode {
-    eprintln!("ego-native: the keeper needs Linux or macOS; on Windows, use WSL");
-    std::process::ExitCode::FAILURE
 }

@@ -2,28 +2,35 @@
 //!
 //! Either way the script runs in a process group of its own and holds one end of a socket, the lifeline.
 //! If the command is killed, that end closes, and the script writes what it has printed and dies.
-
-#![cfg(unix)]
+//!
+//! On Windows, npm's shims start Node themselves, and only `paths` is used.
 
 #[cfg(target_os = "linux")]
 mod confine;
 #[cfg(target_os = "linux")]
 mod handover;
+#[cfg(unix)]
 mod node_choice;
 pub mod paths;
 #[cfg(target_os = "linux")]
 mod rights;
+#[cfg(unix)]
 mod signals;
+#[cfg(unix)]
 mod spawn;
 #[cfg(target_os = "linux")]
 pub mod standby;
 
+#[cfg(unix)]
 use std::ffi::OsString;
+#[cfg(unix)]
 use std::io;
 
 pub const LIFELINE_VARIABLE: &str = "EGO_NATIVE_LIFELINE";
 /// Where `cli.js` is, when this executable has come in a package of its own.
+#[cfg(unix)]
 const PROGRAM_VARIABLE: &str = "EGO_NATIVE_PROGRAM";
+#[cfg(unix)]
 const NOT_FOUND_CODE: i32 = 127;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,6 +39,7 @@ pub enum Ending {
     Signal(i32),
 }
 
+#[cfg(unix)]
 impl From<std::process::ExitStatus> for Ending {
     fn from(status: std::process::ExitStatus) -> Self {
         std::os::unix::process::ExitStatusExt::signal(&status)
@@ -39,6 +47,7 @@ impl From<std::process::ExitStatus> for Ending {
     }
 }
 
+#[cfg(unix)]
 pub fn run() -> ! {
     match launch(&std::env::args_os().skip(1).collect::<Vec<_>>()) {
         Ok(ending) => signals::end_as(ending),
@@ -49,6 +58,7 @@ pub fn run() -> ! {
     }
 }
 
+#[cfg(unix)]
 fn launch(arguments: &[OsString]) -> io::Result<Ending> {
     #[cfg(target_os = "linux")]
     if let Ok(grants) = std::env::var(confine::GRANTS_VARIABLE) {

@@ -7,6 +7,6 @@ fn main() {
 
 #[cfg(not(unix))]
 fn main() -> std::process::ExitCode {
-    eprintln!("ego-native: the command needs Linux or macOS; on Windows, use WSL");
+    eprintln!("ego-native: on Windows, the command is `node dist/cli.js`");
     std::process::ExitCode::FAILURE
 }

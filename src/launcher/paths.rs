@@ -1,7 +1,6 @@
 //! Where programs, and the keepers' files, are.
 
 use std::hash::Hasher;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -11,13 +10,36 @@ pub const STANDBY_EXTENSIONS: [&str; 5] = ["next", "next1", "next2", "next3", "n
 
 /// The program that a shell would run for `name`.
 pub fn locate(name: &str) -> Option<PathBuf> {
-    let runs = |path: &PathBuf| {
-        path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
-    };
-    if name.contains('/') {
-        return Some(Path::new(name).into()).filter(runs);
+    if name.contains(std::path::is_separator) {
+        return program_at(name.into());
     }
-    std::env::split_paths(&std::env::var_os("PATH")?).map(|folder| folder.join(name)).find(runs)
+    std::env::split_paths(&std::env::var_os("PATH")?).find_map(|folder| program_at(folder.join(name)))
+}
+
+#[cfg(unix)]
+fn program_at(path: PathBuf) -> Option<PathBuf> {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0).then_some(path)
+}
+
+/// Never a batch file, for which `cmd` would read our arguments as commands.
+#[cfg(windows)]
+fn program_at(mut path: PathBuf) -> Option<PathBuf> {
+    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exe")) {
+        path.add_extension("exe");
+    }
+    path.is_file().then_some(path)
+}
+
+/// Tells this user's folder from others' in a folder that they share.
+#[cfg(unix)]
+fn user_label() -> String {
+    rustix::process::geteuid().as_raw().to_string()
+}
+
+#[cfg(windows)]
+fn user_label() -> String {
+    digest_of(&dirs::home_dir().unwrap_or_default())
 }
 
 /// A socket's path has 103 bytes at most, and a keeper's name and an extension take up to 39.
@@ -36,10 +58,10 @@ pub struct Folders {
 impl Folders {
     /// By this process's variables.
     pub fn of_user() -> Self {
-        let own_in = |base: PathBuf| base.join(format!("ego-native-{}", rustix::process::geteuid().as_raw()));
+        let own_in = |base: PathBuf| base.join(format!("ego-native-{}", user_label()));
         let chosen = std::env::var_os("EGO_NATIVE_HOME").filter(|value| !value.is_empty());
         let chosen = chosen.and_then(|path| std::path::absolute(path).ok());
-        // macOS has no folder for state, and keeps the config where it keeps data.
+        // macOS and Windows have no folder for state, and `ego-native` there is the config's or the cache's.
         let usual = || {
             let own = dirs::state_dir().map(|state| state.join("ego-native"));
             own.or_else(|| Some(dirs::data_local_dir()?.join("ego-native-state")))
@@ -48,6 +70,9 @@ impl Folders {
             let state = own_in(chosen.unwrap_or_else(std::env::temp_dir));
             return Self { sockets: state.clone(), state, earlier: None };
         };
+        if cfg!(windows) {
+            return Self { sockets: state.clone(), state, earlier: None };
+        }
         let sockets = if state.as_os_str().len() <= LONGEST_SOCKET_FOLDER {
             state.clone()
         } else {

@@ -10,6 +10,7 @@ use parking_lot::Mutex;
 
 use super::descriptor::{self, RawFd, Writer, warn};
 use super::signals::{self, Alarm};
+use super::system::{self, exit_now};
 use super::{OutputSink, Release};
 use crate::error::{Error, Result};
 
@@ -95,6 +96,9 @@ fn finish(entry: &Guarded) -> bool {
 }
 
 extern "C" fn at_exit() {
+    if system::EXIT_ENDS_THREADS_FIRST && RESCUING.load(SeqCst) {
+        exit_now(DEADLINE_EXIT_CODE);
+    }
     if !flush_all() {
         exit_now(1);
     }
@@ -175,9 +179,4 @@ fn flush_and_freeze(sinks: &[(OutputSink, RawFd)], signal: Option<i32>) {
         std::mem::forget(state);
     }
     std::mem::forget(Writer::lock());
-}
-
-pub(super) fn exit_now(code: i32) -> ! {
-    // SAFETY: `_exit` runs no destructor or handler, so it is sound beside running threads.
-    unsafe { libc::_exit(code) }
 }

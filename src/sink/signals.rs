@@ -101,7 +101,7 @@ pub fn die_by(signal: c_int, alarm: &Alarm) -> ! {
         let is_another_copy = action.sa_flags & libc::SA_NODEFER != 0;
         // The kernel drops a fatal signal to the first process of a container.
         if std::process::id() == 1 && !is_another_copy {
-            super::guard::exit_now(128 + signal);
+            super::system::exit_now(128 + signal);
         }
         while alarm.wait(None).is_none() {}
         action = default_action();

@@ -59,3 +59,10 @@ fn borrow(fd: RawFd) -> io::Result<BorrowedFd<'static>> {
     // SAFETY: the number is not -1 and is only handed to system calls, which refuse a closed one.
     Ok(unsafe { BorrowedFd::borrow_raw(fd) })
 }
+
+pub const EXIT_ENDS_THREADS_FIRST: bool = false;
+
+pub fn exit_now(code: i32) -> ! {
+    // SAFETY: `_exit` runs no destructor or handler, so it is sound beside running threads.
+    unsafe { libc::_exit(code) }
+}

@@ -1,30 +1,32 @@
-//! NUL-terminated frames over a Unix socket: Chromium's debugging pipe, and the keeper's clients.
+//! NUL-terminated frames over a socket or a pipe: Chromium's debugging pipe, and the keeper's clients.
 
 use std::collections::VecDeque;
 use std::io::{self, ErrorKind::WouldBlock};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use tokio::net::UnixStream;
 use tokio::sync::Notify;
 
 use super::framing::Frames;
 use super::{LARGEST_MESSAGE, Throttle};
+use crate::system::channel::{self, Stream};
 
 const READ_SIZE: usize = 256 << 10;
+const TIME_TO_HAND_OVER: Duration = Duration::from_millis(200);
 
 pub struct Socket {
-    stream: UnixStream,
+    stream: Stream,
     backlog: Mutex<VecDeque<u8>>,
     has_backlog: Notify,
     is_shut: AtomicBool,
 }
 
 impl Socket {
-    pub fn new(stream: UnixStream) -> Arc<Self> {
+    pub(crate) fn new(stream: impl Into<Stream>) -> Arc<Self> {
         Arc::new(Self {
-            stream,
+            stream: stream.into(),
             backlog: Mutex::default(),
             has_backlog: Notify::new(),
             is_shut: false.into(),
@@ -42,13 +44,27 @@ impl Socket {
         }
     }
 
+    /// For a sender that may exit next: waits a moment for the system to take a frame that it has room for.
+    pub fn hand_over(&self) {
+        if channel::WRITES_AT_ONCE {
+            return;
+        }
+        let began = Instant::now();
+        while self.backlog() > 0
+            && !self.is_shut.load(Ordering::Relaxed)
+            && began.elapsed() < TIME_TO_HAND_OVER
+        {
+            std::thread::yield_now();
+        }
+    }
+
     pub fn backlog(&self) -> usize {
         self.backlog.lock().len()
     }
 
     /// Ends `run` here and at the other end. Returns whether this is the first time.
     pub fn shut_down(&self) -> bool {
-        _ = rustix::net::shutdown(&self.stream, rustix::net::Shutdown::Both);
+        channel::shut_down(&self.stream);
         !self.is_shut.swap(true, Ordering::Relaxed)
     }
 

@@ -93,6 +93,10 @@ async function provide(wanted: string | undefined, modes: Options["modes"]) {
 }
 
 export async function install({ operands: [wanted], modes }: Options): Promise<string> {
+  if (process.platform === "win32")
+    throw new UsageError(
+      "`install` fetches no browser on Windows. Edge, which comes with it, and Chrome are both found",
+    );
   if (wanted !== undefined && !VERSION.test(wanted))
     throw new UsageError(`the version must be like 140.0.7339.82, not ${JSON.stringify(wanted)}`);
   const found = await provide(wanted, modes).catch((cause: unknown) => {

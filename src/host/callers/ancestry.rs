@@ -61,7 +61,7 @@ fn program_name(path: &str) -> &str {
 }
 
 fn is_shell(process: &Process) -> bool {
-    process.arguments.first().is_some_and(|path| SHELLS.contains(&program_name(path)))
+    process.arguments.first().is_some_and(|path| SHELLS.contains(&program_name(&path.to_ascii_lowercase())))
 }
 
 /// It was given neither a command nor a script.
@@ -73,7 +73,9 @@ fn is_interactive_shell(process: &Process) -> bool {
 /// Whether it only runs a command that it was given, as `sh -c`, `timeout` and `npx` do.
 fn passes_on(process: &Process, child: &Process) -> bool {
     let given = process.arguments.as_slice();
-    let is_ours = |word: &str| OUR_NAMES.contains(&program_name(word)) || word.ends_with("dist/cli.js");
+    let is_ours = |word: &str| {
+        OUR_NAMES.contains(&program_name(word)) || word.replace('\\', "/").ends_with("dist/cli.js")
+    };
     let names_us = given.iter().any(|argument| argument.split([' ', '\n', '"', '\'']).any(is_ours));
     let names_child =
         !child.arguments.is_empty() && given.get(1..).is_some_and(|rest| rest.ends_with(&child.arguments));

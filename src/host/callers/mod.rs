@@ -14,7 +14,11 @@ const MOST_CLAIMS: usize = 200;
 /// `on_behalf` tells of a process that works for a command elsewhere, as a standby does.
 pub fn caller_of(command: u32, on_behalf: impl Fn(u32) -> Option<u32>) -> Caller {
     let read = |id| processes::read(on_behalf(id).unwrap_or(id));
-    let line = std::iter::successors(processes::read(command), |child| read(child.parent));
+    // Windows goes on naming a parent that has ended, though a later process may have its id.
+    let parent_of = |child: &processes::Process| {
+        read(child.parent).filter(|parent| cfg!(unix) || parent.key.started <= child.key.started)
+    };
+    let line = std::iter::successors(processes::read(command), parent_of);
     Caller::of(&line.take(MOST_ANCESTORS).collect::<Vec<_>>())
 }
 

@@ -4,38 +4,22 @@
 
 use std::cell::LazyCell;
 use std::collections::HashSet;
-use std::ffi::OsString;
-use std::fs::Metadata;
-use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use ego_launcher::paths::Folders;
-use percent_encoding::percent_decode_str;
 use walkdir::WalkDir;
 
 use super::address::scheme_of;
 use crate::error::{Code, Result};
+use crate::system::files::{self, Identity, has_other_names, identity_at};
 
 /// These folders of the state hold what was fetched or made for the user.
 const OPEN_FOLDERS: [&str; 2] = ["downloads", "outputs"];
-/// As many as the kernel follows.
-const MOST_LINKS: u8 = 40;
-
-type Identity = (u64, u64);
 
 #[derive(Default)]
 pub struct OwnFiles {
     closed: HashSet<PathBuf>,
     open: Vec<PathBuf>,
-}
-
-fn identity(file: &Metadata) -> Identity {
-    (file.dev(), file.ino())
-}
-
-fn identity_at(path: impl AsRef<Path>) -> Option<Identity> {
-    path.as_ref().metadata().ok().as_ref().map(identity)
 }
 
 impl OwnFiles {
@@ -64,9 +48,8 @@ impl OwnFiles {
         let held =
             self.closed.iter().filter(|own| own.canonicalize().is_ok_and(|own| own.starts_with(&folder)));
         let entries = WalkDir::new(&folder).follow_links(true).into_iter().flatten();
-        let may_lead_out = |entry: &walkdir::DirEntry| {
-            entry.path_is_symlink() || entry.metadata().is_ok_and(|file| file.nlink() > 1)
-        };
+        let may_lead_out =
+            |entry: &walkdir::DirEntry| entry.path_is_symlink() || has_other_names(entry.path());
         self.check_all(held.cloned().chain(entries.filter(may_lead_out).map(walkdir::DirEntry::into_path)))
     }
 
@@ -75,22 +58,23 @@ impl OwnFiles {
         let open: HashSet<_> = self.open.iter().filter_map(identity_at).collect();
         let linked = LazyCell::new(|| self.files_with_other_names());
         let is_own = |path: &PathBuf| {
+            if files::is_unknowable(path) {
+                return true;
+            }
             let real = path.ancestors().find_map(|part| part.canonicalize().ok()).unwrap_or_default();
             let nearest = real
                 .ancestors()
                 .filter_map(identity_at)
                 .find(|one| closed.contains(one) || open.contains(one));
-            let is_linked =
-                |file: Metadata| file.is_file() && file.nlink() > 1 && linked.contains(&identity(&file));
+            let is_linked = || identity_at(&real).is_some_and(|one| linked.contains(&one));
             nearest.is_some_and(|one| closed.contains(&one))
-                || real.metadata().is_ok_and(is_linked)
-                || leads_through_a_process(path, &mut { MOST_LINKS })
+                || real.is_file() && has_other_names(&real) && is_linked()
         };
         paths.into_iter().find(is_own).map_or(Ok(()), |path| {
             Err(Code::OperationFailed.error(format!(
                 "blocked {}: ego-native's own files (its config, secrets, saved work, records and profile) are closed \
-                 to steps and pages",
-                path.display()
+                 to steps and pages{}",
+                path.display(), files::ALSO_CLOSED
             )))
         })
     }
@@ -99,26 +83,12 @@ impl OwnFiles {
         let is_closed = |entry: &walkdir::DirEntry| !self.open.iter().any(|open| open == entry.path());
         let entries =
             self.closed.iter().flat_map(|own| WalkDir::new(own).into_iter().filter_entry(is_closed));
-        let files = entries.filter_map(|entry| entry.ok()?.path().metadata().ok());
-        files.filter(|file| file.nlink() > 1).map(|file| identity(&file)).collect()
+        entries
+            .flatten()
+            .filter(|entry| has_other_names(entry.path()))
+            .filter_map(|entry| identity_at(entry.path()))
+            .collect()
     }
-}
-
-/// `/proc/self` is another folder for the browser than for us, and has its open files and its variables.
-fn leads_through_a_process(path: &Path, links_left: &mut u8) -> bool {
-    path.ancestors().any(|part| {
-        let is_of_process = |real: PathBuf| {
-            real.parent() == Some("/proc".as_ref()) && real.join("environ").exists()
-                || real == Path::new("/dev/fd")
-        };
-        if part.canonicalize().is_ok_and(is_of_process) {
-            return true;
-        }
-        let Some(next) = part.read_link().ok().filter(|_| *links_left > 0) else { return false };
-        *links_left -= 1;
-        let folder = part.parent().and_then(|folder| folder.canonicalize().ok()).unwrap_or_default();
-        leads_through_a_process(&folder.join(next), links_left)
-    })
 }
 
 /// What a `file:` URL names, also behind `view-source:`.
@@ -129,11 +99,10 @@ pub fn path_of_url(url: &str) -> Option<PathBuf> {
     }
     let (_, rest) = rest.split_once(':').filter(|_| scheme_of(rest).as_deref() == Some("file"))?;
     let rest = rest.split(['?', '#']).next()?.trim_end().replace(['\t', '\n', '\r'], "").replace('\\', "/");
-    let path = rest.strip_prefix("//").map_or(&*rest, |rest| rest.split_once('/').unwrap_or_default().1);
-    Some(Path::new("/").join(OsString::from_vec(percent_decode_str(path).collect())))
+    Some(files::path_in_url(&rest))
 }
 
-#[cfg(test)]
+#[cfg(all(test, unix))]
 mod tests {
     use std::fs;
     use std::os::unix::fs::symlink;

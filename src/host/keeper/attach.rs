@@ -1,15 +1,12 @@
 //! A client of the keeper: finds it or starts it, then relays.
 
-use std::fs;
 use std::io;
 use std::path::Path;
-use std::process::Stdio;
+use std::process::Command;
 use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::UnixStream;
-use tokio::process::Command;
 use tokio::time::timeout;
 
 use super::ending::{self, Urgency};
@@ -24,6 +21,8 @@ use crate::host::guard::policy::Guard;
 use crate::host::process::LaunchOptions;
 use crate::host::protocol::{Kind, Peer};
 use crate::host::sandbox;
+use crate::system::channel::Dialled;
+use crate::system::children;
 use crate::transport::Socket;
 
 /// Beyond the time for the browser to start: an earlier keeper may still be saving its profile.
@@ -38,7 +37,13 @@ pub async fn attach(options: &AttachOptions, link: &Link) -> Result<Error> {
 
     let socket = Socket::new(stream);
     let outlet = socket.clone();
-    link.set_uplink(move |kind, body| outlet.send(kind.frame(body)));
+    link.set_uplink(move |kind, body| {
+        outlet.send(kind.frame(body));
+        // A script tells of its end as it exits.
+        if matches!(kind, Kind::Control) {
+            outlet.hand_over();
+        }
+    });
     socket.send(Vec::new());
     let relay = socket.run(&link.inbox.throttle, |frame| {
         if let Some((kind, body)) = Kind::unframe(frame) {
@@ -78,7 +83,7 @@ pub fn not_running(options: &AttachOptions) -> Error {
     Code::HostDisconnected.error(format!("the keeper {:?} is not running", options.name))
 }
 
-async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(UnixStream, Greeting)> {
+async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(Dialled, Greeting)> {
     let failed = |cause| Code::BrowserUnavailable.error(format!("cannot start the keeper: {cause}"));
     loop {
         if let Some((stream, greeting)) = greet(home.dial().await?).await {
@@ -125,7 +130,7 @@ async fn reach(options: &AttachOptions, home: &Home, link: &Link) -> Result<(Uni
 }
 
 /// `None` when nobody listens, or when the keeper is on its way out.
-pub async fn greet(stream: Option<UnixStream>) -> Option<(UnixStream, Greeting)> {
+pub async fn greet(stream: Option<Dialled>) -> Option<(Dialled, Greeting)> {
     // It sends nothing more until we do, so this cannot read too far.
     let (mut stream, mut text) = (stream?, Vec::new());
     while text.last() != Some(&0) {
@@ -141,35 +146,19 @@ async fn start(options: &AttachOptions, home: &Home) -> io::Result<String> {
     command.args(&options.command[1..]);
     // The keeper runs in another folder.
     for variable in ["EGO_NATIVE_CHROMIUM", "NODE_EXTRA_CA_CERTS", "SSL_CERT_FILE"] {
-        if let Some(path) = std::env::var(variable)
-            .ok()
-            .filter(|name| name.contains('/') || name.contains('.') && Path::new(name).is_file())
-        {
+        if let Some(path) = std::env::var(variable).ok().filter(|name| {
+            name.contains(std::path::is_separator) || name.contains('.') && Path::new(name).is_file()
+        }) {
             command.env(variable, std::path::absolute(path)?);
         }
     }
-    command.current_dir("/").env_remove("NODE_OPTIONS");
-    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(home.open_log()?);
-    let numbers =
-        fs::read_dir("/dev/fd")?.flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok());
-    let inherited: Vec<libc::c_int> = numbers.filter(|&fd| fd > 2).collect();
-    // SAFETY: the closure only makes async-signal-safe system calls, and does not allocate.
-    unsafe {
-        command.pre_exec(move || {
-            for &fd in &inherited {
-                libc::fcntl(fd, libc::F_SETFD, libc::FD_CLOEXEC);
-            }
-            rustix::process::setsid().map(drop).map_err(Into::into)
-        });
-    }
-    let (mut keeper, mut answer) = (command.spawn()?, String::new());
+    command.env_remove("NODE_OPTIONS");
+    let (mut input, output) = children::start_detached(command, home.open_log()?)?;
     // On stdin, since they may hold tokens and passwords, which a process list would show.
-    if let Some(mut input) = keeper.stdin.take() {
-        input.write_all(json!(options).to_string().as_bytes()).await?;
-    }
-    if let Some(output) = keeper.stdout.take() {
-        BufReader::new(output).read_line(&mut answer).await?;
-    }
+    input.write_all(json!(options).to_string().as_bytes()).await?;
+    drop(input);
+    let mut answer = String::new();
+    BufReader::new(output).read_line(&mut answer).await?;
     Ok(answer)
 }
 

@@ -3,9 +3,7 @@
 use std::fs;
 use std::time::Duration;
 
-use rustix::process::{Pid, Signal, kill_process};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::net::UnixStream;
 use tokio::time::{sleep, timeout};
 
 use super::attach::{greet, in_time, not_running};
@@ -19,6 +17,8 @@ use crate::host::own_profile;
 use crate::host::process::LaunchOptions;
 use crate::host::protocol::{Note, Peer, Ready};
 use crate::host::record::files::RecordFiles;
+use crate::system::channel::{Dialled, process_at};
+use crate::system::children;
 
 /// A keeper that does not greet by then is stuck or suspended.
 const TIME_TO_GREET: Duration = Duration::from_secs(2);
@@ -116,7 +116,7 @@ pub async fn end_at(options: &AttachOptions, at: &Home, heir: &Home, urgency: Ur
         stream = at.dial().await?;
     }
     let process =
-        stream.as_ref().and_then(process_of).or_else(|| at.is_held().then(|| logged_process(at))?);
+        stream.as_ref().and_then(process_at).or_else(|| at.is_held().then(|| logged_process(at))?);
     match timeout(TIME_TO_GREET, greet(stream)).await {
         Ok(Some(found)) => end_keeper(found, options, at, heir, urgency).await?,
         _ if process.is_none() => return Ok(false),
@@ -128,13 +128,13 @@ pub async fn end_at(options: &AttachOptions, at: &Home, heir: &Home, urgency: Ur
 }
 
 pub async fn end_keeper(
-    (mut stream, greeting): (UnixStream, Greeting),
+    (mut stream, greeting): (Dialled, Greeting),
     options: &AttachOptions,
     at: &Home,
     heir: &Home,
     urgency: Urgency,
 ) -> Result<()> {
-    let process = process_of(&stream);
+    let process = process_at(&stream);
     let refuse =
         |reason: &str| left_alone(options, &format!("version {}, not {VERSION}", greeting.version), reason);
     if greeting.version.starts_with("0.3.") {
@@ -170,19 +170,15 @@ fn left_alone(options: &AttachOptions, what: &str, reason: &str) -> Error {
     ))
 }
 
-fn process_of(stream: &UnixStream) -> Option<Pid> {
-    stream.peer_cred().ok()?.pid().and_then(Pid::from_raw)
-}
-
-fn logged_process(home: &Home) -> Option<Pid> {
+fn logged_process(home: &Home) -> Option<u32> {
     let log = fs::read_to_string(&home.log).ok()?;
-    Pid::from_raw(log.lines().find_map(|line| line.split_once(", process ")?.1.parse().ok())?)
+    log.lines().find_map(|line| line.split_once(", process ")?.1.parse().ok())
 }
 
-/// Its browser then exits by itself.
-async fn kill(process: Option<Pid>, home: &Home) -> Result<()> {
+/// Its browser then ends too.
+async fn kill(process: Option<u32>, home: &Home) -> Result<()> {
     if let Some(process) = process {
-        _ = kill_process(process, Signal::KILL);
+        children::kill(process);
     }
     await_end(home).await
 }

@@ -7,7 +7,6 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
-use tokio::net::UnixStream;
 use tokio::time::timeout;
 use walkdir::WalkDir;
 
@@ -19,6 +18,7 @@ use crate::error::{Error, Result};
 use crate::host::client::Link;
 use crate::host::own_profile;
 use crate::host::protocol::{Kind, Note, Peer};
+use crate::system::channel::Dialled;
 
 const ONE_ANSWER: Duration = Duration::from_secs(8);
 /// The stores of a profile that saved work has no whole copy of.
@@ -80,7 +80,7 @@ pub struct Remains {
 }
 
 /// Has it save its work and its records. Fails with the reason for which it must live on.
-pub async fn prepare_end(stream: UnixStream, urgency: Urgency) -> std::result::Result<Remains, &'static str> {
+pub async fn prepare_end(stream: Dialled, urgency: Urgency) -> std::result::Result<Remains, &'static str> {
     let mut keeper = BufReader::new(stream);
     let preparing = async {
         keeper.write_all(b"\0").await.ok()?;
@@ -124,14 +124,14 @@ impl Remains {
     }
 }
 
-async fn call(keeper: &mut BufReader<UnixStream>, mut request: Value) -> Option<Value> {
+async fn call(keeper: &mut BufReader<Dialled>, mut request: Value) -> Option<Value> {
     request["id"] = 1.into();
     keeper.write_all(&[Kind::Control.frame(request.to_string().as_bytes()), vec![0]].concat()).await.ok()?;
     Some(next_note(keeper, "reply").await?["value"].take())
 }
 
 /// `None` for a failure.
-async fn next_note(keeper: &mut BufReader<UnixStream>, kind: &str) -> Option<Value> {
+async fn next_note(keeper: &mut BufReader<Dialled>, kind: &str) -> Option<Value> {
     loop {
         let mut frame = Vec::new();
         keeper.read_until(0, &mut frame).await.ok()?;

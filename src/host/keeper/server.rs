@@ -6,13 +6,12 @@ use std::time::Duration;
 use std::{fs, io};
 
 use serde_json::json;
-use tokio::net::UnixStream;
 use tokio::sync::{Notify, mpsc};
 use tokio::task::JoinSet;
 use tokio::time::Instant;
 
 use super::ending::{BUSY, IN_PERSONS_HANDS, RETIRING};
-use super::home::{Home, is_same_user, lock};
+use super::home::{Home, lock};
 use super::standby::Standbys;
 use super::store::{self, Found, SavedLaunch, Store};
 use super::upkeep::{CHECK_EVERY, Presence, keep_saving, save_or_log};
@@ -25,6 +24,7 @@ use crate::host::process::LaunchOptions;
 use crate::host::protocol::{Kind, Note, Peer};
 use crate::host::sandbox;
 use crate::host::space::Spaces;
+use crate::system::channel::Stream;
 use crate::transport::{LARGEST_MESSAGE, Socket, Throttle, runtime};
 
 pub const READY: &str = "ready";
@@ -63,7 +63,8 @@ async fn serve(options: &AttachOptions) -> Result<()> {
         _ = writeln!(io::stdout(), "{READY}");
         return Ok(());
     }
-    life.set_len(0).map_err(failed)?;
+    // Windows cannot empty a file through a handle that appends.
+    fs::write(&home.log, "").map_err(failed)?;
     let timeout = Duration::from_millis(options.timeout_ms);
     let store = Arc::new(Store::new(home.saved.clone(), SavedLaunch::of(options)));
     let has_saved_work = home.saved.exists();
@@ -185,14 +186,14 @@ impl Keeper<'_> {
                     save_or_log(hub).await;
                 },
                 accepted = presence.listener.accept() => match accepted {
-                    Ok((stream, _)) if is_same_user(&stream) => {
+                    Ok(Some((stream, process))) => {
                         idle_at = Instant::now() + idle;
-                        if let Some(process) = process_at(&stream) {
+                        if let Some(process) = process {
                             self.standbys.note_client(process);
                         }
-                        clients.spawn(serve_client(stream, greeting.clone(), hub.clone(), end.clone()));
+                        clients.spawn(serve_client(stream, process, greeting.clone(), hub.clone(), end.clone()));
                     }
-                    Ok(_) => log("refused a client of another user"),
+                    Ok(None) => log("refused a client of another user"),
                     Err(cause) => {
                         log(&format!("cannot accept a client: {cause}"));
                         tokio::time::sleep(Duration::from_secs(1)).await;
@@ -220,18 +221,14 @@ fn answer_to_retiring(hub: &Hub) -> &'static str {
     }
 }
 
-fn process_at(stream: &UnixStream) -> Option<u32> {
-    Some(stream.peer_cred().ok()?.pid()?.cast_unsigned())
-}
-
 /// A client's first frame is empty, to join, or says to end.
 async fn serve_client(
-    stream: UnixStream,
+    stream: Stream,
+    process: Option<u32>,
     greeting: String,
     hub: Arc<Hub>,
     end: mpsc::UnboundedSender<Ending>,
 ) {
-    let process = process_at(&stream);
     let (socket, id) = (Socket::new(stream), hub.reserve_client());
     if let Some(process) = process {
         hub.clients().note_process(id, process);

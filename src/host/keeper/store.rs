@@ -11,6 +11,7 @@ use crate::error::{Code, Error, Result};
 use crate::host::process::LaunchOptions;
 use crate::host::record::files::RecordFiles;
 use crate::host::space::saved::SavedWork;
+use crate::system::files;
 use crate::transport::Remote;
 
 const FORMAT_VERSION: u64 = 1;
@@ -116,9 +117,7 @@ pub fn amend(path: &Path, change: impl FnOnce(&mut Saved)) -> Result<()> {
 fn write(path: &Path, saved: &Saved) -> Result<()> {
     let draft = path.with_added_extension("draft");
     let write = || {
-        let mut options = fs::OpenOptions::new();
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        options
+        files::private_options()
             .write(true)
             .create(true)
             .truncate(true)

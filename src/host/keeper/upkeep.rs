@@ -2,10 +2,8 @@
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::MetadataExt;
 use std::time::Duration;
 
-use tokio::net::UnixListener;
 use tokio::time::{sleep, timeout};
 
 use super::home::Home;
@@ -13,6 +11,8 @@ use super::server::log;
 use super::{AttachOptions, VERSION};
 use crate::host::calls::{save, write_records};
 use crate::host::hub::Hub;
+use crate::system::channel::Listener;
+use crate::system::{children, files};
 
 /// No event tells of a cookie that a page's script has set.
 const SAVE_EVERY: Duration = Duration::from_secs(2);
@@ -40,20 +40,19 @@ pub async fn save_or_log(hub: &Hub) {
 /// The lock on its log says that a keeper lives, and its socket is how it is reached.
 pub struct Presence {
     life: File,
-    pub listener: UnixListener,
+    pub listener: Listener,
 }
 
 impl Presence {
     pub fn announce(home: &Home, life: File) -> io::Result<Self> {
         _ = fs::remove_file(&home.socket);
-        let listener = UnixListener::bind(&home.socket)?;
+        let listener = Listener::bind(&home.socket)?;
         log(&format!("version {VERSION}, process {}", std::process::id()));
         Ok(Self { life, listener })
     }
 
     fn has_log(&self, home: &Home) -> bool {
-        let inode = |file: io::Result<fs::Metadata>| file.map(|file| file.ino()).ok();
-        inode(fs::metadata(&home.log)) == inode(self.life.metadata())
+        files::identity_at(&home.log) == files::identity_of(&self.life)
     }
 
     pub fn is_intact(&self, home: &Home) -> bool {
@@ -68,8 +67,8 @@ impl Presence {
             return Self::announce(home, self.life.try_clone()?);
         }
         let life = home.open_log()?;
-        life.try_lock()?;
-        rustix::stdio::dup2_stderr(&life)?;
+        files::try_lock(&life)?;
+        children::redirect_stderr(&life)?;
         Self::announce(home, life)
     }
 }

@@ -1,10 +1,10 @@
 //! Moves a finished download from the browser's folder to whoever it is for.
 
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use super::downloads::{DownloadBehavior, Mode};
+use crate::system::files;
 
 /// In bytes. File systems take 255, and a copy's number may be added.
 const LONGEST_NAME: usize = 240;
@@ -48,7 +48,7 @@ impl Handover {
     /// In a folder of its own, so that files of one name do not replace each other.
     fn put_apart(&self, parent: &Path) -> io::Result<PathBuf> {
         fs::metadata(&self.source)?;
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(parent)?;
+        files::create_private(parent)?;
         let path = tempfile::Builder::new().prefix("").tempdir_in(parent)?.keep().join(&self.name);
         move_file(&self.source, &path).map(|()| path)
     }
@@ -56,8 +56,10 @@ impl Handover {
 
 /// A name that file systems take, with its extension.
 pub fn file_name_for(suggested: &str) -> PathBuf {
-    let bare = Path::new(suggested).file_name().map_or("download".into(), |name| name.to_string_lossy());
-    let plain = bare.replace(|sign: char| sign.is_control() || r#"\<>:"|?*"#.contains(sign), "_");
+    // First, since Windows would take the `a:` of `a:b` for a drive.
+    let plain = suggested.replace(|sign: char| sign.is_control() || r#"\<>:"|?*"#.contains(sign), "_");
+    let bare = Path::new(&plain).file_name().map_or("download".into(), |name| name.to_string_lossy());
+    let plain = files::usable_name(bare.into_owned());
     let start_of_extension = plain.rfind('.').filter(|at| plain.len() - at <= LONGEST_EXTENSION);
     let (stem, extension) = plain.split_at(start_of_extension.unwrap_or(plain.len()));
     format!("{}{extension}", &stem[..stem.floor_char_boundary(LONGEST_NAME - extension.len())]).into()

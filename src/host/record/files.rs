@@ -1,7 +1,6 @@
 //! The records on disk, in a folder beside the keeper's saved work: `SPACE.json` and `SPACE-STEP.jpg`.
 
 use std::collections::HashSet;
-use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
@@ -9,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Record;
 use crate::host::ids::SpaceId;
+use crate::system::files::create_private;
 
 const FORMAT_VERSION: u64 = 1;
 
@@ -74,7 +74,7 @@ impl RecordFiles {
     }
 
     fn put(&self, name: &str, content: &[u8]) -> io::Result<()> {
-        fs::DirBuilder::new().recursive(true).mode(0o700).create(&self.folder)?;
+        create_private(&self.folder)?;
         let mut draft = tempfile::NamedTempFile::new_in(&self.folder)?;
         io::Write::write_all(&mut draft, content)?;
         draft.persist(self.folder.join(name)).map(drop).map_err(|failure| failure.error)

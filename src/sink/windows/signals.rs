@@ -22,7 +22,7 @@ impl Alarm {
         WAKE.wait_while_for(
             &mut woken,
             |woken| !std::mem::take(woken),
-            limit.unwrap_or(Duration::from_secs(3600)),
+            limit.unwrap_or(Duration::from_hours(1)),
         );
         None
     }
@@ -38,5 +38,5 @@ pub fn arm() {}
 pub fn stop_script_if_killed(_: i32) {}
 
 pub fn die_by(signal: i32, _: &Alarm) -> ! {
-    super::guard::exit_now(128 + signal)
+    super::system::exit_now(128 + signal)
 }
