@@ -13,6 +13,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
+import { NATIVE_FILES, WINDOWS_COMMAND } from "./native-files.mjs";
 
 process.chdir(join(import.meta.dirname, ".."));
 
@@ -48,13 +49,14 @@ function expectOldGlibc(path) {
     stop(`${path} needs glibc 2.${Math.max(...versions)}, and a release may need only 2.28`);
 }
 
-const EXECUTABLES = ["ego-native", "ego-native-keeper"];
+const isWindows = process.platform === "win32";
+const EXECUTABLES = isWindows ? ["ego-native-keeper.exe"] : ["ego-native", "ego-native-keeper"];
 const force = process.argv.includes("--force");
 const isPortable = process.argv.includes("--portable") && process.platform === "linux";
 const addonIsStale =
   force ||
   !existsSync("js/native/binding.d.ts") ||
-  (process.platform !== "win32" && EXECUTABLES.some((name) => !existsSync(`dist/${name}`))) ||
+  EXECUTABLES.some((name) => !existsSync(`dist/${name}`)) ||
   isStale("ego-native.node", ["src", "build.rs", "Cargo.toml", "Cargo.lock"]);
 
 if (addonIsStale && spawnSync("cargo", ["--version"]).status !== 0) {
@@ -87,18 +89,21 @@ if (addonIsStale) {
     "js/native/binding.d.ts",
   ]);
   mkdirSync("dist", { recursive: true });
-  for (const name of process.platform === "win32" ? [] : EXECUTABLES) {
+  for (const name of EXECUTABLES) {
     // A running program cannot be written over.
     rmSync(`dist/${name}`, { force: true });
     cpSync(join(process.env.CARGO_TARGET_DIR ?? "target", target, "release", name), `dist/${name}`);
   }
+  if (isWindows) writeFileSync("dist/ego-native", WINDOWS_COMMAND);
   if (isPortable) ["ego-native.node", ...EXECUTABLES.map((name) => `dist/${name}`)].forEach(expectOldGlibc);
   utimesSync("ego-native.node", new Date(), new Date());
 }
 if (force || isStale("dist/types/native/binding.d.ts", ["js", "tsconfig.json", "scripts"])) {
-  for (const name of readdirSync("dist")) if (!EXECUTABLES.includes(name)) rmSync(`dist/${name}`, { recursive: true });
+  for (const name of readdirSync("dist"))
+    if (!NATIVE_FILES.includes(`dist/${name}`)) rmSync(`dist/${name}`, { recursive: true });
   await (await import("./bundle.mjs")).bundle();
-  run(join("node_modules/.bin/tsc"), []);
+  // Only on Linux does the addon declare all that the JS may call.
+  run(join("node_modules/.bin/tsc"), process.platform === "linux" ? [] : ["--noCheck"]);
   // The package has no dependencies, so the protocol's types go along.
   for (const name of ["types/protocol.d.ts", "types/protocol-mapping.d.ts", "LICENSE"])
     cpSync(`node_modules/devtools-protocol/${name}`, `dist/types/cdp/devtools-protocol/${name}`);

@@ -2,9 +2,9 @@
 // Lays out what a registry gets, from a finished build: the main package, and the package for this platform.
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { NATIVE_FILES } from "./native-files.mjs";
 
 const PLATFORMS = ["linux-x64", "linux-arm64", "darwin-x64", "darwin-arm64", "win32-x64"];
-const NATIVE_FILES = ["ego-native.node", "dist/ego-native", "dist/ego-native-keeper"];
 const root = join(import.meta.dirname, "..");
 const out = process.argv[2] ?? join(root, "release");
 const {
