@@ -72,16 +72,19 @@ export function forgetStoppedRuns(): number {
 
 export class Ledger {
   readonly #marks = new Map<string, Mark>();
+  readonly #path: string;
   readonly #file: number;
   readonly #lock: string;
 
   private constructor(path: string, lockPath: string) {
+    this.#path = path;
     this.#lock = lockPath;
     this.#file = fs.openSync(path, "a+", 0o600);
     const text = fs.readFileSync(this.#file, "utf8");
     // A line that a kill has cut short tells of a step that never began.
     const whole = text.slice(0, text.lastIndexOf("\n") + 1);
-    fs.ftruncateSync(this.#file, Buffer.byteLength(whole));
+    // By its path, since Windows does not cut a file that is open for appending.
+    fs.truncateSync(path, Buffer.byteLength(whole));
     const [head, ...lines] = whole
       .split("\n")
       .filter(Boolean)
@@ -122,7 +125,7 @@ export class Ledger {
   }
 
   clear(): void {
-    fs.ftruncateSync(this.#file, 0);
+    fs.truncateSync(this.#path, 0);
     this.#marks.clear();
     this.#append({ version: VERSION });
   }
