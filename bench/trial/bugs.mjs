@@ -1,184 +1,168 @@
-// Ten planted bugs in a small shop, which is served minified and with source maps. No tool was tuned on it.
+// Ten planted bugs in a small booking desk, which is served minified and with source maps. No tool was tuned on it.
 import { build } from "esbuild";
 import { rmSync } from "node:fs";
 import { range, write } from "./common.mjs";
 
 const SOURCES = {
-  "src/main.js": `import "./css/base.css";
-import "./css/forms.css";
-import "./css/themes.css";
-import { frame } from "./frame.js";
-import * as pages from "./pages.js";
+  "src/main.js": `import "./styles/layout.css";
+import "./styles/widgets.css";
+import "./styles/legacy.css";
+import { ROOMS } from "./model/rooms.js";
+import * as views from "./views.js";
 
-const name = location.pathname.slice(1) || "cart";
-document.body.append(frame(name));
-pages[name]?.(document.querySelector("main"));
+const name = location.pathname.slice(1) || "book";
+const links = Object.keys(views).map((view) => \`<a href="/\${view}">\${view}</a>\`);
+const free = ROOMS.slice(0, 10).map((room) => \`<li><a href="/rooms#\${room.id}">\${room.name}</a>, \${room.seats} seats\`);
+document.body.innerHTML = \`<nav>\${links.join(" ")}</nav><h1>\${name}</h1><main></main><aside><h2>Free now</h2><ul>\${free.join("")}</ul></aside>\`;
+views[name]?.(document.querySelector("main"));
 `,
-  "src/frame.js": `import { TEAS } from "./data/teas.js";
-
-export function frame(title) {
-  const holder = document.createElement("div");
-  const links = ["cart", "checkout", "profile", "prices", "reviews", "gifts", "stock", "news", "orders", "help"];
-  holder.innerHTML = \`<header><nav>\${links.map((link) => \`<a href="/\${link}">\${link}</a>\`).join(" ")}</nav></header>
-    <h1>\${title}</h1><main></main>
-    <aside><h2>Popular</h2><ul>\${TEAS.slice(0, 12).map((tea) => \`<li><a href="/prices#\${tea.id}">\${tea.name}</a> \${tea.price} kr\`).join("")}</ul></aside>
-    <footer>Open on weekdays from nine to five.</footer>\`;
-  return holder;
-}
-`,
-  "src/data/teas.js": `export const TEAS = ${JSON.stringify(range(40).map((id) => ({ id, name: `Blend ${id + 1}`, price: 40 + ((id * 7) % 50) })))};\n`,
-  "src/lib/pricing.js": `const COUPONS = { WINTER: { rule: { percent: 10 } }, SPRING: { percent: 15 } };
-
-export function total(lines) {
-  return lines.reduce((sum, line) => sum + line.price, 0);
+  "src/model/rooms.js": `export const ROOMS = ${JSON.stringify(range(30).map((id) => ({ id, name: `Room ${101 + id}`, seats: 2 + ((id * 5) % 14) })))};\n`,
+  "src/model/times.js": `export function minutesOf(time) {
+  const [, hours, minutes] = /^(\\d\\d):(\\d\\d)$/.exec(time);
+  return Number(hours) * 60 + Number(minutes);
 }
 
-export function discounted(lines, code) {
-  const coupon = COUPONS[code];
-  if (!coupon) return total(lines);
-  const share = coupon.rule.percent / 100;
-  return total(lines) * (1 - share);
+export function lengthOf(from, to) {
+  return minutesOf(to) - minutesOf(from);
 }
 `,
-  "src/lib/api.js": `export async function send(path, body) {
-  const answer = await fetch(path, { method: "POST", body: JSON.stringify(body) });
-  return answer.ok;
+  "src/model/settings.js": `const DEFAULTS = { language: "en", reminders: true };
+
+export function saveSettings(settings) {
+  localStorage.settings = { ...DEFAULTS, ...settings };
 }
 
-export async function orders() {
-  const answer = await fetch("/api/orders");
-  const { items } = await answer.json();
-  return items.map((order) => order.number);
-}
-`,
-  "src/lib/ranking.js": `export function byName(teas) {
-  return teas.toSorted((one, other) => one.name.localeCompare(other.name));
-}
-
-export function byDemand(teas) {
-  const demand = (tea) => {
-    let sum = 0;
-    for (const end = performance.now() + 4; performance.now() < end; ) sum += tea.price;
-    return Math.min(sum, tea.price);
-  };
-  return teas.toSorted((one, other) => demand(other) - demand(one));
+export function loadSettings() {
+  return { ...DEFAULTS, ...JSON.parse(localStorage.settings ?? "{}") };
 }
 `,
-  "src/pages.js": `import { TEAS } from "./data/teas.js";
-import * as api from "./lib/api.js";
-import { discounted, total } from "./lib/pricing.js";
-import { byDemand, byName } from "./lib/ranking.js";
-
-const table = (teas) => \`<table>\${teas.map((tea) => \`<tr><td>\${tea.name}<td>\${tea.price} kr\`).join("")}</table>\`;
-
-export function cart(main) {
-  const lines = TEAS.slice(0, 4);
-  main.innerHTML = \`\${table(lines)}<label>Coupon <input></label> <button>Apply</button><p>Total <b>\${total(lines)}</b>\`;
-  main.querySelector("button").onclick = () => {
-    main.querySelector("b").textContent = discounted(lines, main.querySelector("input").value);
-  };
+  "src/model/search.js": `function distance(one, other) {
+  if (!one || !other) return one.length + other.length;
+  const kept = distance(one.slice(1), other.slice(1)) + Number(one[0] !== other[0]);
+  return Math.min(kept, distance(one.slice(1), other) + 1, distance(one, other.slice(1)) + 1);
 }
 
-export function checkout(main) {
-  main.innerHTML = \`<label>Street <input></label> <label>Postcode <input></label> <button>Place order</button><p role=status></p>\`;
-  const [street, postcode] = main.querySelectorAll("input");
-  main.querySelector("button").onclick = async () => {
-    const isPlaced = await api.send("/api/checkout", { street: street.value, zip: postcode.value });
-    main.querySelector("p").textContent = isPlaced ? "Thank you" : "Something went wrong";
-  };
+export function nearest(rooms, words) {
+  return rooms.map((room) => [distance(room.name, words), room]).sort(([one], [other]) => one - other)[0][1];
+}
+`,
+  "src/net/client.js": `export async function call(method, path, body) {
+  const answer = await fetch("/api" + path, { method, body: JSON.stringify(body) });
+  return { ok: answer.ok, data: await answer.json() };
+}
+`,
+  "src/views.js": `import { ROOMS } from "./model/rooms.js";
+import { nearest } from "./model/search.js";
+import { loadSettings, saveSettings } from "./model/settings.js";
+import { lengthOf } from "./model/times.js";
+import { call } from "./net/client.js";
+
+const rows = (rooms) => rooms.map((room) => \`<tr><td>\${room.name}<td>\${room.seats}\`).join("");
+const press = (main, work) => (main.querySelector("button").onclick = work);
+
+export function book(main) {
+  main.innerHTML = \`<label>From <input value=9:30></label> <label>To <input value=11:00></label> <button>Check</button><output></output>\`;
+  const [from, to] = main.querySelectorAll("input");
+  press(main, () => (main.lastChild.value = lengthOf(from.value, to.value) + " minutes"));
 }
 
-export function profile(main) {
-  main.innerHTML = \`<form class=panel><label>Name <input></label> <button class=primary type=button>Save</button></form>\`;
+export function invite(main) {
+  main.innerHTML = \`<label>Guest <input></label> <button>Invite</button><p role=status></p>\`;
+  press(main, async () => {
+    const { ok } = await call("POST", "/invitations", { guest: main.querySelector("input").value, role: "visitor" });
+    main.lastChild.textContent = ok ? "Invited" : "Please try again";
+  });
+}
+
+export function settings(main) {
+  main.innerHTML = \`<label><input type=checkbox checked> Reminders</label> <button>Save</button><p role=status></p>\`;
+  press(main, () => {
+    saveSettings({ reminders: main.querySelector("input").checked });
+    main.lastChild.textContent = "Saved in " + loadSettings().language;
+  });
+}
+
+export function rooms(main) {
+  main.innerHTML = \`<div class=toolbar><button>Print</button><button class=secondary>Export</button></div><table>\${rows(ROOMS)}</table>\`;
+}
+
+export function floor(main) {
+  main.innerHTML = \`<p>Ground floor</p><figure><div class=legend>Free · Taken</div><div class=floor-plan></div></figure>\`;
+}
+
+export function cancel(main) {
+  main.innerHTML = \`<section class=notice><h2>Cancel your booking?</h2><p class=warning>This cannot be undone.</p><button>Cancel booking</button></section>\`;
+}
+
+export function guests(main) {
+  const line = (name, label) => \`<li>\${name} <button id=remove-\${name.toLowerCase()} \${label}><span aria-hidden=true>×</span></button>\`;
+  main.innerHTML = \`<ul>\${line("Ada", 'aria-label="Remove Ada"')}\${line("Grace", 'aria-lable="Remove Grace"')}\${line("Linus", 'title="Remove Linus"')}</ul>\`;
+}
+
+export function find(main) {
+  main.innerHTML = \`<label>Room <input value="Room 1177"></label> <button>Find</button><output></output>\`;
+  press(main, () => (main.lastChild.value = nearest(ROOMS, main.querySelector("input").value).name));
 }
 
 export function prices(main) {
-  main.innerHTML = \`<section>\${table(TEAS.slice(0, 20))}</section><section class=notes><p>Prices include tax.</p>
-    <p class=fine>Bulk orders: <code id=order-code>ORDER_WHOLESALE_FIFTY_KILOGRAMS_OR_MORE_PER_DELIVERY_2</code></p></section>\`;
+  const card = (name, price) => \`<div class=price-card><h3>\${name}</h3><p class=amount>\${price}</p></div>\`;
+  main.innerHTML = card("Hour", "90 kr") + card("Day", "600 kr") + card("Year", "1 250 000 kr with tax") + card("Week", "2 500 kr");
 }
 
-export function reviews(main) {
-  main.innerHTML = \`<div class=card><p>Tell us what you think.</p><button>Write a review</button><div class=stars></div><div class=card-glow></div></div>\`;
-  main.querySelector("button").onclick = () => main.append("The form is open");
-}
-
-export function gifts(main) {
-  main.innerHTML = \`<label>To <input name=to></label> <label for=from>From</label> <input id=from name=from>
-    <label for=greeting>Greeting</label> <input id=greetings name=greeting> <input name=date aria-label=Date> <button>Send</button>\`;
-}
-
-export function stock(main) {
-  main.innerHTML = \`<button>Sort</button><div>\${table(TEAS)}</div>\`;
-  main.querySelector("button").onclick = () => (main.lastChild.innerHTML = table(byDemand(byName(TEAS))));
-}
-
-export function news(main) {
-  main.innerHTML = \`<div id=promo></div><article id=lead-story>\${"<p>The spring harvest has come in early this year.".repeat(8)}</article>\`;
-  setTimeout(() => (main.firstChild.innerHTML = "<p style='height:180px'>Free shipping this week"), 400);
-}
-
-export function orders(main) {
-  main.innerHTML = "<h2>Your orders</h2><ol></ol>";
-  api.orders().then((numbers) => (main.lastChild.innerHTML = numbers.map((number) => \`<li>\${number}\`).join("")));
-}
-
-export function help(main) {
-  main.innerHTML = \`<div class=panel><p class=hint>Returns are free for thirty days.</p></div>\`;
+export function today(main) {
+  main.innerHTML = \`<h2>Today</h2><table><tbody></tbody></table>\`;
+  call("GET", "/bookings").then(({ data }) => {
+    const lines = data.map((booking) => \`<tr><td>\${booking.room.name}<td>\${booking.owner.name}\`);
+    main.querySelector("tbody").innerHTML = lines.join("");
+  });
 }
 `,
-  "src/css/base.css": `body {
+  "src/styles/layout.css": `body {
   font: 16px sans-serif;
-  background: white;
-  color: #111;
 }
-.card {
-  position: relative;
+figure {
+  margin: 0;
 }
-.card-glow {
-  position: absolute;
-  inset: 0;
+.floor-plan {
+  min-width: 560px;
+  height: 200px;
+  background: #dde;
 }
-.stars {
-  height: 20px;
-}
-button.primary {
-  background: green;
-  color: white;
+.price-card {
+  display: inline-block;
+  width: 110px;
+  overflow: hidden;
+  white-space: nowrap;
 }
 `,
-  "src/css/forms.css": `label {
-  margin-right: 8px;
+  "src/styles/widgets.css": `.toolbar button {
+  display: inline-block;
 }
-.panel {
-  padding: 12px;
-}
-.panel button[type="button"] {
-  background: #666;
-}
-.hint {
-  color: #333;
+.notice .warning {
+  color: #b00020;
+  font-weight: bold;
 }
 `,
-  "src/css/themes.css": `@media (prefers-color-scheme: dark) {
-  body {
-    background: #111;
-    color: #eee;
-  }
-  .hint {
-    color: #ddd;
-  }
-  .panel > p {
-    color: #151515;
-  }
+  "src/styles/legacy.css": `h2 {
+  margin: 8px 0;
+}
+.toolbar > .secondary {
+  display: none;
+}
+section p {
+  color: #444 !important;
 }
 `,
 };
 
 const SERVER = `import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-const PAGE = '<!doctype html><html lang=en><title>Tea shop</title><meta name=viewport content="width=device-width">' +
+const PAGE = '<!doctype html><html lang=en><title>Booking desk</title><meta name=viewport content="width=device-width">' +
   '<link rel=icon href=data:,><link rel=stylesheet href=/main.css><script defer src=/main.js></script>';
-const ANSWERS = { "/api/checkout": [422, { missing: "postal_code" }], "/api/orders": [200, { orders: [{ number: 1 }] }] };
+const ANSWERS = {
+  "/api/invitations": [400, { error: "role must be one of: host, attendee" }],
+  "/api/bookings": [200, [{ room: { name: "Room 101" }, owner: { name: "Ada" } }, { room: { name: "Room 102" }, owner: null }]],
+};
 const TYPES = { js: "text/javascript", css: "text/css", map: "application/json" };
 createServer(({ url }, response) => {
   const [status, json] = ANSWERS[url] ?? [];
@@ -201,7 +185,7 @@ const AS_PLACE = "Answer with the source file and line, as FILE:LINE.";
 
 export default [
   {
-    name: "shop",
+    name: "desk",
     async seed(dir) {
       write(dir, { ...SOURCES, "server.mjs": SERVER });
       const options = { bundle: true, minify: true, sourcemap: true, entryPoints: ["src/main.js"], outdir: "built" };
@@ -211,44 +195,44 @@ export default [
     serve: (_, port) => ({ command: [process.execPath, "server.mjs", String(port)] }),
     tasks: [
       {
-        text: `On /cart the coupon SPRING does nothing. Where does the code fail? ${AS_PLACE}`,
-        check: pointsAt("lib/pricing.js", "coupon.rule"),
+        text: `On /book the button Check does nothing. Where does the code fail? ${AS_PLACE}`,
+        check: pointsAt("model/times.js", ".exec(time)"),
       },
       {
-        text: "On /checkout no order can be placed. Which field does the server want that the app does not send?",
-        check: names("postal_code"),
+        text: "On /invite no guest can be invited. Which values would the server accept in the field that it refuses?",
+        check: names("attendee"),
       },
       {
-        text: `On /profile the Save button should be green. Which rule makes it grey? ${AS_PLACE}`,
-        check: pointsAt("css/forms.css", ".panel button", 1),
+        text: `On /settings, Save shows no message. Where does the code throw? ${AS_PLACE}`,
+        check: pointsAt("model/settings.js", "JSON.parse"),
       },
       {
-        text: "/prices scrolls sideways on a phone that is 375 px wide. Give the id of the element that causes it.",
-        check: names("order-code"),
+        text: `On /rooms the button Export is missing. Which rule hides it? ${AS_PLACE}`,
+        check: pointsAt("styles/legacy.css", ".secondary", 1),
       },
       {
-        text: "On /reviews people cannot press Write a review. Give the class of the element that is to blame.",
-        check: names("card-glow"),
+        text: "/floor scrolls sideways on a phone that is 375 px wide. Give the class of the element that causes it.",
+        check: names("floor-plan"),
       },
       {
-        text: "On /gifts a screen reader announces one field without a name. Give that field's id.",
-        check: names("greetings"),
+        text: `On /cancel the warning should be red. Which rule makes it grey? ${AS_PLACE}`,
+        check: pointsAt("styles/legacy.css", "section p", 1),
       },
       {
-        text: "On /stock the page freezes after Sort. In which source file is the time spent?",
-        check: names("ranking.js"),
+        text: "On /guests a screen reader announces one button without a name. Give that button's id.",
+        check: names("remove-grace"),
       },
       {
-        text: "/news jumps while it loads. Give the id of the element in its main part that is pushed down.",
-        check: names("lead-story"),
+        text: "On /find the page freezes after Find. In which source file is the time spent?",
+        check: names("search.js"),
       },
       {
-        text: `On /orders the list stays empty. Where does the code fail? ${AS_PLACE}`,
-        check: pointsAt("lib/api.js", "items.map"),
+        text: "On /prices one price is cut off. Give the heading of its card.",
+        check: names("Year"),
       },
       {
-        text: `On /help the text about returns cannot be read in dark mode. Which rule is to blame? ${AS_PLACE}`,
-        check: pointsAt("css/themes.css", ".panel > p", 1),
+        text: `On /today the table stays empty. Where does the code fail? ${AS_PLACE}`,
+        check: pointsAt("views.js", "booking.owner"),
       },
     ],
   },
