@@ -99,3 +99,17 @@ test
   symlinkSync(BROWSER, join(HOME, path));
   expect((await find()).stdout).toBe(`${join(HOME, path)}\n`);
 });
+
+test.runIf(process.platform === "linux" && process.arch === "x64")(
+  "a sandbox that refuses only a real socket is named, with the remedies",
+  async () => {
+    const { code, stderr } = await start([join(ROOT, "__tests__/support/without-bind.py"), LAUNCHER, "look"], {
+      node: "python3",
+      env: { EGO_NATIVE_HOME: folderWith() },
+    }).done;
+    expect([code, stderr]).toEqual([
+      1,
+      expect.stringMatching(/sandbox that forbids Unix sockets.*\n.*excludedCommands/),
+    ]);
+  },
+);

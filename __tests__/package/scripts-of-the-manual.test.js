@@ -50,6 +50,14 @@ test("the skill is small, and is what the command prints", async () => {
   expect((await start([CLI, "skill"]).done).stdout).toBe(read(SKILL));
 });
 
+test("each command of the skill is one that a sandbox's rule lets out", () => {
+  const commands = read(SKILL)
+    .match(/(?<=^|`)(\S+ )?ego-native [^`\n]+/gm)
+    .filter((line) => !/^(name:|#) /.test(line));
+  expect(commands.length).toBeGreaterThan(3);
+  for (const command of commands) expect(command.replace(/'[^']*'/g, "text")).toMatch(/^ego-native [\w -]+$/);
+});
+
 test("the skill installs where Claude Code and Codex look, and keeps an edited copy", async () => {
   const HOME = folderWith({ ".claude/skills/ego-native/SKILL.md": "mine" });
   await start([CLI, "skill", "install"], { env: { HOME } }).done;

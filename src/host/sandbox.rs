@@ -1,5 +1,8 @@
 //! Tells when an agent's sandbox is in the way, and what the person can do. Nothing here gets round one.
 
+use std::fs;
+use std::path::Path;
+
 use crate::error::{Code, Result};
 use crate::system::channel;
 
@@ -16,6 +19,15 @@ If they have that rule already, your line did not match it. Write just `ego-nati
 
 pub fn expect_sockets() -> Result<()> {
     if channel::is_forbidden() { Err(refusal("forbids Unix sockets")) } else { Ok(()) }
+}
+
+/// Seatbelt, on macOS, lets `expect_sockets` pass, and refuses only a real socket.
+/// Asked before the browser starts, which would fail for the same cause and name another.
+pub fn expect_to_serve(socket: &Path) -> Result<()> {
+    let probe = socket.with_extension("try");
+    let is_denied = channel::Listener::bind(&probe).is_err_and(|cause| channel::is_denial(&cause));
+    _ = fs::remove_file(probe);
+    if is_denied { Err(refusal("forbids Unix sockets")) } else { Ok(()) }
 }
 
 /// For a sandbox that has let `expect_sockets` pass.

@@ -67,6 +67,7 @@ async fn serve(options: &AttachOptions) -> Result<()> {
     fs::write(&home.log, "").map_err(failed)?;
     let timeout = Duration::from_millis(options.timeout_ms);
     let store = Arc::new(Store::new(home.saved.clone(), SavedLaunch::of(options)));
+    sandbox::expect_to_serve(&home.socket)?;
     let has_saved_work = home.saved.exists();
     let saved =
         HubOptions { spaces: restored_spaces(&home)?, store: Some(store.clone()), ..HubOptions::default() };

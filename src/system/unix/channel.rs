@@ -53,8 +53,12 @@ pub fn shut_down(stream: &Stream) {
     _ = rustix::net::shutdown(stream, rustix::net::Shutdown::Both);
 }
 
-/// A sandbox refuses the call itself. Without one, it fails only because that path is no socket.
+/// A file's own rights give another error than a sandbox does.
+pub fn is_denial(cause: &io::Error) -> bool {
+    cause.raw_os_error() == Some(libc::EPERM)
+}
+
+/// A sandbox of Linux refuses the call itself. Without one, it fails only because that path is no socket.
 pub fn is_forbidden() -> bool {
-    std::os::unix::net::UnixStream::connect("/dev/null")
-        .is_err_and(|cause| cause.raw_os_error() == Some(libc::EPERM))
+    std::os::unix::net::UnixStream::connect("/dev/null").is_err_and(|cause| is_denial(&cause))
 }

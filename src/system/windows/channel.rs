@@ -192,3 +192,7 @@ pub fn process_at(pipe: &Dialled) -> Option<u32> {
 pub fn is_forbidden() -> bool {
     false
 }
+
+pub fn is_denial(_: &io::Error) -> bool {
+    false
+}
