@@ -3,6 +3,10 @@ import { describeInBrowser } from "../support/browser.js";
 import { useSdk, watchNotices } from "../support/sdk.js";
 import { serveSlowPages, SLOW_PAGES, slowPage } from "../support/slow-pages.js";
 
+const inSlices = (count) => `const { port1, port2 } = new MessageChannel(); let left = ${count};
+  port1.onmessage = () => { for (const end = Date.now() + 5; Date.now() < end; ); left-- ? port2.postMessage(0) : done() };
+  port2.postMessage(0)`;
+
 describeInBrowser("reading waits for the last action", () => {
   const { server, show } = useSdk();
   beforeAll(() => serveSlowPages(server));
@@ -24,11 +28,17 @@ describeInBrowser("reading waits for the last action", () => {
 
   test.each([
     ["frames in a row", "requestAnimationFrame(() => requestAnimationFrame(done))"],
+    ["an animation by script", "let left = 20; (function draw() { left-- ? requestAnimationFrame(draw) : done() })()"],
+    ["a view transition", "document.startViewTransition(() => {}).finished.then(done)"],
+    ["a rendering in slices", inSlices(3)],
+    ["a long rendering in slices", inSlices(60)],
+    ["a request, and a long rendering in slices", `ask(100).then(() => { ${inSlices(60)} })`],
+    ["a delayed task", "scheduler.postTask(done, { delay: 150 })"],
+    ["a signal's timeout", "(window.signal = AbortSignal.timeout(150)).onabort = done"],
     [
-      "a rendering in slices",
-      `const { port1, port2 } = new MessageChannel(); let left = 3;
-      port1.onmessage = () => { for (const end = Date.now() + 5; Date.now() < end; ); left-- ? port2.postMessage(0) : done() };
-      port2.postMessage(0)`,
+      "a worker's slow answer",
+      `const worker = new Worker(URL.createObjectURL(new Blob(["onmessage = () => setTimeout(postMessage, 80, 0)"])));
+      worker.onmessage = done; worker.postMessage(0)`,
     ],
     ["a part that comes into view", "new IntersectionObserver(() => ask(100).then(done)).observe(out)"],
   ])("one look is right after %s, which no timer tells of", async (_, work) => {
@@ -63,6 +73,14 @@ describeInBrowser("reading waits for the last action", () => {
       "window.other = AbortSignal.timeout(150); other.onabort = () => { const end = Date.now() + 300; while (Date.now() < end); }";
     await press(slowPage(`${holdUp}; setTimeout(() => setTimeout(() => done(), 250), 200)`, false));
     expect(await page.look()).toContain("Done");
+  });
+
+  test.each([
+    ["draws", "(function draw() { requestAnimationFrame(draw) })()"],
+    ["has tasks", inSlices(Infinity)],
+  ])("a page that %s for ever does not use up the wait", async (_, work) => {
+    await press(slowPage(`done(); ${work}`, false));
+    expect(await page.look({ timeout: 600_000 })).toContain("Done");
   });
 
   test("a dead button changes nothing", async () => {

@@ -290,6 +290,10 @@ parsedAt: number | null, timers: Array<PageTimer>, hasUnseenTimers: boolean, ani
  */
 longTasks: Array<[number, number]>,
 /**
+ * From when to when it had tasks waiting, as in a rendering in slices, or drew frame after frame.
+ */
+stretches: Array<[number, number]>,
+/**
  * When elements or text were added.
  */
 growth: Array<number>, changedAt: number | null,

@@ -64,6 +64,8 @@ records! {
         animations: Vec<PageAnimation>,
         /// From when to when a task kept the page busy.
         long_tasks: Vec<(Time, Time)>,
+        /// From when to when it had tasks waiting, as in a rendering in slices, or drew frame after frame.
+        stretches: Vec<(Time, Time)>,
         /// When elements or text were added.
         growth: Vec<Time>,
         changed_at: Option<Time>,
@@ -81,6 +83,7 @@ impl PageActivity {
     pub fn absorb(&mut self, other: Self) {
         self.timers.extend(other.timers);
         self.animations.extend(other.animations);
+        self.stretches.extend(other.stretches);
         self.growth.extend(other.growth);
         self.has_unseen_timers |= other.has_unseen_timers;
         self.changed_at = self.changed_at.or(other.changed_at);
@@ -110,6 +113,7 @@ enum Start<'a> {
     Animation(&'a PageAnimation),
     Message(&'a SocketMessage),
     LongTask { end: Time },
+    Stretch { end: Time },
     Growth,
 }
 
@@ -137,6 +141,7 @@ struct Tracer<'a> {
     /// When each part of a reply on a WebSocket came. A late one is not waited for, but the timers that it sets are.
     reply_parts: Vec<Time>,
     last_growth: Option<Time>,
+    first_stretch: Option<Time>,
 }
 
 pub fn judge(activity: &Activity, page: &PageActivity) -> Verdict {
@@ -152,6 +157,7 @@ pub fn judge(activity: &Activity, page: &PageActivity) -> Verdict {
         .chain(page.timers.iter().map(|timer| (timer.set_at, Start::Timer(timer))))
         .chain(page.animations.iter().map(|animation| (animation.started_at, Start::Animation(animation))))
         .chain(page.long_tasks.iter().map(|&(at, end)| (at, Start::LongTask { end })))
+        .chain(page.stretches.iter().map(|&(at, end)| (at, Start::Stretch { end })))
         .chain(page.growth.iter().map(|&at| (at, Start::Growth)))
         .collect();
     starts.sort_by(|one, other| one.0.total_cmp(&other.0));
@@ -162,6 +168,7 @@ pub fn judge(activity: &Activity, page: &PageActivity) -> Verdict {
             Start::Animation(animation) => tracer.trace_animation(animation),
             Start::Message(message) => tracer.trace_message(message),
             Start::LongTask { end } => tracer.trace_long_task(at, end),
+            Start::Stretch { end } => tracer.trace_stretch(at, end),
             Start::Growth => tracer.trace_growth(at),
         }
     }
@@ -193,6 +200,7 @@ impl<'a> Tracer<'a> {
             ambient_timers: HashSet::new(),
             reply_parts: Vec::new(),
             last_growth: None,
+            first_stretch: None,
         };
         for &(from, to) in &spans {
             tracer.add_work(from, to, false, "the page is still drawing");
@@ -351,6 +359,14 @@ impl<'a> Tracer<'a> {
     fn trace_long_task(&mut self, start: Time, end: Time) {
         if let Some(wake) = self.wake_at(start) {
             self.wakes.push(Wake { from: start, to: end + WAKE_MS, ..wake });
+        }
+    }
+
+    /// A page that never runs out of work gets as long as an animation does.
+    fn trace_stretch(&mut self, start: Time, end: Time) {
+        if self.wake_at(start).is_some() {
+            let latest = *self.first_stretch.get_or_insert(start) + LONGEST_SERIES_MS;
+            self.add_work(start.min(latest), end.min(latest), false, "the page is still drawing");
         }
     }
 

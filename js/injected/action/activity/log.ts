@@ -5,7 +5,7 @@ import { followInput } from "../../model/input.js";
 import { descendants, isVeryLarge, shadowOf } from "../../model/tree.js";
 import { noteNews } from "../../views/step/news.js";
 import { acceptBusySigns, busySign, isBlank } from "./busy.js";
-import { comesToRest, endWatchOfRest, watchRest } from "./rest.js";
+import { awaitsOutsideWork, comesToRest, endWatchOfRest, stretchesOfWork, watchRest } from "./rest.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
 import { forgetHiddenToasts, noteChange } from "./toasts.js";
 
@@ -167,9 +167,11 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
     now: Date.now(),
     parsedAt: document.readyState === "loading" ? null : performance.timeOrigin + (timing?.domInteractive ?? 0),
     timers: [...timers.values()],
-    hasUnseenTimers,
+    // Work that cannot be followed is like a timer of unknown delay, until the page shows something.
+    hasUnseenTimers: hasUnseenTimers || (awaitsOutsideWork() && changed.size === 0),
     animations: animations(),
     longTasks: longTasks(),
+    stretches: stretchesOfWork(),
     growth,
     changedAt,
     busy: busySign(isLoad && body ? [body] : changed, hasTimer) ?? null,

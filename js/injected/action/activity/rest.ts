@@ -5,11 +5,25 @@ const INPUT = "pointermove pointerdown pointerup click dblclick keydown keyup in
 
 type Scope = { scheduler: { postTask(task: () => void, options: object): unknown }; navigation?: EventTarget };
 
+/** From when to when the page was at work. One that goes on has no end yet. */
+type Stretch = { from: number; to?: number };
+
+/** A page that asks for frames this often does so by itself. */
+const AMBIENT_FRAME_MS = 100;
+const LEAST_BACKLOG_MS = 10;
+
+let stretches = new Set<Stretch>();
+/** Since when a task of ours has waited behind the page's. */
+let backlog: Stretch | undefined;
+let drawing: Stretch | undefined;
+let frameCount = { frames: 0, at: 0 };
+let drawsByItself = false;
 /** Resolves after the first frame since the latest input, with whether the page has asked for a further one. */
 let nextIdle: Promise<boolean> | undefined;
 let isFrameDue = false;
 let ownFrames = 0;
-/** A navigation, or work that is done outside the page, and that no timer or request tells of. */
+let hasNavigated = false;
+/** Work that is done outside the page, and that no timer or request tells of. */
 let hasBegunWork = false;
 
 function requestFrame(callback: () => void): number {
@@ -28,16 +42,52 @@ function framesOfPage(): number {
   return id - ownFrames;
 }
 
+/** It runs only when no other task waits, so also after the last slice of a long rendering. */
+function whenIdle(task: () => void): void {
+  (globalThis as unknown as Scope).scheduler.postTask(task, { priority: "background" });
+}
+
+function watchBacklog(): void {
+  if (backlog) return;
+  const stretch: Stretch = (backlog = { from: Date.now() });
+  whenIdle(() => {
+    stretch.to = Date.now();
+    backlog = undefined;
+  });
+}
+
+function isInViewTransition(): boolean {
+  return document.documentElement?.matches(":is(:active-view-transition)");
+}
+
+/** Follows a page that asks for frame after frame, as an animation by script does. */
+async function followDrawing(): Promise<void> {
+  if (drawing || drawsByItself) return;
+  const stretch: Stretch = (drawing = { from: Date.now() });
+  stretches.add(stretch);
+  // Our callback comes after the page's, so a next frame has been asked for by then.
+  for (let before = -1; drawing === stretch && (before < framesOfPage() || isInViewTransition());) {
+    before = framesOfPage();
+    await awaitFrames(1);
+  }
+  stretch.to = Date.now();
+  if (drawing !== stretch) return;
+  drawing = undefined;
+  frameCount = { frames: framesOfPage(), at: performance.now() };
+}
+
 function awaitIdle(): void {
   if (isFrameDue) return;
+  watchBacklog();
   isFrameDue = true;
   nextIdle = new Promise((resolve) =>
     requestFrame(() => {
       isFrameDue = false;
       const before = framesOfPage();
-      // It runs only when no other task waits, so also after each slice of a long rendering.
-      (globalThis as unknown as Scope).scheduler.postTask(() => resolve(framesOfPage() > before), {
-        priority: "background",
+      whenIdle(() => {
+        const wantsFrame = framesOfPage() > before;
+        if (nextIdle && (wantsFrame || isInViewTransition())) void followDrawing();
+        resolve(wantsFrame);
       });
     }),
   );
@@ -47,30 +97,51 @@ function noteWork(): void {
   hasBegunWork = true;
 }
 
+function noteNavigation(): void {
+  hasNavigated = true;
+}
+
 /** Call before each action. The frame is awaited from the input on, and so may be over by the time that the hub asks. */
 export function watchRest(): void {
   nextIdle = undefined;
   isFrameDue = false;
+  const now = { frames: framesOfPage(), at: performance.now() };
+  const asked = now.frames - frameCount.frames;
+  drawsByItself = asked > Math.max(2, (now.at - frameCount.at) / AMBIENT_FRAME_MS);
+  frameCount = now;
   for (const type of INPUT.split(" ")) addEventListener(type, awaitIdle, { capture: true, passive: true });
   document.addEventListener(PROBE_EVENTS.work, noteWork);
-  (globalThis as unknown as Scope).navigation?.addEventListener("navigate", noteWork);
+  (globalThis as unknown as Scope).navigation?.addEventListener("navigate", noteNavigation);
 }
 
 export function endWatchOfRest(): void {
   for (const type of INPUT.split(" ")) removeEventListener(type, awaitIdle, true);
   nextIdle = undefined;
   isFrameDue = false;
-  hasBegunWork = false;
+  hasBegunWork = hasNavigated = false;
+  drawing = undefined;
+  stretches = new Set();
+}
+
+export function awaitsOutsideWork(): boolean {
+  return hasBegunWork;
+}
+
+/** Call it again and again: a backlog of tasks is known only by being there at a later call. */
+export function stretchesOfWork(): [number, number][] {
+  if (backlog && Date.now() - backlog.from >= LEAST_BACKLOG_MS) stretches.add(backlog);
+  watchBacklog();
+  return [...stretches].map(({ from, to }) => [from, to ?? Date.now()]);
 }
 
 /** Another frame may answer a message, which nothing here would see. */
 function mayAwaitOthers(): boolean {
-  return hasBegunWork || window.length > 0 || document.documentElement?.matches(":is(:active-view-transition)");
+  return hasBegunWork || hasNavigated || window.length > 0 || isInViewTransition();
 }
 
 export async function comesToRest(): Promise<boolean> {
-  if (mayAwaitOthers()) return false;
   if (!nextIdle) awaitIdle();
+  if (mayAwaitOthers()) return false;
   const wantsFrame = await nextIdle;
   return !wantsFrame && !isFrameDue && !mayAwaitOthers();
 }

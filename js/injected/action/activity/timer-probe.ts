@@ -126,11 +126,13 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
     HTMLCanvasElement: "toBlob",
     HTMLImageElement: "decode",
     History: "back forward go",
+    Scheduler: "postTask",
   };
   const classes = window as unknown as Record<string, { prototype?: Timers } | undefined>;
   for (const kind in works)
     for (const name of works[kind as keyof typeof works].split(" ")) watchWork(classes[kind]?.prototype, name);
-  watchWork(window as unknown as Timers, "requestIdleCallback");
+  for (const name of ["requestIdleCallback", "Image"]) watchWork(window as unknown as Timers, name);
+  watchWork(classes.AbortSignal as Timers, "timeout");
   for (let index = 0; index === 0 || index - 1 in window; index++) {
     const scope = index === 0 ? window : (window[index - 1] as Window);
     try {
