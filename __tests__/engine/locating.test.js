@@ -39,6 +39,7 @@ describeInBrowser("what the snapshot shows, a locator finds", () => {
     ['role=link[name="Next >> page"]', "Next >> page"],
     ["text=Next >> page", "Next >> page"],
     ['li:has-text("tw")', "two"],
+    ["li:has-text(tw)", "two"],
   ])("Playwright's selector %s", async (selector, text) => {
     await show(`<ul><li>one<li>two</ul><a href="#">Next >> page</a>`);
     expect(await page.innerText(selector)).toBe(text);

@@ -134,7 +134,7 @@ describeInBrowser("the command do", () => {
     expect(code).toBe(1);
     expect(stdout).toContain("button Save");
     expect(stderr).toMatch(
-      /step 3 of 4 failed. Steps 1 to 2 were done[^]*no field is called "Twon"[^]*textbox "Town" @\d+/,
+      /step 3 of 4 failed. Only steps 1 to 2 were done[^]*no field is called "Twon"[^]*textbox "Town" @\d+/,
     );
   });
 

@@ -59,7 +59,8 @@ export async function inspect(page: Page, element: Element, asked: string[], ope
   const { findings, hider } = await diagnose(world, operation, "standingOf", serial);
   const lines = await linesOf(page, world, findings, operation);
   await Styles.during(page, element, operation, async (styles) => {
-    if (hider) lines.push(...(await styles.explain(await styles.matched(hider.serial), hider.property)));
+    if (hider && !(hider.serial === serial && asked.includes(hider.property)))
+      lines.push(...(await styles.explain(await styles.matched(hider.serial), hider.property)));
     const matched = await styles.matched(serial);
     const authored = authoredIn(matched);
     const isTold = (name: string) => hider?.serial === serial && hider.property === name;

@@ -77,7 +77,7 @@ export async function doSteps(
         hasNews &&= step.name !== "look" || step.operands.length > 0;
         const needsNews = isLast && (hasNews || step.name === "read");
         const maxTokens = DIAGNOSES.test(step.name) ? LEAST_TOKENS : TOKENS_AFTER_READING;
-        const news = needsNews && (await lookNow({ maxTokens, isBrief: true }));
+        const news = needsNews && (await lookNow(options.all ? options : { maxTokens, isBrief: true }));
         if (news) audience.print(step.name === "read" ? `\n${news}` : news);
         continue;
       }
@@ -89,9 +89,9 @@ export async function doSteps(
       await expectNoErrorPage(binding);
     } catch (error) {
       if (isObject(error) && typeof error.printed === "string") audience.print(error.printed);
-      const done = at === 0 ? "" : at === 1 ? " Step 1 was done, and" : ` Steps 1 to ${at} were done, and`;
-      if (steps.length > 1)
-        audience.tellProgress(`step ${at + 1} of ${steps.length} failed.${done}${done ? " no" : " No"} later one was`);
+      const done =
+        at === 0 ? "No later step was run" : at === 1 ? "Only step 1 was done" : `Only steps 1 to ${at} were done`;
+      if (steps.length > 1) audience.tellProgress(`step ${at + 1} of ${steps.length} failed. ${done}`);
       if (!hasLooked && !isHardStop(error))
         await lookNow({ maxTokens: options.maxTokens, isBrief: !hasNews && steps.length > 1 }).then(
           (text) => text && audience.print(text),

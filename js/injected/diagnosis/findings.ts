@@ -22,7 +22,7 @@ function wordsFor(element: Element): string {
   const isField = element.matches("input, textarea, select");
   const own = isField
     ? element.getAttribute("name")
-    : (element.getAttribute("src")?.split("/").at(-1) ?? element.textContent);
+    : (element.getAttribute("src")?.split("/").at(-1) ?? ((element as HTMLElement).innerText || element.textContent));
   const text = element.matches("html, body")
     ? ""
     : collapse(own?.slice(0, 400) ?? "")

@@ -147,7 +147,8 @@ class Matcher {
 
   #byText(name: string, argument: string): Test {
     const form = name === "text-matches" ? /^(["'])([^]*?)\1(?:\s*,\s*["'](\w*)["'])?$/ : /^(["'])([^]*)\1$/;
-    const [, , text, flags = ""] = form.exec(argument) ?? [];
+    const isBare = name !== "text-matches" && /^[^"']+$/.test(argument);
+    const [, , text, flags = ""] = form.exec(isBare ? `"${argument}"` : argument) ?? [];
     if (text === undefined || !name.includes("text"))
       throw new InvalidSelector(`':${name}(${argument})' is not a valid selector`);
     const pattern: Pattern =
