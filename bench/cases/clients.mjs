@@ -18,6 +18,8 @@ export const CLIENTS = {
   async native() {
     const host = (globalThis.ego = await launch());
     const { page } = installEgoSdk({}, { cliLog: console.log });
+    // It may be that of an earlier browser.
+    native.invalidateSession();
     const sessionId = await native.ensureSession();
     const send = async (method, params) => (await native.rawCdp(method, params, sessionId, 300_000)).result;
     return { page, send, close: host.close };

@@ -31,7 +31,8 @@ function ours(...flags) {
     form: (url) =>
       script(`await page.goto("${url}"); await page.fill("[name=name]", "Ada"); await page.selectOption("select", "Sencha");
         await page.check("[name=gift]"); await page.click("button"); console.log(await page.innerText("h1"))`),
-    formInSteps: (url) => run("do", `open ${url}; fill Name Ada; select Tea Sencha; check "Gift wrap"; click Order`),
+    formInSteps: (url) =>
+      run("do", `open ${url}; fill Name Ada; select Tea Sencha; check "Gift wrap"; click Order`, "--all"),
     daemon: () => /process (\d+)/.exec(readFileSync(`${home}/ego-native-${process.getuid()}/default.log`, "utf8"))[1],
     stop: () => run("stop"),
   };
