@@ -52,8 +52,19 @@ export function withoutClocks(text: string, language: string): string {
   return text.replace(patternsFor(language).clock, "⏱");
 }
 
+const MOST_REMEMBERED = 5000;
+/** The same few texts stand before many controls. */
+const amountless = new Map<string, string>();
+
 /** "Inbox (3)" stays the inbox, but "Order 3" does not stay that order, nor "3 mars" that day. */
 export function withoutAmounts(text: string, language: string): string {
+  const key = `${language}\n${text}`;
+  if (amountless.size >= MOST_REMEMBERED) amountless.clear();
+  if (!amountless.has(key)) amountless.set(key, maskAmounts(text, language));
+  return amountless.get(key) as string;
+}
+
+function maskAmounts(text: string, language: string): string {
   const timeless = withoutClocks(text, language);
   if (!/\d/.test(timeless)) return timeless;
   const asCount = (whole: string, word: string | undefined) => {
