@@ -66,12 +66,12 @@ async function followDrawing(): Promise<void> {
   const stretch: Stretch = (drawing = { from: Date.now() });
   stretches.add(stretch);
   // Our callback comes after the page's, so a next frame has been asked for by then.
-  for (let before = -1; drawing === stretch && (before < framesOfPage() || isInViewTransition());) {
+  for (let before = -1; before < framesOfPage() || isInViewTransition();) {
     before = framesOfPage();
     await awaitFrames(1);
+    if (drawing !== stretch) return;
   }
   stretch.to = Date.now();
-  if (drawing !== stretch) return;
   drawing = undefined;
   frameCount = { frames: framesOfPage(), at: performance.now() };
 }
