@@ -63,8 +63,14 @@ export function rowsInAll(scroller: Element): number | undefined {
   const [first, last] = [entries[0], entries.at(-1)].map((one) => one?.getBoundingClientRect());
   if (!first || !last || entries.length < LEAST_ROWS) return undefined;
   // A grid may keep the row with the focus, far from the others, and a table its header.
-  const heights = entries.reduce((sum, one) => sum + one.getBoundingClientRect().height, 0);
-  const drawn = scroller.closest(GRIDS) || entries[0]?.localName === "tr" ? heights : last.bottom - first.top;
+  const boxes = entries.map((one) => one.getBoundingClientRect());
+  const heights = boxes.reduce((sum, { height }) => sum + height, 0);
+  // The small gaps between a table's rows are part of what it has drawn.
+  const padding = boxes
+    .map(({ top }, at) => top - (boxes[at - 1]?.bottom ?? top))
+    .reduce((sum, gap) => sum + (gap >= LEAST_UNDRAWN_PX ? gap : 0), 0);
+  const span = last.bottom - first.top - (entries[0]?.localName === "tr" ? padding : 0);
+  const drawn = scroller.closest(GRIDS) ? heights : span;
   const lengthOf = (some: Element[]) => some.reduce((sum, one) => sum + (one.textContent?.trim().length ?? 0), 0);
   const isList = scroller.closest(GRIDS) !== null || lengthOf(entries) * 2 > lengthOf([scroller]);
   const room = scroller.scrollHeight - drawn;
