@@ -11,7 +11,7 @@ describeInBrowser("markdown()", () => {
     await page.fill("input >> nth=0", "4111111111111111");
     await page.fill("input >> nth=1", "918");
     for (const text of [await page.markdown(), await page.look()])
-      expect(text.match(/4111|918.*/g)).toEqual(["918 is free"]);
+      expect(text.replace(server.origin, "").match(/4111|918.*/g)).toEqual(["918 is free"]);
   });
 
   test("wide spans cost nothing", async () => {

@@ -268,7 +268,7 @@ test("it expects the message and the saved value that follow a redirect, and so 
   await command(["export", "flash", "flash.spec.ts"], { cwd });
   const code = readFileSync(join(cwd, "flash.spec.ts"), "utf8");
   expect(code).toMatch(/press\("Enter"\)[^]*getByText\("Green tea"/);
-  expect(code).not.toContain("438");
+  expect(code.replaceAll(site.origin, "")).not.toContain("438");
   expect(await underPlaywright("flash.spec.ts")).toMatchObject({ code: 0 });
   isRefused = true;
   expect(await underPlaywright("flash.spec.ts")).toMatchObject({ code: 1 });
