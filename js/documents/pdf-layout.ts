@@ -154,11 +154,12 @@ function blocksOf(lines: Line[], usual: number): string[] {
 /** Blocks of Markdown, and the columns of the page's last table. `earlier` are those of the page before. */
 export function readPage(pieces: Piece[], earlier: Column[]): { blocks: string[]; columns: Column[] } {
   const shown = pieces.filter(({ text }) => text.trim() !== "");
+  const usual = usualSize(shown);
   const parts = [0, 1, 2, 3]
     .map((turns) => shown.filter((piece) => (piece.turns ?? 0) === turns))
     .map((some) => withTables(inReadingOrder(linesOf(withScriptsInLine(some))), earlier));
   return {
-    blocks: parts.flatMap(({ lines }) => blocksOf(lines, usualSize(shown))),
+    blocks: parts.flatMap(({ lines }) => blocksOf(lines, usual)),
     columns: parts.findLast(({ columns }) => columns.length > 0)?.columns ?? [],
   };
 }

@@ -181,7 +181,6 @@ export interface EditorView {
   hasModes: boolean;
 }
 
-/** A part of a text, by its offsets. */
 export interface PassageHolder {
   serial: Serial;
   text: string;
@@ -191,6 +190,7 @@ export interface PassageHolder {
   isPlainText: boolean;
 }
 
+/** A part of a text, by its offsets. */
 export interface Passage {
   start: number;
   end: number;

@@ -60,10 +60,10 @@ export function entriesIn(scroller: Element): Element[] {
 /** About how many rows it has in all, if it draws only some. */
 export function rowsInAll(scroller: Element): number | undefined {
   const entries = entriesIn(scroller);
-  const [first, last] = [entries[0], entries.at(-1)].map((one) => one?.getBoundingClientRect());
+  const boxes = entries.map((one) => one.getBoundingClientRect());
+  const [first, last] = [boxes[0], boxes.at(-1)];
   if (!first || !last || entries.length < LEAST_ROWS) return undefined;
   // A grid may keep the row with the focus, far from the others, and a table its header.
-  const boxes = entries.map((one) => one.getBoundingClientRect());
   const heights = boxes.reduce((sum, { height }) => sum + height, 0);
   // The small gaps between a table's rows are part of what it has drawn.
   const padding = boxes
