@@ -2,30 +2,37 @@
 import { launcherPath } from "../core.js";
 import { Connection, succeed } from "../host/connection.js";
 import { keeperPlan } from "../host/plans.js";
+import { isRunning } from "../is-running.js";
 import type { Options } from "./options.js";
 import { standbyCommand } from "./run.js";
+
+type Plan = ReturnType<typeof keeperPlan>;
 
 const fs = process.getBuiltinModule("node:fs");
 const { join } = process.getBuiltinModule("node:path");
 
-function isRunning(pid: number): boolean {
+async function withKeeper<T>(plan: Plan, work: (connection: Connection) => Promise<T>): Promise<T> {
+  const connection = new Connection(plan);
   try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch {
-    return false;
+    await connection.ready;
+    return await work(connection);
+  } finally {
+    await connection.close();
   }
 }
 
 /** Where a command of the server's client would work. */
-async function defaultSpace({ browser }: Options): Promise<string> {
-  const connection = new Connection(keeperPlan("start", browser, standbyCommand()));
-  try {
-    await connection.ready;
+function defaultSpace({ browser }: Options): Promise<string> {
+  return withKeeper(keeperPlan("start", browser, standbyCommand()), (connection) => {
     void connection.call("beginCommand", {});
-    return await succeed(connection.call("defaultSpace", {}));
-  } finally {
-    await connection.close();
-  }
+    return succeed(connection.call("defaultSpace", {}));
+  });
+}
+
+/** A keeper that has gone has taken the space with it. */
+function takeSelection({ browser }: Options, key: string): Promise<string | null> {
+  const ask = (connection: Connection) => succeed(connection.call("takeSelection", { key }));
+  return withKeeper(keeperPlan("join", browser), ask).catch(() => null);
 }
 
 /** The first client is number 1. */
@@ -62,5 +69,6 @@ export async function serveMcp(options: Options): Promise<void> {
     allowsScripts: options.allowsScripts,
     isConfined: options.confine,
     claimSpace: async () => options.space ?? claimSpace(),
+    takeSelection: (key) => takeSelection(options, key),
   });
 }

@@ -1,8 +1,9 @@
 // Runs the command for one client, in that client's task space.
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import type { Readable } from "node:stream";
-import { ROOTS_VARIABLE, SELECTION_VARIABLE, takeSelection } from "./selection.js";
+import { ROOTS_VARIABLE, SELECTION_VARIABLE } from "./variables.js";
 
 export interface Setting {
   /** The program that is the command, and its first arguments. */
@@ -13,6 +14,8 @@ export interface Setting {
   isConfined: boolean;
   /** The name of a task space that no other client has. */
   claimSpace(): Promise<string>;
+  /** The name of the space that the script with this key has selected, if it has selected one. */
+  takeSelection(key: string): Promise<string | null>;
 }
 
 export interface Outcome {
@@ -68,7 +71,8 @@ export class Commands {
   async run(args: string[], signal: AbortSignal, input = "", longestOutput = LONGEST_OUTPUT): Promise<Outcome> {
     const [program = "", ...first] = this.#setting.command;
     const roots = this.#setting.isConfined ? JSON.stringify(await this.#client.roots()) : undefined;
-    const env = { ...process.env, EGO_NATIVE_SPACE: undefined, [SELECTION_VARIABLE]: "1", [ROOTS_VARIABLE]: roots };
+    const key = input && this.space === this.#client.space ? randomUUID() : undefined;
+    const env = { ...process.env, EGO_NATIVE_SPACE: undefined, [SELECTION_VARIABLE]: key, [ROOTS_VARIABLE]: roots };
     const child = spawn(program, [...first, ...this.#setting.flags, ...args], { signal, killSignal: "SIGKILL", env });
     // A round that ends before it has read its script says why.
     child.stdin.on("error", () => {}).end(input);
@@ -77,12 +81,10 @@ export class Commands {
       readCapped(child.stderr, LONGEST_NOTICES),
       once(child, "close"),
     ]);
-    const { selected, rest } = takeSelection(said);
     const client = this.#client;
-    const stderr = client.untold + rest;
+    const stderr = client.untold + said;
     client.untold = "";
-    if (selected && this.space === client.space)
-      client.space = (await this.#spaces(signal)).find(({ id }) => String(id) === selected)?.name ?? client.space;
+    if (key) client.space = (await this.#setting.takeSelection(key)) ?? client.space;
     return { stdout, stderr, status: code ?? killedBy };
   }
 

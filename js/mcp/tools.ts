@@ -36,7 +36,7 @@ export const TOOLS: Tool[] = [
     "act",
     "Does steps in the browser, and returns a look: what happened, and what is new (+ ~ -). Give all that you can foresee, " +
       'also on pages not seen yet: open https://a.test; click "Acme >> Edit"; fill Town Oslo; click Save; expect Saved. ' +
-      "TARGET is the words that a look would print, a ref or CSS. A >> B is the B in A's row or section. " +
+      "TARGET is the words that a look would print, a ref or CSS. A >> B is the B in A's row or section, and A|B is either. " +
       "A miss does nothing, and lists candidates. " +
       `Steps: ${formsOfSteps(({ isHandOff }) => !isHandOff).join("; ")}. --secret NAME as TEXT types a stored secret.`,
     ACTS,

@@ -2,7 +2,7 @@
 import { addonPath } from "../../core.js";
 import { configPaths } from "../../config/secrets-file.js";
 import { keeperFolders } from "../../host/plans.js";
-import { ROOTS_VARIABLE } from "../../mcp/selection.js";
+import { ROOTS_VARIABLE } from "../../mcp/variables.js";
 import { UsageError } from "../options.js";
 
 const fs = process.getBuiltinModule("node:fs");
