@@ -20,7 +20,7 @@ const library = await (await import("./bundle.mjs")).injected("js/injected/libra
 
 async function outline() {
   const request = { root: null, measures: true, asSeen: true, withRows: true, forLook: true, viewportOnly: false };
-  const expression = `${JSON.parse(library)}.capture(${JSON.stringify(request)})`;
+  const expression = `(${JSON.parse(library)})().capture(${JSON.stringify(request)})`;
   const { result } = await page.cdp("Runtime.evaluate", {
     expression,
     contextId: executionContextId,

@@ -1,7 +1,7 @@
 // What has happened in a tab, and what is new on its page.
 import { Operation } from "../cdp/operation.js";
 import { expectBoolean, expectCount } from "../core.js";
-import type { LookRequest } from "../host/protocol.js";
+import type { LookOccasion, LookRequest } from "../host/protocol.js";
 import { LEAST_TOKENS, searchFor } from "../host/snapshot-options.js";
 import type { Subject } from "./locator/act.js";
 import type { Page } from "./page.js";
@@ -23,18 +23,20 @@ export interface LookOptions extends SettleOptions {
 interface StepLookOptions extends LookOptions {
   /** With nothing to tell, it is empty. */
   isBrief?: boolean;
-  /** It also shows what earlier looks had no room for, though an action has come since. */
-  goesOn?: boolean;
+  occasion?: LookOccasion;
+  /** Where not all fits, the rows that have these words come first. */
+  mentions?: string[];
 }
 
 const USUAL_TOKENS = 2000;
 const READ_MS = 15_000;
 
 function requestFor(options: StepLookOptions): LookRequest {
-  const { all, find, urls, maxTokens, isBrief = false, goesOn = false } = options;
+  const { all, find, urls, maxTokens, isBrief = false, occasion, mentions } = options;
   return {
     isBrief,
-    goesOn,
+    occasion,
+    mentions,
     isSparing: maxTokens === undefined,
     all: expectBoolean("all", all ?? false),
     urls: expectBoolean("urls", urls ?? false),

@@ -13,6 +13,10 @@ export interface Calls {
   beginCommand: { arguments: { onBehalfOf?: number | null }; reply: null };
   /** The name of the space in which this client works if it names none. */
   defaultSpace: { arguments: object; reply: string };
+  /** A script has selected this space. Whoever has started it asks for that by `key`. */
+  noteSelection: { arguments: { key: string; space: number }; reply: null };
+  /** The name of that space. */
+  takeSelection: { arguments: { key: string }; reply: string | null };
   /** From now on, this client is stopped if it sleeps through a person's time in control. */
   beginScript: { arguments: { msLeft?: number | null }; reply: null };
   /** The script has ended, with this error if it has failed. */
@@ -194,7 +198,7 @@ export type Effect = {
  */
 told: string, fact: Fact, };
 
-export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "refused" } | { "kind": "closed" } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, isMessage?: boolean, } | { "kind": "other" };
+export type Fact = { "kind": "request", method: string, url: string, status: number | null, isDirect: boolean, } | { "kind": "page", url: string, } | { "kind": "popup", tab: TargetId, } | { "kind": "held", request: string, } | { "kind": "refused" } | { "kind": "closed" } | { "kind": "download", name: string, } | { "kind": "dialog", accepted: boolean, } | { "kind": "text", text: string, isMessage?: boolean, } | { "kind": "other" };
 
 /**
  * Without either, the cause is not known.
@@ -215,6 +219,11 @@ export type Header = { name: string, value: string, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+/**
+ * What a command's last step says of the look that it needs.
+ */
+export type LookOccasion = "scroll" | "press" | "answer" | "search" | "ambiguity";
+
 export type LookRequest = { root?: Root, all: boolean, find?: Pattern, urls: boolean, maxTokens: number,
 /**
  * What is far out of view is folded even where there is room.
@@ -223,11 +232,11 @@ isSparing: boolean,
 /**
  * With nothing to tell, it is empty.
  */
-isBrief: boolean,
+isBrief: boolean, occasion?: LookOccasion,
 /**
- * It also shows what earlier looks had no room for, though an action has come since.
+ * Words of the command's steps. Where not all fits, the rows that have them come first.
  */
-goesOn: boolean,
+mentions?: Array<string>,
 /**
  * What the caller has found in the parts that the page does not draw, or has not searched.
  */
@@ -284,7 +293,11 @@ export type PageActivity = { now: number,
 /**
  * Null while the document is being parsed.
  */
-parsedAt: number | null, timers: Array<PageTimer>, hasUnseenTimers: boolean, animations: Array<PageAnimation>,
+parsedAt: number | null,
+/**
+ * When the handlers of its `load` event began.
+ */
+loadedAt: number | null, timers: Array<PageTimer>, hasUnseenTimers: boolean, animations: Array<PageAnimation>,
 /**
  * From when to when a task kept the page busy.
  */
@@ -296,7 +309,11 @@ stretches: Array<[number, number]>,
 /**
  * When elements or text were added.
  */
-growth: Array<number>, changedAt: number | null,
+growth: Array<number>,
+/**
+ * When its document last changed.
+ */
+changedAt: number | null,
 /**
  * How the page says that it is at work.
  */
@@ -308,7 +325,11 @@ isBlank: boolean,
 /**
  * It has drawn a frame since the last input, has no task left, and has begun no work outside itself.
  */
-isAtRest: boolean, };
+isAtRest: boolean,
+/**
+ * The same holds for a frame that it drew after this time, and it has set no timer unseen.
+ */
+calmSince: number | null, };
 
 export type PageAnimation = { startedAt: number, endsAt: number,
 /**

@@ -58,6 +58,10 @@ calls! {
     BeginCommand { on_behalf_of: Option<u32> } -> ();
     /// The name of the space in which this client works if it names none.
     DefaultSpace {} -> String;
+    /// A script has selected this space. Whoever has started it asks for that by `key`.
+    NoteSelection { key: String, space: SpaceId } -> ();
+    /// The name of that space.
+    TakeSelection { key: String } -> Option<String>;
     /// From now on, this client is stopped if it sleeps through a person's time in control.
     BeginScript { ms_left: Option<u64> } -> ();
     /// The script has ended, with this error if it has failed.

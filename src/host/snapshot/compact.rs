@@ -6,7 +6,8 @@ use super::outline::{Line, contains_words, keep_lines, keep_marked, parents};
 const TELLING_ROLES: [&str; 8] =
     ["row", "table", "grid", "iframe", "dialog", "alertdialog", "progressbar", "main"];
 
-pub fn compact(mut lines: Vec<Line>) -> Vec<Line> {
+/// `needed_roles` stay as wrappers too.
+pub fn compact(mut lines: Vec<Line>, needed_roles: &[&str]) -> Vec<Line> {
     for line in lines.iter_mut().filter(|line| line.node.name.contains(is_glyph)) {
         line.node.name = line.node.name.replace(is_glyph, "").trim().into();
     }
@@ -19,7 +20,7 @@ pub fn compact(mut lines: Vec<Line>) -> Vec<Line> {
             !node.actionable && node.value.is_none() && node.states.is_empty() && node.looks.is_empty();
         let is_telling = node.is_cell()
             || TELLING_ROLES.contains(&node.role.as_str())
-            || node.role == "alert" && children[index] > 0;
+            || (node.role == "alert" || needed_roles.contains(&node.role.as_str())) && children[index] > 0;
         let is_wrapper = node.name.is_empty() && children[index] < 2 && !is_telling;
         let repeats_parent = node.role == "image"
             && parents[index].is_some_and(|parent| contains_words(&lines[parent].node.name, &node.name));

@@ -60,6 +60,8 @@ pub struct Node {
     /// Only a snapshot of the page as it is seen has it.
     pub is_only_seen: bool,
     pub is_covered: bool,
+    /// It is part of what the page says of an outcome.
+    pub is_message: bool,
     /// The line of the page that it is in, and its run of text. Zero unless they were asked for.
     pub row: u32,
     pub flow: u32,
@@ -69,6 +71,12 @@ pub struct Node {
     /// Each row of its list has such a control, so a look says it once for all.
     #[serde(skip)]
     pub is_shared: bool,
+    /// It is one of many controls that only their markup names, which a look leaves out.
+    #[serde(skip)]
+    pub is_minor: bool,
+    /// Its name finds it, so a full look gives no more than that.
+    #[serde(skip)]
+    pub is_bare: bool,
     /// Equal for the same control in another document. Only one that is unique has it.
     pub meaning: Option<String>,
     /// It stands for about this many lines that a look has left unread.
@@ -117,6 +125,8 @@ pub enum EffectKind {
 pub enum NameFrom {
     Contents,
     Label,
+    /// An id or a class.
+    Markup,
     #[default]
     Attribute,
 }

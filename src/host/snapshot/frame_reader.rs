@@ -8,6 +8,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
+use tokio::sync::OnceCell;
 
 use super::document::{Process, Serial};
 use crate::error::{Code, Result};
@@ -31,7 +32,7 @@ pub struct World {
     /// The in-page library. It ends with its document, so no call can reach a later one.
     library: String,
     /// The source of the function that finds delegated handlers in the page's own world.
-    delegation_probe: Value,
+    delegation_probe: Arc<OnceCell<Value>>,
     /// Only a top document's world is kept from one reader to the next.
     kept: Option<Arc<Mutex<Kept>>>,
 }
@@ -148,7 +149,7 @@ impl<'hub> FrameReader<'hub> {
                     let world = World {
                         context: created.execution_context_id,
                         library: String::new(),
-                        delegation_probe: Value::Null,
+                        delegation_probe: Arc::default(),
                         kept: (frame == tab).then(Arc::default),
                     };
                     let mut reader = Self {
@@ -174,17 +175,14 @@ impl<'hub> FrameReader<'hub> {
 
     async fn install(&mut self) -> Result<()> {
         // An element with that id would pass for the library, but is no own property.
-        let loaded = r#"Object.getOwnPropertyDescriptor(globalThis, "egoNative")?.value"#;
-        for expression in [loaded, self.hub.services().library().unwrap_or_default()] {
+        let loaded = r#"() => Object.getOwnPropertyDescriptor(globalThis, "egoNative")?.value"#;
+        for function in [loaded, self.hub.services().library().unwrap_or_default()] {
             // In no group, so that the handle outlasts this reader.
-            let params = json!({ "expression": expression, "contextId": self.world.context });
+            let params = json!({ "functionDeclaration": function, "executionContextId": self.world.context });
             if let Some(id) =
-                self.ask::<Evaluated<Remote>>("Runtime.evaluate", params).await?.result.object_id
+                self.ask::<Evaluated<Remote>>("Runtime.callFunctionOn", params).await?.result.object_id
             {
                 self.world.library = id;
-                self.world.delegation_probe =
-                    serde_json::from_str(&self.call("delegationProbe", &Value::Null).await?)
-                        .unwrap_or_default();
                 return Ok(());
             }
         }
@@ -277,7 +275,8 @@ impl<'hub> FrameReader<'hub> {
         if let Some(earlier) = earlier.as_ref().filter(|_| !has_grown) {
             return Ok(earlier.clone());
         }
-        let Handles { ours, in_page } = self.handles_of(root).await?;
+        let (Handles { ours, in_page }, _) =
+            tokio::try_join!(self.handles_of(root), self.delegation_probe())?;
         let (_, listening) =
             tokio::try_join!(self.reveal_roots_in(&ours), self.listening_elements(&in_page))?;
         let is_known = |id: &i64| earlier.as_ref().is_some_and(|earlier| earlier.binary_search(id).is_ok());
@@ -291,6 +290,13 @@ impl<'hub> FrameReader<'hub> {
             kept.lock().listening = Some(listening.clone());
         }
         Ok(listening)
+    }
+
+    async fn delegation_probe(&self) -> Result<&Value> {
+        let ask = async || {
+            Ok(serde_json::from_str(&self.call("delegationProbe", &Value::Null).await?).unwrap_or_default())
+        };
+        self.world.delegation_probe.get_or_try_init(ask).await
     }
 
     /// Those of a document that is kept are in no group, and so last as long as it does.
@@ -362,7 +368,7 @@ impl<'hub> FrameReader<'hub> {
         }
         let mut probe = as_node_list();
         probe["objectId"] = scope.into();
-        probe["functionDeclaration"] = self.world.delegation_probe.clone();
+        probe["functionDeclaration"] = self.delegation_probe().await?.clone();
         let (listed, delegated) = tokio::join!(
             self.ask::<Listed>(
                 "DOMDebugger.getEventListeners",

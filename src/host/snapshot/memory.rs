@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 
-use super::changes::Baselines;
 use super::frame_reader::World;
 use super::look::LookMemory;
+use super::tree::changes::Baselines;
 
 #[derive(Default)]
 pub struct TabMemory {

@@ -1,8 +1,7 @@
 //! A page as an agent reads it: document → outline → select → budget → print.
 
-mod budget;
 mod capture;
-mod changes;
+mod choice;
 mod compact;
 mod document;
 mod frame_reader;
@@ -15,14 +14,13 @@ mod outline;
 pub mod pdf;
 mod print;
 mod quoting;
-mod select;
 mod taking;
+mod tree;
 
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use self::changes::Baselines;
 use self::document::{Document, Serial};
 pub use self::frame_reader::FrameReader;
 pub use self::look::LookRequest;
@@ -32,6 +30,8 @@ use self::outline::Line;
 use self::print::Binding;
 pub use self::quoting::quote;
 pub use self::taking::{look, reveal_shadow_roots, take};
+use self::tree::changes::Baselines;
+use self::tree::{budget, select};
 use crate::error::Result;
 use crate::host::ids::TargetId;
 use crate::pattern::Pattern;
@@ -113,7 +113,11 @@ fn select(
     notes.extend(documents[0].covered_by.as_deref().map(print::cover_note));
     let printer = print::Printer::new(documents, options);
     let choose = |lines: Vec<Line>, is_comparison| {
-        select::select(if options.compact { compact::compact(lines) } else { lines }, is_comparison, options)
+        select::select(
+            if options.compact { compact::compact(lines, &[]) } else { lines },
+            is_comparison,
+            options,
+        )
     };
     let marked = options.changes.then(|| baselines.compare(&documents[0], &whole, options)).flatten();
     let changes = marked.map(|marked| choose(marked, true)).transpose()?;

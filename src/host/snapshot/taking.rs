@@ -175,15 +175,16 @@ async fn take_look(
     still_loading: Option<String>,
 ) -> Result<String> {
     let (readers, mut documents) = read(capture).await?;
-    let (memory, has_acted) =
-        capture.in_tab(|tab| (tab.memory().looks.clone(), tab.happenings().has_acted()))?;
+    let (memory, has_acted, has_sent, has_saved) = capture.in_tab(|tab| {
+        (tab.memory().looks.clone(), tab.happenings().has_acted(), tab.has_sent(), tab.has_saved())
+    })?;
     let events = events::take(capture.hub, capture.tab).await;
     // They are kept until a look has really returned them.
     let events = capture.in_tab(|tab| {
         tab.memory().untold_events.extend(events);
         tab.memory().untold_events.clone()
     })?;
-    let known = Circumstances { events, still_loading, has_acted };
+    let known = Circumstances { events, still_loading, has_acted, has_saved, has_sent };
     let (asked, earlier) = (request.clone(), memory.clone());
     let (mut draft, documents) =
         off_thread(move || Ok((look::draft(&mut documents, &earlier.lock(), &asked, known)?, documents)))

@@ -7,6 +7,7 @@ import { isInside, openModal } from "../../model/tree.js";
 import { viewport } from "../../model/visibility.js";
 import { foldOfRef } from "../identity/refs.js";
 import type { Line } from "./lines.js";
+import { markMessages } from "./messages.js";
 import { forgetReading, PartialReading, readAllFromNowOn } from "./unread.js";
 import { Walk, type WalkOptions } from "./walk.js";
 
@@ -50,6 +51,7 @@ export function capture(request: Request) {
   if (from < 0) throw new Error("that folded part is no longer in the page. Take a new snapshot");
   const overlay = request.root !== null || modal ? undefined : findOverlay(walk.content);
   const part = nodes.slice(from, until < 0 ? undefined : until);
+  if (request.forLook && !reading) markMessages(part);
   return {
     identity,
     url: location.href,

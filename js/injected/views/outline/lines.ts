@@ -31,6 +31,8 @@ export interface Line {
   looks?: string[];
   /** Only a snapshot of the page as it is seen has this line. */
   isOnlySeen?: boolean;
+  /** For a look: it is part of what the page says of an outcome. */
+  isMessage?: boolean;
   /** It is under a modal. */
   isCovered?: boolean;
   /** For a look: the line of the page that it is in, its run of text, and what it means, if nothing else does. */

@@ -19,7 +19,7 @@ import { listenersAmong } from "../../model/listeners.js";
 import { type Name, nameOf } from "../../model/names.js";
 import { serialOf } from "../../model/nodes.js";
 import { NAMED_BY_CONTENTS, roleOf } from "../../model/roles.js";
-import { hintFor, seenNameOf } from "../../model/seen-names.js";
+import { hintFor, isCodeName, seenNameOf } from "../../model/seen-names.js";
 import { withoutRepeatedField } from "../../model/sensitive.js";
 import { asShown, collapse, type Decoration, decorationOf, isLigature, withoutGlyphs } from "../../model/spelling.js";
 import { rangeOf } from "../../model/states.js";
@@ -100,6 +100,7 @@ const POINTING_CURSORS = /^(pointer|grab|move)$/;
 const WHOLE_BLOCKS = /^(block|flex|grid|flow-root|list-item|table|table-row)$/;
 const LONGEST_OWN_NAME = 100;
 const LIST_ROLES = /^(table|grid|treegrid|list|listbox|feed|tree|menu)$/;
+const HOLDER_ROLES = /^(main|region|toolbar|tabpanel|tooltip|table|status|alert)$/;
 const CONTROLS = "a[href], button, [role=button], [role=menuitem], [onclick]";
 const LABEL_HEIGHT = 40;
 /** More would be a whole menu, which a hover opens. */
@@ -611,8 +612,10 @@ export class Walk {
     );
     const isOnlyText = inside.length < 40 && inside.every((inner) => inner.role === "text" || inner.role === "");
     if (!text && this.#seen && /cell|header|^row$/.test(line.role)) return;
-    if (!text && (affordance || line.role === "button" || line.role === "link")) line.name = hintFor(element);
-    else if (line.role === "clickable" && isOnlyText && text.length <= LONGEST_OWN_NAME) line.name = text;
+    if (!text && (affordance || line.role === "button" || line.role === "link")) {
+      line.name = hintFor(element);
+      if (this.#forLook && isCodeName(line.name)) line.nameFrom = "markup";
+    } else if (line.role === "clickable" && isOnlyText && text.length <= LONGEST_OWN_NAME) line.name = text;
     else
       line.summary = text.length > LONGEST_OWN_NAME ? `${text.slice(0, LONGEST_OWN_NAME)}…` : text || hintFor(element);
   }
@@ -680,12 +683,8 @@ function describeAsSeen(line: Line, element: Element, name: Name): void {
   if (range.length > 0) line.looks = range;
 }
 
-/** A large part that takes the focus only so that a script can move it there. */
+/** A part that takes the focus only so that a script can move it there, or so that keys reach what it holds. */
 function isFocusTarget(element: Element, role: string, style: CSSStyleDeclaration): boolean {
-  return (
-    /^(|main)$/.test(role) &&
-    element.getAttribute("tabindex") === "-1" &&
-    element.clientHeight > innerHeight / 4 &&
-    moreToScroll(element, style).length === 0
-  );
+  const isLarge = role === "" && element.getAttribute("tabindex") === "-1" && element.clientHeight > innerHeight / 4;
+  return (isLarge || HOLDER_ROLES.test(role)) && moreToScroll(element, style).length === 0;
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::changes::Baselines;
 use super::document::Document;
 use super::look::{self, Circumstances, LookMemory, LookRequest};
 use super::print::Binding;
+use super::tree::changes::Baselines;
 use super::{SnapshotRequest, select};
 
 const BEFORE: usize = 0;

@@ -16,6 +16,8 @@ use crate::host::space::happenings::Happening;
 
 const MOST_REQUESTS: usize = 8;
 const LONGEST_ADDRESS: usize = 100;
+/// An address that is cut cannot be opened again, so less of its query will do.
+const START_OF_A_QUERY: usize = 60;
 const LONGEST_REASON: usize = 200;
 const LARGEST_BODY: usize = 200_000;
 const BODY_TIMEOUT: Duration = Duration::from_millis(500);
@@ -27,7 +29,10 @@ pub fn short_url(url: &str, page: &str) -> String {
     let rest = origin_of(url)
         .filter(|&at| origin_of(page) == Some(at) && page.starts_with(&url[..at]))
         .map_or(url, |at| &url[at..]);
-    let shown: String = rest.chars().take(LONGEST_ADDRESS).collect();
+    let length =
+        if rest.len() > LONGEST_ADDRESS && rest.contains('?') { START_OF_A_QUERY } else { LONGEST_ADDRESS };
+    let shown: String =
+        rest.chars().take(length.max(rest.find('?').unwrap_or(0).min(LONGEST_ADDRESS))).collect();
     plain_url(&shown) + if shown.len() < rest.len() { "…" } else { "" }
 }
 
@@ -52,12 +57,13 @@ pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
         return Vec::new();
     };
     let mut lines: Vec<(String, usize)> = Vec::new();
+    let mut successes: Vec<String> = Vec::new();
     let policy = hub.guards().policy.clone();
     // A guard has a line of its own for what it has stopped.
     let is_stopped = |request: &&Request| {
         let has_failed = matches!(request.outcome, Outcome::Failed(_) | Outcome::Cancelled);
-        let told = format!("blocked {}:", describe_request(&request.method, &request.url, ""));
-        let is_told = |one: &Happening| matches!(one, Happening::Guarded(text) | Happening::Decided(text) if text.starts_with(&told));
+        let write = describe_request(&request.method, &request.url, "");
+        let is_told = |one: &Happening| one.blocked_write().is_some_and(|(blocked, _)| blocked == write);
         has_failed && (policy.blocked_host(&request.url).is_some() || happenings.iter().any(is_told))
     };
     for request in requests.iter().filter(|request| !is_stopped(request)) {
@@ -67,10 +73,15 @@ pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
         {
             _ = write!(line, " {}", quote(&reason));
         }
+        successes.extend(matches!(request.outcome, Outcome::Status(200..400)).then(|| line.clone()));
         match lines.iter_mut().find(|(earlier, _)| *earlier == line) {
             Some((_, count)) => *count += 1,
             None => lines.push((line, 1)),
         }
+    }
+    // Where not all can be told, failures come first.
+    if lines.len() > MOST_REQUESTS {
+        lines.sort_by_key(|(line, _)| successes.contains(line));
     }
     let mut lines = within_limit(lines);
     if let Some(first) = background.first() {
@@ -90,31 +101,21 @@ pub async fn take(hub: &Hub, target: &TargetId) -> Vec<String> {
             .map(|hosts| blocked_hosts_text(&hosts)),
     );
     let spaces = &hub.spaces();
-    lines.extend(happenings.iter().filter_map(|happening| describe_happening(happening, spaces)));
-    without_repeated_reasons(lines)
-}
-
-/// A guard's reason is long, and the same for each write that it stops.
-fn without_repeated_reasons(mut lines: Vec<String>) -> Vec<String> {
-    let mut reasons = std::collections::HashSet::new();
-    for line in lines.iter_mut().rev().filter(|line| line.starts_with("blocked ")) {
-        if let Some((what, reason)) = line.split_once(": ")
-            && !reasons.insert(reason.to_owned())
-        {
-            line.truncate(what.len());
-        }
+    for (at, happening) in happenings.iter().enumerate() {
+        // A guard's reason is long, and the same for each write that it stops.
+        let is_given_later = |reason| {
+            happenings[at + 1..].iter().filter_map(Happening::blocked_write).any(|one| one.1 == reason)
+        };
+        lines.extend(match happening.blocked_write() {
+            Some((write, reason)) if is_given_later(reason) => Some(format!("blocked {write}")),
+            _ => describe_happening(happening, spaces),
+        });
     }
     lines
 }
 
-/// Failures are kept before successes.
-fn within_limit(mut lines: Vec<(String, usize)>) -> Vec<String> {
+fn within_limit(lines: Vec<(String, usize)>) -> Vec<String> {
     let left_out = lines.len().saturating_sub(MOST_REQUESTS);
-    if left_out > 0 {
-        lines.sort_by_key(|(line, _)| {
-            line.rsplit(' ').next().is_some_and(|status| status.starts_with(['2', '3']))
-        });
-    }
     let counted = lines
         .into_iter()
         .take(MOST_REQUESTS)
@@ -133,7 +134,9 @@ fn take_from_tab(spaces: &mut Spaces, target: &TargetId) -> Option<Taken> {
     };
     let mut told = Vec::new();
     let mut background = Vec::new();
-    for request in tab.activity_mut().take_unreported() {
+    // These only ask what a server can do.
+    let is_probe = |request: &Request| matches!(&*request.method, "HEAD" | "OPTIONS") && !has_acted;
+    for request in tab.activity_mut().take_unreported().into_iter().filter(|request| !is_probe(request)) {
         let call = describe_request(&request.method, &request.url, &page);
         let is_form = request.kind == "Document";
         // A font or a picture that each page of a site lacks is told once.
@@ -191,7 +194,7 @@ pub fn describe_happening(happening: &Happening, spaces: &Spaces) -> Option<Stri
             format!("download {}", quote(&path.to_string_lossy()))
         }
         Happening::Download { name, path: Some(Err(())) } => format!("download {} failed", quote(name)),
-        Happening::Guarded(text) | Happening::Decided(text) => text.clone(),
+        Happening::Guarded(ruling) | Happening::Decided(ruling) => ruling.to_string(),
         Happening::Download { path: None, .. } | Happening::Blocked(_) => return None,
     })
 }

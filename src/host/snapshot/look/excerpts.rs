@@ -22,10 +22,9 @@ fn changed_controls(row: &Row, lines: &[Line], former: &Shown) -> Option<Vec<usi
     let (before, now): (Vec<_>, Vec<_>) = (parts_of(&former.text).collect(), parts_of(&row.text).collect());
     let text_of = |at: usize| write(&lines[at..=at], Style::default());
     let has_changed = |&at: &usize| {
-        let has_new_ref = lines[at]
-            .binding
-            .as_ref()
-            .is_some_and(|one| !one.number.is_some_and(|number| former.refs.contains(&number)));
+        let has_new_ref = !former.is_bare
+            && (lines[at].binding.as_ref())
+                .is_some_and(|one| !one.number.is_some_and(|number| former.refs.contains(&number)));
         lines[at].node.actionable
             && (has_new_ref || now.contains(&&*text_of(at)) && !before.contains(&&*text_of(at)))
     };

@@ -8,6 +8,7 @@ use super::super::quoting::quote;
 use super::rows::{Row, Style, write};
 
 const FEWEST_ROWS: usize = 4;
+const FEWEST_HITS: usize = 7;
 /// A shorter one is a value, which belongs in its row.
 const SHORTEST_SHARED_TEXT: usize = 30;
 
@@ -34,17 +35,19 @@ fn is_reachable(control: &Node, row: &[Line]) -> bool {
     is_nameable && (control.is_cell() || row.iter().filter(is_namesake).count() == 1)
 }
 
-/// Returns what the rows of each shortened list have in common, by its first row.
-pub fn shorten(rows: &mut [Row], lines: &mut [Line]) -> HashMap<usize, String> {
+/// Returns what the rows of each shortened list have in common, by its first row. A search has only its `hits`.
+pub fn shorten(rows: &mut [Row], lines: &mut [Line], hits: Option<&[bool]>) -> HashMap<usize, String> {
     let mut lists: HashMap<(usize, Serial), Vec<usize>> = HashMap::new();
-    for (index, row) in rows.iter().enumerate() {
+    for (index, row) in rows.iter().enumerate().filter(|&(index, _)| hits.is_none_or(|hits| hits[index])) {
         let own = &lines[row.lines.clone()];
         let has_controls = own.iter().filter(|line| line.node.actionable).nth(1).is_some();
         if let Some(list) = list_of(own).filter(|_| has_controls && row.landmark.is_none()) {
             lists.entry(list).or_default().push(index);
         }
     }
-    let long = lists.into_values().filter(|members| members.len() >= FEWEST_ROWS);
+    let long = lists
+        .into_values()
+        .filter(|members| members.len() >= if hits.is_some() { FEWEST_HITS } else { FEWEST_ROWS });
     long.filter_map(|members| Some((members[0], shorten_list(&members, rows, lines)?))).collect()
 }
 

@@ -1,30 +1,33 @@
 //! What a tab's looks have shown, and how a page differs from that.
 
 use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
-
+use super::super::choice::compare::{Pair, compare};
 use super::super::document::Document;
 use super::super::outline::Line;
 use super::rows::Row;
 
-/// After this the comparison is still right, but may show more than it needs to.
-const SEARCH_TIME: Duration = Duration::from_millis(300);
 const MOST_GLIMPSED: usize = 2000;
+const FEWEST_RENUMBERED: usize = 4;
 
 #[derive(Clone)]
 pub struct SeenRow {
     key: u64,
     /// `None` for a row that was on the page, but that no look has returned.
     shown: Option<Shown>,
+    was_in_view: bool,
 }
 
 #[derive(Clone)]
 pub struct Shown {
     pub text: String,
     pub is_message: bool,
+    /// Those that were printed.
     pub refs: Vec<i64>,
+    /// The name of each control.
+    controls: Vec<String>,
+    /// Some were given by their names alone.
+    pub is_bare: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -37,6 +40,8 @@ pub enum Status {
     /// It was on the page before, at another place.
     Moved,
     Changed,
+    /// Only its refs are others, as those of many rows are.
+    Renumbered,
 }
 
 pub struct Comparison {
@@ -45,6 +50,8 @@ pub struct Comparison {
     pub removed: Vec<(usize, Shown)>,
     /// What each changed row was.
     pub former: HashMap<usize, Shown>,
+    /// The rows that were in view at the last look, which left them out.
+    pub passed_over: Vec<usize>,
 }
 
 #[derive(Default)]
@@ -53,6 +60,7 @@ pub struct LookMemory {
     /// The address that a look has named last, and that of the last whole look.
     pub url: String,
     pub whole_url: String,
+    pub title: String,
     /// Whether the last look has left parts of the page unread.
     pub has_unread: bool,
     page: Option<Vec<SeenRow>>,
@@ -63,24 +71,66 @@ pub struct LookMemory {
     refs: HashMap<String, i64>,
 }
 
+/// Those that stand for its controls now, printed or not.
 fn refs_in(lines: &[Line]) -> Vec<i64> {
-    lines.iter().filter_map(|line| line.binding.as_ref()).map(|binding| binding.number.unwrap_or(0)).collect()
+    lines
+        .iter()
+        .filter_map(|line| line.binding.as_ref().map_or(line.node.number, |binding| binding.number))
+        .collect()
+}
+
+fn controls_in(lines: &[Line]) -> impl Iterator<Item = &String> {
+    lines.iter().filter(|line| line.node.actionable && !line.node.is_minor).map(|line| &line.node.name)
 }
 
 impl SeenRow {
     pub fn of(row: &Row, lines: &[Line], is_shown: bool) -> Self {
+        let own = &lines[row.lines.clone()];
         let shown = || Shown {
             text: row.text.clone(),
             is_message: row.is_message,
-            refs: refs_in(&lines[row.lines.clone()]),
+            refs: own.iter().filter_map(|line| line.binding.as_ref()?.number).collect(),
+            controls: controls_in(own).cloned().collect(),
+            is_bare: own.iter().any(|line| line.node.is_bare),
         };
-        Self { key: row.key, shown: is_shown.then(shown) }
+        Self { key: row.key, shown: is_shown.then(shown), was_in_view: row.in_view }
     }
 
-    /// A row whose refs are others has to be shown again.
+    /// A row has to be shown again once a ref that was printed in it has ended, or a text in it has become a control.
     fn shows(&self, row: &Row, lines: &[Line]) -> bool {
-        self.key == row.key
-            && self.shown.as_ref().is_some_and(|shown| shown.refs == refs_in(&lines[row.lines.clone()]))
+        let own = &lines[row.lines.clone()];
+        let holds = |shown: &Shown| {
+            let present = refs_in(own);
+            shown.controls.len() == controls_in(own).count()
+                && shown.refs.iter().all(|number| present.contains(number))
+        };
+        self.key == row.key && self.shown.as_ref().is_some_and(holds)
+    }
+}
+
+impl Comparison {
+    /// What a new document says of a save is news, though the last one said the same of another.
+    pub fn repeat_outcomes(&mut self, rows: &[Row]) {
+        for (row, status) in rows.iter().zip(&mut self.statuses) {
+            if row.tells_outcome && row.landmark.is_none() && *status == Status::Known {
+                *status = Status::Added;
+            }
+        }
+    }
+
+    /// After a redraw that has ended many refs, their rows would bury the news. Returns how many there are.
+    pub fn set_aside_renumbered(&mut self, rows: &[Row]) -> usize {
+        let is_renumbered = |(&index, former): (&usize, &Shown)| {
+            (self.statuses[index] == Status::Changed && former.text == rows[index].text).then_some(index)
+        };
+        let mut renumbered: Vec<_> = self.former.iter().filter_map(is_renumbered).collect();
+        if renumbered.len() < FEWEST_RENUMBERED {
+            renumbered.clear();
+        }
+        for &index in &renumbered {
+            self.statuses[index] = Status::Renumbered;
+        }
+        renumbered.len()
     }
 }
 
@@ -88,7 +138,7 @@ impl Shown {
     /// A row's first part may be only a checkbox, or a customer that many rows share.
     fn shares_most_with(&self, row: &Row) -> bool {
         let parts: Vec<_> = self.text.split(['·', '|']).collect();
-        self.refs.is_empty()
+        self.controls.is_empty()
             || parts.iter().filter(|part| !row.text.contains(*part)).count() <= 1 && parts.len() > 2
     }
 
@@ -101,7 +151,11 @@ impl Shown {
                 .map(str::to_owned)
                 .filter(|head| head.len() > 2 && head.len() < text.len())
         };
-        refs_in(&lines[row.lines.clone()]).iter().any(|number| self.refs.contains(number))
+        let own = &lines[row.lines.clone()];
+        refs_in(own).iter().any(|number| self.refs.contains(number))
+            || self.is_bare
+                && controls_in(own).filter(|name| self.controls.contains(name)).count() * 2
+                    > self.controls.len()
             || self.refs.is_empty() && letters(&self.text) == letters(&row.text)
             || head(&self.text).is_some() && head(&self.text) == head(&row.text) && self.shares_most_with(row)
     }
@@ -127,6 +181,10 @@ impl LookMemory {
     /// How many rows were read at the last look, and have not been shown.
     pub fn unshown_rows(&self) -> usize {
         self.page.iter().flatten().filter(|row| row.shown.is_none()).count()
+    }
+
+    pub fn has_glimpses(&self) -> bool {
+        !self.glimpsed.is_empty()
     }
 
     pub fn has_modal(&self) -> bool {
@@ -161,49 +219,40 @@ impl LookMemory {
             statuses: vec![Status::Added; rows.len()],
             removed: Vec::new(),
             former: HashMap::new(),
+            passed_over: Vec::new(),
         };
-        let edits = capture_diff_slices_deadline(
-            Algorithm::Patience,
-            &old_keys,
-            &new_keys,
-            Some(Instant::now() + SEARCH_TIME),
-        );
-        for (tag, old, new) in edits.iter().map(similar::DiffOp::as_tag_tuple) {
-            if tag == DiffTag::Equal {
-                for (before, index) in earlier[old].iter().zip(new) {
-                    comparison.statuses[index] = match before.shown {
-                        _ if before.shows(&rows[index], lines) => Status::Known,
-                        Some(_) => Status::Changed,
-                        None => Status::Unseen,
-                    };
-                    if comparison.statuses[index] == Status::Changed {
-                        comparison.former.extend(before.shown.clone().map(|shown| (index, shown)));
-                    }
+        // A row that has only moved is shown at its new place.
+        let gone = |old: usize| earlier[old].shown.as_ref().filter(|_| surplus[&earlier[old].key] > 0);
+        let pairs = compare(&old_keys, &new_keys, |old, among| {
+            let gone = gone(old)?;
+            among.take(4).find(|&index| gone.has_become(&rows[index], lines))
+        });
+        for &pair in &pairs {
+            match pair {
+                Pair::Same { old, new } if earlier[old].shows(&rows[new], lines) => {
+                    comparison.statuses[new] = Status::Known;
                 }
-                continue;
-            }
-            let mut successors = new.clone();
-            // A row that has only moved is shown at its new place.
-            for gone in
-                earlier[old].iter().filter(|row| surplus[&row.key] > 0).filter_map(|row| row.shown.as_ref())
-            {
-                match successors.clone().take(4).find(|&index| gone.has_become(&rows[index], lines)) {
-                    Some(index) => {
-                        comparison.statuses[index] = Status::Changed;
-                        comparison.former.insert(index, gone.clone());
-                        successors.start = index + 1;
-                    }
-                    None => comparison.removed.push((successors.start, gone.clone())),
+                Pair::Same { old, new } | Pair::Changed { old, new } => {
+                    let shown = earlier[old].shown.clone();
+                    comparison.statuses[new] = if shown.is_some() { Status::Changed } else { Status::Unseen };
+                    comparison
+                        .passed_over
+                        .extend((shown.is_none() && earlier[old].was_in_view).then_some(new));
+                    comparison.former.extend(shown.map(|shown| (new, shown)));
                 }
+                Pair::Removed { old, before } => {
+                    comparison.removed.extend(gone(old).map(|one| (before, one.clone())));
+                }
+                Pair::Added { .. } => {}
             }
         }
         // Among rows that have moved, one that seems to have stayed may now belong to another label.
         let has_moved = |index: usize| {
             comparison.statuses.get(index) == Some(&Status::Added) && surplus[&rows[index].key] >= 0
         };
-        let strays: Vec<_> = (edits.iter().map(similar::DiffOp::as_tag_tuple))
-            .filter(|(tag, _, new)| *tag == DiffTag::Equal && new.len() == 1)
-            .map(|(_, _, new)| new.start)
+        let is_same = |pair: &Pair| matches!(pair, Pair::Same { .. });
+        let strays: Vec<_> = (pairs.chunk_by(|one, next| is_same(one) == is_same(next)))
+            .filter_map(|run| if let [Pair::Same { new, .. }] = run { Some(*new) } else { None })
             .filter(|&index| comparison.statuses[index] == Status::Known)
             .filter(|&index| index.checked_sub(1).is_some_and(has_moved) || has_moved(index + 1))
             .collect();

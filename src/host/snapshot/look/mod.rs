@@ -1,80 +1,47 @@
 //! A look: what has happened in a tab, and what is new on its page. outline → rows → compare → select → print.
 
+mod bars;
 mod effects;
 pub mod events;
 mod excerpts;
+mod fitting;
 mod lists;
 mod memory;
+mod printing;
+mod request;
 mod rows;
 mod select;
+mod tidying;
 mod voice;
 
 use std::collections::HashMap;
 
-use serde::Deserialize;
-
+use self::fitting::Fitting;
 pub use self::memory::LookMemory;
-use self::memory::{SeenRow, Status};
+use self::memory::{Shown, Status};
+use self::request::Occasion;
+pub use self::request::{Circumstances, LookRequest};
 use self::rows::{Refs, Row, Style};
 use self::select::Entry;
+use super::choice::budget;
+use super::compact;
 use super::document::Document;
 use super::outline::{self, Line};
 use super::print::Binding;
 use super::quoting::quote;
-use super::{Root, budget, compact};
 use crate::error::Result;
-use crate::pattern::Pattern;
 use crate::tokens::estimate;
 
 const LONGEST_TITLE: usize = 80;
 /// In tokens. A longer text is cut into several rows, so that a budget can keep its start.
 const LONGEST_TEXT: f64 = 200.0;
-const CHARACTERS_READ_FOR_A_TOKEN: u32 = 5;
-const TOKENS_OF_A_SHORT_ROW: usize = 12;
-
-#[derive(Debug, Default, Deserialize)]
-#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
-#[serde(default, rename_all = "camelCase")]
-#[allow(clippy::struct_excessive_bools, reason = "independent options")]
-pub struct LookRequest {
-    pub root: Option<Root>,
-    pub all: bool,
-    pub find: Option<Pattern>,
-    pub urls: bool,
-    pub max_tokens: u32,
-    /// What is far out of view is folded even where there is room.
-    pub is_sparing: bool,
-    /// With nothing to tell, it is empty.
-    pub is_brief: bool,
-    /// It also shows what earlier looks had no room for, though an action has come since.
-    pub goes_on: bool,
-    /// What the caller has found in the parts that the page does not draw, or has not searched.
-    pub undrawn: Option<Vec<String>>,
-    /// What the caller's own wait has left unfinished.
-    pub still_loading: Option<String>,
-    /// How long to wait for what the last action has started.
-    pub wait_ms: u64,
-    /// How long reading the page may take after that.
-    pub timeout: u64,
-}
-
-impl LookRequest {
-    /// More is read only when what has been read is nearly all shown.
-    pub fn allowance(&self, memory: Option<&LookMemory>) -> Option<(u32, u32)> {
-        let characters = self.max_tokens.saturating_mul(CHARACTERS_READ_FOR_A_TOKEN);
-        let has_enough = memory
-            .is_some_and(|memory| memory.unshown_rows() * TOKENS_OF_A_SHORT_ROW > self.max_tokens as usize);
-        (!self.all).then_some((characters, if has_enough { 0 } else { characters }))
-    }
-}
-
-/// What the hub knows beside the page.
-#[derive(Default)]
-pub struct Circumstances {
-    pub events: Vec<String>,
-    pub still_loading: Option<String>,
-    pub has_acted: bool,
-}
+/// In tokens. A longer look gives its menus by their names alone.
+const LONGEST_PLAIN_LOOK: f64 = 160.0;
+/// For the page that a save has led to, and that tells of it.
+const TOKENS_AFTER_SAVING: f64 = 130.0;
+const TOKENS_AFTER_ANSWER: f64 = 80.0;
+const TOKENS_BESIDE_CANDIDATES: f64 = 160.0;
+const FEWEST_REPEATED_OPTIONS: usize = 4;
 
 /// A look that still needs the numbers of its refs.
 pub struct Draft {
@@ -105,12 +72,14 @@ pub fn draft(
     known: Circumstances,
 ) -> Result<Draft> {
     rows::unname_landmarks(documents);
-    let lines = compact::compact(outline::outline(documents));
-    let mut lines = budget::split_long_texts(rows::fold_repeats(rows::fold_options(lines)), LONGEST_TEXT);
+    let lines =
+        compact::compact(tidying::without_repeats(outline::outline(documents)), &rows::SITE_LANDMARKS);
+    let lines = tidying::tidy_code_names(rows::fold_repeats(rows::fold_options(lines)));
+    let mut lines = budget::split_long_texts(lines, LONGEST_TEXT);
     let top = &documents[0];
     memory.carry_refs(top, &mut lines);
     let mut rows = rows::rows_of(&lines);
-    let is_part = request.root.is_some() || request.find.is_some();
+    let is_part = request.is_part();
     let is_modal = top.covered_by.is_some() && rows.iter().any(|row| !row.is_covered) && !is_part;
     if is_modal && !request.all {
         rows.retain(|row| !row.is_covered);
@@ -118,32 +87,34 @@ pub fn draft(
             row.section = None;
         }
     }
-    let summaries = if request.find.is_some() || request.urls {
-        HashMap::new()
-    } else {
-        lists::shorten(&mut rows, &mut lines)
-    };
+    let clips = !request.all && !is_part;
+    let minor_count = if clips { leave_out_minor(&mut lines) } else { 0 };
+    let hits = request.find.as_ref().map(|pattern| select::matches(&rows, &lines, pattern)).transpose()?;
+    let summaries =
+        if request.urls { HashMap::new() } else { lists::shorten(&mut rows, &mut lines, hits.as_deref()) };
     let effects = documents.iter().flat_map(|document| &document.effects).filter_map(effects::describe);
     let mut draft = Draft {
         head: known.events.into_iter().chain(effects).collect(),
-        clips: !request.all && !is_part,
+        clips,
+        statuses: vec![Status::Unseen; rows.len()],
         lines,
         rows,
-        statuses: Vec::new(),
         entries: Vec::new(),
         folds: HashMap::new(),
         tail: Vec::new(),
         is_modal,
     };
     draft.add_head(top, memory, request);
-    let room =
-        f64::from(request.max_tokens) - draft.head.iter().map(|line| estimate(line) + 1.0).sum::<f64>();
-    let entries =
-        draft.choose(top, memory, request, (known.has_acted || request.is_brief) && !request.goes_on)?;
-    // On a page too large to read at once, the headings are the only way around.
-    let is_sparing = request.is_sparing && draft.clips && draft.rows.iter().all(|row| row.unread == 0);
-    draft.entries =
-        select::fit(entries, &draft.rows, |entry| draft.cost_of(entry, request), room, is_sparing);
+    let has_acted = (known.has_acted || request.is_brief) && !request.goes_on();
+    let entries = match hits {
+        Some(hits) => select::marked(&hits),
+        None => draft.choose(top, memory, request, has_acted, known.has_sent),
+    };
+    let short_budget = draft.short_budget(&entries, top, memory, request, known.has_saved);
+    draft.fit(entries, request, short_budget, top.identity != memory.identity || top.url != memory.whole_url);
+    if minor_count > 0 && top.identity != memory.identity && short_budget.is_none() {
+        draft.tail.push(format!("[{minor_count} controls have no name: look --all shows them]"));
+    }
     draft.add_summaries(summaries);
     draft.add_folds();
     draft.add_toasts(documents);
@@ -153,6 +124,21 @@ pub fn draft(
     }
     draft.tail.extend(known.still_loading.as_deref().or(request.still_loading.as_deref()).map(still_loading));
     Ok(draft)
+}
+
+/// Returns how many there are.
+fn leave_out_minor(lines: &mut [Line]) -> usize {
+    lines.iter_mut().filter(|line| line.node.is_minor).map(|line| line.binding = None).count()
+}
+
+/// Without the site's name, where the title before ended with that too.
+fn own_title<'a>(title: &'a str, before: &str) -> &'a str {
+    let joints = [" | ", " - ", " – ", " — ", " · "].into_iter().flat_map(|joint| title.match_indices(joint));
+    joints
+        .map(|(at, _)| at)
+        .filter(|&at| at > 0 && before.ends_with(&title[at..]))
+        .min()
+        .map_or(title, |at| &title[..at])
 }
 
 pub fn still_loading(cause: &str) -> String {
@@ -165,7 +151,8 @@ impl Draft {
             return;
         }
         if top.url != memory.url || request.all {
-            let title: String = top.title.chars().take(LONGEST_TITLE).collect();
+            let title = own_title(&top.title, if request.all { "" } else { &memory.title });
+            let title: String = title.chars().take(LONGEST_TITLE).collect();
             let title = if title.is_empty() { title } else { format!(" {}", quote(&title)) };
             self.head.push(format!(
                 "page {}{title}",
@@ -191,34 +178,41 @@ impl Draft {
         memory: &LookMemory,
         request: &LookRequest,
         has_acted: bool,
-    ) -> Result<Vec<Entry>> {
-        let (rows, lines) = (&self.rows, &self.lines);
-        self.statuses = vec![Status::Unseen; rows.len()];
-        if let Some(pattern) = &request.find {
-            return select::matches(rows, lines, pattern);
-        }
+        has_sent: bool,
+    ) -> Vec<Entry> {
+        let (rows, lines) = (&mut self.rows, &self.lines);
         if request.all {
-            return Ok(select::everything(rows));
+            return select::everything(rows);
         }
         if request.root.is_some() || !memory.has_seen(self.is_modal) {
             self.statuses = memory.statuses_of_part(rows, lines);
             // A dialog that opens again is shown again.
-            return Ok(if self.is_modal {
-                select::everything(rows)
-            } else {
-                select::unknown(&self.statuses)
-            });
+            return if self.is_modal { select::everything(rows) } else { select::unknown(&self.statuses) };
         }
-        let comparison = memory.compare(rows, lines, self.is_modal);
+        let mut comparison = memory.compare(rows, lines, self.is_modal);
+        if has_sent && top.identity != memory.identity {
+            comparison.repeat_outcomes(rows);
+        }
+        // A scroll must not pass what the last look had in view and left out.
+        for &index in comparison.passed_over.iter().filter(|_| request.goes_on()) {
+            rows[index].in_view = true;
+        }
+        let rows = &self.rows;
+        let renumbered = comparison.set_aside_renumbered(rows);
         self.statuses.clone_from(&comparison.statuses);
         let place = |url| without_fragment(url).split('?').next();
         let whole = select::new_page(rows, lines, &self.statuses);
         if !self.is_modal && place(&top.url) != place(&memory.whole_url) {
-            return Ok(whole);
+            return whole;
         }
         // After an action, old parts would bury the news.
         let changes = select::changes(rows, &comparison, !has_acted);
-        let changes = excerpts::shorten(changes, rows, lines, &comparison.former);
+        let mut changes = excerpts::shorten(changes, rows, lines, &comparison.former);
+        changes.extend(
+            (renumbered > 0).then(|| {
+                Entry::Note(format!("[{renumbered} lines are as before, but their refs have ended]"))
+            }),
+        );
         let length_of = |entries: &[Entry]| {
             entries
                 .iter()
@@ -234,13 +228,114 @@ impl Draft {
         // What the whole page would leave out as unchanged may be just where a line has gone.
         let loses_removal = (comparison.removed.iter())
             .any(|(index, _)| leaves_out || self.rows.get(*index).is_some_and(|row| row.landmark.is_some()));
-        Ok(if is_shorter && !loses_removal { whole } else { changes })
+        if is_shorter && !loses_removal {
+            return whole;
+        }
+        self.leave_out_known_options(&comparison.former);
+        changes
+    }
+
+    /// In tokens, where the command has said what it is after, and needs little of the page.
+    fn short_budget(
+        &self,
+        entries: &[Entry],
+        top: &Document,
+        memory: &LookMemory,
+        request: &LookRequest,
+        has_saved: bool,
+    ) -> Option<f64> {
+        let is_new_document = top.identity != memory.identity;
+        let tells_of_saving = |index: usize| {
+            let row = &self.rows[index];
+            self.statuses[index] != Status::Known
+                && (row.tells_outcome
+                    || is_new_document && !row.has_field && request.is_mentioned_in(&row.text))
+        };
+        match request.occasion.filter(|_| request.is_sparing && self.clips)? {
+            Occasion::Answer => Some(TOKENS_AFTER_ANSWER),
+            Occasion::Search if memory.has_glimpses() => Some(TOKENS_AFTER_ANSWER),
+            Occasion::Search | Occasion::Ambiguity => Some(TOKENS_BESIDE_CANDIDATES),
+            // What is unread may hold a reason for a refusal.
+            Occasion::Press if self.rows.iter().any(|row| row.unread > 0) => None,
+            Occasion::Press if has_saved && (is_new_document || top.url != memory.url) => {
+                entries.iter().filter_map(Entry::row).any(tells_of_saving).then_some(TOKENS_AFTER_SAVING)
+            }
+            Occasion::Press | Occasion::Scroll => None,
+        }
+    }
+
+    fn fit(
+        &mut self,
+        mut entries: Vec<Entry>,
+        request: &LookRequest,
+        short_budget: Option<f64>,
+        is_new_page: bool,
+    ) {
+        let room =
+            f64::from(request.max_tokens) - self.head.iter().map(|line| estimate(line) + 1.0).sum::<f64>();
+        let is_told = |index: usize| short_budget.is_some() && self.statuses[index] == Status::Known;
+        // What has gone with the page before is no news.
+        let keeps_notes = short_budget.is_none() || !is_new_page;
+        entries.retain(|entry| {
+            entry.row().map_or(keeps_notes, |index| self.has_words(index) && !is_told(index))
+        });
+        let is_shortened = request.is_sparing && self.clips;
+        let fitting = Fitting {
+            rows: &self.rows,
+            lines: &self.lines,
+            budget: short_budget.unwrap_or(room),
+            // On a page too large to read at once, the headings are the only way around.
+            is_sparing: is_shortened && self.rows.iter().all(|row| row.unread == 0),
+            is_short: short_budget.is_some(),
+            request,
+        };
+        let fitted = fitting.fit(entries, |entry| self.cost_of(entry, request));
+        let is_long =
+            fitted.iter().map(|entry| self.cost_of(entry, request)).sum::<f64>() > LONGEST_PLAIN_LOOK;
+        self.entries = fitted;
+        if is_shortened && (is_long || short_budget.is_some()) && !request.urls {
+            self.leave_out_repeated_options();
+            self.entries = bars::shorten(std::mem::take(&mut self.entries), &self.rows, &mut self.lines);
+        }
+    }
+
+    fn has_words(&self, row: usize) -> bool {
+        let Row { lines, text, .. } = &self.rows[row];
+        !self.clips || !text.is_empty() || self.lines[lines.clone()].iter().any(|line| line.binding.is_some())
+    }
+
+    /// A dropdown that has only got another value needs no second list of its options.
+    fn leave_out_known_options(&mut self, former: &HashMap<usize, Shown>) {
+        for (&index, shown) in former {
+            for Line { node, .. } in &mut self.lines[self.rows[index].lines.clone()] {
+                let mut listed =
+                    node.options.iter().filter(|option| !rows::is_rule(option)).take(rows::LISTED_OPTIONS);
+                if listed.all(|option| shown.text.contains(option)) {
+                    node.options.clear();
+                }
+            }
+        }
+    }
+
+    fn leave_out_repeated_options(&mut self) {
+        let mut listed: Vec<Vec<String>> = Vec::new();
+        for at in
+            self.entries.iter().flat_map(Entry::printed_rows).flat_map(|index| self.rows[index].lines.clone())
+        {
+            let node = &mut self.lines[at].node;
+            if listed.contains(&node.options) {
+                node.options = vec!["as above".into()];
+            } else if node.options.len() >= FEWEST_REPEATED_OPTIONS {
+                listed.push(node.options.clone());
+            }
+        }
     }
 
     fn cost_of(&self, entry: &Entry, request: &LookRequest) -> f64 {
-        estimate(
-            &self.write(entry, Style { refs: Refs::Typical, urls: request.urls.then_some(""), clips: false }),
-        ) + 1.0
+        estimate(&self.write(
+            entry,
+            Style { refs: Refs::Typical, urls: request.urls.then_some(""), ..Style::default() },
+        )) + 1.0
     }
 
     /// Before the first row that is shown of each list, unless the agent knows that list.
@@ -257,7 +352,6 @@ impl Draft {
         }
     }
 
-    /// A fold that starts in a frame ends with it, so that one ref can open it.
     fn add_folds(&mut self) {
         for entry in &self.entries {
             let Entry::Fold(rows) = entry else { continue };
@@ -277,7 +371,7 @@ impl Draft {
         let shown = self
             .entries
             .iter()
-            .filter_map(Entry::row)
+            .flat_map(Entry::printed_rows)
             .flat_map(|index| &self.lines[self.rows[index].lines.clone()]);
         let shown: String = shown.map(|line| letters(&line.node.name)).collect();
         let toasts = documents
@@ -292,7 +386,7 @@ impl Draft {
         let mut is_shown = vec![false; self.lines.len()];
         self.entries
             .iter()
-            .filter_map(Entry::row)
+            .flat_map(Entry::printed_rows)
             .for_each(|index| is_shown[self.rows[index].lines.clone()].fill(true));
         let in_document: Vec<_> =
             self.rows.iter().map(|row| self.lines[row.lines.start].document == document).collect();
@@ -302,89 +396,5 @@ impl Draft {
         });
         own.chain(self.folds.iter_mut().filter(|(row, _)| in_document[**row]).map(|(_, binding)| binding))
             .collect()
-    }
-
-    fn write(&self, entry: &Entry, style: Style<'_>) -> String {
-        match entry {
-            Entry::Row { index, sign } => {
-                let row = &self.rows[*index];
-                let clips = self.clips && row.shortened.is_some() && *sign != "~ ";
-                format!("{sign}{}", rows::write(&self.lines[row.lines.clone()], Style { clips, ..style }))
-            }
-            Entry::Fold(rows) => {
-                let number = self.folds.get(&rows.start).and_then(|fold| fold.number);
-                let folded = &self.rows[rows.clone()];
-                format!(
-                    "[{}{} more lines{}]",
-                    if folded.iter().any(|row| row.unread > 0) { "about " } else { "" },
-                    folded.iter().map(|row| row.unread.max(1)).sum::<usize>(),
-                    number.map(|number| format!(" @{number}")).unwrap_or_default()
-                )
-            }
-            Entry::Heading(index) => {
-                let own = &self.lines[self.rows[*index].lines.clone()];
-                let start = own.iter().position(|line| line.node.role == "heading").unwrap_or(0);
-                let inside = own[start + 1..].iter().take_while(|line| line.depth > own[start].depth);
-                let count = inside
-                    .take_while(|line| line.node.role != "button" || own[start].node.name.is_empty())
-                    .count();
-                rows::write(&own[start..=start + count], Style::default())
-            }
-            Entry::Excerpt { controls, .. } => {
-                let parts: Vec<_> =
-                    controls.iter().map(|&at| rows::write(&self.lines[at..=at], style)).collect();
-                format!("~ {}", parts.join(" · "))
-            }
-            Entry::Rows { text, .. } | Entry::Note(text) => text.clone(),
-        }
-    }
-
-    /// From here on, what the look returns counts as shown.
-    pub fn finish(self, top: &Document, memory: &mut LookMemory, request: &LookRequest) -> String {
-        let style = Style { refs: Refs::Numbered, urls: request.urls.then_some(&top.url), clips: false };
-        let body = self.entries.iter().map(|entry| self.write(entry, style));
-        let mut text: Vec<_> = self.head.iter().cloned().map(voice::own_line).chain(body).collect();
-        if text.is_empty() && self.tail.is_empty() && !request.is_brief {
-            text.push("[no changes]".into());
-        }
-        text.extend(self.tail.iter().cloned());
-
-        let mut is_shown: Vec<_> = self.statuses.iter().map(|&status| status == Status::Known).collect();
-        for entry in &self.entries {
-            match entry {
-                Entry::Rows { rows, .. } => is_shown[rows.clone()].fill(true),
-                _ => entry.row().into_iter().for_each(|index| is_shown[index] = true),
-            }
-        }
-        let seen = self
-            .rows
-            .iter()
-            .zip(&is_shown)
-            .map(|(row, &is_shown)| (row, SeenRow::of(row, &self.lines, is_shown)));
-        let is_part = request.root.is_some() || request.find.is_some();
-        if is_part {
-            if top.identity != memory.identity {
-                memory.forget_glimpses();
-            }
-            memory.keep_glimpse(
-                seen.zip(&is_shown).filter(|(_, is_shown)| **is_shown).map(|((_, seen), _)| seen),
-            );
-        } else {
-            if !self.is_modal {
-                memory.whole_url.clone_from(&top.url);
-            }
-            memory.keep_whole(
-                seen.filter(|(row, _)| !(self.is_modal && row.is_covered)).map(|(_, seen)| seen).collect(),
-                self.is_modal,
-            );
-        }
-        memory.has_unread = self.rows.iter().any(|row| row.unread > 0);
-        if top.frame.is_none() {
-            memory.keep_refs(top, &self.lines, is_part || self.is_modal);
-        }
-        if request.root.is_none() {
-            memory.url.clone_from(&top.url);
-        }
-        text.join("\n")
     }
 }

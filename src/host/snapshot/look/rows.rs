@@ -13,7 +13,7 @@ use super::events::short_url;
 use super::lists::list_of;
 use super::voice::sounds_like_ours;
 
-const SITE_LANDMARKS: [&str; 5] = ["navigation", "banner", "contentinfo", "complementary", "menubar"];
+pub const SITE_LANDMARKS: [&str; 5] = ["navigation", "banner", "contentinfo", "complementary", "menubar"];
 /// These say all by their text.
 const UNSAID_ROLES: [&str; 20] = [
     "text",
@@ -43,7 +43,7 @@ const LEAST_SENTENCE: usize = 12;
 const LONGEST_ROW: usize = 1200;
 const LONGEST_VALUE: usize = 1000;
 const LONGEST_PREVIEW: usize = 72;
-const LISTED_OPTIONS: usize = 8;
+pub const LISTED_OPTIONS: usize = 8;
 const LEAST_FOLDED_REPEATS: usize = 30;
 
 #[allow(clippy::struct_excessive_bools, reason = "independent facts")]
@@ -64,6 +64,8 @@ pub struct Row {
     /// It has a field or a button, which a form needs.
     pub has_field: bool,
     pub is_message: bool,
+    /// Also by its class alone.
+    pub tells_outcome: bool,
     pub in_view: bool,
     pub is_covered: bool,
     /// It stands for about this many rows that were left unread.
@@ -88,6 +90,13 @@ pub struct Style<'a> {
     pub urls: Option<&'a str>,
     /// Long texts are only begun.
     pub clips: bool,
+    pub with_minor: bool,
+    /// A word of ours has opened the line, and a text that is no control stands in brackets.
+    pub in_bar: bool,
+}
+
+pub fn is_header(own: &[Line]) -> bool {
+    own.iter().any(|line| line.node.role == "columnheader")
 }
 
 fn is_landmark(node: &Node) -> bool {
@@ -189,6 +198,7 @@ pub fn rows_of(lines: &[Line]) -> Vec<Row> {
             has_field: lists[last].is_none()
                 && nodes().any(|node| node.role == "button" || FIELD_ROLES.contains(&node.role.as_str())),
             is_message: nodes().any(|node| matches!(node.role.as_str(), "alert" | "status")),
+            tells_outcome: nodes().any(|node| node.is_message),
             in_view: lines[last].node.in_view,
             is_covered: lines[last].node.is_covered,
             unread: lines[last].node.unread,
@@ -236,12 +246,12 @@ pub fn write(lines: &[Line], style: Style<'_>) -> String {
         let is_wrapper = lines.get(index + 1).is_some_and(|next| next.depth > line.depth);
         let name = if restates_row(node, lines) { "" } else { &node.name };
         let name = if style.clips { preview_of(name) } else { name.into() };
-        let part = write_part(line, &name, style, text.is_empty(), is_wrapper);
-        if part.is_empty() || is_said_nearby(lines, index) {
+        let part = write_part(line, &name, style, text.is_empty() && !style.in_bar, is_wrapper);
+        if part.is_empty() || node.is_minor && !style.with_minor || is_said_nearby(lines, index) {
             continue;
         }
         let runs_on = |before: &Node| {
-            before.flow == node.flow && (before.is_text() || node.is_text())
+            before.flow == node.flow && (before.is_text() || node.is_text() && !style.in_bar)
                 || before.name.is_empty() && before.role == "alert"
         };
         text += match previous {
@@ -249,6 +259,7 @@ pub fn write(lines: &[Line], style: Style<'_>) -> String {
             _ if text.is_empty() => "",
             _ => " ",
         };
+        let part = if style.in_bar && !node.actionable { format!("({part})") } else { part };
         text += &part;
         previous = Some(node);
     }
@@ -297,17 +308,24 @@ fn is_said_nearby(lines: &[Line], index: usize) -> bool {
     }
 }
 
-/// A row's checkbox is often named by a sentence, for screen readers, that ends with what the row says anyway.
+/// A row's checkbox is often named by a sentence, for screen readers, that tells nothing beyond the row.
 fn restates_row(node: &Node, lines: &[Line]) -> bool {
     let is_ending = |other: &Node| {
         other.name.len() > 2
             && other.name.len() + LEAST_SENTENCE < node.name.len()
             && node.name.ends_with(&other.name)
     };
+    let opens_row = || {
+        let mut said =
+            lines.iter().map(|line| &line.node).filter(|one| one.actionable || !one.name.is_empty());
+        said.next().is_some_and(|first| first.serial == node.serial)
+            && said.all(|other| !matches!(other.role.as_str(), "checkbox" | "columnheader"))
+    };
     node.role == "checkbox"
         && node.name_from == NameFrom::Attribute
         && lines.iter().any(|line| line.node.is_cell())
-        && lines.iter().any(|line| is_ending(&line.node))
+        && (lines.iter().any(|line| is_ending(&line.node))
+            || node.name.len() > 3 * LEAST_SENTENCE && opens_row())
 }
 
 fn write_part(
@@ -318,7 +336,11 @@ fn write_part(
     is_wrapper: bool,
 ) -> String {
     let marks = node.states.iter().chain(&node.looks).map(String::as_str);
-    let is_usual = |mark: &str| node.is_cell() && mark == "readonly" || node.is_shared && mark == "on hover";
+    let is_usual = |mark: &str| match mark {
+        "readonly" => node.is_cell(),
+        "on hover" => node.is_shared || node.is_bare,
+        _ => false,
+    };
     let marks: Vec<_> = marks.filter(|mark| !is_usual(mark)).collect();
     let is_telling =
         matches!(node.role.as_str(), "alert" | "dialog" | "alertdialog" | "progressbar" | "iframe")
@@ -336,6 +358,7 @@ fn write_part(
         ("heading", Some(level)) => words.push(format!("h{level}")),
         (role, _)
             if UNSAID_ROLES.contains(&role) && (!node.name.is_empty() || !node.actionable || is_wrapper) => {}
+        _ if node.is_bare || node.role == "image" && node.name_from == NameFrom::Markup => {}
         ("DisclosureTriangle", _) => words.push("summary".into()),
         (role, _) => words.push(role.into()),
     }
@@ -364,7 +387,7 @@ fn write_part(
     let others: Vec<_> = node
         .options
         .iter()
-        .filter(|option| Some(*option) != node.value.as_ref() && !option.is_empty() && !node.is_shared)
+        .filter(|option| Some(*option) != node.value.as_ref() && !is_rule(option) && !node.is_shared)
         .collect();
     if !others.is_empty() {
         let listed: Vec<_> =
@@ -378,6 +401,11 @@ fn write_part(
         );
     }
     text.trim_start().into()
+}
+
+/// An empty option, or a line between two groups of them.
+pub fn is_rule(option: &str) -> bool {
+    option.len() != 1 && option.chars().all(|sign| matches!(sign, '-' | '—' | '─' | '_' | ' '))
 }
 
 /// Bare, unless it could pass for a ref, a mark, a cell's edge or a line of ours.

@@ -1,30 +1,19 @@
-//! Chooses the entries of a look, and folds those that do not fit its budget.
+//! Chooses the entries of a look.
 
-use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use std::time::{Duration, Instant};
 
+use super::super::choice::search::{joined_names, search};
 use super::super::outline::Line;
 use super::super::quoting::quote;
 use super::memory::{Comparison, Status};
 use super::rows::Row;
 use crate::error::Result;
 use crate::pattern::Pattern;
-use crate::tokens::largest_fitting;
 
-/// Of a long list, this many rows come before whatever follows it.
-const NEAR_ROWS: usize = 12;
-/// Where the caller names no budget, a look takes what is in view and this much more, but at least the second.
-const TOKENS_BEYOND_VIEW: f64 = 180.0;
-const LEAST_BUDGET: f64 = 600.0;
-const FEWEST_FOLDED: usize = 10;
 const LEAST_REFS_OF_A_BAR: usize = 5;
-const HEADINGS_SHARE: f64 = 0.2;
-const FOLD_TOKENS: f64 = 9.0;
 const MOST_REMOVED_LISTED: usize = 3;
 const LONGEST_REMOVED: usize = 60;
 const LONGEST_NEIGHBOUR: usize = 30;
-const SEARCH_TIME: Duration = Duration::from_secs(3);
 
 #[derive(Clone)]
 pub enum Entry {
@@ -44,6 +33,12 @@ pub enum Entry {
         rows: Range<usize>,
         text: String,
     },
+    /// One line for a menu or a bar.
+    Bar {
+        rows: Range<usize>,
+        sign: &'static str,
+        label: &'static str,
+    },
     Fold(Range<usize>),
     Note(String),
 }
@@ -55,6 +50,14 @@ impl Entry {
 
     pub fn row(&self) -> Option<usize> {
         if let Self::Row { index, .. } | Self::Excerpt { index, .. } = self { Some(*index) } else { None }
+    }
+
+    /// Those whose words it prints.
+    pub fn printed_rows(&self) -> Range<usize> {
+        match self {
+            Self::Bar { rows, .. } => rows.clone(),
+            _ => self.row().map_or(0..0, |index| index..index + 1),
+        }
     }
 }
 
@@ -172,36 +175,16 @@ pub fn changes(rows: &[Row], comparison: &Comparison, adds_unseen: bool) -> Vec<
 }
 
 /// The rows that match, with their heading, their table's first row, and the value that follows a label.
-pub fn matches(rows: &[Row], lines: &[Line], pattern: &Pattern) -> Result<Vec<Entry>> {
-    let began = Instant::now();
+pub fn matches(rows: &[Row], lines: &[Line], pattern: &Pattern) -> Result<Vec<bool>> {
+    let hits = search(rows.iter().map(|row| &lines[row.lines.clone()]), pattern)?;
     let mut marked = vec![false; rows.len()];
-    for (index, row) in rows.iter().enumerate() {
-        let nodes = || lines[row.lines.clone()].iter().map(|line| &line.node);
-        let joined = nodes()
-            .map(|node| node.name.as_str())
-            .filter(|name| !name.is_empty())
-            .collect::<Vec<_>>()
-            .join(" ");
-        let others = nodes().flat_map(|node| {
-            [&node.name].into_iter().chain(&node.value).chain(&node.url).chain(&node.options)
-        });
-        if began.elapsed() > SEARCH_TIME {
-            return Err(pattern.too_slow());
-        }
-        if ![&joined]
-            .into_iter()
-            .chain(others)
-            .try_fold(false, |found, text| Ok(found || pattern.matches(text)?))?
-        {
-            continue;
-        }
-        let is_header = |&first: &usize| {
-            lines[rows[first].lines.clone()].iter().any(|line| line.node.role == "columnheader")
-        };
+    for (index, row) in rows.iter().enumerate().filter(|&(index, _)| hits[index]) {
+        let own = &lines[row.lines.clone()];
+        let is_header = |&first: &usize| super::rows::is_header(&lines[rows[first].lines.clone()]);
         let is_label = row.list.is_none()
             && row.lines.len() < 3
-            && joined.len() <= 40
-            && !nodes().any(|node| node.actionable);
+            && joined_names(own).len() <= 40
+            && !own.iter().any(|line| line.node.actionable);
         let value = Some(index + 1).filter(|&next| is_label && next < rows.len());
         for shown in [Some(index), row.section, row.list.map(|(first, _)| first).filter(is_header), value]
             .into_iter()
@@ -210,96 +193,9 @@ pub fn matches(rows: &[Row], lines: &[Line], pattern: &Pattern) -> Result<Vec<En
             marked[shown] = true;
         }
     }
-    Ok((0..rows.len()).filter(|&index| marked[index]).map(Entry::plain).collect())
+    Ok(marked)
 }
 
-/// The rows of each list that come after those which a look shows of it, unless they are only a few.
-fn far_ends(entries: &[Entry], rows: &[Row]) -> HashSet<usize> {
-    let mut lists: HashMap<usize, Vec<usize>> = HashMap::new();
-    for index in entries.iter().filter_map(Entry::row) {
-        if let Some((first, _)) = rows[index].list {
-            lists.entry(first).or_default().push(index);
-        }
-    }
-    let far = lists.into_values().map(|shown| {
-        let start = shown.iter().position(|&index| rows[index].in_view).unwrap_or(0);
-        let is_far =
-            |&(at, index): &(usize, usize)| !rows[index].in_view && !(start..start + NEAR_ROWS).contains(&at);
-        shown.into_iter().enumerate().filter(is_far).map(|(_, index)| index).collect::<Vec<_>>()
-    });
-    far.filter(|far| far.len() > FEWEST_FOLDED).flatten().collect()
-}
-
-/// News comes first, then what is in view, then the headings, and the far end of a list last.
-/// With `is_sparing`, what is far out of view is folded even where there is room.
-pub fn fit(
-    entries: Vec<Entry>,
-    rows: &[Row],
-    cost_of: impl Fn(&Entry) -> f64,
-    budget: f64,
-    is_sparing: bool,
-) -> Vec<Entry> {
-    let far = if is_sparing { far_ends(&entries, rows) } else { HashSet::new() };
-    let mut headings_cost = 0.0;
-    let is_due = |entry: &&Entry| !matches!(entry, Entry::Row { index, sign: "" } if !rows[*index].in_view);
-    let due = || entries.iter().filter(is_due).take(1000).map(&cost_of).sum::<f64>();
-    let budget = if is_sparing { (due() + TOKENS_BEYOND_VIEW).max(LEAST_BUDGET).min(budget) } else { budget };
-    let mut rank = |entry: &Entry| {
-        let Entry::Row { index, sign } = entry else { return 0 };
-        let row = &rows[*index];
-        let is_far = row.list.is_some_and(|(_, distance)| distance >= NEAR_ROWS);
-        if row.is_heading && headings_cost < budget * HEADINGS_SHARE && !row.in_view {
-            headings_cost += cost_of(entry) + FOLD_TOKENS;
-            return 4;
-        }
-        match (sign.is_empty(), row.in_view, row.landmark) {
-            _ if row.is_covered => 9,
-            (false, ..) => 1 + u8::from(is_far && !row.in_view) * 2,
-            (true, true, None) => 2,
-            (true, true, Some(_)) => 5,
-            (true, false, None) if !is_far => 7 - u8::from(row.has_field),
-            (true, false, _) => 8,
-        }
-    };
-    let is_read = |(_, entry): &(usize, &Entry)| {
-        entry.row().is_none_or(|index| rows[index].unread == 0 && !far.contains(&index))
-    };
-    let mut order: Vec<_> =
-        entries.iter().enumerate().filter(is_read).map(|(at, entry)| (at, rank(entry))).collect();
-    order.sort_by_key(|&(_, rank)| rank);
-    // Only as many entries are measured as could fit.
-    let mut spent = vec![0.0];
-    while let Some(&(next, _)) = order.get(spent.len() - 1).filter(|_| spent[spent.len() - 1] <= budget) {
-        spent.push(spent[spent.len() - 1] + cost_of(&entries[next]));
-    }
-    let keeping = |count: usize| {
-        let mut kept = vec![false; entries.len()];
-        order[..count].iter().for_each(|&(index, _)| kept[index] = true);
-        kept
-    };
-    let fits = |count: usize| {
-        let folds: f64 =
-            keeping(count).chunk_by(|one, next| one == next).filter(|run| !run[0]).map(|_| FOLD_TOKENS).sum();
-        spent[count] + folds <= budget
-    };
-    let most = spent.len() - 1;
-    let mut kept = keeping(if fits(most) { most } else { largest_fitting(most, fits).max(1) });
-    // A short line alone costs less than its fold.
-    for at in 1..kept.len().saturating_sub(1) {
-        let is_read = entries[at].row().is_some_and(|index| rows[index].unread == 0);
-        kept[at] |= !kept[at]
-            && kept[at - 1]
-            && kept[at + 1]
-            && is_read
-            && cost_of(&entries[at]) <= FOLD_TOKENS * 1.5;
-    }
-    let mut fitted: Vec<Entry> = Vec::new();
-    for (entry, is_kept) in entries.into_iter().zip(kept) {
-        match (entry.row().filter(|_| !is_kept), fitted.last_mut()) {
-            (Some(index), Some(Entry::Fold(folded))) => folded.end = index + 1,
-            (Some(index), _) => fitted.push(Entry::Fold(index..index + 1)),
-            (None, _) => fitted.push(entry),
-        }
-    }
-    fitted
+pub fn marked(marks: &[bool]) -> Vec<Entry> {
+    (0..marks.len()).filter(|&index| marks[index]).map(Entry::plain).collect()
 }

@@ -1,17 +1,17 @@
-//! Folds parts of an outline until it fits a number of tokens.
+//! What a snapshot's budget keeps first.
 
 use std::ops::Range;
 
-use super::document::Node;
-use super::outline::{Line, mark_ancestors, parents};
-use super::print::{Binding, FOLD, Printer};
-use crate::tokens::{estimate, largest_fitting, pieces};
+use super::super::choice::budget::{Budget, Part, split_long_texts};
+use super::super::document::Node;
+use super::super::outline::{Line, parents};
+use super::super::print::{Binding, FOLD, Printer};
+use crate::tokens::estimate;
 
 /// The viewport comes first, but leaves the headings this much of the budget.
 const VIEWPORT_SHARE: f64 = 0.75;
 /// A page without headings is sampled at this many places.
 const SAMPLED_PLACES: usize = 6;
-/// About what the line of a folded part costs. A smaller part is not worth folding.
 const FOLD_TOKENS: f64 = 15.0;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,17 +34,11 @@ pub fn fit(lines: Vec<Line>, notes: &[String], budget: usize, printer: &Printer<
     let lines = split_long_texts(lines, (budget / 16.0).max(20.0));
     let (costs, parents) = (printer.costs(&lines), parents(&lines));
     let order = by_priority(&lines, &parents, &costs, budget);
-    let folds_keeping = |count: usize| {
-        let mut kept = vec![false; lines.len()];
-        order[..count].iter().for_each(|&index| kept[index] = true);
-        mark_ancestors(&mut kept, &parents);
-        folds(&lines, &kept, &costs)
-    };
-    let whole: f64 = costs.iter().sum();
-    let cost_of = |folds: &[Range<usize>]| {
-        whole - folds.iter().map(|fold| costs[fold.clone()].iter().sum::<f64>() - FOLD_TOKENS).sum::<f64>()
-    };
-    let folds = folds_keeping(largest_fitting(order.len(), |count| cost_of(&folds_keeping(count)) <= budget));
+    let parts: Vec<_> = (lines.iter().zip(&parents))
+        .map(|(line, &parent)| Part { parent, document: line.document, is_left_out: false })
+        .collect();
+    let folds =
+        Budget { tokens: budget, fold_tokens: FOLD_TOKENS }.folds(&parts, &order, |index| costs[index]);
 
     let (mut fitted, mut next) = (Vec::new(), 0);
     for fold in folds {
@@ -54,40 +48,6 @@ pub fn fit(lines: Vec<Line>, notes: &[String], budget: usize, printer: &Printer<
     }
     fitted.extend_from_slice(&lines[next..]);
     fitted
-}
-
-/// One long text would otherwise be all or nothing.
-pub fn split_long_texts(lines: Vec<Line>, most: f64) -> Vec<Line> {
-    let mut split = Vec::with_capacity(lines.len());
-    for mut line in lines {
-        // No token is shorter than a byte.
-        if line.node.actionable
-            || f64::from(u32::try_from(line.node.name.len()).unwrap_or(u32::MAX)) <= most
-            || estimate(&line.node.name) <= most
-        {
-            split.push(line);
-            continue;
-        }
-        let text = std::mem::take(&mut line.node.name);
-        for (index, piece) in pieces(&text, most).enumerate() {
-            let mut part = line.clone();
-            if index > 0 && !line.node.is_text() {
-                part.node = Node {
-                    role: "text".into(),
-                    serial: line.node.serial,
-                    in_view: line.node.in_view,
-                    is_covered: line.node.is_covered,
-                    row: line.node.row,
-                    flow: line.node.flow,
-                    ..Node::default()
-                };
-                part.depth += 1;
-            }
-            piece.trim_matches(' ').clone_into(&mut part.node.name);
-            split.push(part);
-        }
-    }
-    split
 }
 
 fn by_priority(lines: &[Line], parents: &[Option<usize>], costs: &[f64], budget: f64) -> Vec<usize> {
@@ -123,22 +83,6 @@ fn by_priority(lines: &[Line], parents: &[Option<usize>], costs: &[f64], budget:
     };
     order.sort_by_key(|&index| (priorities[index], spread(index)));
     order
-}
-
-/// The runs of lines that are not kept. One that starts in a frame ends with it, so that one ref can open it.
-fn folds(lines: &[Line], kept: &[bool], costs: &[f64]) -> Vec<Range<usize>> {
-    let (mut folds, mut start) = (Vec::new(), 0);
-    while start < lines.len() {
-        let document = lines[start].document;
-        let length = (start..lines.len())
-            .take_while(|&index| !kept[index] && lines[index].document >= document)
-            .count();
-        if costs[start..start + length].iter().sum::<f64>() > FOLD_TOKENS {
-            folds.push(start..start + length);
-        }
-        start += length.max(1);
-    }
-    folds
 }
 
 fn fold_line(lines: &[Line], fold: Range<usize>, cost: f64) -> Line {

@@ -1,33 +1,27 @@
 //! Chooses the lines that the caller asked for: changes, matches, or what can be acted on.
 
-use std::time::{Duration, Instant};
-
-use super::SnapshotRequest;
-use super::outline::{Line, keep_lines, keep_marked, mark_ancestors, parents, subtree_ends};
+use super::super::SnapshotRequest;
+use super::super::choice::search::search;
+use super::super::outline::{Line, keep_lines, keep_marked, mark_ancestors, parents, subtree_ends};
 use crate::error::Result;
-use crate::pattern::Pattern;
 
 const ITEM_ROLES: [&str; 6] = ["row", "listitem", "option", "treeitem", "article", "clickable"];
 /// A larger item is a part of the page's layout, and not one record.
 const LARGEST_ITEM: usize = 60;
 const LONGEST_LABEL: usize = 60;
 const MOST_VALUES: usize = 4;
-/// For all the lines of one search together.
-const SEARCH_TIME: Duration = Duration::from_secs(3);
 
 pub fn select(mut lines: Vec<Line>, is_comparison: bool, options: &SnapshotRequest) -> Result<Vec<Line>> {
     if is_comparison || options.find.is_some() {
-        let began = Instant::now();
-        let is_hit = |line: &Line| {
-            let has_changed = line.change.is_some() && (line.node.actionable || !options.interactive_only);
-            match &options.find {
-                _ if is_comparison && !has_changed => Ok(false),
-                Some(pattern) if began.elapsed() > SEARCH_TIME => Err(pattern.too_slow()),
-                Some(pattern) => matches(pattern, line),
-                None => Ok(true),
-            }
+        let is_wanted = |line: &Line| {
+            !is_comparison || line.change.is_some() && (line.node.actionable || !options.interactive_only)
         };
-        let hits = lines.iter().map(is_hit).collect::<Result<_>>()?;
+        let hits = match &options.find {
+            Some(pattern) => {
+                search(lines.chunks(1).map(|one| if is_wanted(&one[0]) { one } else { &[] }), pattern)?
+            }
+            None => lines.iter().map(is_wanted).collect(),
+        };
         let items: &[&str] = if options.find.is_some() { &ITEM_ROLES } else { &["row"] };
         let hits = if options.find.is_some() { with_values(&lines, hits) } else { hits };
         let marked = with_context(&lines, hits, items);
@@ -43,13 +37,6 @@ pub fn select(mut lines: Vec<Line>, is_comparison: bool, options: &SnapshotReque
         }
     }
     Ok(lines)
-}
-
-fn matches(pattern: &Pattern, Line { node, .. }: &Line) -> Result<bool> {
-    [Some(&node.name), node.value.as_ref(), node.url.as_ref()]
-        .into_iter()
-        .flatten()
-        .try_fold(false, |found, text| Ok(found || pattern.matches(text)?))
 }
 
 /// Adds what stands on one line with each hit, and what follows a term or a label that ends in a colon.

@@ -1,19 +1,15 @@
 //! Compares an outline with the one that the tab's last snapshot had.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::time::{Duration, Instant};
 
-use similar::{Algorithm, DiffTag, capture_diff_slices_deadline};
-
-use super::document::{Document, Serial};
-use super::outline::{Change, Line};
-use super::{Scope, SnapshotRequest};
+use super::super::choice::compare::{Pair, compare};
+use super::super::document::{Document, Serial};
+use super::super::outline::{Change, Line};
+use super::super::{Scope, SnapshotRequest};
 use crate::pattern::Pattern;
 
 const MOST_BASELINES: usize = 4;
-/// After this the comparison is still right, but may show more than it needs to.
-const SEARCH_TIME: Duration = Duration::from_millis(500);
 
 /// What a snapshot was limited to.
 #[derive(Default, PartialEq)]
@@ -55,12 +51,7 @@ impl Extent {
 
 impl Baselines {
     /// `lines` with what has changed since the latest outline that covered the same part of the same page.
-    pub(super) fn compare(
-        &self,
-        top: &Document,
-        lines: &[Line],
-        options: &SnapshotRequest,
-    ) -> Option<Vec<Line>> {
+    pub fn compare(&self, top: &Document, lines: &[Line], options: &SnapshotRequest) -> Option<Vec<Line>> {
         let page = page_of(top);
         let covering = [
             Extent::of(options, false),
@@ -83,13 +74,7 @@ impl Baselines {
         Some(mark(lines, &earlier, options.lasting_refs))
     }
 
-    pub(super) fn keep(
-        &mut self,
-        top: &Document,
-        lines: Vec<Line>,
-        options: &SnapshotRequest,
-        is_folded: bool,
-    ) {
+    pub fn keep(&mut self, top: &Document, lines: Vec<Line>, options: &SnapshotRequest, is_folded: bool) {
         let page = page_of(top);
         // The folds of a first snapshot hide no change.
         let extent = Extent::of(options, is_folded && self.0.iter().any(|old| old.page == page));
@@ -135,34 +120,25 @@ fn fingerprint(Line { node, .. }: &Line, has_lasting_refs: bool) -> u64 {
 fn mark(mut lines: Vec<Line>, earlier: &[Line], has_lasting_refs: bool) -> Vec<Line> {
     let [old, new] = [earlier, &lines]
         .map(|lines| lines.iter().map(|line| fingerprint(line, has_lasting_refs)).collect::<Vec<_>>());
-    let edits =
-        capture_diff_slices_deadline(Algorithm::Patience, &old, &new, Some(Instant::now() + SEARCH_TIME));
-    let mut marked = Vec::with_capacity(lines.len());
-    for (tag, old_range, new_range) in edits.iter().map(similar::DiffOp::as_tag_tuple) {
-        let current = lines[new_range].iter_mut().map(std::mem::take);
-        if tag == DiffTag::Equal {
+    let places: HashMap<_, _> = lines.iter().enumerate().map(|(at, line)| (identity(line), at)).collect();
+    let pairs = compare(&old, &new, |old, among| {
+        places.get(&identity(&earlier[old])).copied().filter(|at| among.contains(at))
+    });
+    let number_of = |line: &Line| line.binding.as_ref().and_then(|binding| binding.number);
+    let marked = pairs.into_iter().map(|pair| {
+        let (new, change) = match pair {
+            Pair::Removed { old, .. } => {
+                return Line { change: Some(Change::Removed), binding: None, ..earlier[old].clone() };
+            }
             // A control that looks the same, but now means something else, has a new ref to show.
-            marked.extend(current.zip(&earlier[old_range]).map(|(line, before)| {
-                let number_of = |line: &Line| line.binding.as_ref().and_then(|binding| binding.number);
-                let has_new_ref =
-                    has_lasting_refs && number_of(before).is_some() && number_of(before) != number_of(&line);
-                Line { change: has_new_ref.then_some(Change::Changed), ..line }
-            }));
-            continue;
-        }
-        let current: Vec<_> = current.collect();
-        let before: HashSet<_> = earlier[old_range.clone()].iter().map(identity).collect();
-        let staying: HashSet<_> = current.iter().map(identity).collect();
-        let removed = earlier[old_range].iter().filter(|line| !staying.contains(&identity(line)));
-        marked.extend(removed.map(|line| Line {
-            change: Some(Change::Removed),
-            binding: None,
-            ..line.clone()
-        }));
-        marked.extend(current.into_iter().map(|line| {
-            let change = if before.contains(&identity(&line)) { Change::Changed } else { Change::Added };
-            Line { change: Some(change), ..line }
-        }));
-    }
-    marked
+            Pair::Same { old, new } => {
+                let before = number_of(&earlier[old]).filter(|_| has_lasting_refs);
+                (new, (before.is_some() && before != number_of(&lines[new])).then_some(Change::Changed))
+            }
+            Pair::Changed { new, .. } => (new, Some(Change::Changed)),
+            Pair::Added { new } => (new, Some(Change::Added)),
+        };
+        Line { change, ..std::mem::take(&mut lines[new]) }
+    });
+    marked.collect()
 }
