@@ -36,10 +36,14 @@ function inAscii(script) {
   return script.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
-/** A string literal of a script whose value is the library. @param {string} entry */
+/**
+ * A string literal of a function that returns the library. V8 keeps what it has compiled of a function that is called
+ * by DevTools for the next document, and nothing of an expression that is evaluated.
+ * @param {string} entry
+ */
 export async function injected(entry) {
   return JSON.stringify(
-    `if (!Object.hasOwn(globalThis, "egoNative")) { const { ${HOT_GLOBALS} } = globalThis; ${inAscii(await forBrowser(entry))} } globalThis.egoNative`,
+    `function () { if (!Object.hasOwn(globalThis, "egoNative")) { const { ${HOT_GLOBALS} } = globalThis; ${inAscii(await forBrowser(entry))} } return globalThis.egoNative }`,
   );
 }
 

@@ -28,6 +28,11 @@ describeInBrowser("reading waits for the last action", () => {
 
   test.each([
     ["frames in a row", "requestAnimationFrame(() => requestAnimationFrame(done))"],
+    [
+      "frames after an answer that has been shown",
+      `ask(20).then(() => { document.body.append("Received");
+        let left = 6; (function draw() { left-- ? requestAnimationFrame(draw) : done() })() })`,
+    ],
     ["an animation by script", "let left = 20; (function draw() { left-- ? requestAnimationFrame(draw) : done() })()"],
     ["a view transition", "document.startViewTransition(() => {}).finished.then(done)"],
     ["a rendering in slices", inSlices(3)],

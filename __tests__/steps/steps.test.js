@@ -14,7 +14,7 @@ const CUSTOMERS = `<table><tr><th>Name<th>Town<th><tr><td>Acme Tea<td id=cell>Ro
   <button>Save</button></form></dialog><p id=note role=status></p>`;
 
 describeInBrowser("page.do", () => {
-  const { show } = useSdk();
+  const { server, show } = useSdk();
 
   test("does a whole task, on what has yet to appear", async () => {
     await show(CUSTOMERS);
@@ -93,11 +93,58 @@ describeInBrowser("page.do", () => {
     expect(await page.do(`get "${target}"`)).toBe(`${target}: "${value}"`);
   });
 
+  test("rows lists the tables where none is the main one, and a dropdown's options do not make one large", async () => {
+    const table = (name, cell) => `<table aria-label=${name}><tr><th>Name<th>Kind<tr><td>${name}<td>${cell}</table>`;
+    await show(table("Teas", "green") + table("Cups", "white"));
+    await expect(page.do("rows")).rejects.toThrow(/fits 2 things.*\n.*"Teas" @\d+\n.*"Cups" @\d+/);
+    await show(table("Teas", "green ".repeat(20)) + table("Sort", `<select>${"<option>By name".repeat(50)}</select>`));
+    expect(await page.do("rows")).toContain("| Teas | green");
+  });
+
   test("rows prints the main table, and fails where that is only a page of it", async () => {
     await show(`<table><thead><tr><th>N<th>M<tbody id=b><tr><td>a<td>x|y</table>
       <button onclick="b.innerHTML = '<tr><td>b<td>'; this.disabled = true">Next</button>`);
     await expect(page.do("rows")).rejects.toThrow(/add: next BUTTON[^]*\| a /);
     expect(await page.do("rows next Next")).toBe('[2 rows]\n| N | M\n| a | "x|y"\n| b | ');
+  });
+
+  test("fills an editor in a frame by the label of its hidden field, and gets a setting by its key", async () => {
+    await show(`<div><label for=t>Text</label><div><iframe srcdoc="<body contenteditable>"></iframe></div><textarea id=t hidden></textarea></div>
+      <table><tr><td><a href=#d>days</a><br><label for=d>How long to keep</label><td><input id=d name="config[days]" value=7></table>`);
+    expect(await page.do("fill Text Hello; get Text days")).toMatch(/^Text: "Hello"\ndays: "7"/);
+  });
+
+  test("does not leave a form that the browser has just refused", async () => {
+    await show("<form><input aria-label=Name required><button>Save</button></form>");
+    const [here, next] = [await page.url(), server.add("next")];
+    await expect(page.do(`click Save; open ${next}`)).rejects.toThrow("the browser has refused the form");
+    expect(await page.url()).toBe(here);
+    expect(await page.do(`open ${next}; look --all`)).toContain("next");
+  });
+
+  test("a drag to a column's name ends in that column", async () => {
+    await show(`<style>td { width: 200px; height: 150px }</style><table><tr><th>Open<th>Doing<th>Done<tr><td><div>Write docs</div><td><td></table>
+      <script>onmouseup = ({ target }) => (dropped = target.localName + target.cellIndex)</script>`);
+    await page.do('drag "Write docs" Done');
+    expect(await page.evaluate("dropped")).toBe("td2");
+  });
+
+  test("fill fails where a calendar would put the old date back at the next press", async () => {
+    const days = "<tr><td>1<td>2<td>3<td>4<td>5<td>6<td>7".repeat(2);
+    await show(`<form><label>Due <input id=due value=03/15/2027 onfocus="month.hidden = false"></label></form>
+      <table id=month hidden style="position: absolute">${days}</table>
+      <script>onmousedown = () => { month.hidden = true; if (!due.value.includes("/")) due.value = due.defaultValue }</script>`);
+    await expect(page.do("fill Due 2027-04-20")).rejects.toThrow('holds "03/15/2027"');
+    expect(await page.do("fill Due 04/20/2027")).toContain('value="04/20/2027"');
+  });
+
+  test("tells of a chip that an attribute marks, and gets a value without its label", async () => {
+    await show(
+      `<p><span data-selected=true style="cursor: pointer" onclick="dataset.selected = false">Teal</span><p>Role: <b>Manager</b>`,
+    );
+    expect(await page.look()).toMatch(/Teal @\d+ \[selected]/);
+    expect(await page.do("click Teal")).toMatch(/^~ Teal @\d+$/);
+    expect(await page.do("get Role")).toBe('Role: "Manager"');
   });
 
   test("screenshot prints a path", async () => {

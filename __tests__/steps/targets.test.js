@@ -70,6 +70,44 @@ describeInBrowser("a target in words", () => {
       rowsOf("<td>Ada<td><td><i class=x>·</i>", "<td>Bob<td><td><i class=x data-is>·</i>"),
       "click Bob >> i.x",
     ],
+    [
+      "a cell's field under a row of filters",
+      "<table><thead><tr><th>Name<th>Town<tr><td><input><td><input><tbody><tr><td>Ada<td><input><input hidden><tr><td>Bob<td><input data-is></table>",
+      "fill Bob >> Town x",
+    ],
+    [
+      "an editor by the label of the field that it stands for",
+      "<div><label for=t>Text</label><div><p>Tools<div contenteditable data-is>.</div></div><textarea id=t hidden></textarea></div>",
+      "fill Text x",
+    ],
+    ["one of several alternatives", "<button>Cancel</button><button data-is>Submit</button>", "click Save|Submit"],
+    ["the whole name among alternatives", "<button>Save search</button><button data-is>OK</button>", "click Save|OK"],
+    ["a name with a bar in it", "<button>A</button><button data-is>A|B</button>", "click A|B"],
+    ["a field by its type", "<label>Kennwort <input type=password data-is></label>", "fill password x"],
+    ["a field by its name for the server", "<label>Titel <input name=title data-is></label>", "fill Title x"],
+    [
+      "a label before a name for the server",
+      "<label>Kind <input name=title></label><label>Title <input data-is></label>",
+      "fill Title x",
+    ],
+    [
+      "the field beside a dropdown",
+      "<table><tr><th>days<td><select><option>NULL</select><td><input data-is><tr><th>note<td><td><input></table>",
+      "fill days 3",
+    ],
+    [
+      "a link under the title of its block",
+      `<div><form><p><b>Issues</b><br><a href=/1 data-is>New</a></form><p><b>Tags</b><br><a href=/2>New</a>
+        <p><b>Me</b><br><a href=/3>Your Issues</a></div>`,
+      "click Issues >> New",
+    ],
+    [
+      "what an application builds seconds after its load",
+      `<script>(function build(left) { document.documentElement.append(document.createElement("i"));
+        if (left) setTimeout(build, 150, left - 1);
+        else document.body.innerHTML = "<button data-is>Edit</button>" })(20)</script><p>Studio`,
+      "click Edit",
+    ],
     ["an open menu first", `${EDIT}<div role=menu><div role=menuitem data-is>Edit</div></div>`, "click Edit"],
     ["a modal alone", `${EDIT}<dialog id=d>${THIS_EDIT}</dialog><script>d.showModal()</script>`, "click Edit"],
     [
@@ -109,6 +147,25 @@ describeInBrowser("a target in words", () => {
       rowsOf("<td>Acme<td><td>", `<td>Acme Tea<td><td>${EDIT}`),
       "click Acme >> Edit",
       /nothing there/,
+    ],
+    ["two of its alternatives", "<button>Save</button><button>Submit</button>", "click Save|Submit", /fits 2 things/],
+    [
+      "one cell of a row that is named by two",
+      rowsOf(`<td>Ada<td>Rome<td>${EDIT}`, `<td>Bob<td>Bern<td>${EDIT}`),
+      'click "Ada | Oslo >> Edit"',
+      /nothing is called/,
+    ],
+    [
+      "a longer name's part of the page that holds the whole name too",
+      "<div><p><i>Issues</i><br>None</p><p><i>Tags</i><br><a href=/2>New</a></p><h6>Your Issues</h6><p><a href=/3>New</a></div>",
+      "click Issues >> New",
+      /nothing there|fits 2/,
+    ],
+    [
+      "all that a link's block holds",
+      "<a href=/a>Ada</a><h2>New</h2><form><label>Town <input></label></form>",
+      "fill Ada >> Town x",
+      /nothing there|no field there/,
     ],
     ["another card's button", cards(["Ada", "Locked"], ["Bob", EDIT]), "click Ada >> Edit", /nothing there/],
     ["the page's button for a row", `${EDIT}<ul><li>Ada<li>Bob</ul>`, "click Ada >> Edit", /nothing there/],

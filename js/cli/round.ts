@@ -7,16 +7,15 @@ import { routinesFolder } from "../host/plans.js";
 import { doSteps, globalDriver, type Helpers } from "../sdk/context.js";
 import type { Options } from "./options.js";
 import type { Spaces } from "../engine/spaces.js";
-import { SELECTION_VARIABLE, selectionLine } from "../mcp/selection.js";
+import { SELECTION_VARIABLE } from "../mcp/variables.js";
 
 const { existsSync } = process.getBuiltinModule("node:fs");
 
 /** For the MCP server, whose client's next call goes on in the space that its script has chosen. */
-function tellOfSelections(spaces: Spaces): void {
-  if (!process.env[SELECTION_VARIABLE]) return;
+function noteSelections(spaces: Spaces, connection: Connection): void {
+  const key = process.env[SELECTION_VARIABLE];
   delete process.env[SELECTION_VARIABLE];
-  let told = spaces.selectedId;
-  spaces.onSelection = (id) => told !== id && process.stderr.write(selectionLine((told = id)));
+  if (key) spaces.onSelection = (id) => void connection.call("noteSelection", { key, space: Number(id) });
 }
 
 async function offerRoutines(print: (text: string) => unknown): Promise<void> {
@@ -62,7 +61,7 @@ export class Round {
     if (space !== undefined && !sdkPath) await helpers().taskSpaces.useOrCreate(space);
     if (steps) return doSteps(steps, look ?? {}, { print, tellProgress: notify }).then(() => offerRoutines(print));
     const spaces = look && globalDriver.browser.spaces;
-    if (!sdkPath) tellOfSelections(globalDriver.browser.spaces);
+    if (!sdkPath) noteSelections(globalDriver.browser.spaces, this.#connection);
     try {
       await script?.();
     } catch (error) {

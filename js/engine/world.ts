@@ -25,7 +25,7 @@ type Evaluated = Pick<Protocol.Runtime.EvaluateResponse, "result" | "exceptionDe
 const HANDLES = "ego-native";
 const LONGEST_FRAME_MS = 75;
 /** An element with that id would pass for the library, but is no own property. */
-const LOADED_LIBRARY = 'Object.getOwnPropertyDescriptor(globalThis, "egoNative")?.value';
+const LOADED_LIBRARY = '() => Object.getOwnPropertyDescriptor(globalThis, "egoNative")?.value';
 /** The name is an argument, so that a confined script can make no other code out of these. */
 const FUNCTION = "Object.getOwnPropertyDescriptor(egoNative, name).value";
 const CALL_WITH_JSON = `function (name, args) { return ${FUNCTION}(...JSON.parse(args)) }`;
@@ -68,8 +68,9 @@ export class World {
 
   static async open(frame: Frame, operation: Operation): Promise<World> {
     const contextId = await contextOf(frame, operation);
-    for (const expression of [LOADED_LIBRARY, LIBRARY]) {
-      const { objectId } = unwrap(await frame.session.send("Runtime.evaluate", { expression, contextId }, operation));
+    for (const functionDeclaration of [LOADED_LIBRARY, LIBRARY]) {
+      const params = { functionDeclaration, executionContextId: contextId };
+      const { objectId } = unwrap(await frame.session.send("Runtime.callFunctionOn", params, operation));
       if (objectId) return new World(frame, contextId, objectId);
     }
     throw new DocumentGoneError("the page navigated meanwhile");
@@ -97,9 +98,18 @@ export class World {
   }
 
   /** No frame is drawn for a page that is hidden, and none is announced where scripts are disabled. */
-  async awaitFrames(count: number, operation: Operation): Promise<void> {
+  awaitFrames(count: number, operation: Operation): Promise<void> {
+    return this.#await("awaitFrames", count, operation);
+  }
+
+  /** The same, but sooner where the page has not stirred at the last input. */
+  awaitReaction(frames: number, operation: Operation): Promise<void> {
+    return this.#await("awaitReaction", frames, operation);
+  }
+
+  async #await(name: "awaitFrames" | "awaitReaction", frames: number, operation: Operation): Promise<void> {
     const abandoned = new AbortController();
-    await settledWithin(this.call(operation.until(abandoned.signal), "awaitFrames", count), count * LONGEST_FRAME_MS);
+    await settledWithin(this.call(operation.until(abandoned.signal), name, frames), frames * LONGEST_FRAME_MS);
     abandoned.abort(ABANDONED);
   }
 

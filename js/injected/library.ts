@@ -1,57 +1,45 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // No call waits on a timer, since none fires where scripts are disabled.
-import { checkActionability, isInPlainView } from "./action/actionability.js";
 import { devServerError } from "./action/activity/ailments.js";
-import { watchEffects } from "./action/activity/effects.js";
-import { activityAtRest, beginAction, endWait, pageActivity } from "./action/activity/log.js";
-import { awaitFrames } from "./action/activity/rest.js";
+import { isFormRefused, watchEffects } from "./action/activity/effects.js";
+import { activityAfterAnswer, activityAtRest, beginAction, endWait, pageActivity } from "./action/activity/log.js";
+import { awaitFrames, awaitReaction } from "./action/activity/rest.js";
 import { untoldToasts } from "./action/activity/toasts.js";
+import { aimAt, findAndAim, findAndOpen } from "./action/aiming.js";
 import * as cells from "./action/cells.js";
 import * as controls from "./action/choices.js";
 import * as contents from "./action/contents.js";
 import { dropdownKindOf } from "./action/dropdown-kind.js";
 import { dropdownOf, watchDropdown } from "./action/dropdown.js";
+import { offsetIntoColumn } from "./action/dropping.js";
 import * as editing from "./action/editing.js";
 import * as fields from "./action/fields.js";
 import { outOfFrame } from "./action/frame-points.js";
 import { leaveField, returnToField } from "./action/leaving.js";
 import { waysOutOf } from "./action/obstacles.js";
 import { coverOf } from "./action/pointing.js";
-import { endGuard, type Hold } from "./action/press-guard.js";
+import { endGuard } from "./action/press-guard.js";
 import { readRange, readSegments } from "./action/range.js";
 import { scrollPart } from "./action/scrolling.js";
 import { explainWords } from "./find/candidates.js";
+import { find, noteReveal, select } from "./find/finding.js";
 import { nearestMatches } from "./find/nearest.js";
 import { fitOf, plainOf } from "./find/phrases.js";
-import { runQueries } from "./find/query.js";
-import { InvalidSelector } from "./find/selectors.js";
 import * as undrawn from "./find/undrawn.js";
 import { endOfTable, hasPagedTable, tableScrollers } from "./find/unloaded.js";
 import { WordSearch } from "./find/words.js";
 import { findDelegatedHandlers } from "./model/clickable.js";
 import { descriptionOf, isEditable, isEnabled } from "./model/controls.js";
-import { GRIDS } from "./model/grids.js";
-import { DIALOGS } from "./model/layers.js";
 import { noteListeners, unknownListeners } from "./model/listeners.js";
 import { elementOf, serialOf } from "./model/nodes.js";
 import { sensitiveFields } from "./model/sensitive.js";
 import { followChanges } from "./model/states.js";
 import { innerTextOf } from "./model/text.js";
-import { descendants, isVeryLarge, noteShadowNodes } from "./model/tree.js";
+import { noteShadowNodes } from "./model/tree.js";
 import { isRendered, isVisible } from "./model/visibility.js";
-import { content, measureView, scrollPageBy } from "./page.js";
-import type { Found, Needs, Point, Query, Selection, Serial, TargetPart, Verdict, Wanted } from "./types.js";
-import {
-  bindNodeId,
-  bindRefs,
-  elementOfRef,
-  explainRef,
-  foldOfRef,
-  forgetReach,
-  forgetRefs,
-  giveRefs,
-  hasChangedIdentity,
-} from "./views/identity/refs.js";
+import { content, measureView, scrollPageBy, stageOfBuilding } from "./page.js";
+import type { Point, Serial, TargetPart, Verdict, Wanted } from "./types.js";
+import { bindNodeId, bindRefs, explainRef, foldOfRef, forgetRefs, giveRefs } from "./views/identity/refs.js";
 import { type Aspect, inspect } from "./views/inspection.js";
 import { markdownBlocks } from "./views/markdown.js";
 import { beginNewContent, capture } from "./views/outline/capture.js";
@@ -71,10 +59,6 @@ const EVENT_CLASSES: [RegExp, new (type: string, init: EventInit) => Event][] = 
   [/^(focus|blur)/, FocusEvent],
   [/^wheel/, WheelEvent],
 ];
-
-const REVEAL_EVERY_MS = 1000;
-
-let revealedAt = 0;
 
 /** The same function, for a caller that has the element's serial. */
 function on<Args extends unknown[], T>(work: (element: Element, ...args: Args) => T) {
@@ -99,37 +83,6 @@ const READERS = {
 };
 export type Readings = { [What in keyof typeof READERS]: ReturnType<(typeof READERS)[What]> };
 
-function select(query: Query): Element[] {
-  return runQueries([document], [query]);
-}
-
-/** In the scopes, or without any in the whole document. */
-function find(queries: Query[], scopes: Serial[] | null): Found | { invalid: string } {
-  try {
-    const within = scopes?.map(elementOf) ?? [document];
-    const [first, second] = queries;
-    const named =
-      first?.kind === "words" && !second ? new WordSearch(select).find(first.parts, first.wanted) : undefined;
-    const found = named?.map(({ element }) => element) ?? runQueries(within, queries);
-    if (queries[0]?.kind !== "ref" && queries[0]?.kind !== "usable") found.forEach(forgetReach);
-    const serials = found.map(serialOf);
-    const rank = named?.[0]?.rank;
-    // No frame is in front of a dialog that does not hold it.
-    const mayBeInFrame = rank
-      ? !found.some((one) => one.closest(DIALOGS)?.querySelector("iframe") === null)
-      : serials.length === 0;
-    const hasFrames =
-      mayBeInFrame && (window.length > 0 || descendants(document).some((one) => one.localName === "iframe"));
-    const mayHideMore = !isVeryLarge() || (serials.length === 0 && Date.now() - revealedAt > REVEAL_EVERY_MS);
-    return { serials, hasFrames, mayHideMore, rank, isInGrid: Boolean(rank && found[0]?.closest(GRIDS)) };
-  } catch (error) {
-    if (error instanceof InvalidSelector) return { invalid: error.message };
-    const invalid = /'.*' is not a valid (selector|XPath expression)/s.exec(String(error));
-    if (!invalid) throw error;
-    return { invalid: invalid[0] };
-  }
-}
-
 function dispatch(element: Element, type: string, init: EventInit): void {
   const EventClass = EVENT_CLASSES.find(([types]) => types.test(type))?.[1] ?? Event;
   element.dispatchEvent(new EventClass(type, { bubbles: true, cancelable: true, composed: true, ...init }));
@@ -147,31 +100,6 @@ function corners(element: Element): Verdict<Point[] | null> {
         ]
       : null,
   };
-}
-
-function holdOf(element: Element, foundBy: Selection | undefined): Hold {
-  let before: Element[] | undefined;
-  return {
-    check() {
-      if (hasChangedIdentity(element)) return "lapsed";
-      if (!foundBy) return "holds";
-      const matches = runQueries([document], foundBy.queries);
-      const known = new Set((before ??= matches));
-      if (matches.includes(elementOf(foundBy.serial))) return "holds";
-      return matches.every((match) => known.has(match)) ? "lapsed" : "moved";
-    },
-  };
-}
-
-/** Finds and aims in one round trip. Null when that is not all it takes. */
-function pointAtRef(number: number, needs: Needs): { serial: Serial; point: Point } | null {
-  const element = elementOfRef(number);
-  if (!element) return null;
-  const shown = fields.shownPartOf(element);
-  // A scroll has to be waited for, and only the call that makes it can tell.
-  if (!isInPlainView(shown)) return null;
-  const verdict = checkActionability(shown, needs, holdOf(shown, undefined));
-  return "value" in verdict && "x" in verdict.value ? { serial: serialOf(element), point: verdict.value } : null;
 }
 
 const functions = {
@@ -194,13 +122,13 @@ const functions = {
   giveRefs,
   corners: checking(corners),
   outOfFrame: on((owner, points: Point[]) => points.map((point) => outOfFrame(owner, point))),
-  checkActionability: checking((element, needs: Needs) => {
-    const shown = fields.shownPartOf(element);
-    return checkActionability(shown, needs, holdOf(shown, needs.foundBy));
-  }),
-  pointAtRef,
+  checkActionability: checking(aimAt),
+  findAndAim,
+  findAndOpen,
   endGuard,
+  offsetIntoColumn: on((destination, source: Serial) => offsetIntoColumn(destination, elementOf(source))),
   awaitFrames,
+  awaitReaction,
   dispatch: on(dispatch),
   takeFocus: checking(fields.takeFocus),
   blur: on((element) => (element as HTMLElement).blur()),
@@ -268,6 +196,7 @@ const functions = {
   content,
   measureView,
   scrollPageBy,
+  stageOfBuilding,
   markdownBlocks: (part: Serial | null) => markdownBlocks(part === null ? undefined : elementOf(part)),
   marksOf,
   inspect: (serials: Serial[], aspect: Aspect, name: string) =>
@@ -297,8 +226,10 @@ const functions = {
   describePoint,
   takeNews,
   devServerError,
+  isFormRefused,
   pageActivity,
   activityAtRest,
+  activityAfterAnswer,
   endWait,
   isPresent: () => true,
   hasFold: (ref: number) => foldOfRef(ref) !== undefined,
@@ -317,7 +248,7 @@ const withNodes = {
   describeFiles: controls.describeFiles,
   nodesOf: (serials: Serial[]) => serials.map(elementOf),
   scopeOf(root: Serial | null) {
-    revealedAt = Date.now();
+    noteReveal();
     return root !== null && root > 0 ? elementOf(root) : document;
   },
   spareNodes: (count: number) => Array.from({ length: count }, () => new Text()),

@@ -58,6 +58,8 @@ export type Query =
 export interface TargetPart {
   words?: string;
   selector?: Query;
+  /** Where nothing has the words as they stand, any of these may. */
+  alternatives?: string[];
   /** The loosest fit that counts. By default any does. */
   fit?: "whole" | "nearly" | "words";
   /** For a whole fit: the name is these with a number between each two, and has each of `spelled` in just that case. */

@@ -6,6 +6,7 @@ import { doOneStep } from "../dialects/page/doing.js";
 import type { PageApi } from "../dialects/page/page.js";
 import type { Exchange } from "../engine/history/exchanges.js";
 import { exchanges } from "../engine/history/history.js";
+import type { Page } from "../engine/page.js";
 import { settle } from "../engine/settling.js";
 import type { Step } from "../host/protocol.js";
 import { currentPage } from "../sdk/context.js";
@@ -49,9 +50,13 @@ export class Performer {
     return this.#browser.needHub("a routine");
   }
 
+  #tab(): Promise<Page> {
+    return this.#browser.currentPage(this.#browser.usualOperation());
+  }
+
   /** Where and when a step that begins now does so. */
   async place(): Promise<Pick<Place, "space" | "tab" | "since">> {
-    const { targetId: tab } = await this.#browser.currentTab();
+    const { targetId: tab } = await this.#tab();
     this.#space ??= (await this.#browser.spaces.selected())?.id as number;
     const space = this.#space;
     const [, since] = await this.#hub.ask("recentSteps", { space, since: Number.MAX_SAFE_INTEGER });
@@ -68,13 +73,13 @@ export class Performer {
   }
 
   async #stepsSince({ space, since }: Place): Promise<Step[]> {
-    const { targetId: target } = await this.#browser.currentTab();
+    const { targetId: target } = await this.#tab();
     return (await this.#hub.ask("recentSteps", { space, target, since }))[0];
   }
 
   /** A wait of the tab's own knows only of the writes that follow directly from an action. */
   async #unfinished({ step }: Place, tab?: string): Promise<string | null> {
-    const page = this.#browser.page(tab ?? (await this.#browser.currentTab()).targetId);
+    const page = tab === undefined ? await this.#tab() : this.#browser.page(tab);
     const sends = this.#routine.steps[step]?.sends ?? [];
     const isOut = ({ sent: { request }, response, ending }: Exchange) =>
       !response && !ending && sends.some((write) => fitsWrite(write, request));

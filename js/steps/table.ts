@@ -46,6 +46,7 @@ export const STEPS = {
   },
   look: {
     operands: "[TEXT]",
+    flags: { all: "", urls: "" },
     what: "Only looks. With a text, it shows the whole rows that have it; with a ref, that part",
   },
   read: {

@@ -24,7 +24,10 @@ export class Frame {
   static async open(link: Link, sessionId: string, frameId: string): Promise<Frame> {
     const world = worldIn(frameId, "ego-native-view");
     const { executionContextId: contextId } = await link.send(sessionId, "Page.createIsolatedWorld", world);
-    await link.send(sessionId, "Runtime.evaluate", { expression: VIEW_LIBRARY, contextId });
+    await link.send(sessionId, "Runtime.callFunctionOn", {
+      functionDeclaration: VIEW_LIBRARY,
+      executionContextId: contextId,
+    });
     return new Frame(link, sessionId, contextId);
   }
 

@@ -2,6 +2,7 @@
 import { isHardStop, isObject } from "../../core.js";
 import { look, type LookOptions } from "../../engine/look.js";
 import { settle, waitMsOf } from "../../engine/settling.js";
+import type { LookOccasion } from "../../host/protocol.js";
 import { LEAST_TOKENS } from "../../host/snapshot-options.js";
 import { loadPart } from "../../on-first-use.js";
 import type { Step } from "../../steps/parse.js";
@@ -17,8 +18,9 @@ export interface Audience {
   tellProgress(words: string): unknown;
 }
 
-/** After a step that only reads, the look has only to tell the news. */
-const TOKENS_AFTER_READING = 200;
+const MOST_TYPED = 3;
+const PRESSES = /^(click|dblclick|press|accept)$/;
+const LEAVES = /^(open|back|reload)$/;
 /** Who asks these knows the page, and wants its answer alone. */
 const DIAGNOSES = /^(problems|requests|inspect|audit)$/;
 
@@ -32,11 +34,41 @@ async function expectNoErrorPage(binding: Binding): Promise<void> {
   throw new Error(`the step led to an error page (${cause}). ${GO_ON}`);
 }
 
+/** Nothing else would tell of it, once the tab has left the page. */
+async function expectNoRefusedForm(binding: Binding): Promise<void> {
+  const isRefused = await enter(binding, "passive", {}, ({ frames, dialog }, operation) =>
+    dialog ? false : frames.top.openWorld?.call(operation, "isFormRefused").catch(() => false),
+  );
+  if (isRefused) throw new Error("the browser has refused the form, so nothing was sent, and the tab stays on it");
+}
+
 /** A profile ends with its document's process, so it begins after the last step that opens a page. */
 function isToBeProfiled({ step, later }: StepContext): boolean {
   const audit = later.findIndex(({ name, operands }) => name === "audit" && operands[0] === "speed");
   const opens = ({ name }: Step) => /^(open|reload|back|tab)$/.test(name);
   return audit >= 0 && !onlyReads(step.name) && ![step, ...later.slice(0, audit)].some(opens);
+}
+
+/** The words by which the steps name things, and the texts that they type. */
+function wordsOf(steps: Step[]): string[] {
+  const operands = steps.filter(({ name }) => !/^(open|press)$/.test(name)).flatMap((step) => step.operands);
+  return operands.flatMap((operand) => operand.toWellFormed().split(/\s+>>\s+|\|/));
+}
+
+/** What the look at the end of a command is for. */
+function purposeOf(steps: Step[]): { occasion?: LookOccasion; mentions?: string[] } {
+  const last = steps.at(-1) as Step;
+  if (last.name === "scroll") return { occasion: "scroll" };
+  if (/^(expect|get)$/.test(last.name)) return { occasion: "answer", mentions: wordsOf([last]) };
+  if (onlyReads(last.name)) return { occasion: last.name === "look" ? "search" : "answer" };
+  const typed = steps.flatMap(({ name, operands }) => (/^(fill|type)$/.test(name) && operands.slice(-1)) || []);
+  const mentions = typed.slice(-MOST_TYPED).map((text) => text.toWellFormed());
+  return { occasion: PRESSES.test(last.name) ? "press" : undefined, mentions };
+}
+
+function occasionOf(error: unknown): LookOccasion | undefined {
+  if (!isObject(error)) return undefined;
+  return error.isAmbiguous ? "ambiguity" : error.printed ? "answer" : undefined;
 }
 
 async function run(context: StepContext): Promise<NonNullable<Outcome> & object> {
@@ -68,6 +100,7 @@ export async function doSteps(
     const step = steps[at] as Step;
     let hasLooked = false;
     try {
+      if (hasNews && LEAVES.test(step.name)) await expectNoRefusedForm(binding);
       const { text, hasAccepted } = await run({ page, binding, look: options, step, later: steps.slice(at + 1) });
       if (hasAccepted) at++;
       if (text !== undefined) audience.print(text);
@@ -76,15 +109,15 @@ export async function doSteps(
       if (onlyReads(step.name)) {
         hasNews &&= step.name !== "look" || step.operands.length > 0;
         const needsNews = isLast && (hasNews || step.name === "read");
-        const maxTokens = DIAGNOSES.test(step.name) ? LEAST_TOKENS : TOKENS_AFTER_READING;
-        const news = needsNews && (await lookNow(options.all ? options : { maxTokens, isBrief: true }));
+        const brief = DIAGNOSES.test(step.name) ? { maxTokens: LEAST_TOKENS } : purposeOf(steps);
+        const news = needsNews && (await lookNow(options.all ? options : { ...brief, isBrief: true }));
         if (news) audience.print(step.name === "read" ? `\n${news}` : news);
         continue;
       }
       hasNews = true;
       // A popup that closes meanwhile leaves the next step to its opener.
       if (!isLast) await enterOutlasting(binding, {}, (tab) => settle(tab, waitMsOf({})));
-      else audience.print(await lookNow({ ...options, goesOn: step.name === "scroll" }));
+      else audience.print(await lookNow({ ...options, ...purposeOf(steps) }));
       hasLooked = isLast;
       await expectNoErrorPage(binding);
     } catch (error) {
@@ -93,7 +126,12 @@ export async function doSteps(
         at === 0 ? "No later step was run" : at === 1 ? "Only step 1 was done" : `Only steps 1 to ${at} were done`;
       if (steps.length > 1) audience.tellProgress(`step ${at + 1} of ${steps.length} failed. ${done}`);
       if (!hasLooked && !isHardStop(error))
-        await lookNow({ maxTokens: options.maxTokens, isBrief: !hasNews && steps.length > 1 }).then(
+        await lookNow({
+          maxTokens: options.maxTokens,
+          occasion: occasionOf(error),
+          mentions: wordsOf(steps.slice(at)),
+          isBrief: !hasNews && steps.length > 1,
+        }).then(
           (text) => text && audience.print(text),
           () => {},
         );

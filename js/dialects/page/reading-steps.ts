@@ -4,12 +4,13 @@ import { blocksOfPdfFile, isPdfFile, type PageRanges } from "../../documents/pdf
 import { type Place, portionOf, sectionsNamed } from "../../documents/portions.js";
 import { CodeEditor, EditorError } from "../../engine/editors/code-editor.js";
 import { act, passOn, refuse, type Subject } from "../../engine/locator/act.js";
-import { MAIN_LIST, narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
+import { alternativesIn, MAIN_LIST, narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
 import { markdownBlocks } from "../../engine/markdown.js";
 import type { Row } from "../../engine/rows/rows.js";
 import { withoutTyped } from "../../engine/secrets.js";
 import type { Element } from "../../engine/world.js";
 import { writeWhole } from "../../files.js";
+import { searchFor } from "../../host/snapshot-options.js";
 import { loadPart } from "../../on-first-use.js";
 import { StepSyntaxError } from "../../steps/parse.js";
 import { awaitSettled, type Binding, enter, enterSettled } from "../binding.js";
@@ -111,10 +112,12 @@ export async function readRows({ binding, step }: StepContext, ...operands: stri
   };
 }
 
-export async function lookAt({ page, look: options }: StepContext, text?: string): Promise<Outcome> {
+export async function lookAt({ page, look, step: { flags } }: StepContext, text?: string): Promise<Outcome> {
+  const options = { ...look, all: look.all || "all" in flags, urls: look.urls || "urls" in flags };
   if (text !== undefined && /^@\d+$/.test(text))
     return { text: await page.locator(text).look({ ...options, all: true }) };
-  return { text: await page.look({ ...options, find: text }) };
+  const alternatives = alternativesIn(text ?? "")?.map((one) => searchFor(one).source);
+  return { text: await page.look({ ...options, find: alternatives ? new RegExp(alternatives.join("|"), "i") : text }) };
 }
 
 function rangesIn(pages: string | undefined): PageRanges {

@@ -2,6 +2,7 @@
 import { TimeoutError } from "../../cdp/errors.js";
 import { type Operation, sleep } from "../../cdp/operation.js";
 import { printable } from "../../core.js";
+import type { AtOnce, Search } from "../../injected/action/aiming.js";
 import type { Readings } from "../../injected/library.js";
 import type { Attempt, Box, Needs, Obstacle, Point, Query, Selection, Verdict } from "../../injected/types.js";
 import { seekRow } from "../grids/sweeping.js";
@@ -10,7 +11,7 @@ import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
 import { coverHint, describeMatches, explainWords, nearestMatches } from "./hints.js";
 import { explainLostRef } from "./lost-refs.js";
-import { resolve } from "./resolve.js";
+import { isPlain, resolve } from "./resolve.js";
 import type { SelectorChain } from "./selector.js";
 import { mayYetMatch, wordsIn } from "./targets.js";
 import { settle } from "../settling.js";
@@ -42,7 +43,7 @@ export interface Obstructed {
 
 export type Check<T> = (element: Element, operation: Operation) => Promise<Verdict<T> | Obstructed>;
 /** What finding and checking would give, in the commonest case. */
-export type Shortcut<T> = (operation: Operation) => Promise<[T, Element] | undefined>;
+export type Shortcut<T> = (world: World, search: Search, operation: Operation) => Promise<AtOnce<T>>;
 type Perform<T, R> = (value: T, element: Element) => Promise<Attempt<R>>;
 
 const NO_MATCH = "no element matches";
@@ -98,6 +99,19 @@ export async function expectAtMostOne(
   );
 }
 
+/** An application may take seconds to build itself, by a chain of work that no wait can follow. */
+async function resolveOnceBuilt({ page, chain }: Subject, operation: Operation): Promise<Element[]> {
+  const stageNow = async () => (await page.frames.top.world(operation)).call(operation, "stageOfBuilding");
+  const time = operation.atMost(Math.min(operation.left / 2, STILL_MS));
+  for (let before = await stageNow(); ;) {
+    await sleep(Math.min(operation.left / 2, LATE_MS));
+    const found = await resolve(page, chain.steps, operation);
+    const stage = found.length === 0 && time.left > 0 ? await stageNow() : null;
+    if (stage === null || stage === before) return found;
+    before = stage;
+  }
+}
+
 /** Words that name no one thing fail as soon as the page is still. */
 async function findNamed(
   subject: Subject,
@@ -111,8 +125,7 @@ async function findNamed(
   if (found.length === 0 && mayYetMatch(words)) return undefined;
   if (found.length !== 1) {
     await settle(page, Math.floor(Math.min(operation.left / 2, STILL_MS)));
-    await sleep(Math.min(operation.left / 2, LATE_MS));
-    found = await resolve(page, chain.steps, operation);
+    found = await resolveOnceBuilt(subject, operation);
   }
   const isSought =
     !soughtFor.has(subject) &&
@@ -130,6 +143,7 @@ async function findNamed(
   const unsearched = sought?.note ? `\n[${sought.note}]` : "";
   throw Object.assign(refuse(verb, subject, (await explainWords(page, words, found)) + unsearched), {
     code: "EGO_NO_ONE_TARGET",
+    ...(second && { isAmbiguous: true }),
   });
 }
 
@@ -153,6 +167,18 @@ function selectionOf({ world, serial }: Element, { steps }: SelectorChain): Sele
   return { serial, queries: steps.slice(start).filter(({ kind }) => !countsAcross || kind !== "nth") as Query[] };
 }
 
+async function takeShortcut<T>({ page, chain, lenient }: Subject, shortcut: Shortcut<T>, operation: Operation) {
+  const { steps } = chain;
+  if (!isPlain(steps)) return undefined;
+  const isRef = steps.length === 1 && steps[0]?.kind === "ref";
+  const queries = lenient && !isRef && !wordsIn(chain) ? [...steps, { kind: "usable" as const }] : steps;
+  const world = await page.frames.top.world(operation);
+  const found = await shortcut(world, { queries, heldBy: isRef ? undefined : steps }, operation);
+  if (!found) return undefined;
+  const element = { world, serial: found.serial };
+  return { element: isRef ? element : { ...element, foundBy: selectionOf(element, chain) }, value: found.value };
+}
+
 /** `check` is repeated until it passes. `perform` runs again only if it says that nothing happened. */
 export async function act<T, R>(
   subject: Subject,
@@ -165,11 +191,12 @@ export async function act<T, R>(
   const what = `cannot ${verb} ${chain.name}:`;
   let obstructed: Obstructed | undefined;
   let obstructedAt: number | undefined;
+  let tries = 0;
   const lookOnce = async (bounded: Operation): Promise<Attempt<[T, Element]>> => {
     obstructed = undefined;
-    const atOnce = await shortcut?.(bounded);
-    if (atOnce) return { value: atOnce };
-    const element = await findOnly(subject, verb, bounded);
+    const atOnce = shortcut && tries++ === 0 ? await takeShortcut(subject, shortcut, bounded) : undefined;
+    if (atOnce?.value) return { value: [atOnce.value, atOnce.element] };
+    const element = atOnce?.element ?? (await findOnly(subject, verb, bounded));
     if (!element) return { waiting: NO_MATCH };
     const verdict = await check(element, bounded);
     if ("refusal" in verdict) throw refuse(verb, subject, verdict.refusal);

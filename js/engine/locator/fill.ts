@@ -13,8 +13,8 @@ import { setRange } from "../widgets/range.js";
 import { hasGained, holdsValue, isSameValue } from "../widgets/same-value.js";
 import { setSegments } from "../widgets/segments.js";
 import type { Element, World } from "../world.js";
-import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
-import { type FieldOptions, type KeyOptions, whenUsable, withKeyboard } from "./keys.js";
+import { act, actionablePoint, type Check, passOn, refuse, type Shortcut, type Subject } from "./act.js";
+import { type FieldOptions, type KeyOptions, needsOfKeys, whenUsable, withKeyboard } from "./keys.js";
 import { DEAF, type Hearing, hearingOfFocused } from "./listeners.js";
 import { didNotTake, readPatiently, unlessGone, verifies } from "./read-back.js";
 
@@ -72,9 +72,11 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
   if (value instanceof Secret) return fillSecret(subject, value, options);
   await expectNoMask(subject.page, expectString("value", value), subject.operation);
   verifies(options);
-  const open: Check<OpenField> = ({ world, serial }, bounded) =>
-    world.call(bounded, "openField", serial, value, options.clearFirst !== false, subject.lenient);
-  await act(subject, "fill", whenUsable(subject, options, open), async (field, element) => {
+  const opening = [value, options.clearFirst !== false, subject.lenient] as const;
+  const open: Check<OpenField> = ({ world, serial }, bounded) => world.call(bounded, "openField", serial, ...opening);
+  const shortcut: Shortcut<OpenField> = (world, search, bounded) =>
+    world.call(bounded, "findAndOpen", search, needsOfKeys(subject, options), ...opening);
+  const perform = async (field: OpenField, element: Element) => {
     const { way, serial } = field;
     const { world } = element;
     if (serial !== element.serial) await subject.step?.noteTarget({ world, serial });
@@ -93,7 +95,8 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
       });
     else await new Filling(subject, world, field, value, options).run(open);
     return passOn(undefined);
-  });
+  };
+  await act(subject, "fill", whenUsable(subject, options, open), perform, shortcut);
 }
 
 /** One text on its way into a field that is open. */
@@ -161,7 +164,7 @@ class Filling {
     return !this.#hasHadKeys && MASKABLE.test(this.#value) && (await this.#hearing).needsKeys;
   }
 
-  /** Gives input, and reads the field a frame later. A page gets no `change` for wrong text, which it might send. */
+  /** Gives input, and reads the field once the page has reacted. A page gets no `change` for wrong text, which it might send. */
   async #send(work: (operation: Operation) => Promise<unknown>): Promise<void> {
     const { page, operation } = this.#subject;
     const { world, serial } = this.#element;
@@ -170,8 +173,11 @@ class Filling {
       this.#held = await this.#read(bounded);
       if (await this.#lacksKeys()) return;
       const isClosed = this.#field.way !== "type" || this.#isRight(this.#held) || !verifies(this.#options);
-      if (isClosed && this.#field.way === "type") await world.call(bounded, "closeField", serial);
-      await world.awaitFrames(1, bounded);
+      // The page takes its calls in order.
+      await Promise.all([
+        isClosed && this.#field.way === "type" && world.call(bounded, "closeField", serial),
+        this.#field.isEditor ? world.awaitFrames(1, bounded) : world.awaitReaction(1, bounded),
+      ]);
       this.#held = await this.#read(bounded);
       if (!isClosed && this.#isRight(this.#held)) await world.call(bounded, "closeField", serial);
     });

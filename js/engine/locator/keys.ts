@@ -1,4 +1,5 @@
 // Readies an element for the keyboard.
+import type { Needs } from "../../injected/types.js";
 import type { GestureOptions } from "../input/gesture.js";
 import type { World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, type Subject } from "./act.js";
@@ -14,13 +15,13 @@ export type KeyOptions = FieldOptions & {
 };
 
 /** Keys need no line of sight, so the element may be moving, or under a popup. A modal does keep them out. */
-export function whenUsable<T>({ passesLayers }: Subject, options: FieldOptions, next: Check<T>): Check<T> {
+export function needsOfKeys({ passesLayers }: Subject, { force }: FieldOptions): Needs {
+  return { enabled: true, notUnder: passesLayers ? "dialog" : "layer", force: Boolean(force) };
+}
+
+export function whenUsable<T>(subject: Subject, options: FieldOptions, next: Check<T>): Check<T> {
   return async (element, operation) => {
-    const usable = await actionablePoint(
-      element,
-      { enabled: true, notUnder: passesLayers ? "dialog" : "layer", force: Boolean(options.force) },
-      operation,
-    );
+    const usable = await actionablePoint(element, needsOfKeys(subject, options), operation);
     return "value" in usable ? next(element, operation) : usable;
   };
 }

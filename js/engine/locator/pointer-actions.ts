@@ -5,7 +5,8 @@ import { gesture, type GestureOptions } from "../input/gesture.js";
 import { keyFor } from "../input/keyboard.js";
 import { type ButtonOptions, checkButtonOptions } from "../input/mouse.js";
 import type { Element } from "../world.js";
-import { act, actionablePoint, type Check, passOn, refuse, type Shortcut, type Subject } from "./act.js";
+import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
+import { wordsIn } from "./targets.js";
 import { toggleTo } from "./toggle.js";
 
 export interface PointerOptions extends GestureOptions {
@@ -32,16 +33,6 @@ function withPosition(subject: Subject, { position }: PointerOptions): Subject {
 
 function actionable(needs: Needs): Check<Point> {
   return (element, operation) => actionablePoint(element, needs, operation);
-}
-
-function pointingAtRef({ page, chain }: Subject, needs: Needs): Shortcut<Point> | undefined {
-  const [step, second] = chain.steps;
-  if (step?.kind !== "ref" || second || needs.position) return undefined;
-  return async (operation) => {
-    const world = await page.frames.top.world(operation);
-    const found = await world.call(operation, "pointAtRef", step.number, needs);
-    return found ? [found.point, { world, serial: found.serial }] : undefined;
-  };
 }
 
 function withModifiers(
@@ -83,7 +74,7 @@ export function click(subject: Subject, options: ClickOptions): Promise<void> {
     "click",
     actionable(needs),
     (point, element) => press(subject, point, element, options),
-    pointingAtRef(subject, needs),
+    needs.position ? undefined : (world, search, bounded) => world.call(bounded, "findAndAim", search, needs),
   );
 }
 
@@ -114,11 +105,21 @@ export function pointOn(subject: Subject, verb: string, options: PointerOptions)
   return act(withPosition(subject, options), verb, actionable(needsOf(options)), passOn);
 }
 
+/** Words mean a column by its header. A selector means the element itself. */
+async function positionInColumn(source: Subject, destination: Subject): Promise<Point | undefined> {
+  if (!wordsIn(destination.chain)) return undefined;
+  const elementOf = (subject: Subject, verb: string) => act({ ...subject, step: undefined }, verb, passOn, passOn);
+  const [to, from] = [await elementOf(destination, "drag to"), await elementOf(source, "drag")];
+  if (to.world !== from.world) return undefined;
+  return (await to.world.call(source.operation, "offsetIntoColumn", to.serial, from.serial)) ?? undefined;
+}
+
 export async function dragTo(source: Subject, destination: Subject, options: DragOptions): Promise<void> {
   const { page, operation } = source;
-  const { force, sourcePosition, targetPosition, steps } = options;
+  const { force, sourcePosition, steps } = options;
+  const targetPosition = options.targetPosition ?? (await positionInColumn(source, destination));
   // A missing destination must not leave the button down on the source.
-  await pointOn(destination, "drag to", { force, position: targetPosition });
+  await pointOn(destination, "drag to", { force, position: options.targetPosition });
   const pointOnSource = () => pointOn(source, "drag", { force, position: sourcePosition });
   const first = await pointOnSource();
   if (options.trial) return;

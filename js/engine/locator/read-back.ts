@@ -59,6 +59,6 @@ export async function lastingChoice<T>(
   read: Read<T>,
   isRight: (held: T) => boolean,
 ): Promise<T | null | undefined> {
-  await ask(subject, (operation) => world.awaitFrames(2, operation));
+  await ask(subject, (operation) => world.awaitReaction(2, operation));
   return readPatiently(subject, read, isRight);
 }

@@ -27,6 +27,12 @@ export async function resolve(page: Page, steps: Step[], operation: Operation): 
   return learned.includes(true) ? search(page, steps, operation) : found;
 }
 
+/** Whether the page can run all of these in one go, and needs no help with closed shadow roots. */
+export function isPlain(steps: Step[]): steps is Query[] {
+  const isOwn = (step: Step) => step.kind !== "nth" && step.kind !== "frame" && !needsShadowRoots(step);
+  return steps.every(isOwn) && (steps.length === 1 || steps[0]?.kind !== "words");
+}
+
 /** An index counts across documents, and a frame step leaves one, so the page runs only what lies between those. */
 async function search(page: Page, steps: Step[], operation: Operation): Promise<Element[]> {
   const runs: Step[][] = [[]];

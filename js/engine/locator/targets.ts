@@ -21,6 +21,12 @@ export function wordsTarget(part: TargetPart): string {
   return AS_WORDS + JSON.stringify(part).replaceAll(">", "\\u003e");
 }
 
+/** As in `Save|Submit`. With spaces around it, the sign is the edge of a cell. */
+export function alternativesIn(text: string): string[] | undefined {
+  const alternatives = text.split(/(?<=[^\s|])\|(?=[^\s|=])/);
+  return alternatives.length > 1 ? alternatives : undefined;
+}
+
 function partOf(text: string): TargetPart {
   if (text.startsWith(AS_WORDS)) return JSON.parse(text.slice(1));
   // A look prints a name with its ref after it, and a ref says more.
@@ -28,7 +34,11 @@ function partOf(text: string): TargetPart {
   if (ref || ONLY_A_SELECTOR.test(text)) return { selector: chainOf(ref ?? text, true).steps[0] as Query };
   const quoted = /^(["'])([^]+)\1$/.exec(text)?.[2];
   if (quoted !== undefined) return { words: quoted };
-  return { words: text, selector: /[a-z]/i.test(text) ? { kind: "css", source: text } : undefined };
+  return {
+    words: text,
+    selector: /[a-z]/i.test(text) ? { kind: "css", source: text } : undefined,
+    alternatives: alternativesIn(text),
+  };
 }
 
 export function targetOf(given: string): SelectorChain {

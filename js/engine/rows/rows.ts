@@ -9,7 +9,9 @@ import { gesture } from "../input/gesture.js";
 import { act, passOn, refuse, type Subject } from "../locator/act.js";
 import { click, pointOn } from "../locator/pointer-actions.js";
 import { boundingBox } from "../locator/reads.js";
+import { explainWords } from "../locator/hints.js";
 import { resolve } from "../locator/resolve.js";
+import { wordsIn } from "../locator/targets.js";
 import type { SelectorChain } from "../locator/selector.js";
 import { settle } from "../settling.js";
 import type { World } from "../world.js";
@@ -188,7 +190,9 @@ class RowReader {
         request,
       );
       if ("refusal" in verdict && mayBeGone) return gone();
-      if ("refusal" in verdict) throw refuse(VERB, step, verdict.refusal);
+      const words = matches.length > 1 && wordsIn(chain);
+      if ("refusal" in verdict)
+        throw refuse(VERB, step, words ? await explainWords(page, words, matches) : verdict.refusal);
       this.#world = world;
       return verdict;
     };

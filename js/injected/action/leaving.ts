@@ -54,6 +54,13 @@ function isMonthOpenAt(field: Element): boolean {
   return false;
 }
 
+/** Some calendars close only at a press elsewhere, and then put back a text that they cannot read. That must not be the press on Save. */
+function pressBeside(field: HTMLInputElement, hasRested: boolean): void {
+  const place = field.form ?? (hasRested && !closest(field, isPlaced) ? document.body : undefined);
+  for (const type of ["mousedown", "mouseup"])
+    place?.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, composed: true }));
+}
+
 /**
  * Leaves a field with an open calendar, and with `mayDecide` also a form's field that offers no suggestions.
  * A grid of days would open again with the focus, and cover the next field, so that one is left for good.
@@ -67,6 +74,7 @@ export function leaveField(element: Element, isDate: boolean, mayDecide: boolean
     (mayDecide && hasRested && isInForm && !field.matches(SUGGESTING)) ||
     ((hasRested || isInForm) && isMonthOpenAt(field));
   if (!isForGood && !isSafe) return "stayed";
+  if (isForGood) pressBeside(field, hasRested);
   field.blur();
   return isForGood ? "forGood" : "forNow";
 }

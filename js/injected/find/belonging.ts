@@ -1,5 +1,6 @@
 // Whether B belongs to A, as in `A >> B`: they share a row, a card, a section or a toolbar.
 import { wasJustPressed } from "../model/input.js";
+import { isPlaced } from "../model/layers.js";
 import { areAlike, counterpartsIn, flatRecordsIn, isOneOfSeveral, mayBeAlike, RECORDS } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { levelOf } from "../model/states.js";
@@ -24,7 +25,9 @@ export function sharedPartOf(owner: Element, thing: Element): Element | undefine
   const own = shared === document.body ? around : around.slice(0, around.indexOf(shared));
   const other = closest(thing, (one) => parentOf(one) === shared);
   // A row's menu may be drawn at the end of the page.
-  if (isInPopup(thing) && !isInPopup(owner) && closest(thing, (one) => one.matches(`[role=menu], [role=listbox]`)))
+  const isInMenu = closest(thing, (one) => one.matches(`[role=menu], [role=listbox]`)) !== null;
+  const isApart = () => shared === document.body || closest(thing, (one) => one === shared || isPlaced(one)) !== shared;
+  if (isInMenu && isInPopup(thing) && !isInPopup(owner) && isApart())
     return wasJustPressed(own.find(isOneOfSeveral) ?? parentOf(owner)) ? shared : undefined;
   const header = closest(owner, (one) => one.matches(CELLS));
   if (header && columnHeaderOf(thing) === header) return shared;
@@ -33,12 +36,24 @@ export function sharedPartOf(owner: Element, thing: Element): Element | undefine
   if (own.some((one) => isRecordApart(one, owner, thing, other))) return undefined;
   if (heading || owner.closest("legend, caption, summary, figcaption")) return shared;
   const branch = own.at(-1);
+  if (branch && isTitleLine(branch, shared)) return shared;
   const isFlat = (one: Element | null | undefined) => one && getComputedStyle(one).display.startsWith("inline");
   const holdsManyLines =
     shared.matches("body, main, [role=main]") ||
     flatRecordsIn(shared).length > 0 ||
     (isFlat(branch) && isFlat(other) && shared.querySelector("br"));
   return !holdsManyLines || rowOf(owner) === rowOf(thing) || branch?.nextElementSibling === other ? shared : undefined;
+}
+
+/** A text that stands alone on the first line of a block, and is set apart from all the others. */
+function isTitleLine(text: Element, block: Element): boolean {
+  return (
+    block.firstElementChild === text &&
+    text.matches("b, strong") &&
+    text.nextElementSibling?.localName === "br" &&
+    !ownTextOf(block) &&
+    block.querySelectorAll(text.localName).length === 1
+  );
 }
 
 /** Where headings follow each other in one part, each has what stands between it and the next. */

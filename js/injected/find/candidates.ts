@@ -18,7 +18,7 @@ export interface Explanation {
   others: number;
 }
 
-const MOST_LISTED = 12;
+const MOST_LISTED = 10;
 const MOST_OWNERS_TRIED = 8;
 const LONGEST_OWNER = 40;
 const NOUNS: Record<Wanted, string> = {
@@ -28,7 +28,7 @@ const NOUNS: Record<Wanted, string> = {
 }; // prettier-ignore
 
 function printedNameOf({ line }: Thing): string {
-  const name = collapse(withoutGlyphs(line.name || (line.summary ?? "")));
+  const name = collapse(withoutGlyphs(line.name || (line.role === "combobox" ? "" : (line.summary ?? ""))));
   return name.length > LONGEST_OWNER
     ? `${name
         .slice(0, LONGEST_OWNER)
@@ -96,9 +96,9 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
   const owners = search.ownersOf(parts.slice(0, failing < 0 ? -1 : failing));
   const problem = `${NOUNS[kind]} ${owners ? "there " : ""}${part ? `is called ${JSON.stringify(part.words ?? "so")}` : "is on the page"}`;
   const isOwned = ({ element }: Thing) => !owners || owners.some((owner) => sharedPartOf(owner.element, element));
-  const pattern = { text: part?.words ?? "", exact: true };
-  const likeness = (thing: Thing) =>
-    Math.max(...[thing.name, ...otherNamesOf(thing)].map((name) => similarity(name, pattern)));
+  const likenessOf = (name: string) =>
+    (part?.alternatives ?? [part?.words ?? ""]).map((text) => similarity(name, { text, exact: true }));
+  const likeness = (thing: Thing) => Math.max(...[thing.name, ...otherNamesOf(thing)].flatMap(likenessOf));
   const similar = search.things
     .filter(
       (thing) =>
@@ -112,7 +112,7 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
   // A few fields, or a row's controls, are soon listed. A page's links are in the look.
   const takesAny = /^(control|anything|text|value)$/.test(kind);
   const serving =
-    takesAny && !owners
+    (takesAny && !owners) || failing >= 0
       ? []
       : search.things.filter(
           (thing) => SERVES[takesAny ? "control" : kind](thing) && isOwned(thing) && isAtHand(thing),

@@ -20,7 +20,9 @@ export function nearestMatches(queries: Query[]): Mention[] {
   const scored = failing
     ? descendants(document).map((element) => ({ element, score: likeness(element, failing) }))
     : [];
-  const best = scored.filter(({ score }) => score >= LEAST_LIKENESS).toSorted((a, b) => b.score - a.score);
+  const best = scored
+    .filter(({ element, score }) => score >= LEAST_LIKENESS && !element.matches("[type=hidden]"))
+    .toSorted((a, b) => b.score - a.score);
   return best.slice(0, MOST_SHOWN).map(({ element }) => ({
     serial: serialOf(element),
     words: `${selectorFor(element)}  ${descriptionOf(element)}${isVisible(element) ? "" : " (hidden)"}`,
@@ -81,6 +83,8 @@ function selectorFor(element: Element): string {
 function cssPathTo(element: Element): string {
   const id = `#${CSS.escape(element.id)}`;
   if (element.id && byCss(document, id).length === 1) return id;
+  const named = `${element.localName}[name=${JSON.stringify(element.getAttribute("name"))}]`;
+  if (/^[\w.[\]-]+$/.test(element.getAttribute("name") ?? "") && byCss(document, named).length === 1) return named;
   const parent = element.parentElement ?? parentOf(element);
   const place = [...(element.parentNode?.children ?? [])].indexOf(element) + 1;
   return parent && element !== document.body

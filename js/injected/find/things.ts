@@ -93,6 +93,13 @@ export function otherNamesOf({ element, line }: Thing): string[] {
   return texts.flatMap((text) => (text ? plainOf(text) : []));
 }
 
+/** What a field is called for the server and the browser, whatever the page's language. */
+export function markupNamesOf(field: Element): string[] {
+  const kind = field.matches("[type=password], [type=email], [type=search]") ? field.getAttribute("type") : null;
+  const names = [field.getAttribute("name"), field.id, field.getAttribute("autocomplete"), kind];
+  return names.flatMap((name) => (name && !/^(on|off)$/.test(name) ? plainOf(name) : []));
+}
+
 /** A menu or a dialog that is open comes before the page. */
 export function isInPopup(element: Element): boolean {
   const popup = closest(element, (one) => one.matches(`${DIALOGS}, [role=menu], [role=listbox], :popover-open`));

@@ -21,6 +21,7 @@ import { fitOf, plainOf } from "./phrases.js";
 import {
   isAtHand,
   isInPopup,
+  markupNamesOf,
   otherNamesOf,
   rowOf,
   SERVES,
@@ -48,6 +49,7 @@ const GROUNDS = [
   "words of a name",
   "words of a text",
   "words of a line",
+  "markup",
   "role",
   "tag in capitals",
 ] as const;
@@ -55,6 +57,8 @@ type Ground = (typeof GROUNDS)[number];
 
 /** Room for what is in front to come first. */
 const STEP = 2;
+/** From this rank on, a match has only some words of a name. */
+const LOOSE = GROUNDS.indexOf("words of a name") * STEP;
 
 function matchOn(ground: Ground, element: Element): Match {
   return { element, rank: GROUNDS.indexOf(ground) * STEP };
@@ -78,12 +82,11 @@ function bestOf(matches: Match[]): Match[] {
 /** The innermost elements that have the words. A run of text may go through several. */
 function holdersOfWords({ element, line }: Thing, words: string): Element[] {
   const isBlock = (one: Element) => !/^(inline|contents)$/.test(getComputedStyle(one).display);
-  const block = line.role === "text" ? (closest(element, isBlock) ?? element) : element;
+  const isControl = (one: Element) => Boolean(thingsByElement().get(one)?.line.actionable);
+  const block = (line.role === "text" && closest(element, (one) => isBlock(one) || isControl(one))) || element;
   const holds = (one: Element) => fitOf(plainOf(sourceTextOf(one)), words) !== undefined;
   const inlineIn = (outer: Element): Element[] =>
-    [...outer.children].filter(
-      (one) => !isBlock(one) && !thingsByElement().get(one)?.line.actionable && holds(one) && isVisible(one),
-    );
+    [...outer.children].filter((one) => !isBlock(one) && !isControl(one) && holds(one) && isVisible(one));
   const innermost = (outer: Element): Element[] =>
     inlineIn(outer).length > 0 ? inlineIn(outer).flatMap(innermost) : [outer];
   return innermost(block);
@@ -104,7 +107,9 @@ function controlMatch(thing: Thing, words: string, wanted: Wanted): Match | unde
   if (fit === "whole" || fit === "nearly") return matchOn(fit === "whole" ? "name" : "nearly the name", element);
   if (others.some((other) => other === "whole" || other === "nearly")) return matchOn("another name", element);
   if (line.role.toLowerCase() === words) return matchOn(name ? "role" : "another name", element);
-  return fit || others.slice(0, -1).some(Boolean) ? matchOn("words of a name", element) : undefined;
+  if (fit || others.slice(0, -1).some(Boolean)) return matchOn("words of a name", element);
+  const takesField = /^(field|choice|box)$/.test(wanted);
+  return takesField && markupNamesOf(element).includes(words) ? matchOn("markup", element) : undefined;
 }
 
 function textMatches(thing: Thing, words: string): Match[] {
@@ -157,13 +162,28 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
   return kept.length === 0 && takesText && words.includes(" ") ? lineMatches(things, words) : kept;
 }
 
+function namedByAny({ words = "", alternatives = [] }: TargetPart, wanted: Wanted, things: Thing[]): Match[] {
+  const literal = namedBy(words, wanted, things);
+  return literal.length > 0 ? literal : alternatives.flatMap((one) => namedBy(one, wanted, things));
+}
+
+/** Where words fit several kinds of thing equally, the step says which it can mean. */
+function narrowedByStep(matches: Match[], wanted: Wanted): Match[] {
+  // A menu or a table of contents may name a form's fields again, and holds no value.
+  const mayHoldValue = ({ element }: Match) => regionOf(element).part !== "menu" && !element.closest("a[href^='#']");
+  const isTyped = ({ element }: Match) => element.localName !== "select";
+  const likelier =
+    wanted === "value" ? matches.filter(mayHoldValue) : wanted === "field" ? matches.filter(isTyped) : [];
+  return likelier.length > 0 ? likelier : matches;
+}
+
 function fitsAsAsked(
   { element, rank }: Match,
   { fit = "words", pieces = [], spelled = [], column }: TargetPart,
 ): boolean {
   if (column !== undefined && !/whole|nearly/.test(fitOf(plainOf(columnNameOf(element)), plainOf(column)) ?? ""))
     return false;
-  if (fit !== "whole") return fit === "words" || rank < GROUNDS.indexOf("words of a name") * STEP;
+  if (fit !== "whole") return fit === "words" || rank < LOOSE;
   const thing = thingsByElement().get(element);
   const texts = [thing?.line.name, sourceTextOf(element), element.getAttribute("title")].map((text) =>
     collapse(text ?? ""),
@@ -201,12 +221,14 @@ function selectedBy({ selector, words }: TargetPart, isLast: boolean, select: (q
 /** Those that belong to one of `owners`, each with the part of the page that they share. */
 function ownedBy(owners: Match[], matches: Match[]): Match[] {
   // A whole name's own row must not be passed over for a row that merely has those words.
-  const ranks = [...new Set(owners.map(({ rank }) => rank >= GROUNDS.indexOf("words of a name") * STEP))].toSorted();
+  const ranks = [...new Set(owners.map(({ rank }) => rank >= LOOSE))].toSorted();
+  const wholes = owners.filter(({ rank }) => rank < LOOSE);
   for (const isLoose of ranks) {
-    const some = owners.filter(({ rank }) => rank >= GROUNDS.indexOf("words of a name") * STEP === isLoose);
+    const some = owners.filter(({ rank }) => rank >= LOOSE === isLoose);
     const pairs = some.flatMap(({ element: owner }) =>
       matches.flatMap((match) => {
         const part = match.element === owner && matches.length > 1 ? undefined : sharedPartOf(owner, match.element);
+        if (part && isLoose && wholes.some(({ element }) => isInside(element, part))) return [];
         return part ? { match, part, isOnLine: rowOf(owner) === rowOf(match.element) } : [];
       }),
     );
@@ -258,16 +280,16 @@ export class WordSearch {
     if (parts.length === 0) return bestOf(this.#mainOne(wanted));
     const [last, owners] = [parts.at(-1) as TargetPart, this.ownersOf(parts.slice(0, -1))];
     const found = this.#fitting(last, wanted, owners, true);
-    const fallback = found.length === 0 || (found[0]?.rank ?? 0) >= GROUNDS.indexOf("words of a name") * STEP;
+    const fallback = found.length === 0 || (found[0]?.rank ?? 0) >= LOOSE;
     const byOwner =
       fallback && last.words !== undefined ? this.#ofNamedRow(last, wanted, owners, found.length > 0) : [];
     const inFront = ({ element, rank }: Match) => ({ element, rank: rank + Number(rank > 0 && !isInPopup(element)) });
     const all = byOwner.length > 0 ? byOwner : found;
-    return bestOf(
+    const ranked =
       all.length > 1 && all.length < 500
         ? all.map(inFront)
-        : all.map(({ element, rank }) => ({ element, rank: rank + Number(rank > 0) })),
-    );
+        : all.map(({ element, rank }) => ({ element, rank: rank + Number(rank > 0) }));
+    return narrowedByStep(bestOf(ranked), wanted);
   }
 
   /** Undefined without any parts. */
@@ -279,7 +301,7 @@ export class WordSearch {
     const selected = selectedBy(part, isLast && !owners, this.#select);
     const needsWords = part.words !== undefined && selected[0]?.rank !== 0;
     const matches = needsWords
-      ? [...selected, ...namedBy(part.words ?? "", wanted, this.things).filter((match) => fitsAsAsked(match, part))]
+      ? [...selected, ...namedByAny(part, wanted, this.things).filter((match) => fitsAsAsked(match, part))]
       : selected;
     if (!owners) return matches.toSorted((a, b) => a.rank - b.rank);
     return ownedBy(owners, needsWords ? [...matches, ...this.#inColumn(plainOf(part.words ?? ""), wanted)] : matches);
@@ -356,7 +378,10 @@ export class WordSearch {
     const tables = lists.filter(({ element }) => element.matches(TABLES) && !element.parentElement?.closest(TABLES));
     const sizes = (tables.length > 0 ? tables : lists).map(({ element }) => ({
       element,
-      size: element.textContent?.length ?? 0,
+      size: [...element.querySelectorAll("select")].reduce(
+        (size, options) => size - collapse(options.textContent).length,
+        collapse(element.textContent).length,
+      ),
     }));
     const largest = Math.max(...sizes.map(({ size }) => size));
     return sizes.filter(({ size }) => size * 3 > largest).map(({ element }) => matchOn("name", element));

@@ -4,6 +4,8 @@ function classesWith(...parts: string[]): string {
   return parts.map((part) => `[class*=${part} i]`).join();
 }
 
+/** As in `data-selected`. */
+export const STATE_FLAGS = ["selected", "checked"];
 export const STATE_CLASSES = {
   checked: /(?:^|[\s_-])(?:is|has)?(?:checked|ticked)(?:$|\s)/i,
   selected: /(?:^|[\s_-])(?:is)?(?:active|selected|current|chosen)(?:$|[\s_])/i,
@@ -40,6 +42,7 @@ export const SPINNERS = `${classesWith("spin", "loading", "loader", "skeleton", 
 export const RIPPLES = classesWith("ripple", "wave");
 export const TOASTS = `[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [id*=toast i], ${classesWith("toast", "snack", "flash", "notif")}`;
 export const MESSAGES = `[role=alert], [role=status], .alert, .message, .messages, .notice, ${classesWith("toast", "snack", "flash", "success", "error")}`;
+export const FIELD_ERRORS = classesWith("invalid", "validation");
 export const TOOLTIPS = `[role=tooltip], ${classesWith("tooltip")}`;
 export const HOVER_CARDS = `${TOOLTIPS}, [data-tippy-root], ${classesWith("popover", "hovercard")}`;
 export const PLACEHOLDERS = classesWith("placeholder");

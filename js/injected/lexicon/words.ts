@@ -67,6 +67,11 @@ export function saysBusy(text: string): boolean {
   return text.length <= LONGEST_BUSY_TEXT && (BARELY_BUSY.test(text) || (ELLIPSIS.test(text) && BUSY().test(text)));
 }
 
+/** As "Loading nodes" does, which only its place shows to be a sign of work. */
+export function mayMeanBusy(text: string): boolean {
+  return text.length <= LONGEST_BUSY_TEXT && BUSY().test(text);
+}
+
 export const LEADS_ON = lazily(() => `^${anyOf("next", "more")}$`);
 const OTHER_PAGERS = "forward|continue|first|last|(next|prev|previous) (step|slide|month|year)";
 export const PAGER = lazily(
@@ -84,7 +89,7 @@ export const DECISION =
 /** The name of a row's link that does not say which row. */
 export const GENERIC_ACTION = /^(edit|delete|remove|view|open|details|change|select|approve|reject|cancel)$/i;
 export const REMOVAL = /remove|delete|close|clear|cancel|dismiss/i;
-export const SKIP_LINK = /^\s*(skip|jump) to/i;
+
 export const BUSY_STATE = /^(busy|connecting|loading|running)$/i;
 export const PASSING_TEXT = /…|\.\.\.|\b(loading|saving|running|please wait|press enter)\b/i;
 export const ID_PARAMETER = /^(id|post|item|key|\w+(_id|Id))$/;

@@ -1,5 +1,5 @@
 // State that only styling shows. Only words from this file, and the names of colours, reach a line's marks.
-import { NO_STATE_CLASS, STATE_CLASSES, TICK_CLASS } from "../lexicon/classes.js";
+import { NO_STATE_CLASS, STATE_CLASSES, STATE_FLAGS, TICK_CLASS } from "../lexicon/classes.js";
 import { MAIN_ACTION } from "../lexicon/words.js";
 import { cached } from "./cache.js";
 import { isSameKind } from "./records.js";
@@ -47,8 +47,12 @@ function outermostWrapper(control: Element): Element {
 }
 
 function classStates(control: Element, item: Element): string[] {
+  const flagsOf = (one: Element) =>
+    STATE_FLAGS.filter((name) => /^(true|)$/.test(one.getAttribute(`data-${name}`) ?? "no"));
   const wordsOf = (one: Element) =>
-    [...one.classList, one.getAttribute("data-state") ?? ""].filter((name) => !NO_STATE_CLASS.test(name)).join(" ");
+    [...one.classList, one.getAttribute("data-state") ?? "", ...flagsOf(one)]
+      .filter((name) => !NO_STATE_CLASS.test(name))
+      .join(" ");
   const words = [...new Set([control, control.parentElement as Element, item])]
     .filter((one) => item.contains(one))
     .map(wordsOf)
@@ -161,7 +165,7 @@ function channelsOf(color: string): number[] {
   return [...pen.getImageData(0, 0, 1, 1).data].map((value, index) => (index === 3 ? value / 255 : value));
 }
 
-function colorName(color: string): string | undefined {
+export function colorName(color: string): string | undefined {
   const [red = 0, green = 0, blue = 0, alpha = 0] = channelsOf(color);
   const highest = Math.max(red, green, blue);
   const range = highest - Math.min(red, green, blue);

@@ -8,11 +8,15 @@ import { hasArea, isRendered } from "./visibility.js";
 /** Why an element can be acted on, weakest first. */
 export type Affordance = "listens" | "points" | "drags" | "scrolls";
 
+const OTHER_EVENTS = /^(?![^]*(click|mouse|pointer)\S*->)[^]*->/;
 const LEAST_SCROLL = 8;
 const LEAST_LIST_ROW = 20;
 
 export function hasActionAttribute(element: Element): boolean {
-  return element.hasAttributes() && element.getAttributeNames().some((name) => ACTION_ATTRIBUTE.test(name));
+  // As in `data-action="keydown->menu#close"`, a value may name events other than a press.
+  const isForPress = (name: string) =>
+    ACTION_ATTRIBUTE.test(name) && !OTHER_EVENTS.test(element.getAttribute(name) ?? "");
+  return element.hasAttributes() && element.getAttributeNames().some(isForPress);
 }
 
 /** By its tag, its role or its `tabindex`. */

@@ -8,6 +8,7 @@ import { isVisible } from "./visibility.js";
 
 const CONTROLS =
   "input:not([type=hidden]), select, textarea, button, a[href], [role=combobox], [role=switch], [role=slider]";
+const EDITORS = "iframe, [contenteditable]:not([contenteditable=false])";
 const LONGEST_LABEL = 60;
 const HIGHEST_WRAPPER = 7;
 
@@ -43,6 +44,20 @@ export function labelBeside(field: Element): Label | undefined {
     if (label || (before instanceof Element && holdsControl(before))) return label;
   }
   return undefined;
+}
+
+/** An editor stands in for a hidden field, whose label is then its own. It may be the whole of a frame. */
+export function labelOfEditor(editor: Element): string | undefined {
+  const frame = editor === document.body ? window.frameElement : null;
+  let holder = (frame ?? editor).parentElement;
+  for (let left = HIGHEST_WRAPPER; holder && left > 0; left--, holder = holder.parentElement) {
+    const [field, second] = holder.querySelectorAll("textarea");
+    if (second || holder.querySelectorAll(EDITORS).length > 1) break;
+    const label = field && !field.checkVisibility() && field.labels[0];
+    if (label) return collapse(label.textContent ?? "");
+    if (field) break;
+  }
+  return frame?.getAttribute("title") ?? undefined;
 }
 
 function holdsControl(element: Element): boolean {

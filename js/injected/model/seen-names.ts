@@ -1,6 +1,6 @@
 // What a look calls a control, and so what finds it: its accessible name, mended to what a person would call it.
 import { GENERATED_ID, ICON_CLASS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
-import { labelBeside } from "./labels.js";
+import { labelBeside, labelOfEditor } from "./labels.js";
 import { type Name, nameOf } from "./names.js";
 import { ACTIONABLE_ROLES, FIELD_ROLES } from "./roles.js";
 import { collapse, isLigature, withoutGlyphs } from "./spelling.js";
@@ -20,6 +20,9 @@ export function seenNameOf(element: Element, role: string, own: Name = nameOf(el
   const shown = isSpelledOut ? collapse(withoutGlyphs(innerTextOf(element))) : "";
   if (shown && text.includes(shown)) return { text: shown, from: "contents" };
   if (shown && element.matches(CELLS)) return { text: from === "label" ? "" : text, from };
+  const isEditor = !text && element.hasAttribute("contenteditable") && (element as HTMLElement).isContentEditable;
+  const ofEditor = isEditor ? labelOfEditor(element) : undefined;
+  if (ofEditor) return { text: ofEditor, from: "label" };
   const isUnlabelled = FIELD_ROLES.test(role) && (!text || text === element.getAttribute("placeholder"));
   const label = isUnlabelled ? labelBeside(element) : undefined;
   return label && (!text || label.isDeclared) ? { text: label.text, from: "label" } : own;
@@ -33,6 +36,11 @@ function withoutLigatures(name: string, control: Element): string {
   );
   const rest = words.reduce((text, icon) => text.replace(icon.textContent?.trim() ?? "", ""), name).trim();
   return words.length === 0 ? name : rest || name.replaceAll("_", " ");
+}
+
+/** As `ui-flow-port` is: a name from a developer's scheme, which tells a reader little. */
+export function isCodeName(hint: string): boolean {
+  return hint.split(" ").every((word) => /[_-]/.test(word)) && hint.split(/[ _-]+/).length > 2;
 }
 
 /** The best that can be said of an element without text. Further classes than the first may be states. */

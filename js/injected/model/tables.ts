@@ -8,6 +8,7 @@ import { isRendered } from "./visibility.js";
 export const TABLES = "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
 export const ROWS = "tr, [role=row]";
 export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+const FILTERS = "input:not([type=checkbox]), select";
 
 export interface TableRow {
   element: Element;
@@ -204,7 +205,11 @@ export function withTwin(table: Element): Element[] {
 /** The header over each cell of a table. */
 const headersIn = cached((table: Element) => {
   const { rows } = layOut(withTwin(table).flatMap(rowsIn));
-  const head = rows.findLast(({ part }) => part === "head")?.cells ?? [];
+  const heads = rows.filter(({ part }) => part === "head");
+  // A row of filters may stand under the names.
+  const isName = (cell: Element | undefined) => cell?.textContent?.trim() && !cell.querySelector(FILTERS);
+  const names = heads.filter(({ cells }) => cells.filter(isName).length * 2 >= cells.length);
+  const head = (names.at(-1) ?? heads.at(-1))?.cells ?? [];
   const body = rows.filter(({ part }) => part !== "head");
   return new Map(body.flatMap(({ cells }) => cells.map((cell, column) => [cell, head[column]] as const)));
 });

@@ -1,8 +1,9 @@
 // What is visible. Each test asks more than the one before: rendered, visible, in sight.
 import { TEXT_COPIES } from "../lexicon/classes.js";
-import { SKIP_LINK } from "../lexicon/words.js";
 import { cached } from "./cache.js";
 import { childrenOf, closest, isInside, openModal, parentOf } from "./tree.js";
+
+const MOST_SKIP_LINKS = 4;
 
 export interface Rect {
   left: number;
@@ -109,15 +110,18 @@ export function isOnlyForTheEye(element: Element): boolean {
   return right > 0 && left < innerWidth && isInSight(element, 2);
 }
 
+/** Those that lead past a site's menus come first on the page. */
+const skipLinks = cached(() => {
+  const first: HTMLAnchorElement[] = Array.prototype.slice.call(document.links, 0, MOST_SKIP_LINKS);
+  return new Set<Element>(first.filter((link) => /^#[^/!]/.test(link.getAttribute("href") ?? "") && link.text?.trim()));
+});
+
 /** A skip link or a log of announcements that nobody sees. */
 export function isOnlyForReaders(element: Element): boolean {
-  const isSkipLink =
-    element.localName === "a" &&
-    element.getAttribute("href")?.startsWith("#") &&
-    SKIP_LINK.test(element.textContent ?? "");
+  const isSkipLink = element.localName === "a" && skipLinks().has(element);
   if (!isSkipLink && element.role !== "log") return false;
   const { bottom, right } = element.getBoundingClientRect();
-  return !isInSight(element) || (Boolean(isSkipLink) && Math.min(bottom + scrollY, right + scrollX) <= 0);
+  return !isInSight(element) || (isSkipLink && Math.min(bottom + scrollY, right + scrollX) <= 0);
 }
 
 /** The nodes that show in an element, in their order on the screen: a virtual list places its rows by their styles. */

@@ -54,6 +54,8 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   const [own, text] = [valueOfControl(element), textOfNode(element)];
   if (own !== undefined) return { value: own || chipsBefore(controlOf(element)) };
   const fit = words === null ? undefined : fitOf(plainOf(text), plainOf(words));
+  const [, name = "", rest] = /^([^:]+):\s+(.+)$/s.exec(text) ?? [];
+  if (rest && words !== null && fitOf(plainOf(name), plainOf(words)) === "whole") return { value: rest };
   if (!fit || (fit !== "whole" && /\d/.test(text))) return { value: text };
   if (fit === "words") return { value: text };
   const cell = closest(element, (one) => one.matches(CELLS));
@@ -69,6 +71,11 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
     const [before, after] = [texts.slice(0, at), texts.slice(at + 1)].map((some) =>
       some.filter((one) => /[^\s:]/.test(one)),
     ) as [string[], string[]];
+    const next = siblings.slice(at + 1).find(textOfNode);
+    // A setting's key may stand over its label.
+    const field = next instanceof HTMLLabelElement ? next.control : null;
+    const ofField = field?.getAttribute("name")?.includes(text) ? valueOfControl(field) : undefined;
+    if (ofField !== undefined) return { value: ofField };
     if (label.matches(`${CELLS}, dt`) && after.length === 0 && label.nextElementSibling) return { value: "" };
     if (label.matches("dt") && label.nextElementSibling?.matches("dd"))
       return { value: textOfNode(label.nextElementSibling) };

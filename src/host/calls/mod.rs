@@ -139,6 +139,15 @@ impl Caller {
                 Reply::BeginCommand(hub.clients().begin_as_command(*client, on_behalf_of))
             }
             Call::DefaultSpace {} => Reply::DefaultSpace(hub.default_space(*client)),
+            Call::NoteSelection { key, space } => {
+                Reply::NoteSelection(hub.clients().note_selection(key, space))
+            }
+            Call::TakeSelection { key } => {
+                let space = hub.clients().take_selection(&key);
+                Reply::TakeSelection(
+                    space.and_then(|space| Some(hub.spaces().get(space).ok()?.name().to_owned())),
+                )
+            }
             Call::BeginScript { ms_left } => {
                 let deadline =
                     ms_left.and_then(|ms| std::time::Instant::now().checked_add(Duration::from_millis(ms)));

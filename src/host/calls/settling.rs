@@ -14,16 +14,26 @@ use crate::host::space::Spaces;
 use crate::host::space::tab::{Tab, detached};
 
 const POLL: Duration = Duration::from_millis(12);
+/// For what the hub sees without asking the page.
+const GLANCE: Duration = Duration::from_millis(1);
 /// No frame comes in a page whose scripts are disabled.
 const LONGEST_FRAME: Duration = Duration::from_millis(50);
 const ANNOUNCEMENT_MS: f64 = 2000.0;
 /// Even a wait without time gets one answer from the page.
 const ONE_ANSWER: Duration = Duration::from_millis(300);
 
+/// When a page is to say what it has set going: at once, or when it has drawn what has just happened.
+#[derive(Clone, Copy, PartialEq)]
+enum Question {
+    Now,
+    AfterInput,
+    AfterAnswer,
+}
+
 /// Returns what is still going on after `limit`, in words.
 pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Option<String>> {
     let deadline = Instant::now() + limit;
-    let mut may_rest = !limit.is_zero();
+    let mut question = if limit.is_zero() { Question::Now } else { Question::AfterInput };
     let verdict = loop {
         if let Some(held) = hub.held_write(target) {
             return Ok(Some(held));
@@ -42,19 +52,20 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
             awaited_outside(spaces, target)
         };
         let mut verdict = Verdict { pending: outside, ..Verdict::default() };
-        if verdict.pending.is_none() {
-            let asking = ask_page(hub, target, std::mem::take(&mut may_rest));
+        let is_asked = verdict.pending.is_none();
+        if is_asked {
+            let asking = ask_page(hub, target, question);
             verdict = match timeout_at(deadline.max(Instant::now() + ONE_ANSWER), asking).await {
                 Ok(Ok(page)) => {
                     set_clock(hub, page.now);
                     let spaces = &hub.spaces();
                     let tab = spaces.tab(target).ok_or_else(detached)?;
-                    let Verdict { pending, caused, due_in } = judge(tab.activity(), &page);
+                    let verdict = judge(tab.activity(), &page);
                     // Something may have begun while the page was asked.
-                    let pending = pending
+                    let pending = (verdict.pending)
                         .or_else(|| awaited_outside(spaces, target))
                         .or_else(|| unannounced_download(tab, page.now));
-                    Verdict { pending, caused, due_in }
+                    Verdict { pending, ..verdict }
                 }
                 _ => Verdict {
                     pending: Some(Pending::Other("the page does not answer".into())),
@@ -65,8 +76,11 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
         if verdict.pending.is_none() || Instant::now() >= deadline {
             break verdict;
         }
-        let due = verdict.due_in.and_then(|ms| Duration::try_from_secs_f64(ms / 1000.0).ok());
-        sleep_until(deadline.min(Instant::now() + due.map_or(POLL, |due| due.min(POLL)))).await;
+        let is_answered = verdict.is_answered && question != Question::AfterAnswer && !is_load(hub, target)
+            || pause(hub, target, &verdict, deadline).await;
+        if is_asked {
+            question = if is_answered { Question::AfterAnswer } else { Question::Now };
+        }
     };
     // A brief wait says nothing about what never ends.
     if verdict.pending.is_none() || !limit.is_zero() {
@@ -79,6 +93,30 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
         Some(Pending::Other(cause)) => Some(cause),
         None => unanswered(spaces, target),
     })
+}
+
+/// Sleeps until the next question is due. Returns whether that is because the awaited request has ended.
+async fn pause(hub: &Hub, target: &TargetId, verdict: &Verdict, deadline: Instant) -> bool {
+    let due = verdict.due_in.and_then(|ms| Duration::try_from_secs_f64(ms / 1000.0).ok());
+    let end = deadline.min(Instant::now() + due.map_or(POLL, |due| due.min(POLL)));
+    let Some(Pending::Request { url, .. }) = &verdict.pending else {
+        sleep_until(end).await;
+        return false;
+    };
+    let is_out = |tab: &Tab| {
+        tab.activity().requests().iter().any(|request| request.url == *url && request.ended_at.is_none())
+    };
+    while Instant::now() < end {
+        sleep_until(end.min(Instant::now() + GLANCE)).await;
+        if !is_load(hub, target) && !hub.spaces().tab(target).is_some_and(is_out) {
+            return true;
+        }
+    }
+    false
+}
+
+fn is_load(hub: &Hub, target: &TargetId) -> bool {
+    hub.spaces().tab(target).is_some_and(|tab| tab.activity().navigated_at().is_some())
 }
 
 /// A small difference is only the time that the answer took.
@@ -133,9 +171,8 @@ fn other_frames(hub: &Hub, target: &TargetId) -> Vec<TargetId> {
     frames.filter(|frame| *frame != target).cloned().collect()
 }
 
-/// With `may_rest`, a page that has had an action answers once it has drawn it.
-async fn ask_page(hub: &Hub, target: &TargetId, may_rest: bool) -> Result<PageActivity> {
-    let is_load = hub.spaces().tab(target).is_some_and(|tab| tab.activity().navigated_at().is_some());
+async fn ask_page(hub: &Hub, target: &TargetId, question: Question) -> Result<PageActivity> {
+    let is_load = is_load(hub, target);
     let call = async |frame: &TargetId, name: &str| -> Result<PageActivity> {
         let reader = FrameReader::open(hub, target, frame, None).await?;
         let text = reader.call(name, &json!({ "isLoad": is_load })).await?;
@@ -143,10 +180,11 @@ async fn ask_page(hub: &Hub, target: &TargetId, may_rest: bool) -> Result<PageAc
             .map_err(|cause| crate::error::Error::io("cannot read the page's activity", cause))
     };
     let ask = async |frame: &TargetId| call(frame, "pageActivity").await;
-    let rested = if may_rest && !is_load {
-        tokio::time::timeout(LONGEST_FRAME, call(target, "activityAtRest")).await.ok()
-    } else {
-        None
+    let after_frame = async |name| tokio::time::timeout(LONGEST_FRAME, call(target, name)).await.ok();
+    let rested = match question {
+        Question::AfterInput if !is_load => after_frame("activityAtRest").await,
+        Question::AfterAnswer if !is_load => after_frame("activityAfterAnswer").await,
+        _ => None,
     };
     let mut page = match rested {
         Some(answer) => answer?,

@@ -10,7 +10,7 @@ use crate::host::guard::approvals::{Approval, Cause, Petitioner, Write};
 use crate::host::ids::{RequestId, TargetId};
 use crate::host::record::Fact;
 use crate::host::snapshot::describe_request;
-use crate::host::space::happenings::Happening;
+use crate::host::space::happenings::{Happening, Ruling};
 use crate::host::space::tab::Tab;
 
 impl State {
@@ -45,7 +45,8 @@ impl State {
             .filter(|_| !is_scripts)
             .and_then(|(space, tab)| Some((*space, self.records.cause(*space, tab, self.browser.now())?)));
         let cause = Cause { tab: place.map(|(_, tab)| tab), step, request };
-        self.note_in_record(&cause, Some((format!("{} waits for approval", cause.request), Fact::Other)));
+        let fact = Fact::Held { request: cause.request.clone() };
+        self.note_in_record(&cause, Some((format!("{} waits for approval", cause.request), fact)));
         self.guards.approvals.add(Approval { id: 0, target, write, typed, cause }, petitioner);
     }
 
@@ -56,9 +57,8 @@ impl State {
             |other: &Approval| (other.cause.step, &other.cause.request) == (cause.step, &cause.request);
         let is_last_alike = !self.guards.approvals.iter().any(is_alike);
         let step = self.records.step_mut(space, number)?;
-        step.caused.retain(|earlier| {
-            !is_last_alike || earlier.told != format!("{} waits for approval", cause.request)
-        });
+        let held = Fact::Held { request: cause.request.clone() };
+        step.caused.retain(|earlier| !is_last_alike || earlier.fact != held);
         let (told, fact) = effect?;
         let is_refused = fact == Fact::Refused;
         step.add(told.clone(), fact);
@@ -68,11 +68,11 @@ impl State {
         Some(())
     }
 
-    fn tell_outcome(&mut self, cause: &Cause, told: String, fact: Fact) {
+    fn tell_outcome(&mut self, cause: &Cause, ruling: Ruling, fact: Fact) {
+        self.note_in_record(cause, Some((ruling.to_string(), fact)));
         if let Some(tab) = cause.tab.as_ref().and_then(|tab| self.spaces.tab_mut(tab)) {
-            tab.happenings_mut().add(Happening::Decided(told.clone()));
+            tab.happenings_mut().add(Happening::Decided(ruling));
         }
-        self.note_in_record(cause, Some((told, fact)));
     }
 
     /// The browser calls such a write cancelled, like one that may have left.
@@ -86,12 +86,15 @@ impl State {
         {
             tab.activity_mut().forget_request(request);
         }
-        let Approval { cause, .. } = approval;
+        let Approval { cause, write, .. } = approval;
         let (space, number) = cause.step?;
-        let cancelled = format!("{} cancelled", cause.request);
-        self.records.step_mut(space, number)?.caused.retain(|earlier| earlier.told != cancelled);
+        let is_unanswered = |fact: &Fact| {
+            matches!(fact, Fact::Request { method, url, status: None, .. }
+                if *method == write.method && *url == recorded_url(&write.url))
+        };
+        self.records.step_mut(space, number)?.caused.retain(|earlier| !is_unanswered(&earlier.fact));
         let told = format!("{} was not sent: the page gave it up before it was approved", cause.request);
-        self.tell_outcome(cause, told, Fact::Refused);
+        self.tell_outcome(cause, Ruling::Other(told), Fact::Refused);
         Some(())
     }
 
@@ -112,7 +115,7 @@ impl State {
                     let write = describe_request(&approval.write.method, &approval.write.url, "");
                     self.tell_outcome(
                         &approval.cause,
-                        format!("blocked {write}: the user refused it"),
+                        Ruling::BlockedWrite { write, reason: "the user refused it" },
                         Fact::Refused,
                     );
                 } else if let Some(request) = network_id {
@@ -145,7 +148,7 @@ impl State {
             Fact::Request { method: write.method, url: recorded_url(&write.url), status, is_direct: true };
         self.tell_outcome(
             &cause,
-            format!("{} {outcome}, once the user had approved it", cause.request),
+            Ruling::Other(format!("{} {outcome}, once the user had approved it", cause.request)),
             fact,
         );
         Some(())

@@ -12,6 +12,8 @@ use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
 use crate::host::processes::is_own_child;
 use crate::host::protocol::{Kind, Note, Peer};
 
+const MOST_SELECTIONS: usize = 100;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ClientKind {
     Agent,
@@ -68,6 +70,8 @@ pub struct Clients {
     joined: HashMap<ClientId, Client>,
     /// The process at the other end of each socket.
     processes: HashMap<ClientId, u32>,
+    /// What scripts have selected last, until whoever has started them asks. The oldest comes first.
+    selections: Vec<(String, SpaceId)>,
     last_id: ClientId,
 }
 
@@ -179,6 +183,17 @@ impl Clients {
 
     pub fn default_space(&self, id: ClientId) -> &str {
         self.joined.get(&id).and_then(|client| client.default_space.as_deref()).unwrap_or(DEFAULT_SPACE)
+    }
+
+    pub fn note_selection(&mut self, key: String, space: SpaceId) {
+        self.take_selection(&key);
+        self.selections.push((key, space));
+        self.selections.drain(..self.selections.len().saturating_sub(MOST_SELECTIONS));
+    }
+
+    pub fn take_selection(&mut self, key: &str) -> Option<SpaceId> {
+        let at = self.selections.iter().position(|(own, _)| own == key)?;
+        Some(self.selections.remove(at).1)
     }
 
     pub fn begin_script(&mut self, id: ClientId, deadline: Option<Instant>) {

@@ -15,7 +15,7 @@ use crate::host::guard::privacy;
 use crate::host::ids::{ClientId, RequestId, SessionId, TargetId};
 use crate::host::protocol::{Note, TabEvent};
 use crate::host::snapshot::describe_request;
-use crate::host::space::happenings::Happening;
+use crate::host::space::happenings::{Happening, Ruling};
 use crate::host::space::tab::Tab;
 
 /// Pictures, styles, scripts and fonts are only ever read, and need not be paused until a script changes a method.
@@ -32,7 +32,7 @@ pub enum Verdict {
     Pass,
     Hold,
     BlockHost(String),
-    Refuse(String),
+    Refuse(Ruling),
 }
 
 impl State {
@@ -214,15 +214,17 @@ impl State {
             return Verdict::Pass;
         }
         if let Some(Err(refusal)) = path_of_url(url).map(|path| self.guards.own_files.check(&path)) {
-            return Verdict::Refuse(refusal.to_string());
+            return Verdict::Refuse(Ruling::Other(refusal.to_string()));
         }
         if self.guards.is_view(url) {
-            return Verdict::Refuse(VIEW_IS_CLOSED.into());
+            return Verdict::Refuse(Ruling::Other(VIEW_IS_CLOSED.into()));
         }
         if let Some(host) = self.guards.policy.blocked_host(url) {
             return Verdict::BlockHost(host);
         }
-        let refuse = |why| Verdict::Refuse(format!("blocked {}: {why}", describe_request(method, url, "")));
+        let refuse = |reason| {
+            Verdict::Refuse(Ruling::BlockedWrite { write: describe_request(method, url, ""), reason })
+        };
         match self.guards.policy.writes_to(method, url) {
             Writes::Deny if !is_persons => refuse(READ_ONLY),
             Writes::Ask if !is_persons && self.is_closing => refuse("the browser is closing"),
@@ -259,10 +261,10 @@ impl State {
         let is_page = event["resourceType"] == "Document" && tab.as_deref() == event["frameId"].as_str();
         let verdict = match self.judge_request(tab.as_ref(), method, url) {
             // A beacon outlives its page, and the browser would send it as soon as we let go.
-            Verdict::Hold if event["resourceType"] == "Ping" => Verdict::Refuse(format!(
-                "blocked {}: a beacon cannot wait for approval",
-                describe_request(method, url, "")
-            )),
+            Verdict::Hold if event["resourceType"] == "Ping" => Verdict::Refuse(Ruling::BlockedWrite {
+                write: describe_request(method, url, ""),
+                reason: "a beacon cannot wait for approval",
+            }),
             verdict => verdict,
         };
         match verdict {
@@ -284,11 +286,11 @@ impl State {
                 }
                 self.wire.tell(session, [failure_of(&proceed, false)]);
             }
-            Verdict::Refuse(text) => {
+            Verdict::Refuse(ruling) => {
                 if let Some(tab) = &tab {
-                    self.note_refusal(tab, is_page, Some(text.clone()));
+                    self.note_refusal(tab, is_page, Some(ruling.to_string()));
                     let asking = self.asking_tab(tab).map_or(tab, Tab::target).clone();
-                    self.add_happening(&asking, Happening::Guarded(text));
+                    self.add_happening(&asking, Happening::Guarded(ruling));
                     self.end_refused_popup(tab);
                 }
                 self.wire.tell(session, [failure_of(&proceed, is_page)]);

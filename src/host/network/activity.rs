@@ -392,6 +392,19 @@ impl Activity {
         traced
     }
 
+    /// A form that is answered with a page, and not with a redirect, is often being shown again with its faults.
+    pub fn has_written_since(&self, since: Time) -> bool {
+        self.writes_since(since).any(|request| {
+            let taken = if request.kind == "Document" { 300..400 } else { 200..300 };
+            matches!(request.outcome, Outcome::Status(status) if taken.contains(&status))
+        })
+    }
+
+    pub fn writes_since(&self, since: Time) -> impl Iterator<Item = &Request> {
+        let is_since = move |request: &&Request| request.started_at >= since - 2.0;
+        self.requests.iter().filter(is_since).filter(|request| request.is_write() && !request.is_tracker())
+    }
+
     /// The requests of an action that have not been answered.
     pub fn unanswered(&self) -> impl Iterator<Item = &Request> {
         self.requests.iter().filter(|request| request.is_caused && request.outcome == Outcome::Open)

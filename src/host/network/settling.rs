@@ -17,6 +17,8 @@ const WAKE_MS: Time = 40.0;
 const QUIET_MS: Time = 25.0;
 /// A request to an address that is new to the page counts this long after a wake.
 const NEW_ADDRESS_MS: Time = 600.0;
+/// For so long, a new document is the cause of each request to a new address.
+const LOADING_MS: Time = 10_000.0;
 /// A longer timer hides a toast or ends a session, and is no debounce.
 const LONGEST_TIMER_MS: Time = 1500.0;
 /// For timers that repeat themselves, and for animations.
@@ -59,6 +61,8 @@ records! {
         pub now: Time,
         /// Null while the document is being parsed.
         parsed_at: Option<Time>,
+        /// When the handlers of its `load` event began.
+        loaded_at: Option<Time>,
         timers: Vec<PageTimer>,
         has_unseen_timers: bool,
         animations: Vec<PageAnimation>,
@@ -68,6 +72,7 @@ records! {
         stretches: Vec<(Time, Time)>,
         /// When elements or text were added.
         growth: Vec<Time>,
+        /// When its document last changed.
         changed_at: Option<Time>,
         /// How the page says that it is at work.
         busy: Option<String>,
@@ -75,6 +80,8 @@ records! {
         is_blank: bool,
         /// It has drawn a frame since the last input, has no task left, and has begun no work outside itself.
         is_at_rest: bool,
+        /// The same holds for a frame that it drew after this time, and it has set no timer unseen.
+        calm_since: Option<Time>,
     }
 }
 
@@ -89,6 +96,7 @@ impl PageActivity {
         self.changed_at = self.changed_at.or(other.changed_at);
         self.busy = self.busy.take().or(other.busy);
         self.is_at_rest = false;
+        self.calm_since = None;
     }
 }
 
@@ -99,6 +107,8 @@ pub struct Verdict {
     pub caused: Vec<RequestId>,
     /// In how many milliseconds the work that is known will be over.
     pub due_in: Option<Time>,
+    /// All of the action's requests have ended, and so has all that has followed from them.
+    pub is_answered: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -176,6 +186,9 @@ pub fn judge(activity: &Activity, page: &PageActivity) -> Verdict {
         pending: tracer.pending(),
         caused: tracer.requests.iter().map(|request| request.id.clone()).collect(),
         due_in: Some(tracer.ends_at + QUIET_MS - page.now).filter(|&left| left > 0.0),
+        is_answered: !tracer.requests.is_empty()
+            && tracer.open_request.is_none()
+            && tracer.ends_at <= page.now,
     }
 }
 
@@ -204,6 +217,10 @@ impl<'a> Tracer<'a> {
         };
         for &(from, to) in &spans {
             tracer.add_work(from, to, false, "the page is still drawing");
+        }
+        // An application may start only then, long after its document was parsed.
+        if let Some(at) = page.loaded_at.filter(|_| load.is_some()) {
+            tracer.wakes.push(Wake { from: at - 2.0, to: at + WAKE_MS, is_certain: false });
         }
         if let Some(&(from, to)) = spans.last().filter(|_| page.has_unseen_timers) {
             tracer.add_work(from, to + UNSEEN_TIMER_MS, false, "a timer of the page");
@@ -242,7 +259,9 @@ impl<'a> Tracer<'a> {
             |other: &&Request| other.method == request.method && other.address() == request.address();
         let is_new = !self.activity.requests().iter().filter(is_same).any(|other| other.started_at < at);
         let wake = self.wake_at(at);
+        let is_of_load = self.activity.navigated_at().is_some_and(|began| at < began + LOADING_MS);
         let is_timely = wake.is_some()
+            || is_new && is_of_load
             || is_new && self.wakes.iter().any(|wake| (wake.from..wake.to + NEW_ADDRESS_MS).contains(&at));
         let repeats: Vec<_> = self.requests.iter().copied().filter(is_same).collect();
         let is_again =
@@ -293,13 +312,8 @@ impl<'a> Tracer<'a> {
         let is_endless = first.is_some_and(|first| {
             !has_cause && (!is_certain || timer.set_at - first.set_at > LONGEST_SERIES_MS)
         });
-        // After a press that did nothing, a timer can only have fallen into its wake by chance.
-        let is_by_chance = !is_certain
-            && self.page.changed_at.is_none()
-            && self.requests.is_empty()
-            && self.timers.is_empty();
         let longest = if timer.repeats { LONGEST_INTERVAL_MS } else { LONGEST_TIMER_MS };
-        if is_endless || is_by_chance || timer.delay >= longest {
+        if is_endless || timer.delay >= longest {
             return;
         }
         self.timers.push(timer);
@@ -388,12 +402,27 @@ impl<'a> Tracer<'a> {
     /// Then nothing is left to be drawn, and no quiet is needed.
     fn has_started_nothing(&self) -> bool {
         let input_ended_at = self.activity.actions().last().and_then(|action| action.ended_at);
-        let is_recent = |message: &SocketMessage| message.is_sent && message.at >= self.began_at;
         self.page.is_at_rest
             && input_ended_at.is_some_and(|at| self.ends_at <= at || self.last_growth == Some(self.ends_at))
             && self.requests.is_empty()
             && self.timers.is_empty()
-            && !self.activity.messages().iter().any(is_recent)
+            && !self.has_sent_message()
+    }
+
+    /// The page has changed since its last answer, and has had a whole frame since in which nothing began.
+    fn has_shown_answers(&self) -> bool {
+        let PageActivity { calm_since, changed_at, .. } = *self.page;
+        // The page's clock counts whole milliseconds.
+        let is_shown = |request: &&Request| {
+            request.answered_at.zip(changed_at).is_some_and(|(answered, changed)| answered < changed + 2.0)
+        };
+        calm_since.is_some_and(|since| self.ends_at < since + 2.0)
+            && self.requests.iter().all(is_shown)
+            && !self.has_sent_message()
+    }
+
+    fn has_sent_message(&self) -> bool {
+        self.activity.messages().iter().any(|message| message.is_sent && message.at >= self.began_at)
     }
 
     fn pending(&self) -> Option<Pending> {
@@ -406,7 +435,10 @@ impl<'a> Tracer<'a> {
             }
             (_, Some(sign)) => Some(Pending::Other(sign.clone())),
             _ if parsed_at.is_none() => Some(Pending::Other("the document".into())),
-            _ if *now < self.ends_at + QUIET_MS && !self.has_started_nothing() => {
+            _ if *now < self.ends_at + QUIET_MS
+                && !self.has_started_nothing()
+                && !self.has_shown_answers() =>
+            {
                 Some(Pending::Other(self.last_work.into()))
             }
             _ => (*is_blank && is_fresh).then(|| Pending::Other("the page is still blank".into())),
@@ -491,8 +523,22 @@ mod tests {
     }
 
     #[test]
-    fn a_dead_click_is_not_waited_for_though_a_clock_ticks_in_its_wake() {
-        assert!(!Scene::default().click().timer(10_005.0, 1000.0, false).waits_at(10_040.0));
+    fn a_timer_that_is_set_just_after_a_click_is_waited_for_though_nothing_has_changed() {
+        assert!(Scene::default().click().timer(10_015.0, 300.0, false).waits_at(10_060.0));
+    }
+
+    #[test]
+    fn an_answer_needs_no_quiet_once_the_page_has_shown_it_and_then_stayed_calm() {
+        let waits = |changed_at, calm_since| {
+            let mut scene = Scene::default();
+            let page = &mut scene.click().request("POST /save", 10_005.0, Some(10_100.0)).page;
+            (page.changed_at, page.calm_since) = (Some(changed_at), calm_since);
+            scene.waits_at(10_115.0)
+        };
+        assert!(!waits(10_101.0, Some(10_102.0)));
+        assert!(waits(10_101.0, None));
+        assert!(waits(10_101.0, Some(10_090.0)));
+        assert!(waits(10_006.0, Some(10_102.0)));
     }
 
     #[test]

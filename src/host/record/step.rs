@@ -66,6 +66,8 @@ records! {
         Request { method: String, url: String, status: Option<u16>, is_direct: bool },
         Page { url: String },
         Popup { tab: TargetId },
+        /// A write waits for approval.
+        Held { request: String },
         /// A write has waited for approval, and has not got it.
         Refused,
         /// The step's own tab has closed.

@@ -1,12 +1,14 @@
 //! What has happened in a tab since its last look, beside its requests.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::PathBuf;
 
 use serde::Deserialize;
 
 use crate::host::cdp;
 use crate::host::ids::TargetId;
+use crate::host::network::activity::Time;
 
 const MOST_KEPT: usize = 20;
 const MOST_LOGGED: usize = 2;
@@ -28,10 +30,10 @@ pub enum Happening {
     PopupClosed(Vec<String>),
     /// A host that is not allowed.
     Blocked(String),
-    /// What another guard has stopped, in words.
-    Guarded(String),
-    /// How a write that waited for approval has ended, in words.
-    Decided(String),
+    /// What another guard has stopped.
+    Guarded(Ruling),
+    /// How a write that waited for approval has ended.
+    Decided(Ruling),
     /// Without a path while it runs, and with an error if it has failed.
     Download {
         name: String,
@@ -39,13 +41,45 @@ pub enum Happening {
     },
 }
 
+#[derive(Clone, PartialEq)]
+pub enum Ruling {
+    /// `write` is its method and its address.
+    BlockedWrite {
+        write: String,
+        reason: &'static str,
+    },
+    Other(String),
+}
+
+impl fmt::Display for Ruling {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BlockedWrite { write, reason } => write!(out, "blocked {write}: {reason}"),
+            Self::Other(words) => out.write_str(words),
+        }
+    }
+}
+
+impl Happening {
+    /// With the reason.
+    pub fn blocked_write(&self) -> Option<(&str, &'static str)> {
+        match self {
+            Self::Guarded(Ruling::BlockedWrite { write, reason })
+            | Self::Decided(Ruling::BlockedWrite { write, reason }) => Some((write, reason)),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Default)]
 pub struct Happenings {
     unreported: Vec<Happening>,
     /// The background writes and the errors that a look has already counted.
     counted: HashSet<String>,
-    /// Whether an action has come since the last look.
-    has_acted: bool,
+    /// When the last action began, if one has come since the last look.
+    acted_at: Option<Time>,
+    /// Its page had a field for a password or a card.
+    was_sensitive: bool,
 }
 
 impl Happenings {
@@ -88,12 +122,26 @@ impl Happenings {
         Some(Happening::Logged(text.chars().take(LONGEST_ERROR).collect()))
     }
 
-    pub fn note_action(&mut self) {
-        self.has_acted = true;
+    pub fn note_action(&mut self, now: Time) {
+        self.acted_at = Some(now);
+        self.was_sensitive = false;
+    }
+
+    pub fn note_sensitive_field(&mut self) {
+        self.was_sensitive = true;
     }
 
     pub fn has_acted(&self) -> bool {
-        self.has_acted
+        self.acted_at.is_some()
+    }
+
+    pub fn acted_at(&self) -> Option<Time> {
+        self.acted_at
+    }
+
+    /// When the last action began, unless that may have been a sign-in.
+    pub fn plain_action(&self) -> Option<Time> {
+        self.acted_at.filter(|_| !self.was_sensitive)
     }
 
     pub fn has_download(&self) -> bool {
@@ -126,7 +174,7 @@ impl Happenings {
     }
 
     pub fn take(&mut self) -> Vec<Happening> {
-        self.has_acted = false;
+        self.acted_at = None;
         std::mem::take(&mut self.unreported)
     }
 }

@@ -253,8 +253,18 @@ impl Tab {
 
     pub fn begin_action(&mut self, now: Time, frame: TargetId) {
         self.activity.begin_action(now, frame);
-        self.happenings.note_action();
+        self.happenings.note_action(now);
         self.status.take_failed_load();
+    }
+
+    /// Whether the last action has sent a write, whatever has come of it.
+    pub fn has_sent(&self) -> bool {
+        self.happenings.acted_at().is_some_and(|since| self.activity.writes_since(since).next().is_some())
+    }
+
+    /// Whether the last action has sent a write that was taken, and that was no sign-in.
+    pub fn has_saved(&self) -> bool {
+        self.happenings.plain_action().is_some_and(|since| self.activity.has_written_since(since))
     }
 
     pub fn exposes_node_ids(&self) -> bool {

@@ -1,6 +1,6 @@
 // Whether the page says that it is at work.
 import { PLACEHOLDERS, SPINNERS } from "../../lexicon/classes.js";
-import { BUSY_STATE, ELLIPSIS, saysBusy } from "../../lexicon/words.js";
+import { BUSY_STATE, ELLIPSIS, mayMeanBusy, saysBusy } from "../../lexicon/words.js";
 import { collapse } from "../../model/spelling.js";
 import { isVeryLarge } from "../../model/tree.js";
 import { isInSight, isInViewport } from "../../model/visibility.js";
@@ -51,7 +51,9 @@ function busyIn(scope: Element, hasTimer: boolean): Element[] {
   const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
   for (let count = 0, node = texts.nextNode(); node && count < MOST_TEXTS; count++, node = texts.nextNode()) {
     const [holder, text] = [node.parentElement, node.nodeValue?.trim() ?? ""];
-    if (holder && (saysBusy(text) || isWaitingText(text, holder, scope, hasTimer))) found.push(holder);
+    if (!holder || text === "") continue;
+    const isLabelOfLoader = holder.matches(SPINNERS) && mayMeanBusy(text);
+    if (saysBusy(text) || isLabelOfLoader || isWaitingText(text, holder, scope, hasTimer)) found.push(holder);
   }
   return found.filter(isSeen);
 }

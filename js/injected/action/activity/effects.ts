@@ -132,15 +132,19 @@ export function watchEffects(): void {
   if (host && (editor?.element !== host || editor.text !== host.textContent)) editor = readEditor(host);
 }
 
+/** A script that only asks whether a form is valid moves no focus. */
+export function isFormRefused(): boolean {
+  return Boolean(invalid?.validationMessage && (focusedElement() === invalid || !isVisible(invalid)));
+}
+
 export function takeEffects(): Effect[] {
-  // A script that only asks whether a form is valid moves no focus.
-  if (invalid?.validationMessage && (focusedElement() === invalid || !isVisible(invalid)))
+  if (invalid && isFormRefused())
     note(
       "refused",
       seenNameOf(invalid, roleOf(invalid)).text || invalid.name,
       isSensitive(invalid) ? "" : invalid.validationMessage,
     );
-  if (editor) noteFormats(editor);
+  if (editor && isVisible(editor.element)) noteFormats(editor);
   if (press?.hasMoved && press.element.isConnected) {
     const [now, { box }] = [press.element.getBoundingClientRect(), press];
     const [right, down] = [now.x - box.x, now.y - box.y].map(Math.round) as [number, number];

@@ -5,7 +5,8 @@ import { followInput } from "../../model/input.js";
 import { descendants, isVeryLarge, shadowOf } from "../../model/tree.js";
 import { noteNews } from "../../views/step/news.js";
 import { acceptBusySigns, busySign, isBlank } from "./busy.js";
-import { awaitsOutsideWork, comesToRest, endWatchOfRest, stretchesOfWork, watchRest } from "./rest.js";
+import { setTimer, timersOfPage } from "./counts.js";
+import { awaitsOutsideWork, comesToRest, endWatchOfRest, noteStir, stretchesOfWork, watchRest } from "./rest.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
 import { forgetHiddenToasts, noteChange } from "./toasts.js";
 
@@ -36,16 +37,17 @@ const feeds = new WeakSet<Node>();
 const watchedRoots = new WeakSet<ShadowRoot>();
 let isAwaited = false;
 let watchedAt = 0;
-/** Timer ids are shared between worlds, so a gap tells of timers that the probe has not seen. */
-let census: { id: number; explained: number } | undefined;
+let probedTimers = 0;
+/** How many timers had escaped the probe when the last action began. */
+let unseenAtAction = 0;
+/** Only those that are set before the first question after an action, or after a load, count as its own. */
+let isCensusDue = true;
 let hasUnseenTimers = false;
 let endedWaits = 0;
 let observer: MutationObserver | undefined;
 
-function nextTimerId(): number {
-  const id = Number(setTimeout(() => {}));
-  clearTimeout(id);
-  return id;
+function unseenTimers(): number {
+  return timersOfPage() - probedTimers;
 }
 
 function noteTimer(event: Event): void {
@@ -54,7 +56,7 @@ function noteTimer(event: Event): void {
   );
   const earlier = timers.get(`${frame} ${id}`);
   if (call.startsWith("clear")) return void (earlier && (earlier.clearedAt ??= Date.now()));
-  if (census && frame === "0") census.explained++;
+  if (frame === "0") probedTimers++;
   if (timers.size >= MOST_ENTRIES) return;
   const timer: PageTimer = {
     setAt: Date.now() - (performance.now() - Number(calledAt)),
@@ -68,8 +70,7 @@ function noteTimer(event: Event): void {
   timers.set(`${frame} ${id}`, timer);
   if (timer.repeats) return;
   // A busy machine runs a timer late. One of ours with the same delay runs right after it, and so tells when.
-  setTimeout(() => (timer.ranAt = Date.now()), timer.delay);
-  if (census) census.explained++;
+  setTimer(() => (timer.ranAt = Date.now()), timer.delay);
 }
 
 function hasGrown({ type, addedNodes, removedNodes, target, oldValue }: MutationRecord): boolean {
@@ -79,6 +80,8 @@ function hasGrown({ type, addedNodes, removedNodes, target, oldValue }: Mutation
 }
 
 function noteMutations(records: MutationRecord[]): void {
+  if (records.length === 0) return;
+  noteStir();
   let grew = false;
   for (const record of records.slice(-MOST_ENTRIES)) {
     if (isAwaited && Date.now() - watchedAt < LATEST_NEWS_MS) noteNews(record);
@@ -86,8 +89,7 @@ function noteMutations(records: MutationRecord[]): void {
     const element = target instanceof Element ? target : target.parentElement;
     const added = [...addedNodes].filter((node) => node instanceof Element);
     for (const one of added.length > 0 ? added.slice(0, 5) : element ? [element] : []) {
-      const ownTimers = noteChange(one, added.length > 0);
-      if (census) census.explained += ownTimers;
+      noteChange(one, added.length > 0);
       const isWhole = type === "attributes" && (one === document.body || one === document.documentElement);
       if (isAwaited && !isWhole && changed.size < MOST_CHANGED) changed.add(one);
     }
@@ -95,7 +97,7 @@ function noteMutations(records: MutationRecord[]): void {
     if (isAwaited) grew ||= !feeds.has(target);
     else feeds.add(target);
   }
-  if (isAwaited) changedAt ??= Date.now();
+  if (isAwaited) changedAt = Date.now();
   if (grew && growth.length < MOST_ENTRIES) growth.push(Date.now());
 }
 
@@ -125,7 +127,8 @@ export function beginAction(): void {
   watchShadowRoots();
   watchRest();
   forgetHiddenToasts();
-  census = { id: nextTimerId(), explained: 1 };
+  unseenAtAction = unseenTimers();
+  isCensusDue = true;
 }
 
 function animations(): PageActivity["animations"] {
@@ -155,17 +158,16 @@ function longTasks(): PageActivity["longTasks"] {
 
 /** After a navigation the whole page counts, and after an action only what has changed. */
 export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
-  const isFirst = observer === undefined;
   watch();
-  const id = census || isFirst ? nextTimerId() : 0;
-  hasUnseenTimers ||= id > (census ? census.id + census.explained : 1);
-  census = undefined;
+  hasUnseenTimers ||= isCensusDue && unseenTimers() > unseenAtAction;
+  isCensusDue = false;
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const { body } = document;
   const hasTimer = hasUnseenTimers || [...timers.values()].some(({ ranAt, clearedAt }) => !ranAt && !clearedAt);
   return {
     now: Date.now(),
     parsedAt: document.readyState === "loading" ? null : performance.timeOrigin + (timing?.domInteractive ?? 0),
+    loadedAt: timing?.loadEventStart ? performance.timeOrigin + timing.loadEventStart : null,
     timers: [...timers.values()],
     // Work that cannot be followed is like a timer of unknown delay, until the page shows something.
     hasUnseenTimers: hasUnseenTimers || (awaitsOutsideWork() && changed.size === 0),
@@ -177,6 +179,7 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
     busy: busySign(isLoad && body ? [body] : changed, hasTimer) ?? null,
     isBlank: isLoad && isBlank(),
     isAtRest: false,
+    calmSince: null,
   };
 }
 
@@ -185,6 +188,13 @@ export async function activityAtRest(): Promise<PageActivity | null> {
   const wait = endedWaits;
   const isAtRest = await comesToRest();
   return wait === endedWaits ? { ...pageActivity({ isLoad: false }), isAtRest } : null;
+}
+
+/** The same, once the page has had a further frame, for an answer that has come. */
+export async function activityAfterAnswer(): Promise<PageActivity | null> {
+  const [wait, began] = [endedWaits, Date.now()];
+  const isCalm = (await comesToRest(true)) && unseenTimers() === unseenAtAction;
+  return wait === endedWaits ? { ...pageActivity({ isLoad: false }), calmSince: isCalm ? began : null } : null;
 }
 
 export function endWait({ hasTimedOut }: { hasTimedOut: boolean }): void {

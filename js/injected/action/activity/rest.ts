@@ -1,7 +1,13 @@
 // Whether the page has come to rest after input: it has drawn a frame, run out of tasks, and awaits nothing else.
+import { framesOfPage, requestFrame, timersOfPage } from "./counts.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
 
-const INPUT = "pointermove pointerdown pointerup click dblclick keydown keyup input change focusin focusout wheel";
+/** By themselves, these move nothing on the page. */
+const INPUT_OF_VALUES = ["input", "change", "focusin", "focusout"];
+const INPUT = [
+  ..."pointermove pointerdown pointerup click dblclick keydown keyup wheel".split(" "),
+  ...INPUT_OF_VALUES,
+];
 
 type Scope = { scheduler: { postTask(task: () => void, options: object): unknown }; navigation?: EventTarget };
 
@@ -21,25 +27,17 @@ let drawsByItself = false;
 /** Resolves after the first frame since the latest input, with whether the page has asked for a further one. */
 let nextIdle: Promise<boolean> | undefined;
 let isFrameDue = false;
-let ownFrames = 0;
 let hasNavigated = false;
 /** Work that is done outside the page, and that no timer or request tells of. */
 let hasBegunWork = false;
-
-function requestFrame(callback: () => void): number {
-  ownFrames++;
-  return requestAnimationFrame(callback);
-}
+let mutations = 0;
+/** What the page had done when it last got a whole frame for all of that. */
+let drawnDoings = "0 0 0";
+/** The kinds of input since the last wait. */
+const inputs = new Set<string>();
 
 export async function awaitFrames(count: number): Promise<void> {
   for (let left = count; left > 0; left--) await new Promise<void>(requestFrame);
-}
-
-/** The ids are shared between worlds, so those that are not ours are the page's. */
-function framesOfPage(): number {
-  const id = requestFrame(() => {});
-  cancelAnimationFrame(id);
-  return id - ownFrames;
 }
 
 /** It runs only when no other task waits, so also after the last slice of a long rendering. */
@@ -76,14 +74,15 @@ async function followDrawing(): Promise<void> {
   frameCount = { frames: framesOfPage(), at: performance.now() };
 }
 
-function awaitIdle(): void {
+/** `asked` is how many frames the page has asked for, where its callbacks run before ours. */
+function awaitIdle(asked?: number): void {
   if (isFrameDue) return;
   watchBacklog();
   isFrameDue = true;
   nextIdle = new Promise((resolve) =>
     requestFrame(() => {
       isFrameDue = false;
-      const before = framesOfPage();
+      const before = asked ?? framesOfPage();
       whenIdle(() => {
         const wantsFrame = framesOfPage() > before;
         if (nextIdle && (wantsFrame || isInViewTransition())) void followDrawing();
@@ -91,6 +90,15 @@ function awaitIdle(): void {
       });
     }),
   );
+}
+
+function noteInput({ type }: Event): void {
+  inputs.add(type);
+  awaitIdle();
+}
+
+export function noteStir(): void {
+  mutations++;
 }
 
 function noteWork(): void {
@@ -109,13 +117,14 @@ export function watchRest(): void {
   const asked = now.frames - frameCount.frames;
   drawsByItself = asked > Math.max(2, (now.at - frameCount.at) / AMBIENT_FRAME_MS);
   frameCount = now;
-  for (const type of INPUT.split(" ")) addEventListener(type, awaitIdle, { capture: true, passive: true });
+  for (const type of INPUT) addEventListener(type, noteInput, { capture: true, passive: true });
   document.addEventListener(PROBE_EVENTS.work, noteWork);
   (globalThis as unknown as Scope).navigation?.addEventListener("navigate", noteNavigation);
 }
 
 export function endWatchOfRest(): void {
-  for (const type of INPUT.split(" ")) removeEventListener(type, awaitIdle, true);
+  for (const type of INPUT) removeEventListener(type, noteInput, true);
+  inputs.clear();
   nextIdle = undefined;
   isFrameDue = false;
   hasBegunWork = hasNavigated = false;
@@ -139,9 +148,29 @@ function mayAwaitOthers(): boolean {
   return hasBegunWork || hasNavigated || window.length > 0 || isInViewTransition();
 }
 
-export async function comesToRest(): Promise<boolean> {
-  if (!nextIdle) awaitIdle();
+function doingsOfPage(): string {
+  return `${framesOfPage()} ${timersOfPage()} ${mutations}`;
+}
+
+/** Whether the page runs out of tasks, before `drawn` if that is sooner, and has done nothing that a frame could bring out. */
+async function staysUnstirred(drawn: Promise<unknown> | undefined): Promise<boolean> {
+  const isUnstirred = () => doingsOfPage() === drawnDoings && !mayAwaitOthers();
+  return isUnstirred() && (await Promise.race([drawn, new Promise<void>(whenIdle)]).then(isUnstirred));
+}
+
+/** Gives the page its chance to take a value back. */
+export async function awaitReaction(frames: number): Promise<void> {
+  const doings = doingsOfPage();
+  const drawn = awaitFrames(frames).then(() => (drawnDoings = doings));
+  if (!(await staysUnstirred(drawn))) await drawn;
+}
+
+/** With `isAfresh`, the frame since the last input does not count. */
+export async function comesToRest(isAfresh = false): Promise<boolean> {
+  if (!nextIdle || isAfresh) awaitIdle(isAfresh ? framesOfPage() : undefined);
   if (mayAwaitOthers()) return false;
+  const isOnlyValues = !isAfresh && inputs.size > 0 && [...inputs].every((type) => INPUT_OF_VALUES.includes(type));
+  if (isOnlyValues && (await staysUnstirred(nextIdle))) return true;
   const wantsFrame = await nextIdle;
   return !wantsFrame && !isFrameDue && !mayAwaitOthers();
 }

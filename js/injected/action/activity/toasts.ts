@@ -3,6 +3,7 @@ import { TOASTS, TOOLTIPS } from "../../lexicon/classes.js";
 import { collapse } from "../../model/spelling.js";
 import { innerTextOf } from "../../model/text.js";
 import { isVisible } from "../../model/visibility.js";
+import { setTimer } from "./counts.js";
 
 const NO_TOAST = `input, select, textarea, table, [role=dialog], [role=menu], [role=listbox], ${TOOLTIPS}`;
 /** A calendar announces its month. */
@@ -24,8 +25,8 @@ export function forgetHiddenToasts(): void {
   for (const element of told.keys()) if (!element.checkVisibility(IN_SIGHT)) told.delete(element);
 }
 
-/** `element` has been added, or has new text or styles. Returns how many timers that has taken. */
-export function noteChange(element: Element, isAdded: boolean): number {
+/** `element` has been added, or has new text or styles. */
+export function noteChange(element: Element, isAdded: boolean): void {
   const isNearTop =
     isAdded && (element.parentElement === document.body || element.parentElement?.parentElement === document.body);
   const holder = element.closest(TOASTS);
@@ -34,10 +35,9 @@ export function noteChange(element: Element, isAdded: boolean): number {
       ? element
       : holder
     : (isAdded && element.querySelector(TOASTS)) || (isNearTop && element);
-  if (!candidate || candidates.has(candidate) || candidates.size >= MOST_TOASTS) return 0;
+  if (!candidate || candidates.has(candidate) || candidates.size >= MOST_TOASTS) return;
   candidates.add(candidate);
-  for (const delay of READ_AFTER_MS) setTimeout(() => read(candidate), delay);
-  return READ_AFTER_MS.length;
+  for (const delay of READ_AFTER_MS) setTimer(() => read(candidate), delay);
 }
 
 function read(element: Element): void {

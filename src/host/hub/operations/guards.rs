@@ -79,7 +79,7 @@ impl Hub {
                 Ok(Clearance::Awaited(passage, decision))
             }
             Verdict::BlockHost(host) => Err(Code::OperationFailed.error(blocked_hosts_text(&[&host]))),
-            Verdict::Refuse(text) => Err(Code::OperationFailed.error(text)),
+            Verdict::Refuse(ruling) => Err(Code::OperationFailed.error(ruling.to_string())),
         }
     }
 
@@ -121,7 +121,10 @@ impl Hub {
         target: &TargetId,
         fields: &[(String, String)],
     ) -> Result<()> {
-        let state = self.lock_for_tab(client, target)?;
+        let mut state = self.lock_for_tab(client, target)?;
+        if let Some(tab) = state.spaces.tab_mut(target) {
+            tab.happenings_mut().note_sensitive_field();
+        }
         for (name, value) in fields {
             state.guards.mask.write().note_field(target, name, value);
         }
