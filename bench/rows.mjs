@@ -1,5 +1,4 @@
 // The benchmarks. In a row, `[work, figure, unit]`, each peer's figure is divided by ours.
-// A subject in `slow` has only the first round, at the size that is given for it.
 
 const BUFFERS = ["native", "ego-lite", "lazy ring"];
 const LIBRARIES = ["Playwright library", "puppeteer", "CRI"];
@@ -59,6 +58,7 @@ export const BENCHMARKS = [
   {
     file: "routine",
     size: 50,
+    rounds: 7,
     subjects: ["native", "Playwright library"],
     rows: [["One row of a routine, in four steps", "row", "ms"]],
   },
@@ -96,8 +96,7 @@ export const BENCHMARKS = [
     file: "round",
     size: 7,
     rounds: 3,
-    subjects: ["native", "agent-browser", "floor", "Playwright CLI"],
-    slow: { "Playwright CLI": 1 },
+    subjects: ["native", "agent-browser", "floor"],
     rows: [
       ["A click and what it shows", "stepAndLook", "ms"],
       ["The same with no pause", "unpausedClicks", "ms"],

@@ -56,18 +56,12 @@ if (chosen.some(({ file }) => file === "events")) {
 }
 console.log("\n| Work | ego-native | The peer's figure over ours |\n|---|---|---|");
 for (const benchmark of chosen) {
-  const { subjects, rows, rounds: usual = 3, slow = {} } = benchmark;
+  const { subjects, rows, rounds: usual = 3 } = benchmark;
   const rounds = Number(process.env.ROUNDS ?? usual);
   // The subjects take turns, so that each ratio compares neighbours in time.
-  const inRound = (round) => (subject) =>
-    subject in slow && round > 0
-      ? undefined
-      : measure({ ...benchmark, size: slow[subject] ?? benchmark.size }, subject);
-  const runs = Array.from({ length: rounds }, (_, round) => subjects.map(inRound(round)));
+  const runs = Array.from({ length: rounds }, () => subjects.map((subject) => measure(benchmark, subject)));
   for (const [work, figure, unit] of rows) {
-    const [ours, ...theirs] = subjects.map((_, index) =>
-      runs.flatMap((run) => (run[index] ? [run[index][figure]] : [])),
-    );
+    const [ours, ...theirs] = subjects.map((_, index) => runs.map((run) => run[index][figure]));
     const ratios = theirs.map(
       (values, index) =>
         `${subjects[index + 1]} ${spread(

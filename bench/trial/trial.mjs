@@ -17,17 +17,18 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import bugs from "./bugs.mjs";
 import { answers, freePort, HOME, launch, PYTHON, run, TOOLS, write } from "./common.mjs";
+import moreTuning from "./more-tuning.mjs";
 import tuning from "./tuning.mjs";
-import untouched from "./untouched.mjs";
+import untouched, { install as installUntouched } from "./untouched.mjs";
 
 const USAGE = `TRIAL_HOME=DIR EGO=PATH node trial.mjs COMMAND
   install                  the apps of tuning and untouched, once; needs apt, Python, npm and micromamba
-  start TASKS RUN          tuning, untouched or bugs, with fresh data
+  start TASKS RUN          tuning, more-tuning, untouched or bugs, with fresh data
   brief RUN TOOL           ego-native, or from bench/peers agent-browser, playwright-cli or chrome-devtools
   report RUN
   transcript RUN [TASK]
   stop RUN`;
-const HALVES = { tuning, untouched, bugs };
+const HALVES = { tuning, "more-tuning": moreTuning, untouched, bugs };
 const SELF = fileURLToPath(import.meta.url);
 const PEERS = fileURLToPath(new URL("../peers/node_modules", import.meta.url));
 const CHROMIUM = process.env.TRIAL_BROWSER ?? "/usr/bin/chromium";
@@ -190,7 +191,8 @@ const COMMANDS = {
         "tiddlywiki@5.4.1",
         "node-red@4.1.18",
       ]);
-    const seeds = [...tuning, ...untouched].map(seed);
+    await installUntouched();
+    const seeds = [...tuning, ...moreTuning, ...untouched].map(seed);
     // All must end first, or a seed's server would be left running.
     for (const { reason } of await Promise.allSettled(seeds)) {
       if (!reason) continue;

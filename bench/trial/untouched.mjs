@@ -1,279 +1,369 @@
 // The half that nothing is tuned on. Whoever works on a tool should not read it.
-import { existsSync, readFileSync } from "node:fs";
-import { PASSWORD, PYTHON, TOOLS, range, run, says, sql, unprivileged, write } from "./common.mjs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { PASSWORD, range, run, says, sql, TOOLS, write } from "./common.mjs";
 
-const flows = (dir) => JSON.parse(readFileSync(`${dir}/flows.json`, "utf8"));
-const ROOMS = ["Greenhouse North", "Greenhouse South", "Boiler Room", "Cold Store"];
-const nodeRed = {
-  name: "nodered",
-  seed(dir) {
-    const nodes = ROOMS.flatMap((label, t) => [
-      { id: `tab${t}`, type: "tab", label, disabled: false, info: "" },
-      ...["temperature", "humidity", "pressure"].flatMap((what, i) => {
-        const at = (id, x, next) => ({
-          id: `${id}${t}${i}`,
-          z: `tab${t}`,
-          x,
-          y: 60 + i * 80,
-          wires: next ? [[`${next}${t}${i}`]] : [],
-        });
-        const rules = [{ t: "set", p: "limit", pt: "msg", to: `${311 + t * 47 + i * 13}`, tot: "num" }];
-        return [
-          {
-            ...at("in", 140, "set"),
-            type: "inject",
-            name: `Poll ${what}`,
-            props: [{ p: "payload" }, { p: "topic", vt: "str" }],
-            repeat: "600",
-            crontab: "",
-            once: false,
-            onceDelay: 0.1,
-            topic: what,
-            payload: "",
-            payloadType: "date",
-          },
-          { ...at("set", 350, "out"), type: "change", name: `Limit ${what}`, rules },
-          { ...at("out", 560), type: "debug", name: `Log ${what}`, active: true, tosidebar: true, complete: "payload" },
-        ];
-      }),
-    ]);
-    const settings = {
-      uiHost: "127.0.0.1",
-      flowFile: "flows.json",
-      credentialSecret: false,
-      telemetry: { enabled: false },
-      editorTheme: { tours: false, palette: { catalogues: [] } },
-    };
-    write(dir, { "flows.json": JSON.stringify(nodes), "settings.js": `module.exports = ${JSON.stringify(settings)}` });
+const VENV = `${TOOLS}/py-untouched`;
+const MEDIAWIKI = `${TOOLS}/mediawiki/usr/share/mediawiki`;
+const REDMINE = "/usr/share/redmine";
+
+// Debian keeps one version of a package, so these are not pinned: bookworm has Redmine 5.0 and MediaWiki 1.39.
+async function installFromDebian() {
+  if (existsSync(MEDIAWIKI) && existsSync(REDMINE)) return;
+  const apt = ["apt-get", "-o", "DPkg::Lock::Timeout=300"];
+  const php = ["php-cli", "php-sqlite3", "php-mbstring", "php-xml", "php-intl"];
+  // None of these starts a service.
+  await run([...apt, "install", "-y", "--no-install-recommends", "sqlite3", ...php, "redmine", "redmine-sqlite"], {
+    env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
+  });
+  // Installing MediaWiki would bring a web server, so it is only unpacked.
+  const cwd = `${TOOLS}/mediawiki`;
+  mkdirSync(cwd, { recursive: true });
+  await run([...apt, "download", "mediawiki", "mediawiki-classes"], { cwd });
+  for (const file of readdirSync(cwd).filter((name) => name.endsWith(".deb"))) {
+    await run(["dpkg-deb", "-x", file, "."], { cwd });
+    rmSync(`${cwd}/${file}`);
+  }
+}
+
+async function installFromPyPI() {
+  if (existsSync(`${VENV}/bin/mlflow`)) return;
+  await run(["python3", "-m", "venv", VENV]);
+  await run([`${VENV}/bin/pip`, "install", "fava==1.30.16", "beancount==3.2.3", "mlflow==3.1.4", "sqlalchemy<2.1"]);
+}
+
+export async function install() {
+  await Promise.all([installFromDebian(), installFromPyPI()]);
+}
+
+const tracker = (dir, query) => sql(`${dir}/redmine.db`, query);
+const ruby = (dir, script, ...args) => ({
+  command: ["ruby", `${dir}/${script}`, ...args],
+  env: { ...process.env, RAILS_ENV: "production", RAILS_SERVE_STATIC_FILES: "1", INSTANCE_DIR: dir },
+});
+const redmine = {
+  name: "redmine",
+  login: `user admin, password ${PASSWORD}`,
+  async seed(dir) {
+    write(dir, {
+      "config/database.yml": `production:
+  adapter: sqlite3
+  database: <%= ENV["INSTANCE_DIR"] %>/redmine.db
+  timeout: 5000
+`,
+      "config/secret_key.txt": "trial".repeat(16),
+      "log/production.log": "",
+      "tmp/.keep": "",
+      "files/.keep": "",
+      // Debian's Redmine keeps an instance's data under Redmine.root.
+      "boot.rb": `Dir.chdir "${REDMINE}"
+require "${REDMINE}/lib/redmine/multi_tenancy"
+def Redmine.root = Pathname.new(ENV["INSTANCE_DIR"])
+require "${REDMINE}/config/environment"
+`,
+      "serve.rb": `webrick = Gem::Specification.find_by_name("webrick").full_require_paths
+require_relative "boot"
+$LOAD_PATH.concat(webrick) # Bundler hides what the Gemfile does not name.
+Rack::Handler::WEBrick.run(Rails.application, Host: "127.0.0.1", Port: ARGV[0], AccessLog: [])
+`,
+      "seed.rb": `require_relative "boot"
+ActiveRecord::Base.connection.migration_context.migrate
+ActiveRecord::Base.descendants.each(&:reset_column_information)
+ActionMailer::Base.perform_deliveries = false
+Redmine::DefaultData::Loader.load("en")
+Setting.notified_events = []
+Setting.login_required = "1"
+admin = User.current = User.find_by_login("admin")
+admin.update!(password: "${PASSWORD}", must_change_passwd: false)
+users = %w[dev-web dev-web2 dev-api dev-mobile support support-night support-weekend qa-web qa-api].map do |login|
+  User.create!(login: login, firstname: login, lastname: "team", mail: "#{login}@example.com")
+end
+["Booking Portal", "Booking Portal Legacy", "Booking API"].each do |name|
+  project = Project.create!(name: name, identifier: name.parameterize)
+  users.first(4).each { |user| Member.create!(project: project, user: user, roles: [Role.find_by_name("Developer")]) }
+  versions = %w[3.1 3.1.1 3.2].map { |number| project.versions.create!(name: number) }
+  categories = %w[Payments Calendar Emails].map { |area| project.issue_categories.create!(name: area) }
+  (name == "Booking Portal" ? 72 : 18).times do |i|
+    thing = ["Refund form", "Date picker", "Reminder mail", "Invoice export", "Week view", "Welcome mail"][i % 6]
+    fault = ["ignores the time zone", "ignores the language", "times out", "shows the wrong currency"][i / 6 % 4]
+    issue = Issue.create!(
+      project: project, author: admin, subject: "#{thing} #{fault} for #{%w[guests members agencies][i / 24]}",
+      tracker: Tracker.find_by_name(i % 5 == 4 ? "Support" : "Bug"), category: categories[i % 3],
+      fixed_version: versions[[0, 1, 0, 2, 0, 1, 0][i % 7]], start_date: "2025-03-03")
+    issue.update_columns(status_id: IssueStatus.find_by_name("Closed").id) if i % 11 == 0
+  end
+end
+ActiveRecord::Base.connection.execute("create table seeded as select id, fixed_version_id version, tracker_id = 1 and status_id = 1 and category_id = 1 and fixed_version_id = 1 moves from issues")
+`,
+    });
+    const { command, env } = ruby(dir, "seed.rb");
+    await run(command, { env });
+  },
+  serve: (dir, port) => ruby(dir, "serve.rb", port),
+  tasks: [
+    {
+      text: 'In the project Booking Portal, set the issue "Date picker ignores the language for members" to In Progress, assign it to dev-web, make it due on 15 April 2025, and log 2.5 hours of Development on it with the comment "Reproduced".',
+      check: (dir) =>
+        tracker(
+          dir,
+          "select subject, s.name, login, due_date, hours, a.name, comments from time_entries join issues i on i.id = issue_id join issue_statuses s on s.id = status_id join users u on u.id = assigned_to_id join enumerations a on a.id = activity_id",
+        ) === "Date picker ignores the language for members|In Progress|dev-web|2025-04-15|2.5|Development|Reproduced",
+    },
+    {
+      text: "In the project Booking Portal, move all open issues of the tracker Bug in the category Payments from the target version 3.1 to 3.2. Leave every other issue where it is.",
+      check: (dir) =>
+        tracker(
+          dir,
+          "select sum(fixed_version_id is not iif(moves, 3, version)) from seeded left join issues using (id)",
+        ) === "0",
+    },
+    {
+      text: "Make support-night and qa-api members of the project Booking API with the role Reporter, and remove dev-web2 from that project.",
+      check: (dir) =>
+        tracker(
+          dir,
+          "select login, r.name from members m join users u on u.id = user_id join member_roles on member_id = m.id join roles r on r.id = role_id where project_id = 3 order by 1",
+        ) === "dev-api|Developer\ndev-mobile|Developer\ndev-web|Developer\nqa-api|Reporter\nsupport-night|Reporter",
+    },
+  ],
+};
+
+const wiki = (dir, query) => sql(`${dir}/data/wiki.sqlite`, query);
+const printer = (i, toner, budget) => `Der Drucker steht neben der Teeküche.
+== Gerät ==
+* Inventarnummer: ${7100 + i * 13}
+* Toner: ${toner}
+== Kosten ==
+* Jahresbudget: ${budget} Euro
+[[Kategorie:Drucker]]`;
+const wikiEnv = (dir) => ({ ...process.env, MW_CONFIG_FILE: `${dir}/LocalSettings.php` });
+const mediawiki = {
+  name: "mediawiki",
+  path: "/index.php",
+  login: `user Admin, password ${PASSWORD}`,
+  async seed(dir) {
+    const script = (name, ...args) =>
+      run(["php", `${MEDIAWIKI}/maintenance/${name}.php`, ...args], { env: wikiEnv(dir) });
+    const database = ["--dbtype=sqlite", "--dbname=wiki", `--dbpath=${dir}/data`];
+    await script("install", ...database, `--confpath=${dir}`, "--lang=de", `--pass=${PASSWORD}`, "Hauswiki", "Admin");
+    write(dir, {
+      "LocalSettings.php": `<?php
+$wgSitename = "Hauswiki";
+$wgLanguageCode = "de";
+$wgServer = "http://127.0.0.1:" . ($_SERVER["SERVER_PORT"] ?? 80);
+$wgScriptPath = "";
+$wgUsePathInfo = false;
+$wgDBtype = "sqlite";
+$wgDBname = "wiki";
+$wgSQLiteDataDir = __DIR__ . "/data";
+$wgCacheDirectory = __DIR__ . "/cache";
+$wgObjectCaches[CACHE_DB] = ["class" => SqlBagOStuff::class, "server" => [
+  "type" => "sqlite", "dbname" => "wikicache", "tablePrefix" => "", "dbDirectory" => $wgSQLiteDataDir,
+  "variables" => ["synchronous" => "OFF"], "trxMode" => "IMMEDIATE", "flags" => 0]];
+$wgSecretKey = "${"trial".repeat(13)}";
+$wgPingback = false;
+$wgEnableEmail = false;
+$wgJobRunRate = 0;
+$wgGroupPermissions["*"]["edit"] = false;
+$wgLogos = ["1x" => "/resources/assets/change-your-logo.svg"];
+$wgExtensionDirectory = "$IP/extensions-core";
+$wgExtensionAssetsPath = "/extensions-core";
+wfLoadSkin("Vector");
+wfLoadExtension("WikiEditor");
+`,
+    });
+    const users = ["Haustechnik", "Einkauf", "Support", "Buchhaltung", "Empfang"];
+    for (const user of users) await script("createAndPromote", user, PASSWORD);
+    const pages = range(36).map((i) => {
+      const title = `Drucker Haus ${["A", "B", "B2", "C"][i % 4]} Etage ${[1, 2, 3, 4, 5, 6, 10, 11, 12][Math.floor(i / 4)]}`;
+      // The budget changes in every other revision, and the toner in the rest.
+      const revisions = range(6).map(
+        (n) => `<revision><timestamp>2025-0${n + 1}-${10 + (i % 18)}T09:00:00Z</timestamp>
+<contributor><username>${users[(i + n) % 5]}</username></contributor><comment>Aktualisiert</comment>
+<model>wikitext</model><format>text/x-wiki</format>
+<text>${printer(i, `TK-${510 + Math.ceil(n / 2) * 10}`, 800 + i * 17 + Math.floor(n / 2) * 145)}</text></revision>`,
+      );
+      return `<page><title>${title}</title><ns>0</ns>${revisions.join("")}</page>`;
+    });
+    write(dir, {
+      "pages.xml": `<mediawiki xmlns="http://www.mediawiki.org/xml/export-0.11/" version="0.11">${pages.join("")}</mediawiki>`,
+    });
+    await script("importDump", `${dir}/pages.xml`);
+    await script("runJobs");
   },
   serve: (dir, port) => ({
-    command: [process.execPath, `${TOOLS}/node/node_modules/node-red/red.js`, "-u", dir, "-p", port],
+    command: ["php", "-d", "opcache.enable_cli=1", "-S", `127.0.0.1:${port}`, "-t", MEDIAWIKI],
+    env: { ...wikiEnv(dir), PHP_CLI_SERVER_WORKERS: "2" },
   }),
   tasks: [
     {
-      text: "In the Greenhouse South flow, make Poll humidity fire every 2 hours with the topic south/humidity, and deploy.",
+      text: 'On the page "Drucker Haus B Etage 11", change the toner to TK-590 and keep the rest. Save it as a minor edit with the summary "Neuer Toner".',
       check: (dir) =>
-        flows(dir)
-          .filter((n) => +n.repeat === 7200 && n.topic === "south/humidity")
-          .map((n) => n.id)
-          .join() === "in11",
-    },
-    {
-      text: 'Rename the Boiler Room flow to "Boiler Room (retired)", disable that flow, and deploy.',
-      check: (dir) => flows(dir).some((n) => n.id === "tab2" && n.label === "Boiler Room (retired)" && n.disabled),
-    },
-    {
-      text: "Which number does the Limit pressure node in the Cold Store flow set as the limit?",
-      check: (dir, answer) => says(answer, flows(dir).find((n) => n.id === "set32").rules[0].to),
-    },
-  ],
-};
-
-const depot = (dir, query) => sql(`${dir}/depot.db`, query);
-const adminer = {
-  name: "adminer",
-  login: `system SQLite 3, user admin, password ${PASSWORD}, database depot.db`,
-  seed(dir) {
-    // Adminer's documented way to give SQLite a password. The cookie turns off its look for updates.
-    write(dir, {
-      "index.php": `<?php $_COOKIE["adminer_version"] = "0";
-function adminer_object() {
-  class Depot extends Adminer {
-    function credentials() { return [SERVER, "", ""]; }
-    function login($user, $password) { return $user === "admin" && $password === "${PASSWORD}"; }
-  }
-  return new Depot;
-}
-include "/usr/share/adminer/adminer.php";`,
-    });
-    depot(
-      dir,
-      `create table suppliers(id integer primary key, name text, city text, terms_days integer, note text);
-      create table shipments(id integer primary key, supplier_id integer references suppliers(id), code text, status text, weight_kg integer);
-      ${range(180)
-        .map(
-          (i) =>
-            `insert into suppliers values(${i + 1}, '${["Harbor", "Harbour", "Summit", "Delta", "Orchard", "Granite"][i % 6]} ${["Freight", "Freight Ltd", "Foods", "Tools", "Paper"][Math.floor(i / 6) % 5]}', '${["Oslo", "Porto", "Lyon", "Graz", "Ghent", "Turku"][Math.floor(i / 30)]}', 30, '');`,
+        wiki(
+          dir,
+          "select rev_minor_edit, comment_text, old_text from page join revision on rev_id = page_latest join revision_comment_temp on revcomment_rev = rev_id join comment on comment_id = revcomment_comment_id join slots on slot_revision_id = rev_id join content on content_id = slot_content_id join text on content_address = 'tt:' || old_id where page_title = 'Drucker_Haus_B_Etage_11'",
         )
-        .join("")}
-      insert into shipments select value, value * 7 % 180 + 1, 'SH-' || (4000 + value), case value % 7 when 0 then 'lost' when 1 then 'held' else 'delivered' end, value * 373 % 1999 from generate_series(1, 900);`,
-    );
-  },
-  serve: (dir, port) => ({ command: ["php", "-d", `session.save_path=${dir}`, "-S", `127.0.0.1:${port}`] }),
-  tasks: [
-    {
-      text: 'Our supplier Harbour Freight in Ghent now gives us 60 days to pay. Update its record and set its note to "renegotiated".',
-      check: (dir) =>
-        depot(dir, "select id, terms_days, note from suppliers where terms_days != 30 or note != ''") ===
-        "122|60|renegotiated",
+          .replace(/\/\*.*?\*\/ */, "")
+          .replace(/\n+/g, "\n") === `1|Neuer Toner|${printer(29, "TK-590", 1583)}`,
     },
     {
-      text: "Create a table named docks with an auto-increment integer primary key id, a text column label, and an integer column capacity that may be NULL. Add one row: label East, capacity 12.",
+      text: 'The printer with the inventory number 7334 has moved. Rename its page to "Drucker Lager" without leaving a redirect, then protect the page so that only administrators can edit it.',
       check: (dir) =>
-        depot(
+        wiki(
           dir,
-          `select name, lower(type), pk from pragma_table_info('docks') where name != 'capacity' or not "notnull" order by name`,
-        ) === "capacity|integer|0\nid|integer|1\nlabel|text|0" &&
-        depot(dir, "select label, capacity from docks") === "East|12",
+          "select page_title, pr_level from page left join page_restrictions on pr_page = page_id and pr_type = 'edit' where page_title in ('Drucker_Lager', 'Drucker_Haus_B2_Etage_5')",
+        ) === "Drucker_Lager|sysop",
     },
     {
-      text: "What is the code of the heaviest shipment whose status is held?",
-      check: (dir, answer) =>
-        answer.includes(depot(dir, "select code from shipments where status = 'held' order by weight_kg desc limit 1")),
+      text: 'Which user last changed the yearly budget on the page "Drucker Haus C Etage 1", and what was the budget just before that change?',
+      check: (dir, answer) => /support/i.test(answer) && says(answer, 996),
     },
   ],
 };
 
-const cms = (dir, query) => sql(`${dir}/db.sqlite3`, query);
-const ARTICLES = "wagtailcore_page p join home_artikel a on a.page_ptr_id = p.id";
-const wagtail = {
-  name: "wagtail",
-  path: "/admin/",
-  login: `user admin, password ${PASSWORD}`,
-  async seed(dir) {
-    await run([`${TOOLS}/py/bin/wagtail`, "start", "portal", dir]);
-    const more = (file, text) => write(dir, { [file]: readFileSync(`${dir}/${file}`, "utf8") + text });
-    more(
-      "portal/settings/base.py",
-      `
-LANGUAGE_CODE = "de"
-WAGTAILADMIN_PERMITTED_LANGUAGES = [("de", "Deutsch")]
-WAGTAIL_ENABLE_UPDATE_CHECK = False
-WAGTAIL_GRAVATAR_PROVIDER_URL = None
-`,
-    );
-    more(
-      "home/models.py",
-      `
-from wagtail.fields import RichTextField
-class Artikel(Page):
-    rubrik = models.CharField(max_length=20, choices=[(x, x) for x in ["Kultur", "Sport", "Verkehr"]])
-    text = RichTextField(blank=True)
-    content_panels = Page.content_panels + ["rubrik", "text"]
-`,
-    );
-    write(dir, {
-      "home/templates/home/artikel.html": "<h1>{{ page.title }}</h1>{{ page.text|safe }}",
-      "seed.py": `from django.contrib.auth.models import User
-from home.models import *
-User.objects.create_superuser("admin", "admin@example.com", "${PASSWORD}")
-home = HomePage.objects.get()
-for name in ["Aktuelles", "Archiv"]:
-    part = home.add_child(instance=HomePage(title=name))
-    for topic in ["Stadtfest", "Stadtlauf", "Radweg", "Lesenacht"]:
-        for year in range(2016, 2026):
-            part.add_child(instance=Artikel(title=f"{topic} {year}", rubrik="Kultur", text="<p>Bericht folgt.</p>"))
-`,
-    });
-    for (const args of [
-      ["makemigrations", "home"],
-      ["migrate"],
-      ["shell", "-c", "exec(open('seed.py').read())"],
-      ["update_index"],
-    ])
-      await run([PYTHON, "manage.py", ...args], { cwd: dir });
+const PAYEES = ["City Rail", "City Rail Cargo", "Harbour Hotel", "Harbour Hostel", "Paper Depot", "Cloud Hosting"];
+const EXPENSES = ["Travel:Train", "Freight", "Travel:Hotel", "Travel:Hotel", "Office:Supplies", "Office:Software"];
+const PAYMENTS = range(240).map((i) => ({
+  date: new Date(Date.UTC(2024, 0, 2 + i * 3)).toISOString().slice(0, 10),
+  payee: PAYEES[i % 6],
+  narration: `Invoice ${4000 + i}`,
+  tag: ["fair", "fair-prep", "clients", "internal", "fair"][i % 5],
+  account: `Expenses:${EXPENSES[i % 6]}`,
+  amount: (2000 + ((i * 7919) % 30011)) / 100,
+}));
+const transactions = (dir) =>
+  readFileSync(`${dir}/books.beancount`, "utf8")
+    .split(/\n(?=\d{4}-)/)
+    .map((entry) => entry.replace(/\s+/g, " "));
+const fava = {
+  name: "fava",
+  seed(dir) {
+    const accounts = [
+      "Assets:Bank:Checking",
+      "Assets:Bank:Savings",
+      "Liabilities:Card",
+      "Income:Sales",
+      ...new Set(
+        [...EXPENSES, "Travel:Meals", "Office:Equipment", "Office:Equipment-Rental"].map((name) => `Expenses:${name}`),
+      ),
+    ];
+    const entries = [
+      'option "title" "Studio books"\noption "operating_currency" "EUR"',
+      ...accounts.map((account) => `2024-01-01 open ${account} EUR`),
+      '2024-01-01 * "Agency" "Retainer"\n  Assets:Bank:Checking  60000.00 EUR\n  Income:Sales',
+      ...PAYMENTS.map(
+        ({ date, payee, narration, tag, account, amount }) =>
+          `${date} * "${payee}" "${narration}" #${tag}\n  ${account}  ${amount.toFixed(2)} EUR\n  Assets:Bank:Checking`,
+      ),
+    ];
+    writeFileSync(`${dir}/books.beancount`, `${entries.join("\n\n")}\n`);
   },
-  serve: (dir, port) => ({ command: [PYTHON, "manage.py", "runserver", "--noreload", `127.0.0.1:${port}`] }),
+  serve: (dir, port) => ({ command: [`${VENV}/bin/fava`, "-H", "127.0.0.1", "-p", port, "books.beancount"] }),
   tasks: [
     {
-      text: 'Publish a new Artikel under Aktuelles with the title "Neue Buslinie", the Rubrik Verkehr and the text "Ab Montag fährt die Linie 12."',
-      check: (dir) =>
-        cms(
-          dir,
-          `select count(*) from ${ARTICLES} where live and title = 'Neue Buslinie' and url_path like '%/aktuelles/%' and rubrik = 'Verkehr' and text like '%Ab Montag fährt die Linie 12%'`,
-        ) === "1",
+      text: 'Record a transaction on 28 December 2025 with the payee Harbour Hotel and the narration "Year-end workshop": 180.00 EUR for the hotel and 42.50 EUR for meals, both travel expenses, paid with the card.',
+      check(dir) {
+        const [entry, ...more] = transactions(dir).filter((text) => text.includes("Year-end workshop"));
+        const parts = [
+          /^2025-12-28 \* "Harbour Hotel" "Year-end workshop"/,
+          /Expenses:Travel:Hotel 180(\.00?)? EUR/,
+          /Expenses:Travel:Meals 42\.50? EUR/,
+          /Liabilities:Card( -222\.50? EUR| ?$| Expenses)/,
+        ];
+        return !more.length && parts.every((part) => part.test(entry));
+      },
     },
     {
-      text: 'Take the page "Stadtlauf 2023" under Archiv offline, without deleting it. The one under Aktuelles must stay online.',
-      check: (dir) =>
-        cms(dir, "select url_path from wagtailcore_page where title like 'Stadtlauf%' and not live") ===
-        "/home/archiv/stadtlauf-2023/",
+      text: "The first payment to Paper Depot in October 2024 was booked as office supplies, but it was office equipment. Correct its account, and change nothing else.",
+      check(dir) {
+        const all = transactions(dir);
+        const wrong = PAYMENTS.find(({ date, payee }) => date.startsWith("2024-10") && payee === "Paper Depot");
+        return PAYMENTS.every((payment) => {
+          const account = payment === wrong ? "Expenses:Office:Equipment" : payment.account;
+          const entry = all.find((text) => text.includes(`"${payment.narration}"`));
+          return entry?.startsWith(payment.date) && entry.includes(`${account} ${payment.amount.toFixed(2)} EUR`);
+        });
+      },
     },
     {
-      text: 'Add a temporary (not permanent) redirect from /fest to the page "Stadtfest 2025" under Aktuelles. Choose the page itself as the target, not a URL.',
-      check: (dir) =>
-        cms(
-          dir,
-          "select is_permanent, url_path from wagtailredirects_redirect r join wagtailcore_page p on p.id = redirect_page_id where old_path = '/fest'",
-        ) === "0|/home/aktuelles/stadtfest-2025/",
+      text: "How much did we spend on hotels for the fair (the tag fair) in the first half of 2025?",
+      check(dir, answer) {
+        const hotels = PAYMENTS.filter(
+          ({ date, tag, account }) => /^2025-0[1-6]/.test(date) && tag === "fair" && account.endsWith("Hotel"),
+        );
+        return says(answer, hotels.reduce((sum, { amount }) => sum + amount, 0).toFixed(2));
+      },
     },
   ],
 };
 
-const tracker = (dir, query) => sql(`${dir}/db/db`, query);
-const ISSUES =
-  "_issue i left join _status s on s.id = i._status left join _priority p on p.id = i._priority left join _user u on u.id = i._assignedto";
-const roundup = {
-  name: "roundup",
-  path: "/tracker/",
-  login: `user admin, password ${PASSWORD}`,
+const lab = (dir, query) => sql(`${dir}/mlflow.db`, query);
+const MLFLOW_ENV = { ...process.env, MLFLOW_DISABLE_TELEMETRY: "true", PATH: `${VENV}/bin:${process.env.PATH}` };
+const mlflow = {
+  name: "mlflow",
   async seed(dir) {
-    const admin = [`${TOOLS}/py/bin/roundup-admin`, "-i", dir];
-    await run([
-      ...admin,
-      "install",
-      "classic",
-      "sqlite",
-      "tracker_web=http://127.0.0.1:1/tracker/,mail_domain=example.com,mail_host=localhost,mail_debug=mail.txt",
-    ]);
-    await run([...admin, "initialise", PASSWORD]);
-    await run(
-      [
-        PYTHON,
-        "-c",
-        `import roundup.instance
-db = roundup.instance.open(".").open("admin")
-users = [db.user.create(username=n, roles="User") for n in ["dev-web", "dev-web2", "dev-api", "support"]]
-for n in ["billing", "mobile", "regression"]: db.keyword.create(name=n)
-for i in range(120):
-    what = ["Export", "Import", "Search", "Preview", "Sync", "Print"][i % 6]
-    thing = ["invoices", "invoice drafts", "contacts", "reports", "orders"][i // 6 % 5]
-    how = ["is slow", "fails", "times out", "fails silently"][i // 30]
-    db.issue.create(title=f"{what} of {thing} {how}", priority=str(i % 5 + 1), status=str(i % 7 + 1), assignedto=users[i % 4])
-db.commit()`,
-      ],
-      { cwd: dir },
-    );
-  },
-  async serve(dir, port) {
     write(dir, {
-      "config.ini": readFileSync(`${dir}/config.ini`, "utf8").replace("127.0.0.1:1/", `127.0.0.1:${port}/`),
+      "seed.py": `from pathlib import Path
+from mlflow import MlflowClient
+from mlflow.entities import Metric, Param
+client = MlflowClient("sqlite:///mlflow.db", "sqlite:///mlflow.db")
+for e, name in enumerate(["churn", "churn-eu", "churn-eu-archive"]):
+    experiment = client.create_experiment(name, f"mlflow-artifacts:/{name}")
+    model = client.create_registered_model(f"{name}-scorer").name
+    for i in range([20, 60, 20][e]):
+        start = 1740000000000 + i * 3600000
+        run = client.create_run(experiment, start, {"mlflow.user": "ml-team"}, f"sweep-{101 + i}").info
+        params = {"optimizer": ["adam", "adamw", "sgd"][i % 3], "batch_size": [32, 64, 128, 256][i % 4], "seed": 5000 + i * 37 + e}
+        loss = Metric("val_loss", (200 + (i * 173 + e * 59) % 499) / 1000, start, 0)
+        client.log_batch(run.run_id, [loss], [Param(key, str(value)) for key, value in params.items()])
+        client.set_terminated(run.run_id, "FAILED" if i % 13 == 6 else "FINISHED", start + 600000)
+        if i % 7 == 2:
+            folder = Path("mlartifacts", name, run.run_id, "artifacts/model")
+            folder.mkdir(parents=True)
+            (folder / "MLmodel").write_text("flavors: {}")
+            client.create_model_version(model, f"{run.artifact_uri}/model", run.run_id, tags={"review": "passed" if i in (9, 23, 37) else "rejected"})
+`,
     });
-    // The venv's own Python may lie where an unprivileged user cannot read.
-    const PYTHONPATH = (await run([PYTHON, "-c", "import site; print(site.getsitepackages()[0])"])).trim();
-    const python = existsSync("/usr/bin/python3") ? "/usr/bin/python3" : PYTHON;
-    return {
-      command: [python, `${TOOLS}/py/bin/roundup-server`, "-n", "127.0.0.1", "-p", port, `tracker=${dir}`],
-      env: { PYTHONPATH },
-      ...unprivileged(dir),
-    };
+    await run([`${VENV}/bin/python`, "seed.py"], { cwd: dir, env: MLFLOW_ENV });
   },
+  serve: (dir, port) => ({
+    command: [
+      `${VENV}/bin/mlflow`,
+      "server",
+      "--backend-store-uri=sqlite:///mlflow.db",
+      "--workers=1",
+      `--port=${port}`,
+    ],
+    env: MLFLOW_ENV,
+  }),
   tasks: [
     {
-      text: 'Resolve the issue "Export of invoices fails", assign it to dev-web2, and leave the note "Fixed in 4.2".',
-      check: (dir) =>
-        tracker(
-          dir,
-          `select s._name, u._username from ${ISSUES} where i.id = 31 and i.id in (select nodeid from issue_messages)`,
-        ) === "resolved|dev-web2",
-    },
-    {
-      text: 'File an urgent issue "Totals differ on phones" with the keywords billing and mobile, assigned to support.',
-      check: (dir) =>
-        tracker(
-          dir,
-          `select p._name, u._username, (select group_concat(linkid) from (select linkid from issue_keyword where nodeid = i.id order by 1)) from ${ISSUES} where _title = 'Totals differ on phones'`,
-        ) === "urgent|support|1,2",
-    },
-    {
-      text: "How many issues with the priority critical are assigned to dev-web, whatever their status?",
+      text: "In the experiment churn-eu, take the runs with the optimizer adamw and the batch size 64. Which seed did the one with the lowest val_loss use?",
       check: (dir, answer) =>
         says(
           answer,
-          tracker(dir, `select count(*) from ${ISSUES} where p._name = 'critical' and u._username = 'dev-web'`),
+          lab(
+            dir,
+            "select s.value from runs join params o using (run_uuid) join params b using (run_uuid) join params s using (run_uuid) join latest_metrics m using (run_uuid) where experiment_id = 2 and o.value = 'adamw' and b.value = '64' and s.key = 'seed' order by m.value limit 1",
+          ),
         ),
+    },
+    {
+      text: 'In the experiment churn-eu, rename the run sweep-112 to "baseline-march" and give it the tag owner with the value data-platform.',
+      check: (dir) =>
+        lab(
+          dir,
+          "select name, t.value, p.value from runs join tags t using (run_uuid) join params p using (run_uuid) where t.key = 'owner' and p.key = 'seed'",
+        ) === "baseline-march|data-platform|5408",
+    },
+    {
+      text: 'Of the registered model churn-eu-scorer, give the newest version that passed review (see its tags) the alias champion and the description "Approved for production".',
+      check: (dir) =>
+        lab(
+          dir,
+          "select name, version, alias, trim(description) from registered_model_aliases join model_versions using (name, version)",
+        ) === "churn-eu-scorer|6|champion|Approved for production",
     },
   ],
 };
 
-export default [nodeRed, adminer, wagtail, roundup];
+export default [redmine, mediawiki, fava, mlflow];
