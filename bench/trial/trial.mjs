@@ -17,18 +17,26 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import bugs from "./bugs.mjs";
 import { answers, freePort, HOME, launch, PYTHON, run, TOOLS, write } from "./common.mjs";
-import moreTuning from "./more-tuning.mjs";
-import tuning from "./tuning.mjs";
+import { installFirstTwo } from "./tuning/install.mjs";
+import first from "./tuning/first.mjs";
+import second from "./tuning/second.mjs";
+import third, { install as installThird } from "./tuning/third.mjs";
 import untouched, { install as installUntouched } from "./untouched.mjs";
 
 const USAGE = `TRIAL_HOME=DIR EGO=PATH node trial.mjs COMMAND
-  install                  the apps of tuning and untouched, once; needs apt, Python, npm and micromamba
-  start TASKS RUN          tuning, more-tuning, untouched or bugs, with fresh data
+  install TASKS...         their apps, once; needs apt, Python, npm and micromamba
+  start TASKS RUN          tuning-1, tuning-2, tuning-3, untouched or bugs, with fresh data
   brief RUN TOOL           ego-native, or from bench/peers agent-browser, playwright-cli or chrome-devtools
   report RUN
   transcript RUN [TASK]
   stop RUN`;
-const HALVES = { tuning, "more-tuning": moreTuning, untouched, bugs };
+const HALVES = { "tuning-1": first, "tuning-2": second, "tuning-3": third, untouched, bugs };
+const INSTALLERS = {
+  "tuning-1": installFirstTwo,
+  "tuning-2": installFirstTwo,
+  "tuning-3": installThird,
+  untouched: installUntouched,
+};
 const SELF = fileURLToPath(import.meta.url);
 const PEERS = fileURLToPath(new URL("../peers/node_modules", import.meta.url));
 const CHROMIUM = process.env.TRIAL_BROWSER ?? "/usr/bin/chromium";
@@ -152,47 +160,11 @@ async function seed(app) {
 }
 
 const COMMANDS = {
-  async install() {
+  async install(...halves) {
+    if (halves.length === 0 || !halves.every((half) => Object.hasOwn(HALVES, half))) fail(USAGE);
     mkdirSync(TOOLS, { recursive: true });
-    if (!existsSync("/usr/share/adminer") || !existsSync("/usr/bin/sqlite3"))
-      await run([
-        "apt-get",
-        "install",
-        "-y",
-        "--no-install-recommends",
-        "sqlite3",
-        "php-cli",
-        "php-sqlite3",
-        "php-mbstring",
-        "adminer",
-      ]);
-    if (!existsSync(`${TOOLS}/gitea`))
-      await run(["micromamba", "create", "-y", "-p", `${TOOLS}/gitea`, "-c", "conda-forge", "gitea=1.25.5"]);
-    if (!existsSync(`${TOOLS}/py/bin/wagtail`)) {
-      await run(["python3", "-m", "venv", `${TOOLS}/py`]);
-      await run([
-        PYTHON,
-        "-m",
-        "pip",
-        "install",
-        "django==5.2.20",
-        "wagtail==8.1.1",
-        "datasette==0.65.7",
-        "roundup==2.6.0",
-      ]);
-    }
-    if (!existsSync(`${TOOLS}/node/node_modules`))
-      await run([
-        "npm",
-        "install",
-        "--prefix",
-        `${TOOLS}/node`,
-        "--ignore-scripts",
-        "tiddlywiki@5.4.1",
-        "node-red@4.1.18",
-      ]);
-    await installUntouched();
-    const seeds = [...tuning, ...moreTuning, ...untouched].map(seed);
+    for (const half of halves) await INSTALLERS[half]?.();
+    const seeds = halves.flatMap((half) => HALVES[half]).map(seed);
     // All must end first, or a seed's server would be left running.
     for (const { reason } of await Promise.allSettled(seeds)) {
       if (!reason) continue;

@@ -1,4 +1,4 @@
-// The half whose transcripts may be studied to improve a tool.
+// Four apps whose transcripts may be studied to improve a tool.
 import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import {
@@ -14,7 +14,7 @@ import {
   TOOLS,
   unprivileged,
   write,
-} from "./common.mjs";
+} from "../common.mjs";
 
 const shop = (dir, query) => sql(`${dir}/db.sqlite3`, query);
 const django = {

@@ -1,6 +1,6 @@
 // Four more apps whose transcripts may be studied to improve a tool.
 import { existsSync, readFileSync } from "node:fs";
-import { PASSWORD, PYTHON, TOOLS, range, run, says, sql, unprivileged, write } from "./common.mjs";
+import { PASSWORD, PYTHON, TOOLS, range, run, says, sql, unprivileged, write } from "../common.mjs";
 
 const flows = (dir) => JSON.parse(readFileSync(`${dir}/flows.json`, "utf8"));
 const ROOMS = ["Greenhouse North", "Greenhouse South", "Boiler Room", "Cold Store"];
