@@ -41,3 +41,49 @@ describeInBrowser("a ref does not reach the record that has taken its place", ()
     expect(await page.evaluate("pressed")).toBe(outcome);
   });
 });
+
+describeInBrowser("a ref lasts", () => {
+  const { show } = useSdk();
+  const refsOf = (look, name) => [...look.matchAll(new RegExp(`${name} (@\\d+)`, "g"))].map(([, ref]) => ref);
+
+  test.each(
+    ["in place", "anew"].flatMap((how) => [
+      [how, []],
+      [how, ["Rent"]],
+    ]),
+  )("in its own row of a form that is drawn %s and adds a blank row, after %j", async (how, before) => {
+    await show(`<form id=f></form><script>data = ${JSON.stringify([...before.map((name) => [name, "9"]), ["", ""]])};
+        rowOf = (values) => { const row = document.createElement("div"); row.className = "posting";
+          for (const [at, placeholder] of ["Account", "Amount"].entries())
+            row.appendChild(document.createElement("span")).append(" ", Object.assign(document.createElement("input"),
+              { placeholder, value: values[at], oninput: ({ target }) => (values[at] = target.value) }));
+          return row };
+        grow = () => { if (!data.at(-1)[0]) return; data.push(["", ""]);
+          ${how === "anew" ? "f.replaceChildren(...data.map(rowOf))" : "f.append(rowOf(data.at(-1)))"} };
+        f.append(...data.map(rowOf))</script>`);
+    const look = await page.look();
+    const [account, amount] = ["Account", "Amount"].map((name) => refsOf(look, name).at(-1));
+    await page.fill(account, "Hotel");
+    await page.evaluate("grow()");
+    const isFilled = await page.fill(amount, "180").then(
+      () => true,
+      () => false,
+    );
+    expect((await page.evaluate("data")).slice(-2)).toEqual([
+      ["Hotel", isFilled ? "180" : ""],
+      ["", ""],
+    ]);
+    // A lone row is no record yet, so nothing tells its new nodes from those of the next.
+    expect(isFilled).toBe(how === "in place" || before.length > 0);
+  });
+
+  test("in the pane beside a side bar, whatever that pane goes on to list", async () => {
+    const pane = (width, name, id) =>
+      `<div style="width: ${width}px; height: 600px"><div><button class=btn onclick="pressed = '${name}'">${name}</button></div><p id=${id}>all</div>`;
+    await show(`<div style="display: flex">${pane(200, "New", "side")}${pane(900, "Columns", "found")}</div>`);
+    const [ref] = refsOf(await page.look(), "Columns");
+    await page.evaluate("found.textContent = 'some'");
+    await page.click(ref);
+    expect(await page.evaluate("pressed")).toBe("Columns");
+  });
+});

@@ -1,12 +1,19 @@
 // What was typed and pressed in this document. A change that our own input explains is no change of identity.
 import { isTextField } from "./controls.js";
 import { isSensitive } from "./sensitive.js";
-import { collapse } from "./spelling.js";
+import { collapse, isSameButForFormat } from "./spelling.js";
 
 interface Edit {
   /** What the field held when its ref was last printed. */
   original: string;
   typed?: string;
+}
+
+/** The latest text that one field has taken, with the nodes that were around it then. */
+interface Typing {
+  path: EventTarget[];
+  text: string;
+  number: number;
 }
 
 const LONGEST_TEXT = 200;
@@ -16,7 +23,7 @@ const edits = new WeakMap<Element, Edit>();
 /** The number of the latest press that went through each node. */
 const presses = new WeakMap<EventTarget, number>();
 let pressCount = 0;
-let hasTyped = false;
+let typings: Typing[] = [];
 let lastField: Element | undefined;
 let earlierValues: string[] = [];
 
@@ -28,13 +35,15 @@ export function fieldTextOf(field: Element): string {
 }
 
 function followTyping(event: Event): void {
-  const [field] = event.composedPath();
+  const path = event.composedPath();
+  const [field] = path;
   if (!(field instanceof Element) || !(isTextField(field) || field.localName === "select")) return;
   const edit = edits.get(field) ?? { original: fieldTextOf(field) };
   edits.set(field, edit);
   if (event.type !== "input") return;
   edit.typed = fieldTextOf(field);
-  hasTyped = true;
+  const latest = { path, text: edit.typed, number: countOfTypings() + 1 };
+  typings = [...typings.filter((one) => one.path[0] !== field), latest].slice(-MOST_TYPED);
   if (!isTextField(field)) return;
   if (field !== lastField) earlierValues = typedValues().slice(-MOST_TYPED);
   lastField = field;
@@ -54,8 +63,7 @@ export function followInput(): void {
 /** What the field held before our typing, as long as it holds that typing, perhaps in its own format. */
 export function untypedTextOf(field: Element): string {
   const [text, edit] = [fieldTextOf(field), edits.get(field)];
-  const bare = (some: string) => some.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
-  return edit?.typed !== undefined && bare(edit.typed) === bare(text) ? edit.original : text;
+  return edit?.typed !== undefined && isSameButForFormat(edit.typed, text) ? edit.original : text;
 }
 
 /** A picker or a list of suggestions may have filled it since. */
@@ -68,7 +76,18 @@ export function forgetEdit(field: Element): void {
 }
 
 export function hasHadTyping(): boolean {
-  return hasTyped;
+  return typings.length > 0;
+}
+
+export function countOfTypings(): number {
+  return typings.at(-1)?.number ?? 0;
+}
+
+/** What the fields in a node have taken since there had been `count` typings. */
+export function typedSince(count: number, node: Node): string[] {
+  return typings
+    .filter(({ number, text, path }) => number > count && text && path.includes(node))
+    .map(({ text }) => text);
 }
 
 export function lastTypedField(): Element | undefined {

@@ -65,15 +65,21 @@ export function counterpartsIn(record: Element, control: Element): Element[] {
   return Array.prototype.slice.call(record.getElementsByTagName(control.localName), 0, MOST_COMPARED);
 }
 
+/** A side bar and the part beside it both have buttons of one style, and are no two records for that. */
+const isPane = cached((part: Element) => {
+  const isBeside = (other: Element) => Math.abs(other.clientWidth - part.clientWidth) > part.clientWidth / 4;
+  return part.clientHeight > innerHeight / 2 && neighboursOf(part).every(isBeside);
+});
+
 /** From the inside out: each element that is declared a record, or has a like sibling with such a control. */
 export function* recordsAround(control: Element): Generator<Element> {
   for (const holder of lineageOf(control, HIGHEST_RECORD)) {
     if (holder.matches(PAGE_PARTS)) return;
-    const isCounterpart = (one: Element) =>
-      holder === control ||
-      one.textContent === control.textContent ||
+    const isStyledAlike = (one: Element) =>
       (one.classList[0] !== undefined && shareAClass(one, control)) ||
       (areAlike(holder, holder.nextElementSibling ?? holder.previousElementSibling) && isSameKind(one, control));
+    const isCounterpart = (one: Element) =>
+      holder === control || one.textContent === control.textContent || (isStyledAlike(one) && !isPane(holder));
     const holdsOne = (other: Element) => counterpartsIn(other, control).some(isCounterpart);
     if (holder.matches(RECORDS) || (!holder.matches(CELLS) && neighboursOf(holder).some(holdsOne))) yield holder;
   }

@@ -42,3 +42,9 @@ export function asShown(text: string, transform: string, { script, struck }: Dec
     return struck ? `~~${raised}~~` : raised;
   });
 }
+
+/** A field may add signs and spaces to what was typed, or change its case. */
+export function isSameButForFormat(one: string, other: string): boolean {
+  const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
+  return bare(one) === bare(other);
+}

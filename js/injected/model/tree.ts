@@ -97,3 +97,7 @@ export function openModal(): Element | undefined {
   const modals = [...document.getElementsByTagName("dialog")].filter((dialog) => dialog.matches(":modal"));
   return modals.findLast((modal) => isInside(focusedElement(), modal)) ?? modals.at(-1);
 }
+
+export function precedes(one: Node, other: Node): boolean {
+  return (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+}

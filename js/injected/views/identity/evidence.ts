@@ -2,6 +2,7 @@
 import { GENERATED_ID } from "../../lexicon/classes.js";
 import { cached } from "../../model/cache.js";
 import { isTextField } from "../../model/controls.js";
+import { fieldTextOf } from "../../model/input.js";
 import { flatRecordsIn, inListOrder, mayBeAlike, RECORDS } from "../../model/records.js";
 import { collapse } from "../../model/spelling.js";
 import { generatedText, mayGenerateText } from "../../model/style-rules.js";
@@ -93,7 +94,7 @@ export class EvidenceReader {
       element.localName === "select" ||
       (element.matches("input, textarea, [contenteditable]") && isTextField(element))
     )
-      return void facts.push({ text: this.#textOf(element), holder: element });
+      return void facts.push({ text: this.#textOf(element), held: fieldTextOf(element), holder: element });
     if (element instanceof HTMLImageElement) add(element.alt);
     if (mayGenerateText(element, false)) add(generatedText(element, "::before") + generatedText(element, "::after"));
     for (const child of childrenOf(element)) {
@@ -119,7 +120,7 @@ function isSameRole(one: Element, other: Element): boolean {
 }
 
 function withoutHolders({ facts, keys }: HeldEvidence): Evidence {
-  return { facts: facts.map(({ text, isControl }) => ({ text, isControl })), keys };
+  return { facts: facts.map(({ text, isControl, held }) => ({ text, isControl, held })), keys };
 }
 
 /** A row is only itself with the cell that it shares with those above, and with its pieces in a grid's pinned columns. */

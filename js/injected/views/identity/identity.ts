@@ -4,6 +4,8 @@ export interface Fact {
   text: string;
   /** A button's own text, which may toggle. */
   isControl?: boolean;
+  /** What a field holds now. Its `text` may be that from before our typing. */
+  held?: string;
 }
 
 /** What one row or card says. */
@@ -45,4 +47,6 @@ export interface Input {
   /** The text that was typed last, if the control's own form took it. */
   typedHere?: string;
   typed?: string;
+  /** What the fields of the control's own record have taken. */
+  typedInRecord?: string[];
 }

@@ -23,13 +23,14 @@ import { hintFor, seenNameOf } from "../../model/seen-names.js";
 import { collapse, withoutGlyphs } from "../../model/spelling.js";
 import { CELLS, ROWS } from "../../model/tables.js";
 import { innerTextOf } from "../../model/text.js";
-import { closest, descendants, lineageOf, parentOf } from "../../model/tree.js";
+import { closest, descendants, lineageOf, parentOf, precedes } from "../../model/tree.js";
 import { EvidenceReader, type HeldFact } from "./evidence.js";
 import type { Identity } from "./identity.js";
 import { leadsOf, regionOf, shortTextOf } from "./surroundings.js";
 import { withoutDigits } from "./wording.js";
 
 const LIST_WIDGETS = `[role=listbox], [role=grid], [role=tree], [role=menu], [role=tabpanel], ${CODE_LINES}`;
+const POPUPS = "[role=listbox], [role=menu], [role=tooltip]";
 const STATES = ["aria-checked", "aria-pressed", "aria-expanded"];
 const MOST_OUTER_TEXTS = 8;
 const LONGEST_SURROUNDINGS = 2000;
@@ -85,7 +86,7 @@ export class IdentityReader {
       identity.leads = [
         ...this.#firstValueOfForm(element),
         ...beside,
-        ...(hasTwins && (item.textContent || identity.isUnnamed) ? textAround(parentOf(item) ?? item) : []),
+        ...(hasTwins && (item.textContent?.trim() || identity.isUnnamed) ? textAround(parentOf(item) ?? item) : []),
       ];
     }
     identity.titles = [...identity.titles, ...(isHeader ? [] : columnOf(element))];
@@ -139,7 +140,7 @@ export class IdentityReader {
       (list === outer
         ? !mayBeAlike(inner, lineageOf(holder, 13).find((one) => one.parentElement === list) ?? list)
         : !list.contains(holder)) &&
-      !(inner.compareDocumentPosition(holder) & Node.DOCUMENT_POSITION_FOLLOWING);
+      !precedes(inner, holder);
     return this.#evidence
       .of(outer)
       .facts.filter(isBefore)
@@ -172,13 +173,19 @@ const placesIn = cached((record: Element) => {
   return places;
 });
 
+/** A list of suggestions comes and goes with the focus. */
+function withoutPopups(holder: Element): string {
+  const popups = [...holder.querySelectorAll(POPUPS)];
+  return popups.reduce((text, popup) => text.replace(popup.textContent, ""), holder.textContent);
+}
+
 /** Controls that nothing tells apart may have their names in a column or a layer beside their own. */
 const textAround = cached((list: Element): string[] => {
   const own = list.textContent ?? "";
   const holder = closest(list, (one) => (one.textContent?.trim().length ?? 0) > own.trim().length);
   const text =
     holder && !holder.matches(PAGE_PARTS)
-      ? holder.textContent
+      ? withoutPopups(holder)
       : [list.previousElementSibling, list.nextElementSibling]
           .map((one) => (one?.matches("script") ? "" : one?.textContent))
           .join("");

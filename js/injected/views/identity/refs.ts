@@ -1,11 +1,13 @@
 // What each ref stands for. The table ends with its document, so a ref can never reach a later one by chance.
 import {
   countOfPresses,
+  countOfTypings,
   fieldTextOf,
   followInput,
   forgetEdit,
   hasHadTyping,
   lastTypedField,
+  typedSince,
   wasPressedSince,
 } from "../../model/input.js";
 import { elementOf, serialOf } from "../../model/nodes.js";
@@ -29,6 +31,9 @@ interface Printed extends Occurrence {
   /** How many presses there had been, and what those since have reached of nodes that are gone. */
   pressCount: number;
   pressed?: Input["pressed"];
+  /** The same for typing, in its record. */
+  typingCount: number;
+  typedInRecord?: string[];
 }
 
 interface Binding {
@@ -83,6 +88,9 @@ function inputSince(entry: Printed, element: Element): Input {
   return {
     pressed: REACHES[reaches.indexOf(true)],
     typed,
+    typedInRecord: [
+      ...new Set([...(entry.typedInRecord ?? []), ...typedSince(entry.typingCount, nodes[1] as Element)]),
+    ],
     typedHere: field && form?.contains(field) ? typed : undefined,
   };
 }
@@ -120,6 +128,7 @@ export function matchRefs(controls: Element[], names: Map<Element, string>): Occ
     ...occurrence,
     ...nodesOf(controls[at] as Element, occurrence.identity),
     pressCount: countOfPresses(),
+    typingCount: countOfTypings(),
   }));
   const [unnumbered, earlier] = [new Set<Printed>(), recent];
   recent = new Set();
@@ -204,6 +213,7 @@ export function giveRefs(serials: Serial[], spare: number[]): number[] {
       ordinal,
       ...nodesOf(element, identity),
       pressCount: countOfPresses(),
+      typingCount: countOfTypings(),
     });
     return spare[index] as number;
   });
@@ -246,8 +256,10 @@ export function elementOfRef(number: number): Element | undefined {
   const own = inDocument(entry.serial);
   const element = own && holds(entry, own) ? own : searchFor(entry);
   if (!element) return undefined;
-  if (element !== own)
-    Object.assign(entry, { pressed: inputSince(entry, element).pressed }, nodesOf(element, entry.identity));
+  if (element !== own) {
+    const { pressed, typedInRecord } = inputSince(entry, element);
+    Object.assign(entry, { pressed, typedInRecord }, nodesOf(element, entry.identity));
+  }
   refs.set(element, number);
   reachedBy.set(element, number);
   return element;

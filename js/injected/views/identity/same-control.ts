@@ -122,8 +122,9 @@ function keepsRecord({ identity: was, twins, namesakes }: Occurrence, now: Ident
   const hasToggled = input.pressed === "control" && was.state !== now.state;
   if (!lists.isSameRecord(was.record.index, now.record.index, input, hasToggled)) return false;
   // The same row may be in another list too, where only its neighbours tell the two apart.
-  if (twins > 1 ? !lists.isUnchanged : namesakes > before.length && !lists.continues && was.titles.length === 0)
-    return false;
+  const mayBeOfOtherList =
+    twins > 1 ? !lists.isUnchanged : namesakes > before.length && !lists.continues && was.titles.length === 0;
+  if (mayBeOfOtherList && !lists.isKnownByTyping(was.record.index, now.record.index, input)) return false;
   const tellsOfFilter = (title: string, other: string) =>
     lists.continues &&
     before.length !== present.length &&

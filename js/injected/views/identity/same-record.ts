@@ -1,5 +1,6 @@
 // Whether a row of a list as it is now is the record that a ref was printed for. Nothing here touches the document.
 import { KEY_ATTRIBUTE } from "../../lexicon/classes.js";
+import { isSameButForFormat } from "../../model/spelling.js";
 import type { Evidence, Fact, Input } from "./identity.js";
 import { withoutAmounts, withoutClocks } from "./wording.js";
 
@@ -27,6 +28,10 @@ export function countOf(texts: Iterable<string>): Map<string, number> {
   const counts = new Map<string, number>();
   for (const text of texts) counts.set(text, (counts.get(text) ?? 0) + 1);
   return counts;
+}
+
+function holdsText({ held }: Fact, text: string): boolean {
+  return held !== undefined && isSameButForFormat(held, text);
 }
 
 function wholeOf({ facts }: Evidence): string {
@@ -115,6 +120,23 @@ export class ListComparison {
     return kept.length < 2 || kept.some((record) => present.get(wholeOf(record)) === record.keys[name]);
   }
 
+  /** The rows that now hold all that we have typed into the ref's record. */
+  #holdersOf({ typedInRecord = [] }: Input): Evidence[] {
+    const holds = ({ facts }: Evidence) => typedInRecord.every((text) => facts.some((fact) => holdsText(fact, text)));
+    return typedInRecord.length > 0 ? this.#now.records.filter(holds) : [];
+  }
+
+  /** A row that we are filling in is known by that, as long as it has lost nothing else, and gained nothing of another. */
+  isKnownByTyping(index: number, nowIndex: number, input: Input): boolean {
+    const [was, is] = [this.#before.records[index], this.#now.records[nowIndex]] as [Evidence, Evidence];
+    const [only, second] = this.#holdersOf(input);
+    const isExplained = (fact: Fact, at: number) =>
+      fact.text === was.facts[at]?.text ||
+      input.typedInRecord?.some((text) => holdsText(fact, text)) ||
+      (was.facts[at]?.text === "" && !this.#before.counts.has(fact.text));
+    return only === is && !second && was.facts.length === is.facts.length && is.facts.every(isExplained);
+  }
+
   /** `hasToggled` if our press has changed the state of the very control. */
   isSameRecord(index: number, nowIndex: number, input: Input, hasToggled = false): boolean {
     const [was, is] = [this.#before.records[index], this.#now.records[nowIndex]] as [Evidence, Evidence];
@@ -124,6 +146,10 @@ export class ListComparison {
     const isOnlyIn = ({ counts }: Side, { text }: Fact) => counts.get(text) === 1;
     // An initial is no evidence, and nor is what a neighbour says too.
     const evidence = was.facts.filter((fact) => fact.text.length > 1 && isOnlyIn(this.#before, fact));
+    if (this.isKnownByTyping(index, nowIndex, input)) return true;
+    // A form adds a blank row as soon as its last one is filled, and the new one looks just as that did.
+    const holders = evidence.length === 0 && !hasId ? this.#holdersOf(input) : [];
+    if (holders.length > 0 && !holders.includes(is)) return false;
     const isInPlace = index === nowIndex && this.#before.records.length === this.#now.records.length;
     if (wholeOf(was) === wholeOf(is)) {
       const isAlone = [this.#before, this.#now].every(({ twins }) => twins.get(wholeOf(was)) === 1);
