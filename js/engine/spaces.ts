@@ -17,6 +17,8 @@ import { hasListeners } from "./listening.js";
 
 export type NameOrId = string | number;
 export interface HandOffOptions {
+  /** With a reason: the caller gives the user the address of the live view, so no notice has to tell of that. */
+  givesView?: boolean;
   /** What the person is asked to do. The live view shows it. */
   reason?: string;
 }
@@ -176,9 +178,10 @@ export class Spaces {
   }
 
   /** Only our own host takes one. */
-  #reasonIn(options: HandOffOptions): string[] {
+  #reasonIn(options: HandOffOptions): [reason?: string, givesView?: boolean] {
     expectOptions("options", options);
-    return options.reason !== undefined && this.#browser.hub ? [expectString("reason", options.reason)] : [];
+    const { reason, givesView } = options;
+    return reason !== undefined && this.#browser.hub ? [expectString("reason", reason), givesView] : [];
   }
 
   async handOffById(id: number, options: HandOffOptions = {}): Promise<void> {

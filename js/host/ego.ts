@@ -49,12 +49,12 @@ export async function openHost(connection: Connection): Promise<ChromiumHost> {
     },
     claimTaskSpace: (id: number, name?: string) =>
       call("claimTaskSpace", { space: expectId(id), name: name == null ? null : expectString("name", name) }),
-    async handOffTaskSpace(reason?: string) {
+    async handOffTaskSpace(reason?: string, givesView?: boolean) {
       const result = await call("handOffTaskSpace", {
         ...selected(),
         reason: typeof reason === "string" ? reason : "",
       });
-      if (headless && !isFailure(result)) notify(NO_WINDOW);
+      if (headless && !givesView && !isFailure(result)) notify(NO_WINDOW);
       return result;
     },
     takeOverTaskSpace: () => call("takeOverTaskSpace", selected()),

@@ -94,7 +94,7 @@ export interface ChromiumHost extends EgoHost, AsyncDisposable {
   useTaskSpace(id: number): number;
   claimTaskSpace(id: number, name?: string): Outcome<TaskSpaceIdentity>;
   /** The live view shows the reason. */
-  handOffTaskSpace(reason?: string): Status;
+  handOffTaskSpace(reason?: string, givesView?: boolean): Status;
   takeOverTaskSpace(): Status;
   completeTaskSpace(): Status;
   closeTaskSpace(): Status;

@@ -96,10 +96,10 @@ async function handOff(commands: Commands, { reason }: Arguments, signal: AbortS
   const data = { space: commands.space, reason: expectText("reason", reason) };
   // A client that asks again only wants the URL again.
   const source = `const held = (await taskSpaces.list()).find(({ name }) => name === given.space);
-if (held?.ownership === "agent") await taskSpaces.handOff(held.id, { reason: given.reason });`;
+if (held?.ownership === "agent") await taskSpaces.handOff(held.id, { reason: given.reason, givesView: true });`;
   const handed = await commands.script(withData(data, source), [], signal);
   if (handed.status !== 0) return textOf(handed);
-  commands.keepNotices({ ...handed, stderr: handed.stderr.replace(/^ego-native: the browser is headless.*\n/m, "") });
+  commands.keepNotices(handed);
   const view = await commands.run(["view", "--", commands.space], signal);
   const stdout = `The user has control. Give them this address, and end your turn:\n${view.stdout}They press Give back when they are done.`;
   return textOf(view.status === 0 ? { ...view, stdout } : view);

@@ -15,6 +15,7 @@ import { fitsPath, fitsText, fitsWrite, holdsValue, type Shortfall, shortfallOf,
 import { type Routine, RoutineError, type RoutineStep, type Values } from "./routine.js";
 import { stepWith } from "./templates.js";
 
+const SAFE_METHODS = new Set(["GET", "HEAD", "OPTIONS"]);
 const ANSWER_MS = 30_000;
 /** How long a page that is at rest gets to show what is missing. */
 const LATE_MS = 3000;
@@ -92,6 +93,13 @@ export class Performer {
     }
   }
 
+  async #hasOpenWrite(): Promise<boolean> {
+    const all = await exchanges(await this.#tab(), false, new Operation(ANSWER_MS));
+    return all.some(
+      ({ sent, response, ending }) => !response && !ending && !SAFE_METHODS.has(sent.request.method ?? "GET"),
+    );
+  }
+
   async seenSince(place: Place): Promise<Seen> {
     const isThere = (await this.#browser.listTabs()).some(({ targetId }) => targetId === place.tab);
     if (!isThere || place.space !== (await this.place()).space) return { steps: [], doubt: "its tab has gone" };
@@ -146,7 +154,7 @@ export class Performer {
       const shortfall = shortfallOf({ ...outcome, shows }, steps, url, values);
       if (shortfall ? shortfall.isFinal : outcome.sends.length > 0) return shortfall;
       const unfinished = await this.#unfinished(place);
-      if (unfinished && (shortfall || /^(POST|PUT|PATCH|DELETE) /.test(unfinished)))
+      if (unfinished && (shortfall || (await this.#hasOpenWrite())))
         return { words: `its outcome is not known yet: ${unfinished}`, isFinal: false };
       if (!shortfall) return undefined;
       const hasAnswer = (some: Step[]) =>

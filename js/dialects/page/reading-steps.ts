@@ -32,6 +32,7 @@ const { resolve } = process.getBuiltinModule("node:path");
 const READ_TOKENS = 4000;
 const MOST_ROWS_OF_A_FILE = 1_000_000;
 const ROWS_SHOWN_OF_A_FILE = 3;
+const ADVICE = { pager: "add: next BUTTON", scrollOrPager: "add: next BUTTON", limit: "add: --out FILE" };
 
 /** Fails for one of our own files. */
 export async function checkedPath({ driver }: Binding, given: string): Promise<string> {
@@ -86,15 +87,14 @@ export async function readRows({ binding, step }: StepContext, ...operands: stri
   const list = locatorOn(binding, target === undefined ? MAIN_LIST : narrowed(targetOf(target), "list"));
   const next = isPaged ? locatorOn(binding, narrowed(targetOf(operands.at(-1) as string), "control")) : undefined;
   const forFile = path ? { scroll: true, next: next ?? (true as const), limit: MOST_ROWS_OF_A_FILE + 1 } : {};
-  const rows = await list.rows({ scroll: !isPaged, next, ...forFile }).catch((error: Error & { rows?: Row[] }) => {
+  const options = { scroll: !isPaged, next, advice: ADVICE, ...forFile };
+  const rows = await list.rows(options).catch((error: Error & { rows?: Row[] }) => {
     if (!error.rows) throw error;
-    const [cause = ""] = error.message.split("\nerror.rows");
-    const advice = cause
-      .replace(/pass \{ (scroll: true \} or \{ )?next: selector \}( with the pager's button)?/, "add: next BUTTON")
-      .replace("pass a higher { limit }", "add: --out FILE");
     if (path)
-      throw new Error(`${advice}\n${printable(path)} was not written, since only ${error.rows.length} rows were read`);
-    throw Object.assign(new Error(advice), { printed: tableOf(error.rows) });
+      throw new Error(
+        `${error.message}\n${printable(path)} was not written, since only ${error.rows.length} rows were read`,
+      );
+    throw Object.assign(new Error(error.message), { printed: tableOf(error.rows) });
   });
   if (!path)
     return {

@@ -53,7 +53,7 @@ export async function handOff({ driver: { browser } }: Binding, reason: string) 
       page: process.getBuiltinModule("node:fs").readFileSync(new URL("view.html", import.meta.url), "utf8"),
     });
   const url = await opening().catch(() => undefined);
-  await spaces.handOff(undefined, { reason });
+  await spaces.handOff(undefined, { reason, givesView: url !== undefined });
   const where = url
     ? `Give them this address, and end your turn:\n${url}#${space?.id ?? ""}`
     : "Tell them to run `ego-native view`, and end your turn.";

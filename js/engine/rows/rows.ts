@@ -18,7 +18,7 @@ import type { World } from "../world.js";
 import { joinColumns } from "./columns.js";
 import { Failures } from "./failures.js";
 import { addedRows, Collected, Recurrences, restatesAll, textOf } from "./merging.js";
-import { isLoading, isPlaceholder, saysLoading, shortfallOf } from "./shortfall.js";
+import { type Advice, ADVICE_FOR_SCRIPTS, isLoading, isPlaceholder, saysLoading, shortfallOf } from "./shortfall.js";
 
 export interface RowsOptions {
   /** Scrolls a virtual or an endless list from its start to its end. */
@@ -28,6 +28,8 @@ export interface RowsOptions {
   limit?: number;
   /** Returns the rows that could be read, where they are not all. */
   partial?: boolean;
+  /** For a dialect whose users ask for more in other words. */
+  advice?: Advice;
 }
 
 /** `index` is that of the usable match, and `state` tells one page from the next. It is empty without a match. */
@@ -54,15 +56,15 @@ function objectsOf(all: Fields[]): Row[] {
 }
 
 /** The rows are not enumerable, or printing the error would print them all. */
-function withRows(error: Error, read: DrawnRow[], advice = ""): Error {
+function withRows(error: Error, read: DrawnRow[], ending = ""): Error {
   const { message, stack } = error;
-  error.message += `\nerror.rows has the ${read.length === 1 ? "1 row" : `${read.length} rows`} read so far${advice}`;
+  error.message += ending;
   error.stack = stack?.replace(message, () => error.message);
   return Object.defineProperty(error, "rows", { value: objectsOf(read.map(({ fields }) => fields)) });
 }
 
 export async function rows(subject: Subject, options: RowsOptions): Promise<Row[]> {
-  const { scroll = false, next, limit = USUAL_LIMIT, partial = false } = options;
+  const { scroll = false, next, limit = USUAL_LIMIT, partial = false, advice = ADVICE_FOR_SCRIPTS } = options;
   expectBoolean("partial", partial);
   const isLimitGiven = options.limit !== undefined;
   const reader = new RowReader(
@@ -74,7 +76,10 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
   try {
     await reader.readAll();
   } catch (error) {
-    throw error instanceof Error && reader.rows.length > 0 ? withRows(error, reader.rows.slice(0, limit)) : error;
+    const read = reader.rows.slice(0, limit);
+    throw error instanceof Error && read.length > 0
+      ? withRows(error, read, advice.onPart?.(read.length, false))
+      : error;
   }
   const { latest, firstPaging = {}, breakdown } = reader;
   const read = reader.rows.slice(0, limit);
@@ -87,13 +92,10 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
     breakdown,
     scrolls: scroll,
     next: reader.next && { name: reader.next.name, isFound: reader.hasFoundNext },
+    advice,
   });
   if (shortfall && !partial)
-    throw withRows(
-      refuse("read all rows of", subject, shortfall),
-      read,
-      ". To take only what can be read, pass { partial: true }",
-    );
+    throw withRows(refuse("read all rows of", subject, shortfall), read, advice.onPart?.(read.length, true));
   if (shortfall && breakdown) notify(`rows() of ${subject.chain.name} may lack rows: ${printable(breakdown)}`);
   return objectsOf([...read.map((row) => row.fields), ...latest.footers].slice(0, limit));
 }

@@ -19,7 +19,25 @@ export interface Outcome {
   scrolls: boolean;
   /** The selector of the pager's button, and whether it has matched anything. */
   next?: { name: string; isFound: boolean };
+  advice: Advice;
 }
+
+/** How the caller asks for more, in its own dialect. */
+export interface Advice {
+  pager: string;
+  scrollOrPager: string;
+  limit: string;
+  /** What the error says of the rows that were read. */
+  onPart?: (count: number, mayTakePart: boolean) => string;
+}
+
+export const ADVICE_FOR_SCRIPTS: Advice = {
+  pager: "pass { next: selector } with the pager's button",
+  scrollOrPager: "pass { scroll: true } or { next: selector }",
+  limit: "pass a higher { limit }",
+  onPart: (count, mayTakePart) =>
+    `\nerror.rows has the ${count === 1 ? "1 row" : `${count} rows`} read so far${mayTakePart ? ". To take only what can be read, pass { partial: true }" : ""}`,
+};
 
 export function isPlaceholder({ fields }: DrawnRow): boolean {
   return fields.every(([, text]) => saysBusy(text) || !/[\p{L}\p{N}]/u.test(text));
@@ -35,28 +53,26 @@ export function isLoading({ message = "", isBusy }: RowsReading): boolean {
   return Boolean(isBusy) || saysBusy(message);
 }
 
-function pagerShortfall({ latest, firstPaging, next }: Outcome): string | undefined {
+function pagerShortfall({ latest, firstPaging, next, advice }: Outcome): string | undefined {
   const { more, page = 1, pages = 1, isLast } = latest.paging ?? {};
   const sign =
     page < pages ? `this is page ${page} of ${pages}` : !isLast && more && `there is a pager, with ${quote(more)}`;
   if (next && !next.isFound && sign) return `${next.name} matches nothing, but ${sign}`;
   if (next && page < pages) return `${next.name} leads no further, but ${sign}`;
-  if (!next && sign) return `${sign}. For all pages, pass { next: selector } with the pager's button`;
+  if (!next && sign) return `${sign}. For all pages, ${advice.pager}`;
   const first = firstPaging.page ?? 1;
-  return first > 1
-    ? `it began at page ${first}. For all pages, go to the first, and pass { next: selector }`
-    : undefined;
+  return first > 1 ? `it began at page ${first}. For all pages, go to the first, and ${advice.pager}` : undefined;
 }
 
 export function shortfallOf(outcome: Outcome): string | undefined {
-  const { rows, isCut, isEnough, latest, breakdown, scrolls, next } = outcome;
+  const { rows, isCut, isEnough, latest, breakdown, scrolls, next, advice } = outcome;
   const { total, lacksColumns, message = "" } = latest;
   const waiting = rows.filter(saysLoading).length;
   if (waiting > 0) return `${waiting} of its rows still say that they are loading`;
   if (lacksColumns)
     return "it has columns that the page does not draw, or draws apart from it. A wider viewport may show them";
   if (isEnough) return undefined;
-  if (isCut) return `it has more rows than the default limit of ${rows.length}. For more, pass a higher { limit }`;
+  if (isCut) return `it has more rows than the default limit of ${rows.length}. For more, ${advice.limit}`;
   // A total below what was read is about something else.
   if (total === rows.length && !isLoading(latest)) return undefined;
   const stated = total !== undefined && total > rows.length ? `the page states ${total} rows` : undefined;
@@ -67,6 +83,6 @@ export function shortfallOf(outcome: Outcome): string | undefined {
   const paged = pagerShortfall(outcome);
   if (paged) return stated ? `${stated}, and ${paged}` : paged;
   if (stated && next && !next.isFound) return `${stated}, and ${next.name} matches nothing`;
-  if (stated) return scrolls || next ? stated : `${stated}. For all, pass { scroll: true } or { next: selector }`;
+  if (stated) return scrolls || next ? stated : `${stated}. For all, ${advice.scrollOrPager}`;
   return latest.isVirtual && !scrolls ? "it draws only the rows in view. For all, pass { scroll: true }" : undefined;
 }
