@@ -24,6 +24,7 @@ Steps, which end with one look: what happened, and what is new on the page
 ${formsOfSteps()
   .map((form) => `  ${form}`)
   .join("\n")}
+  try STEP               within do: skips the step where its target or its dialog is not there
   do -, do --file FILE   the same from stdin or a file, where a shell's quoting is in the way
   --steps JSON           the same as lists, as in [["fill","Town","Oslo"],["click","Save"]]
 

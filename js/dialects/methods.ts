@@ -283,7 +283,7 @@ export const JOBS: Job[] = [
       [
         "locator.selectOption",
         "value, label, { value, label, index } or an array",
-        "Works a <select> or any dropdown, and returns the selected values.",
+        "Works a <select> or any dropdown, and returns the selected values. { byWords } matches as the step does.",
       ],
       ["locator.setInputFiles", "paths or { name, mimeType, buffer }", "Sets a file input."],
       ["locator.dragTo", "locator", "Drags with the mouse."],

@@ -52,6 +52,7 @@ export class StepRecorder {
   #destination: PendingDescription | undefined;
   #error: string | null = null;
   #changes: Partial<Replay> = {};
+  #restated: Partial<StepCall> = {};
 
   constructor(page: Page, onTarget: (target: Description) => void) {
     this.#page = page;
@@ -131,6 +132,11 @@ export class StepRecorder {
     this.#changes = changes;
   }
 
+  /** The call has turned out to mean these options. */
+  restate(options: unknown[]): void {
+    this.#restated = { value: options, args: [options] };
+  }
+
   /** For a step that is about to leave the document. */
   collectNews(): void {
     const asking = this.#page.frames.top.openWorld?.call(new Operation(ANSWER_MS), "takeNews", this.#takeTypedBefore());
@@ -148,7 +154,8 @@ export class StepRecorder {
     this.#hovers.set(element.serial, (await this.describe(element)).description);
   }
 
-  async outcome({ call, value, args, selector }: StepCall) {
+  async outcome(stepCall: StepCall) {
+    const { call, value, args, selector } = { ...stepCall, ...this.#restated };
     const error = this.#error;
     const descriptions = [
       this.#target,

@@ -222,7 +222,7 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 /**
  * What a command's last step says of the look that it needs.
  */
-export type LookOccasion = "scroll" | "press" | "answer" | "search" | "ambiguity";
+export type LookOccasion = "scroll" | "press" | "answer" | "search" | "ambiguity" | "arrival";
 
 export type LookRequest = { root?: Root, all: boolean, find?: Pattern, urls: boolean, maxTokens: number,
 /**

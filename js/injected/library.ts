@@ -8,6 +8,7 @@ import { untoldToasts } from "./action/activity/toasts.js";
 import { aimAt, findAndAim, findAndOpen } from "./action/aiming.js";
 import * as cells from "./action/cells.js";
 import * as controls from "./action/choices.js";
+import { hasTakenAsCommand } from "./action/command-lists.js";
 import * as contents from "./action/contents.js";
 import { dropdownKindOf } from "./action/dropdown-kind.js";
 import { dropdownOf, watchDropdown } from "./action/dropdown.js";
@@ -150,6 +151,8 @@ const functions = {
   findOptions: checking(controls.findOptions),
   chooseOptions: on(controls.chooseOptions),
   heldOptions: on(controls.heldOptions),
+  optionsOf: on(controls.optionsOf),
+  hasTakenAsCommand,
   dropdownKindOf: checking(dropdownKindOf),
   watchDropdown: on(watchDropdown),
   viewDropdown: on((element) => dropdownOf(element).view()),

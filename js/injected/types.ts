@@ -7,6 +7,8 @@ export interface Obstacle {
   cover?: Serial;
   /** The cover may go when the pointer leaves. */
   isTooltip?: boolean;
+  /** The cover is a message, which goes by itself. */
+  isToast?: boolean;
 }
 
 /** A success, or the reason to try again. */
@@ -121,6 +123,8 @@ export interface OptionChoice {
   label?: string;
   index?: number;
   valueOrLabel?: string;
+  /** What to type into a widget's filter, if not the label. */
+  search?: string;
 }
 
 /** How a field takes its text: typed over its selection, set, or in an editor that keeps a selection of its own. */

@@ -38,7 +38,7 @@ export const TOOLS: Tool[] = [
       'also on pages not seen yet: open https://a.test; click "Acme >> Edit"; fill Town Oslo; click Save; expect Saved. ' +
       "TARGET is the words that a look would print, a ref or CSS. A >> B is the B in A's row or section, and A|B is either. " +
       "A miss does nothing, and lists candidates. " +
-      `Steps: ${formsOfSteps(({ isHandOff }) => !isHandOff).join("; ")}. --secret NAME as TEXT types a stored secret.`,
+      `Steps: ${formsOfSteps(({ isHandOff }) => !isHandOff).join("; ")}. try STEP skips an absent target. --secret NAME as TEXT types a stored secret.`,
     ACTS,
     { steps: text() },
     ["steps"],

@@ -81,8 +81,9 @@ export function textOf({
   return `${[...head, "", ...lines].join("\n")}\n`;
 }
 
-function addOutcome(outcome: Outcome | undefined, kind: string, rest: string): void {
+function addOutcome(outcome: RoutineStep | undefined, kind: string, rest: string): void {
   if (!outcome) throw new Error(`${kind} must follow a step`);
+  if (outcome.step.isOptional) throw new Error(`a step with try may be skipped, so ${kind} cannot follow it`);
   if (rest === "") throw new Error(`nothing follows ${kind}`);
   if (kind === "reaches") outcome.reaches = rest;
   else if (kind === "repeats") outcome.repeats = rest.replace(/^\{(.*)\}$/, "$1");

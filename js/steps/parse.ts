@@ -1,6 +1,6 @@
 // Turns the text of `do`, or lists of words, into steps. All are checked before the first one runs.
 import { isObject, messageOf, quote } from "../core.js";
-import { flagsOf, isStepName, STEPS, type StepName, usageOf } from "./table.js";
+import { flagsOf, isStepName, MAY_BE_TRIED, STEPS, type StepName, usageOf } from "./table.js";
 
 export interface Step {
   name: StepName;
@@ -9,6 +9,8 @@ export interface Step {
   flags: Record<string, string | undefined>;
   /** The name of the secret that `fill` types. */
   secret?: string;
+  /** It is skipped where its target or its dialog is not there. */
+  isOptional?: true;
 }
 
 export class StepSyntaxError extends Error {}
@@ -48,7 +50,7 @@ export function stepsInText(text: string): Step[] {
     if (end) lists.push([]);
     if (word === undefined || word === "\\\n") continue;
     if (before === "--secret") words.splice(-1, 1, { secret: unquoted(word) });
-    else if (words.length > 1 && (word === ">>" || before === ">>"))
+    else if (words.length > (words[0] === "try" ? 2 : 1) && (word === ">>" || before === ">>"))
       words.push(`${String(words.pop())} ${unquoted(word)}`);
     else
       words.push(word.startsWith("--secret=") ? { secret: unquoted(word.slice("--secret=".length)) } : unquoted(word));
@@ -66,7 +68,9 @@ function refusalOf(index: number, reason: string): Error {
 /** Each step is a list of its words. `{ "secret": NAME }` can stand for the text of `fill`. */
 export function stepsInLists(lists: unknown[][]): Step[] {
   if (lists.length > MOST_STEPS) throw new StepSyntaxError(`a command takes at most ${MOST_STEPS} steps`);
-  return lists.map(([name, ...words], at) => {
+  return lists.map((list, at) => {
+    const isOptional = list[0] === "try" && list.length > 1;
+    const [name, ...words] = list.slice(Number(isOptional));
     const last = words.at(-1);
     const secret = name === "fill" && isObject(last) && typeof last.secret === "string" ? last.secret : undefined;
     const operands = secret === undefined ? words : words.slice(0, -1);
@@ -79,11 +83,18 @@ export function stepsInLists(lists: unknown[][]): Step[] {
         throw new Error("its arguments must be texts");
       if (name === "handoff" && at < lists.length - 1) throw new Error("no step can follow handoff");
       if (name === "resume" && at > 0) throw new Error("resume must come first");
-      return stepOf(name, operands.map(String), secret);
+      const step = stepOf(name, operands.map(String), secret);
+      return isOptional ? asOptional(step) : step;
     } catch (error) {
       throw refusalOf(at, messageOf(error));
     }
   });
+}
+
+function asOptional(step: Step): Step {
+  if (!MAY_BE_TRIED.includes(step.name)) throw new Error(`try goes only before ${MAY_BE_TRIED.join(", ")}`);
+  if (STEPS[step.name].operands === "TARGET…" && step.operands.length > 1) throw new Error("try takes one target");
+  return { ...step, isOptional: true };
 }
 
 /** Where a step takes only one text, its words need no quotes. */

@@ -11,6 +11,7 @@ import { type Binding, enter, enterOutlasting } from "../binding.js";
 import type { PageApi } from "./page.js";
 import type { Outcome, StepContext } from "./step-context.js";
 import { GO_ON, RUNS } from "./steps.js";
+import { tried } from "./trying.js";
 
 export interface Audience {
   print(text: string): unknown;
@@ -59,6 +60,7 @@ function wordsOf(steps: Step[]): string[] {
 function purposeOf(steps: Step[]): { occasion?: LookOccasion; mentions?: string[] } {
   const last = steps.at(-1) as Step;
   if (last.name === "scroll") return { occasion: "scroll" };
+  if (LEAVES.test(last.name)) return { occasion: "arrival" };
   if (/^(expect|get)$/.test(last.name)) return { occasion: "answer", mentions: wordsOf([last]) };
   if (onlyReads(last.name)) return { occasion: last.name === "look" ? "search" : "answer" };
   const typed = steps.flatMap(({ name, operands }) => (/^(fill|type)$/.test(name) && operands.slice(-1)) || []);
@@ -68,18 +70,20 @@ function purposeOf(steps: Step[]): { occasion?: LookOccasion; mentions?: string[
 
 function occasionOf(error: unknown): LookOccasion | undefined {
   if (!isObject(error)) return undefined;
-  return error.isAmbiguous ? "ambiguity" : error.printed ? "answer" : undefined;
+  return error.isAmbiguous ? "ambiguity" : error.printed ? "answer" : error.isAbsent ? "arrival" : undefined;
 }
 
 async function run(context: StepContext): Promise<NonNullable<Outcome> & object> {
   if (isToBeProfiled(context)) await (await loadPart("diagnosis")).profile(context.binding);
-  const outcome = await RUNS[context.step.name](context, ...(context.step.operands as [string]));
+  const { name, operands, isOptional } = context.step;
+  const work = () => RUNS[name](context, ...(operands as [string]));
+  const outcome = await (isOptional ? tried(context, work) : work());
   return isObject(outcome) ? outcome : {};
 }
 
 /** Without a look. It ends once the page has done what the step has started. */
 export async function doOneStep(page: PageApi, binding: Binding, step: Step, later: Step[]) {
-  const outcome = await run({ page, binding, look: {}, step, later });
+  const outcome = await run({ page, binding, look: {}, step, later, isOfRoutine: true });
   if (step.name === "handoff") return outcome;
   await enterOutlasting(binding, {}, (tab) => settle(tab, waitMsOf({})));
   await expectNoErrorPage(binding);

@@ -7,7 +7,7 @@ import type { Subject } from "../../engine/locator/act.js";
 import * as field from "../../engine/locator/field-actions.js";
 import * as pointer from "../../engine/locator/pointer-actions.js";
 import * as reads from "../../engine/locator/reads.js";
-import { type Choice, selectOption } from "../../engine/locator/select-option.js";
+import { type Choice, selectOption, type SelectOptions } from "../../engine/locator/select-option.js";
 import type { SelectorChain } from "../../engine/locator/selector.js";
 import { narrowed } from "../../engine/locator/targets.js";
 import type { Page } from "../../engine/page.js";
@@ -134,7 +134,7 @@ export function elementActions<Answer>(named: Named, answer: (effects: Effects<u
       perform({ call: "press", value: key }, options, (subject) => field.press(subject, key, options)),
     pressSequentially: type,
     type,
-    async selectOption(choices: Choice | Choice[] | null, options: FieldOptions = {}) {
+    async selectOption(choices: Choice | Choice[] | null, options: SelectOptions & ActionOptions = {}) {
       const stepCall = { call: "selectOption", value: choices, args: typeof choices === "string" ? [] : [choices] };
       return (await run(stepCall, options, (subject) => selectOption(subject, choices, options))).value;
     },

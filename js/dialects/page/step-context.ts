@@ -11,6 +11,8 @@ export interface StepContext {
   step: Step;
   /** Those that follow it. */
   later: Step[];
+  /** Its values are data from a file or a parameter, and must fit as they are. */
+  isOfRoutine?: boolean;
 }
 
 /** `text` is that of a step that reads. `hasAccepted` if it has answered the prompt that the next step was to answer. */

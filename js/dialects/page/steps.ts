@@ -174,7 +174,8 @@ export const RUNS: Record<StepName, Run> = {
     text === undefined ? page.keyboard.type(first) : page.find(first).pressSequentially(text),
   replace: ({ page }, target, old = "", text = "") => page.find(target).replaceText(old, text),
   highlight: ({ page }, target, text = "") => page.find(target).selectPassage(text),
-  select: ({ page }, target, ...options) => page.find(target).selectOption(options),
+  select: ({ page, isOfRoutine }, target, ...options) =>
+    page.find(target).selectOption(options, { byWords: !isOfRoutine }),
   check: (context, ...targets) => setAll(context, true, targets),
   uncheck: (context, ...targets) => setAll(context, false, targets),
   press: ({ page }, first, key) => (key === undefined ? page.keyboard.press(first) : page.find(first).press(key)),

@@ -56,6 +56,8 @@ const STILL_MS = 5000;
 const LATE_MS = 250;
 /** For so long words wait for what they name to be enabled and uncovered, on a page that is still. */
 const OBSTRUCTED_MS = 1200;
+/** The longest that libraries show a toast by default, and a little more. */
+const TOAST_MS = 8500;
 
 type Words = Query & { kind: "words" };
 
@@ -143,7 +145,7 @@ async function findNamed(
   const unsearched = sought?.note ? `\n[${sought.note}]` : "";
   throw Object.assign(refuse(verb, subject, (await explainWords(page, words, found)) + unsearched), {
     code: "EGO_NO_ONE_TARGET",
-    ...(second && { isAmbiguous: true }),
+    ...(second ? { isAmbiguous: true } : { isAbsent: true }),
   });
 }
 
@@ -204,7 +206,8 @@ export async function act<T, R>(
     obstructed = verdict;
     obstructedAt ??= performance.now();
     const words = wordsIn(chain);
-    if (words && !mayYetMatch(words) && performance.now() - obstructedAt > OBSTRUCTED_MS && !(await settle(page, 0)))
+    const mayWait = (obstructed as Obstructed).obstacle?.isToast ? TOAST_MS : OBSTRUCTED_MS;
+    if (words && !mayYetMatch(words) && performance.now() - obstructedAt > mayWait && !(await settle(page, 0)))
       throw refuse(verb, subject, verdict.waiting + (await hintAtCover(page, verdict)));
     await clearWay(subject, verdict, bounded);
     return verdict;

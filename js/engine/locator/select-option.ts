@@ -1,14 +1,14 @@
 // `selectOption`: sets a `<select>`, or works the widget that stands for one.
 import type { Operation } from "../../cdp/operation.js";
-import { badArgument, isObject } from "../../core.js";
+import { badArgument, isObject, notify, quote } from "../../core.js";
 import type { ChosenOption } from "../../injected/action/choices.js";
 import type { OptionChoice } from "../../injected/types.js";
 import type { DropdownKind } from "../../injected/action/dropdown-kind.js";
 import { gesture } from "../input/gesture.js";
-import { chooseInWidget } from "../widgets/choosing.js";
+import { chooseInWidget, type Lack } from "../widgets/choosing.js";
 import { REACTION_MS } from "../widgets/dropdown.js";
 import { Hands } from "../widgets/hands.js";
-import { isAmong, matchesOf, wordsFor } from "../widgets/matching.js";
+import { fullLabelOf, isAmong, matchesOf, wordsFor } from "../widgets/matching.js";
 import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
 import { fill } from "./fill.js";
@@ -16,6 +16,11 @@ import type { FieldOptions } from "./keys.js";
 import { didNotTake, lastingChoice, unlessGone, verifies } from "./read-back.js";
 
 export type Choice = string | { value?: string; label?: string; index?: number };
+
+export interface SelectOptions extends FieldOptions {
+  /** A text that is no option stands for the only one that it begins or is a part of, as in the step `select`. */
+  byWords?: boolean;
+}
 
 type Plan = DropdownKind & { chosen?: ChosenOption[] };
 
@@ -29,10 +34,22 @@ function choicesOf(given: Choice | Choice[] | null): OptionChoice[] {
   });
 }
 
+/** Puts the option's whole label in the place of a choice, if it stands for one. The record must find it again. */
+function complete({ step }: Subject, choices: OptionChoice[], { choice, offered }: Lack): boolean {
+  const words = choice.valueOrLabel;
+  const label = words && choices.includes(choice) ? fullLabelOf(words, offered) : undefined;
+  if (!words || label === undefined) return false;
+  // An entry that offers to create what was typed is gone when a letter less is.
+  choices[choices.indexOf(choice)] = { label, search: words.slice(0, -1) || undefined };
+  step?.restate(choices.map((one) => one.valueOrLabel ?? one.label));
+  if (label.toLowerCase() !== words.toLowerCase()) notify(`${quote(words)} stands for the option ${quote(label)}`);
+  return true;
+}
+
 export function selectOption(
   subject: Subject,
   given: Choice | Choice[] | null,
-  options: FieldOptions,
+  options: SelectOptions,
 ): Promise<string[]> {
   const choices = choicesOf(given);
   verifies(options);
@@ -48,7 +65,16 @@ export function selectOption(
     };
     const usable = await actionablePoint({ world, serial: widget ?? select ?? serial }, needs, operation);
     if (!("value" in usable)) return usable;
-    const chosen = select === undefined ? undefined : await world.call(operation, "findOptions", select, choices);
+    let chosen = select === undefined ? undefined : await world.call(operation, "findOptions", select, choices);
+    if (select !== undefined && chosen && "waiting" in chosen && options.byWords && !widget) {
+      const offered = await world.call(operation, "optionsOf", select);
+      const lacking = choices.filter(({ valueOrLabel }) =>
+        offered.every(({ label, value }) => label !== valueOrLabel && value !== valueOrLabel),
+      );
+      const labels = offered.map(({ label }) => label);
+      if (lacking.filter((choice) => complete(subject, choices, { choice, offered: labels })).length > 0)
+        chosen = await world.call(operation, "findOptions", select, choices);
+    }
     if (chosen && "value" in chosen) return { value: { ...kind.value, chosen: chosen.value } };
     // A widget may load options that its `<select>` lacks.
     return chosen && (!widget || "refusal" in chosen) ? chosen : kind;
@@ -90,7 +116,10 @@ async function setSelect(
   // A select for one option goes back to its prompt when it is emptied.
   const isRight = (held: ChosenOption[]) =>
     valuesOf(held) === valuesOf(chosen) || (chosen.length === 0 && held.every(({ value }) => value === ""));
-  const read = (bounded: Operation) => world.call(bounded, "heldOptions", serial);
+  const read = async (bounded: Operation) => {
+    const now = await world.call(bounded, "heldOptions", serial);
+    return now && !isRight(now) && (await world.call(bounded, "hasTakenAsCommand")) ? chosen : now;
+  };
   const held = verifies(options) ? await lastingChoice(subject, world, read, isRight) : undefined;
   if (held && !isRight(held)) {
     const labels = JSON.stringify(held.map(({ label }) => label));
@@ -152,14 +181,21 @@ async function workWidget(
   subject: Subject,
   world: World,
   widget: number,
-  { offered = [], behind }: Plan,
+  plan: Plan,
   choices: OptionChoice[],
-  options: FieldOptions,
+  options: SelectOptions,
 ): Promise<string[]> {
+  const { offered = [], behind } = plan;
   const byLabel = choices.map((choice) => {
     const [match] = matchesOf(choice, offered);
     return match ? { label: match.label } : choice;
   });
-  const chosen = await chooseInWidget(new Hands(subject, world, options), widget, byLabel, behind);
-  return chosen.map(({ label, value }) => matchesOf({ label }, offered)[0]?.value ?? value ?? label);
+  try {
+    const chosen = await chooseInWidget(new Hands(subject, world, options), widget, byLabel, behind);
+    return chosen.map(({ label, value }) => matchesOf({ label }, offered)[0]?.value ?? value ?? label);
+  } catch (error) {
+    const { lack } = error as { lack?: Lack };
+    if (!lack || !options.byWords || !complete(subject, choices, lack)) throw error;
+    return workWidget(subject, world, widget, plan, choices, options);
+  }
 }

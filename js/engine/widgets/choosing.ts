@@ -11,6 +11,12 @@ import { type Candidate, countsMore, isAmong, matchesOf, wordsFor } from "./matc
 const MOST_LISTED = 30;
 const MOST_CLICKS = 3;
 
+/** On the error for a choice that is none of a widget's options. */
+export interface Lack {
+  choice: OptionChoice;
+  offered: string[];
+}
+
 /** Returns the options that it holds afterwards. */
 export async function chooseInWidget(
   hands: Hands,
@@ -114,12 +120,13 @@ class Choosing {
       throw dropdown.refusal(
         `it has the option ${wordsFor(choice)}, but does not offer it while it holds ${await this.#holdings.inWords()}. It may take no more options`,
       );
-    if (labels.length === 0)
-      throw dropdown.refusal(`it is not a <select>, and it offers no option for ${wordsFor(choice)}`);
     const more = labels.length > MOST_LISTED ? ` and ${labels.length - MOST_LISTED} more` : "";
-    throw dropdown.refusal(
-      `there is no option ${wordsFor(choice)} among ${JSON.stringify(labels.slice(0, MOST_LISTED))}${more}`,
-    );
+    const reason =
+      labels.length === 0
+        ? `it is not a <select>, and it offers no option for ${wordsFor(choice)}`
+        : `there is no option ${wordsFor(choice)} among ${JSON.stringify(labels.slice(0, MOST_LISTED))}${more}`;
+    const lack: Lack = { choice, offered: [...labels, ...dropdown.filtered] };
+    throw Object.defineProperty(dropdown.refusal(reason), "lack", { value: lack });
   }
 
   async #choose(choice: OptionChoice): Promise<void> {

@@ -20,6 +20,8 @@ export class Dropdown {
   view: DropdownView;
   /** The labels of all options that have been seen, in order. */
   readonly labels = new Set<string>();
+  /** Those that it has offered for a text that was none of them. One may only repeat that text. */
+  readonly filtered = new Set<string>();
   readonly #hands: Hands;
   readonly #serial: Serial;
   /** What the search field held before we typed into it. */
@@ -101,10 +103,11 @@ export class Dropdown {
     const match = () => this.#matchIn(this.view, choice);
     if (choice.index !== undefined) return this.#scrollTo(choice);
     if (match()) return match();
-    const text = choice.valueOrLabel ?? choice.label;
+    const text = choice.search ?? choice.valueOrLabel ?? choice.label;
     if (this.view.search && text) {
       await this.#type(text);
       if (await this.settlesTo(match)) return match();
+      for (const { label } of this.view.options) this.filtered.add(label);
       await this.#type("");
       this.#mayList();
       await this.open();

@@ -1,4 +1,5 @@
 // Which option a choice means, and whether a widget shows it.
+import { fitOf, plainOf } from "../../injected/find/phrases.js";
 import type { OptionChoice } from "../../injected/types.js";
 
 export interface Candidate {
@@ -7,6 +8,8 @@ export interface Candidate {
   name?: string;
   value?: string;
 }
+
+const BETWEEN_PARTS = / [-–—/|·>›»] |[,:] | ?[()<>] ?/;
 
 function plain(text: string): string {
   return text.normalize().replace(/\s+/g, " ").trim();
@@ -37,6 +40,19 @@ export function matchesOf<T extends Candidate>(choice: OptionChoice, options: T[
   const matches = ways.map((way) => allowed.filter(way)).find((some) => some.length > 0) ?? [];
   // A list may repeat its favourites at the top.
   return matches.filter((one, at) => matches.findIndex(({ label: other }) => other === one.label) === at);
+}
+
+/** What a step's words may stand for: "Ada" for "Ada King" or "Sales / Ada", but never "Paid" for "Not paid". */
+export function fullLabelOf(given: string, labels: string[]): string | undefined {
+  const words = plainOf(given);
+  const fitting = (fit: RegExp) => [...new Set(labels.filter((one) => fit.test(fitOf(plainOf(one), words) ?? "")))];
+  const [only, second] = [/whole/, /nearly/, /words/].map(fitting).find((some) => some.length > 0) ?? [];
+  if (only === undefined || second !== undefined) return undefined;
+  const label = plainOf(only);
+  const beginsWithThem = label.startsWith(`${words} `);
+  return beginsWithThem || label.split(BETWEEN_PARTS).includes(words) || fitOf(label, words) !== "words"
+    ? only
+    : undefined;
 }
 
 /** `texts` may each be one value, or several with commas between them. */

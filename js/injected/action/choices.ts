@@ -7,6 +7,7 @@ import { collapse, withoutGlyphs } from "../model/spelling.js";
 import { isTicked } from "../model/states.js";
 import { descendants, isInside } from "../model/tree.js";
 import type { OptionChoice, Serial, Verdict } from "../types.js";
+import { watchCommand } from "./command-lists.js";
 import { announce } from "./fields.js";
 import { follow, presentFormOf } from "./redrawn.js";
 
@@ -102,7 +103,7 @@ export function findOptions(element: Element, choices: OptionChoice[]): Verdict<
         waiting: `there is no option ${wanted} among ${JSON.stringify(options.slice(0, 20).map((one) => one.label))}`,
       };
     if (option.matches(":disabled")) return { waiting: `the option ${wanted} is not enabled` };
-    chosen.push({ index: option.index, value: option.value, label: option.label });
+    chosen.push(describeOption(option));
   }
   return { value: chosen };
 }
@@ -110,17 +111,26 @@ export function findOptions(element: Element, choices: OptionChoice[]): Verdict<
 export function chooseOptions(element: Element, indexes: number[]): void {
   const select = controlOf(element).closest("select") as HTMLSelectElement;
   follow(select, { isInRow: true });
+  watchCommand(select, indexes);
   select.focus();
   select.selectedIndex = -1;
   for (const option of select.options) if (indexes.includes(option.index)) option.selected = true;
   announce(select);
 }
 
+function describeOption({ index, value, label }: HTMLOptionElement): ChosenOption {
+  return { index, value, label };
+}
+
+export function optionsOf(element: Element): ChosenOption[] {
+  return [...(controlOf(element).closest("select")?.options ?? [])].map(describeOption);
+}
+
 /** Null once it has left the page for good. */
 export function heldOptions(element: Element): ChosenOption[] | null {
   const select = presentFormOf(controlOf(element).closest("select") ?? element);
   if (!(select instanceof HTMLSelectElement)) return null;
-  return [...select.selectedOptions].map(({ index, value, label }) => ({ index, value, label }));
+  return [...select.selectedOptions].map(describeOption);
 }
 
 /** With `lenient`, a wrapper stands for the one file input in it. */

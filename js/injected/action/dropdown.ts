@@ -11,7 +11,7 @@ import { hintFor, seenNameOf } from "../model/seen-names.js";
 import { shownValueOf } from "../model/sensitive.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
 import { innerTextOf, ownTextOf } from "../model/text.js";
-import { closest, descendants, focusedElement, isInside, NOT_TEXT, parentOf } from "../model/tree.js";
+import { closest, descendants, focusedElement, isInside, NOT_TEXT, parentOf, precedes } from "../model/tree.js";
 import { isInSight, isVisible } from "../model/visibility.js";
 import type { Point, Serial } from "../types.js";
 
@@ -210,7 +210,7 @@ export class Dropdown {
     const isChip = (one: Element) =>
       one.hasAttribute("data-value") ||
       CHIP_CLASS.test(one.getAttribute("class") ?? "") ||
-      (Boolean(one.compareDocumentPosition(input) & Node.DOCUMENT_POSITION_FOLLOWING) &&
+      (precedes(one, input) &&
         [one.previousElementSibling, one.nextElementSibling].some(
           (other) => isSameKind(one, other) && !isInside(input, other) && other.textContent?.trim(),
         ));

@@ -1,5 +1,5 @@
 // What stands between the pointer and an element, and what may take it away.
-import { HOVER_CARDS } from "../lexicon/classes.js";
+import { HOVER_CARDS, TOASTS } from "../lexicon/classes.js";
 import { frontLayer, isPlaced, openDialogs } from "../model/layers.js";
 import { nameOf } from "../model/names.js";
 import { serialOf } from "../model/nodes.js";
@@ -20,6 +20,7 @@ export function obstacleOf(element: Element, cover: Element | undefined): Obstac
     revealer: revealer && !revealer.matches(":hover") ? serialOf(revealer) : undefined,
     cover: cover && serialOf(cover),
     isTooltip: cover && isTooltip(cover, element),
+    isToast: cover && closest(cover, (one) => one.matches(TOASTS) && !isInside(element, one)) !== null,
   };
 }
 

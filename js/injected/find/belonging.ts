@@ -6,15 +6,11 @@ import { HEADINGS } from "../model/roles.js";
 import { levelOf } from "../model/states.js";
 import { CELLS, columnHeaderOf, ROWS } from "../model/tables.js";
 import { ownTextOf } from "../model/text.js";
-import { closest, isInside, lineageOf, parentOf } from "../model/tree.js";
+import { closest, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { isRendered } from "../model/visibility.js";
 import { isInPopup, rowOf } from "./things.js";
 
 const HIGHEST_OWNER = 40;
-
-function follows(later: Element, earlier: Element): boolean {
-  return Boolean(earlier.compareDocumentPosition(later) & Node.DOCUMENT_POSITION_FOLLOWING);
-}
 
 /** The smallest part of the page that holds both, if the thing belongs to its owner. */
 export function sharedPartOf(owner: Element, thing: Element): Element | undefined {
@@ -63,7 +59,7 @@ function isUnder(heading: Element, thing: Element, shared: Element): boolean {
   );
   return (
     rivals.length === 0 ||
-    (follows(thing, heading) && !rivals.some((one) => follows(one, heading) && follows(thing, one)))
+    (precedes(heading, thing) && !rivals.some((one) => precedes(heading, one) && precedes(one, thing)))
   );
 }
 

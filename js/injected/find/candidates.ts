@@ -7,6 +7,7 @@ import { drawnElementOf, isVisible } from "../model/visibility.js";
 import type { Mention, Query, TargetPart, Wanted } from "../types.js";
 import { regionOf, shortTextOf } from "../views/identity/surroundings.js";
 import { sharedPartOf } from "./belonging.js";
+import { openersFor } from "./openers.js";
 import { LEAST_LIKENESS, similarity } from "./patterns.js";
 import { isAtHand, otherNamesOf, SERVES, type Thing, thingsByElement } from "./things.js";
 import { WordSearch } from "./words.js";
@@ -96,8 +97,12 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
   const owners = search.ownersOf(parts.slice(0, failing < 0 ? -1 : failing));
   const problem = `${NOUNS[kind]} ${owners ? "there " : ""}${part ? `is called ${JSON.stringify(part.words ?? "so")}` : "is on the page"}`;
   const isOwned = ({ element }: Thing) => !owners || owners.some((owner) => sharedPartOf(owner.element, element));
-  const likenessOf = (name: string) =>
-    (part?.alternatives ?? [part?.words ?? ""]).map((text) => similarity(name, { text, exact: true }));
+  const asked = part?.alternatives ?? [part?.words ?? ""];
+  const openers = openersFor(asked, kind).filter(
+    (one) => !owners || owners.some(({ element }) => sharedPartOf(element, one)),
+  );
+  if (openers.length > 0) return listing(`${problem} in sight. To bring it out, first click`, openers, "control");
+  const likenessOf = (name: string) => asked.map((text) => similarity(name, { text, exact: true }));
   const likeness = (thing: Thing) => Math.max(...[thing.name, ...otherNamesOf(thing)].flatMap(likenessOf));
   const similar = search.things
     .filter(

@@ -1,7 +1,7 @@
 // Finds what a step's words name. All that fit equally well are returned, so that the caller never has to guess.
 import { escapeForPattern } from "../../record/volatile.js";
 import { isNativelyActionable } from "../model/clickable.js";
-import { isCheckable } from "../model/controls.js";
+import { FIELDS, isCheckable } from "../model/controls.js";
 import { isEditableCell } from "../model/grids.js";
 import { labelsOfControl } from "../model/labels.js";
 import { elementOf } from "../model/nodes.js";
@@ -10,7 +10,7 @@ import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { columnHeaderOf, ROWS, TABLES } from "../model/tables.js";
 import { sourceTextOf } from "../model/text.js";
-import { closest, DEEPEST, isInside, lineageOf, parentOf } from "../model/tree.js";
+import { closest, DEEPEST, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
 import { plainHrefOf } from "../views/identity/reading.js";
@@ -64,6 +64,15 @@ function matchOn(ground: Ground, element: Element): Match {
   return { element, rank: GROUNDS.indexOf(ground) * STEP };
 }
 
+/** A long form may have the very same button above its fields and below them. */
+function sendOneForm(elements: Element[]): boolean {
+  const [top, bottom, third] = elements as HTMLButtonElement[];
+  if (!top?.form || top.form !== bottom?.form || third || top.type !== "submit" || !top.isEqualNode(bottom))
+    return false;
+  const fields = [...top.form.querySelectorAll(FIELDS)].filter((one) => isVisible(one));
+  return fields.length > 0 && fields.every((field) => precedes(top, field) && precedes(field, bottom));
+}
+
 function bestOf(matches: Match[]): Match[] {
   const least = matches.reduce((best, { rank }) => Math.min(best, rank), Infinity);
   const best = new Set(matches.filter(({ rank }) => rank === least).map(({ element }) => element));
@@ -73,7 +82,8 @@ function bestOf(matches: Match[]): Match[] {
   );
   const elements = [...best].filter((element) => !outer.has(element));
   const addresses = new Set(elements.length < 10 ? elements.map(plainHrefOf) : []);
-  return (addresses.size === 1 && !addresses.has("") ? elements.slice(0, 1) : elements).map((element) => ({
+  const areOne = (addresses.size === 1 && !addresses.has("")) || sendOneForm(elements);
+  return (areOne ? elements.slice(0, 1) : elements).map((element) => ({
     element,
     rank: least,
   }));
@@ -252,8 +262,6 @@ function labelledBy(texts: Match[], matches: Match[], fields: Thing[]): Match[] 
   const headers = texts.flatMap(({ element }) => element.closest("tr:has(> th ~ th) > th") ?? []);
   const inNextCell = matches.filter(({ element }) => headers.some((one) => one.nextElementSibling?.contains(element)));
   if (inNextCell.length > 0) return inNextCell;
-  const precedes = (one: Element, other: Element) =>
-    (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
   const isNextTo = (text: Element, field: Element) =>
     rowOf(text) === rowOf(field) ||
     !fields.some(({ element }) => element !== field && precedes(text, element) && precedes(element, field));

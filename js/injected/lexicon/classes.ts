@@ -12,8 +12,8 @@ export const STATE_CLASSES = {
   on: /(?:^|[\s_-])(?:on|starred|liked|favou?rited)(?:$|\s)/,
   disabled: /(?:^|[\s_-])(?:is)?disabled(?:$|\s)/i,
 };
-/** A class with a colon only says how the element would look in that state. */
-export const NO_STATE_CLASS = /[:[]|^(bg|text|border)-|(not|un|in)-?(active|selected|checked)/;
+/** A class with a colon only says how the element would look in that state, and `updated_on` is a column. */
+export const NO_STATE_CLASS = /[:[]|^(bg|text|border|icon)-|(ed|add|due)[_-]on$|(not|un|in)-?(active|selected|checked)/;
 export const PASSING_CLASS =
   /active|focus|hover|open|select|check|current|show|visible|hidden|odd|even|dirty|valid|loading|enter/i;
 /** These say how a thing looks, and not what it is. */
@@ -28,6 +28,7 @@ export const ICON_FONT = /icon|symbols/i;
 
 /** An id that a framework has made up, and will make anew. */
 export const GENERATED_ID = /[:«]|^(radix|mui|react|headlessui|rc_|el-|ember|ui-id|_r_|css-|sc-|jsx-|ng-|v-|st-)/i;
+export const GENERATED_CLASS = /^(css|sc|jsx|svelte|emotion)-/;
 /** Such an attribute of a row is the id of its data. */
 export const KEY_ATTRIBUTE = /^data-((row|item|record)-?)?(id|key|uu?id)$/;
 export const INDEX_ATTRIBUTES = ["aria-rowindex", "aria-posinset", "data-index", "data-rowindex", "data-item-index"];

@@ -4,6 +4,7 @@ import { MAIN_ACTION } from "../lexicon/words.js";
 import { cached } from "./cache.js";
 import { isSameKind } from "./records.js";
 import { CELLS } from "./tables.js";
+import { ownTextOf } from "./text.js";
 import { directionOf, isInSight } from "./visibility.js";
 
 const DECLARED = /^(checked|selected|pressed|current|expanded)/;
@@ -17,10 +18,24 @@ export function appearanceOf(control: Element, declared: string[]): string[] {
   const position = switchPositionOf(control);
   if (position) return [position];
   const item = outermostWrapper(control);
-  const states = classStates(control, item).filter((state) => !declared.includes(state));
+  const states = classStates(control, item).filter(
+    (state) => !declared.includes(state) && (state !== "selected" || mayBeChosen(control, item)),
+  );
   if (states.length === 0 && showsTick(control, item)) return ["checked"];
   const text = states.length === 0 && !control.matches(CELLS) && standsOut(item) ? control.textContent?.trim() : "";
   return text && !MAIN_ACTION.test(text) ? ["highlighted"] : states;
+}
+
+/** A link is chosen among others beside it. In a sentence or a row of data, "active" is said of its subject. */
+function mayBeChosen(control: Element, item: Element): boolean {
+  if (control.localName !== "a") return true;
+  const beside = (one: Element) => [one.previousElementSibling, one.nextElementSibling];
+  if (!item.matches(CELLS))
+    return ownTextOf(control.parentElement ?? control) === "" || beside(control).some((one) => one?.localName === "a");
+  // The days of a calendar are such links.
+  return (
+    classStates(item, item).length > 0 || beside(item).some((cell) => isSameKind(item, cell) && cell.querySelector("a"))
+  );
 }
 
 const standoutsIn = cached((group: Element) => {

@@ -2,6 +2,8 @@
 import { collapse } from "./spelling.js";
 import { closest } from "./tree.js";
 
+export const FIELDS = "input:not([type=hidden], [type=submit]), select, textarea";
+
 /** A label stands for its control. */
 export function controlOf(element: Element): Element {
   return element.matches("input, textarea, select, button, a")

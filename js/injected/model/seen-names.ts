@@ -1,6 +1,7 @@
 // What a look calls a control, and so what finds it: its accessible name, mended to what a person would call it.
-import { GENERATED_ID, ICON_CLASS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
-import { labelBeside, labelOfEditor } from "./labels.js";
+import { GENERATED_CLASS, GENERATED_ID, ICON_CLASS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
+import { isCheckable } from "./controls.js";
+import { labelBeside, labelOfEditor, labelsOfControl } from "./labels.js";
 import { type Name, nameOf } from "./names.js";
 import { ACTIONABLE_ROLES, FIELD_ROLES } from "./roles.js";
 import { collapse, isLigature, withoutGlyphs } from "./spelling.js";
@@ -8,10 +9,16 @@ import { CELLS } from "./tables.js";
 import { innerTextOf } from "./text.js";
 
 const LONGEST_NAME_WITH_ICON = 100;
+/** As the "×" or "m" of a button is, which stands for a picture. */
+const MERE_SIGN = /^([^\p{L}\p{N}]|[a-z])$/u;
 
 /** `own` is its accessible name. */
-export function seenNameOf(element: Element, role: string, own: Name = nameOf(element, role)): Name {
+export function seenNameOf(element: Element, role: string, given: Name = nameOf(element, role)): Name {
+  const own = given.from === "label" && FIELD_ROLES.test(role) ? withoutButtons(given, element) : given;
   const { text, from } = own;
+  const tooltip =
+    from === "contents" && MERE_SIGN.test(text) && element.matches("a, button") && element.getAttribute("title");
+  if (tooltip) return { text: collapse(tooltip), from: "attribute" };
   if (from === "contents" && text.length < LONGEST_NAME_WITH_ICON && /(^| )[a-z]/.test(text))
     return { text: withoutLigatures(text, element), from };
   // In a table, what a screen reader is told only adds to the text that is shown.
@@ -26,6 +33,15 @@ export function seenNameOf(element: Element, role: string, own: Name = nameOf(el
   const isUnlabelled = FIELD_ROLES.test(role) && (!text || text === element.getAttribute("placeholder"));
   const label = isUnlabelled ? labelBeside(element) : undefined;
   return label && (!text || label.isDeclared) ? { text: label.text, from: "label" } : own;
+}
+
+/** A label around a field may hold its buttons too. */
+function withoutButtons(name: Name, field: Element): Name {
+  const labels = isCheckable(field) ? [] : labelsOfControl(field).filter((label) => label.contains(field));
+  const buttons = labels.flatMap((label) => [...label.querySelectorAll("button")]).filter((one) => one !== field);
+  const without = (text: string, button: Element) => text.replace(` ${nameOf(button, "button").text} `, " ");
+  const text = buttons.reduce(without, ` ${name.text} `).trim();
+  return text ? { ...name, text } : { text: collapse(field.getAttribute("placeholder") ?? ""), from: "attribute" };
 }
 
 /** The icon's word stays only where it is all that names the control. */
@@ -60,7 +76,12 @@ export function hintFor(element: Element, mostClasses = 3): string {
     first(({ id }) => (GENERATED_ID.test(id) ? null : id)) ??
     attribute("name", "data-testid", "data-action", "data-icon") ??
     first((part) => [...part.classList].find((name) => ICON_CLASS.test(name))?.replace(ICON_CLASS, "")) ??
-    first((part) => [...part.classList].slice(0, mostClasses).join(" ")) ??
+    first((part) =>
+      [...part.classList]
+        .filter((name) => !GENERATED_CLASS.test(name))
+        .slice(0, mostClasses)
+        .join(" "),
+    ) ??
     first((part) => fileName(sourceOf(part))) ??
     fileName(/url\("([^"]*)"/.exec(getComputedStyle(element).backgroundImage)?.[1]);
   return collapse(hint ?? (element instanceof SVGElement ? element.localName : "")).slice(0, 60);

@@ -12,7 +12,7 @@ import { asShown, collapse, withoutGlyphs } from "../model/spelling.js";
 import { layOut, partHeld, rowsIn, TABLES } from "../model/tables.js";
 import { contentOf, decorationAround, faceOf, innerTextOf, seenTextOf, tickOf } from "../model/text.js";
 import { childrenOf, NOT_TEXT, openModal } from "../model/tree.js";
-import { isRendered, isVisible } from "../model/visibility.js";
+import { isOnlyForReaders, isRendered, isVisible } from "../model/visibility.js";
 import type { Serial } from "../types.js";
 import { OWN_MARK } from "./markdown-mark.js";
 
@@ -21,6 +21,8 @@ const PAGE_FRAME = "header, footer, [role=banner], [role=contentinfo]";
 const WRAPPERS = new Map(Object.entries({ strong: "**", b: "**", em: "*", i: "*" }));
 const MODALS = "[aria-modal=true], [role=alertdialog]";
 const FRAMES = "iframe, frame, embed, object[data]";
+/** They only steer how a line is drawn, and would be printed as escapes. */
+const DIRECTION_MARKS = /[\u200e\u200f]/g;
 const DEEPEST_MARKUP = 500;
 const LONG_TEXT = 2000;
 /** A smaller frame is a button or a tracker. */
@@ -121,10 +123,11 @@ class Writer {
     const isContent = (child: Element) =>
       !NOT_TEXT.has(child.localName) &&
       child !== this.#done &&
+      !isOnlyForReaders(child) &&
       (isRendered(child) || (isCheckable(child) && labelsOfControl(child).some(isRendered))) &&
       !child.matches(this.#leftOut);
     const spell = (text: string) =>
-      asShown(withoutRepeatedField(withoutGlyphs(text)), style.textTransform, {
+      asShown(withoutRepeatedField(withoutGlyphs(text).replace(DIRECTION_MARKS, "")), style.textTransform, {
         struck: decorationAround(parent).struck,
       });
     return contentOf(parent, style, true).flatMap((part): (Element | string)[] =>

@@ -1,5 +1,6 @@
 // Messages that a page shows for a moment, kept so that a later look can still tell of them.
 import { TOASTS, TOOLTIPS } from "../../lexicon/classes.js";
+import { isPlaced } from "../../model/layers.js";
 import { collapse } from "../../model/spelling.js";
 import { innerTextOf } from "../../model/text.js";
 import { isVisible } from "../../model/visibility.js";
@@ -25,16 +26,20 @@ export function forgetHiddenToasts(): void {
   for (const element of told.keys()) if (!element.checkVisibility(IN_SIGHT)) told.delete(element);
 }
 
+/** A status that comes in the flow of a whole new part is a badge of that part. */
+function toastIn(part: Element): Element | null {
+  const inner = part.querySelector(TOASTS);
+  const isBadge =
+    inner?.role === "status" && part.textContent.length > 4 * inner.textContent.length && !isPlaced(inner);
+  return isBadge ? null : inner;
+}
+
 /** `element` has been added, or has new text or styles. */
 export function noteChange(element: Element, isAdded: boolean): void {
   const isNearTop =
     isAdded && (element.parentElement === document.body || element.parentElement?.parentElement === document.body);
   const holder = element.closest(TOASTS);
-  const candidate = holder
-    ? isAdded
-      ? element
-      : holder
-    : (isAdded && element.querySelector(TOASTS)) || (isNearTop && element);
+  const candidate = holder ? (isAdded ? element : holder) : (isAdded && toastIn(element)) || (isNearTop && element);
   if (!candidate || candidates.has(candidate) || candidates.size >= MOST_TOASTS) return;
   candidates.add(candidate);
   for (const delay of READ_AFTER_MS) setTimer(() => read(candidate), delay);

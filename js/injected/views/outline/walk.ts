@@ -100,7 +100,7 @@ const POINTING_CURSORS = /^(pointer|grab|move)$/;
 const WHOLE_BLOCKS = /^(block|flex|grid|flow-root|list-item|table|table-row)$/;
 const LONGEST_OWN_NAME = 100;
 const LIST_ROLES = /^(table|grid|treegrid|list|listbox|feed|tree|menu)$/;
-const HOLDER_ROLES = /^(main|region|toolbar|tabpanel|tooltip|table|status|alert)$/;
+const HOLDER_ROLES = /^(main|region|document|toolbar|tabpanel|tooltip|table|status|alert)$/;
 const CONTROLS = "a[href], button, [role=button], [role=menuitem], [onclick]";
 const LABEL_HEIGHT = 40;
 /** More would be a whole menu, which a hover opens. */
@@ -355,7 +355,7 @@ export class Walk {
       isOnlyFocusable &&
       moreToScroll(element, style).length === 0 &&
       (holdsControls ? !hasOwnText : !line.name && !hasOwnText && !hasArea(element));
-    const isLandingSpot = this.#forLook && holdsControls && isFocusTarget(element, role, style);
+    const isLandingSpot = this.#forLook && (holdsControls || role === "status") && isFocusTarget(element, role, style);
     if (
       (isNative && !isIdle && !isLandingSpot) ||
       (affordance && isWorthARef(element, affordance, holdsControls, hasOwnText))

@@ -100,7 +100,9 @@ fn start_of_tooltip(node: &Node) -> Option<String> {
 pub fn shorten(entries: Vec<Entry>, rows: &[Row], lines: &mut [Line]) -> Vec<Entry> {
     let names = Names::of(lines);
     let bar_of = |entry: &Entry| match *entry {
-        Entry::Row { index, sign: sign @ ("" | "+ ") } if is_bar(&rows[index], lines) => Some((index, sign)),
+        Entry::Row { index, sign: sign @ ("" | "+ " | "~ ") } if is_bar(&rows[index], lines) => {
+            Some((index, sign))
+        }
         _ => None,
     };
     let is_single = |index: usize| {

@@ -102,6 +102,13 @@ impl Fitting<'_> {
         let is_outcome = |entry: &&Entry| entry.row().is_some_and(|index| rows[index].tells_outcome);
         let outcomes: f64 = entries.iter().filter(is_outcome).map(&cost_of).sum();
         let budget = if self.is_short { budget.max(outcomes.min(MOST_OUTCOME_TOKENS)) } else { budget };
+        // A long form is of little use without the name of its Save.
+        let has_button = |&index: &usize| {
+            let row = &rows[index];
+            let is_worded = |line: &Line| line.node.role == "button" && !line.node.name.is_empty();
+            row.has_field && row.landmark.is_none() && lines[row.lines.clone()].iter().any(is_worded)
+        };
+        let last_button = entries.iter().filter_map(Entry::row).rfind(has_button);
         let mut headings_cost = 0.0;
         let mut rank = |entry: &Entry| {
             let Entry::Row { index, sign } = entry else { return if self.is_short { 4 } else { 0 } };
@@ -118,6 +125,7 @@ impl Fitting<'_> {
                 (false, ..) => 3 + u8::from(is_far && !row.in_view) * 2,
                 (true, true, None) => 4,
                 (true, true, Some(_)) => 7,
+                (true, false, None) if last_button == Some(*index) => 6,
                 (true, false, None) if !is_far => 9 - u8::from(row.has_field),
                 (true, false, _) => 10,
             }

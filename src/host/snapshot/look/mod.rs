@@ -81,8 +81,9 @@ pub fn draft(
     let mut rows = rows::rows_of(&lines);
     let is_part = request.is_part();
     let is_modal = top.covered_by.is_some() && rows.iter().any(|row| !row.is_covered) && !is_part;
+    let shows_behind = is_modal && is_greeting(&rows, &lines, top, memory, request);
     if is_modal && !request.all {
-        rows.retain(|row| !row.is_covered);
+        rows.retain(|row| !row.is_covered || shows_behind);
         for row in &mut rows {
             row.section = None;
         }
@@ -116,6 +117,9 @@ pub fn draft(
         draft.tail.push(format!("[{minor_count} controls have no name: look --all shows them]"));
     }
     draft.add_summaries(summaries);
+    if shows_behind {
+        draft.put_dialog_first();
+    }
     draft.add_folds();
     draft.add_toasts(documents);
     draft.tail.extend(request.undrawn.iter().flatten().cloned());
@@ -124,6 +128,25 @@ pub fn draft(
     }
     draft.tail.extend(known.still_loading.as_deref().or(request.still_loading.as_deref()).map(still_loading));
     Ok(draft)
+}
+
+/// A dialog that asks for no text, over a page that no look has shown. The next steps need what is behind it.
+fn is_greeting(
+    rows: &[Row],
+    lines: &[Line],
+    top: &Document,
+    memory: &LookMemory,
+    request: &LookRequest,
+) -> bool {
+    let asks_for_text = |row: &Row| {
+        let is_typed = |line: &Line| matches!(line.node.role.as_str(), "textbox" | "combobox" | "editor");
+        !row.is_covered && lines[row.lines.clone()].iter().any(is_typed)
+    };
+    request.occasion == Some(Occasion::Arrival)
+        && !request.all
+        && !memory.has_modal()
+        && top.url != memory.whole_url
+        && !rows.iter().any(asks_for_text)
 }
 
 /// Returns how many there are.
@@ -260,7 +283,7 @@ impl Draft {
             Occasion::Press if has_saved && (is_new_document || top.url != memory.url) => {
                 entries.iter().filter_map(Entry::row).any(tells_of_saving).then_some(TOKENS_AFTER_SAVING)
             }
-            Occasion::Press | Occasion::Scroll => None,
+            Occasion::Press | Occasion::Scroll | Occasion::Arrival => None,
         }
     }
 
@@ -350,6 +373,17 @@ impl Draft {
             self.entries.extend(list.and_then(|first| summaries.remove(&first)).map(Entry::Note));
             self.entries.push(entry);
         }
+    }
+
+    fn put_dialog_first(&mut self) {
+        let is_in_front = |entry: &Entry| {
+            let rows = if let Entry::Fold(rows) = entry { rows.clone() } else { entry.printed_rows() };
+            self.rows[rows].iter().any(|row| !row.is_covered)
+        };
+        let (mut front, behind): (Vec<_>, Vec<_>) = self.entries.iter().cloned().partition(is_in_front);
+        front.extend((!behind.is_empty()).then(|| Entry::Note("[behind it:]".into())));
+        front.extend(behind);
+        self.entries = front;
     }
 
     fn add_folds(&mut self) {

@@ -25,6 +25,8 @@ pub enum Occasion {
     Search,
     /// Words fit several things, which the error lists.
     Ambiguity,
+    /// A page has been opened, or words fit nothing. A dialog there may be one that nobody has asked for.
+    Arrival,
 }
 
 #[derive(Debug, Default, Deserialize)]

@@ -17,7 +17,9 @@ pub fn without_repeats(mut lines: Vec<Line>) -> Vec<Line> {
         let is_title = |line: &Line| line.node.name.to_lowercase() == node.name.to_lowercase();
         let is_container = CONTAINER_ROLES.contains(&node.role.as_str()) && !node.actionable;
         let is_empty = inside.is_empty() && node.role == "region";
-        if is_container && (is_empty || inside.iter().take(TITLE_REACH).any(is_title)) {
+        let is_said_inside = |line: &Line| line.node.name.contains(&node.name);
+        let is_badge = node.role == "status" && inside.iter().take(TITLE_REACH).any(is_said_inside);
+        if is_badge || is_container && (is_empty || inside.iter().take(TITLE_REACH).any(is_title)) {
             lines[index].node.name.clear();
         }
     }
@@ -48,8 +50,17 @@ fn without_faces(lines: Vec<Line>) -> Vec<Line> {
             && node.value.is_none()
             && node.states == ["readonly"]
     };
+    // So may a button show one sign in the place of a picture.
+    let is_sign = |Line { node, .. }: &Line, outer: &Node| {
+        matches!(outer.role.as_str(), "button" | "link")
+            && outer.name_from == NameFrom::Attribute
+            && node.is_text()
+            && node.name.chars().count() == 1
+            && !node.name.contains(char::is_numeric)
+    };
+    let adds_nothing = |line: &Line, outer: &Node| is_face(line, outer) || is_sign(line, outer);
     let kept: Vec<_> = (lines.iter().zip(parents(&lines)))
-        .map(|(line, parent)| !parent.is_some_and(|parent| is_face(line, &lines[parent].node)))
+        .map(|(line, parent)| !parent.is_some_and(|parent| adds_nothing(line, &lines[parent].node)))
         .collect();
     keep_marked(lines, &kept)
 }

@@ -1,0 +1,111 @@
+// What an agent writes before it has seen the page.
+import { expect, test } from "vitest";
+import { fullLabelOf } from "../../js/engine/widgets/matching.ts";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk, watchNotices } from "../support/sdk.js";
+
+test.each([
+  ["ada", ["Ada", "Ada King"], "Ada"],
+  ["Ada", ["Ada King", "Adam Bell"], "Ada King"],
+  ["Ada", ["Ada King", "Ada Bell"], undefined],
+  ["Ada", ["Ada King", "Dr Ada Bell"], undefined],
+  ["3.1", ["Portal - 3.1", "Portal - 3.1.1"], "Portal - 3.1"],
+  ["Hotel", ["Costs / Travel / Hotel", "Costs / Hostel"], "Costs / Travel / Hotel"],
+  ["Open", ["Open (12)", "Open and late"], "Open (12)"],
+  ["Paid", ["Not paid", "Open"], undefined],
+  ["York", ["New York"], undefined],
+  ["Guinea", ["Guinea-Bissau"], undefined],
+  ["Ire", ["Ireland"], undefined],
+])("the words %s among %j stand for %s", (words, labels, wanted) => {
+  expect(fullLabelOf(words, labels)).toBe(wanted);
+});
+
+/** Its list is `optionsFor(text)`. */
+const picker = (
+  optionsFor,
+) => `<label>Owner <input id=owner role=combobox aria-expanded=false aria-controls=list></label>
+  <div id=list role=listbox style="position: absolute"></div><script>
+  owner.oninput = owner.onclick = () => { owner.ariaExpanded = true;
+    list.innerHTML = (${optionsFor})(owner.value).map((name) => "<div role=option>" + name + "</div>").join("") };
+  list.onclick = ({ target }) => { chosen = owner.value = target.textContent; list.innerHTML = ""; owner.ariaExpanded = false };
+  chosen = null</script>`;
+
+describeInBrowser("steps that were guessed", () => {
+  const { server, show } = useSdk();
+
+  test("select takes the start of the only such option and says so, which a script's selectOption does not", async () => {
+    const notices = watchNotices();
+    await show("<label>Owner <select id=s><option><option>web team<option>web2 team<option>api team</select></label>");
+    await expect(page.locator("#s").selectOption("web", { timeout: 200 })).rejects.toThrow('no option "web"');
+    await expect(page.do("select Owner team")).rejects.toThrow('no option "team"');
+    expect(await page.do("select Owner web")).toContain('value="web team"');
+    expect(notices()).toContain('"web" stands for the option "web team"');
+  });
+
+  test("select does so in a list that a search fills, but takes no entry that would create the text", async () => {
+    watchNotices();
+    await show(picker((text) => ["Ada King", "Adam Bell"].filter((name) => text && name.startsWith(text))));
+    await page.do("select Owner Ada");
+    expect(await page.evaluate("chosen")).toBe("Ada King");
+    await show(picker((text) => (text ? [`${text} (new)`] : [])));
+    await expect(page.do("select Owner Ada")).rejects.toThrow("no option");
+    expect(await page.evaluate("chosen")).toBe(null);
+  });
+
+  test.each([
+    ["<label><input type=checkbox>Town</label>", true],
+    ["<b>Town</b> cannot be filtered", false],
+    ["", false],
+  ])("a list that sets itself back and shows %j has taken the choice: %s", async (html, isTaken) => {
+    await show(`<select aria-label=Filter onchange="selectedIndex = 0; shown.innerHTML = '${html}'"><option><option>Town</select>
+      <p>Town<p id=shown>`);
+    const outcome = await page.do("select Filter Town").then(() => "taken", String);
+    expect(outcome).toMatch(isTaken ? /^taken$/ : "has changed the choice");
+  });
+
+  test("try skips what is not there, does what is, and still stops at several matches", async () => {
+    await show(`<button onclick="confirm('Sure?') && document.body.append('Gone')">Delete</button>
+      <button>Edit</button><button>Edit</button>`);
+    const text = await page.do('try click "Got it"; try click .banner; try accept; try click Delete; try accept');
+    expect(text).toMatch(/^\[skipped: click Got it]\n\[skipped: click .banner]\n\[skipped: accept]\n[^]*Gone/);
+    await expect(page.do("try click Edit")).rejects.toThrow("fits 2 things");
+    await expect(page.do("try expect Saved")).rejects.toThrow("try goes only before click");
+  });
+
+  test.each([
+    ["<details><summary>More</summary><button>Rename</button></details>"],
+    ["<div><button>More</button><ul hidden><li><a href=#>Rename</a></ul></div>"],
+    ["<p><button aria-controls=m>More</button><button>Less</button></p><div id=m hidden><button>Rename</button></div>"],
+  ])("a control that is folded away is not pressed, and the error names what opens it: %s", async (html) => {
+    await show(html);
+    await expect(page.do("click Rename")).rejects.toThrow(/first click:\n.*"More" @\d+\n/);
+  });
+
+  test("a hidden control is not taken for the menu of its neighbour", async () => {
+    await show("<button>Delete</button><button hidden>Rename</button>");
+    await expect(page.do("click Rename")).rejects.toThrow(/nothing is called "Rename"\n/);
+  });
+
+  test("the same button above and below a form is one, and those of two fields are two", async () => {
+    const form = (html) => show(`<form onsubmit="this.replaceWith('Sent'); return false">${html}</form>`);
+    await form("<p><button>Save</button><p><input name=a><p><input name=b><p><button>Save</button>");
+    expect(await page.do("click Save")).toContain("Sent");
+    await form("<p><input name=a><button>Save</button><p><input name=b><button>Save</button>");
+    await expect(page.do("click Save")).rejects.toThrow("fits 2 things");
+  });
+
+  test("a press waits for a toast that lies over its button", async () => {
+    await show(`<button onclick="this.replaceWith('Done')">Next</button>
+      <div id=t class=toast style="position: fixed; inset: 0 auto auto 0; padding: 30px">Saved</div>`);
+    await page.look();
+    await page.evaluate("void setTimeout(() => t.remove(), 1800)");
+    expect(await page.do("click Next")).toContain("Done");
+  });
+
+  test("a dialog that greets is shown with the page behind it, and one that a step has opened alone", async () => {
+    const url = server.add(`<h1>Orders</h1><button onclick="box.hidden = false">Help</button>
+      <div id=box role=dialog style="position: fixed; inset: 0; background: white">Welcome <button onclick="box.hidden = true">Close</button></div>`);
+    expect(await page.do(`open ${url}`)).toMatch(/button Close @\d+\n\[behind it:]\nh1 Orders\nbutton Help/);
+    expect(await page.do("click Close; click Help")).not.toContain("Orders");
+  });
+});

@@ -1,0 +1,26 @@
+// A step with `try` before it, which is skipped where its target or its dialog is not there.
+import { isObject, printable } from "../../core.js";
+import { mayYetMatch, targetOf, wordsIn } from "../../engine/locator/targets.js";
+import { awaitSettled, enter } from "../binding.js";
+import type { Outcome, StepContext } from "./step-context.js";
+
+/** Words fail by themselves as soon as the page is still, and a ref that has ended is no absence. */
+async function isKnownToLack({ page, binding, step }: StepContext): Promise<boolean> {
+  const [target = ""] = step.operands;
+  if (/^(accept|dismiss)$/.test(step.name)) return enter(binding, "passive", {}, ({ dialog }) => !dialog);
+  const chain = targetOf(target);
+  const words = wordsIn(chain);
+  if ((words && !mayYetMatch(words)) || chain.steps[0]?.kind === "ref") return false;
+  await awaitSettled(binding);
+  return (await page.find(target).filter({ visible: true }).count()) === 0;
+}
+
+export async function tried(context: StepContext, run: () => Promise<unknown>): Promise<unknown> {
+  const { name, operands } = context.step;
+  const skipped: Outcome = { text: `[skipped: ${printable([name, ...operands.slice(0, 1)].join(" "))}]` };
+  if (await isKnownToLack(context)) return skipped;
+  return run().catch((error: unknown) => {
+    if (isObject(error) && error.isAbsent) return skipped;
+    throw error;
+  });
+}
