@@ -77,6 +77,18 @@ describeInBrowser("a ref lasts", () => {
     expect(isFilled).toBe(how === "in place" || before.length > 0);
   });
 
+  test("in a blank row whose like neighbour has been filled, and drawn anew", async () => {
+    await show(`<ul>${"<li><input><a href=#>Remove</a>".repeat(2)}</ul>`);
+    const [first, second] = refsOf(await page.look(), "textbox");
+    await page.fill(first, "2018");
+    await page.evaluate("one = document.querySelector('li'); one.replaceWith(one.cloneNode(true))");
+    await page.fill(second, "2020");
+    expect(await page.evaluate("[...document.querySelectorAll('input')].map(({ value }) => value)")).toEqual([
+      "2018",
+      "2020",
+    ]);
+  });
+
   test("in the pane beside a side bar, whatever that pane goes on to list", async () => {
     const pane = (width, name, id) =>
       `<div style="width: ${width}px; height: 600px"><div><button class=btn onclick="pressed = '${name}'">${name}</button></div><p id=${id}>all</div>`;

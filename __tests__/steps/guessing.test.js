@@ -11,6 +11,7 @@ test.each([
   ["Ada", ["Ada King", "Dr Ada Bell"], undefined],
   ["3.1", ["Portal - 3.1", "Portal - 3.1.1"], "Portal - 3.1"],
   ["Hotel", ["Costs / Travel / Hotel", "Costs / Hostel"], "Costs / Travel / Hotel"],
+  ["Oslo", ["Europe/Oslo", "Europe/Rome"], "Europe/Oslo"],
   ["Open", ["Open (12)", "Open and late"], "Open (12)"],
   ["Paid", ["Not paid", "Open"], undefined],
   ["York", ["New York"], undefined],
@@ -92,6 +93,30 @@ describeInBrowser("steps that were guessed", () => {
     expect(await page.do("click Save")).toContain("Sent");
     await form("<p><input name=a><button>Save</button><p><input name=b><button>Save</button>");
     await expect(page.do("click Save")).rejects.toThrow("fits 2 things");
+  });
+
+  test("a card's title is its own, though it is a button with more in it, and no other card's control serves it", async () => {
+    const card = (
+      name,
+      id,
+    ) => `<div class=panel><button class=head aria-expanded=false onclick="nextSibling.hidden = false">
+      <h4><div style="float: right">Up to date</div><div>${name}</div></h4></button><div hidden><table><tr><th>ID<td>${id}</table>
+      <button onclick="paused.push('${name}')">Pause</button></div></div>`;
+    await show(
+      `<div>${card("Music", "music")}${card("Pictures", "p1")}<p><button onclick="paused.push('all')">Pause all</button></div><script>paused = []</script>`,
+    );
+    await page.do('click "button Pictures"');
+    await expect(page.do('click "Music >> Pause"')).rejects.toThrow(/first click:\n.*Music" @\d+\n/);
+    await page.do('click Music; click "Music >> Pause"');
+    expect(await page.evaluate("paused")).toEqual(["Music"]);
+    await expect(page.do("click Music")).rejects.toThrow("fits 2 things");
+  });
+
+  test("fill takes the field behind a filter's operator, and not where an editor catches what is pasted", async () => {
+    await show(`<label>Rating</label><div><select><option>equals</select><input id=least placeholder=All></div>
+      <label>Notes</label><div><div id=text contenteditable>.</div><div contenteditable tabindex=-1 style="position: absolute; left: -100000px"></div></div>`);
+    await page.do("fill Rating 90; fill Notes Good");
+    expect(await page.evaluate("[least.value, text.textContent]")).toEqual(["90", "Good"]);
   });
 
   test("a press waits for a toast that lies over its button", async () => {

@@ -9,7 +9,7 @@ export interface Candidate {
   value?: string;
 }
 
-const BETWEEN_PARTS = / [-–—/|·>›»] |[,:] | ?[()<>] ?/;
+const BETWEEN_PARTS = / [-–—/|·>›»] |[,:] | ?[()<>] ?|(?<=\p{L}{3})\/(?=\p{L}{3})/u;
 
 function plain(text: string): string {
   return text.normalize().replace(/\s+/g, " ").trim();

@@ -22,6 +22,8 @@ export interface ArrivedFile {
   size: number;
 }
 
+const MOST_LISTED = 20;
+
 /** What each input was given, which its page may take out again. */
 const givenFiles = new WeakMap<Element, File[]>();
 const fileParts = new Map<string, Uint8Array<ArrayBuffer>[]>();
@@ -98,10 +100,11 @@ export function findOptions(element: Element, choices: OptionChoice[]): Verdict<
           find({ label: valueOrLabel }) ??
           find({ value: valueOrLabel }));
     const wanted = JSON.stringify(valueOrLabel ?? choice);
-    if (!option)
-      return {
-        waiting: `there is no option ${wanted} among ${JSON.stringify(options.slice(0, 20).map((one) => one.label))}`,
-      };
+    if (!option) {
+      const listed = JSON.stringify(options.slice(0, MOST_LISTED).map((one) => one.label));
+      const more = options.length > MOST_LISTED ? ` and ${options.length - MOST_LISTED} more` : "";
+      return { waiting: `there is no option ${wanted} among ${listed}${more}` };
+    }
     if (option.matches(":disabled")) return { waiting: `the option ${wanted} is not enabled` };
     chosen.push(describeOption(option));
   }

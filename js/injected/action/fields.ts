@@ -82,6 +82,8 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
     const inside = fieldsIn(field).filter((one) => lenient || one.matches(RICH_EDITORS) || isOwn(one));
     if (inside.length > 1)
       return { refusal: `${descriptionOf(field)} holds multiple fillable targets. Name one of them` };
+    if (field.localName === "select")
+      return { refusal: `${descriptionOf(field)} is not a text field. Choose in it with select, or selectOption()` };
     if (!inside[0])
       return {
         refusal: `${descriptionOf(field)} is not a text field. To type there anyway, click it and use the keyboard`,

@@ -1,7 +1,15 @@
 // Whether B belongs to A, as in `A >> B`: they share a row, a card, a section or a toolbar.
 import { wasJustPressed } from "../model/input.js";
 import { isPlaced } from "../model/layers.js";
-import { areAlike, counterpartsIn, flatRecordsIn, isOneOfSeveral, mayBeAlike, RECORDS } from "../model/records.js";
+import {
+  areAlike,
+  counterpartsIn,
+  flatRecordsIn,
+  isOneOfSeveral,
+  mayBeAlike,
+  neighboursOf,
+  RECORDS,
+} from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { levelOf } from "../model/states.js";
 import { CELLS, columnHeaderOf, ROWS } from "../model/tables.js";
@@ -63,6 +71,19 @@ function isUnder(heading: Element, thing: Element, shared: Element): boolean {
   );
 }
 
+/** A card whose title is a control: one that opens the card's body, or one such as the next card has too. */
+function isCardTitledBy(part: Element, owner: Element, thing: Element): boolean {
+  const title = owner.closest("button, a, summary, [role=button], [aria-expanded]");
+  if (!title || title === part || !part.contains(title) || rowOf(owner) === rowOf(thing)) return false;
+  const body = closest(title, (one) => one === part || one.nextElementSibling !== null);
+  if (title.matches("summary, [aria-expanded]:not([aria-haspopup])") && body !== part) return true;
+  const isLikeTitle = (one: Element) => mayBeAlike(title, one) && !one.contains(thing);
+  return (
+    title.querySelector(HEADINGS) !== null &&
+    neighboursOf(part).some((card) => counterpartsIn(card, title).some(isLikeTitle))
+  );
+}
+
 /** Whether `part`, which holds the owner and not the thing, is a record of its own. `other` is the thing's own branch. */
 function isRecordApart(part: Element, owner: Element, thing: Element, other: Element | null): boolean {
   if (part.matches(RECORDS)) {
@@ -77,6 +98,7 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
     return !(isDetail && part.matches(ROWS)) && !(below > 0 && below < spans) && !isSamePiece && !isTitle;
   }
   if (part.matches(CELLS)) return false;
+  if (isCardTitledBy(part, owner, thing)) return true;
   const siblings = [part.previousElementSibling, part.nextElementSibling].filter((one) => areAlike(part, one));
   // The parts of one card may be built alike too, but then only one of them says something.
   const saysAsMuch = (sibling: Element) =>

@@ -9,8 +9,8 @@ import { isOneOfSeveral } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { columnHeaderOf, ROWS, TABLES } from "../model/tables.js";
-import { sourceTextOf } from "../model/text.js";
-import { closest, DEEPEST, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
+import { ownTextOf, sourceTextOf } from "../model/text.js";
+import { closest, DEEPEST, descendants, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
 import { plainHrefOf } from "../views/identity/reading.js";
@@ -102,6 +102,12 @@ function holdersOfWords({ element, line }: Thing, words: string): Element[] {
   return innermost(block);
 }
 
+/** The head of a card that opens may hold a status or a count beside its title, each in an element of its own. */
+function isTitleOfFold(control: Element, words: string): boolean {
+  const isHead = control.matches(`summary, [aria-expanded]:not([aria-haspopup]), :has(${HEADINGS})`);
+  return isHead && descendants(control).some((one) => plainOf(ownTextOf(one)) === words && isVisible(one, 1));
+}
+
 function controlMatch(thing: Thing, words: string, wanted: Wanted): Match | undefined {
   const { element, line, name } = thing;
   const fit = fitOf(name, words);
@@ -117,7 +123,9 @@ function controlMatch(thing: Thing, words: string, wanted: Wanted): Match | unde
   if (fit === "whole" || fit === "nearly") return matchOn(fit === "whole" ? "name" : "nearly the name", element);
   if (others.some((other) => other === "whole" || other === "nearly")) return matchOn("another name", element);
   if (line.role.toLowerCase() === words) return matchOn(name ? "role" : "another name", element);
-  if (fit || others.slice(0, -1).some(Boolean)) return matchOn("words of a name", element);
+  if (fit && isTitleOfFold(element, words)) return matchOn("text", element);
+  const afterRole = words.startsWith(`${line.role.toLowerCase()} `) ? words.slice(line.role.length + 1) : "";
+  if (fit || fitOf(name, afterRole) || others.slice(0, -1).some(Boolean)) return matchOn("words of a name", element);
   const takesField = /^(field|choice|box)$/.test(wanted);
   return takesField && markupNamesOf(element).includes(words) ? matchOn("markup", element) : undefined;
 }
@@ -177,13 +185,21 @@ function namedByAny({ words = "", alternatives = [] }: TargetPart, wanted: Wante
   return literal.length > 0 ? literal : alternatives.flatMap((one) => namedBy(one, wanted, things));
 }
 
+/** A filter's label may stand over a dropdown of operators and the field that follows it. */
+function fieldAfterOperator({ element, rank }: Match): Match[] {
+  const [, field, third] = element.parentElement?.querySelectorAll(FIELDS) ?? [];
+  const thing = field && !third && field !== element ? thingsByElement().get(field) : undefined;
+  const isFree = thing && thing.line.nameFrom !== "label" && field?.localName === "input" && SERVES.field(thing);
+  return isFree && rank >= STEP ? [{ element: field, rank }] : [];
+}
+
 /** Where words fit several kinds of thing equally, the step says which it can mean. */
 function narrowedByStep(matches: Match[], wanted: Wanted): Match[] {
   // A menu or a table of contents may name a form's fields again, and holds no value.
   const mayHoldValue = ({ element }: Match) => regionOf(element).part !== "menu" && !element.closest("a[href^='#']");
-  const isTyped = ({ element }: Match) => element.localName !== "select";
-  const likelier =
-    wanted === "value" ? matches.filter(mayHoldValue) : wanted === "field" ? matches.filter(isTyped) : [];
+  const typed = wanted === "field" ? matches.filter(({ element }) => element.localName !== "select") : [];
+  if (wanted === "field" && typed.length === 0) typed.push(...matches.flatMap(fieldAfterOperator));
+  const likelier = wanted === "value" ? matches.filter(mayHoldValue) : typed;
   return likelier.length > 0 ? likelier : matches;
 }
 

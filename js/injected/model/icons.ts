@@ -11,7 +11,9 @@ export const iconAloneIn = cached((cell: Element): Element | undefined => {
   if (
     !cell.firstElementChild ||
     cell.textContent?.trim() ||
-    cell.querySelector("a, button, input, select, img[alt], [aria-label], [role]")
+    cell.querySelector(
+      "a, button, input, select, img[alt], [aria-label], [role]:not([aria-hidden=true], [role=presentation])",
+    )
   )
     return undefined;
   const [only, second] = [...cell.querySelectorAll("i, span, svg")].filter(

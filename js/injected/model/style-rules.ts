@@ -8,6 +8,8 @@ interface HoverRule {
   hovered: string;
   /** It only moves the element, which may be parked off the screen until then. */
   onlyMoves: boolean;
+  /** What it undoes, of the two ways of hiding that no opacity does. */
+  undoes: { display: boolean; visibility: boolean };
 }
 
 interface Rules {
@@ -43,13 +45,14 @@ function collect(list: CSSRuleList, rules: Rules, applies: boolean, isNested: bo
 }
 
 function hoverRulesIn({ selectorText, style }: CSSStyleRule): HoverRule[] {
-  const shows = (style.display && style.display !== "none") || style.visibility === "visible" || +style.opacity > 0;
+  const undoes = { display: !/^(none|)$/.test(style.display), visibility: style.visibility === "visible" };
+  const shows = undoes.display || undoes.visibility || +style.opacity > 0;
   if (!shows && !MOVING_PROPERTIES.some((name) => style.getPropertyValue(name))) return [];
   return selectorText.split(/,(?![^(]*\))/).flatMap((selector) => {
     const [, hovered] = /^(.*?(?<!\\)):hover[^\s>+~]*[\s>+~]/.exec(selector.trim()) ?? [];
     const shown = selector.replaceAll(/(?<!\\):hover/g, "");
     const isUsable = hovered && !shown.includes("::") && [shown, hovered].every(isSelector);
-    return isUsable ? { shown, hovered, onlyMoves: !shows } : [];
+    return isUsable ? { shown, hovered, onlyMoves: !shows, undoes } : [];
   });
 }
 
@@ -80,6 +83,11 @@ export const shownOnHover = cached(() => hoverRules().flatMap(({ shown, onlyMove
 
 export function showsOnHover(element: Element): boolean {
   return shownOnHover() !== "" && element.matches(shownOnHover());
+}
+
+/** A rule that only brightens a row's buttons does not bring out one that is hidden. */
+export function isUnhiddenOnHover(element: Element, hiddenBy: "display" | "visibility"): boolean {
+  return showsOnHover(element) && hoverRules().some(({ shown, undoes }) => undoes[hiddenBy] && element.matches(shown));
 }
 
 /** What to move the pointer over, so that the element shows. */

@@ -116,9 +116,11 @@ const skipLinks = cached(() => {
   return new Set<Element>(first.filter((link) => /^#[^/!]/.test(link.getAttribute("href") ?? "") && link.text?.trim()));
 });
 
-/** A skip link or a log of announcements that nobody sees. */
+/** A skip link or a log of announcements that nobody sees, or the place where an editor catches what is pasted. */
 export function isOnlyForReaders(element: Element): boolean {
   const isSkipLink = element.localName === "a" && skipLinks().has(element);
+  const isCatcher = element.hasAttribute("contenteditable") && element.getAttribute("tabindex") === "-1";
+  if (isCatcher) return element.getBoundingClientRect().right < -innerWidth;
   if (!isSkipLink && element.role !== "log") return false;
   const { bottom, right } = element.getBoundingClientRect();
   return !isInSight(element) || (isSkipLink && Math.min(bottom + scrollY, right + scrollX) <= 0);

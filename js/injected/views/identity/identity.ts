@@ -47,6 +47,7 @@ export interface Input {
   /** The text that was typed last, if the control's own form took it. */
   typedHere?: string;
   typed?: string;
-  /** What the fields of the control's own record have taken. */
+  /** What the fields of the control's own record have taken, and those of its list. */
   typedInRecord?: string[];
+  typedInList?: string[];
 }

@@ -91,6 +91,7 @@ function inputSince(entry: Printed, element: Element): Input {
     typedInRecord: [
       ...new Set([...(entry.typedInRecord ?? []), ...typedSince(entry.typingCount, nodes[1] as Element)]),
     ],
+    typedInList: typedSince(entry.typingCount, nodes[2] as Element),
     typedHere: field && form?.contains(field) ? typed : undefined,
   };
 }

@@ -126,6 +126,23 @@ export class ListComparison {
     return typedInRecord.length > 0 ? this.#now.records.filter(holds) : [];
   }
 
+  /** Each row is as it was, but for blank fields that now hold what we have typed. */
+  #isOnlyFilledIn({ typedInList = [] }: Input): boolean {
+    const isFilledIn = ({ facts }: Evidence, row: number) => {
+      const before = this.#before.records[row]?.facts ?? [];
+      const isTyped = (fact: Fact, at: number) =>
+        before[at]?.text === "" && typedInList.some((text) => holdsText(fact, text));
+      return (
+        before.length === facts.length && facts.every((fact, at) => fact.text === before[at]?.text || isTyped(fact, at))
+      );
+    };
+    return (
+      typedInList.length > 0 &&
+      this.#before.records.length === this.#now.records.length &&
+      this.#now.records.every(isFilledIn)
+    );
+  }
+
   /** A row that we are filling in is known by that, as long as it has lost nothing else, and gained nothing of another. */
   isKnownByTyping(index: number, nowIndex: number, input: Input): boolean {
     const [was, is] = [this.#before.records[index], this.#now.records[nowIndex]] as [Evidence, Evidence];
@@ -134,6 +151,7 @@ export class ListComparison {
       fact.text === was.facts[at]?.text ||
       input.typedInRecord?.some((text) => holdsText(fact, text)) ||
       (was.facts[at]?.text === "" && !this.#before.counts.has(fact.text));
+    if (!only) return index === nowIndex && !input.typedInRecord?.length && this.#isOnlyFilledIn(input);
     return only === is && !second && was.facts.length === is.facts.length && is.facts.every(isExplained);
   }
 

@@ -23,7 +23,13 @@ import { hintFor, isCodeName, seenNameOf } from "../../model/seen-names.js";
 import { withoutRepeatedField } from "../../model/sensitive.js";
 import { asShown, collapse, type Decoration, decorationOf, isLigature, withoutGlyphs } from "../../model/spelling.js";
 import { rangeOf } from "../../model/states.js";
-import { generatedText, mayGenerateText, shownOnHover, showsOnHover } from "../../model/style-rules.js";
+import {
+  generatedText,
+  isUnhiddenOnHover,
+  mayGenerateText,
+  shownOnHover,
+  showsOnHover,
+} from "../../model/style-rules.js";
 import { isLayoutTable, partHeld } from "../../model/tables.js";
 import { DEEPEST, NOT_TEXT } from "../../model/tree.js";
 import {
@@ -184,7 +190,8 @@ export class Walk {
     const display =
       tag === "area" && drawnElementOf(element) !== element && isVisible(element) ? "inline" : style.display;
     const own = { style, display, isVisible: visibility === "visible" };
-    if (this.#seen && !outer.inControl && (display === "none" || visibility === "hidden") && showsOnHover(element))
+    const hiddenBy = display === "none" ? "display" : visibility === "hidden" && "visibility";
+    if (this.#seen && !outer.inControl && hiddenBy && isUnhiddenOnHover(element, hiddenBy))
       return this.#addHoverControls(element, outer);
     if (display === "none" || (this.#forLook && isOnlyForReaders(element))) return;
     if (this.#seen && (this.#grids.isRepeat(element) || isEditorsOwn(element, outer.editor))) return;
