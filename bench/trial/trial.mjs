@@ -16,7 +16,7 @@ import { resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import bugs from "./bugs.mjs";
-import { answers, freePort, HOME, launch, PYTHON, run, TOOLS, write } from "./common.mjs";
+import { answers, freePort, HOME, launch, run, TOOLS, write } from "./common.mjs";
 import { installFirstTwo } from "./tuning/install.mjs";
 import first from "./tuning/first.mjs";
 import second from "./tuning/second.mjs";
