@@ -13,6 +13,8 @@ test.each([
   ["Hotel", ["Costs / Travel / Hotel", "Costs / Hostel"], "Costs / Travel / Hotel"],
   ["Oslo", ["Europe/Oslo", "Europe/Rome"], "Europe/Oslo"],
   ["Open", ["Open (12)", "Open and late"], "Open (12)"],
+  ["Belgique|Belgium", ["Belgique", "France"], "Belgique"],
+  ["Belgique|France", ["Belgique", "France"], undefined],
   ["Paid", ["Not paid", "Open"], undefined],
   ["York", ["New York"], undefined],
   ["Guinea", ["Guinea-Bissau"], undefined],

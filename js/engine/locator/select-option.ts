@@ -14,6 +14,7 @@ import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "
 import { fill } from "./fill.js";
 import type { FieldOptions } from "./keys.js";
 import { didNotTake, lastingChoice, unlessGone, verifies } from "./read-back.js";
+import { alternativesIn } from "./targets.js";
 
 export type Choice = string | { value?: string; label?: string; index?: number };
 
@@ -40,7 +41,10 @@ function complete({ step }: Subject, choices: OptionChoice[], { choice, offered 
   const label = words && choices.includes(choice) ? fullLabelOf(words, offered) : undefined;
   if (!words || label === undefined) return false;
   // An entry that offers to create what was typed is gone when a letter less is.
-  choices[choices.indexOf(choice)] = { label, search: words.slice(0, -1) || undefined };
+  choices[choices.indexOf(choice)] = {
+    label,
+    search: alternativesIn(words) ? undefined : words.slice(0, -1) || undefined,
+  };
   step?.restate(choices.map((one) => one.valueOrLabel ?? one.label));
   if (label.toLowerCase() !== words.toLowerCase()) notify(`${quote(words)} stands for the option ${quote(label)}`);
   return true;

@@ -1,6 +1,7 @@
 // Which option a choice means, and whether a widget shows it.
 import { fitOf, plainOf } from "../../injected/find/phrases.js";
 import type { OptionChoice } from "../../injected/types.js";
+import { alternativesIn } from "../locator/targets.js";
 
 export interface Candidate {
   label: string;
@@ -44,6 +45,8 @@ export function matchesOf<T extends Candidate>(choice: OptionChoice, options: T[
 
 /** What a step's words may stand for: "Ada" for "Ada King" or "Sales / Ada", but never "Paid" for "Not paid". */
 export function fullLabelOf(given: string, labels: string[]): string | undefined {
+  const meant = new Set(alternativesIn(given)?.flatMap((one) => fullLabelOf(one, labels) ?? []));
+  if (meant.size > 0) return meant.size === 1 ? [...meant][0] : undefined;
   const words = plainOf(given);
   const fitting = (fit: RegExp) => [...new Set(labels.filter((one) => fit.test(fitOf(plainOf(one), words) ?? "")))];
   const [only, second] = [/whole/, /nearly/, /words/].map(fitting).find((some) => some.length > 0) ?? [];
