@@ -43,6 +43,26 @@ describeInBrowser("grids", () => {
     await expect(page.do("click Oolong")).rejects.toThrow("rows were not searched");
   });
 
+  test("words are refused where a row that was not searched may fit too, and the row's ref serves", async () => {
+    await page.do(`open ${await serveApp(server, "ag-grid.js")}?rows=50000&months=1`);
+    await expect(page.do('fill "Mate >> Qty" 1')).rejects.toThrow(/may fit several rows[^]*T-7 /);
+    expect((await page.evaluate("held()[7]")).Qty).not.toBe("1");
+    const [ref] = /@\d+/.exec(/.*T-7 .*/.exec(await page.look({ all: true }))[0]);
+    await page.do(`fill "${ref} >> Qty" 1`);
+    expect((await page.evaluate("held()[7]")).Qty).toBe("1");
+  });
+
+  test("a second row that fits is found, however slowly the list draws", async () => {
+    await page.do(`open ${await serveApp(server, "ag-grid.js")}?months=1`);
+    await page.evaluate(() => {
+      const stall = () => {
+        for (const end = Date.now() + 200; Date.now() < end; );
+      };
+      addEventListener("scroll", stall, true);
+    });
+    await expect(page.do('fill "Mate >> Qty" 1')).rejects.toThrow('"Mate" fits 2 rows');
+  });
+
   test("no row is skipped where a scroll goes further than it was sent", async () => {
     await show(`<div role=grid id=box style="height:200px;overflow:auto"><div style="height:2000px;position:relative" id=room></div></div><script>
       const row = (at) => '<div role=row aria-rowindex=' + (at + 1) + ' style="position:absolute;top:' + at * 20 + 'px"><span role=gridcell>r' + at + '</span></div>';

@@ -11,6 +11,8 @@ export interface Sweep {
   hits: UndrawnRow[];
   /** About how many rows it had no time for. */
   unsearched: number;
+  /** All rows were searched in columns that have a hit. */
+  hasCountedHits: boolean;
 }
 
 /** `cell` is the target itself. Without one, its row is drawn now. */
@@ -19,6 +21,9 @@ export type Sought = { cell?: Element; problem?: string; note?: string };
 /** A word that is merely misspelt must still fail soon. */
 const WORDS_MS = 1000;
 const ROW_MS = 8000;
+const COUNT_MS = 20_000;
+/** A longer list cannot be scrolled through while a step waits. */
+const MOST_COUNTED_ROWS = 5000;
 const MOST_LISTED = 8;
 const MOST_ON_A_SCREEN = 200;
 const MOST_DRIFT = 20;
@@ -44,16 +49,24 @@ async function scrollTo(world: World, { serial }: LongList, top: number, left: n
   await world.awaitFrames(3, operation);
 }
 
-/** The list is left where it was. */
-export async function sweep(world: World, list: LongList, wording: Wording, time: Operation): Promise<Sweep> {
+/** The list is left where it was. Once a row fits, there is `timeToCount` to see whether another does. */
+export async function sweep(
+  world: World,
+  list: LongList,
+  wording: Wording,
+  time: Operation,
+  timeToCount = time,
+): Promise<Sweep> {
   const { serial } = list;
   const ask = () => new Operation(ROW_MS);
   const before = await world.call(ask(), "placeInList", serial);
   const hits = new Map<number, UndrawnRow>();
   const searched = new Set<number>();
-  let isWhole = false;
+  const drawn = (await world.call(ask(), "searchScreen", serial, wording)).hits;
+  let [isWhole, hasCountedHits] = [false, false];
+  const isCounting = () => drawn.length + hits.size > 0 && !hasCountedHits && list.rows <= MOST_COUNTED_ROWS;
   await scrollTo(world, list, 0, 0);
-  while (!isWhole && time.left > 0) {
+  while (!isWhole && (isCounting() ? timeToCount : time).left > 0) {
     const screen = await world.call(ask(), "searchScreen", serial, wording);
     for (const key of screen.keys) searched.add(key);
     const earlier = [...hits.values()].slice(-MOST_ON_A_SCREEN);
@@ -63,6 +76,7 @@ export async function sweep(world: World, list: LongList, wording: Wording, time
       else if (!hits.get(hit.key)?.isWhole) hits.set(hit.key, hit);
     }
     if (!(await world.call(ask(), "advanceList", serial, "down"))) {
+      hasCountedHits = hits.size > 0;
       isWhole = !(await world.call(ask(), "advanceList", serial, "right"));
       if (!isWhole) searched.clear();
       await world.call(ask(), "scrollList", serial, 0, (await world.call(ask(), "placeInList", serial)).left);
@@ -70,7 +84,8 @@ export async function sweep(world: World, list: LongList, wording: Wording, time
     await world.awaitFrames(2, ask());
   }
   await scrollTo(world, list, before.top, before.left);
-  return { list, hits: [...hits.values()], unsearched: isWhole ? 0 : Math.max(list.rows - searched.size, 1) };
+  const unsearched = isWhole ? 0 : Math.max(list.rows - searched.size, 1);
+  return { list, hits: hits.size > 0 ? [...hits.values()] : drawn, unsearched, hasCountedHits };
 }
 
 async function cellOf(
@@ -111,8 +126,8 @@ export async function seekRow(
   if (words === undefined || lists.length === 0) return undefined;
   const time = new Operation(parts.length > 1 && !drawn ? ROW_MS : WORDS_MS);
   const sweeps: Sweep[] = [];
-  for (const list of lists) sweeps.push(await sweep(world, list, { words }, time));
-  const all = sweeps.flatMap(({ list, hits }) => hits.map((hit) => ({ list, hit })));
+  for (const list of lists) sweeps.push(await sweep(world, list, { words }, time, new Operation(COUNT_MS)));
+  const all = sweeps.flatMap(({ list, hits, hasCountedHits }) => hits.map((hit) => ({ list, hit, hasCountedHits })));
   const best = all.some(({ hit }) => hit.isWhole) ? all.filter(({ hit }) => hit.isWhole) : all;
   const [only, second] = best;
   if (second) {
@@ -126,6 +141,12 @@ export async function seekRow(
     .map(describeUnsearched)
     .join(", ");
   if (!only) return { note };
+  if (!only.hasCountedHits && note) {
+    await scrollTo(world, only.list, only.hit.top, only.hit.left);
+    return {
+      problem: `${quote(words)} may fit several rows, since ${note}. This one is on the screen, so use its ref:\n  ${describeRow(only.hit)}`,
+    };
+  }
   const cell = column === undefined ? undefined : await cellOf(world, only.list, only.hit, words, column);
   if (!cell) await scrollTo(world, only.list, only.hit.top, only.hit.left);
   return { cell };

@@ -18,7 +18,6 @@ const POLL: Duration = Duration::from_millis(12);
 const GLANCE: Duration = Duration::from_millis(1);
 /// No frame comes in a page whose scripts are disabled.
 const LONGEST_FRAME: Duration = Duration::from_millis(50);
-const ANNOUNCEMENT_MS: f64 = 2000.0;
 /// Even a wait without time gets one answer from the page.
 const ONE_ANSWER: Duration = Duration::from_millis(300);
 
@@ -64,7 +63,7 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
                     // Something may have begun while the page was asked.
                     let pending = (verdict.pending)
                         .or_else(|| awaited_outside(spaces, target))
-                        .or_else(|| unannounced_download(tab, page.now));
+                        .or_else(|| tab.awaits_download(page.now).then(|| Pending::Other("a download".into())));
                     Verdict { pending, ..verdict }
                 }
                 _ => Verdict {
@@ -153,16 +152,6 @@ fn awaited_outside(spaces: &Spaces, target: &TargetId) -> Option<Pending> {
         .or_else(|| {
             tab.activity().hot_reload().is_building().then(|| Pending::Other("the dev server's build".into()))
         })
-}
-
-/// The browser ends a download's navigation first, and announces the download a moment later.
-fn unannounced_download(tab: &Tab, now: f64) -> Option<Pending> {
-    let is_awaited = tab.activity().requests().iter().any(|request| {
-        request.is_attachment
-            && request.answered_at.is_some_and(|at| now < at + ANNOUNCEMENT_MS)
-            && !request.is_reported
-    });
-    (is_awaited && !tab.happenings().has_download()).then(|| Pending::Other("a download".into()))
 }
 
 fn other_frames(hub: &Hub, target: &TargetId) -> Vec<TargetId> {

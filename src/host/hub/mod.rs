@@ -284,7 +284,11 @@ impl Hub {
     /// Lets the downloads that are under way finish, and names those that do not in time.
     pub async fn finish_downloads(&self) {
         let deadline = tokio::time::Instant::now() + TIME_FOR_DOWNLOADS;
-        while self.lock().downloads.unfinished().next().is_some() && tokio::time::Instant::now() < deadline {
+        let is_any_under_way = |state: &State| {
+            state.downloads.unfinished().next().is_some()
+                || state.spaces.tabs().any(|tab| tab.awaits_download(state.browser.now()))
+        };
+        while is_any_under_way(&self.lock()) && tokio::time::Instant::now() < deadline {
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
         let state = self.lock();

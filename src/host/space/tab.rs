@@ -257,6 +257,17 @@ impl Tab {
         self.status.take_failed_load();
     }
 
+    /// The browser ends a download's navigation first, and announces the download a moment later.
+    pub fn awaits_download(&self, now: Time) -> bool {
+        const ANNOUNCEMENT_MS: Time = 2000.0;
+        let is_awaited = self.activity.requests().iter().any(|request| {
+            request.is_attachment
+                && request.answered_at.is_some_and(|at| now < at + ANNOUNCEMENT_MS)
+                && !request.is_reported
+        });
+        is_awaited && !self.happenings.has_download()
+    }
+
     /// Whether the last action has sent a write, whatever has come of it.
     pub fn has_sent(&self) -> bool {
         self.happenings.acted_at().is_some_and(|since| self.activity.writes_since(since).next().is_some())
