@@ -37,13 +37,12 @@ function inAscii(script) {
 }
 
 /**
- * A string literal of a function that returns the library. V8 keeps what it has compiled of a function that is called
- * by DevTools for the next document, and nothing of an expression that is evaluated.
+ * A string literal of a function that returns the library, and runs it the first time. It leaves itself for later callers.
  * @param {string} entry
  */
 export async function injected(entry) {
   return JSON.stringify(
-    `function () { if (!Object.hasOwn(globalThis, "egoNative")) { const { ${HOT_GLOBALS} } = globalThis; ${inAscii(await forBrowser(entry))} } return globalThis.egoNative }`,
+    `function load() { globalThis.loadEgoNative = load; if (!Object.hasOwn(globalThis, "egoNative")) { const { ${HOT_GLOBALS} } = globalThis; ${inAscii(await forBrowser(entry))} } return globalThis.egoNative }`,
   );
 }
 

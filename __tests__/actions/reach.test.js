@@ -74,7 +74,7 @@ describeInBrowser("reaching an element", () => {
   test("no name of a field, image or frame hides a member from us", async () => {
     await show("");
     const names = await page.evaluate(() => {
-      const all = new Set(["egoNative"]);
+      const all = new Set(["egoNative", "loadEgoNative"]);
       for (const node of [document, document.createElement("form")]) for (const name in node) all.add(name);
       return [...all];
     });

@@ -101,6 +101,21 @@ describe.skipIf(process.platform !== "linux")("the executable", () => {
     expect((await shell(`"$LAUNCHER"`, { input })).stdout).toBe(`${before.trim()} undefined undefined \n`);
   });
 
+  test("steps that share the standby's session keep to their own spaces, and see what came in between", async () => {
+    const counter = (name) => site.add(`<button onclick="this.textContent += '!'">${name}</button>`);
+    const step = async (space, words) => (await shell(`"$LAUNCHER" --space=${space} ${words}`)).stdout;
+    await step("left", `open ${counter("Left")}`);
+    await step("right", `open ${counter("Right")}`);
+    for (const space of ["left", "left", "right", "left", "right"]) await step(space, "click button");
+    expect(await step("left", "look --all")).toContain("Left!!! @");
+    const leave = `await page.goto("${counter("Moved")}"); await page.evaluate("setTimeout(() => confirm('Stay?'))")`;
+    await command(["--space=left", "-e", leave], { env: { ...env, EGO_NATIVE_STANDBY: "0" } });
+    expect(await step("left", "look")).toContain("Stay?");
+    await step("left", "dismiss");
+    expect(await step("left", "click button")).toContain("Moved! @");
+    expect(await step("right", "look --all")).toContain("Right!! @");
+  });
+
   test("a step stops when its command is killed, and the next one works", async () => {
     let isAsked = false;
     const child = spawn(LAUNCHER, ["--space=killed", "open", site.add(() => (isAsked = true))], {

@@ -2,9 +2,10 @@ import { addon, defaults, hasMarkedHardStop } from "../core.js";
 import { Connection } from "../host/connection.js";
 import { openHost } from "../host/ego.js";
 import { keeperPlan } from "../host/plans.js";
+import { globalDriver } from "../sdk/context.js";
 import { main } from "./main.js";
 import { attachToLatestTab, rehearse } from "./rehearsal.js";
-import { type Host, offerHost } from "./run.js";
+import { adopt, type Host, offerHost } from "./run.js";
 import { plainStepIn, serveStep } from "./served-step.js";
 
 const { parse } = process.getBuiltinModule("node:path");
@@ -22,6 +23,18 @@ async function sleep({ connection }: Host): Promise<void> {
   // Events are on their way until the answer comes.
   await connection.call("sleep", {});
   defaults.runtime.drainBrowserEvents();
+}
+
+/** The next command is a client of its own, and so inherits no selection or held key. Only a clean session is kept for it. */
+async function nextHost(host: Host, socket: string, hasSucceeded: boolean): Promise<Host> {
+  const { connection } = host;
+  const isRenewed = hasSucceeded && (await connection.renew());
+  if (!isRenewed) await host.ego.close();
+  const next = isRenewed ? { ...host, ego: await openHost(connection) } : await connectBeside(socket);
+  const attached = globalDriver.release(host.ego);
+  adopt(next.ego);
+  for (const page of isRenewed ? attached : []) globalDriver.browser.page(page.targetId).takeSessionOf(page);
+  return next;
 }
 
 function takeVariables(environment: Record<string, string>): void {
@@ -52,9 +65,7 @@ export async function standBy(socket: string, program: string, nodeChoice: strin
     standby.endStep(code, goesOn);
     if (!goesOn) process.exit(0);
     process.chdir("/");
-    // The next command is a client of its own, and so inherits no session, selection or held key.
-    await host.ego.close();
-    host = await connectBeside(socket);
+    host = await nextHost(host, socket, code === 0);
     await attachToLatestTab(host.ego);
     await sleep(host);
   }

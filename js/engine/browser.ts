@@ -84,6 +84,14 @@ export class Browser {
     this.#pages.delete(page.targetId);
   }
 
+  /** Stops listening, for a process that lives on. Returns the pages that were attached. */
+  release(): Page[] {
+    const attached = [...this.#pages.values()].filter((page) => page.isAttached);
+    this.#pages.clear();
+    for (const { session } of [...attached, this]) session.lose();
+    return attached;
+  }
+
   /** Of the selected space. */
   async listTabs(): Promise<Tab[]> {
     const listed = await this.ask<{ tabs?: Tab[]; targetInfos?: Tab[] }>("listTabs");

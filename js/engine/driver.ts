@@ -1,5 +1,6 @@
 import type { CdpConnection, EgoHost } from "../core.js";
 import { Browser } from "./browser.js";
+import type { Page } from "./page.js";
 
 /** The engine on one connection, whose host may come later or be replaced. */
 export class Driver {
@@ -18,6 +19,11 @@ export class Driver {
       this.connection.sessions.attacher = (targetId) => this.#sessionOn(targetId);
     }
     return browser;
+  }
+
+  /** For a host that is done with. Returns the pages that were attached. */
+  release(host: EgoHost): Page[] {
+    return this.#browsers.get(host)?.release() ?? [];
   }
 
   async #sessionOn(targetId: string): Promise<string> {

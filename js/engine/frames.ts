@@ -37,6 +37,11 @@ export class Frame {
     });
   }
 
+  /** `earlier` was this frame, on the same session. */
+  takeWorldOf(earlier: Frame): void {
+    this.#world = earlier.openWorld?.on(this);
+  }
+
   /** Each document has another loader. */
   noteLoader(loaderId: string): void {
     if (this.#loaderId !== loaderId) this.#world = undefined;

@@ -9,7 +9,7 @@ import {
   TimeoutError,
 } from "../cdp/errors.js";
 import { ABANDONED, Operation, settledWithin, sleep, TRIES_ONCE } from "../cdp/operation.js";
-import type { Session } from "../cdp/session.js";
+import { Session } from "../cdp/session.js";
 import { isObject, printable } from "../core.js";
 import type { Attempt } from "../injected/types.js";
 import { isSensitiveName } from "../sensitive.js";
@@ -84,13 +84,23 @@ export class Page {
     return operation.race((this.#attaching ??= this.#open(operation).finally(() => (this.#attaching = undefined))));
   }
 
+  /** Goes on in the session of an earlier command's page, and takes nothing else from that. */
+  takeSessionOf(earlier: Page): void {
+    this.#follow(new Session(this.browser.connection, earlier.session.id));
+    this.frames.top.takeWorldOf(earlier.frames.top);
+  }
+
+  #follow(session: Session): void {
+    this.#frames = new Frames(session, this.targetId, this.browser.world);
+    this.events.follow(session);
+  }
+
   async #open(operation: Operation): Promise<Session> {
     const session = await this.browser.attach(this.targetId, operation).catch((error: unknown) => {
       if (error instanceof TabClosedError) this.markClosed();
       throw error;
     });
-    this.#frames = new Frames(session, this.targetId, this.browser.world);
-    this.events.follow(session);
+    this.#follow(session);
     const abandoned = new AbortController();
     await settledWithin(
       session.send("Page.enable", { enableFileChooserOpenedEvent: true }, operation.until(abandoned.signal)),

@@ -21,11 +21,11 @@ export interface Element {
 
 type Evaluated = Pick<Protocol.Runtime.EvaluateResponse, "result" | "exceptionDetails">;
 
-/** The handles that our calls make. They are needed only for a moment, and go with the session at the latest. */
+/** The handles that our calls make, which go with the session at the latest. The hub knows our own code by this. */
 const HANDLES = "ego-native";
 const LONGEST_FRAME_MS = 75;
 /** An element with that id would pass for the library, but is no own property. */
-const LOADED_LIBRARY = '() => Object.getOwnPropertyDescriptor(globalThis, "egoNative")?.value';
+const LOADED_LIBRARY = '() => Object.getOwnPropertyDescriptor(globalThis, "loadEgoNative")?.value()';
 /** The name is an argument, so that a confined script can make no other code out of these. */
 const FUNCTION = "Object.getOwnPropertyDescriptor(egoNative, name).value";
 const CALL_WITH_JSON = `function (name, args) { return ${FUNCTION}(...JSON.parse(args)) }`;
@@ -69,11 +69,16 @@ export class World {
   static async open(frame: Frame, operation: Operation): Promise<World> {
     const contextId = await contextOf(frame, operation);
     for (const functionDeclaration of [LOADED_LIBRARY, LIBRARY]) {
-      const params = { functionDeclaration, executionContextId: contextId };
+      const params = { functionDeclaration, executionContextId: contextId, objectGroup: HANDLES };
       const { objectId } = unwrap(await frame.session.send("Runtime.callFunctionOn", params, operation));
       if (objectId) return new World(frame, contextId, objectId);
     }
     throw new DocumentGoneError("the page navigated meanwhile");
+  }
+
+  /** The same document, for another object on the same frame and session. */
+  on(frame: Frame): World {
+    return new World(frame, this.#contextId, this.#library);
   }
 
   async call<Name extends keyof Library>(
@@ -120,12 +125,7 @@ export class World {
     delivery: Partial<Protocol.Runtime.CallFunctionOnRequest> = { returnByValue: true },
   ) {
     return this.#invoke(
-      {
-        functionDeclaration: CALL_WITH_NODES,
-        arguments: [{ value: name }, ...args],
-        objectGroup: HANDLES,
-        ...delivery,
-      },
+      { functionDeclaration: CALL_WITH_NODES, arguments: [{ value: name }, ...args], ...delivery },
       operation,
     );
   }
@@ -138,7 +138,7 @@ export class World {
       return unwrap(
         await this.frame.session.send(
           "Runtime.callFunctionOn",
-          { ...params, objectId: this.#library, awaitPromise: true },
+          { objectGroup: HANDLES, ...params, objectId: this.#library, awaitPromise: true },
           operation,
         ),
       );

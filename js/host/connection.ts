@@ -29,7 +29,7 @@ export class Connection {
   /** How many calls and commands there have been. */
   sent = 0;
   onTabEvent: ((target: string, event: TabEvent) => void) | undefined;
-  readonly ready: Promise<Ready>;
+  ready: Promise<Ready>;
   readonly closed: Promise<string>;
   #native: HostClient | undefined;
   #onReady!: (note: Note & { note: "ready" }) => void;
@@ -80,6 +80,15 @@ export class Connection {
     this.sent++;
     this.#keepAlive.ref();
     return new Promise((resolve) => this.#calls.set(this.#lastCall, resolve as (outcome: unknown) => void));
+  }
+
+  /** Makes this a new client that keeps its session on a tab. False if the hub cannot. */
+  async renew(): Promise<boolean> {
+    const ready = await this.call("renew", {});
+    if (!ready || isFailure(ready)) return false;
+    this.ready = Promise.resolve(ready as Ready);
+    this.selectedSpace = undefined;
+    return true;
   }
 
   /** From now on, only the timers of the runtime on top keep Node alive for a CDP command. */

@@ -5,6 +5,8 @@ export interface Calls {
   /** A standby waits for its script, and wants no events until `wake`. */
   sleep: { arguments: object; reply: null };
   wake: { arguments: object; reply: null };
+  /** A standby has done a step, and is a new client from now on. Null if it has to join again for that. */
+  renew: { arguments: object; reply: Ready | null };
   /** The active tab of the space that was used last, if an agent has it and is at work in it. */
   latestTab: { arguments: object; reply: TargetId | null };
   /** Returns once the keeper's saved work is up to date. */

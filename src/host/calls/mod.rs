@@ -30,7 +30,7 @@ pub use self::settling::settle;
 pub use self::spaces::refresh_tabs;
 pub use self::tabs::{blocking_dialog, diagnose};
 use super::cdp;
-use super::hub::{ClientKind, Hub, SLEPT_THROUGH};
+use super::hub::{ClientKind, Hub, Reach, SLEPT_THROUGH};
 use super::ids::{ClientId, SpaceId, TargetId};
 use super::keeper::Store;
 use super::network::downloads::{DownloadBehavior, Mode};
@@ -129,12 +129,16 @@ impl Caller {
     async fn answer(&self, call: Call) -> Result<Reply> {
         let Self { hub, client } = self;
         hub.check_call(*client, &call)?;
+        if !call.only_reads() {
+            hub.clients().note_reach(*client, Reach::Acts);
+        }
         #[allow(clippy::unit_arg, reason = "every call has a reply, if only null")]
         Ok(match call {
             Call::Sleep {} => Reply::Sleep(hub.clients().set_asleep(*client, true)),
             Call::Wake {} => Reply::Wake(hub.clients().set_asleep(*client, false)),
             Call::LatestTab {} => Reply::LatestTab(hub.spaces().latest_tab().map(|tab| tab.target().clone())),
-            Call::Save {} => Reply::Save(save(hub).await?),
+            Call::Save {} => Reply::Save(saving::save_round(hub, *client).await?),
+            Call::Renew {} => Reply::Renew(hub.renew(*client).inspect(|_| finish_round(hub))),
             Call::BeginCommand { on_behalf_of } => {
                 Reply::BeginCommand(hub.clients().begin_as_command(*client, on_behalf_of))
             }

@@ -9,6 +9,7 @@ use serde_json::Value;
 use crate::error::{Error, Result};
 use crate::host::cdp::{self, Command};
 use crate::host::hub::Hub;
+use crate::host::ids::ClientId;
 
 /// No round waits longer than this for a frozen browser's cookies.
 const COOKIES_TIMEOUT: Duration = Duration::from_secs(2);
@@ -22,17 +23,27 @@ struct Cookies {
 
 /// Does nothing without a keeper.
 pub async fn save(hub: &Hub) -> Result<()> {
+    save_with(hub, true).await
+}
+
+/// The browser is asked for nothing after a round that has only read.
+pub async fn save_round(hub: &Hub, client: ClientId) -> Result<()> {
+    save_with(hub, hub.take_unsaved_work(client)).await
+}
+
+async fn save_with(hub: &Hub, mut asks_browser: bool) -> Result<()> {
     let Some(store) = hub.services().store.clone() else { return Ok(()) };
     let _turn = store.turn().await;
     loop {
         // A browser that no longer answers leaves the saved work as it was.
-        if copy_cookies(hub).await.is_err() {
+        if asks_browser && copy_cookies(hub).await.is_err() {
             return Ok(());
         }
         match hub.since_last_emptying().and_then(|elapsed| TIME_TO_EXIT.checked_sub(elapsed)) {
             Some(left) => tokio::time::sleep(left).await,
             None => break,
         }
+        asks_browser = true;
     }
     let work = hub.work_to_save();
     if hub.is_closing() || !store.differs_from(&work) {
@@ -48,12 +59,12 @@ pub async fn save(hub: &Hub) -> Result<()> {
 pub async fn save_refs(hub: &Hub) {
     let highest = hub.spaces().refs().highest();
     if hub.services().store.as_ref().is_some_and(|store| store.highest_ref() < highest) {
-        _ = save(hub).await;
+        _ = save_with(hub, false).await;
     }
 }
 
 async fn copy_cookies(hub: &Hub) -> Result<()> {
-    let contexts = hub.contexts_to_save();
+    let contexts = hub.begin_copying_cookies();
     let copy = async |isolated: Option<_>| {
         let (space, context) = isolated.unzip();
         let command = Command::bare("Storage.getCookies").in_context(context.as_ref());

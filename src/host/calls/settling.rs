@@ -61,9 +61,10 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
                     let tab = spaces.tab(target).ok_or_else(detached)?;
                     let verdict = judge(tab.activity(), &page);
                     // Something may have begun while the page was asked.
-                    let pending = (verdict.pending)
-                        .or_else(|| awaited_outside(spaces, target))
-                        .or_else(|| tab.awaits_download(page.now).then(|| Pending::Other("a download".into())));
+                    let pending =
+                        (verdict.pending).or_else(|| awaited_outside(spaces, target)).or_else(|| {
+                            tab.awaits_download(page.now).then(|| Pending::Other("a download".into()))
+                        });
                     Verdict { pending, ..verdict }
                 }
                 _ => Verdict {

@@ -7,6 +7,7 @@ use std::time::Instant;
 use tokio::sync::OwnedMutexGuard;
 
 use super::discovery::Discovery;
+use super::reach::Reach;
 use crate::host::callers::{Caller, DEFAULT_SPACE, caller_of};
 use crate::host::ids::{ClientId, SessionId, SpaceId, TargetId};
 use crate::host::processes::is_own_child;
@@ -38,6 +39,8 @@ struct Client {
     script: Option<Script>,
     /// The tabs in which it is its turn to give input. They are free again when it leaves.
     turns: HashMap<TargetId, OwnedMutexGuard<()>>,
+    has_unsaved_work: bool,
+    has_lasting_effects: bool,
 }
 
 /// The two differ where a standby works for the command.
@@ -73,6 +76,7 @@ pub struct Clients {
     /// What scripts have selected last, until whoever has started them asks. The oldest comes first.
     selections: Vec<(String, SpaceId)>,
     last_id: ClientId,
+    last_renewal: Option<Instant>,
 }
 
 impl Clients {
@@ -96,8 +100,37 @@ impl Clients {
                 default_space: None,
                 script: None,
                 turns: HashMap::new(),
+                has_unsaved_work: false,
+                has_lasting_effects: false,
             },
         );
+    }
+
+    pub fn renew(&mut self, id: ClientId) {
+        if let Some(Client { peer, kind, root, .. }) = self.joined.remove(&id) {
+            self.add(id, peer, kind, root);
+            self.last_renewal = Some(Instant::now());
+        }
+    }
+
+    /// When a step has last ended whose client stayed.
+    pub fn last_renewal(&self) -> Option<Instant> {
+        self.last_renewal
+    }
+
+    pub fn note_reach(&mut self, id: ClientId, reach: Reach) {
+        if let Some(client) = self.joined.get_mut(&id) {
+            client.has_unsaved_work |= reach != Reach::Reads;
+            client.has_lasting_effects |= reach == Reach::Lasts;
+        }
+    }
+
+    pub fn take_unsaved_work(&mut self, id: ClientId) -> bool {
+        self.joined.get_mut(&id).is_none_or(|client| std::mem::take(&mut client.has_unsaved_work))
+    }
+
+    pub fn has_lasting_effects(&self, id: ClientId) -> bool {
+        self.joined.get(&id).is_none_or(|client| client.has_lasting_effects)
     }
 
     /// Returns its root session.
@@ -164,6 +197,8 @@ impl Clients {
         if let (Some(client), Some(&worker)) = (self.joined.get_mut(&id), self.processes.get(&id)) {
             client.command = Some(CommandProcess { worker, command: on_behalf_of.unwrap_or(worker) });
             client.default_space = None;
+            // A standby's warming up is no work.
+            client.has_unsaved_work = false;
         }
     }
 

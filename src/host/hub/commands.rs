@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::clients::ClientKind;
 use super::message;
+use super::reach::reach_of;
 use super::sessions::PageEvents;
 use super::state::{State, Waiter};
 use crate::error::{Code, Result};
@@ -111,6 +112,7 @@ impl State {
         if has_crashed && method != "Page.enable" && !REVIVES_A_TAB.contains(&method) {
             return self.refuse(&command, &crashed().to_string());
         }
+        self.clients.note_reach(client, reach_of(method, params));
         if gives_node_ids(method) {
             self.spaces.tab_mut(&tab).map(crate::host::space::tab::Tab::expose_node_ids);
         }

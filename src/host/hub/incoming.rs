@@ -97,6 +97,7 @@ impl State {
         let sets_cookie = || memchr::memmem::find(params, b"ookie\":\"").is_some();
         if method.starts_with("DOMStorage.") || method == "Network.responseReceivedExtraInfo" && sets_cookie()
         {
+            self.has_uncopied_logins = true;
             self.login_changes.notify_one();
         }
         if is_top && method == "Network.requestWillBeSent" {

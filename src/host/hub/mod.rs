@@ -17,6 +17,7 @@ mod message;
 mod operations;
 mod own_files;
 mod parts;
+mod reach;
 mod recording;
 #[cfg(test)]
 mod replay;
@@ -41,12 +42,12 @@ use tokio::runtime::Handle;
 use tokio::sync::oneshot;
 
 pub use self::clients::ClientKind;
-use self::commands::FollowUp;
 pub use self::limits::{check_command, refusal_for_limits};
 pub use self::operations::Clearance;
+pub use self::reach::Reach;
 pub use self::sessions::Role;
 pub use self::state::SLEPT_THROUGH;
-use self::state::{BrowserFacts, SpareWindow, State, Waiter};
+use self::state::{BrowserFacts, SpareWindow, State};
 use self::wire::{Sender, Wire};
 use super::calls::{self, Services};
 use super::cdp::{self, Command};
@@ -54,7 +55,7 @@ use super::guard::Guards;
 use super::guard::mask::MaskedPeer;
 use super::guard::own_files::OwnFiles;
 use super::guard::policy::Policy;
-use super::ids::{ClientId, SessionId};
+use super::ids::{ClientId, SessionId, TargetId};
 use super::keeper::Store;
 use super::network::downloads::Downloads;
 use super::network::interception::Interception;
@@ -130,6 +131,7 @@ impl Hub {
                 guards: Guards { policy: options.policy, own_files, ..Guards::default() },
                 records: Records::restored(record_files.iter().flat_map(RecordFiles::read_all).collect()),
                 login_changes: Arc::default(),
+                has_uncopied_logins: false,
                 awaited_picture: None,
                 spare_window: SpareWindow::None,
                 last_emptying: None,
@@ -154,8 +156,9 @@ impl Hub {
         &self.services
     }
 
-    pub(super) fn world(&self) -> &str {
-        &self.world
+    /// Each frame has a world of its own: in a shared one, a node would keep the classes of the frame that first saw it.
+    pub(super) fn world_of(&self, frame: &TargetId) -> String {
+        format!("{}-{}", self.world, &**frame)
     }
 
     /// Learns what the browser is, and takes hold of its tabs. The caller bounds the time.
@@ -215,7 +218,14 @@ impl Hub {
         let mut state = self.lock();
         state.ended.clone().map_or(Ok(()), Err)?;
         state.sessions.add(&root, Role::ClientRoot(id), &"".into(), &"".into(), None);
-        peer.note(&Note::Ready(Ready {
+        peer.note(&Note::Ready(self.ready(&state)));
+        let peer = Arc::new(MaskedPeer { peer, mask: state.guards.mask.clone() });
+        state.clients.add(id, peer, kind, root);
+        Ok(())
+    }
+
+    fn ready(&self, state: &State) -> Ready {
+        Ready {
             pid: state.browser.pid,
             holder: std::process::id(),
             version: state.browser.version.clone(),
@@ -226,10 +236,7 @@ impl Hub {
             is_mac: state.browser.user_agent.contains("Macintosh"),
             world: self.world.clone(),
             guards: state.guards.policy.describe(),
-        }));
-        let peer = Arc::new(MaskedPeer { peer, mask: state.guards.mask.clone() });
-        state.clients.add(id, peer, kind, root);
-        Ok(())
+        }
     }
 
     /// Ends what the client has left half done, and detaches its sessions. Its spaces stay.
@@ -237,21 +244,25 @@ impl Hub {
         let state = &mut *self.lock();
         state.abandon_round(id);
         let Some(root) = state.clients.remove(id) else { return };
-        state.guards.confined.remove(&id);
-        state.guards.mask.write().forget_client(id);
-        routing::drop_handlers_of(state, id);
-        state.downloads.forget_client(id);
-        for session in state.sessions.holding_mouse(id) {
-            // An open drag would swallow all later input.
-            state.wire.tell(Some(&session), [Command::bare("Input.cancelDragging")]);
-        }
+        state.release_client(id);
         state.forget_session(&root);
-        // Some of its commands went by the hub's own sessions.
-        state.wire.take_if(|_, waiter| {
-            matches!(waiter, Waiter::Client(command) if command.client == id && command.follow_up == FollowUp::None)
-        });
         state.wire.tell(None, [Command::new("Target.detachFromTarget", json!({ "sessionId": root }))]);
-        state.wire.tell(None, state.permissions.forget_client(id));
+    }
+
+    /// As if the client had left and joined again, except that it keeps its one session on a tab.
+    /// `None`, with nothing done, where something of its work could show in that session.
+    pub fn renew(&self, id: ClientId) -> Option<Ready> {
+        let state = &mut *self.lock();
+        let is_clean = !state.clients.has_lasting_effects(id)
+            && !state.guards.confined.contains_key(&id)
+            && state.sessions.holding_mouse(id).is_empty()
+            && state.sessions.of_client(id).count() <= 1;
+        is_clean.then_some(())?;
+        state.abandon_round(id);
+        state.clients.renew(id);
+        state.sessions.stop_sharing_network(id);
+        state.release_client(id);
+        Some(self.ready(state))
     }
 
     pub fn receive_from_client(self: &Arc<Self>, client: ClientId, kind: Kind, body: &[u8]) {

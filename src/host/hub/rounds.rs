@@ -2,8 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::state::State;
+use super::commands::FollowUp;
+use super::routing;
+use super::state::{State, Waiter};
 use crate::error::{Code, Error};
+use crate::host::cdp::Command;
 use crate::host::ids::{ClientId, SpaceId};
 use crate::host::record::{Step, shortened};
 
@@ -47,6 +50,23 @@ impl State {
             tab.activity_mut().end_action(now);
         }
         self.end_round(client, Some(space), Some(how));
+    }
+
+    /// Takes back all that a client holds beside its sessions.
+    pub(super) fn release_client(&mut self, client: ClientId) {
+        self.guards.confined.remove(&client);
+        self.guards.mask.write().forget_client(client);
+        routing::drop_handlers_of(self, client);
+        self.downloads.forget_client(client);
+        for session in self.sessions.holding_mouse(client) {
+            // An open drag would swallow all later input.
+            self.wire.tell(Some(&session), [Command::bare("Input.cancelDragging")]);
+        }
+        // Some of its commands went by the hub's own sessions.
+        self.wire.take_if(|_, waiter| {
+            matches!(waiter, Waiter::Client(command) if command.client == client && command.follow_up == FollowUp::None)
+        });
+        self.wire.tell(None, self.permissions.forget_client(client));
     }
 
     fn mark_failed(&mut self, space: SpaceId, error: &str) {

@@ -196,7 +196,18 @@ impl Sessions {
     }
 
     pub fn is_attached(&self, client: ClientId, tab: &TargetId) -> bool {
-        self.0.values().any(|session| session.tab == *tab && session.role == Role::Client(client))
+        self.of_client(client).any(|session| session.tab == *tab)
+    }
+
+    /// Without its root.
+    pub fn of_client(&self, client: ClientId) -> impl Iterator<Item = &Session> {
+        self.0.values().filter(move |session| session.role == Role::Client(client))
+    }
+
+    pub fn stop_sharing_network(&mut self, client: ClientId) {
+        for session in self.0.values_mut().filter(|session| session.role == Role::Client(client)) {
+            session.network.hub = false;
+        }
     }
 
     pub fn holding_mouse(&self, client: ClientId) -> Vec<SessionId> {

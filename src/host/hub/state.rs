@@ -93,6 +93,8 @@ pub struct State {
     pub records: Records,
     /// Wakes the keeper when a cookie or web storage has been written.
     pub login_changes: std::sync::Arc<tokio::sync::Notify>,
+    /// That has happened since the cookies were last copied.
+    pub has_uncopied_logins: bool,
     /// Takes the next frame of a screencast on that session, in base64.
     pub awaited_picture: Option<(SessionId, tokio::sync::oneshot::Sender<String>)>,
     pub(super) spare_window: SpareWindow,

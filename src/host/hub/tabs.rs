@@ -11,7 +11,7 @@ use crate::host::cdp::{self, Attached, Command, TargetInfo};
 use crate::host::ids::{ContextId, SessionId, SpaceId, TargetId};
 use crate::host::network;
 use crate::host::protocol::{Owner, TabEvent};
-use crate::host::snapshot::describe_outcome;
+use crate::host::snapshot::{describe_outcome, offer_of_library};
 use crate::host::space::happenings::Happening;
 use crate::host::space::settings::Settings;
 use crate::host::space::tab::Placement;
@@ -122,6 +122,11 @@ impl State {
         if self.browser.is_saved && (self.browser.is_ours() || !shares_storage) {
             self.wire.tell(Some(&session), [Command::bare("DOMStorage.enable")]);
         }
+        let offer = self
+            .hub
+            .upgrade()
+            .and_then(|hub| Some(offer_of_library(&hub.world_of(target), hub.services().library()?)));
+        self.wire.tell(Some(&session), offer);
         self.follow_owner(target);
     }
 

@@ -202,6 +202,11 @@ impl Keeper<'_> {
                 },
                 _ = clients.join_next(), if !clients.is_empty() => idle_at = Instant::now() + idle,
                 () = tokio::time::sleep_until(idle_at) => {
+                    let after_step = hub.clients().last_renewal().map(|at| Instant::from_std(at) + idle);
+                    if let Some(later) = after_step.filter(|&at| at > idle_at) {
+                        idle_at = later;
+                        continue;
+                    }
                     if clients.len() <= hub.sleeping_clients() && !hub.is_needed_by_user() {
                         return Ending::Idle(idle);
                     }
@@ -263,9 +268,12 @@ async fn serve_client(
     if let Some(joining) = joining {
         _ = joining.await;
     }
+    let has_unsaved_work = hub.take_unsaved_work(id);
     hub.leave(id);
     finish_round(&hub);
-    tokio::spawn(async move { save_or_log(&hub).await });
+    if has_unsaved_work {
+        tokio::spawn(async move { save_or_log(&hub).await });
+    }
 }
 
 impl Peer for Socket {

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Ready;
 use super::records::{
     BrowserVersion, CreatedTab, DetailedSpaces, FailedLoad, FoundSpace, OriginJob, PageRecord, Passage,
     Profiles, RefTrace, SentWrite, SpaceIdentity, SpaceStorage, Tabs, TaskSpaces,
@@ -50,6 +51,8 @@ calls! {
     /// A standby waits for its script, and wants no events until `wake`.
     Sleep {} -> ();
     Wake {} -> ();
+    /// A standby has done a step, and is a new client from now on. Null if it has to join again for that.
+    Renew {} -> Option<Ready>;
     /// The active tab of the space that was used last, if an agent has it and is at work in it.
     LatestTab {} -> Option<TargetId>;
     /// Returns once the keeper's saved work is up to date.
@@ -203,6 +206,31 @@ pub struct Request {
 }
 
 impl Call {
+    /// Whether it leaves the browser's cookies and pages as they are.
+    pub fn only_reads(&self) -> bool {
+        matches!(
+            self,
+            Self::Sleep {}
+                | Self::Wake {}
+                | Self::Renew {}
+                | Self::LatestTab {}
+                | Self::Save {}
+                | Self::BeginCommand { .. }
+                | Self::BeginScript { .. }
+                | Self::EndRound { .. }
+                | Self::CloseFiles { .. }
+                | Self::UseSecrets { .. }
+                | Self::UseOrCreateTaskSpace { .. }
+                | Self::ActiveTab { .. }
+                | Self::DescribePage { .. }
+                | Self::Settle { .. }
+                | Self::Unanswered { .. }
+                | Self::TakeFailedLoad { .. }
+                | Self::Look { .. }
+                | Self::Snapshot { .. }
+        )
+    }
+
     pub fn is_for_viewers_alone(&self) -> bool {
         matches!(self, Self::Decide { .. } | Self::AllowHost { .. })
     }

@@ -24,6 +24,9 @@ const MOST_ARGUMENTS: usize = 5000;
 const POINTER_EVENTS: [&str; 8] =
     ["click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup", "touchstart"];
 
+/// An element with that id would pass for the library, but is no own property.
+const LOADED_LIBRARY: &str = r#"() => Object.getOwnPropertyDescriptor(globalThis, "loadEgoNative")?.value()"#;
+
 static READERS: AtomicU64 = AtomicU64::new(0);
 
 #[derive(Clone)]
@@ -141,8 +144,7 @@ impl<'hub> FrameReader<'hub> {
         };
         let mut failure = detached();
         for (session, process) in candidates {
-            // A world of its own: in a shared one, a node would keep the classes of the frame that first saw it.
-            let params = json!({ "frameId": frame, "worldName": format!("{}-{}", hub.world(), &**frame) });
+            let params = json!({ "frameId": frame, "worldName": hub.world_of(frame) });
             match hub.call::<Created>(Some(&session), Command::new("Page.createIsolatedWorld", params)).await
             {
                 Ok(created) => {
@@ -174,9 +176,7 @@ impl<'hub> FrameReader<'hub> {
     }
 
     async fn install(&mut self) -> Result<()> {
-        // An element with that id would pass for the library, but is no own property.
-        let loaded = r#"() => Object.getOwnPropertyDescriptor(globalThis, "egoNative")?.value"#;
-        for function in [loaded, self.hub.services().library().unwrap_or_default()] {
+        for function in [LOADED_LIBRARY, self.hub.services().library().unwrap_or_default()] {
             // In no group, so that the handle outlasts this reader.
             let params = json!({ "functionDeclaration": function, "executionContextId": self.world.context });
             if let Some(id) =
@@ -419,6 +419,12 @@ impl Drop for FrameReader<'_> {
             self.hub.tell(Some(&self.session), Command::release_objects(&self.group));
         }
     }
+}
+
+/// Has each later document of a tab hold the library, which runs when it is first needed. Sending it takes longer than that.
+pub fn offer_of_library(world: &str, library: &str) -> Command {
+    let source = format!("globalThis.loadEgoNative = {library}");
+    Command::new("Page.addScriptToEvaluateOnNewDocument", json!({ "source": source, "worldName": world }))
 }
 
 fn as_node_list() -> Value {

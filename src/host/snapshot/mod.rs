@@ -22,7 +22,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use self::document::{Document, Serial};
-pub use self::frame_reader::FrameReader;
+pub use self::frame_reader::{FrameReader, offer_of_library};
 pub use self::look::LookRequest;
 pub use self::look::events::{describe_happening, describe_outcome, describe_request, short_url};
 pub use self::memory::TabMemory;

@@ -113,9 +113,16 @@ impl Hub {
         work
     }
 
-    /// Those whose cookies are ours to save. `None` is the shared one.
-    pub fn contexts_to_save(&self) -> Vec<Option<(SpaceId, ContextId)>> {
-        let state = self.lock();
+    /// Whether the browser may hold something of this client's work that has not been copied.
+    pub fn take_unsaved_work(&self, client: ClientId) -> bool {
+        let mut state = self.lock();
+        state.clients.take_unsaved_work(client) || state.has_uncopied_logins
+    }
+
+    /// Returns the contexts whose cookies are ours to save. `None` is the shared one.
+    pub fn begin_copying_cookies(&self) -> Vec<Option<(SpaceId, ContextId)>> {
+        let mut state = self.lock();
+        state.has_uncopied_logins = false;
         let isolated = state.spaces.iter().filter_map(|space| Some((space.id(), space.context()?.clone())));
         isolated.map(Some).chain(state.browser.is_ours().then_some(None)).collect()
     }
