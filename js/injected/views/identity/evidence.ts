@@ -93,8 +93,10 @@ export class EvidenceReader {
     if (
       element.localName === "select" ||
       (element.matches("input, textarea, [contenteditable]") && isTextField(element))
-    )
-      return void facts.push({ text: this.#textOf(element), held: fieldTextOf(element), holder: element });
+    ) {
+      const held = fieldTextOf(element);
+      return void facts.push({ text: this.#textOf === fieldTextOf ? held : this.#textOf(element), held, holder: element });
+    }
     if (element instanceof HTMLImageElement) add(element.alt);
     if (mayGenerateText(element, false)) add(generatedText(element, "::before") + generatedText(element, "::after"));
     for (const child of childrenOf(element)) {

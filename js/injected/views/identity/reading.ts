@@ -43,6 +43,7 @@ export class IdentityReader {
   readonly #isUntyped: boolean;
   readonly #address = location.pathname + (/^#!?\/.*/.exec(location.hash)?.[0] ?? "") + location.search;
   readonly #language = document.documentElement.lang;
+  readonly #textsBefore = cached((inner: Element) => cached((outer: Element) => this.#readTextsBefore(inner, outer)));
 
   /** With `isUntyped`, each field reads as it did before our typing. */
   constructor(isUntyped = false) {
@@ -101,10 +102,8 @@ export class IdentityReader {
     const isTelling = (record: Element) =>
       !(isFormField && !record.matches(RECORDS) && !isRepeatedInList(control)) &&
       this.#evidence.of(record).facts.some((fact) => !isOwn(fact) && !(control.contains(fact.holder) && identity.name));
-    const around = recordsAround(control);
-    let record: Element | undefined;
-    for (let next = around.next(); !next.done && !record; next = record ? next : around.next())
-      if (isTelling(next.value)) record = next.value;
+    const around = [...recordsAround(control)];
+    let record = around.find(isTelling);
     if (height !== undefined && height >= 0 && lineage[height] !== record) record = lineage[height];
     const cell = record ? undefined : lineage.slice(0, HIGHEST_FLAT_CELL).find((one) => this.#isFlatCell(one));
     const own = record ?? cell;
@@ -113,9 +112,9 @@ export class IdentityReader {
       ? this.#evidence.flatListIn(cell.parentElement as Element)
       : this.#evidence.listAround(own);
     identity.record = { list, index: places.get(own) ?? 0, height: cell ? -1 : lineage.indexOf(own) };
-    identity.place = placesIn(own).get(control) ?? "";
-    const outer = [...recordsAround(control)].filter((one) => one !== own && one.contains(own));
-    identity.titles = [...regionOf(own).titles, ...outer.flatMap((one) => this.#textsBefore(own, one))];
+    identity.place = placeIn(own, control);
+    const outer = around.filter((one) => one !== own && one.contains(own));
+    identity.titles = [...regionOf(own).titles, ...outer.flatMap((one) => this.#textsBefore(own)(one))];
     identity.leads = cell ? [] : leadsOfList(own.parentElement ?? own);
     return true;
   }
@@ -131,16 +130,16 @@ export class IdentityReader {
   }
 
   /** What an outer record says before the list in it. */
-  #textsBefore(inner: Element, outer: Element): string[] {
+  #readTextsBefore(inner: Element, outer: Element): string[] {
     const list = inner.parentElement as Element;
     const isBefore = ({ holder, isControl }: HeldFact) =>
       !isControl &&
+      !precedes(inner, holder) &&
       !holder.closest("thead, label") &&
       !isTextField(holder) &&
       (list === outer
         ? !mayBeAlike(inner, lineageOf(holder, 13).find((one) => one.parentElement === list) ?? list)
-        : !list.contains(holder)) &&
-      !precedes(inner, holder);
+        : !list.contains(holder));
     return this.#evidence
       .of(outer)
       .facts.filter(isBefore)
@@ -162,16 +161,24 @@ const leadsOfList = cached((list: Element) =>
   leadsOf(list.matches("tbody") ? (list.parentElement ?? list) : list, false),
 );
 
-/** Each element's depth in the record, and its number among those of its kind. */
-const placesIn = cached((record: Element) => {
-  const [places, counts] = [new Map<Element, string>(), new Map<string, number>()];
-  for (const part of [record, ...descendants(record)]) {
-    const kind = `${part.localName} ${part.localName === "div" || part.localName === "span" ? part.classList[0] : ""}`;
-    counts.set(kind, (counts.get(kind) ?? 0) + 1);
-    places.set(part, `${kind} ${counts.get(kind)}`);
-  }
-  return places;
-});
+/** Its kind, and its number among those of its kind in the record. */
+function placeIn(record: Element, control: Element): string {
+  const isInShadow = control.getRootNode() !== record.getRootNode();
+  return placesIn(record)(isInShadow ? "*" : control.localName).get(control) ?? "";
+}
+
+/** A record may be a whole chapter, so only one tag is counted. With `*`, all are, through shadow roots. */
+const placesIn = cached((record: Element) =>
+  cached((tag: string) => {
+    const [places, counts] = [new Map<Element, string>(), new Map<string, number>()];
+    for (const part of [record, ...(tag === "*" ? descendants(record) : record.querySelectorAll(CSS.escape(tag)))]) {
+      const kind = `${part.localName} ${part.localName === "div" || part.localName === "span" ? part.classList[0] : ""}`;
+      counts.set(kind, (counts.get(kind) ?? 0) + 1);
+      places.set(part, `${tag === "*" ? "inner " : ""}${kind} ${counts.get(kind)}`);
+    }
+    return places;
+  }),
+);
 
 /** A list of suggestions comes and goes with the focus. */
 function withoutPopups(holder: Element): string {
