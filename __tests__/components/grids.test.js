@@ -45,11 +45,11 @@ describeInBrowser("grids", () => {
 
   test("words are refused where a row that was not searched may fit too, and the row's ref serves", async () => {
     await page.do(`open ${await serveApp(server, "ag-grid.js")}?rows=50000&months=1`);
-    await expect(page.do('fill "Mate >> Qty" 1')).rejects.toThrow(/may fit several rows[^]*T-7 /);
-    expect((await page.evaluate("held()[7]")).Qty).not.toBe("1");
-    const [ref] = /@\d+/.exec(/.*T-7 .*/.exec(await page.look({ all: true }))[0]);
+    await expect(page.do('fill "Assam >> Qty" 1')).rejects.toThrow(/may fit several rows[^]*T-3 /);
+    expect((await page.evaluate("held()[3]")).Qty).not.toBe("1");
+    const [ref] = /@\d+/.exec(/.*T-3 .*/.exec(await page.look({ all: true }))[0]);
     await page.do(`fill "${ref} >> Qty" 1`);
-    expect((await page.evaluate("held()[7]")).Qty).toBe("1");
+    expect((await page.evaluate("held()[3]")).Qty).toBe("1");
   });
 
   test("a second row that fits is found, however slowly the list draws", async () => {
@@ -61,6 +61,24 @@ describeInBrowser("grids", () => {
       addEventListener("scroll", stall, true);
     });
     await expect(page.do('fill "Mate >> Qty" 1')).rejects.toThrow('"Mate" fits 2 rows');
+  });
+
+  test("a list that loads more at its end is searched and read to its true end", async () => {
+    const more = server.add((_, response) => setTimeout(() => response.end(), 200));
+    const html = `<div id=box style="height:200px;overflow:auto"><div style="position:relative" id=room></div></div><script>
+      let [count, isLoading] = [40, false];
+      const row = (at) => '<div style="position:absolute;height:20px;top:' + at * 20 + 'px">Entry e' + at + '</div>';
+      (box.onscroll = async () => {
+        const first = Math.floor(box.scrollTop / 20);
+        room.style.height = count * 20 + "px";
+        room.innerHTML = Array.from({ length: Math.min(11, count - first) }, (_, at) => row(first + at)).join("");
+        if (isLoading || count === 80 || first + 11 < count) return;
+        isLoading = true; await fetch("${more}"); count += 20; isLoading = false; box.onscroll();
+      })()</script>`;
+    await show(html);
+    expect(await page.do("look e50")).toContain('[a row that is not drawn] "Entry e50"');
+    await show(html);
+    expect(await page.do("rows")).toMatch(/^\[80 rows][^]*Entry e79/);
   });
 
   test("no row is skipped where a scroll goes further than it was sent", async () => {

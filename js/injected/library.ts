@@ -1,6 +1,7 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // No call waits on a timer, since none fires where scripts are disabled.
 import { devServerError } from "./action/activity/ailments.js";
+import { stageOfBuilding } from "./action/activity/busy.js";
 import { isFormRefused, watchEffects } from "./action/activity/effects.js";
 import { activityAfterAnswer, activityAtRest, beginAction, endWait, pageActivity } from "./action/activity/log.js";
 import { awaitFrames, awaitReaction } from "./action/activity/rest.js";
@@ -38,7 +39,7 @@ import { followChanges } from "./model/states.js";
 import { innerTextOf } from "./model/text.js";
 import { noteShadowNodes } from "./model/tree.js";
 import { isRendered, isVisible } from "./model/visibility.js";
-import { content, measureView, scrollPageBy, stageOfBuilding } from "./page.js";
+import { content, measureView, scrollPageBy } from "./page.js";
 import type { Point, Serial, TargetPart, Verdict, Wanted } from "./types.js";
 import { bindNodeId, bindRefs, explainRef, foldOfRef, forgetRefs, giveRefs } from "./views/identity/refs.js";
 import { type Aspect, inspect } from "./views/inspection.js";
@@ -184,6 +185,8 @@ const functions = {
   leaveEditor: editing.leaveEditor,
   copyFromEditor: on(editing.copyFromEditor),
   readPassages: checking(editing.readPassages),
+  holdsField: on(editing.holdsField),
+  endsOfPassage: checking(editing.endsOfPassage),
   findPassage: on(editing.findPassage),
   selectPassage: on(editing.selectPassage),
   isLinkSelected: editing.isLinkSelected,

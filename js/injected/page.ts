@@ -52,13 +52,6 @@ export function measureView(): { view: Box; whole: Box; ratio: number } {
   };
 }
 
-/** It changes while a new document fetches and builds its parts. Null once the document is no longer new. */
-export function stageOfBuilding(): string | null {
-  const NEW_MS = 20_000;
-  const counts = [document.getElementsByTagName("*").length, performance.getEntriesByType("resource").length];
-  return performance.now() < NEW_MS ? counts.join() : null;
-}
-
 export function content(): string {
   const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
   return doctype + (document.documentElement?.outerHTML ?? "");

@@ -7,6 +7,7 @@ import type { PageApi } from "../dialects/page/page.js";
 import type { Exchange } from "../engine/history/exchanges.js";
 import { exchanges } from "../engine/history/history.js";
 import type { Page } from "../engine/page.js";
+import { isWrite } from "../engine/way-out.js";
 import { settle } from "../engine/settling.js";
 import type { Step } from "../host/protocol.js";
 import { currentPage } from "../sdk/context.js";
@@ -15,7 +16,6 @@ import { fitsPath, fitsText, fitsWrite, holdsValue, type Shortfall, shortfallOf,
 import { type Routine, RoutineError, type RoutineStep, type Values } from "./routine.js";
 import { stepWith } from "./templates.js";
 
-const SAFE_METHODS = new Set(["GET", "HEAD", "OPTIONS"]);
 const ANSWER_MS = 30_000;
 /** How long a page that is at rest gets to show what is missing. */
 const LATE_MS = 3000;
@@ -96,7 +96,7 @@ export class Performer {
   async #hasOpenWrite(): Promise<boolean> {
     const all = await exchanges(await this.#tab(), false, new Operation(ANSWER_MS));
     return all.some(
-      ({ sent, response, ending }) => !response && !ending && !SAFE_METHODS.has(sent.request.method ?? "GET"),
+      ({ sent, response, ending }) => !response && !ending && isWrite(sent.request.method),
     );
   }
 

@@ -30,7 +30,7 @@ type KeyOptions = field.KeyOptions & ActionOptions;
 /** What the words of a target must name, for each call. */
 const WANTED: Record<string, Wanted> = {
   fill: "field", pressSequentially: "field", check: "box", uncheck: "box", selectOption: "choice",
-  replaceText: "field", selectPassage: "field", setInputFiles: "file", press: "control", focus: "control",
+  replaceText: "field", selectPassage: "passage", setInputFiles: "file", press: "control", focus: "control",
 }; // prettier-ignore
 
 export interface Named {

@@ -20,7 +20,7 @@ export async function tried(context: StepContext, run: () => Promise<unknown>): 
   const skipped: Outcome = { text: `[skipped: ${printable([name, ...operands.slice(0, 1)].join(" "))}]` };
   if (await isKnownToLack(context)) return skipped;
   return run().catch((error: unknown) => {
-    if (isObject(error) && error.isAbsent) return skipped;
-    throw error;
+    if (!isObject(error) || !error.isAbsent) throw error;
+    return error.isOutOfReach ? { text: `${skipped.text?.slice(0, -1)}, which is on the page, but out of reach]` } : skipped;
   });
 }

@@ -2,10 +2,10 @@
 import type { Operation } from "../../cdp/operation.js";
 import { badArgument, expectString, quote } from "../../core.js";
 import { onlyPassage } from "../../injected/action/passages.js";
-import type { Passage, PassageHolder } from "../../injected/types.js";
+import type { Passage, PassageHolder, Point } from "../../injected/types.js";
 import { gesture } from "../input/gesture.js";
 import { chordOf } from "../input/keyboard.js";
-import { act, type Check, passOn, refuse, type Subject } from "../locator/act.js";
+import { act, type Check, passOn, refuse, type Subject, toTopPage } from "../locator/act.js";
 import { whenUsable } from "../locator/keys.js";
 import { readPatiently } from "../locator/read-back.js";
 import type { Element } from "../world.js";
@@ -80,10 +80,31 @@ function expectWords(name: string, words: string): void {
   if (expectString(name, words) === "") throw badArgument(name, "some text", words);
 }
 
+/** Tools that annotate a text act when the button comes up, so this is a real drag. */
+async function dragOver({ page }: Subject, element: Element, words: string, operation: Operation): Promise<void> {
+  const { world, serial } = element;
+  const passage = await passageInField(element, serial, words, null, operation);
+  const ends = await world.call(operation, "endsOfPassage", serial, passage);
+  if (!("value" in ends)) throw new EditorError("refusal" in ends ? ends.refusal : ends.waiting);
+  const [from, to] = (await toTopPage(world, ends.value, operation)) as [Point, Point];
+  await page.mouse.holding(from, {}, operation, async () => {
+    await page.mouse.move(to, 3, operation);
+    // The pointer may be off by a letter.
+    await world.call(operation, "selectPassage", serial, passage);
+  });
+}
+
 export function selectPassage(subject: Subject, words: string): Promise<void> {
   expectWords("the text", words);
-  return act(subject, "highlight in", holderFor(subject), (holder, element) =>
+  const check: Check<Holder | null> = async (element, operation) => {
+    const isEdited =
+      (await element.world.call(operation, "holdsField", element.serial)) ||
+      (await CodeEditor.at(subject.page, element, operation));
+    return isEdited ? holderFor(subject)(element, operation) : whenUsable(subject, {}, () => passOn(null))(element, operation);
+  };
+  return act(subject, "highlight in", check, (holder, element) =>
     editing(subject, "highlight in", element, async (operation) => {
+      if (!holder) return dragOver(subject, element, words, operation);
       if (holder instanceof CodeEditor) {
         const [text, passage] = await openAt(holder, words);
         const { start, end } = await holder.select(text, passage);

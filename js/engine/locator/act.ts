@@ -143,9 +143,10 @@ async function findNamed(
   if (!only && owner?.selector?.kind === "ref" && (await resolve(page, [owner.selector], operation)).length === 0)
     throw refuse(verb, subject, await explainLostRef(page, owner.selector.number, operation));
   const unsearched = sought?.note ? `\n[${sought.note}]` : "";
-  throw Object.assign(refuse(verb, subject, (await explainWords(page, words, found)) + unsearched), {
+  const { reason, isOutOfReach } = await explainWords(page, words, found);
+  throw Object.assign(refuse(verb, subject, reason + unsearched), {
     code: "EGO_NO_ONE_TARGET",
-    ...(second ? { isAmbiguous: true } : { isAbsent: true }),
+    ...(second ? { isAmbiguous: true } : { isAbsent: true, isOutOfReach }),
   });
 }
 

@@ -54,8 +54,8 @@ export function nearestMatches(page: Page, { steps }: SelectorChain): Promise<st
         return withRefs(page, world, await world.call(operation, "nearestMatches", queries), operation);
       }),
     );
-    const listed = lines.flat().slice(0, MOST_MATCHES);
-    return listed.length > 0 ? ` The nearest matches:${listed.map((line) => `\n  ${line}`).join("")}` : "";
+    const nearest = lines.flat().slice(0, MOST_MATCHES);
+    return nearest.length > 0 ? listed(" The nearest matches", nearest) : "";
   };
   return unlessFailing(look());
 }
@@ -76,19 +76,23 @@ export async function explainWords(
   page: Page,
   { parts, wanted }: Query & { kind: "words" },
   found: Element[],
-): Promise<string> {
+): Promise<{ reason: string; isOutOfReach?: boolean }> {
   const operation = new Operation(EXPLAINING_MS);
   const worlds =
     found.length > 0 ? [...new Set(found.map(({ world }) => world))] : [await page.frames.top.world(operation)];
   if (worlds.length > 1) {
     const lines = await describeMatches(page, found.slice(0, 2 * MOST_MATCHES), operation);
-    return `it fits ${found.length} things, in several frames. Name one:${lines.map((line) => `\n  ${line}`).join("")}`;
+    return { reason: listed(`it fits ${found.length} things, in several frames. Name one`, lines) };
   }
   const world = worlds[0] as World;
-  const { problem, candidates, others } = await world.call(operation, "explainWords", parts, wanted);
+  const { problem, candidates, others, isOutOfReach } = await world.call(operation, "explainWords", parts, wanted);
   const lines = [
     ...(await withRefs(page, world, candidates, operation)),
     ...(others > 0 ? [`and ${others} more`] : []),
   ];
-  return lines.length > 0 ? `${problem}:${lines.map((line) => `\n  ${line}`).join("")}` : problem;
+  return { reason: lines.length > 0 ? listed(problem, lines) : problem, isOutOfReach };
+}
+
+function listed(heading: string, lines: string[]): string {
+  return `${heading}:${lines.map((line) => `\n  ${line}`).join("")}`;
 }

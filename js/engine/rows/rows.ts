@@ -194,7 +194,7 @@ class RowReader {
       if ("refusal" in verdict && mayBeGone) return gone();
       const words = matches.length > 1 && wordsIn(chain);
       if ("refusal" in verdict)
-        throw refuse(VERB, step, words ? await explainWords(page, words, matches) : verdict.refusal);
+        throw refuse(VERB, step, words ? (await explainWords(page, words, matches)).reason : verdict.refusal);
       this.#world = world;
       return verdict;
     };

@@ -108,9 +108,9 @@ class Choosing {
     return choice.index === undefined ? matchesOf(choice, [...this.#dropdown.view.tags, ...this.#chips])[0] : undefined;
   }
 
-  async #find(choice: OptionChoice): Promise<DropdownOption> {
+  async #find(choice: OptionChoice, prefersFilter = false): Promise<DropdownOption> {
     const dropdown = this.#dropdown;
-    const option = await dropdown.find(choice);
+    const option = await dropdown.find(choice, prefersFilter);
     if (option?.isDisabled && !isChosen(option, dropdown.view))
       throw dropdown.refusal(`the option ${wordsFor(choice)} is not enabled`);
     if (option) return option;
@@ -135,8 +135,10 @@ class Choosing {
     if (tag) return void this.chosen.push(tag);
     const place = this.chosen.length;
     let failure = "";
+    let obstacle: string | undefined;
     for (let left = MOST_CLICKS; left > 0; left--) {
-      const option = await this.#find(choice);
+      // A list may scroll back to its marked option each time that it is moved.
+      const option = await this.#find(choice, obstacle !== undefined);
       const before = dropdown.view;
       // What we have typed is no sign of a choice.
       const shownBefore =
@@ -144,7 +146,7 @@ class Choosing {
       this.chosen[place] = option;
       if (isChosen(option, { ...before, shown: shownBefore })) return;
       this.clicks++;
-      const obstacle = await dropdown.click(option);
+      obstacle = await dropdown.click(option);
       failure = obstacle ?? "";
       if (obstacle) continue;
       if (await this.#takes(option, before, shownBefore)) return;

@@ -98,12 +98,12 @@ export class Dropdown {
   }
 
   /** Brings the option into sight: as the list is, by its filter, or by scrolling. */
-  async find(choice: OptionChoice): Promise<DropdownOption | undefined> {
+  async find(choice: OptionChoice, prefersFilter = false): Promise<DropdownOption | undefined> {
     await this.open();
     const match = () => this.#matchIn(this.view, choice);
     if (choice.index !== undefined) return this.#scrollTo(choice);
-    if (match()) return match();
     const text = choice.search ?? choice.valueOrLabel ?? choice.label;
+    if (match() && !(prefersFilter && this.view.search && text)) return match();
     if (this.view.search && text) {
       await this.#type(text);
       if (await this.settlesTo(match)) return match();

@@ -2,11 +2,12 @@
 import { MODAL_EDITORS } from "../lexicon/classes.js";
 import { controlOf, descriptionOf, isEditable, isTextField } from "../model/controls.js";
 import { drawnLinesOf, editorAt, editorName, editorOf, editorsOnPage, linesInAll } from "../model/editors.js";
+import { hitAt } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { holdsSecret } from "../model/sensitive.js";
-import { closest, descendants, focusedElement, lineageOf } from "../model/tree.js";
-import { isVisible } from "../model/visibility.js";
-import type { EditorView, Passage, PassageHolder, Verdict } from "../types.js";
+import { closest, descendants, focusedElement, isInside, lineageOf } from "../model/tree.js";
+import { directionOf, isVisible } from "../model/visibility.js";
+import type { EditorView, Passage, PassageHolder, Point, Verdict } from "../types.js";
 import { changedPart, onlyPassage } from "./passages.js";
 
 let restoreView: (() => void) | undefined;
@@ -101,6 +102,10 @@ function runsIn(host: Element): { text: string; runs: Run[] } {
   return { text, runs };
 }
 
+export function holdsField(element: Element): boolean {
+  return fieldAt(element) !== undefined;
+}
+
 /** The field or rich text that an element stands for, with its text. */
 export function readPassages(element: Element): Verdict<PassageHolder> {
   const field = fieldAt(element);
@@ -117,6 +122,35 @@ export function readPassages(element: Element): Verdict<PassageHolder> {
       text: isRich ? runsIn(field).text : (field as HTMLInputElement).value,
     },
   };
+}
+
+/** For text that is no field's: where a drag over a passage begins and ends. */
+export function endsOfPassage(holder: Element, passage: Passage): Verdict<[Point, Point]> {
+  const range = rangeOf(holder, passage);
+  const start = range?.startContainer.parentElement;
+  if (!range || !start) return { waiting: "its text has changed" };
+  if (start.closest("a[href], button, label, [draggable=true]") || getComputedStyle(start).userSelect === "none")
+    return { refusal: "a drag over that passage would not select it" };
+  start.scrollIntoView({ block: "nearest", behavior: "instant" });
+  const boxes = [...range.getClientRects()].filter(({ width }) => width > 0);
+  const ends = [boxes[0], boxes.at(-1)].map((box, at) => {
+    const isLeft = (at === 0) === directionOf(start) > 0;
+    return { x: isLeft ? (box?.left ?? 0) + 1 : (box?.right ?? 0) - 1, y: (box?.top ?? 0) + (box?.height ?? 0) / 2 };
+  }) as [Point, Point];
+  const isReached = (point: Point) => isInside(hitAt(holder, point) ?? null, holder);
+  return ends.every(isReached) ? { value: ends } : { refusal: "that passage is covered, or does not fit on the screen" };
+}
+
+function rangeOf(holder: Element, { start, end }: Passage): Range | undefined {
+  const { runs } = runsIn(holder);
+  const last = runs.findLast((run) => run.start < end) ?? runs[0];
+  const first = start === end ? last : runs.find((run) => run.start + run.node.length > start);
+  if (!first || !last) return undefined;
+  const offsetIn = ({ node, start: own }: Run, place: number) => Math.min(Math.max(place - own, 0), node.length);
+  const range = new Range();
+  range.setStart(first.node, offsetIn(first, start));
+  range.setEnd(last.node, offsetIn(last, end));
+  return range;
 }
 
 /** With `wanted`, only the words that differ from it. This is decided here, since a text that leaves the page may be masked. */
@@ -141,13 +175,10 @@ export function selectPassage(field: Element, { start, end }: Passage): boolean 
     field.setSelectionRange(start, end);
     return true;
   }
-  const { runs } = runsIn(field);
-  const last = runs.findLast((run) => run.start < end) ?? runs[0];
-  const first = start === end ? last : runs.find((run) => run.start + run.node.length > start);
-  if (!first || !last) return false;
-  const offsetIn = ({ node, start: own }: Run, place: number) => Math.min(Math.max(place - own, 0), node.length);
-  getSelection()?.setBaseAndExtent(first.node, offsetIn(first, start), last.node, offsetIn(last, end));
-  first.node.parentElement?.scrollIntoView({ block: "nearest", behavior: "instant" });
+  const range = rangeOf(field, { start, end });
+  if (!range) return false;
+  getSelection()?.setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
+  range.startContainer.parentElement?.scrollIntoView({ block: "nearest", behavior: "instant" });
   return true;
 }
 

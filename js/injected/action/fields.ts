@@ -151,7 +151,9 @@ export function caretToFirstGap(element: Element): void {
 function accepts(field: HTMLInputElement, value: string): boolean {
   const trial = field.cloneNode() as HTMLInputElement;
   trial.value = value;
-  return trial.value.toLowerCase() === value.toLowerCase();
+  const plain = (text: string) =>
+    field.type === "datetime-local" ? text.replace(" ", "T").replace(/(T\d\d:\d\d):00$/, "$1") : text.toLowerCase();
+  return plain(trial.value) === plain(value);
 }
 
 export function announce(control: Element): void {

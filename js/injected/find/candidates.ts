@@ -2,13 +2,15 @@
 import { descriptionOf } from "../model/controls.js";
 import { serialOf } from "../model/nodes.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
-import { closest } from "../model/tree.js";
+import { innerTextOf } from "../model/text.js";
+import { closest, openModal } from "../model/tree.js";
 import { drawnElementOf, isVisible } from "../model/visibility.js";
 import type { Mention, Query, TargetPart, Wanted } from "../types.js";
 import { regionOf, shortTextOf } from "../views/identity/surroundings.js";
 import { sharedPartOf } from "./belonging.js";
 import { openersFor } from "./openers.js";
 import { LEAST_LIKENESS, similarity } from "./patterns.js";
+import { fitOf, plainOf } from "./phrases.js";
 import { isAtHand, otherNamesOf, SERVES, type Thing, thingsByElement } from "./things.js";
 import { WordSearch } from "./words.js";
 
@@ -17,6 +19,8 @@ export interface Explanation {
   candidates: Mention[];
   /** How many more there are. */
   others: number;
+  /** It is there, behind a dialog or in something closed. */
+  isOutOfReach?: boolean;
 }
 
 const MOST_LISTED = 10;
@@ -25,7 +29,7 @@ const LONGEST_OWNER = 40;
 const NOUNS: Record<Wanted, string> = {
   control: "nothing", anything: "nothing", text: "nothing", value: "nothing",
   field: "no field", box: "no checkbox or switch", choice: "no dropdown", file: "no file input", list: "no table or list",
-  part: "no heading, editor or part of the page",
+  passage: "no field or text", part: "no heading, editor or part of the page",
 }; // prettier-ignore
 
 function printedNameOf({ line }: Thing): string {
@@ -71,6 +75,14 @@ function mentionOf(element: Element, wanted: Wanted, search: WordSearch): Mentio
   };
 }
 
+/** No view reads the page behind a `<dialog>` that is modal. */
+function isOnlyBehindModal(parts: TargetPart[]): boolean {
+  const modal = openModal();
+  const isIn = (holder: Element) => (part: TargetPart) =>
+    part.words !== undefined && fitOf(plainOf(innerTextOf(holder)), plainOf(part.words)) !== undefined;
+  return modal !== undefined && parts.length > 0 && parts.every(isIn(document.body)) && !parts.some(isIn(modal));
+}
+
 export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query: Query) => Element[]): Explanation {
   const search = new WordSearch(select);
   const listing = (problem: string, elements: Element[], kind = wanted): Explanation => ({
@@ -86,9 +98,9 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
     const listed = matches.length > MOST_LISTED ? matches.toSorted((a, b) => lengthOf(a) - lengthOf(b)) : matches;
     return listing(`it fits ${matches.length} things. Name one`, listed);
   }
-  if (new WordSearch(select, true).find(parts, wanted).length > matches.length) {
+  if (new WordSearch(select, true).find(parts, wanted).length > matches.length || isOnlyBehindModal(parts)) {
     const inFront = search.things.filter(({ line }) => line.actionable);
-    return listing("it is behind a dialog, which has", elementsOf(inFront), "control");
+    return { ...listing("it is behind a dialog, which has", elementsOf(inFront), "control"), isOutOfReach: true };
   }
   const failing = parts.findIndex(
     (_, at) => at < parts.length - 1 && search.ownersOf(parts.slice(0, at + 1))?.length === 0,
@@ -101,7 +113,7 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
   const openers = openersFor(asked, kind).filter(
     (one) => !owners || owners.some(({ element }) => sharedPartOf(element, one)),
   );
-  if (openers.length > 0) return listing(`${problem} in sight. To bring it out, first click`, openers, "control");
+  if (openers.length > 0) return { ...listing(`${problem} in sight. To bring it out, first click`, openers, "control"), isOutOfReach: true };
   const likenessOf = (name: string) => asked.map((text) => similarity(name, { text, exact: true }));
   const likeness = (thing: Thing) => Math.max(...[thing.name, ...otherNamesOf(thing)].flatMap(likenessOf));
   const similar = search.things

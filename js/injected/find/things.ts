@@ -36,6 +36,7 @@ export const SERVES: Record<Wanted, (thing: Thing) => boolean> = {
   anything: () => true,
   text: ({ line }) => line.role !== "option" || !line.actionable || isVisible(elementOf(line.serial)),
   value: () => true,
+  passage: (thing) => SERVES.field(thing),
   field: ({ line, element }) =>
     Boolean(line.actionable) && (TYPED_ROLES.test(line.role) || (element as HTMLElement).isContentEditable),
   box: ({ line, element }) =>
@@ -85,7 +86,7 @@ export function isAtHand({ element, line }: Thing): boolean {
 /** What else a person may call it: by its placeholder, its tooltip, or the text that a label replaces. */
 export function otherNamesOf({ element, line }: Thing): string[] {
   if (!line.actionable) return [];
-  const attributes = ["placeholder", "aria-placeholder", "data-placeholder", ...TOOLTIP_ATTRIBUTES];
+  const attributes = ["aria-label", "placeholder", "aria-placeholder", "data-placeholder", ...TOOLTIP_ATTRIBUTES];
   const ownText =
     line.nameFrom !== "contents" && !element.matches("select, textarea, :read-write") && element.textContent;
   const tooltip = element.firstElementChild?.getAttribute("title");

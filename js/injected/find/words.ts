@@ -2,7 +2,7 @@
 import { escapeForPattern } from "../../record/volatile.js";
 import { isNativelyActionable } from "../model/clickable.js";
 import { FIELDS, isCheckable } from "../model/controls.js";
-import { isEditableCell } from "../model/grids.js";
+import { isEditableCell, virtualLists } from "../model/grids.js";
 import { labelsOfControl } from "../model/labels.js";
 import { elementOf } from "../model/nodes.js";
 import { isOneOfSeveral } from "../model/records.js";
@@ -301,6 +301,10 @@ export class WordSearch {
   }
 
   find(parts: TargetPart[], wanted: Wanted): Match[] {
+    if (wanted === "passage") {
+      const fields = this.find(parts, "field");
+      return fields.length > 0 ? fields : this.find(parts, "text");
+    }
     if (parts.length === 0) return bestOf(this.#mainOne(wanted));
     const [last, owners] = [parts.at(-1) as TargetPart, this.ownersOf(parts.slice(0, -1))];
     const found = this.#fitting(last, wanted, owners, true);
@@ -400,7 +404,10 @@ export class WordSearch {
   #mainOne(wanted: Wanted): Match[] {
     const lists = this.things.filter((thing) => SERVES[wanted](thing) && regionOf(thing.element).part === "content");
     const tables = lists.filter(({ element }) => element.matches(TABLES) && !element.parentElement?.closest(TABLES));
-    const sizes = (tables.length > 0 ? tables : lists).map(({ element }) => ({
+    const declared = (tables.length > 0 ? tables : lists).map(({ element }) => element);
+    const isApart = (one: Element) => !declared.some((other) => other.contains(one) || one.contains(other));
+    const drawn = tables.length === 0 && wanted === "list" ? virtualLists().filter(isApart) : [];
+    const sizes = [...declared, ...drawn].map((element) => ({
       element,
       size: [...element.querySelectorAll("select")].reduce(
         (size, options) => size - collapse(options.textContent).length,

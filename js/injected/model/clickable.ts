@@ -134,7 +134,8 @@ export function findDelegatedHandlers(scope: ParentNode): Element[] {
       }
     }
   }
-  return found;
+  // The browser gives a node's id only once in a list.
+  return [...new Set(found)];
 }
 
 /** Not a wrapper whose controls are all that it holds, nor the root that listens for a whole application. */

@@ -48,8 +48,7 @@ export function labelBeside(field: Element): Label | undefined {
 
 /** An editor stands in for a hidden field, whose label is then its own. It may be the whole of a frame. */
 export function labelOfEditor(editor: Element): string | undefined {
-  const frame = editor === document.body ? window.frameElement : null;
-  let holder = (frame ?? editor).parentElement;
+  let holder = (frameOf(editor) ?? editor).parentElement;
   for (let left = HIGHEST_WRAPPER; holder && left > 0; left--, holder = holder.parentElement) {
     const [field, second] = holder.querySelectorAll("textarea");
     if (second || holder.querySelectorAll(EDITORS).length > 1) break;
@@ -57,7 +56,15 @@ export function labelOfEditor(editor: Element): string | undefined {
     if (label) return collapse(label.textContent ?? "");
     if (field) break;
   }
-  return frame?.getAttribute("title") ?? undefined;
+  return undefined;
+}
+
+export function titleOfEditor(editor: Element): string | undefined {
+  return frameOf(editor)?.getAttribute("title") ?? undefined;
+}
+
+function frameOf(editor: Element): Element | null {
+  return editor === document.body ? window.frameElement : null;
 }
 
 function holdsControl(element: Element): boolean {

@@ -1,7 +1,7 @@
 // What a look calls a control, and so what finds it: its accessible name, mended to what a person would call it.
 import { GENERATED_CLASS, GENERATED_ID, ICON_CLASS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
 import { isCheckable } from "./controls.js";
-import { labelBeside, labelOfEditor, labelsOfControl } from "./labels.js";
+import { labelBeside, labelOfEditor, labelsOfControl, titleOfEditor } from "./labels.js";
 import { type Name, nameOf } from "./names.js";
 import { ACTIONABLE_ROLES, FIELD_ROLES } from "./roles.js";
 import { collapse, isLigature, withoutGlyphs } from "./spelling.js";
@@ -9,6 +9,8 @@ import { CELLS } from "./tables.js";
 import { innerTextOf } from "./text.js";
 
 const LONGEST_NAME_WITH_ICON = 100;
+/** More are utility classes, which say only how a thing looks. */
+const MOST_TELLING_CLASSES = 8;
 /** As the "×" or "m" of a button is, which stands for a picture. */
 const MERE_SIGN = /^([^\p{L}\p{N}]|[a-z])$/u;
 
@@ -27,8 +29,10 @@ export function seenNameOf(element: Element, role: string, given: Name = nameOf(
   const shown = isSpelledOut ? collapse(withoutGlyphs(innerTextOf(element))) : "";
   if (shown && text.includes(shown)) return { text: shown, from: "contents" };
   if (shown && element.matches(CELLS)) return { text: from === "label" ? "" : text, from };
-  const isEditor = !text && element.hasAttribute("contenteditable") && (element as HTMLElement).isContentEditable;
-  const ofEditor = isEditor ? labelOfEditor(element) : undefined;
+  // An editor's own name, such as "Rich text area", is that of its library.
+  const isEditor =
+    from !== "label" && element.hasAttribute("contenteditable") && (element as HTMLElement).isContentEditable;
+  const ofEditor = isEditor ? (labelOfEditor(element) ?? (!text && titleOfEditor(element))) : undefined;
   if (ofEditor) return { text: ofEditor, from: "label" };
   const isUnlabelled = FIELD_ROLES.test(role) && (!text || text === element.getAttribute("placeholder"));
   const label = isUnlabelled ? labelBeside(element) : undefined;
@@ -77,12 +81,14 @@ export function hintFor(element: Element, mostClasses = 3): string {
     attribute("name", "data-testid", "data-action", "data-icon") ??
     first((part) => [...part.classList].find((name) => ICON_CLASS.test(name))?.replace(ICON_CLASS, "")) ??
     first((part) =>
-      [...part.classList]
+      [...(element.classList.length > MOST_TELLING_CLASSES ? [] : part.classList)]
         .filter((name) => !GENERATED_CLASS.test(name))
         .slice(0, mostClasses)
         .join(" "),
     ) ??
     first((part) => fileName(sourceOf(part))) ??
     fileName(/url\("([^"]*)"/.exec(getComputedStyle(element).backgroundImage)?.[1]);
-  return collapse(hint ?? (element instanceof SVGElement ? element.localName : "")).slice(0, 60);
+  // The stars of a rating differ only in that.
+  const value = /^\d{1,2}(\.5)?$/.exec(element.getAttribute("data-value") ?? "")?.[0] ?? "";
+  return collapse(`${hint ?? (element instanceof SVGElement ? element.localName : "")} ${value}`).slice(0, 60);
 }

@@ -3,7 +3,7 @@ import { DEV_OVERLAY_PARTS, DEV_OVERLAYS } from "../../lexicon/classes.js";
 import { collapse } from "../../model/spelling.js";
 
 export interface LongFrame extends PerformanceEntry {
-  scripts: { duration: number; invoker: string; sourceURL: string; sourceCharPosition: number }[];
+  scripts: { duration: number; pauseDuration: number; invoker: string; sourceURL: string; sourceCharPosition: number }[];
 }
 
 type Ailment = [kind: "wide" | "blocked" | "overlay", detail: string];
@@ -20,7 +20,8 @@ function noteFrames(frames: PerformanceEntry[]): void {
   for (const { scripts } of frames as LongFrame[])
     longestMs = Math.max(
       longestMs,
-      scripts.reduce((sum, { duration }) => sum + duration, 0),
+      // A script is paused while its dialog is open.
+      scripts.reduce((sum, { duration, pauseDuration }) => sum + duration - pauseDuration, 0),
     );
 }
 

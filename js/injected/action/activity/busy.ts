@@ -6,10 +6,15 @@ import { isVeryLarge } from "../../model/tree.js";
 import { isInSight, isInViewport } from "../../model/visibility.js";
 
 const DECLARED = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
+/** There, an ellipsis leads to more. */
+const NO_SIGN = "a, button:enabled, label, [role^=menu], [role=option], [role=combobox]";
 const LONGEST_SIGN = 40;
+/** All that a screen says while its application starts. */
+const LONGEST_SPLASH = 200;
 const DEEPEST_SHELL = 4;
 const MOST_SHELLS = 40;
 const MOST_TEXTS = 400;
+const NEW_DOCUMENT_MS = 20_000;
 
 /** These were busy for a whole wait, and so are part of the page. */
 const permanent = new WeakSet<Element>();
@@ -33,9 +38,15 @@ function isWaitingText(text: string, holder: Element, scope: Element, hasTimer: 
     text.length < LONGEST_SIGN &&
     ELLIPSIS.test(text) &&
     (hasTimer || holder.closest("[role=status], [aria-live]") !== null) &&
-    !holder.closest("a, button:enabled, label, [role^=menu], [role=option], [role=combobox]") &&
+    !holder.closest(NO_SIGN) &&
     !holder.matches(PLACEHOLDERS) &&
     (scope as HTMLElement).innerText?.trim().length === text.length
+  );
+}
+
+function isNearlyEmpty(scope: Element): boolean {
+  return (
+    !scope.querySelector("input, select, textarea") && (scope as HTMLElement).innerText?.length < LONGEST_SPLASH
   );
 }
 
@@ -46,14 +57,17 @@ function busyIn(scope: Element, hasTimer: boolean): Element[] {
   ];
   const isSign = (one: Element) => (one.textContent?.trim().length ?? 0) < LONGEST_SIGN && spins(one);
   // Matching classes is slow on a large page, and most have nothing that spins.
-  const suspects = spins(scope) ? matching(SPINNERS).slice(0, 50) : [];
+  const hasSpinner = spins(scope);
+  const suspects = hasSpinner ? matching(SPINNERS).slice(0, 50) : [];
   const found = [...matching(DECLARED), ...suspects.filter(isSign)];
   const texts = document.createTreeWalker(scope, NodeFilter.SHOW_TEXT);
   for (let count = 0, node = texts.nextNode(); node && count < MOST_TEXTS; count++, node = texts.nextNode()) {
     const [holder, text] = [node.parentElement, node.nodeValue?.trim() ?? ""];
     if (!holder || text === "") continue;
     const isLabelOfLoader = holder.matches(SPINNERS) && mayMeanBusy(text);
-    if (saysBusy(text) || isLabelOfLoader || isWaitingText(text, holder, scope, hasTimer)) found.push(holder);
+    const isSplash = hasSpinner && ELLIPSIS.test(text) && isNearlyEmpty(scope) && !holder.closest(NO_SIGN);
+    if (saysBusy(text) || isLabelOfLoader || isSplash || isWaitingText(text, holder, scope, hasTimer))
+      found.push(holder);
   }
   return found.filter(isSeen);
 }
@@ -102,4 +116,12 @@ export function busySign(scopes: Iterable<Element>, hasTimer: boolean): string |
 
 export function acceptBusySigns(): void {
   for (const element of latest) permanent.add(element);
+}
+
+/** It changes while a new document fetches and builds its parts, or says that it is busy. Null once the document is no longer new. */
+export function stageOfBuilding(): string | null {
+  if (performance.now() > NEW_DOCUMENT_MS) return null;
+  const isBusy = busySign(document.body ? [document.body] : [], false) !== undefined;
+  const counts = [document.getElementsByTagName("*").length, performance.getEntriesByType("resource").length];
+  return isBusy ? String(performance.now()) : counts.join();
 }

@@ -35,6 +35,7 @@ const STATES = ["aria-checked", "aria-pressed", "aria-expanded"];
 const MOST_OUTER_TEXTS = 8;
 const LONGEST_SURROUNDINGS = 2000;
 const HIGHEST_FLAT_CELL = 3;
+const TALLEST_GROUP = 60;
 const NO_PEERS = { names: [], index: -1, areStacked: false };
 
 /** For one reading of the page, so that what many controls share is read once. */
@@ -101,6 +102,7 @@ export class IdentityReader {
     const isFormField = !identity.isUnnamed && control.matches("select, textarea, input") && !isCheckable(control);
     const isTelling = (record: Element) =>
       !(isFormField && !record.matches(RECORDS) && !isRepeatedInList(control)) &&
+      !this.#isGroupInBar(record, control) &&
       this.#evidence.of(record).facts.some((fact) => !isOwn(fact) && !(control.contains(fact.holder) && identity.name));
     const around = [...recordsAround(control)];
     let record = around.find(isTelling);
@@ -117,6 +119,15 @@ export class IdentityReader {
     identity.titles = [...regionOf(own).titles, ...outer.flatMap((one) => this.#textsBefore(own)(one))];
     identity.leads = cell ? [] : leadsOfList(own.parentElement ?? own);
     return true;
+  }
+
+  /** Some buttons that stand side by side with others, and of which none is there twice, are no record. */
+  #isGroupInBar(group: Element, control: Element): boolean {
+    const isOfControl = ({ text, isControl }: HeldFact) => isControl || text === "";
+    if (group.matches(RECORDS) || !this.#evidence.of(group).facts.every(isOfControl)) return false;
+    const own = group.getBoundingClientRect();
+    const isOnLine = (other: Element) => Math.abs(other.getBoundingClientRect().top - own.top) < own.height / 2;
+    return own.height < TALLEST_GROUP && neighboursOf(group).every(isOnLine) && !hasNamesakeBeside(group, control);
   }
 
   #isFlatCell(cell: Element): boolean {
@@ -228,14 +239,15 @@ const itemsIn = cached((list: Element) =>
 
 /** Whether the next record has a control that says the same, as "Edit" and a row's arrow do. */
 function isRepeatedInList(control: Element): boolean {
+  return lineageOf(parentOf(control), 4).some((holder) => !holder.matches(CELLS) && hasNamesakeBeside(holder, control));
+}
+
+function hasNamesakeBeside(holder: Element, control: Element): boolean {
   const saysSame = (one: Element) =>
     one.textContent === control.textContent &&
     one.ariaLabel === control.ariaLabel &&
     fieldNameOf(one) === fieldNameOf(control);
-  return lineageOf(parentOf(control), 4).some(
-    (holder) =>
-      !holder.matches(CELLS) && neighboursOf(holder).some((other) => counterpartsIn(other, control).some(saysSame)),
-  );
+  return neighboursOf(holder).some((other) => counterpartsIn(other, control).some(saysSame));
 }
 
 function fieldNameOf(element: Element): string {

@@ -157,6 +157,7 @@ export function matchRefs(controls: Element[], names: Map<Element, string>): Occ
 
 function followRedrawn(present: Printed[], unnumbered: Set<Printed>, earlier: Set<number>): void {
   const byKey = groupBy(present, ({ key }) => [key]);
+  const bySerial = new Map(present.map((now) => [now.serial, now]));
   let byClue: Map<string, Printed[]> | undefined;
   for (const [ref, entry] of [...printed].toReversed()) {
     const element = elementOf(entry.serial);
@@ -173,6 +174,7 @@ function followRedrawn(present: Printed[], unnumbered: Set<Printed>, earlier: Se
         entry,
         candidates.map(({ identity }) => identity),
         inputSince(entry, element),
+        bySerial.get(entry.serial)?.identity,
       );
     const successor = candidates?.find(({ identity }) => identity === found);
     if (successor && unnumbered.delete(successor)) bind(ref, successor);
@@ -286,7 +288,7 @@ function searchFor(entry: Printed): Element | undefined {
   const elements = likeControls(entry.identity, former.localName, input.pressed === "control");
   for (const reader of readers()) {
     const identities = elements.map((one) => reader.read(one, entry.identity.role, undefined, entry.identity));
-    const found = successorAmong(entry, identities, input);
+    const found = successorAmong(entry, identities, input, identities[elements.indexOf(former)]);
     if (found) return elements[identities.indexOf(found)];
   }
   return undefined;

@@ -86,8 +86,21 @@ export function isSameControl(printed: Occurrence, now: Identity, input: Input, 
     : keepsSurroundings(printed, now, input, isOwnNode);
 }
 
-/** The one of `candidates` that has the ref's evidence. Its own node must have been tried before. */
-export function successorAmong(printed: Occurrence, candidates: Identity[], input: Input): Identity | undefined {
+/** The very node may have lost the ref by what is around its record. While it says what it said, no other is beyond doubt. */
+function isStillAClaimant({ identity: was, twins }: Occurrence, own: Identity): boolean {
+  if (!was.record || !own.record || twins > 1 || was.name !== own.name) return false;
+  const keysOf = ({ list, index }: NonNullable<Identity["record"]>) => JSON.stringify(list[index]);
+  return keysOf(was.record) === keysOf(own.record);
+}
+
+/** The one of `candidates` that has the ref's evidence. Its own node, which now reads as `own`, must have been tried before. */
+export function successorAmong(
+  printed: Occurrence,
+  candidates: Identity[],
+  input: Input,
+  own?: Identity,
+): Identity | undefined {
+  if (own && isStillAClaimant(printed, own)) return undefined;
   const matches = candidates.filter((one) => isSameControl(printed, one, input, false));
   const inPlace = matches.filter(({ place }) => place === printed.identity.place);
   const best = matches.length > printed.twins && inPlace.length > 0 ? inPlace : matches;

@@ -109,6 +109,7 @@ const LIST_ROLES = /^(table|grid|treegrid|list|listbox|feed|tree|menu)$/;
 const HOLDER_ROLES = /^(main|region|document|toolbar|tabpanel|tooltip|table|status|alert)$/;
 const CONTROLS = "a[href], button, [role=button], [role=menuitem], [onclick]";
 const LABEL_HEIGHT = 40;
+const TALLEST_HEADER = 100;
 /** More would be a whole menu, which a hover opens. */
 const MOST_SHOWN_ON_HOVER = 8;
 
@@ -362,7 +363,9 @@ export class Walk {
       isOnlyFocusable &&
       moreToScroll(element, style).length === 0 &&
       (holdsControls ? !hasOwnText : !line.name && !hasOwnText && !hasArea(element));
-    const isLandingSpot = this.#forLook && (holdsControls || role === "status") && isFocusTarget(element, role, style);
+    const isEmpty = this.#lines.length === first && role === "region";
+    const isLandingSpot =
+      this.#forLook && (holdsControls || isEmpty || role === "status") && isFocusTarget(element, role, style);
     if (
       (isNative && !isIdle && !isLandingSpot) ||
       (affordance && isWorthARef(element, affordance, holdsControls, hasOwnText))
@@ -403,6 +406,7 @@ export class Walk {
         label?.control ?? [element.previousElementSibling, element.nextElementSibling].find(isCheckable) ?? null;
       if (
         isCheckable(box) &&
+        !element.contains(box) &&
         !element.textContent?.trim() &&
         !element.querySelector(CONTROLS) &&
         (label || hasArea(box) || (box.role === "switch" && box.checkVisibility()))
@@ -469,8 +473,7 @@ export class Walk {
       return "scrolls";
     if (items.length > 0) return undefined;
     // An edge that changes a column's width is no control.
-    if (listens && !element.firstChild && element.matches(RESIZERS) && element.closest("[role=row], tr"))
-      return undefined;
+    if (listens && isEdgeOfColumn(element, style)) return undefined;
     if (element.getAttribute("draggable") === "true") return "drags";
     if (startsPointer || this.#delegates.has(element)) return "points";
     return listens || hasActionAttribute(element) ? "listens" : undefined;
@@ -665,6 +668,13 @@ function holdsDocument(element: Element, tag: string): boolean {
       (element as HTMLEmbedElement).type || (element as HTMLEmbedElement).src,
     )
   );
+}
+
+/** One between two panes is as tall as they are. */
+function isEdgeOfColumn(element: Element, style: CSSStyleDeclaration): boolean {
+  if (element.firstChild || !element.matches(RESIZERS)) return false;
+  const isOfHeader = /^(col|ew)-resize$/.test(style.cursor) && element.clientHeight < TALLEST_HEADER;
+  return isOfHeader || element.closest("[role=row], tr") !== null;
 }
 
 /** Its hidden field and its line numbers, which the line of the editor stands for. */

@@ -6,8 +6,12 @@ import { collapse, withoutGlyphs } from "../../model/spelling.js";
 import { contentOf, faceOf, innerTextOf, seenTextOf } from "../../model/text.js";
 import { childrenOf, descendants, NOT_TEXT, outermost } from "../../model/tree.js";
 import { isRendered } from "../../model/visibility.js";
+import type { Fields } from "./names.js";
+import { cellsOf } from "./plain-columns.js";
 
 const ITEMS = "li, article, [role=listitem], [role=article], [role=option], [role=treeitem]";
+/** The block of a BEM name, and the hash of a CSS module. */
+const AFFIXES = /^.*__|--\w*[A-Z]\w*$/g;
 const LEAST_SHARE = 0.5;
 const DEEPEST_LIST = 8;
 
@@ -71,7 +75,7 @@ function fieldNameOf(part: Element, card: Element): string {
     const term = at.localName === "dd" ? at.previousElementSibling : null;
     if (term?.localName === "dt") return collapse(innerTextOf(term)).replace(/:$/, "");
     const declared = ["itemprop", "data-field", "data-label"].map((name) => at?.getAttribute(name)).find(Boolean);
-    const named = declared ?? [...at.classList].find((name) => !STYLING_CLASS.test(name))?.replace(/^.*__/, "");
+    const named = declared ?? [...at.classList].find((name) => !STYLING_CLASS.test(name))?.replace(AFFIXES, "");
     if (named) return named;
     if (at.matches(HEADINGS)) return "title";
     if (at.localName === "time") return "time";
@@ -81,9 +85,27 @@ function fieldNameOf(part: Element, card: Element): string {
   return "text";
 }
 
+/** In a table of plain boxes, a cell keeps its place when it is empty, or the next ones would slip into its column. */
+export function fieldsOf(card: Element): Fields {
+  const cells = cellsOf(card);
+  if (!cells) return runsIn(card, card);
+  const names = cells.map(({ cell }) => fieldNameOf(cell, card));
+  const read = cells.map(({ cell }) => (isShownPart(cell) ? runsIn(cell, card) : []));
+  const isUnnamed = (at: number) => (run: Fields[number]) => run[0] === names[at] || run[0] === "text";
+  return cells.flatMap(({ cell, header }, at): Fields => {
+    const [name, runs] = [names[at] as string, read[at] as Fields];
+    const title = header && seenTextOf(header);
+    if (title) return [[title, seenTextOf(cell)]];
+    const own = runs.filter(isUnnamed(at)).map(([, text]) => text);
+    const hasLater = names.some((other, later) => later > at && other === name && read[later]?.some(isUnnamed(later)));
+    const isNeeded = own.length > 0 || (hasLater && !cell.querySelector("button, input"));
+    return [...(isNeeded ? [[name, own.join(" ")] as Fields[number]] : []), ...runs.filter((run) => !isUnnamed(at)(run))];
+  });
+}
+
 /** Each run of text, by what the markup calls it. */
-export function fieldsOf(card: Element): [name: string, text: string][] {
-  const fields: [string, string][] = [];
+function runsIn(scope: Element, card: Element): Fields {
+  const fields: Fields = [];
   const visit = (element: Element) => {
     if (element.localName === "dt") return;
     const face = faceOf(element);
@@ -96,7 +118,7 @@ export function fieldsOf(card: Element): [name: string, text: string][] {
     if (ownText !== "") fields.push([fieldNameOf(element, card), isOneRun ? seenTextOf(element) : ownText]);
     if (!isOneRun) parts.forEach(visit);
   };
-  visit(card);
+  visit(scope);
   return fields;
 }
 

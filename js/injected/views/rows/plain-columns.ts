@@ -1,0 +1,54 @@
+// Finds the cells and the header of a table that is made of plain boxes, by how they line up.
+import { cached } from "../../model/cache.js";
+import { isSameKind, neighboursOf } from "../../model/records.js";
+import { lineageOf } from "../../model/tree.js";
+
+const LEAST_CELLS = 3;
+const HIGHEST_HEADER = 4;
+const MOST_BEFORE = 3;
+
+/** The children of the element, or of its only child, and so on. */
+function partsOf(row: Element): Element[] {
+  let holder = row;
+  while (holder.childElementCount === 1) holder = holder.firstElementChild as Element;
+  return [...holder.children];
+}
+
+function standInColumns(cells: Element[], others: Element[]): boolean {
+  const isOver = (cell: Element, at: number) => {
+    const [own, other] = [cell, others[at] as Element].map((one) => one.getBoundingClientRect()) as [DOMRect, DOMRect];
+    const next = cells[at + 1]?.getBoundingClientRect();
+    const isApart = !next || next.left >= own.right - 1 || next.right <= own.left + 1;
+    return isApart && Math.abs(own.left - other.left) < 3 && Math.abs(own.width - other.width) < 3;
+  };
+  return cells.length >= LEAST_CELLS && cells.length === others.length && cells.every(isOver);
+}
+
+/** A row of sums, or one of the list before, is no header. */
+function mayName(headers: Element[], cells: Element[]): boolean {
+  const [line, row] = [headers, cells].map(([first]) => first?.parentElement) as [Element, Element];
+  const isValue = ({ textContent }: Element) => /^\P{L}*\d\P{L}*$/u.test(textContent);
+  return !isSameKind(line, row) && !headers.some(isValue);
+}
+
+/** Undefined unless its parts stand side by side, each in one column with those of the next row or the header. */
+export function cellsOf(row: Element): { cell: Element; header?: Element }[] | undefined {
+  const cells = partsOf(row);
+  const headers = candidatesAbove(row.parentElement ?? row).find(
+    (others) => standInColumns(cells, others) && mayName(others, cells),
+  );
+  const isRow = headers || neighboursOf(row).some((other) => standInColumns(cells, partsOf(other)));
+  return isRow ? cells.map((cell, at) => ({ cell, header: headers?.[at] })) : undefined;
+}
+
+/** A header is the first child of a list, if it is unlike the rows, or stands just before the list. */
+const candidatesAbove = cached((list: Element): Element[][] => {
+  const first = list.firstElementChild;
+  const rows = first && list.childElementCount > 2 && neighboursOf(first).length === 0 ? [first] : [];
+  for (const holder of lineageOf(list, HIGHEST_HEADER)) {
+    let before = holder.previousElementSibling;
+    for (let left = MOST_BEFORE; before && left > 0; left--, before = before.previousElementSibling)
+      rows.push(before);
+  }
+  return rows.map(partsOf);
+});
