@@ -19,6 +19,12 @@ describeInBrowser("grids", () => {
       expect(rows.map(Object.entries)).toEqual((await held()).map(Object.entries));
     });
 
+    test("gives each row once, also while a cell far down has the focus", async () => {
+      await page.do(`open ${url}?rows=80&months=1; click "T-60"`);
+      const rows = await page.locator("#box").rows({ scroll: true });
+      expect(rows.map(({ Sku }) => Sku)).toEqual((await held()).map(({ Sku }) => Sku));
+    });
+
     test("is searched where it is not drawn", async () => {
       await page.do(`open ${url}?months=1`);
       expect(await page.do("look Sencha")).toBe('[a row that is not drawn] "T-150 | Sencha | 15000 | 6"');
@@ -56,7 +62,7 @@ describeInBrowser("grids", () => {
     await page.do(`open ${await serveApp(server, "ag-grid.js")}?months=1`);
     await page.evaluate(() => {
       const stall = () => {
-        for (const end = Date.now() + 200; Date.now() < end; );
+        for (const end = Date.now() + 200; Date.now() < end;);
       };
       addEventListener("scroll", stall, true);
     });

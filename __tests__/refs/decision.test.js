@@ -89,3 +89,20 @@ test.each([
 ])("the name %s becomes %s, after a press on: %s", (before, now, pressed, wanted) => {
   expect(follows([{ ...CONTROL, name: before }], [{ ...CONTROL, name: now }], { pressed })).toBe(wanted);
 });
+
+test.each([
+  ["what we have chosen in it", "Shop Food 0, Shop Food 0", "Shop Gifts 0, Shop Food 0", 0],
+  ["that, and something else", "Shop Food 0, Mart Food 0", "Deli Gifts 0, Mart Food 0", -1],
+  ["that, among rows that have moved", "Shop Food 0, Shop Fuel 0", "Shop Gifts 0, Shop Food 5", -1],
+])("a row has gained %s", (_, before, now, wanted) => {
+  expect(follows(rows(before), rows(now), { typedInRecord: ["Gifts"] })).toBe(wanted);
+});
+
+test("a ref passes to no other node while its own still says the same", () => {
+  const [printed] = occurrencesOf(rows("contains, equals"));
+  const [[own], [other]] = [rows("contains, equals", { titles: ["Where"] }), rows("contains, equals")];
+  expect([successorAmong(printed, [own, other], {}), successorAmong(printed, [own, other], {}, own)]).toEqual([
+    other,
+    undefined,
+  ]);
+});

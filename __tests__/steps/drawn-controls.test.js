@@ -34,10 +34,96 @@ describeInBrowser("controls that libraries draw", () => {
   });
 
   test("a passage of plain text is selected by a drag, but not in a link", async () => {
-    await show(`<p onmouseup="document.title = getSelection()">Order <b>59739</b> was crushed, and order 12 was not.</p><a href=/away>Go far away</a>`);
+    await show(
+      `<p onmouseup="document.title = getSelection()">Order <b>59739</b> was crushed, and order 12 was not.</p><a href=/away>Go far away</a>`,
+    );
     await page.do('highlight crushed "59739 was"');
     expect(await page.title()).toBe("59739 was");
     await expect(page.do('highlight "Go far away" far')).rejects.toThrow("would not select it");
+  });
+
+  test("a text that a row of a list repeats is not highlighted in the row", async () => {
+    await show(
+      `<div style="cursor:pointer" onclick="document.title = 'pressed'"><input type=checkbox> <span>Order 59739 was crushed</span></div><p>Order 59739 was crushed`,
+    );
+    await expect(page.do('highlight "was crushed" 59739')).rejects.toThrow("fits 2 things");
+    expect(await page.title()).toBe("");
+  });
+
+  test("a row is reached in a list that takes no input while it scrolls", async () => {
+    const rows = Array.from(
+      { length: 40 },
+      (_, at) => `<p><button onclick="document.title = ${at}">Open ${at}</button>`,
+    );
+    await show(`<div id=box style="height:200px;overflow:auto"><div id=room>${rows.join("")}</div></div><script>let timer;
+      box.onscroll = () => { room.style.pointerEvents = "none"; clearTimeout(timer); timer = setTimeout(() => (room.style.pointerEvents = ""), 150) }</script>`);
+    await page.do('click "Open 20"');
+    expect(await page.title()).toBe("20");
+  });
+
+  test("check takes a button that stays pressed, and never a switch that has another name or stands apart", async () => {
+    const form = (
+      named,
+    ) => `<div><h3>Recipe</h3><button aria-pressed=false onclick="this.ariaPressed = true">Vegan</button>
+      <p><label>Steps <textarea></textarea></label><p><div id=other role=switch tabindex=0 aria-checked=false onclick="this.ariaChecked = true" ${named}</div><p><button>Save</button></div>`;
+    for (const named of [">Publish", "aria-label=Publish style=height:20px>"]) {
+      await show(form(named));
+      for (const words of ["Recipe", "Save"])
+        await expect(page.do(`check ${words}`)).rejects.toThrow("no checkbox or switch");
+      expect(await page.do("check Vegan; get Vegan")).toContain('Vegan: "pressed"');
+      expect(await page.getAttribute("#other", "aria-checked")).toBe("false");
+    }
+  });
+
+  test("a row is named by the text in its field, but that text is not taken to be on the page", async () => {
+    const row = (name) =>
+      `<div class=row><input type=checkbox id=${name}><input value=${name}><button onclick="this.parentNode.remove()">Delete</button></div>`;
+    await show(["Jam", "Tea", "Rye"].map(row).join(""));
+    await expect(page.do("expect Tea")).rejects.toThrow("not on the page");
+    await page.do('check Tea; click "Jam >> Delete"');
+    expect(
+      await page.evaluate(() => [...document.querySelectorAll("[id]")].map(({ id, checked }) => [id, checked])),
+    ).toEqual([
+      ["Tea", true],
+      ["Rye", false],
+    ]);
+  });
+
+  test("get gives what is chosen in a group, what a dropdown shows, and an empty value", async () => {
+    const line = (name, value) => `<div class=line style="display:flex"><div>${name}</div><div>${value}</div></div>`;
+    await show(`${line("Size", "<label><input type=radio name=s>S</label><label><input type=radio name=s checked>M</label>")}
+      ${line("Period", "<button aria-pressed=false>Day</button><button aria-pressed=true>Week</button>")}${line("Phone", "")}${line("City", "Oslo")}
+      <label for=author>Author</label><div><select id=author aria-hidden=true style="position:absolute;width:1px;height:1px"><option value=2 selected></select><span>Bob</span></div>`);
+    expect(await page.do("get Size Period Phone Author")).toContain(
+      'Size: "M"\nPeriod: "Week"\nPhone: ""\nAuthor: "Bob"',
+    );
+  });
+
+  test("a CSS grid of cells is a table, and a title has only the list that follows it", async () => {
+    const cells = ["Name", "Town", "Score", "Ada", "Oslo", "12", "Bob", "", "7"]
+      .map((text) => `<div>${text}</div>`)
+      .join("");
+    await show(`<div><div class=title>People</div><div style="display:grid;grid-template-columns:repeat(3,90px)">${cells}</div>
+      <div class=title>Contacts</div><ul><li>Xena<li>Yuri</ul></div>`);
+    expect(await page.do("rows People")).toContain("[2 rows]\n| Name | Town | Score\n| Ada | Oslo | 12\n| Bob |  | 7");
+    expect(await page.do("rows Contacts")).toContain("| Xena\n| Yuri");
+  });
+
+  test("an icon is no part of a header, and a tool that shows a tick is not checked", async () => {
+    await show(`<a href=#a title=Refresh><i class="fa-sync"></i></a><a href=#b title="Mark all"><i class="fa-check-double" style="display:inline-block;width:16px;height:16px"></i></a>
+      <table><tr><th><i aria-hidden=true style="opacity:0">arrow_upward</i>ID<th><i style="font-family:'Material Icons'">sort</i>Name<tr><td>1<td>Ada</table>`);
+    expect(await page.look()).not.toContain("checked");
+    expect(await page.locator("table").rows()).toEqual([{ ID: "1", Name: "Ada" }]);
+  });
+
+  test("the refs of a row last while its dropdown takes an option", async () => {
+    const row = (name) =>
+      `<tr><td><div role=combobox tabindex=0 aria-label="Store ${name}" aria-controls=list aria-expanded=false onclick="offer(this)">Choose</div><td><input aria-label=Count id=${name}>`;
+    await show(`<table>${row("first")}${row("second")}</table><ul id=list role=listbox hidden style="position:absolute"><li role=option>Lille<li role=option>Paris</ul>
+      <script>const offer = (box) => { list.hidden = false; box.ariaExpanded = true; list.onclick = ({ target }) => { box.textContent = target.textContent; list.hidden = true; box.ariaExpanded = false } }</script>`);
+    const [, ref] = /Store second.*Count (@\d+)/.exec(await page.look({ all: true }));
+    await page.do(`select "Store second" Lille; fill ${ref} 4`);
+    expect(await page.inputValue("#second")).toBe("4");
   });
 
   test("words wait for an application whose splash screen spins", async () => {
@@ -62,7 +148,9 @@ describeInBrowser("controls that libraries draw", () => {
 
   test("try says when what it skips is there, but behind a dialog", async () => {
     await show("<button>Accept</button><dialog id=ask><button>Later</button></dialog><script>ask.showModal()</script>");
-    expect(await page.do("try click Accept")).toContain("[skipped: click Accept, which is on the page, but out of reach]");
+    expect(await page.do("try click Accept")).toContain(
+      "[skipped: click Accept, which is on the page, but out of reach]",
+    );
   });
 
   test("a date and time may have a space, and seconds of zero", async () => {
@@ -73,18 +161,25 @@ describeInBrowser("controls that libraries draw", () => {
   });
 
   test("a ref does not pass to the like row that a form adds", async () => {
-    const cell = (text) => `<div class=cell><button onclick="document.title = this.closest('.line').id">${text}</button><select aria-hidden=true style="position:absolute;width:1px;height:1px"></select></div>`;
-    const line = (id, lead, column) => `<div class=line id=${id} style="display:flex"><div class=cell>${lead}</div>${cell(column)}${cell("contains")}</div>`;
+    const cell = (text) =>
+      `<div class=cell><button onclick="document.title = this.closest('.line').id">${text}</button><select aria-hidden=true style="position:absolute;width:1px;height:1px"></select></div>`;
+    const line = (id, lead, column) =>
+      `<div class=line id=${id} style="display:flex"><div class=cell>${lead}</div>${cell(column)}${cell("contains")}</div>`;
     await show(`<div id=lines>${line("first", "Where", "channel")}</div>`);
     const [, ref] = /contains (@\d+)/.exec(await page.look());
-    await page.evaluate((html) => lines.insertAdjacentHTML("beforeend", html), line("second", "<button>And</button>", "text"));
+    await page.evaluate(
+      (html) => lines.insertAdjacentHTML("beforeend", html),
+      line("second", "<button>And</button>", "text"),
+    );
     await page.look();
     await page.do(`click ${ref}`).catch(() => {});
     expect(await page.title()).not.toBe("second");
   });
 
   test("a button of a toolbar keeps its ref while its neighbours change", async () => {
-    const draw = (count) => `<div class=group><button>${count} Actions</button><button onclick="document.title = 'open'">Filters</button></div>
+    const draw = (
+      count,
+    ) => `<div class=group><button>${count} Actions</button><button onclick="document.title = 'open'">Filters</button></div>
       <div class=group><button>Import</button><button>Export</button></div>`;
     await show(`<style>.group { display: inline-block }</style><div id=bar>${draw("No")}</div>`);
     const [, ref] = /Filters (@\d+)/.exec(await page.look());
@@ -94,7 +189,8 @@ describeInBrowser("controls that libraries draw", () => {
   });
 
   test("a table of plain boxes keeps its columns where cells are empty, with a header or without", async () => {
-    const row = (name, ...texts) => `<div class=${name} style="display:flex">${texts.map((text) => `<div class=cell style="width:90px">${text}</div>`).join("")}</div>`;
+    const row = (name, ...texts) =>
+      `<div class=${name} style="display:flex">${texts.map((text) => `<div class=cell style="width:90px">${text}</div>`).join("")}</div>`;
     const rows = `<div id=rows>${row("row", "1", "Jan 4", "Tea") + row("row", "2", "", "Cups") + row("row", "3", "", "Pots")}</div>`;
     await show(rows);
     expect((await page.locator("#rows").rows())[1]).toEqual({ cell: "2", "cell 2": "", "cell 3": "Cups" });

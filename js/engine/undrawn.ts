@@ -47,10 +47,14 @@ async function sweepAsItGrows(page: Page, world: World, list: LongList, wording:
   const swept = await sweep(world, list, wording, time);
   if (swept.unsearched > 0) return swept;
   await page.network.becomesIdle(new Operation(LOADING_MS), QUIET_MS);
-  const now = (await world.call(new Operation(READ_MS), "longLists", null)).find(({ serial }) => serial === list.serial);
+  const now = (await world.call(new Operation(READ_MS), "longLists", null)).find(
+    ({ serial }) => serial === list.serial,
+  );
   if (!now || now.rows < list.rows * LEAST_GROWTH) return swept;
   const again: Sweep | undefined = time.left > 0 ? await sweepAsItGrows(page, world, now, wording, time) : undefined;
-  return again && again.hits.length >= swept.hits.length ? again : { ...swept, list: now, unsearched: now.rows - list.rows };
+  return again && again.hits.length >= swept.hits.length
+    ? again
+    : { ...swept, list: now, unsearched: now.rows - list.rows };
 }
 
 async function inWorld(page: Page, world: World, wording: Pattern, time: Operation): Promise<string[]> {

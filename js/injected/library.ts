@@ -27,11 +27,13 @@ import { explainWords } from "./find/candidates.js";
 import { find, noteReveal, select } from "./find/finding.js";
 import { nearestMatches } from "./find/nearest.js";
 import { fitOf, plainOf } from "./find/phrases.js";
+import { isOnlyHinted } from "./find/things.js";
 import * as undrawn from "./find/undrawn.js";
 import { endOfTable, hasPagedTable, tableScrollers } from "./find/unloaded.js";
 import { WordSearch } from "./find/words.js";
 import { findDelegatedHandlers } from "./model/clickable.js";
 import { descriptionOf, isEditable, isEnabled } from "./model/controls.js";
+import { noteChoice } from "./model/input.js";
 import { noteListeners, unknownListeners } from "./model/listeners.js";
 import { elementOf, serialOf } from "./model/nodes.js";
 import { sensitiveFields } from "./model/sensitive.js";
@@ -110,7 +112,9 @@ const functions = {
   explainWords: (parts: TargetPart[], wanted: Wanted) => explainWords(parts, wanted, select),
   /** Also behind a dialog, and in a toast that has gone. */
   showsText: (parts: TargetPart[], withToasts: boolean) =>
-    new WordSearch(select, true).find(parts, "text").some(({ element }) => isRendered(element)) ||
+    new WordSearch(select, true)
+      .find(parts, "text")
+      .some(({ element }) => isRendered(element) && !isOnlyHinted(element)) ||
     (withToasts && untoldToasts().some((toast) => fitOf(plainOf(toast), plainOf(parts.at(-1)?.words ?? "")))),
   readValueNamed: checking(readValueNamed),
   scrollPart,
@@ -154,6 +158,7 @@ const functions = {
   heldOptions: on(controls.heldOptions),
   optionsOf: on(controls.optionsOf),
   hasTakenAsCommand,
+  noteChoice: on(noteChoice),
   dropdownKindOf: checking(dropdownKindOf),
   watchDropdown: on(watchDropdown),
   viewDropdown: on((element) => dropdownOf(element).view()),
@@ -175,6 +180,7 @@ const functions = {
   scrollList: on(undrawn.scrollList),
   advanceList: on(undrawn.advanceList),
   searchScreen: on(undrawn.searchScreen),
+  keyOfRowWith: on(undrawn.keyOfRowWith),
   cellUnder: on(undrawn.cellUnder),
   beginCell: on(cells.beginCell),
   editorOfCell: cells.editorOfCell,

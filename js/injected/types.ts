@@ -72,7 +72,8 @@ export interface TargetPart {
 }
 
 /** What a step can work on. `anything` is for the pointer, and `text` also finds what takes no input. */
-export type Wanted = "control" | "anything" | "text" | "value" | "field" | "box" | "choice" | "file" | "list" | "part" | "passage";
+export type Wanted =
+  "control" | "anything" | "text" | "value" | "field" | "box" | "choice" | "file" | "list" | "part" | "passage";
 
 /** An element, and the queries that have found it in its document. */
 export interface Selection {

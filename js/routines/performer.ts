@@ -95,9 +95,7 @@ export class Performer {
 
   async #hasOpenWrite(): Promise<boolean> {
     const all = await exchanges(await this.#tab(), false, new Operation(ANSWER_MS));
-    return all.some(
-      ({ sent, response, ending }) => !response && !ending && isWrite(sent.request.method),
-    );
+    return all.some(({ sent, response, ending }) => !response && !ending && isWrite(sent.request.method));
   }
 
   async seenSince(place: Place): Promise<Seen> {

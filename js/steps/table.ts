@@ -22,7 +22,10 @@ export const STEPS = {
   fill: { operands: "TARGET TEXT", what: "Replaces the text of a field or an editor, or sets a slider or a date" },
   type: { operands: "[TARGET] TEXT", what: "Adds text key by key, there or where the focus is" },
   replace: { operands: "TARGET OLD NEW", what: "Changes one passage of a field or an editor, and keeps the rest" },
-  highlight: { operands: "TARGET TEXT", what: "Selects one passage of a field or a text, so that Bold or Link can be pressed" },
+  highlight: {
+    operands: "TARGET TEXT",
+    what: "Selects one passage of a field or a text, so that Bold or Link can be pressed",
+  },
   select: { operands: "TARGET OPTION…", what: "Chooses in any dropdown" },
   check: { operands: "TARGET…", what: "Turns on each box or switch, or the one in the row that the words name" },
   uncheck: { operands: "TARGET…", what: "Turns each off" },

@@ -100,7 +100,9 @@ export function selectPassage(subject: Subject, words: string): Promise<void> {
     const isEdited =
       (await element.world.call(operation, "holdsField", element.serial)) ||
       (await CodeEditor.at(subject.page, element, operation));
-    return isEdited ? holderFor(subject)(element, operation) : whenUsable(subject, {}, () => passOn(null))(element, operation);
+    return isEdited
+      ? holderFor(subject)(element, operation)
+      : whenUsable(subject, {}, () => passOn(null))(element, operation);
   };
   return act(subject, "highlight in", check, (holder, element) =>
     editing(subject, "highlight in", element, async (operation) => {

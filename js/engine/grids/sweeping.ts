@@ -3,6 +3,7 @@ import { Operation } from "../../cdp/operation.js";
 import { quote } from "../../core.js";
 import type { LongList, UndrawnRow, Wording } from "../../injected/find/undrawn.js";
 import type { Query } from "../../injected/types.js";
+import { resolve } from "../locator/resolve.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
 
@@ -101,6 +102,12 @@ async function cellOf(
   const key = hits.find((hit) => hit.texts.join() === row.texts.join())?.key;
   if (key === undefined) return undefined;
   if (row.left !== 0) await scrollTo(world, list, row.top, 0);
+  return cellInRow(world, list, key, column);
+}
+
+/** From where the list is, to the right. */
+async function cellInRow(world: World, list: LongList, key: number, column: string): Promise<Element | undefined> {
+  const ask = () => new Operation(ROW_MS);
   for (let goesOn = true; goesOn; await world.awaitFrames(3, ask())) {
     if ((await world.call(ask(), "cellUnder", list.serial, key, column)) !== null) {
       // It has been scrolled to the middle, for which the grid may draw it anew.
@@ -113,6 +120,18 @@ async function cellOf(
   return undefined;
 }
 
+/** For a ref in a row, and a column that is not drawn. */
+async function seekColumn(page: Page, ref: Query, column: string, operation: Operation): Promise<Sought | undefined> {
+  const [owner] = await resolve(page, [ref], operation);
+  const [list] = owner ? await owner.world.call(operation, "longLists", owner.serial) : [];
+  if (!owner || !list) return undefined;
+  const { world, serial } = owner;
+  const key = await world.call(operation, "keyOfRowWith", list.serial, serial);
+  if (key === null) return undefined;
+  await scrollTo(world, list, (await world.call(operation, "placeInList", list.serial)).top, 0);
+  return { cell: await cellInRow(world, list, key, column) };
+}
+
 /** Brings the one row that the first words name into view. `drawn` is what the words have found as the page is. */
 export async function seekRow(
   page: Page,
@@ -121,6 +140,8 @@ export async function seekRow(
   operation: Operation,
 ): Promise<Sought | undefined> {
   const [words, column] = [parts[0]?.words, parts.length === 2 ? parts[1]?.words : undefined];
+  const ref = parts[0]?.selector;
+  if (ref?.kind === "ref" && column !== undefined && !drawn) return seekColumn(page, ref, column, operation);
   const world = drawn?.world ?? (await page.frames.top.world(operation));
   const lists = words === undefined ? [] : await world.call(operation, "longLists", drawn?.serial ?? null);
   if (words === undefined || lists.length === 0) return undefined;

@@ -54,6 +54,8 @@ const DEEPEST_MENU = 4;
 const STILL_MS = 5000;
 /** A page may draw a little later than anything that we can see of its work. */
 const LATE_MS = 250;
+/** For the step itself, or for its error, after a wait for an application to start. */
+const LEAST_LEFT_MS = 2000;
 /** For so long words wait for what they name to be enabled and uncovered, on a page that is still. */
 const OBSTRUCTED_MS = 1200;
 /** The longest that libraries show a toast by default, and a little more. */
@@ -104,7 +106,7 @@ export async function expectAtMostOne(
 /** An application may take seconds to build itself, by a chain of work that no wait can follow. */
 async function resolveOnceBuilt({ page, chain }: Subject, operation: Operation): Promise<Element[]> {
   const stageNow = async () => (await page.frames.top.world(operation)).call(operation, "stageOfBuilding");
-  const time = operation.atMost(Math.min(operation.left / 2, STILL_MS));
+  const time = operation.atMost(Math.max(operation.left - LEAST_LEFT_MS, operation.left / 2));
   for (let before = await stageNow(); ;) {
     await sleep(Math.min(operation.left / 2, LATE_MS));
     const found = await resolve(page, chain.steps, operation);

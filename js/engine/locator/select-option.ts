@@ -196,6 +196,8 @@ async function workWidget(
   });
   try {
     const chosen = await chooseInWidget(new Hands(subject, world, options), widget, byLabel, behind);
+    // The choice may have made the page leave, or ask something.
+    void world.call(subject.operation, "noteChoice", widget, chosen.at(-1)?.label ?? "").catch(() => {});
     return chosen.map(({ label, value }) => matchesOf({ label }, offered)[0]?.value ?? value ?? label);
   } catch (error) {
     const { lack } = error as { lack?: Lack };

@@ -40,6 +40,7 @@ interface NextButton {
 
 export type Row = Record<string, string>;
 
+const IN_SEVERAL_FRAMES = "its matches are in several frames. Name one with frameLocator()";
 const VERB = "read the rows of";
 const USUAL_LIMIT = 10_000;
 const LOADING_MS = 10_000;
@@ -175,8 +176,9 @@ class RowReader {
       const matches = await resolve(page, chain.steps, bounded);
       const world = matches[0]?.world;
       if (!world) return mayBeGone ? gone() : { waiting: "no element matches" };
+      const words = matches.length > 1 && wordsIn(chain);
       if (matches.some((match) => match.world !== world))
-        throw refuse(VERB, step, "its matches are in several frames. Name one with frameLocator()");
+        throw refuse(VERB, step, words ? (await explainWords(page, words, matches)).reason : IN_SEVERAL_FRAMES);
       const request = {
         from,
         shape: this.latest.shape,
@@ -192,7 +194,6 @@ class RowReader {
         request,
       );
       if ("refusal" in verdict && mayBeGone) return gone();
-      const words = matches.length > 1 && wordsIn(chain);
       if ("refusal" in verdict)
         throw refuse(VERB, step, words ? (await explainWords(page, words, matches)).reason : verdict.refusal);
       this.#world = world;

@@ -136,7 +136,8 @@ export function isSameValue(heldText: string, givenText: string): boolean {
   if (heldText === givenText || squeezed(heldText) === squeezed(givenText)) return true;
   if (Math.max(heldText.length, givenText.length) > LONGEST_FORMATTED) return false;
   // The browser writes a date and time with a T, and without seconds of zero.
-  if (heldText === givenText.replace(/^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d(?::(?!00)\d\d)?)(?::00)?$/, "$1T$2")) return true;
+  if (heldText === givenText.replace(/^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d(?::(?!00)\d\d)?)(?::00)?$/, "$1T$2"))
+    return true;
   const held = plain(heldText).replace(EMPTY_PLACES, "");
   const given = plain(givenText);
   if (given === "") return isBlank(held);

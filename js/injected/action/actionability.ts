@@ -97,6 +97,9 @@ function bringIntoView(element: Element, needs: Needs): boolean {
   for (const block of ["center", "end", "start"] as const) {
     if (!obstacleTo(element, needs)) return true;
     drawnElementOf(element).scrollIntoView({ block, inline: "center", behavior: "instant" });
+    // A virtual list takes no input until its scrolling has paused.
+    if (getComputedStyle(element).pointerEvents === "none" && isOnScreen(pointOn(element, needs)))
+      return !obstacleTo(element, needs);
   }
   const { x, y } = pointOn(element, needs);
   if (!isOnScreen({ x, y })) scrollBy({ left: x - innerWidth / 2, top: y - innerHeight / 2, behavior: "instant" });

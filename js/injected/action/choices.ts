@@ -36,7 +36,7 @@ function toggleOf(element: Element): Element | undefined {
   const inside = descendants(control).filter((one) => isCheckable(one) || one.hasAttribute("aria-checked"));
   const [only, second] = inside.length > 1 ? inside.filter((one) => one.ariaHidden !== "true") : inside;
   if (only) return second ? undefined : only;
-  return switchPositionOf(control) ? control : undefined;
+  return control.hasAttribute("aria-pressed") || switchPositionOf(control) ? control : undefined;
 }
 
 export function readChecked(element: Element): Verdict<boolean> {
@@ -44,6 +44,7 @@ export function readChecked(element: Element): Verdict<boolean> {
   if (!toggle) return { refusal: `${descriptionOf(controlOf(element))} is not a checkbox or a radio button` };
   if (isCheckable(toggle)) return { value: isTicked(toggle) };
   if (toggle.hasAttribute("aria-checked")) return { value: toggle.ariaChecked === "true" };
+  if (toggle.hasAttribute("aria-pressed")) return { value: toggle.ariaPressed === "true" };
   const position = switchPositionOf(toggle);
   return position === "on" || position === "off"
     ? { value: position === "on" }

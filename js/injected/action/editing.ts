@@ -138,7 +138,9 @@ export function endsOfPassage(holder: Element, passage: Passage): Verdict<[Point
     return { x: isLeft ? (box?.left ?? 0) + 1 : (box?.right ?? 0) - 1, y: (box?.top ?? 0) + (box?.height ?? 0) / 2 };
   }) as [Point, Point];
   const isReached = (point: Point) => isInside(hitAt(holder, point) ?? null, holder);
-  return ends.every(isReached) ? { value: ends } : { refusal: "that passage is covered, or does not fit on the screen" };
+  return ends.every(isReached)
+    ? { value: ends }
+    : { refusal: "that passage is covered, or does not fit on the screen" };
 }
 
 function rangeOf(holder: Element, { start, end }: Passage): Range | undefined {

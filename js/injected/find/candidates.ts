@@ -107,13 +107,14 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
   );
   const [part, kind] = failing < 0 ? [parts.at(-1), wanted] : [parts[failing], "text" as const];
   const owners = search.ownersOf(parts.slice(0, failing < 0 ? -1 : failing));
-  const problem = `${NOUNS[kind]} ${owners ? "there " : ""}${part ? `is called ${JSON.stringify(part.words ?? "so")}` : "is on the page"}`;
+  const problem = `${NOUNS[kind]} ${owners ? "there " : ""}${part ? `is called ${JSON.stringify(part.words ?? "so")}` : "is the page's main one"}`;
   const isOwned = ({ element }: Thing) => !owners || owners.some((owner) => sharedPartOf(owner.element, element));
   const asked = part?.alternatives ?? [part?.words ?? ""];
   const openers = openersFor(asked, kind).filter(
     (one) => !owners || owners.some(({ element }) => sharedPartOf(element, one)),
   );
-  if (openers.length > 0) return { ...listing(`${problem} in sight. To bring it out, first click`, openers, "control"), isOutOfReach: true };
+  if (openers.length > 0)
+    return { ...listing(`${problem} in sight. To bring it out, first click`, openers, "control"), isOutOfReach: true };
   const likenessOf = (name: string) => asked.map((text) => similarity(name, { text, exact: true }));
   const likeness = (thing: Thing) => Math.max(...[thing.name, ...otherNamesOf(thing)].flatMap(likenessOf));
   const similar = search.things

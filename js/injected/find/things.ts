@@ -41,7 +41,9 @@ export const SERVES: Record<Wanted, (thing: Thing) => boolean> = {
     Boolean(line.actionable) && (TYPED_ROLES.test(line.role) || (element as HTMLElement).isContentEditable),
   box: ({ line, element }) =>
     Boolean(line.actionable) &&
-    (BOX_ROLES.test(line.role) || element.hasAttribute("aria-checked") || switchPositionOf(element) !== undefined),
+    (BOX_ROLES.test(line.role) ||
+      element.matches("[aria-checked], [aria-pressed]") ||
+      switchPositionOf(element) !== undefined),
   choice: ({ line, element }) =>
     Boolean(line.actionable) && (/^(combobox|listbox)$/.test(line.role) || element.matches("[aria-haspopup], [list]")),
   file: ({ element }) => controlOf(element).matches("input[type=file]"),
@@ -66,6 +68,12 @@ export const thingsByElement = cached(() => {
   const things = thingsOnPage().toSorted((a, b) => Number(a.line.role !== "text") - Number(b.line.role !== "text"));
   return new Map(things.map((thing) => [thing.element, thing]));
 });
+
+/** A field without a label goes by its id or its class, which nobody sees. */
+export function isOnlyHinted(element: Element): boolean {
+  const line = thingsByElement().get(element)?.line;
+  return element.matches("input:not([placeholder], [title])") && line !== undefined && !line.name;
+}
 
 /** The line of the page that a look would put the element on. */
 export function rowOf(element: Element): number | undefined {

@@ -113,6 +113,12 @@ export function searchScreen(scroller: Element, wording: Wording): Screen {
   return { hits, keys: rows.map(({ key }) => key) };
 }
 
+export function keyOfRowWith(scroller: Element, serial: Serial): number | null {
+  const element = elementOf(serial);
+  const holdsIt = (cell: Element) => cell.contains(element) || element.contains(cell);
+  return rowsOn(scroller).find(({ cells }) => cells.some(holdsIt))?.key ?? null;
+}
+
 /** The cell of a row that is under the header with these words, if both are drawn. */
 export function cellUnder(scroller: Element, key: number, header: string): Serial | null {
   const isUnder = (cell: Element) => {

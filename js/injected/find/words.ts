@@ -16,7 +16,9 @@ import type { Query, TargetPart, Wanted } from "../types.js";
 import { plainHrefOf } from "../views/identity/reading.js";
 import { regionOf } from "../views/identity/surroundings.js";
 import { columnNameOf, headerText } from "../views/rows/cells.js";
+import { gridRowsOf } from "../views/rows/plain-columns.js";
 import { sharedPartOf } from "./belonging.js";
+import { isFreeFor, isTitleOf, standsWith } from "./labelling.js";
 import { fitOf, plainOf } from "./phrases.js";
 import {
   isAtHand,
@@ -55,6 +57,7 @@ const GROUNDS = [
 ] as const;
 type Ground = (typeof GROUNDS)[number];
 
+const MOST_RIVALS = 20;
 /** Room for what is in front to come first. */
 const STEP = 2;
 /** From this rank on, a match has only some words of a name. */
@@ -272,18 +275,16 @@ function ownedBy(owners: Match[], matches: Match[]): Match[] {
   return [];
 }
 
-/** A text labels the field in the next cell first, and never one that lies beyond another field, except in its own line. */
-function labelledBy(texts: Match[], matches: Match[], fields: Thing[]): Match[] {
+/** A text labels the field in the next cell first, and else one that stands with it. */
+function labelledBy(texts: Match[], matches: Match[], wanted: Wanted): Match[] {
+  const isNear = wanted === "list" ? isTitleOf : standsWith;
+  const near = () => matches.filter((match) => texts.some(({ element }) => isNear(element, match.element, wanted)));
+  if (wanted === "list") return near();
   // A row with one header is a record, all of whose fields are that header's.
   const headers = texts.flatMap(({ element }) => element.closest("tr:has(> th ~ th) > th") ?? []);
   const inNextCell = matches.filter(({ element }) => headers.some((one) => one.nextElementSibling?.contains(element)));
   if (inNextCell.length > 0) return inNextCell;
-  const isNextTo = (text: Element, field: Element) =>
-    rowOf(text) === rowOf(field) ||
-    !fields.some(({ element }) => element !== field && precedes(text, element) && precedes(element, field));
-  return matches.length === 1
-    ? matches.filter((match) => texts.some(({ element }) => isNextTo(element, match.element)))
-    : matches;
+  return matches.length === 1 || (matches.length < MOST_RIVALS && near().length === 0) ? near() : matches;
 }
 
 export class WordSearch {
@@ -301,10 +302,7 @@ export class WordSearch {
   }
 
   find(parts: TargetPart[], wanted: Wanted): Match[] {
-    if (wanted === "passage") {
-      const fields = this.find(parts, "field");
-      return fields.length > 0 ? fields : this.find(parts, "text");
-    }
+    if (wanted === "passage") return this.#holdersOfPassage(parts);
     if (parts.length === 0) return bestOf(this.#mainOne(wanted));
     const [last, owners] = [parts.at(-1) as TargetPart, this.ownersOf(parts.slice(0, -1))];
     const found = this.#fitting(last, wanted, owners, true);
@@ -320,9 +318,31 @@ export class WordSearch {
     return narrowedByStep(bestOf(ranked), wanted);
   }
 
+  /** A field, or else a text. A row that repeats the text is as likely as the text itself, though it can be pressed. */
+  #holdersOfPassage(parts: TargetPart[]): Match[] {
+    const fields = this.find(parts, "field");
+    if (fields.length > 0) return fields;
+    const texts = this.#fitting(parts.at(-1) as TargetPart, "text", this.ownersOf(parts.slice(0, -1)), true);
+    return bestOf(
+      texts
+        .filter(({ element }) => !element.matches(FIELDS))
+        .map(({ element, rank }) => ({ element, rank: rank === 0 ? 0 : rank < LOOSE ? LOOSE - 1 : LOOSE })),
+    );
+  }
+
   /** Undefined without any parts. */
   ownersOf(parts: TargetPart[]): Match[] | undefined {
-    return parts.reduce<Match[] | undefined>((owners, part) => this.#fitting(part, "text", owners, false), undefined);
+    return parts.reduce<Match[] | undefined>((owners, part) => this.#naming(part, owners), undefined);
+  }
+
+  /** A row may have its name only in a field. */
+  #naming(part: TargetPart, owners: Match[] | undefined): Match[] {
+    const texts = this.#fitting(part, "text", owners, false);
+    if (texts.length > 0 || part.words === undefined || part.fit) return texts;
+    const holdsIt = ({ line }: Thing) =>
+      line.role === "textbox" && plainOf(line.value ?? "") === plainOf(part.words ?? "");
+    const fields = this.things.filter(holdsIt).map(({ element }) => matchOn("text", element));
+    return owners ? ownedBy(owners, fields) : fields;
   }
 
   #fitting(part: TargetPart, wanted: Wanted, owners: Match[] | undefined, isLast: boolean): Match[] {
@@ -355,34 +375,29 @@ export class WordSearch {
   /** `check Ada` means the box in Ada's row, and `fill Town` the field that stands with that text. */
   #ofNamedRow(part: TargetPart, wanted: Wanted, owners: Match[] | undefined, hasLooseName: boolean): Match[] {
     if (/^(control|anything|text|value|part)$/.test(wanted)) return [];
-    const named = this.#fitting(part, "text", owners, false);
+    const named = wanted === "box" ? this.#naming(part, owners) : this.#fitting(part, "text", owners, false);
     const whole = named.filter(({ rank }) => rank < GROUNDS.indexOf("tag") * STEP);
     const texts = hasLooseName ? whole : named;
     const serving = this.things.filter((thing) => SERVES[wanted](thing) && isAtHand(thing));
     const inside = serving.filter(
       ({ element }) => wanted === "list" && texts.some((text) => isInside(text.element, element)),
     );
-    // A field that has a label of its own is not that of another text.
-    const isFree = ({ element, name, line }: Thing) =>
-      wanted === "list" ||
-      !name ||
-      line.nameFrom !== "label" ||
-      texts.some(
-        (text) => rowOf(text.element) === line.row && closest(element, isOneOfSeveral)?.contains(text.element),
-      );
+    const holders = texts.map(({ element }) => element);
+    // A button that stays pressed goes only by its own name.
+    const isFree = (thing: Thing) =>
+      wanted === "list" || (isFreeFor(holders, thing, wanted) && !thing.element.hasAttribute("aria-pressed"));
     const owned = ownedBy(
       texts,
       serving.filter(isFree).map(({ element }) => matchOn("text", element)),
     );
-    const near = wanted === "list" ? owned : labelledBy(texts, owned, serving);
+    const near = labelledBy(texts, owned, wanted);
     if (near.length > 0 || inside.length > 0)
       return near.length > 0 ? near : inside.map(({ element }) => matchOn("words of a text", element));
+    if (hasLooseName) return [];
+    if (wanted === "list")
+      return holders.flatMap(({ nextElementSibling: next }) => (next && gridRowsOf(next) ? matchOn("text", next) : []));
     // A dropdown or a drop zone that a script draws may be any control.
-    return hasLooseName || !/^(choice|file|list)$/.test(wanted)
-      ? []
-      : wanted === "list"
-        ? []
-        : this.#drawnControlFor(part, owners, texts);
+    return /^(choice|file)$/.test(wanted) ? this.#drawnControlFor(part, owners, texts) : [];
   }
 
   #drawnControlFor(part: TargetPart, owners: Match[] | undefined, texts: Match[]): Match[] {

@@ -76,7 +76,7 @@ function classStates(control: Element, item: Element): string[] {
   return states.includes("checked") ? ["checked"] : states;
 }
 
-/** A tick that its neighbours lack. On a lone button it is only a picture. */
+/** A tick that its neighbours lack. On a button, or as all that a tool shows, it is only a picture. */
 function showsTick(control: Element, item: Element): boolean {
   const hasTick = (holder: Element) =>
     [...holder.querySelectorAll("svg, i, use, [class*=icon]")].slice(0, 4).some((icon) => {
@@ -84,6 +84,7 @@ function showsTick(control: Element, item: Element): boolean {
       return TICK_CLASS.test(names) && isInSight(icon);
     });
   if (control.childElementCount === 0 || control.localName === "button" || !hasTick(control)) return false;
+  if (!control.textContent?.trim() && control.hasAttribute("title")) return false;
   return (
     [item.previousElementSibling, item.nextElementSibling].some((other) => isSameKind(item, other)) ||
     control.matches("[role^=menuitem], [role=option]")

@@ -2,6 +2,7 @@
 import { isTextField } from "./controls.js";
 import { isSensitive } from "./sensitive.js";
 import { collapse, isSameButForFormat } from "./spelling.js";
+import { closest, DEEPEST, focusedElement, lineageOf } from "./tree.js";
 
 interface Edit {
   /** What the field held when its ref was last printed. */
@@ -18,6 +19,7 @@ interface Typing {
 
 const LONGEST_TEXT = 200;
 const MOST_TYPED = 20;
+const SUGGESTING = "[role=combobox], [aria-autocomplete]";
 
 const edits = new WeakMap<Element, Edit>();
 /** The number of the latest press that went through each node. */
@@ -34,6 +36,16 @@ export function fieldTextOf(field: Element): string {
   return value && !isSensitive(field) ? collapse(String(value).slice(0, LONGEST_TEXT)) : "";
 }
 
+function noteTyping(path: EventTarget[], text: string): void {
+  const latest = { path, text, number: countOfTypings() + 1 };
+  typings = [...typings.filter((one) => one.path[0] !== path[0]), latest].slice(-MOST_TYPED);
+}
+
+/** A dropdown that a script draws has taken this option, which no event of the browser tells. */
+export function noteChoice(dropdown: Element, label: string): void {
+  noteTyping(lineageOf(dropdown, DEEPEST), collapse(label));
+}
+
 function followTyping(event: Event): void {
   const path = event.composedPath();
   const [field] = path;
@@ -42,14 +54,24 @@ function followTyping(event: Event): void {
   edits.set(field, edit);
   if (event.type !== "input") return;
   edit.typed = fieldTextOf(field);
-  const latest = { path, text: edit.typed, number: countOfTypings() + 1 };
-  typings = [...typings.filter((one) => one.path[0] !== field), latest].slice(-MOST_TYPED);
+  noteTyping(path, edit.typed);
   if (!isTextField(field)) return;
   if (field !== lastField) earlierValues = typedValues().slice(-MOST_TYPED);
   lastField = field;
 }
 
+/** The list of a field that is open may be anywhere in the page, and have no roles. */
+function followSuggestion(pressed: EventTarget | undefined): void {
+  const field = focusedElement();
+  if (!(pressed instanceof Element) || !field?.matches(SUGGESTING) || !field.closest("[aria-expanded=true]")) return;
+  const layer = closest(pressed, (one) => /absolute|fixed/.test(getComputedStyle(one).position));
+  const option = pressed.closest<HTMLElement>("[role=option]") ?? (pressed as HTMLElement);
+  // An option may give details after its name.
+  if (layer && !layer.contains(field)) noteChoice(field, option.innerText?.trim().split("\n")[0] ?? "");
+}
+
 function followPress(event: Event): void {
+  if (event.type === "pointerdown") followSuggestion(event.composedPath()[0]);
   pressCount++;
   for (const target of event.composedPath()) presses.set(target, pressCount);
 }

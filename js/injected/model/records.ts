@@ -67,7 +67,10 @@ export function counterpartsIn(record: Element, control: Element): Element[] {
 
 /** A side bar and the part beside it both have buttons of one style, and are no two records for that. */
 const isPane = cached((part: Element) => {
-  const isBeside = (other: Element) => Math.abs(other.clientWidth - part.clientWidth) > part.clientWidth / 4;
+  const isBeside = (other: Element) =>
+    Math.abs(other.clientWidth - part.clientWidth) > part.clientWidth / 4 ||
+    (part.parentElement?.childElementCount === 2 &&
+      other.getBoundingClientRect().top === part.getBoundingClientRect().top);
   return part.clientHeight > innerHeight / 2 && neighboursOf(part).every(isBeside);
 });
 

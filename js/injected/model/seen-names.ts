@@ -6,7 +6,7 @@ import { type Name, nameOf } from "./names.js";
 import { ACTIONABLE_ROLES, FIELD_ROLES } from "./roles.js";
 import { collapse, isLigature, withoutGlyphs } from "./spelling.js";
 import { CELLS } from "./tables.js";
-import { innerTextOf } from "./text.js";
+import { innerTextOf, ownTextOf } from "./text.js";
 
 const LONGEST_NAME_WITH_ICON = 100;
 /** More are utility classes, which say only how a thing looks. */
@@ -77,6 +77,9 @@ export function hintFor(element: Element, mostClasses = 3): string {
   const hint =
     attribute("aria-label", "alt", ...TOOLTIP_ATTRIBUTES) ??
     first((part) => (part.localName === "title" ? part.textContent : null)) ??
+    first((part) =>
+      isLigature(ownTextOf(part), getComputedStyle(part)) ? ownTextOf(part).replaceAll("_", " ") : null,
+    ) ??
     first(({ id }) => (GENERATED_ID.test(id) ? null : id)) ??
     attribute("name", "data-testid", "data-action", "data-icon") ??
     first((part) => [...part.classList].find((name) => ICON_CLASS.test(name))?.replace(ICON_CLASS, "")) ??

@@ -2,29 +2,54 @@
 import { fitOf, plainOf } from "../find/phrases.js";
 import { switchPositionOf } from "../model/appearance.js";
 import { controlOf, isCheckable, isTextField } from "../model/controls.js";
+import { isOneOfSeveral } from "../model/records.js";
 import { HEADINGS, roleOf } from "../model/roles.js";
+import { seenNameOf } from "../model/seen-names.js";
 import { holdsSecret, isSensitive } from "../model/sensitive.js";
 import { collapse } from "../model/spelling.js";
 import { valueOf } from "../model/states.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
 import { innerTextOf, seenTextOf, tickOf } from "../model/text.js";
 import { childrenOf, closest, lineageOf, parentOf } from "../model/tree.js";
-import { isRendered } from "../model/visibility.js";
+import { isInSight, isRendered } from "../model/visibility.js";
 import type { Verdict } from "../types.js";
 import { cellText } from "./rows/cells.js";
 
 const HIGHEST_LABEL = 3;
 const LONGEST_GROUP = 200;
+const CHOICES = "input[type=radio]:not([role=radio] *), [role=radio], [aria-pressed]";
+const REMOVERS = /[×✕✖]/g;
 
 function valueOfControl(element: Element): string | undefined {
   const control = controlOf(element);
   if (isCheckable(control) || control.hasAttribute("aria-checked"))
     return tickOf(control) === "[x]" ? "checked" : "not checked";
-  if (control instanceof HTMLSelectElement) return [...control.selectedOptions].map(({ label }) => label).join(", ");
+  if (control.hasAttribute("aria-pressed")) return control.ariaPressed === "true" ? "pressed" : "not pressed";
+  if (control.role === "radiogroup") return chosenIn(control);
+  if (control instanceof HTMLSelectElement) return valueOfSelect(control);
   if ((control as HTMLElement).isContentEditable) return innerTextOf(control);
   if (isTextField(control) && isSensitive(control) && !holdsSecret(control))
     return (control as HTMLInputElement).value && "[filled]";
   return valueOf(control, roleOf(control)) ?? (isTextField(control) ? "" : switchPositionOf(control));
+}
+
+/** A library that draws the dropdown may leave its options without a text, or with markup. */
+function valueOfSelect(select: HTMLSelectElement): string {
+  const labels = [...select.selectedOptions].map(({ label }) => label);
+  const widget = isInSight(select) && select.ariaHidden !== "true" ? null : select.nextElementSibling;
+  const isUnshown = [...select.selectedOptions].some(({ label, value }) => value !== "" && /^$|^<[^]*>$/.test(label));
+  return widget && isUnshown ? collapse(seenTextOf(widget).replace(REMOVERS, " ")) : labels.join(", ");
+}
+
+/** Undefined unless the element holds a set of choices, and no other text. */
+function chosenIn(group: Element): string | undefined {
+  const choices = [...group.querySelectorAll(CHOICES)];
+  const names = choices.map((one) => seenNameOf(one, roleOf(one)).text);
+  const rest = names.reduce((text, name) => text.replace(name, ""), seenTextOf(group));
+  if (choices.length < 2 || (group.role !== "radiogroup" && /\p{L}/u.test(rest.replaceAll("[x]", ""))))
+    return undefined;
+  const isChosen = (one: Element) => one.ariaPressed === "true" || tickOf(one) === "[x]";
+  return names.filter((_, at) => isChosen(choices[at] as Element)).join(", ");
 }
 
 /** A field for tags is empty, and what it holds stands before it in its list. */
@@ -35,7 +60,7 @@ function chipsBefore(field: Element): string {
   const isChip = (one: Element) =>
     !one.querySelector("input, select, textarea") && one.querySelector("a, button, [role=button]");
   return chips.every(isChip) && item?.textContent?.trim() === ""
-    ? chips.map((one) => collapse(seenTextOf(one).replace(/[×✕✖]/g, ""))).join(", ")
+    ? chips.map((one) => collapse(seenTextOf(one).replace(REMOVERS, ""))).join(", ")
     : "";
 }
 
@@ -71,6 +96,11 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
     const [before, after] = [texts.slice(0, at), texts.slice(at + 1)].map((some) =>
       some.filter((one) => /[^\s:]/.test(one)),
     ) as [string[], string[]];
+    const part = label.nextElementSibling;
+    const chosen = part && textOfNode(label) === text ? chosenIn(part) : undefined;
+    if (chosen !== undefined) return { value: chosen };
+    const isBlank = part && !part.hasChildNodes() && before.length + after.length === 0;
+    if (isBlank && part.localName === label.localName && isOneOfSeveral(parentOf(label) ?? label)) return { value: "" };
     const next = siblings.slice(at + 1).find(textOfNode);
     // A setting's key may stand over its label.
     const field = next instanceof HTMLLabelElement ? next.control : null;

@@ -3,7 +3,13 @@ import { DEV_OVERLAY_PARTS, DEV_OVERLAYS } from "../../lexicon/classes.js";
 import { collapse } from "../../model/spelling.js";
 
 export interface LongFrame extends PerformanceEntry {
-  scripts: { duration: number; pauseDuration: number; invoker: string; sourceURL: string; sourceCharPosition: number }[];
+  scripts: {
+    duration: number;
+    pauseDuration: number;
+    invoker: string;
+    sourceURL: string;
+    sourceCharPosition: number;
+  }[];
 }
 
 type Ailment = [kind: "wide" | "blocked" | "overlay", detail: string];

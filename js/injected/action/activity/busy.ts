@@ -45,9 +45,7 @@ function isWaitingText(text: string, holder: Element, scope: Element, hasTimer: 
 }
 
 function isNearlyEmpty(scope: Element): boolean {
-  return (
-    !scope.querySelector("input, select, textarea") && (scope as HTMLElement).innerText?.length < LONGEST_SPLASH
-  );
+  return !scope.querySelector("input, select, textarea") && (scope as HTMLElement).innerText?.length < LONGEST_SPLASH;
 }
 
 function busyIn(scope: Element, hasTimer: boolean): Element[] {

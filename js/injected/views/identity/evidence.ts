@@ -95,7 +95,11 @@ export class EvidenceReader {
       (element.matches("input, textarea, [contenteditable]") && isTextField(element))
     ) {
       const held = fieldTextOf(element);
-      return void facts.push({ text: this.#textOf === fieldTextOf ? held : this.#textOf(element), held, holder: element });
+      return void facts.push({
+        text: this.#textOf === fieldTextOf ? held : this.#textOf(element),
+        held,
+        holder: element,
+      });
     }
     if (element instanceof HTMLImageElement) add(element.alt);
     if (mayGenerateText(element, false)) add(generatedText(element, "::before") + generatedText(element, "::after"));

@@ -155,6 +155,18 @@ export class ListComparison {
     return only === is && !second && was.facts.length === is.facts.length && is.facts.every(isExplained);
   }
 
+  /** The row is where it was, among rows that are as they were, and has only gained what we have put into it. */
+  #isEditedByUs(index: number, nowIndex: number, { typedInRecord = [] }: Input): boolean {
+    const [before, now] = [this.#before.records, this.#now.records];
+    if (typedInRecord.length === 0 || index !== nowIndex || before.length !== now.length) return false;
+    if (before.some((record, at) => at !== index && wholeOf(record) !== wholeOf(now[at] as Evidence))) return false;
+    const [was, is] = [before, now].map((rows) => rows[index]?.facts.map(({ text }) => text)) as [string[], string[]];
+    const gained = is.filter((text) => text !== "" && !was.includes(text));
+    const lost = new Set(was.filter((text) => text !== "" && !is.includes(text)));
+    const isOurs = (text: string) => typedInRecord.some((own) => isSameButForFormat(text, own));
+    return gained.length > 0 && gained.every(isOurs) && lost.size <= new Set(gained).size;
+  }
+
   /** `hasToggled` if our press has changed the state of the very control. */
   isSameRecord(index: number, nowIndex: number, input: Input, hasToggled = false): boolean {
     const [was, is] = [this.#before.records[index], this.#now.records[nowIndex]] as [Evidence, Evidence];
@@ -164,7 +176,7 @@ export class ListComparison {
     const isOnlyIn = ({ counts }: Side, { text }: Fact) => counts.get(text) === 1;
     // An initial is no evidence, and nor is what a neighbour says too.
     const evidence = was.facts.filter((fact) => fact.text.length > 1 && isOnlyIn(this.#before, fact));
-    if (this.isKnownByTyping(index, nowIndex, input)) return true;
+    if (this.isKnownByTyping(index, nowIndex, input) || this.#isEditedByUs(index, nowIndex, input)) return true;
     // A form adds a blank row as soon as its last one is filled, and the new one looks just as that did.
     const holders = evidence.length === 0 && !hasId ? this.#holdersOf(input) : [];
     if (holders.length > 0 && !holders.includes(is)) return false;

@@ -99,7 +99,10 @@ export function fieldsOf(card: Element): Fields {
     const own = runs.filter(isUnnamed(at)).map(([, text]) => text);
     const hasLater = names.some((other, later) => later > at && other === name && read[later]?.some(isUnnamed(later)));
     const isNeeded = own.length > 0 || (hasLater && !cell.querySelector("button, input"));
-    return [...(isNeeded ? [[name, own.join(" ")] as Fields[number]] : []), ...runs.filter((run) => !isUnnamed(at)(run))];
+    return [
+      ...(isNeeded ? [[name, own.join(" ")] as Fields[number]] : []),
+      ...runs.filter((run) => !isUnnamed(at)(run)),
+    ];
   });
 }
 

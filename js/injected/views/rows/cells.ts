@@ -3,11 +3,11 @@ import { columnHeaderOf } from "../../model/tables.js";
 import { isCheckable } from "../../model/controls.js";
 import { iconAloneIn, iconNameOf } from "../../model/icons.js";
 import { roleOf } from "../../model/roles.js";
-import { collapse } from "../../model/spelling.js";
+import { collapse, isLigature } from "../../model/spelling.js";
 import { valueOf } from "../../model/states.js";
-import { innerTextOf, seenTextOf, tickOf } from "../../model/text.js";
+import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../../model/text.js";
 import { descendants } from "../../model/tree.js";
-import { isRendered, isVisible } from "../../model/visibility.js";
+import { isInSight, isRendered, isVisible } from "../../model/visibility.js";
 
 export function cellText(cell: Element): string {
   const text = seenTextOf(cell);
@@ -26,7 +26,9 @@ export function headerText(cell: Element): string {
   const unseen = parts.filter((part) => isVisible(part) && !isVisible(part, 1));
   const without = (some: Element[], whole: string) =>
     collapse(some.reduce((rest, part) => rest.replace(collapse(innerTextOf(part)), ""), whole));
-  const filters = parts.filter((part) => part.localName === "select");
+  const isIcon = (part: Element) =>
+    isLigature(ownTextOf(part), getComputedStyle(part)) || (part.ariaHidden === "true" && !isInSight(part));
+  const filters = parts.filter((part) => part.localName === "select" || isIcon(part));
   const text = without(filters, collapse(innerTextOf(cell).replace(/[\p{Private_Use}▲▼△▽▴▾↑↓↕⇅]/gu, "")));
   return without(unseen, text) || text;
 }

@@ -2,6 +2,7 @@
 import { cached } from "../../model/cache.js";
 import { isSameKind, neighboursOf } from "../../model/records.js";
 import { lineageOf } from "../../model/tree.js";
+import { directionOf, isRendered } from "../../model/visibility.js";
 
 const LEAST_CELLS = 3;
 const HIGHEST_HEADER = 4;
@@ -12,6 +13,10 @@ function partsOf(row: Element): Element[] {
   let holder = row;
   while (holder.childElementCount === 1) holder = holder.firstElementChild as Element;
   return [...holder.children];
+}
+
+function isNumber({ textContent }: Element): boolean {
+  return /^[^\p{L}\d]*\d\P{L}*$/u.test(textContent);
 }
 
 function standInColumns(cells: Element[], others: Element[]): boolean {
@@ -27,8 +32,7 @@ function standInColumns(cells: Element[], others: Element[]): boolean {
 /** A row of sums, or one of the list before, is no header. */
 function mayName(headers: Element[], cells: Element[]): boolean {
   const [line, row] = [headers, cells].map(([first]) => first?.parentElement) as [Element, Element];
-  const isValue = ({ textContent }: Element) => /^\P{L}*\d\P{L}*$/u.test(textContent);
-  return !isSameKind(line, row) && !headers.some(isValue);
+  return !isSameKind(line, row) && !headers.some(isNumber);
 }
 
 /** Undefined unless its parts stand side by side, each in one column with those of the next row or the header. */
@@ -47,8 +51,38 @@ const candidatesAbove = cached((list: Element): Element[][] => {
   const rows = first && list.childElementCount > 2 && neighboursOf(first).length === 0 ? [first] : [];
   for (const holder of lineageOf(list, HIGHEST_HEADER)) {
     let before = holder.previousElementSibling;
-    for (let left = MOST_BEFORE; before && left > 0; left--, before = before.previousElementSibling)
-      rows.push(before);
+    for (let left = MOST_BEFORE; before && left > 0; left--, before = before.previousElementSibling) rows.push(before);
   }
   return rows.map(partsOf);
 });
+
+/**
+ * The rows of a CSS grid whose children are cells, and whether the first is a header. Undefined for a grid of cards, or of
+ * texts that are all of one kind.
+ */
+export function gridRowsOf(grid: Element): { rows: Element[][]; hasHeader: boolean } | undefined {
+  const { display, gridTemplateColumns } = getComputedStyle(grid);
+  const width = gridTemplateColumns
+    .replace(/\[.*?]/g, "")
+    .trim()
+    .split(/\s+/).length;
+  const cells = [...grid.children].filter(isRendered);
+  if (!display.endsWith("grid") || width < 2 || cells.length < 2 * width || cells.length % width !== 0)
+    return undefined;
+  if (cells.some((cell) => cell.childElementCount > 1 || cell.querySelector(":scope > * > * ~ *"))) return undefined;
+  const rows = Array.from({ length: cells.length / width }, (_, at) => cells.slice(at * width, (at + 1) * width));
+  const [top, ...others] = rows as [Element[], ...Element[][]];
+  const leftOf = (cell: Element) => Math.round(cell.getBoundingClientRect().left);
+  const isInOrder = (row: Element[]) =>
+    row.every((cell, at) => at === 0 || (leftOf(cell) - leftOf(row[at - 1] as Element)) * directionOf(grid) > 0);
+  const isEmpty = (cell: Element) => !cell.textContent.trim() && !cell.firstElementChild;
+  const isOfNumbers = top.map((_, at) =>
+    others.every((row) => isNumber(row[at] as Element) || isEmpty(row[at] as Element)),
+  );
+  const looksOf = (cell: Element) =>
+    `${cell.localName} ${getComputedStyle(cell).fontWeight} ${getComputedStyle(cell).backgroundColor}`;
+  const isSetApart = top.every((cell, at) => others.every((row) => looksOf(row[at] as Element) !== looksOf(cell)));
+  const hasHeader = !top.some(isNumber) && (isSetApart || isOfNumbers.includes(true));
+  const isTable = hasHeader || cells.some(isEmpty) || new Set(isOfNumbers).size > 1;
+  return isTable && rows.every(isInOrder) ? { rows, hasHeader } : undefined;
+}

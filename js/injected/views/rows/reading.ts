@@ -18,13 +18,14 @@ import {
   TABLES,
   withTwin,
 } from "../../model/tables.js";
-import { closest, outermost, parentOf } from "../../model/tree.js";
+import { closest, focusedElement, outermost, parentOf } from "../../model/tree.js";
 import { directionOf, isRendered } from "../../model/visibility.js";
 import type { Verdict } from "../../types.js";
 import { cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
 import { cellText, headerText } from "./cells.js";
 import { COLUMN_MARK, type Fields, numbered } from "./names.js";
 import { isUsableControl, keepsRoomForMore, type Paging, pagingOf } from "./pager.js";
+import { gridRowsOf } from "./plain-columns.js";
 import { statedTotal } from "./total.js";
 
 export interface DrawnRow {
@@ -153,6 +154,24 @@ function cardSource(items: Element[], all = items): Source {
   return { items, all, fieldsOf: read, footers: [], headRows: 0 };
 }
 
+/** Each row is known by its first cell. */
+function gridSource({ rows, hasHeader }: { rows: Element[][]; hasHeader: boolean }): Source {
+  const titles = (rows[0] ?? []).map((cell, at) => (hasHeader && headerText(cell)) || `column ${at + 1}`);
+  const body = new Map(rows.slice(Number(hasHeader)).map((cells) => [cells[0] as Element, cells]));
+  const read = (first: Element) =>
+    numbered((body.get(first) ?? []).map((cell, at) => [titles[at] as string, cellText(cell)]));
+  return { items: [...body.keys()], all: [...body.keys()], fieldsOf: read, footers: [], headRows: Number(hasHeader) };
+}
+
+/** A grid keeps the row with the focus, however far it is from those that it draws. */
+function withoutKeptRow(items: Element[]): Element[] {
+  const focused = focusedElement()?.closest(ROWS);
+  const own = focused && rowIndexOf(focused);
+  if (typeof own !== "number" || items.length < 3) return items;
+  const indexes = new Set(items.map(rowIndexOf));
+  return indexes.has(own - 1) || indexes.has(own + 1) ? items : items.filter((item) => rowIndexOf(item) !== own);
+}
+
 function sourceOf(matches: Element[], shape: string | undefined, across: Element | undefined): Source | string {
   const [first, second] = matches as [Element, ...Element[]];
   const own = first.matches(`${TABLES}, ${ROWS}, tbody, [role=rowgroup]`) ? tableOf(first) : null;
@@ -182,6 +201,8 @@ function sourceOf(matches: Element[], shape: string | undefined, across: Element
     return tableSource(tables, () => true, across);
   }
   if (outermost(first, ROWS).length > 0) return tableSource([first], () => true, across);
+  const grid = gridRowsOf(first);
+  if (grid) return gridSource(grid);
   const items = cards();
   if (items.length > 0 || !first.textContent?.trim()) return cardSource(items);
   if (first.matches("li, article, [role=listitem]") || (shape && first.matches(shape))) return cardSource([first]);
@@ -228,7 +249,7 @@ export function readRows(
 ): Verdict<RowsReading> {
   const source = sourceOf(matches, shape, isAcross ? lastSideways : undefined);
   if (typeof source === "string") return { refusal: source };
-  const items = inListOrder(source.items);
+  const items = inListOrder(source.table ? withoutKeptRow(source.items) : source.items);
   const last = (items.at(-1) ?? matches[0]) as Element;
   lastSideways = source.sideways;
   const scroller = scrollerOf(last);
@@ -248,7 +269,7 @@ export function readRows(
     if (rows.length >= most) break;
   }
   const { footers, lacksColumns, table, headRows, all, message } = source;
-  const isPart = all.length > items.length;
+  const isPart = all.length > source.items.length;
   const list = table ?? (items.length > 0 ? parentOf(last) : last) ?? document.body;
   const isFromStart = from === -Infinity;
   const paging = isFromStart ? pagingOf(list, all) : undefined;

@@ -1,0 +1,45 @@
+// Whether a text stands for a field, a box or a list that the page has not tied to it.
+import { FIELD_ROLES } from "../model/roles.js";
+import { isOneOfSeveral, isSameKind } from "../model/records.js";
+import { closest, lineageOf, precedes } from "../model/tree.js";
+import type { Wanted } from "../types.js";
+import { rowOf, type Thing, thingsByElement, thingsOnPage } from "./things.js";
+
+/** A record may wrap what it holds. */
+const HIGHEST_WRAPPER = 2;
+
+function isBetween(element: Element, one: Element, other: Element): boolean {
+  const isApart = [one, other].every((end) => !end.contains(element) && !element.contains(end));
+  return isApart && precedes(one, element) === precedes(element, other);
+}
+
+function shareARecord(text: Element, field: Element): boolean {
+  const shared = closest(field, (one) => one.contains(text));
+  return lineageOf(shared, HIGHEST_WRAPPER).some(isOneOfSeveral);
+}
+
+/** One that has a label of its own is not that of another text, unless both are on one line of a record. */
+export function isFreeFor(texts: Element[], { element, name, line }: Thing, wanted: Wanted): boolean {
+  const isLabelled = line.nameFrom === "label" || (wanted === "box" && line.nameFrom === "contents");
+  const isInRecord = (text: Element) => rowOf(text) === line.row && closest(element, isOneOfSeveral)?.contains(text);
+  return !name || !isLabelled || texts.some(isInRecord);
+}
+
+/** On its line, or with no other field between them. A box that has a name, or lies beyond a button, must share the text's record. */
+export function standsWith(text: Element, field: Element, wanted: Wanted): boolean {
+  if (rowOf(text) === rowOf(field)) return true;
+  const between = thingsOnPage().filter(({ element, line }) => line.actionable && isBetween(element, text, field));
+  if (wanted !== "box") return !between.some(({ line }) => FIELD_ROLES.test(line.role));
+  if (between.some(({ line }) => /^(checkbox|radio|switch)$/.test(line.role))) return false;
+  const isOfControl = Boolean(thingsByElement().get(text)?.line.actionable);
+  return shareARecord(text, field) || (between.length === 0 && !isOfControl && !thingsByElement().get(field)?.name);
+}
+
+/** Where titles and their parts follow each other, each has only the part after it. */
+export function isTitleOf(text: Element, list: Element): boolean {
+  const title = closest(text, (one) => Boolean(one.parentElement?.contains(list)));
+  const siblings = [...(title?.parentElement?.children ?? [])].filter((one) => title && isBetween(one, title, list));
+  const isRival = (one: Element) =>
+    title && isSameKind(title, one) && one.childElementCount === title.childElementCount;
+  return !siblings.some(isRival) || siblings.every(isRival);
+}
