@@ -43,7 +43,13 @@ function unlessUnread(error: unknown): string[] {
 }
 
 /** A list may load more rows once its end has been in view. */
-async function sweepAsItGrows(page: Page, world: World, list: LongList, wording: Pattern, time: Operation) {
+async function sweepAsItGrows(
+  page: Page,
+  world: World,
+  list: LongList,
+  wording: Pattern,
+  time: Operation,
+): Promise<Sweep> {
   const swept = await sweep(world, list, wording, time);
   if (swept.unsearched > 0) return swept;
   await page.network.becomesIdle(new Operation(LOADING_MS), QUIET_MS);
@@ -51,7 +57,7 @@ async function sweepAsItGrows(page: Page, world: World, list: LongList, wording:
     ({ serial }) => serial === list.serial,
   );
   if (!now || now.rows < list.rows * LEAST_GROWTH) return swept;
-  const again: Sweep | undefined = time.left > 0 ? await sweepAsItGrows(page, world, now, wording, time) : undefined;
+  const again = time.left > 0 ? await sweepAsItGrows(page, world, now, wording, time) : undefined;
   return again && again.hits.length >= swept.hits.length
     ? again
     : { ...swept, list: now, unsearched: now.rows - list.rows };

@@ -5,7 +5,6 @@ import { FIELDS, isCheckable } from "../model/controls.js";
 import { isEditableCell, virtualLists } from "../model/grids.js";
 import { labelsOfControl } from "../model/labels.js";
 import { elementOf } from "../model/nodes.js";
-import { isOneOfSeveral } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { columnHeaderOf, ROWS, TABLES } from "../model/tables.js";

@@ -5,7 +5,7 @@ import { collapse } from "../../model/spelling.js";
 export interface LongFrame extends PerformanceEntry {
   scripts: {
     duration: number;
-    pauseDuration: number;
+    pauseDuration?: number;
     invoker: string;
     sourceURL: string;
     sourceCharPosition: number;
@@ -27,7 +27,7 @@ function noteFrames(frames: PerformanceEntry[]): void {
     longestMs = Math.max(
       longestMs,
       // A script is paused while its dialog is open.
-      scripts.reduce((sum, { duration, pauseDuration }) => sum + duration - pauseDuration, 0),
+      scripts.reduce((sum, { duration, pauseDuration = 0 }) => sum + duration - pauseDuration, 0),
     );
 }
 

@@ -177,6 +177,9 @@ export class ListComparison {
     // An initial is no evidence, and nor is what a neighbour says too.
     const evidence = was.facts.filter((fact) => fact.text.length > 1 && isOnlyIn(this.#before, fact));
     if (this.isKnownByTyping(index, nowIndex, input) || this.#isEditedByUs(index, nowIndex, input)) return true;
+    const hasOurs = (record: Evidence | undefined) =>
+      record?.facts.some(({ text }) => input.typedInRecord?.some((own) => isSameButForFormat(text, own)));
+    if (!hasId && hasOurs(this.#now.records[index]) && !hasOurs(is) && !hasOurs(was)) return false;
     // A form adds a blank row as soon as its last one is filled, and the new one looks just as that did.
     const holders = evidence.length === 0 && !hasId ? this.#holdersOf(input) : [];
     if (holders.length > 0 && !holders.includes(is)) return false;

@@ -31,7 +31,7 @@ function standInColumns(cells: Element[], others: Element[]): boolean {
 
 /** A row of sums, or one of the list before, is no header. */
 function mayName(headers: Element[], cells: Element[]): boolean {
-  const [line, row] = [headers, cells].map(([first]) => first?.parentElement) as [Element, Element];
+  const [line, row] = [headers[0]?.parentElement, cells[0]?.parentElement] as [Element, Element];
   return !isSameKind(line, row) && !headers.some(isNumber);
 }
 
