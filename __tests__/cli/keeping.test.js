@@ -57,16 +57,35 @@ describeInBrowser("what is kept", () => {
     },
   );
 
-  test("a download that is under way when --once ends is kept", async () => {
+  const DOWNLOADS = {
+    "is under way": ["", (response) => response.write("a".repeat(2000))],
+    "is yet to be answered": ["download", () => {}],
+  };
+  const linkToSlow = (attribute, begin) => {
     const slow = site.add((_, response) => {
-      response.writeHead(200, { "content-disposition": "attachment; filename=slow.txt" }).write("a".repeat(2000));
-      setTimeout(() => response.end("end"), 1500);
+      begin(response.setHeader("content-disposition", "attachment; filename=slow.txt"));
+      setTimeout(() => response.end("aend"), 1500);
     });
-    const script = `await page.goto("${site.add(`<a href="${slow}">Get</a>`)}"); await page.click("a")`;
+    return site.add(`<a ${attribute} href="${slow}">Get</a>`);
+  };
+
+  test.each(Object.keys(DOWNLOADS))("a download is kept when --once ends while it %s", async (stage) => {
     const { run, state: home } = newUser();
-    await run("--once", "-e", script);
+    const ended = await run(
+      "--once",
+      "-e",
+      `await page.goto("${linkToSlow(...DOWNLOADS[stage])}"); await page.click("a")`,
+    );
+    expect(ended).toMatchObject({ code: 0, stderr: "" });
     const [kept] = fs.readdirSync(home, { recursive: true }).filter((path) => path.endsWith("slow.txt"));
     expect(fs.readFileSync(join(home, kept), "utf8")).toMatch(/aend$/);
+  });
+
+  test("a look waits for the server of a link that downloads", async () => {
+    const link = linkToSlow(...DOWNLOADS["is yet to be answered"]);
+    expect(fs.readFileSync(pathIn(await newUser().run("--once", "do", `open ${link}; click Get`)), "utf8")).toBe(
+      "aend",
+    );
   });
 
   test("a download that a crash has cut off is named at the restore", async () => {

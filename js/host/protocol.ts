@@ -317,6 +317,10 @@ growth: Array<number>,
  */
 changedAt: number | null,
 /**
+ * When a link asked for a download. Until its server answers, the browser tells nothing of that.
+ */
+downloadAskedAt: number | null,
+/**
  * How the page says that it is at work.
  */
 busy: string | null,

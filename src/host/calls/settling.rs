@@ -57,7 +57,9 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
             verdict = match timeout_at(deadline.max(Instant::now() + ONE_ANSWER), asking).await {
                 Ok(Ok(page)) => {
                     set_clock(hub, page.now);
-                    let spaces = &hub.spaces();
+                    let spaces = &mut hub.spaces();
+                    let happenings = spaces.tab_mut(target).ok_or_else(detached)?.happenings_mut();
+                    happenings.note_asked_download(page.download_asked_at);
                     let tab = spaces.tab(target).ok_or_else(detached)?;
                     let verdict = judge(tab.activity(), &page);
                     // Something may have begun while the page was asked.

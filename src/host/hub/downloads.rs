@@ -31,6 +31,10 @@ pub fn begin(state: &mut State, begun: &Begun, params: &[u8]) {
     drop(askers);
     let audience =
         Audience { tabs, space, recipient, name: begun.suggested_filename.to_string_lossy().into() };
+    let now = state.browser.now();
+    for target in &audience.tabs {
+        _ = state.spaces.tab_mut(target).map(|tab| tab.happenings_mut().note_begun_download(now));
+    }
     tell_tabs(state, &audience, None);
     tell_viewers(state, &audience, None, None);
     announce(state, &audience, "downloadWillBegin", params);

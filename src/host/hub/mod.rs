@@ -34,6 +34,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
+use futures_util::future::join_all;
 use parking_lot::{Mutex, MutexGuard};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -66,6 +67,7 @@ use super::record::Records;
 use super::record::files::RecordFiles;
 use super::snapshot::quote;
 use super::space::Spaces;
+use super::space::tab::Tab;
 use super::space::tab::{Placement, detached};
 use crate::error::{Code, Error, Result};
 
@@ -295,6 +297,11 @@ impl Hub {
     /// Lets the downloads that are under way finish, and names those that do not in time.
     pub async fn finish_downloads(&self) {
         let deadline = tokio::time::Instant::now() + TIME_FOR_DOWNLOADS;
+        let has_acted = |tab: &&Tab| tab.happenings().has_acted() && tab.activity().is_unsettled();
+        let acted_in: Vec<_> =
+            self.spaces().tabs().filter(has_acted).map(|tab| tab.target().clone()).collect();
+        // Only the page knows of a download whose server has yet to answer.
+        join_all(acted_in.iter().map(|tab| calls::settle(self, tab, Duration::ZERO))).await;
         let is_any_under_way = |state: &State| {
             state.downloads.unfinished().next().is_some()
                 || state.spaces.tabs().any(|tab| tab.awaits_download(state.browser.now()))

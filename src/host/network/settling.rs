@@ -74,6 +74,8 @@ records! {
         growth: Vec<Time>,
         /// When its document last changed.
         changed_at: Option<Time>,
+        /// When a link asked for a download. Until its server answers, the browser tells nothing of that.
+        pub download_asked_at: Option<Time>,
         /// How the page says that it is at work.
         busy: Option<String>,
         /// It has scripts, and shows nothing yet.
@@ -94,6 +96,7 @@ impl PageActivity {
         self.growth.extend(other.growth);
         self.has_unseen_timers |= other.has_unseen_timers;
         self.changed_at = self.changed_at.or(other.changed_at);
+        self.download_asked_at = self.download_asked_at.or(other.download_asked_at);
         self.busy = self.busy.take().or(other.busy);
         self.is_at_rest = false;
         self.calm_since = None;

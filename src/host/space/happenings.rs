@@ -80,6 +80,8 @@ pub struct Happenings {
     acted_at: Option<Time>,
     /// Its page had a field for a password or a card.
     was_sensitive: bool,
+    download_asked_at: Option<Time>,
+    download_begun_at: Time,
 }
 
 impl Happenings {
@@ -142,6 +144,19 @@ impl Happenings {
     /// When the last action began, unless that may have been a sign-in.
     pub fn plain_action(&self) -> Option<Time> {
         self.acted_at.filter(|_| !self.was_sensitive)
+    }
+
+    pub fn note_asked_download(&mut self, at: Option<Time>) {
+        self.download_asked_at = at;
+    }
+
+    pub fn note_begun_download(&mut self, now: Time) {
+        self.download_begun_at = now;
+    }
+
+    /// When the page asked for a download that has not begun.
+    pub fn unbegun_download(&self) -> Option<Time> {
+        self.download_asked_at.filter(|&at| at > self.download_begun_at)
     }
 
     pub fn has_download(&self) -> bool {

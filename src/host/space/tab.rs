@@ -260,12 +260,14 @@ impl Tab {
     /// The browser ends a download's navigation first, and announces the download a moment later.
     pub fn awaits_download(&self, now: Time) -> bool {
         const ANNOUNCEMENT_MS: Time = 2000.0;
+        const ANSWER_MS: Time = 8000.0;
         let is_awaited = self.activity.requests().iter().any(|request| {
             request.is_attachment
                 && request.answered_at.is_some_and(|at| now < at + ANNOUNCEMENT_MS)
                 && !request.is_reported
         });
         is_awaited && !self.happenings.has_download()
+            || self.happenings.unbegun_download().is_some_and(|at| now < at + ANSWER_MS)
     }
 
     /// Whether the last action has sent a write, whatever has come of it.

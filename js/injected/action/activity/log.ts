@@ -6,7 +6,15 @@ import { descendants, isVeryLarge, shadowOf } from "../../model/tree.js";
 import { noteNews } from "../../views/step/news.js";
 import { acceptBusySigns, busySign, isBlank } from "./busy.js";
 import { setTimer, timersOfPage } from "./counts.js";
-import { awaitsOutsideWork, comesToRest, endWatchOfRest, noteStir, stretchesOfWork, watchRest } from "./rest.js";
+import {
+  awaitsOutsideWork,
+  comesToRest,
+  endWatchOfRest,
+  noteStir,
+  stretchesOfWork,
+  timeOfAskedDownload,
+  watchRest,
+} from "./rest.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
 import { forgetHiddenToasts, noteChange } from "./toasts.js";
 
@@ -176,6 +184,7 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
     stretches: stretchesOfWork(),
     growth,
     changedAt,
+    downloadAskedAt: timeOfAskedDownload(),
     busy: busySign(isLoad && body ? [body] : changed, hasTimer) ?? null,
     isBlank: isLoad && isBlank(),
     isAtRest: false,

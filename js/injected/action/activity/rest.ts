@@ -28,6 +28,7 @@ let drawsByItself = false;
 let nextIdle: Promise<boolean> | undefined;
 let isFrameDue = false;
 let hasNavigated = false;
+let download: { event: Event; at: number } | undefined;
 /** Work that is done outside the page, and that no timer or request tells of. */
 let hasBegunWork = false;
 let mutations = 0;
@@ -105,8 +106,14 @@ function noteWork(): void {
   hasBegunWork = true;
 }
 
-function noteNavigation(): void {
+function noteNavigation(event: Event): void {
   hasNavigated = true;
+  if ((event as Event & { downloadRequest: string | null }).downloadRequest !== null)
+    download = { event, at: Date.now() };
+}
+
+export function timeOfAskedDownload(): number | null {
+  return download && !download.event.defaultPrevented ? download.at : null;
 }
 
 /** Call before each action. The frame is awaited from the input on, and so may be over by the time that the hub asks. */
@@ -128,7 +135,7 @@ export function endWatchOfRest(): void {
   nextIdle = undefined;
   isFrameDue = false;
   hasBegunWork = hasNavigated = false;
-  drawing = undefined;
+  drawing = download = undefined;
   stretches = new Set();
 }
 
