@@ -4,7 +4,7 @@ import { describeInBrowser } from "../support/browser.js";
 import { useSdk } from "../support/sdk.js";
 
 describeInBrowser("controls that libraries draw", () => {
-  const { show } = useSdk();
+  const { server, show } = useSdk();
 
   test("a switch whose wrapper holds its checkbox is in the look, and is checked by its label", async () => {
     await show(`<label><span>Send a copy</span><div style="cursor:pointer;position:relative;width:44px;height:24px">
@@ -133,6 +133,24 @@ describeInBrowser("controls that libraries draw", () => {
       }</script><p>Version 3`);
     await page.do("fill Name Ada");
     expect(await page.inputValue("input")).toBe("Ada");
+  });
+
+  test("no text is gone from an application that has yet to draw", async () => {
+    const start = `onload = () => new Worker(URL.createObjectURL(new Blob(["setTimeout(postMessage, 2500, 1)"]))).onmessage = () => document.body.append("Bluetooth")`;
+    const script = server.add((_, response) => response.setHeader("content-type", "text/javascript").end(start));
+    await show(`<svg></svg><script src="${script}"></script>`);
+    await expect(page.do("expect Bluetooth gone")).rejects.toThrow("still on the page");
+  });
+
+  test("a list that stays open and marks nothing holds only what was given", async () => {
+    await show(`<button role=combobox aria-label=Langs aria-controls=list aria-expanded=false id=box></button>
+      <div id=list role=listbox hidden><div role=option>Go</div><div role=option>Rust</div><div role=option>Zig</div></div><script>held = new Set(["Go"]);
+      const draw = () => (box.innerHTML = [...held].map((one) => "<span>" + one + "</span>").join(" "));
+      const show = (isOpen) => { list.hidden = !isOpen; box.ariaExpanded = isOpen };
+      box.onclick = () => show(list.hidden); onkeydown = () => show(false);
+      list.onclick = ({ target: { textContent } }) => { held.delete(textContent) || held.add(textContent); draw() }; draw()</script>`);
+    await page.do("select Langs Rust Zig");
+    expect(await page.evaluate("[...held]")).toEqual(["Rust", "Zig"]);
   });
 
   test("an option is filtered for where its list scrolls back", async () => {

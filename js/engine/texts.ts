@@ -21,6 +21,16 @@ async function showsWords(
   return (await Promise.all(inFrames)).includes(true);
 }
 
+/** Every text is missing from a page that has yet to draw anything. */
+export async function awaitStart(page: Page, operation: Operation): Promise<void> {
+  if (page.dialog) return;
+  await page.poll(operation, async (bounded) =>
+    (await (await page.frames.top.world(bounded)).call(bounded, "isStarting"))
+      ? { waiting: "its start" }
+      : { value: true },
+  );
+}
+
 /** False when the time has run out. */
 export async function awaitText(
   page: Page,

@@ -1,7 +1,7 @@
 // All that the engine and the hub call in a page. It runs in an isolated world, which the page cannot see or change.
 // No call waits on a timer, since none fires where scripts are disabled.
 import { devServerError } from "./action/activity/ailments.js";
-import { stageOfBuilding } from "./action/activity/busy.js";
+import { isStarting, stageOfBuilding } from "./action/activity/busy.js";
 import { isFormRefused, watchEffects } from "./action/activity/effects.js";
 import { activityAfterAnswer, activityAtRest, beginAction, endWait, pageActivity } from "./action/activity/log.js";
 import { awaitFrames, awaitReaction } from "./action/activity/rest.js";
@@ -209,6 +209,7 @@ const functions = {
   measureView,
   scrollPageBy,
   stageOfBuilding,
+  isStarting,
   markdownBlocks: (part: Serial | null) => markdownBlocks(part === null ? undefined : elementOf(part)),
   marksOf,
   inspect: (serials: Serial[], aspect: Aspect, name: string) =>

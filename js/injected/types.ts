@@ -156,6 +156,8 @@ export interface Contents {
   isInBoxes?: boolean;
   /** The focus has gone on to one of those. */
   hasAdvanced?: boolean;
+  /** The node that took the text now belongs to another row, and must get no more input. */
+  isReused?: boolean;
   /** The short texts around it, which may be a tag input's chips. */
   beside?: string[];
 }

@@ -1,12 +1,13 @@
 // What each step does, by the methods of a page. Its arguments are never code.
 import { Operation, sleep } from "../../cdp/operation.js";
 import { isObject, quote } from "../../core.js";
+import { searchUndrawn } from "../../engine/grids/sweeping.js";
 import { act, passOn, type Subject } from "../../engine/locator/act.js";
-import { narrowed, targetOf } from "../../engine/locator/targets.js";
+import { narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
 import { recorded } from "../../engine/recording.js";
 import { Secret } from "../../engine/secrets.js";
 import { beginAction, endAction, settle } from "../../engine/settling.js";
-import { awaitText } from "../../engine/texts.js";
+import { awaitStart, awaitText } from "../../engine/texts.js";
 import { checkUploads } from "../../engine/uploads.js";
 import type { Element, World } from "../../engine/world.js";
 import type { Way } from "../../injected/action/scrolling.js";
@@ -131,15 +132,23 @@ async function scroll({ page, binding }: StepContext, ...operands: string[]): Pr
   await page.mouse.wheel(/left|right/.test(way ?? "") ? pixels : 0, /left|right/.test(way ?? "") ? 0 : pixels);
 }
 
-async function expectText({ binding, step }: StepContext, ms: number, text: string, gone?: string): Promise<void> {
-  await enterSettled(binding, "wait", {}, async (tab) => {
-    if (await awaitText(tab, targetOf(text), gone === undefined, Operation.strict(ms))) return;
-    const failure = `${quote(text)} is ${gone ? "still" : "not"} on the page${ms > EXPECT_MS ? ` after ${ms / 1000} s` : ""}`;
-    await recorded(tab, { call: step.name, selector: quote(text) }, () => Promise.reject(new Error(failure)));
+function expectText({ binding, step }: StepContext, ms: number, text: string, gone?: string): Promise<Outcome> {
+  return enterSettled(binding, "wait", {}, async (tab, operation) => {
+    await awaitStart(tab, operation);
+    const [chain, isWanted] = [targetOf(text), gone === undefined];
+    const isDrawn = (await awaitText(tab, chain, isWanted, Operation.strict(ms))) === isWanted;
+    const [part, second] = step.name === "expect" && !isDrawn && !tab.dialog ? (wordsIn(chain)?.parts ?? []) : [];
+    const undrawn = part?.words && !second ? await searchUndrawn(tab, part.words) : undefined;
+    if ((isDrawn || Boolean(undrawn?.isThere)) === isWanted)
+      return undrawn?.note && !isWanted ? { text: `[${undrawn.note}]` } : undefined;
+    const where = undrawn?.isThere ? "in a row that is not drawn" : "on the page";
+    const detail = ms > EXPECT_MS ? ` after ${ms / 1000} s` : undrawn?.note && isWanted ? `, but ${undrawn.note}` : "";
+    const failure = `${quote(text)} is ${gone ? "still" : "not"} ${where}${detail}`;
+    return recorded(tab, { call: step.name, selector: quote(text) }, () => Promise.reject(new Error(failure)));
   });
 }
 
-async function wait(context: StepContext, text?: string, gone?: string): Promise<void> {
+async function wait(context: StepContext, text?: string, gone?: string): Promise<Outcome> {
   const [, amount, unit] = /^(\d+(?:\.\d+)?) ?(m?s)?$/.exec(gone ? "" : (text ?? "")) ?? [];
   const ms = Number(amount) * (unit === "ms" ? 1 : 1000);
   if (ms > 2 * WAIT_MS) throw new StepSyntaxError(`wait takes at most 60 seconds. For milliseconds, write ${amount}ms`);

@@ -21,6 +21,7 @@ export async function tried(context: StepContext, run: () => Promise<unknown>): 
   if (await isKnownToLack(context)) return skipped;
   return run().catch((error: unknown) => {
     if (!isObject(error) || !error.isAbsent) throw error;
+    if (error.unsearched) return { text: `${skipped.text?.slice(0, -1)}, but ${error.unsearched}]` };
     return error.isOutOfReach
       ? { text: `${skipped.text?.slice(0, -1)}, which is on the page, but out of reach]` }
       : skipped;

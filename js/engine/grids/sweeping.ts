@@ -25,6 +25,7 @@ const ROW_MS = 8000;
 const COUNT_MS = 20_000;
 /** A longer list cannot be scrolled through while a step waits. */
 const MOST_COUNTED_ROWS = 5000;
+const MOST_EXPECTED_ROWS = 1000;
 const MOST_LISTED = 8;
 const MOST_ON_A_SCREEN = 200;
 const MOST_DRIFT = 20;
@@ -120,6 +121,25 @@ async function cellInRow(world: World, list: LongList, key: number, column: stri
   return undefined;
 }
 
+/** Whether a row that is not drawn has the words. `note` tells of rows that there was no time for. */
+export async function searchUndrawn(page: Page, words: string): Promise<{ isThere: boolean; note: string }> {
+  const operation = new Operation(ROW_MS);
+  const world = await page.frames.top.world(operation);
+  const sweeps: Sweep[] = [];
+  for (const list of await world.call(operation, "longLists", null))
+    sweeps.push(
+      await sweep(world, list, { words }, list.rows <= MOST_EXPECTED_ROWS ? operation : new Operation(WORDS_MS)),
+    );
+  return { isThere: sweeps.some(({ hits }) => hits.length > 0), note: noteOn(sweeps) };
+}
+
+function noteOn(sweeps: Sweep[]): string {
+  return sweeps
+    .filter(({ unsearched }) => unsearched > 0)
+    .map(describeUnsearched)
+    .join(", ");
+}
+
 /** For a ref in a row, and a column that is not drawn. */
 async function seekColumn(page: Page, ref: Query, column: string, operation: Operation): Promise<Sought | undefined> {
   const [owner] = await resolve(page, [ref], operation);
@@ -157,10 +177,7 @@ export async function seekRow(
       problem: `${quote(words)} fits ${best.length} rows, of which not all are drawn. Give more of one's words, or its ref:${listed.join("")}`,
     };
   }
-  const note = sweeps
-    .filter(({ unsearched }) => unsearched > 0)
-    .map(describeUnsearched)
-    .join(", ");
+  const note = noteOn(sweeps);
   if (!only) return { note };
   if (!only.hasCountedHits && note) {
     await scrollTo(world, only.list, only.hit.top, only.hit.left);

@@ -148,7 +148,7 @@ async function findNamed(
   const { reason, isOutOfReach } = await explainWords(page, words, found);
   throw Object.assign(refuse(verb, subject, reason + unsearched), {
     code: "EGO_NO_ONE_TARGET",
-    ...(second ? { isAmbiguous: true } : { isAbsent: true, isOutOfReach }),
+    ...(second ? { isAmbiguous: true } : { isAbsent: true, isOutOfReach, unsearched: sought?.note }),
   });
 }
 

@@ -171,7 +171,7 @@ class Filling {
     this.#held = null;
     await gesture(page, operation, { ...this.#options, world }, work, async (bounded) => {
       this.#held = await this.#read(bounded);
-      if (await this.#lacksKeys()) return;
+      if (!this.#held || this.#held.isReused || (await this.#lacksKeys())) return;
       const isClosed = this.#field.way !== "type" || this.#isRight(this.#held) || !verifies(this.#options);
       // The page takes its calls in order.
       await Promise.all([
@@ -216,7 +216,7 @@ class Filling {
     const { world, serial } = this.#element;
     const [held, value] = [this.#held, this.#value];
     const mayHelp = (held?.mayWantKeys || held?.hasAdvanced) && this.#field.way === "type" && this.#clearsFirst;
-    if (!held || page.dialog || this.#hasHadKeys || !MASKABLE.test(value)) return false;
+    if (!held || held.isReused || page.dialog || this.#hasHadKeys || !MASKABLE.test(value)) return false;
     if (!(await this.#lacksKeys()) && (!mayHelp || this.#isRight(held))) return false;
     this.#hasHadKeys = true;
     for (const move of KEY_BY_KEY) step?.byHand(move, "target");
@@ -248,7 +248,7 @@ class Filling {
     const { page, operation } = this.#subject;
     const { world, serial } = this.#element;
     const [held, value] = [this.#held, this.#value];
-    if (!held || !this.#isTyped || page.dialog || world.isGone) return false;
+    if (!held || held.isReused || !this.#isTyped || page.dialog || world.isGone) return false;
     const { hearsLeaving, hearsTyping } = await this.#hearing;
     const isDate = DATE.test(value);
     const isChecked = hearsLeaving && verifies(this.#options) && this.#isRight(held);

@@ -246,15 +246,17 @@ class Choosing {
     await this.#dropTags(isLeftOver);
     if (this.chosen.length === 0 && initial.tags.length === 0) await dropdown.open();
     const { shown, isOpen, isMultiple } = await dropdown.look();
-    const keepsOld = [...dropdown.labels].some(
-      (label) => isLeftOver({ label }) && isAmong({ label }, initial.shown) && isAmong({ label }, shown),
-    );
+    const isStillShown = (one: Candidate, now = shown) => isAmong(one, initial.shown) && isAmong(one, now);
+    const keepsOld = [...dropdown.labels].some((label) => isLeftOver({ label }) && isStillShown({ label }));
+    // A list that stays open after a pick takes several, though it may mark none.
+    const isHeld = (one: DropdownOption, view: DropdownView) =>
+      isChosen(one, view) || (isOpen && this.clicks > 0 && !initial.isAlwaysOpen && isStillShown(one, view.shown));
     if (!keepsOld && !countsMore(shown) && !(isMultiple && (isOpen || initial.isAlwaysOpen))) return;
     await dropdown.untype();
     await dropdown.open();
-    for (const { label } of dropdown.view.options.filter((one) => isLeftOver(one) && isChosen(one, dropdown.view))) {
+    for (const { label } of dropdown.view.options.filter((one) => isLeftOver(one) && isHeld(one, dropdown.view))) {
       const option = await dropdown.find({ label });
-      const isOff = (view: DropdownView) => !view.options.some((one) => one.label === label && isChosen(one, view));
+      const isOff = (view: DropdownView) => !view.options.some((one) => one.label === label && isHeld(one, view));
       if (!option || isOff(dropdown.view)) continue;
       const obstacle = await dropdown.click(option);
       if (!(await dropdown.comesTo(isOff))) throw dropdown.refusal(obstacle ?? `it keeps ${quote(label)}`);

@@ -80,6 +80,7 @@ export function readContents(element: Element): Contents | null {
     boxes: boxes.map(shownValueOf),
     isInBoxes: hasAdvanced || focused === field,
     hasAdvanced,
+    isReused: field !== element && element.isConnected,
     beside: shortTextsIn(widget),
   };
 }

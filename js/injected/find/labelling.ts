@@ -1,6 +1,6 @@
 // Whether a text stands for a field, a box or a list that the page has not tied to it.
 import { FIELD_ROLES } from "../model/roles.js";
-import { isOneOfSeveral, isSameKind } from "../model/records.js";
+import { isOneOfSeveral, isSameKind, RECORDS } from "../model/records.js";
 import { closest, lineageOf, precedes } from "../model/tree.js";
 import type { Wanted } from "../types.js";
 import { rowOf, type Thing, thingsByElement, thingsOnPage } from "./things.js";
@@ -20,17 +20,22 @@ function shareARecord(text: Element, field: Element): boolean {
 
 /** One that has a label of its own is not that of another text, unless both are on one line of a record. */
 export function isFreeFor(texts: Element[], { element, name, line }: Thing, wanted: Wanted): boolean {
-  const isLabelled = line.nameFrom === "label" || (wanted === "box" && line.nameFrom === "contents");
+  // "On" and "Off" are on every switch.
+  const isCaption = () =>
+    thingsOnPage().some((other) => other.line !== line && other.line.role === line.role && other.name === name);
+  const isLabelled = line.nameFrom === "label" || (wanted === "box" && line.nameFrom === "contents" && !isCaption());
   const isInRecord = (text: Element) => rowOf(text) === line.row && closest(element, isOneOfSeveral)?.contains(text);
   return !name || !isLabelled || texts.some(isInRecord);
 }
 
 /** On its line, or with no other field between them. A box that has a name, or lies beyond a button, must share the text's record. */
 export function standsWith(text: Element, field: Element, wanted: Wanted): boolean {
-  if (rowOf(text) === rowOf(field)) return true;
+  const isOnLine = rowOf(text) === rowOf(field);
+  if (isOnLine && (wanted !== "box" || field.closest(RECORDS)?.contains(text))) return true;
   const between = thingsOnPage().filter(({ element, line }) => line.actionable && isBetween(element, text, field));
   if (wanted !== "box") return !between.some(({ line }) => FIELD_ROLES.test(line.role));
   if (between.some(({ line }) => /^(checkbox|radio|switch)$/.test(line.role))) return false;
+  if (isOnLine) return true;
   const isOfControl = Boolean(thingsByElement().get(text)?.line.actionable);
   return shareARecord(text, field) || (between.length === 0 && !isOfControl && !thingsByElement().get(field)?.name);
 }

@@ -7,7 +7,7 @@ import { labelsOfControl } from "../model/labels.js";
 import { elementOf } from "../model/nodes.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
-import { columnHeaderOf, ROWS, TABLES } from "../model/tables.js";
+import { columnHeaderOf, plainCellsUnder, ROWS, TABLES } from "../model/tables.js";
 import { ownTextOf, sourceTextOf } from "../model/text.js";
 import { closest, DEEPEST, descendants, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
@@ -368,7 +368,8 @@ export class WordSearch {
       headers.size > 0
         ? this.things.filter((thing) => isWanted(thing) && headers.has(columnHeaderOf(thing.element) as Element))
         : [];
-    return inColumn.map(({ element }) => matchOn("another name", element));
+    const plainCells = wanted === "value" ? [...headers].flatMap(plainCellsUnder) : [];
+    return [...inColumn.map(({ element }) => element), ...plainCells].map((one) => matchOn("another name", one));
   }
 
   /** `check Ada` means the box in Ada's row, and `fill Town` the field that stands with that text. */

@@ -1,5 +1,6 @@
 // What a grid or a long list does not draw, and what reaches across its cells.
 import { cached } from "./cache.js";
+import { moreToWheel } from "./clickable.js";
 import { isTextField } from "./controls.js";
 import { inListOrder } from "./records.js";
 import { collapse } from "./spelling.js";
@@ -81,7 +82,9 @@ export function rowsInAll(scroller: Element): number | undefined {
 /** The scrollers of the lists that draw only the rows, or only the columns, in view. */
 export const virtualLists = cached((): Element[] => {
   const all = descendants(document);
-  const scrollers = all.filter((one) => one.firstElementChild && one.childElementCount < 500 && scrollsDown(one));
+  const scrolls = (one: Element) =>
+    one.scrollHeight > one.clientHeight && (scrollsDown(one) || moreToWheel(one, getComputedStyle(one)).length > 0);
+  const scrollers = all.filter((one) => one.firstElementChild && one.childElementCount < 500 && scrolls(one));
   const innermost = scrollers.filter((one) => !scrollers.some((other) => other !== one && one.contains(other)));
   const long = innermost.filter((one) => one.textContent?.trim() && isVisible(one, 1) && rowsInAll(one) !== undefined);
   const lists = [...long, ...all.flatMap((one) => (one.matches(GRIDS) && sidewaysScrollerOf(one)) || [])];

@@ -9,6 +9,8 @@ import { isVisible } from "./visibility.js";
 const CONTROLS =
   "input:not([type=hidden]), select, textarea, button, a[href], [role=combobox], [role=switch], [role=slider]";
 const EDITORS = "iframe, [contenteditable]:not([contenteditable=false])";
+const BOXES = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]";
+const LONGEST_RUN = 100;
 const LONGEST_LABEL = 60;
 const HIGHEST_WRAPPER = 7;
 
@@ -34,16 +36,35 @@ export function labelsOfControl(control: Element): HTMLLabelElement[] {
 
 /** The text that a person takes for a field's label, where the page has not tied the two together. */
 export function labelBeside(field: Element): Label | undefined {
-  const follows = /^(checkbox|radio)$/.test(roleOf(field));
+  const role = roleOf(field);
   for (const at of lineageOf(field, HIGHEST_WRAPPER)) {
     // In a table of data, the cell before is a value.
     if (at.matches("td, [role=gridcell], [role=cell]") && at.parentElement?.childElementCount !== 2) return undefined;
     if (at.matches("tr, li, form")) return undefined;
     const before = neighbour(at, "previousSibling");
-    const label = (follows && labelIn(neighbour(at, "nextSibling"), field)) || labelIn(before, field);
+    const after = /^(checkbox|radio|switch)$/.test(role) ? labelIn(neighbour(at, "nextSibling"), field) : undefined;
+    const earlier = labelIn(before, field);
+    if (earlier && after) return { before: earlier, after, neither: undefined }[sideOfLabels(at, role)];
+    const label = earlier ?? after;
     if (label || (before instanceof Element && holdsControl(before))) return label;
   }
   return undefined;
+}
+
+/** Where boxes and texts take turns, the ends of the run tell which text is whose. */
+function sideOfLabels(box: Element, role: string): "before" | "after" | "neither" {
+  const [start, end] = (["previousSibling", "nextSibling"] as const).map((direction) => {
+    let [last, isBox, length]: [Node, boolean, number] = [box, true, 0];
+    for (let next = neighbour(last, direction); next && length < LONGEST_RUN; next = neighbour(last, direction)) {
+      const holdsBox = next instanceof Element && (next.matches(BOXES) || next.querySelector(BOXES) !== null);
+      if (holdsBox === isBox || (!holdsBox && next instanceof Element && holdsControl(next))) break;
+      [last, isBox, length] = [next, holdsBox, length + 1];
+    }
+    return { isBox, length };
+  }) as [{ isBox: boolean; length: number }, { isBox: boolean; length: number }];
+  if (start.isBox !== end.isBox) return start.isBox ? "after" : "before";
+  if (role !== "switch") return "after";
+  return start.length + end.length === 2 ? "before" : "neither";
 }
 
 /** An editor stands in for a hidden field, whose label is then its own. It may be the whole of a frame. */
@@ -71,7 +92,7 @@ function holdsControl(element: Element): boolean {
   return element.matches(CONTROLS) || element.querySelector(CONTROLS) !== null;
 }
 
-function neighbour(element: Element, direction: "previousSibling" | "nextSibling"): Node | null {
+function neighbour(element: Node, direction: "previousSibling" | "nextSibling"): Node | null {
   const isBlank = (node: Node) =>
     node instanceof Comment || (!node.textContent?.trim() && !(node instanceof Element && holdsControl(node)));
   let node = element[direction];

@@ -56,6 +56,12 @@ export function plainRowsUnder(header: Element): Element[] {
   return [...(first?.parentElement?.children ?? [])].filter(linesUp);
 }
 
+export function plainCellsUnder(header: Element): Element[] {
+  const [table, row] = [tableOf(header), closest(header, (one) => one.matches(ROWS))];
+  const column = row ? cellsOf(row).indexOf(header) : -1;
+  return table ? plainRowsUnder(table).flatMap((one) => one.children[column] ?? []) : [];
+}
+
 const mendedIndexes = new WeakMap<Element, number>();
 
 /** From 1, and 0 where the page gives none. */

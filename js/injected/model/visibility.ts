@@ -1,7 +1,7 @@
 // What is visible. Each test asks more than the one before: rendered, visible, in sight.
 import { TEXT_COPIES } from "../lexicon/classes.js";
 import { cached } from "./cache.js";
-import { childrenOf, closest, isInside, openModal, parentOf } from "./tree.js";
+import { childrenOf, closest, descendants, isInside, openModal, parentOf } from "./tree.js";
 
 const MOST_SKIP_LINKS = 4;
 
@@ -59,6 +59,19 @@ export function isInSight(element: Element, leastSize = 1): boolean {
 export function isFoldedAway(element: Element): boolean {
   const fold = closest(element, (one) => foldOf(one) !== undefined && (one !== element || foldOf(one) !== "shut"));
   return fold !== null && (foldOf(fold) === "shut" || (foldOf(fold) === "parked" && !isInViewport(element)));
+}
+
+/** A panel that is folded to nothing or parked beside the screen, with nothing in it that is placed outside of it. */
+export function isShutAway(element: Element, style: CSSStyleDeclaration, box: Rect): boolean {
+  const isFlat = box.right === box.left || box.bottom === box.top;
+  if (!isFlat && box.right > 0 && box.left < innerWidth) return false;
+  if (!element.firstElementChild || foldOf(element) !== (isFlat ? "shut" : "parked")) return false;
+  const escapes = (part: Element) => {
+    const { position } = getComputedStyle(part);
+    const isFree = position === "fixed" || (position === "absolute" && (!isFlat || style.position === "static"));
+    return isFree && isInViewport(part) && isVisible(part);
+  };
+  return !descendants(element).some(escapes);
 }
 
 /** What is fixed to the screen is clipped by nothing around it. */

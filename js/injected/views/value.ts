@@ -1,22 +1,26 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
 import { fitOf, plainOf } from "../find/phrases.js";
+import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { switchPositionOf } from "../model/appearance.js";
-import { controlOf, isCheckable, isTextField } from "../model/controls.js";
+import { controlOf, FIELDS, isCheckable, isTextField } from "../model/controls.js";
+import { boxOf } from "../model/field-box.js";
 import { isOneOfSeveral } from "../model/records.js";
 import { HEADINGS, roleOf } from "../model/roles.js";
 import { seenNameOf } from "../model/seen-names.js";
 import { holdsSecret, isSensitive } from "../model/sensitive.js";
-import { collapse } from "../model/spelling.js";
+import { collapse, isLigature } from "../model/spelling.js";
 import { valueOf } from "../model/states.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
-import { innerTextOf, seenTextOf, tickOf } from "../model/text.js";
-import { childrenOf, closest, lineageOf, parentOf } from "../model/tree.js";
+import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../model/text.js";
+import { childrenOf, closest, descendants, lineageOf, parentOf } from "../model/tree.js";
 import { isInSight, isRendered } from "../model/visibility.js";
 import type { Verdict } from "../types.js";
 import { cellText } from "./rows/cells.js";
 
 const HIGHEST_LABEL = 3;
 const LONGEST_GROUP = 200;
+const TALLEST_SETTING = 100;
+const DROPDOWN_FIELDS = "input:is([role=combobox], [aria-autocomplete], [aria-haspopup])";
 const CHOICES = "input[type=radio]:not([role=radio] *), [role=radio], [aria-pressed]";
 const REMOVERS = /[×✕✖]/g;
 
@@ -49,7 +53,9 @@ function chosenIn(group: Element): string | undefined {
   if (choices.length < 2 || (group.role !== "radiogroup" && /\p{L}/u.test(rest.replaceAll("[x]", ""))))
     return undefined;
   const isChosen = (one: Element) => one.ariaPressed === "true" || tickOf(one) === "[x]";
-  return names.filter((_, at) => isChosen(choices[at] as Element)).join(", ");
+  const chosen = names.filter((_, at) => isChosen(choices[at] as Element));
+  // A rating checks all its stars up to the chosen one.
+  return new Set(names).size === 1 && chosen.length > 1 ? `${chosen.length} of ${names.length}` : chosen.join(", ");
 }
 
 /** A field for tags is empty, and what it holds stands before it in its list. */
@@ -62,6 +68,17 @@ function chipsBefore(field: Element): string {
   return chips.every(isChip) && item?.textContent?.trim() === ""
     ? chips.map((one) => collapse(seenTextOf(one).replace(REMOVERS, ""))).join(", ")
     : "";
+}
+
+/** The same for the filter of a dropdown, whose box shows what is chosen. */
+function chipsInBoxOf(field: Element): string {
+  const parts = field.matches(DROPDOWN_FIELDS) ? descendants(boxOf(field)) : [];
+  const isChip = (part: Element) =>
+    /[\p{L}\p{N}]/u.test(ownTextOf(part)) &&
+    isInSight(part) &&
+    !isLigature(ownTextOf(part), getComputedStyle(part)) &&
+    !part.closest(`label:not(:has(input)), legend, [role=option], [aria-live], ${PLACEHOLDERS}`);
+  return parts.filter(isChip).map(ownTextOf).join(", ");
 }
 
 function textOfNode(node: Node): string {
@@ -77,7 +94,7 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   if (controlOf(element).matches("textarea") && !isRendered(controlOf(element)))
     return { refusal: "its field is hidden, and may hold an old text. Name the editor that shows it" };
   const [own, text] = [valueOfControl(element), textOfNode(element)];
-  if (own !== undefined) return { value: own || chipsBefore(controlOf(element)) };
+  if (own !== undefined) return { value: own || chipsBefore(controlOf(element)) || chipsInBoxOf(controlOf(element)) };
   const fit = words === null ? undefined : fitOf(plainOf(text), plainOf(words));
   const [, name = "", rest] = /^([^:]+):\s+(.+)$/s.exec(text) ?? [];
   if (rest && words !== null && fitOf(plainOf(name), plainOf(words)) === "whole") return { value: rest };
@@ -85,10 +102,45 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   if (fit === "words") return { value: text };
   const cell = closest(element, (one) => one.matches(CELLS));
   const table = cell && tableOf(cell);
+  const under = cell && cellUnderLabel(cell);
+  if (under) return { value: cellText(under) };
   const column = table ? [...table.querySelectorAll(CELLS)].filter((one) => columnHeaderOf(one) === cell) : [];
   if (column.length > 1)
     return { refusal: `it is a column of ${column.length} rows. Name one, as in "ROW >> ${text}", or use rows` };
   if (column[0]) return { value: cellText(column[0]) };
+  if (cell?.parentElement && isRowOfHeaders(cell.parentElement))
+    return { refusal: `it is the header of a column. Name a row, as in "ROW >> ${text}", or use rows` };
+  const beside = valueBeside(element, text);
+  const state = stateOfSwitchWith(element);
+  const parts = [beside, state].filter((part) => part !== undefined);
+  return parts.length > 0 ? { value: parts.filter(Boolean).join(" · ") } : { refusal: "no value stands beside it" };
+}
+
+function isRowOfHeaders({ children }: Element): boolean {
+  return children.length > 1 && [...children].every((cell) => cell.matches("th, [role=columnheader]"));
+}
+
+/** In a table whose rows of labels and of values take turns. */
+function cellUnderLabel(cell: Element): Element | undefined {
+  const row = cell.parentElement;
+  const values = row?.nextElementSibling;
+  if (!row || !values || !isRowOfHeaders(row) || isRowOfHeaders(values)) return undefined;
+  const others = [row.previousElementSibling?.previousElementSibling, values.nextElementSibling];
+  const takesTurns = others.some((other) => other?.querySelector("th") && !other.querySelector("td"));
+  return takesTurns && values.childElementCount === row.childElementCount
+    ? values.children[[...row.children].indexOf(cell)]
+    : undefined;
+}
+
+/** A setting may have a description under its name, and its switch at the end of the line. */
+function stateOfSwitchWith(label: Element): string | undefined {
+  const group = lineageOf(parentOf(label), HIGHEST_LABEL).find((one) => one.querySelector(`${FIELDS}, [role=switch]`));
+  const [only, second] = group?.querySelectorAll(`${FIELDS}, [role=switch]`) ?? [];
+  const isOneLine = (group?.getBoundingClientRect().height ?? 0) < TALLEST_SETTING;
+  return only?.role === "switch" && !second && isOneLine ? valueOfControl(only) : undefined;
+}
+
+function valueBeside(element: Element, text: string): string | undefined {
   for (const label of lineageOf(element, HIGHEST_LABEL + 1)) {
     const siblings = childrenOf(parentOf(label) ?? label);
     const texts = siblings.map(textOfNode);
@@ -98,24 +150,27 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
     ) as [string[], string[]];
     const part = label.nextElementSibling;
     const chosen = part && textOfNode(label) === text ? chosenIn(part) : undefined;
-    if (chosen !== undefined) return { value: chosen };
+    if (chosen !== undefined) return chosen;
     const isBlank = part && !part.hasChildNodes() && before.length + after.length === 0;
-    if (isBlank && part.localName === label.localName && isOneOfSeveral(parentOf(label) ?? label)) return { value: "" };
+    if (
+      isBlank &&
+      (text.endsWith(":") || (part.localName === label.localName && isOneOfSeveral(parentOf(label) ?? label)))
+    )
+      return "";
     const next = siblings.slice(at + 1).find(textOfNode);
     // A setting's key may stand over its label.
     const field = next instanceof HTMLLabelElement ? next.control : null;
     const ofField = field?.getAttribute("name")?.includes(text) ? valueOfControl(field) : undefined;
-    if (ofField !== undefined) return { value: ofField };
-    if (label.matches(`${CELLS}, dt`) && after.length === 0 && label.nextElementSibling) return { value: "" };
-    if (label.matches("dt") && label.nextElementSibling?.matches("dd"))
-      return { value: textOfNode(label.nextElementSibling) };
+    if (ofField !== undefined) return ofField;
+    if (label.matches(`${CELLS}, dt`) && after.length === 0 && label.nextElementSibling) return "";
+    if (label.matches("dt") && label.nextElementSibling?.matches("dd")) return textOfNode(label.nextElementSibling);
     if (before.length + after.length === 0) continue;
     const isDeclared = label.matches(`dt, label, ${HEADINGS}`) || text.endsWith(":");
-    if (label.matches(CELLS) && after.length > 0) return { value: after.join(" | ") };
-    if (after[0] && (isDeclared || before.length + after.length === 1)) return { value: after[0].replace(/^:\s*/, "") };
+    if (label.matches(CELLS) && after.length > 0) return after.join(" | ");
+    if (after[0] && (isDeclared || before.length + after.length === 1)) return after[0].replace(/^:\s*/, "");
     // A figure may stand over its label. Among more, the agent must see which is whose.
     const group = [...before.slice(-1), ...(before.length + after.length > 1 ? [text, ...after.slice(0, 1)] : [])];
-    return { value: group.map((one) => one.slice(0, LONGEST_GROUP).toWellFormed()).join(" · ") };
+    return group.map((one) => one.slice(0, LONGEST_GROUP).toWellFormed()).join(" · ");
   }
-  return { refusal: "no value stands beside it" };
+  return undefined;
 }

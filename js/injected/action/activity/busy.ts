@@ -1,8 +1,9 @@
 // Whether the page says that it is at work.
 import { PLACEHOLDERS, SPINNERS } from "../../lexicon/classes.js";
 import { BUSY_STATE, ELLIPSIS, mayMeanBusy, saysBusy } from "../../lexicon/words.js";
+import { countOfPresses } from "../../model/input.js";
 import { collapse } from "../../model/spelling.js";
-import { isVeryLarge } from "../../model/tree.js";
+import { descendants, isVeryLarge, shadowOf } from "../../model/tree.js";
 import { isInSight, isInViewport } from "../../model/visibility.js";
 
 const DECLARED = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
@@ -14,6 +15,7 @@ const LONGEST_SPLASH = 200;
 const DEEPEST_SHELL = 4;
 const MOST_SHELLS = 40;
 const MOST_TEXTS = 400;
+const STARTING_MS = 8000;
 const NEW_DOCUMENT_MS = 20_000;
 
 /** These were busy for a whole wait, and so are part of the page. */
@@ -64,7 +66,12 @@ function busyIn(scope: Element, hasTimer: boolean): Element[] {
     if (!holder || text === "") continue;
     const isLabelOfLoader = holder.matches(SPINNERS) && mayMeanBusy(text);
     const isSplash = hasSpinner && ELLIPSIS.test(text) && isNearlyEmpty(scope) && !holder.closest(NO_SIGN);
-    if (saysBusy(text) || isLabelOfLoader || isSplash || isWaitingText(text, holder, scope, hasTimer))
+    if (
+      (saysBusy(text) && !holder.closest("label")) ||
+      isLabelOfLoader ||
+      isSplash ||
+      isWaitingText(text, holder, scope, hasTimer)
+    )
       found.push(holder);
   }
   return found.filter(isSeen);
@@ -116,10 +123,22 @@ export function acceptBusySigns(): void {
   for (const element of latest) permanent.add(element);
 }
 
+/** A new document whose application has yet to write a word. */
+export function isStarting(): boolean {
+  return (
+    performance.now() < STARTING_MS &&
+    countOfPresses() === 0 &&
+    document.querySelector("script[src]") !== null &&
+    !document.body?.innerText.trim() &&
+    !document.querySelector("input, img, canvas, iframe") &&
+    !descendants(document).some(shadowOf)
+  );
+}
+
 /** It changes while a new document fetches and builds its parts, or says that it is busy. Null once the document is no longer new. */
 export function stageOfBuilding(): string | null {
   if (performance.now() > NEW_DOCUMENT_MS) return null;
-  const isBusy = busySign(document.body ? [document.body] : [], false) !== undefined;
+  const isBusy = isStarting() || busySign(document.body ? [document.body] : [], false) !== undefined;
   const counts = [document.getElementsByTagName("*").length, performance.getEntriesByType("resource").length];
   return isBusy ? String(performance.now()) : counts.join();
 }

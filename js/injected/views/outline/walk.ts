@@ -40,6 +40,7 @@ import {
   isLargeCanvas,
   isOnlyForReaders,
   isOnlyForTheEye,
+  isShutAway,
   isVisible,
   overlaps,
 } from "../../model/visibility.js";
@@ -239,6 +240,7 @@ export class Walk {
         : undefined;
     if (box && this.#holdersOfPlaced?.has(element) === false && isFarFromView(element, box))
       return void (this.#run = undefined);
+    if (box && this.#forLook && isShutAway(element, style, box) && !showsOnHover(element)) return;
     // A field's line also stands for the label above it.
     const above = !this.#viewportOnly && /^(input|select|textarea)$/.test(tag) ? LABEL_HEIGHT : 0;
     const reach = box && above > 0 ? new DOMRect(box.x, box.y - above, box.width, box.height + above) : box;

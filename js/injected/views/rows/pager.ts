@@ -1,7 +1,8 @@
 // Signs that a list has more rows than it draws: a pager beside it, or room that is kept for other rows.
-import { CURRENT_PARTS, STATE_CLASSES } from "../../lexicon/classes.js";
+import { CURRENT_PARTS, NEXT_PAGE_CLASS, STATE_CLASSES } from "../../lexicon/classes.js";
 import { LEADS_ON, PAGE_OF } from "../../lexicon/words.js";
 import { isEnabled } from "../../model/controls.js";
+import { hintFor } from "../../model/seen-names.js";
 import { collapse } from "../../model/spelling.js";
 import { closest, descendants, lineageOf, parentOf } from "../../model/tree.js";
 import { isVisible } from "../../model/visibility.js";
@@ -50,7 +51,9 @@ function nameIfLeadsOn(control: Element): string | undefined {
   const leadsOn =
     control.matches("[rel~=next]") ||
     words.some((one) => LEADS_ON().test(one)) ||
-    (!label && ARROW.test(textOf(control)));
+    (!label && ARROW.test(textOf(control))) ||
+    (names.length === 0 &&
+      NEXT_PAGE_CLASS.test(`${control.parentElement?.className} ${control.getAttribute("class")}`));
   // A manual's Next leads to another chapter.
   const isElsewhere =
     control instanceof HTMLAnchorElement &&
@@ -60,7 +63,7 @@ function nameIfLeadsOn(control: Element): string | undefined {
     !/\d\/?(\.\w+)?$/.test(control.pathname);
   const isInert = control.matches("a:not([href], [onclick], [role], [tabindex], [class])");
   return leadsOn && !isStep && !isElsewhere && !isInert && isUsableControl(control)
-    ? (names[0] ?? "next").slice(0, LONGEST_LABEL)
+    ? (names[0] ?? (hintFor(control) || "next")).slice(0, LONGEST_LABEL)
     : undefined;
 }
 

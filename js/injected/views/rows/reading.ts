@@ -7,6 +7,7 @@ import { inListOrder, mayBeAlike } from "../../model/records.js";
 import { shownValueOf } from "../../model/sensitive.js";
 import { collapse } from "../../model/spelling.js";
 import {
+  CELLS,
   columnIndexOf,
   layOut,
   plainRowsUnder,
@@ -18,6 +19,7 @@ import {
   TABLES,
   withTwin,
 } from "../../model/tables.js";
+import { seenTextOf } from "../../model/text.js";
 import { closest, focusedElement, outermost, parentOf } from "../../model/tree.js";
 import { directionOf, isRendered } from "../../model/visibility.js";
 import type { Verdict } from "../../types.js";
@@ -163,6 +165,10 @@ function gridSource({ rows, hasHeader }: { rows: Element[][]; hasHeader: boolean
   return { items: [...body.keys()], all: [...body.keys()], fieldsOf: read, footers: [], headRows: Number(hasHeader) };
 }
 
+function holdsLooseCells(row: Element): boolean {
+  return row.matches(ROWS) && row.childElementCount > 1 && outermost(row, CELLS).length === 0 && seenTextOf(row) !== "";
+}
+
 /** A grid keeps the row with the focus, however far it is from those that it draws. */
 function withoutKeptRow(items: Element[]): Element[] {
   const focused = focusedElement()?.closest(ROWS);
@@ -249,6 +255,10 @@ export function readRows(
 ): Verdict<RowsReading> {
   const source = sourceOf(matches, shape, isAcross ? lastSideways : undefined);
   if (typeof source === "string") return { refusal: source };
+  if (source.table && source.all.length === 0 && rowsIn(source.table).some(holdsLooseCells))
+    return {
+      refusal: "its cells stand in no rows, and so cannot be read as a table. A look shows those that are drawn",
+    };
   const items = inListOrder(source.table ? withoutKeptRow(source.items) : source.items);
   const last = (items.at(-1) ?? matches[0]) as Element;
   lastSideways = source.sideways;

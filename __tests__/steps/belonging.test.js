@@ -1,0 +1,103 @@
+// Which field, row or value a text stands for, where the page has not tied them together.
+import { expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk } from "../support/sdk.js";
+
+const VIRTUAL = (
+  overflow,
+) => `<div id=box style="height:200px;overflow:${overflow}"><div style="position:relative;height:2000px" id=room></div></div><script>
+  const row = (at) => '<div style="position:absolute;height:20px;top:' + at * 20 + 'px"><span>Entry</span> <span>e' + at + '</span></div>';
+  (box.onscroll = () => (room.innerHTML = Array.from({ length: 11 }, (_, at) => Math.floor(box.scrollTop / 20) + at).filter((at) => at < 100).map(row).join("")))()</script>`;
+
+describeInBrowser("what belongs to a text", () => {
+  const { show } = useSdk();
+
+  test.each([
+    ["", ""],
+    [
+      ", and listens for keys",
+      "onkeydown = () => {}; for (const one of document.querySelectorAll('input')) one.onkeydown = one.onkeypress = one.onblur = () => {};",
+    ],
+  ])("fill changes one row of a table that sorts by that field%s", async (_, more) => {
+    await show(`<table><tr><th>Name<th>Qty<tbody id=rows></table><script>
+      data = [["Zed", "5"], ["Cy", "14"], ["Dee", "21"], ["Eve", "28"]];
+      rows.innerHTML = data.map(() => "<tr><td></td><td><input></td></tr>").join("");
+      const draw = () => (shown = data.toSorted((a, b) => a[1] - b[1])).forEach(([name, count], at) => {
+        rows.rows[at].cells[0].textContent = name;
+        rows.rows[at].querySelector("input").value = count;
+      });
+      rows.oninput = ({ target }) => { shown[target.closest("tr").sectionRowIndex][1] = target.value; draw() };
+      draw(); ${more}</script>`);
+    await page.do('fill "Cy >> Qty" 77');
+    expect(await page.evaluate("data.join(' ')")).toBe("Zed,5 Cy,77 Dee,21 Eve,28");
+  });
+
+  test.each(["switch", "checkbox"])("each %s of a run takes the text on its own side", async (role) => {
+    const box = (id) =>
+      `<div><button id=${id} role=${role} aria-checked=false style="width:40px;height:20px"></button></div>`;
+    for (const isLabelFirst of [true, false]) {
+      const parts = ["Wifi", "Bluetooth", "NFC"].flatMap((name) =>
+        isLabelFirst ? [`<div>${name}</div>`, box(name)] : [box(name), `<div>${name}</div>`],
+      );
+      await show(`<div style="display:flex;gap:8px" onclick="event.target.ariaChecked = true">${parts.join("")}</div>`);
+      for (const name of ["Bluetooth", "NFC", "Wifi"]) {
+        expect(await page.getAttribute(`#${name}`, "aria-checked")).toBe("false");
+        await page.do(`check ${name}`);
+        expect(await page.getAttribute(`#${name}`, "aria-checked")).toBe("true");
+      }
+    }
+  });
+
+  test("a switch with captions is its row's, and get tells its state beside the description", async () => {
+    const row = (name) => `<li style="display:flex"><div><div>${name}</div><div>Daily digest</div></div>
+      <button role=switch aria-checked=false onclick="this.ariaChecked = true">On Off</button></li>`;
+    await show(`<ul>${row("Email")}${row("Comments")}</ul>`);
+    expect(await page.do("check Comments; get Email Comments")).toContain(
+      'Email: "Daily digest · not checked"\nComments: "Daily digest · checked"',
+    );
+  });
+
+  test("get reads chips, an empty value, a value under its label, and a plain row under a header", async () => {
+    const row = (...texts) =>
+      `<div style="display:flex">${texts.map((text) => `<div style="width:120px">${text}</div>`).join("")}</div>`;
+    await show(`<label for=langs>Langs</label><div style="display:flex;border:1px solid"><span>Go<button>×</button></span><span>C</span><input id=langs role=combobox style="border:0"></div>
+      <table><tr><td><div><span>Phone:</span> <span></span></div><td><div><span>Town:</span> <span>Oslo</span></div></table>
+      <table><tr><th>Product<th>Billing<tr><td>Cloud<td>Prepaid<tr><th>Amount<th>Discount<tr><td>$80<td>$20</table>
+      <div><div><table style="width:240px;table-layout:fixed"><thead><tr><th>SKU<th>QTY</table></div><div>${row("S1", "7") + row("S2", "14")}</div></div>`);
+    expect(await page.do('get Langs Phone Product Amount "S2 >> QTY"')).toContain(
+      'Langs: "Go, C"\nPhone: ""\nProduct: "Cloud"\nAmount: "$80"\nS2 >> QTY: "14"',
+    );
+    await expect(page.do("get QTY")).rejects.toThrow("header of a column");
+  });
+
+  test("a pager of icons is a pager", async () => {
+    await show(
+      `<div><table><tr><th>Sku<tr><td>S0<tr><td>S1</table><div><button class=previous-page disabled></button><button class=next-page></button></div></div>`,
+    );
+    await expect(page.do("rows")).rejects.toThrow("next-page");
+  });
+
+  test("a grid whose cells stand in no rows is not taken to be empty", async () => {
+    await show(
+      `<div role=grid><div role=row style="position:relative;height:40px"><div style="position:absolute">S0</div><div style="position:absolute;top:20px">S1</div></div></div>`,
+    );
+    await expect(page.locator("[role=grid]").rows()).rejects.toThrow("stand in no rows");
+  });
+
+  test.each(["auto", "hidden"])(
+    "expect and look know of rows that are not drawn, with overflow %s",
+    async (overflow) => {
+      await show(VIRTUAL(overflow));
+      await expect(page.do("expect e90 gone")).rejects.toThrow("still in a row that is not drawn");
+      await page.do("expect e90; expect e100 gone");
+      expect(await page.do("look e90")).toContain("[a row that is not drawn]");
+    },
+  );
+
+  test("a look leaves out a panel that is folded to nothing or parked, but not what escapes from one", async () => {
+    await show(`<p>Shown<div style="position:absolute;width:0;overflow:hidden"><h2>Folded</h2></div>
+      <div style="position:fixed;left:100%;top:0;width:200px"><button>Parked</button></div>
+      <div style="height:0;overflow:hidden"><button style="position:fixed;top:80px">Escaped</button></div>`);
+    expect((await page.look()).match(/Shown|Folded|Parked|Escaped/g)).toEqual(["Shown", "Escaped"]);
+  });
+});
