@@ -70,6 +70,65 @@ describeInBrowser("what belongs to a text", () => {
     await expect(page.do("get QTY")).rejects.toThrow("header of a column");
   });
 
+  const REUSED_ROWS = (arrange) => `<table><tr><th>Name<th>Qty<th>Active<th>Status<tbody id=rows></table>
+    <ul id=list role=listbox hidden style="position:absolute"><li role=option>Open<li role=option>Done</ul><script>
+    data = ["Apple", "Banana", "Cherry", "Date"].map((name, at) => ({ name, qty: 10 * (at + 1), on: false, status: "Open" }));
+    rows.innerHTML = "<tr><td></td><td><input></td><td><div role=switch tabindex=0 style='height:20px'></div></td><td><div role=combobox tabindex=0 aria-controls=list aria-expanded=false></div></td></tr>".repeat(3);
+    const draw = () => (shown = data${arrange}).slice(0, 3).forEach(({ name, qty, on, status }, at) => {
+      const [first, { firstChild: field }, { firstChild: toggle }, { firstChild: box }] = rows.rows[at].cells;
+      [first.textContent, field.value, toggle.ariaChecked, box.textContent] = [name, qty, on, status];
+    });
+    const recordOf = (node) => shown[node.closest("tr").sectionRowIndex];
+    rows.oninput = ({ target }) => (recordOf(target).qty = Number(target.value));
+    rows.addEventListener("focusout", ({ target }) => target.matches("input") && draw());
+    rows.onclick = ({ target }) => {
+      if (target.role === "switch") { recordOf(target).on = true; draw() }
+      if (target.role !== "combobox") return;
+      const [record, show] = [recordOf(target), (isOpen) => ([list.hidden, target.ariaExpanded] = [!isOpen, isOpen])];
+      list.onclick = (event) => { record.status = event.target.textContent; show(false); draw() };
+      show(true);
+    };
+    draw()</script>`;
+
+  test("a press does not reach the row that a sort puts under it as a field is left", async () => {
+    await show(REUSED_ROWS(".toSorted((a, b) => a.qty - b.qty)"));
+    await page.evaluate(() => document.querySelector("input").focus());
+    await page.keyboard.press("ControlOrMeta+a");
+    await page.keyboard.type("35");
+    await expect(page.do('check "Banana >> Active"')).rejects.toThrow("given to something else");
+    expect(await page.evaluate("data.filter(({ on }) => on)")).toEqual([]);
+  });
+
+  test("check and select succeed where a filter takes their row away", async () => {
+    await show(REUSED_ROWS('.filter(({ on, status }) => !on && status === "Open")'));
+    await page.do('check "Banana >> Active"');
+    await page.evaluate('data.push({ name: "Fig", qty: 1, on: false, status: "Open" })');
+    await page.do('select "Apple >> Status" Done');
+    expect(await page.evaluate("data.map(({ on, status }) => on + status).join()")).toBe("falseDone,trueOpen,falseOpen,falseOpen,falseOpen");
+  });
+
+  test("check does not choose between a row's box and its switch", async () => {
+    const row = (name) => `<tr><td><label aria-label="Select this row"><input type=checkbox></label><td>${name}<td><input type=checkbox role=switch>`;
+    await show(`<table><tr><th><th>Name<th>Active${row("Apple")}${row("Pear")}</table>`);
+    await expect(page.do("check Apple")).rejects.toThrow("fits 2 things");
+  });
+
+  test("get stops at the next label, keeps an empty cell's place, and prefers a figure to a tab", async () => {
+    await show(`<div><p>Failures</p><h6>34%</h6></div><div role=tablist><button role=tab>Charts</button><button role=tab>Failures</button></div>
+      <table><tr><td class=label>Carrier<td>DHL<td class=label>Weight<td>4 kg<tr><td>Tracking<td><td>Cost<td>9</table>`);
+    expect(await page.do("get Failures Carrier Tracking")).toContain('Failures: "34%"\nCarrier: "DHL"\nTracking: "| Cost | 9"');
+  });
+
+  test("rows reads a cell that is only drawn, and a row of sums after the others is a footer", async () => {
+    const row = (name, age, more = "") => `<div role=row><span role=gridcell>${name}</span><span role=gridcell>${age}</span>${more}</div>`;
+    const drawn = "<span role=gridcell aria-checked=true><svg></svg></span><span role=gridcell aria-label=3><svg></svg></span>";
+    await show(`<div role=grid><div role=row>${["Name", "Age", "Car", "Stars"].map((name) => `<span role=columnheader>${name}</span>`).join("")}</div>
+      <div role=rowgroup id=body>${row("Ada", 20, drawn)}</div><div>${row("", 41)}</div></div>
+      <button onclick='document.querySelector("#body").innerHTML = ${JSON.stringify(row("Bob", 21, drawn))}; this.disabled = true'>Next</button>`);
+    const rows = await page.locator("[role=grid]").rows({ next: "button" });
+    expect(rows.map((one) => Object.values(one).join())).toEqual(["Ada,20,[x],3", "Bob,21,[x],3", ",41,,"]);
+  });
+
   test("a pager of icons is a pager", async () => {
     await show(
       `<div><table><tr><th>Sku<tr><td>S0<tr><td>S1</table><div><button class=previous-page disabled></button><button class=next-page></button></div></div>`,

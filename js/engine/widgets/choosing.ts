@@ -76,7 +76,11 @@ class Choosing {
     else if (choices.length > 1 || this.#chips.some(isUnasked)) await this.#expectAllListed(choices);
     if (isMultiple && chips.length > (holdings.isMultiple ? 0 : 1) && !this.#dropdown.view.isMultiple)
       await this.#dropChips(isUnasked);
-    for (const choice of choices) await this.#choose(choice);
+    for (const choice of choices) {
+      if (this.#dropdown.view.isReused) throw this.#dropdown.refusal("its row has moved or gone after the first option");
+      await this.#choose(choice);
+    }
+    if (this.#dropdown.view.isReused) return;
     await this.#dropOthers();
     // Only now may it show that a pick is added to the old one, and does not replace it.
     const isOld = (one: Candidate) => !this.#isWanted(one) && chips.some(({ label }) => label === one.label);

@@ -14,6 +14,7 @@ import { innerTextOf, ownTextOf } from "../model/text.js";
 import { closest, descendants, focusedElement, isInside, NOT_TEXT, parentOf, precedes } from "../model/tree.js";
 import { isInSight, isVisible } from "../model/visibility.js";
 import type { Point, Serial } from "../types.js";
+import { RowWatch } from "./reuse.js";
 
 export interface DropdownOption {
   serial: Serial;
@@ -51,6 +52,8 @@ export interface DropdownView {
   isMultiple: boolean;
   isInDialog: boolean;
   isGone: boolean;
+  /** Its node is now the dropdown of another row. */
+  isReused: boolean;
 }
 
 const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
@@ -64,6 +67,7 @@ const HIGHEST_OPTION = 5;
 export class Dropdown {
   readonly #control: Element;
   readonly #box: Element;
+  readonly #row: RowWatch;
   readonly #isAlwaysOpen: boolean;
   /** What has been in sight all along, and so is no option. */
   #before: Set<Element>;
@@ -80,6 +84,7 @@ export class Dropdown {
     this.#isAlwaysOpen = this.#control.matches(LISTS) && this.#control.ariaExpanded === null && !hidesOptions;
     const box = this.#isAlwaysOpen || this.#control.matches("button, a") ? this.#control : boxOf(this.#control);
     this.#box = box === inner && !this.#isAlwaysOpen && inner.matches("input") ? given : box;
+    this.#row = new RowWatch(this.#box);
     this.#before = new Set(this.#inSight());
   }
 
@@ -128,7 +133,8 @@ export class Dropdown {
       isAlwaysOpen: this.#isAlwaysOpen,
       isMultiple: this.#isMultiple(),
       isInDialog: closest(this.#box, (one) => one.matches(DIALOGS)) !== null,
-      isGone: !this.#box.isConnected,
+      isGone: !this.#box.isConnected || this.#row.isReused,
+      isReused: this.#row.isReused,
     };
   }
 

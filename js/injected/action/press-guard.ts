@@ -1,9 +1,10 @@
 // The page can change between our look and the press, and between press and release. What would then reach
 // something else is swallowed.
-import { descriptionOf } from "../model/controls.js";
+import { descriptionOf, isTextField } from "../model/controls.js";
 import { RECORDS } from "../model/records.js";
-import { closest, isInside, parentOf } from "../model/tree.js";
+import { closest, focusedElement, isInside, parentOf } from "../model/tree.js";
 import type { Point, Verdict } from "../types.js";
+import { RowWatch } from "./reuse.js";
 
 /** Whether a ref or a selector still stands for the element. It has `moved` if it stands for another instead. */
 export interface Hold {
@@ -59,9 +60,12 @@ export function guardPress(element: Element, point: Point, hold: Hold, miss: () 
   const { signal } = own.stop;
   const expiry = performance.now() + GUARD_LIFE_MS;
   const hasChanged = watchHold(element, hold, signal);
+  // A field that is left hands in its text, by which its list may sort.
+  const focused = focusedElement();
+  const row = focused && focused !== element && isTextField(focused) ? new RowWatch(element) : undefined;
   let stage: "ahead" | "down" | "over" = "ahead";
   const judge = (): Verdict<null> => {
-    const changed = element.isConnected && hasChanged() ? "was given to something else" : null;
+    const changed = element.isConnected && (hasChanged() || row?.isReused) ? "was given to something else" : null;
     const reason = stage === "ahead" ? (changed ?? miss()) : changed;
     if (!reason) return { value: null };
     if (stage === "ahead") return { waiting: `${descriptionOf(element)} ${reason}` };

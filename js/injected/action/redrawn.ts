@@ -1,9 +1,7 @@
 // Finds a field again that its page has drawn anew, or in another row, in answer to input.
-import { FIELDS } from "../model/controls.js";
-import { isOneOfSeveral, RECORDS } from "../model/records.js";
 import { collapse } from "../model/spelling.js";
-import { CELLS } from "../model/tables.js";
-import { descendants, lineageOf } from "../model/tree.js";
+import { descendants } from "../model/tree.js";
+import { RowWatch } from "./reuse.js";
 
 interface Followed {
   element: Element;
@@ -11,20 +9,10 @@ interface Followed {
   path: { parent: ParentNode & Node; index: number }[];
   isInRow: boolean;
   identity: string;
-  list?: List;
-}
-
-/** The row of a field, and what it and its neighbours said before the input. */
-interface List {
-  row: Element;
-  own: string;
-  others: Set<string>;
+  row: RowWatch;
 }
 
 const NAMING = ["type", "role", "placeholder", "aria-label"];
-
-const HIGHEST_ROW = 10;
-const MOST_ROWS = 500;
 
 /** Actions take turns, so only the latest one's element is needed. */
 let followed: Followed | undefined;
@@ -44,43 +32,6 @@ function identityOf(element: Element, isInRow: boolean): string {
   return JSON.stringify([element.localName, name, NAMING.map((one) => element.getAttribute(one)), row]);
 }
 
-/** Without the field at that place, which the input changes. */
-function sayingOf(row: Element, place: number): string {
-  const values = [...row.querySelectorAll(FIELDS)].map((one, at) =>
-    at === place ? "" : (one as HTMLInputElement).value,
-  );
-  return collapse(`${row.textContent} ${values.join(" ")}`);
-}
-
-function placeIn(row: Element, field: Element): number {
-  return [...row.querySelectorAll(FIELDS)].indexOf(field);
-}
-
-function rowsBeside(row: Element): Element[] {
-  const rows = [...(row.parentElement?.children ?? [])];
-  const start = Math.max(rows.indexOf(row) - MOST_ROWS / 2, 0);
-  return rows.slice(start, start + MOST_ROWS).filter((one) => one !== row);
-}
-
-function listAround(field: Element): List | undefined {
-  const holders = lineageOf(field.parentElement, HIGHEST_ROW);
-  const isRow = (one: Element) =>
-    !one.matches(CELLS) && isOneOfSeveral(one) && sayingOf(one, placeIn(one, field)) !== "";
-  const row = holders.find((one) => one.matches(RECORDS)) ?? holders.find(isRow);
-  const place = row ? placeIn(row, field) : -1;
-  if (!row || place < 0) return undefined;
-  return { row, own: sayingOf(row, place), others: new Set(rowsBeside(row).map((one) => sayingOf(one, place))) };
-}
-
-/** A list that sorts by the field may give its node to a neighbour. The record is then in the row that was no other's. */
-function formInList(field: Element, { row, own, others }: List): Element | undefined {
-  const place = placeIn(row, field);
-  const now = sayingOf(row, place);
-  if (place < 0 || now === own || !others.has(now)) return field;
-  const [only, second] = rowsBeside(row).filter((one) => !others.has(sayingOf(one, place)));
-  return second ? undefined : only?.querySelectorAll(FIELDS)[place];
-}
-
 /** `isInRow` is for a control that may take its row away, so that the next row's stands in its place. */
 export function follow(element: Element, { isInRow = false } = {}): void {
   const path: Followed["path"] = [];
@@ -89,13 +40,13 @@ export function follow(element: Element, { isInRow = false } = {}): void {
     for (let at = (node as Element).previousElementSibling; at; at = at.previousElementSibling) index++;
     path.push({ parent: node.parentNode, index });
   }
-  followed = { element, path, isInRow, identity: identityOf(element, isInRow), list: listAround(element) };
+  followed = { element, path, isInRow, identity: identityOf(element, isInRow), row: new RowWatch(element) };
 }
 
 /** The element itself, or the one that has replaced it. */
 export function presentFormOf(element: Element): Element | undefined {
   if (followed?.element !== element) return element.isConnected ? element : undefined;
-  if (element.isConnected) return followed.list ? formInList(element, followed.list) : element;
+  if (element.isConnected) return followed.row.isReused ? followed.row.successor : element;
   const { path, isInRow, identity } = followed;
   const kept = path.findIndex(({ parent }) => parent.isConnected);
   const holder = path[kept]?.parent;

@@ -24,7 +24,8 @@ export function isFreeFor(texts: Element[], { element, name, line }: Thing, want
   const isCaption = () =>
     thingsOnPage().some((other) => other.line !== line && other.line.role === line.role && other.name === name);
   const isLabelled = line.nameFrom === "label" || (wanted === "box" && line.nameFrom === "contents" && !isCaption());
-  const isInRecord = (text: Element) => rowOf(text) === line.row && closest(element, isOneOfSeveral)?.contains(text);
+  const record = (wanted === "box" && element.closest(RECORDS)) || closest(element, isOneOfSeveral);
+  const isInRecord = (text: Element) => rowOf(text) === line.row && record?.contains(text);
   return !name || !isLabelled || texts.some(isInRecord);
 }
 

@@ -178,7 +178,12 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
     !thingsByElement().get(element)?.line.actionable &&
     element.closest(`${HEADINGS}, label, legend, caption`) !== null &&
     !element.closest("a, button, [role=button]");
-  const kept = wanted === "control" && hasControl ? matches.filter((match) => !isTitle(match)) : matches;
+  // A tab may have the name of a figure, and has no value.
+  const isTab = ({ element }: Match) => /^(tab|menuitem)$/.test(roleOf(element));
+  const hasText = matches.some((match) => match.rank < LOOSE && !isTab(match));
+  const isLeftOut = (match: Match) =>
+    wanted === "control" ? hasControl && isTitle(match) : wanted === "value" && hasText && isTab(match);
+  const kept = matches.filter((match) => !isLeftOut(match));
   return kept.length === 0 && takesText && words.includes(" ") ? lineMatches(things, words) : kept;
 }
 

@@ -8,6 +8,7 @@ import { isRendered } from "./visibility.js";
 export const TABLES = "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
 export const ROWS = "tr, [role=row]";
 export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+const MOST_SUMS = 2;
 const FILTERS = "input:not([type=checkbox]), select";
 
 export interface TableRow {
@@ -170,6 +171,9 @@ export function layOut(rows: Element[]): { rows: TableRow[]; isCut: boolean } {
   const { grid, isCut } = resolveSpans(
     whole.map((row) => ({ cells: spansOf(row, headers), group: groupOf(row.element) })),
   );
+  // A grid may put its sums after the group of its rows.
+  const lastGrouped = whole.findLastIndex((row) => !row.isHeading && row.element.closest("[role=rowgroup]"));
+  const hasSums = lastGrouped >= 0 && whole.length - 1 - lastGrouped <= MOST_SUMS;
   let isInHead = true;
   const laidOut = whole.map(({ element, cells, isHeading: isHead }, index): TableRow => {
     // After the columns have their names, one wide header begins a group of rows.
@@ -179,7 +183,8 @@ export function layOut(rows: Element[]): { rows: TableRow[]; isCut: boolean } {
       grid[index]?.every((cell) => cell === cells[0]) &&
       parentOf(element)?.localName !== "thead";
     isInHead &&= isHead && !namesGroup;
-    const isFoot = parentOf(element)?.localName === "tfoot";
+    const isFoot =
+      parentOf(element)?.localName === "tfoot" || (hasSums && index > lastGrouped && element.localName !== "tr");
     return { element, cells: grid[index] ?? [], part: isInHead ? "head" : isFoot ? "foot" : "body" };
   });
   return { rows: laidOut, isCut };

@@ -140,6 +140,15 @@ function stateOfSwitchWith(label: Element): string | undefined {
   return only?.role === "switch" && !second && isOneLine ? valueOfControl(only) : undefined;
 }
 
+/** Up to the next cell that is a label too. An empty one keeps its place. */
+function textOfCellsAfter(label: Element): string {
+  const cells = [...(label.parentElement?.children ?? [])];
+  const later = cells.slice(cells.indexOf(label) + 1);
+  const isLikeLabel = (one: Element | undefined) => one?.localName === label.localName && one.className === label.className;
+  const own = isLikeLabel(later[1]) && !isLikeLabel(later[0]) ? later.slice(0, 1) : later;
+  return own.map(cellText).join(" | ").replace(/( \| )+$/, "").trimStart();
+}
+
 function valueBeside(element: Element, text: string): string | undefined {
   for (const label of lineageOf(element, HIGHEST_LABEL + 1)) {
     const siblings = childrenOf(parentOf(label) ?? label);
@@ -166,7 +175,7 @@ function valueBeside(element: Element, text: string): string | undefined {
     if (label.matches("dt") && label.nextElementSibling?.matches("dd")) return textOfNode(label.nextElementSibling);
     if (before.length + after.length === 0) continue;
     const isDeclared = label.matches(`dt, label, ${HEADINGS}`) || text.endsWith(":");
-    if (label.matches(CELLS) && after.length > 0) return after.join(" | ");
+    if (label.matches(CELLS) && after.length > 0) return textOfCellsAfter(label);
     if (after[0] && (isDeclared || before.length + after.length === 1)) return after[0].replace(/^:\s*/, "");
     // A figure may stand over its label. Among more, the agent must see which is whose.
     const group = [...before.slice(-1), ...(before.length + after.length > 1 ? [text, ...after.slice(0, 1)] : [])];

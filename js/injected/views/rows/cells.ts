@@ -17,7 +17,9 @@ export function cellText(cell: Element): string {
   // A cell without text may still hold a state.
   const stateOf = (part: Element) =>
     isCheckable(part) || part.hasAttribute("aria-checked") ? tickOf(part) : (valueOf(part, roleOf(part)) ?? "");
-  return collapse(descendants(cell).filter(isRendered).map(stateOf).join(" "));
+  const states = collapse([cell, ...descendants(cell)].filter(isRendered).map(stateOf).join(" "));
+  const isDrawing = cell.firstElementChild !== null && !cell.querySelector("a, button, input, [role=button]");
+  return states || (isDrawing ? collapse(cell.ariaLabel ?? "") : "");
 }
 
 /** Without a filter's options, what only a screen reader is told, such as "sorted ascending", or the arrow that says the same. */
