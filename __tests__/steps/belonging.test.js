@@ -104,11 +104,14 @@ describeInBrowser("what belongs to a text", () => {
     await page.do('check "Banana >> Active"');
     await page.evaluate('data.push({ name: "Fig", qty: 1, on: false, status: "Open" })');
     await page.do('select "Apple >> Status" Done');
-    expect(await page.evaluate("data.map(({ on, status }) => on + status).join()")).toBe("falseDone,trueOpen,falseOpen,falseOpen,falseOpen");
+    expect(await page.evaluate("data.map(({ on, status }) => on + status).join()")).toBe(
+      "falseDone,trueOpen,falseOpen,falseOpen,falseOpen",
+    );
   });
 
   test("check does not choose between a row's box and its switch", async () => {
-    const row = (name) => `<tr><td><label aria-label="Select this row"><input type=checkbox></label><td>${name}<td><input type=checkbox role=switch>`;
+    const row = (name) =>
+      `<tr><td><label aria-label="Select this row"><input type=checkbox></label><td>${name}<td><input type=checkbox role=switch>`;
     await show(`<table><tr><th><th>Name<th>Active${row("Apple")}${row("Pear")}</table>`);
     await expect(page.do("check Apple")).rejects.toThrow("fits 2 things");
   });
@@ -116,12 +119,16 @@ describeInBrowser("what belongs to a text", () => {
   test("get stops at the next label, keeps an empty cell's place, and prefers a figure to a tab", async () => {
     await show(`<div><p>Failures</p><h6>34%</h6></div><div role=tablist><button role=tab>Charts</button><button role=tab>Failures</button></div>
       <table><tr><td class=label>Carrier<td>DHL<td class=label>Weight<td>4 kg<tr><td>Tracking<td><td>Cost<td>9</table>`);
-    expect(await page.do("get Failures Carrier Tracking")).toContain('Failures: "34%"\nCarrier: "DHL"\nTracking: "| Cost | 9"');
+    expect(await page.do("get Failures Carrier Tracking")).toContain(
+      'Failures: "34%"\nCarrier: "DHL"\nTracking: "| Cost | 9"',
+    );
   });
 
   test("rows reads a cell that is only drawn, and a row of sums after the others is a footer", async () => {
-    const row = (name, age, more = "") => `<div role=row><span role=gridcell>${name}</span><span role=gridcell>${age}</span>${more}</div>`;
-    const drawn = "<span role=gridcell aria-checked=true><svg></svg></span><span role=gridcell aria-label=3><svg></svg></span>";
+    const row = (name, age, more = "") =>
+      `<div role=row><span role=gridcell>${name}</span><span role=gridcell>${age}</span>${more}</div>`;
+    const drawn =
+      "<span role=gridcell aria-checked=true><svg></svg></span><span role=gridcell aria-label=3><svg></svg></span>";
     await show(`<div role=grid><div role=row>${["Name", "Age", "Car", "Stars"].map((name) => `<span role=columnheader>${name}</span>`).join("")}</div>
       <div role=rowgroup id=body>${row("Ada", 20, drawn)}</div><div>${row("", 41)}</div></div>
       <button onclick='document.querySelector("#body").innerHTML = ${JSON.stringify(row("Bob", 21, drawn))}; this.disabled = true'>Next</button>`);

@@ -77,7 +77,8 @@ class Choosing {
     if (isMultiple && chips.length > (holdings.isMultiple ? 0 : 1) && !this.#dropdown.view.isMultiple)
       await this.#dropChips(isUnasked);
     for (const choice of choices) {
-      if (this.#dropdown.view.isReused) throw this.#dropdown.refusal("its row has moved or gone after the first option");
+      if (this.#dropdown.view.isReused)
+        throw this.#dropdown.refusal("its row has moved or gone after the first option");
       await this.#choose(choice);
     }
     if (this.#dropdown.view.isReused) return;

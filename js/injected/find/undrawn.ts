@@ -113,8 +113,8 @@ export function searchScreen(scroller: Element, wording: Wording): Screen {
   return { hits, keys: rows.map(({ key }) => key) };
 }
 
-export function keyOfRowWith(scroller: Element, serial: Serial): number | null {
-  const element = elementOf(serial);
+export function keyOfRowWith(scroller: Element, part: Serial): number | null {
+  const element = elementOf(part);
   const holdsIt = (cell: Element) => cell.contains(element) || element.contains(cell);
   return rowsOn(scroller).find(({ cells }) => cells.some(holdsIt))?.key ?? null;
 }

@@ -144,9 +144,14 @@ function stateOfSwitchWith(label: Element): string | undefined {
 function textOfCellsAfter(label: Element): string {
   const cells = [...(label.parentElement?.children ?? [])];
   const later = cells.slice(cells.indexOf(label) + 1);
-  const isLikeLabel = (one: Element | undefined) => one?.localName === label.localName && one.className === label.className;
+  const isLikeLabel = (one: Element | undefined) =>
+    one?.localName === label.localName && one.className === label.className;
   const own = isLikeLabel(later[1]) && !isLikeLabel(later[0]) ? later.slice(0, 1) : later;
-  return own.map(cellText).join(" | ").replace(/( \| )+$/, "").trimStart();
+  return own
+    .map(cellText)
+    .join(" | ")
+    .replace(/( \| )+$/, "")
+    .trimStart();
 }
 
 function valueBeside(element: Element, text: string): string | undefined {
