@@ -130,7 +130,7 @@ describeInBrowser("what belongs to a text", () => {
     const drawn =
       "<span role=gridcell aria-checked=true><svg></svg></span><span role=gridcell aria-label=3><svg></svg></span>";
     await show(`<div role=grid><div role=row>${["Name", "Age", "Car", "Stars"].map((name) => `<span role=columnheader>${name}</span>`).join("")}</div>
-      <div role=rowgroup id=body>${row("Ada", 20, drawn)}</div><div>${row("", 41)}</div></div>
+      <div role=rowgroup id=body>${row("Ada", 20, drawn)}</div><div>${row("", 41, "<span role=gridcell></span>".repeat(2))}</div></div>
       <button onclick='document.querySelector("#body").innerHTML = ${JSON.stringify(row("Bob", 21, drawn))}; this.disabled = true'>Next</button>`);
     const rows = await page.locator("[role=grid]").rows({ next: "button" });
     expect(rows.map((one) => Object.values(one).join())).toEqual(["Ada,20,[x],3", "Bob,21,[x],3", ",41,,"]);
