@@ -14,7 +14,7 @@ import { HEADINGS } from "../model/roles.js";
 import { levelOf } from "../model/states.js";
 import { CELLS, columnHeaderOf, ROWS } from "../model/tables.js";
 import { ownTextOf } from "../model/text.js";
-import { closest, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
+import { childCountOf, closest, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { isRendered } from "../model/visibility.js";
 import { isInPopup, rowOf } from "./things.js";
 
@@ -93,8 +93,7 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
     const below =
       part instanceof HTMLTableRowElement && other instanceof HTMLTableRowElement ? other.rowIndex - part.rowIndex : -1;
     const isSamePiece = part.ariaRowIndex !== null && thing.closest(ROWS)?.ariaRowIndex === part.ariaRowIndex;
-    const isTitle =
-      part.matches("thead > *") || (part.parentElement?.childElementCount === 1 && part.localName === "li");
+    const isTitle = part.matches("thead > *") || (childCountOf(part.parentElement) === 1 && part.localName === "li");
     return !(isDetail && part.matches(ROWS)) && !(below > 0 && below < spans) && !isSamePiece && !isTitle;
   }
   if (part.matches(CELLS)) return false;

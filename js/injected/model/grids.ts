@@ -6,7 +6,7 @@ import { inListOrder } from "./records.js";
 import { collapse } from "./spelling.js";
 import { CELLS, columnHeaderOf, ROWS, rowsIn, tableOf, wholeRowsOf, withTwin } from "./tables.js";
 import { innerTextOf } from "./text.js";
-import { closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";
+import { childCountOf, closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";
 import { isRendered, isVisible } from "./visibility.js";
 
 export const GRIDS = "[role=grid], [role=treegrid], [role=table]";
@@ -164,7 +164,7 @@ export function reachOf(element: Element, cell: Element): string | undefined {
 /** The same for a cell that spans some of its table's columns. */
 export function reachOfCell(cell: Element): string | undefined {
   const count = Number(cell.ariaColSpan) || (cell as HTMLTableCellElement).colSpan;
-  const header = count > 1 && cell.parentElement?.childElementCount !== 1 && tableOf(cell) && columnHeaderOf(cell);
+  const header = count > 1 && childCountOf(cell.parentElement) !== 1 && tableOf(cell) && columnHeaderOf(cell);
   const name = header && collapse(innerTextOf(header)).slice(0, LONGEST_CELL_NAME);
   return name ? `over ${count} columns, to ${JSON.stringify(name)}` : undefined;
 }

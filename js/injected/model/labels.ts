@@ -3,7 +3,7 @@ import { cached } from "./cache.js";
 import { isCheckable } from "./controls.js";
 import { roleOf } from "./roles.js";
 import { collapse } from "./spelling.js";
-import { lineageOf } from "./tree.js";
+import { childCountOf, lineageOf } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
 const CONTROLS =
@@ -39,7 +39,7 @@ export function labelBeside(field: Element): Label | undefined {
   const role = roleOf(field);
   for (const at of lineageOf(field, HIGHEST_WRAPPER)) {
     // In a table of data, the cell before is a value.
-    if (at.matches("td, [role=gridcell], [role=cell]") && at.parentElement?.childElementCount !== 2) return undefined;
+    if (at.matches("td, [role=gridcell], [role=cell]") && childCountOf(at.parentElement) !== 2) return undefined;
     if (at.matches("tr, li, form")) return undefined;
     const before = neighbour(at, "previousSibling");
     const after = /^(checkbox|radio|switch)$/.test(role) ? labelIn(neighbour(at, "nextSibling"), field) : undefined;

@@ -1,7 +1,7 @@
 // Which record a thing belongs to: the row, card or entry that is one of several like it.
 import { cached } from "./cache.js";
 import { CELLS } from "./tables.js";
-import { lineageOf } from "./tree.js";
+import { childCountOf, lineageOf } from "./tree.js";
 import { inDrawnOrder } from "./visibility.js";
 
 export const RECORDS = "tr, li, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
@@ -69,8 +69,7 @@ export function counterpartsIn(record: Element, control: Element): Element[] {
 const isPane = cached((part: Element) => {
   const isBeside = (other: Element) =>
     Math.abs(other.clientWidth - part.clientWidth) > part.clientWidth / 4 ||
-    (part.parentElement?.childElementCount === 2 &&
-      other.getBoundingClientRect().top === part.getBoundingClientRect().top);
+    (childCountOf(part.parentElement) === 2 && other.getBoundingClientRect().top === part.getBoundingClientRect().top);
   return part.clientHeight > innerHeight / 2 && neighboursOf(part).every(isBeside);
 });
 

@@ -1,4 +1,5 @@
 // The tree as it is drawn, across shadow boundaries.
+import { cached } from "./cache.js";
 
 /** No view reads what is nested deeper. */
 export const DEEPEST = 1200;
@@ -101,3 +102,6 @@ export function openModal(): Element | undefined {
 export function precedes(one: Node, other: Node): boolean {
   return (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
 }
+
+/** The browser counts anew each time, which is quadratic when each child of a long list asks. */
+export const childCountOf = cached((parent: Element | null) => parent?.childElementCount ?? 0);

@@ -23,7 +23,7 @@ import { hintFor, seenNameOf } from "../../model/seen-names.js";
 import { collapse, withoutGlyphs } from "../../model/spelling.js";
 import { CELLS, ROWS } from "../../model/tables.js";
 import { innerTextOf } from "../../model/text.js";
-import { closest, descendants, lineageOf, parentOf, precedes } from "../../model/tree.js";
+import { childCountOf, closest, descendants, lineageOf, parentOf, precedes } from "../../model/tree.js";
 import { EvidenceReader, type HeldFact } from "./evidence.js";
 import type { Identity } from "./identity.js";
 import { leadsOf, regionOf, shortTextOf } from "./surroundings.js";
@@ -133,10 +133,7 @@ export class IdentityReader {
   #isFlatCell(cell: Element): boolean {
     const grid = cell.parentElement;
     return (
-      grid !== null &&
-      grid.childElementCount > 3 &&
-      !grid.matches(ROWS) &&
-      this.#evidence.flatListIn(grid).places.has(cell)
+      grid !== null && childCountOf(grid) > 3 && !grid.matches(ROWS) && this.#evidence.flatListIn(grid).places.has(cell)
     );
   }
 
@@ -222,7 +219,7 @@ function columnOf(control: Element): string[] {
 
 function peersOf(control: Element): { item: Element; peers: Identity["peers"] } {
   // An entry of a list may wrap its control.
-  const item = lineageOf(control, 3).find((one) => one.parentElement?.childElementCount !== 1) ?? control;
+  const item = lineageOf(control, 3).find((one) => childCountOf(one.parentElement) !== 1) ?? control;
   const { names, places, areStacked } = itemsIn(item.parentElement ?? item)(item.localName);
   return { item, peers: { names, index: places.get(item) ?? -1, areStacked } };
 }

@@ -12,7 +12,7 @@ import {
 } from "../../model/input.js";
 import { elementOf, serialOf } from "../../model/nodes.js";
 import { roleOf } from "../../model/roles.js";
-import { descendants, lineageOf, parentOf } from "../../model/tree.js";
+import { childCountOf, descendants, lineageOf, parentOf } from "../../model/tree.js";
 import { isRendered } from "../../model/visibility.js";
 import type { Mention, Serial } from "../../types.js";
 import type { Evidence, Identity, Input } from "./identity.js";
@@ -73,7 +73,7 @@ export function knownOf(element: Element): { ref?: number; nodeId?: number } {
 
 function nodesOf(element: Element, { record }: Identity): Pick<Printed, "serial" | "record" | "list"> {
   const own = (record && lineageOf(element, record.height + 1).at(-1)) || element;
-  const list = lineageOf(parentOf(own), 3).find((one) => one.childElementCount > 1) ?? own;
+  const list = lineageOf(parentOf(own), 3).find((one) => childCountOf(one) > 1) ?? own;
   return { serial: serialOf(element), record: serialOf(own), list: serialOf(list) };
 }
 

@@ -4,7 +4,7 @@ import { DIALOGS, isPinned } from "../../model/layers.js";
 import { areAlike, PAGE_PARTS, RECORDS } from "../../model/records.js";
 import { HEADINGS, roleOf } from "../../model/roles.js";
 import { collapse } from "../../model/spelling.js";
-import { lineageOf, NOT_TEXT, parentOf } from "../../model/tree.js";
+import { childCountOf, lineageOf, NOT_TEXT, parentOf } from "../../model/tree.js";
 import { contentBoxOf, isRendered } from "../../model/visibility.js";
 
 const NAVIGATION = "nav, search, [role=navigation], [role=menubar], [role=tablist], [role=search]";
@@ -66,7 +66,7 @@ function isSiteFrame(element: Element): boolean {
 /** A heading is only that of its own record, and of what follows it. */
 function headingBefore(element: Element): string | undefined {
   const parent = element.parentElement;
-  return parent && parent.childElementCount > 1 ? headingsIn(parent).get(element) : undefined;
+  return parent && childCountOf(parent) > 1 ? headingsIn(parent).get(element) : undefined;
 }
 
 const headingsIn = cached((parent: Element) => {

@@ -4,7 +4,7 @@ import { mayBeAlike } from "../../model/records.js";
 import { HEADINGS } from "../../model/roles.js";
 import { collapse, withoutGlyphs } from "../../model/spelling.js";
 import { contentOf, faceOf, innerTextOf, seenTextOf } from "../../model/text.js";
-import { childrenOf, descendants, NOT_TEXT, outermost } from "../../model/tree.js";
+import { childCountOf, childrenOf, descendants, NOT_TEXT, outermost } from "../../model/tree.js";
 import { isRendered } from "../../model/visibility.js";
 import type { Fields } from "./names.js";
 import { cellsOf } from "./plain-columns.js";
@@ -80,7 +80,7 @@ function fieldNameOf(part: Element, card: Element): string {
     if (at.matches(HEADINGS)) return "title";
     if (at.localName === "time") return "time";
     if (at.matches("img, svg")) return "image";
-    if ((at.parentElement?.childElementCount ?? 0) > 1) break;
+    if (childCountOf(at.parentElement) > 1) break;
   }
   return "text";
 }

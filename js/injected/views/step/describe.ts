@@ -11,7 +11,7 @@ import { isSensitive } from "../../model/sensitive.js";
 import { collapse, withoutGlyphs } from "../../model/spelling.js";
 import { ROWS } from "../../model/tables.js";
 import { ownTextOf } from "../../model/text.js";
-import { descendants, focusedElement } from "../../model/tree.js";
+import { childCountOf, descendants, focusedElement } from "../../model/tree.js";
 import type { Point } from "../../types.js";
 import { columnNameOf } from "../rows/cells.js";
 import { locatorOf } from "./locator.js";
@@ -46,7 +46,7 @@ function rowOf(element: Element): Pick<Names, "row" | "columns" | "column"> {
     ownTextOf(one).length <= LONGEST_NAME;
   const parts = descendants(row).filter(isTelling).slice(0, MOST_ROW_TEXTS);
   // Headers are found by laying out the whole table.
-  const hasColumns = row.matches(ROWS) && (row.parentElement?.childElementCount ?? 0) <= MOST_ROWS_FOR_COLUMNS;
+  const hasColumns = row.matches(ROWS) && childCountOf(row.parentElement) <= MOST_ROWS_FOR_COLUMNS;
   return {
     row: parts.map(ownTextOf),
     ...(hasColumns && { columns: parts.map(columnNameOf), column: columnNameOf(element) }),
