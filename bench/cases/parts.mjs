@@ -56,7 +56,7 @@ for (const path of PAGES) {
 
 await page.goto(site.origin + LARGE_PAGE);
 const whole = countTokens(await compact());
-await page.locator("#sidebarbutton").last().click();
+await page.locator("#sidebarbutton").first().click();
 finish({
   changes: (100 * countTokens(await compact({ changes: true }))) / whole,
   worstMiss: Math.max(...misses),
