@@ -17,13 +17,12 @@ async function isKnownToLack({ page, binding, step }: StepContext): Promise<bool
 
 export async function tried(context: StepContext, run: () => Promise<unknown>): Promise<unknown> {
   const { name, operands } = context.step;
-  const skipped: Outcome = { text: `[skipped: ${printable([name, ...operands.slice(0, 1)].join(" "))}]` };
-  if (await isKnownToLack(context)) return skipped;
+  const step = printable([name, ...operands.slice(0, 1)].join(" "));
+  const skipped = (remark = ""): Outcome => ({ text: `[skipped: ${step}${remark}]` });
+  if (await isKnownToLack(context)) return skipped();
   return run().catch((error: unknown) => {
     if (!isObject(error) || !error.isAbsent) throw error;
-    if (error.unsearched) return { text: `${skipped.text?.slice(0, -1)}, but ${error.unsearched}]` };
-    return error.isOutOfReach
-      ? { text: `${skipped.text?.slice(0, -1)}, which is on the page, but out of reach]` }
-      : skipped;
+    if (error.unsearched) return skipped(`, but ${error.unsearched}`);
+    return skipped(error.isOutOfReach ? ", which is on the page, but out of reach" : "");
   });
 }
