@@ -2,7 +2,7 @@
 //!
 //! Times are milliseconds since 1970, on the browser's clock.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde::Deserialize;
 
@@ -385,11 +385,26 @@ impl Activity {
             }
             request.is_stalled |= has_timed_out && request.ended_at.is_none();
         }
+        if !has_timed_out {
+            self.disown_polls(caused);
+        }
         self.actions.clear();
         self.frames.clear();
         self.hot_reload.end_wait();
         self.navigated_at = None;
         traced
+    }
+
+    /// A poll that misses its beat just after an action's request is first taken for its sequel. The wait knows better.
+    fn disown_polls(&mut self, caused: &[RequestId]) {
+        let mut addresses = HashSet::new();
+        for request in &mut self.requests {
+            let is_repeat = !addresses.insert(request.address().to_owned());
+            let is_open_read = request.outcome == Outcome::Open && !request.is_write() && !request.is_stalled;
+            if is_repeat && is_open_read && !caused.contains(&request.id) {
+                request.is_caused = false;
+            }
+        }
     }
 
     /// A form that is answered with a page, and not with a redirect, is often being shown again with its faults.

@@ -609,6 +609,18 @@ mod tests {
     }
 
     #[test]
+    fn a_poll_that_misses_its_beat_and_is_not_waited_for_is_not_told_as_unanswered() {
+        let mut scene = Scene::default();
+        scene.request("GET /poll", 9600.0, Some(9620.0)).request("GET /poll", 9850.0, Some(9870.0));
+        scene.click().request("GET /report", 10_005.0, Some(10_110.0)).request("GET /poll", 10_200.0, None);
+        assert_eq!(scene.activity.unanswered().count(), 1);
+        assert!(!scene.waits_at(10_205.0));
+        let caused = judge(&scene.activity, &scene.page).caused;
+        scene.activity.end_wait(&caused, false);
+        assert_eq!(scene.activity.unanswered().count(), 0);
+    }
+
+    #[test]
     fn a_long_poll_that_the_action_wakes_is_not_waited_for() {
         let mut scene = Scene::default();
         scene.request("GET /updates", 2000.0, Some(10_100.0)).click().request(
