@@ -47,6 +47,9 @@ describeInBrowser("grids", () => {
     await page.do(`open ${await serveApp(server, "ag-grid.js")}?rows=50000&months=1`);
     expect(await page.do("look Oolong")).toMatch(/^\[about \d+ of a list's \d+ rows were not searched/);
     await expect(page.do("click Oolong")).rejects.toThrow("rows were not searched");
+    await expect(page.do("expect Oolong gone")).rejects.toThrow(/may still be there, since .* were not searched/);
+    await expect(page.do('try click "Oolong >> Delete"')).rejects.toThrow("rows were not searched");
+    expect(await page.do('try click "Got it"')).toMatch(/^\[skipped: click Got it, but .* were not searched]/);
   });
 
   test("words are refused where a row that was not searched may fit too, and the row's ref serves", async () => {

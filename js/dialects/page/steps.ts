@@ -138,12 +138,15 @@ function expectText({ binding, step }: StepContext, ms: number, text: string, go
     const [chain, isWanted] = [targetOf(text), gone === undefined];
     const isDrawn = (await awaitText(tab, chain, isWanted, Operation.strict(ms))) === isWanted;
     const [part, second] = step.name === "expect" && !isDrawn && !tab.dialog ? (wordsIn(chain)?.parts ?? []) : [];
-    const undrawn = part?.words && !second ? await searchUndrawn(tab, part.words) : undefined;
-    if ((isDrawn || Boolean(undrawn?.isThere)) === isWanted)
-      return undrawn?.note && !isWanted ? { text: `[${undrawn.note}]` } : undefined;
+    const undrawn = part?.words && !second ? await searchUndrawn(tab, part.words, !isWanted) : undefined;
+    const doubt = undrawn?.isThere ? "" : undrawn?.note;
+    if (!doubt && (isDrawn || Boolean(undrawn?.isThere)) === isWanted) return undefined;
     const where = undrawn?.isThere ? "in a row that is not drawn" : "on the page";
-    const detail = ms > EXPECT_MS ? ` after ${ms / 1000} s` : undrawn?.note && isWanted ? `, but ${undrawn.note}` : "";
-    const failure = `${quote(text)} is ${gone ? "still" : "not"} ${where}${detail}`;
+    const detail = ms > EXPECT_MS ? ` after ${ms / 1000} s` : doubt ? `, but ${doubt}` : "";
+    const failure =
+      doubt && gone
+        ? `${quote(text)} may still be there, since ${doubt}. Filter the list. "wait TEXT gone" asks only about what is drawn`
+        : `${quote(text)} is ${gone ? "still" : "not"} ${where}${detail}`;
     return recorded(tab, { call: step.name, selector: quote(text) }, () => Promise.reject(new Error(failure)));
   });
 }

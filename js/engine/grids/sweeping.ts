@@ -122,14 +122,17 @@ async function cellInRow(world: World, list: LongList, key: number, column: stri
 }
 
 /** Whether a row that is not drawn has the words. `note` tells of rows that there was no time for. */
-export async function searchUndrawn(page: Page, words: string): Promise<{ isThere: boolean; note: string }> {
-  const operation = new Operation(ROW_MS);
+export async function searchUndrawn(
+  page: Page,
+  words: string,
+  needsAllRows: boolean,
+): Promise<{ isThere: boolean; note: string }> {
+  const operation = new Operation(needsAllRows ? COUNT_MS : ROW_MS);
+  const mostRows = needsAllRows ? MOST_COUNTED_ROWS : MOST_EXPECTED_ROWS;
   const world = await page.frames.top.world(operation);
   const sweeps: Sweep[] = [];
   for (const list of await world.call(operation, "longLists", null))
-    sweeps.push(
-      await sweep(world, list, { words }, list.rows <= MOST_EXPECTED_ROWS ? operation : new Operation(WORDS_MS)),
-    );
+    sweeps.push(await sweep(world, list, { words }, list.rows <= mostRows ? operation : new Operation(WORDS_MS)));
   return { isThere: sweeps.some(({ hits }) => hits.length > 0), note: noteOn(sweeps) };
 }
 

@@ -151,9 +151,9 @@ export function caretToFirstGap(element: Element): void {
 function accepts(field: HTMLInputElement, value: string): boolean {
   const trial = field.cloneNode() as HTMLInputElement;
   trial.value = value;
-  const plain = (text: string) =>
-    field.type === "datetime-local" ? text.replace(" ", "T").replace(/(T\d\d:\d\d):00$/, "$1") : text.toLowerCase();
-  return plain(trial.value) === plain(value);
+  // A date and time has several spellings, and the browser empties the field for any other text.
+  if (field.type === "datetime-local" && trial.value !== "") return true;
+  return trial.value.toLowerCase() === value.toLowerCase();
 }
 
 export function announce(control: Element): void {

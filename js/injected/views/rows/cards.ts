@@ -7,7 +7,7 @@ import { contentOf, faceOf, innerTextOf, seenTextOf } from "../../model/text.js"
 import { childCountOf, childrenOf, descendants, NOT_TEXT, outermost } from "../../model/tree.js";
 import { isRendered } from "../../model/visibility.js";
 import type { Fields } from "./names.js";
-import { cellsOf } from "./plain-columns.js";
+import { plainCellsOf } from "./plain-columns.js";
 
 const ITEMS = "li, article, [role=listitem], [role=article], [role=option], [role=treeitem]";
 /** The block of a BEM name, and the hash of a CSS module. */
@@ -87,7 +87,7 @@ function fieldNameOf(part: Element, card: Element): string {
 
 /** In a table of plain boxes, a cell keeps its place when it is empty, or the next ones would slip into its column. */
 export function fieldsOf(card: Element): Fields {
-  const cells = cellsOf(card);
+  const cells = plainCellsOf(card);
   if (!cells) return runsIn(card, card);
   const names = cells.map(({ cell }) => fieldNameOf(cell, card));
   const read = cells.map(({ cell }) => (isShownPart(cell) ? runsIn(cell, card) : []));

@@ -36,7 +36,7 @@ function mayName(headers: Element[], cells: Element[]): boolean {
 }
 
 /** Undefined unless its parts stand side by side, each in one column with those of the next row or the header. */
-export function cellsOf(row: Element): { cell: Element; header?: Element }[] | undefined {
+export function plainCellsOf(row: Element): { cell: Element; header?: Element }[] | undefined {
   const cells = partsOf(row);
   const headers = candidatesAbove(row.parentElement ?? row).find(
     (others) => standInColumns(cells, others) && mayName(others, cells),
