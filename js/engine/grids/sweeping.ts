@@ -26,6 +26,7 @@ const COUNT_MS = 20_000;
 /** A longer list cannot be scrolled through while a step waits. */
 const MOST_COUNTED_ROWS = 5000;
 const MOST_EXPECTED_ROWS = 1000;
+const MOST_ROWS_OF_A_SHORT_LIST = 300;
 const MOST_LISTED = 8;
 const MOST_ON_A_SCREEN = 200;
 const MOST_DRIFT = 20;
@@ -67,8 +68,10 @@ export async function sweep(
   const drawn = (await world.call(ask(), "searchScreen", serial, wording)).hits;
   let [isWhole, hasCountedHits] = [false, false];
   const isCounting = () => drawn.length + hits.size > 0 && !hasCountedHits && list.rows <= MOST_COUNTED_ROWS;
+  // How much of a short list is searched must not depend on how busy the machine is.
+  const timeToSearch = list.rows <= MOST_ROWS_OF_A_SHORT_LIST ? new Operation(COUNT_MS) : time;
   await scrollTo(world, list, 0, 0);
-  while (!isWhole && (isCounting() ? timeToCount : time).left > 0) {
+  while (!isWhole && Math.max(timeToSearch.left, isCounting() ? timeToCount.left : 0) > 0) {
     const screen = await world.call(ask(), "searchScreen", serial, wording);
     for (const key of screen.keys) searched.add(key);
     const earlier = [...hits.values()].slice(-MOST_ON_A_SCREEN);
