@@ -54,7 +54,9 @@ function overflow(): string | undefined {
 /** One that lasts is told once. */
 export function takeAilments(): Ailment[] {
   noteFrames(observer?.takeRecords() ?? []);
-  const found: Ailment[] = longestMs >= LEAST_BLOCKING_MS ? [["blocked", String(Math.round(longestMs / 10) * 10)]] : [];
+  // A heavy app blocks at every step, so it is news again only when it is much worse.
+  const isNews = longestMs >= Math.max(LEAST_BLOCKING_MS, 2 * Number(told.blocked ?? 0));
+  const found: Ailment[] = isNews ? [["blocked", (told.blocked = String(Math.round(longestMs / 10) * 10))]] : [];
   longestMs = 0;
   for (const [kind, detail] of [
     ["wide", overflow()],
