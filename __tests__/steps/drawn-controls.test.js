@@ -214,5 +214,44 @@ describeInBrowser("controls that libraries draw", () => {
     expect((await page.locator("#rows").rows())[1]).toEqual({ cell: "2", "cell 2": "", "cell 3": "Cups" });
     await show(row("head", "Id", "Paid", "Item") + rows);
     expect((await page.locator("#rows").rows())[1]).toEqual({ Id: "2", Paid: "", Item: "Cups" });
+    expect(await page.look()).toMatch(/\n1 · Jan 4 · Tea\n2 \| \| Cups\n/);
+  });
+
+  test("an empty cell that can be pressed is not given its class as a text", async () => {
+    const row = (name, ...texts) =>
+      `<div class=${name} style="display:flex">${texts.map((text) => `<div class=amount onclick=; style="width:90px">${text}</div>`).join("")}</div>`;
+    await show(
+      `${row("head", "Payee", "Out", "In")}<div>${row("row", "Ada", "7", "") + row("row", "Bo", "", "9")}</div>`,
+    );
+    expect(await page.look()).toMatch(/\nBo @\d+ \| clickable @\d+ \| 9 @\d+/);
+  });
+
+  test("a card that lacks a badge or a subtitle keeps its other texts in their columns, also on an earlier page", async () => {
+    const card = (name, badge, note, price) => `<li><div style="font-weight:bold">${name}</div>
+      ${badge && `<div style="font-size:10px;color:red">${badge}</div>`}${note && `<div>${note}</div>`}<div>${price}</div></li>`;
+    const second = card("Pot", "New", "Cast iron", "$30") + card("Tin", "Sale", "", "$4");
+    await show(`<ul id=list>${card("Tea", "", "", "$7") + card("Cup", "", "Blue glaze", "$9")}</ul>
+      <template id=later>${second}</template><button onclick="list.innerHTML = later.innerHTML; disabled = true">Next</button>`);
+    expect(await page.locator("#list").rows({ next: "button" })).toEqual([
+      { text: "Tea", "text 4": "$7" },
+      { text: "Cup", "text 3": "Blue glaze", "text 4": "$9" },
+      { text: "Pot", "text 2": "New", "text 3": "Cast iron", "text 4": "$30" },
+      { text: "Tin", "text 2": "Sale", "text 4": "$4" },
+    ]);
+  });
+
+  test.each(["tfoot", "tbody"])("sums in the %s of a third table are the last row", async (part) => {
+    const table = (inner) => `<div><table style="width:300px;table-layout:fixed">${inner}</table></div>`;
+    await show(`<div id=box>${table("<thead><tr><th>Item<th>Sum")}${table("<tr><td>Tea<td>7<tr><td>Cup<td>9")}
+      ${table(`<${part}><tr><td>Total<td>16`)}</div>`);
+    expect(await page.do("rows")).toBe("[3 rows]\n| Item | Sum\n| Tea | 7\n| Cup | 9\n| Total | 16");
+  });
+
+  test("get gives both ends of a slider with two thumbs, and one where the words name only that", async () => {
+    const thumb = (value, name = "") =>
+      `<div role=slider tabindex=0 aria-valuenow=${value} aria-label="${name}" style="display:inline-block;width:16px;height:16px"></div>`;
+    await show(`<div><label>Price</label><div>${thumb(20) + thumb(80)}</div></div>
+      <div><div>${thumb(1, "From") + thumb(5, "To")}</div></div><div><label>Volume</label><div>${thumb(3)}</div></div>`);
+    expect(await page.do("get Price To Volume")).toBe('Price: "20 – 80"\nTo: "5"\nVolume: "3"');
   });
 });

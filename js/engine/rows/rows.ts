@@ -15,6 +15,7 @@ import { wordsIn } from "../locator/targets.js";
 import type { SelectorChain } from "../locator/selector.js";
 import { settle } from "../settling.js";
 import type { World } from "../world.js";
+import { alignedFields } from "./alignment.js";
 import { joinColumns } from "./columns.js";
 import { Failures } from "./failures.js";
 import { addedRows, Collected, Recurrences, restatesAll, textOf } from "./merging.js";
@@ -61,7 +62,7 @@ function withRows(error: Error, read: DrawnRow[], ending = ""): Error {
   const { message, stack } = error;
   error.message += ending;
   error.stack = stack?.replace(message, () => error.message);
-  return Object.defineProperty(error, "rows", { value: objectsOf(read.map(({ fields }) => fields)) });
+  return Object.defineProperty(error, "rows", { value: objectsOf(alignedFields(read)) });
 }
 
 export async function rows(subject: Subject, options: RowsOptions): Promise<Row[]> {
@@ -98,7 +99,7 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
   if (shortfall && !partial)
     throw withRows(refuse("read all rows of", subject, shortfall), read, advice.onPart?.(read.length, true));
   if (shortfall && breakdown) notify(`rows() of ${subject.chain.name} may lack rows: ${printable(breakdown)}`);
-  return objectsOf([...read.map((row) => row.fields), ...latest.footers].slice(0, limit));
+  return objectsOf([...alignedFields(read), ...latest.footers].slice(0, limit));
 }
 
 function signature(some: DrawnRow[]): string {

@@ -1,4 +1,5 @@
 // Whether a text stands for a field, a box or a list that the page has not tied to it.
+import { cached } from "../model/cache.js";
 import { FIELD_ROLES } from "../model/roles.js";
 import { isOneOfSeveral, isSameKind, RECORDS } from "../model/records.js";
 import { closest, lineageOf, precedes } from "../model/tree.js";
@@ -18,11 +19,19 @@ function shareARecord(text: Element, field: Element): boolean {
   return lineageOf(shared, HIGHEST_WRAPPER).some(isOneOfSeveral);
 }
 
+const countsOfNames = cached(() => {
+  const counts = new Map<string, number>();
+  for (const { line, name } of thingsOnPage()) {
+    const key = `${line.role} ${name}`;
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return counts;
+});
+
 /** One that has a label of its own is not that of another text, unless both are on one line of a record. */
 export function isFreeFor(texts: Element[], { element, name, line }: Thing, wanted: Wanted): boolean {
   // "On" and "Off" are on every switch.
-  const isCaption = () =>
-    thingsOnPage().some((other) => other.line !== line && other.line.role === line.role && other.name === name);
+  const isCaption = () => (countsOfNames().get(`${line.role} ${name}`) ?? 0) > 1;
   const isLabelled = line.nameFrom === "label" || (wanted === "box" && line.nameFrom === "contents" && !isCaption());
   const record = (wanted === "box" && element.closest(RECORDS)) || closest(element, isOneOfSeveral);
   const isInRecord = (text: Element) => rowOf(text) === line.row && record?.contains(text);

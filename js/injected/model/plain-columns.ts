@@ -1,8 +1,8 @@
 // Finds the cells and the header of a table that is made of plain boxes, by how they line up.
-import { cached } from "../../model/cache.js";
-import { isSameKind, neighboursOf } from "../../model/records.js";
-import { lineageOf } from "../../model/tree.js";
-import { directionOf, isRendered } from "../../model/visibility.js";
+import { cached } from "./cache.js";
+import { isSameKind, neighboursOf } from "./records.js";
+import { lineageOf } from "./tree.js";
+import { directionOf, isRendered } from "./visibility.js";
 
 const LEAST_CELLS = 3;
 const HIGHEST_HEADER = 4;
@@ -43,6 +43,14 @@ export function plainCellsOf(row: Element): { cell: Element; header?: Element }[
   );
   const isRow = headers || neighboursOf(row).some((other) => standInColumns(cells, partsOf(other)));
   return isRow ? cells.map((cell, at) => ({ cell, header: headers?.[at] })) : undefined;
+}
+
+/** The cells of a row under a header, if a column with a name is empty in it. */
+export function cellsWithGapOf(row: Element): Element[] | undefined {
+  const isEmpty = (cell: Element) => !cell.textContent.trim() && !cell.querySelector("input, select, img, svg, button");
+  const parts = partsOf(row);
+  if (parts.length < LEAST_CELLS || !parts.some(isEmpty)) return undefined;
+  return plainCellsOf(row)?.some(({ cell, header }) => header?.textContent.trim() && isEmpty(cell)) ? parts : undefined;
 }
 
 /** A header is the first child of a list, if it is unlike the rows, or stands just before the list. */

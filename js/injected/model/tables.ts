@@ -213,6 +213,16 @@ export function withTwin(table: Element): Element[] {
   return [table];
 }
 
+/** Where the header and the body are two tables, the footer is a third. */
+export function rowsOfSumsUnder([head, body]: Element[]): Element[] {
+  const holder = head && body && closest(body, (one) => one.contains(head));
+  const [, , foot, further] = holder ? outermost(holder, TABLES).filter(isRendered) : [];
+  const rows = foot && !further ? rowsIn(foot) : [];
+  const widthOf = (table: Element | undefined) => table?.getBoundingClientRect().width ?? 0;
+  const hasHeader = rows.some((row) => isHeading(row, outermost(row, CELLS)));
+  return !hasHeader && Math.abs(widthOf(foot) - widthOf(head)) < 30 ? rows : [];
+}
+
 /** The header over each cell of a table. */
 const headersIn = cached((table: Element) => {
   const { rows } = layOut(withTwin(table).flatMap(rowsIn));

@@ -81,6 +81,22 @@ function chipsInBoxOf(field: Element): string {
   return parts.filter(isChip).map(ownTextOf).join(", ");
 }
 
+/** Both values of a slider with two thumbs, unless the words are the name of only one. */
+function endsOfRange(control: Element, words: string): string | undefined {
+  const isThumb = (one: Element) => roleOf(one) === "slider";
+  const thumbsIn = (holder: Element) => descendants(holder).filter(isThumb);
+  const track = isThumb(control)
+    ? lineageOf(parentOf(control), HIGHEST_LABEL).find((one) => thumbsIn(one).length > 1)
+    : undefined;
+  const thumbs = track && !/\p{L}/u.test(seenTextOf(track)) ? thumbsIn(track) : [];
+  const [first, second] = thumbs.map((one) => one.getBoundingClientRect());
+  const named = thumbs.filter((one) => fitOf(plainOf(seenNameOf(one, "slider").text), plainOf(words)) === "whole");
+  const isOnOneTrack = first && second && (Math.abs(first.top - second.top) < 2 || !thumbs[0]?.matches("input"));
+  return thumbs.length === 2 && isOnOneTrack && (named.length !== 1 || !thumbs[0]?.ariaLabel)
+    ? thumbs.map((one) => valueOf(one, "slider")).join(" – ")
+    : undefined;
+}
+
 function textOfNode(node: Node): string {
   return node instanceof Element
     ? (node.matches(CELLS) ? cellText : seenTextOf)(node)
@@ -94,6 +110,8 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   if (controlOf(element).matches("textarea") && !isRendered(controlOf(element)))
     return { refusal: "its field is hidden, and may hold an old text. Name the editor that shows it" };
   const [own, text] = [valueOfControl(element), textOfNode(element)];
+  const ends = words === null ? undefined : endsOfRange(controlOf(element), words);
+  if (ends) return { value: ends };
   if (own !== undefined) return { value: own || chipsBefore(controlOf(element)) || chipsInBoxOf(controlOf(element)) };
   const fit = words === null ? undefined : fitOf(plainOf(text), plainOf(words));
   const [, name = "", rest] = /^([^:]+):\s+(.+)$/s.exec(text) ?? [];

@@ -1,5 +1,6 @@
 // Which nodes a person reads as one line: those in one run of text, side by side, or in one row or card.
 import { serialOf } from "../../model/nodes.js";
+import { cellsWithGapOf } from "../../model/plain-columns.js";
 import { isOneOfSeveral, RECORDS } from "../../model/records.js";
 import { parentOf } from "../../model/tree.js";
 import { directionOf } from "../../model/visibility.js";
@@ -48,8 +49,10 @@ export class Layout {
     const parts = [...inner].filter((card) => !this.#plainControls.has(card));
     const holdsRecords = [...inner].filter((card) => card.matches(RECORDS)).length > 1;
     const isRow = element.matches("tr, [role=row]");
-    if (!holdsRecords && (isRow || (parts.length < 3 && this.#isCard(element, first))))
+    if (!holdsRecords && (isRow || (parts.length < 3 && this.#isCard(element, first)))) {
       for (const place of places) place.card = element;
+      if (!isRow) this.#numberColumns(element, first);
+    }
     const [own, ...rest] = this.#lines.slice(first);
     if (
       own?.actionable &&
@@ -57,6 +60,19 @@ export class Layout {
       rest.every(({ name = "", actionable }) => !actionable && own.name?.includes(name.trim()))
     )
       this.#plainControls.add(element);
+  }
+
+  /** Past an empty cell of a table of plain boxes, a text would seem to be in that cell's column. */
+  #numberColumns(row: Element, first: number): void {
+    const cells = cellsWithGapOf(row);
+    if (!cells) return;
+    for (const [at, line] of this.#lines.slice(first).entries()) {
+      const { box } = this.#places[first + at] as Place;
+      const column = cells.findIndex((cell) => cell.contains(box));
+      if (column > 0) line.column = column;
+      // Its class would read as its text.
+      if (box === cells[column] && showsNothing(box)) line.name = "";
+    }
   }
 
   #isCard(element: Element, first: number): boolean {
@@ -98,6 +114,12 @@ export class Layout {
     }
     for (const one of waiting) one.row = row + 1;
   }
+}
+
+function showsNothing(cell: Element): boolean {
+  const hasIcon =
+    getComputedStyle(cell, "::before").content !== "none" || getComputedStyle(cell).backgroundImage !== "none";
+  return !cell.firstElementChild && !cell.textContent.trim() && !cell.matches("[aria-label], [title]") && !hasIcon;
 }
 
 function isPart({ role, name, actionable }: Line): boolean {

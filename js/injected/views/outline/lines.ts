@@ -42,6 +42,8 @@ export interface Line {
   record?: Serial;
   list?: Serial;
   meaning?: string;
+  /** From 0, in a row of plain boxes that has an empty cell. */
+  column?: number;
   /** It stands for about this many lines that were left unread. */
   unread?: number;
   /** It was on the page at the last look, which left it unread. */

@@ -1,19 +1,22 @@
 // Finds the like items of a list, and names the texts in each.
 import { STYLING_CLASS } from "../../lexicon/classes.js";
+import { plainCellsOf } from "../../model/plain-columns.js";
 import { mayBeAlike } from "../../model/records.js";
 import { HEADINGS } from "../../model/roles.js";
 import { collapse, withoutGlyphs } from "../../model/spelling.js";
 import { contentOf, faceOf, innerTextOf, seenTextOf } from "../../model/text.js";
-import { childCountOf, childrenOf, descendants, NOT_TEXT, outermost } from "../../model/tree.js";
+import { childCountOf, childrenOf, descendants, lineageOf, NOT_TEXT, outermost } from "../../model/tree.js";
 import { isRendered } from "../../model/visibility.js";
-import type { Fields } from "./names.js";
-import { plainCellsOf } from "./plain-columns.js";
+
+/** A text of a card, by what the markup calls it. One that may change its place from card to card has its holder. */
+type Run = [name: string, text: string, holder?: Element];
 
 const ITEMS = "li, article, [role=listitem], [role=article], [role=option], [role=treeitem]";
 /** The block of a BEM name, and the hash of a CSS module. */
 const AFFIXES = /^.*__|--\w*[A-Z]\w*$/g;
 const LEAST_SHARE = 0.5;
 const DEEPEST_LIST = 8;
+const LONGEST_FORM = 40;
 
 function textLength(element: Element): number {
   return collapse(element.textContent ?? "").length;
@@ -64,7 +67,7 @@ export function cardsIn(list: Element, shape: string | undefined): Element[] {
 function flattened(items: Element[]): Element[] {
   const inner = items.map(likeChildren);
   const [model, second] = inner[0] ?? [];
-  const isCard = (one: Element) => model !== undefined && mayBeAlike(one, model) && fieldsOf(one).length > 1;
+  const isCard = (one: Element) => model !== undefined && mayBeAlike(one, model) && runsOf(one).length > 1;
   const holdsOnlyCards = (item: Element, index: number) =>
     inner[index]?.length === item.childElementCount && inner[index].every(isCard);
   return second && model?.classList[0] && items.every(holdsOnlyCards) ? inner.flat() : items;
@@ -86,29 +89,25 @@ function fieldNameOf(part: Element, card: Element): string {
 }
 
 /** In a table of plain boxes, a cell keeps its place when it is empty, or the next ones would slip into its column. */
-export function fieldsOf(card: Element): Fields {
+export function runsOf(card: Element): Run[] {
   const cells = plainCellsOf(card);
   if (!cells) return runsIn(card, card);
   const names = cells.map(({ cell }) => fieldNameOf(cell, card));
   const read = cells.map(({ cell }) => (isShownPart(cell) ? runsIn(cell, card) : []));
-  const isUnnamed = (at: number) => (run: Fields[number]) => run[0] === names[at] || run[0] === "text";
-  return cells.flatMap(({ cell, header }, at): Fields => {
-    const [name, runs] = [names[at] as string, read[at] as Fields];
+  const isUnnamed = (at: number) => (run: Run) => run[0] === names[at] || run[0] === "text";
+  return cells.flatMap(({ cell, header }, at): Run[] => {
+    const [name, runs] = [names[at] as string, read[at] as Run[]];
     const title = header && seenTextOf(header);
     if (title) return [[title, seenTextOf(cell)]];
     const own = runs.filter(isUnnamed(at)).map(([, text]) => text);
     const hasLater = names.some((other, later) => later > at && other === name && read[later]?.some(isUnnamed(later)));
     const isNeeded = own.length > 0 || (hasLater && !cell.querySelector("button, input"));
-    return [
-      ...(isNeeded ? [[name, own.join(" ")] as Fields[number]] : []),
-      ...runs.filter((run) => !isUnnamed(at)(run)),
-    ];
+    return [...(isNeeded ? [[name, own.join(" ")] as Run] : []), ...runs.filter((run) => !isUnnamed(at)(run))];
   });
 }
 
-/** Each run of text, by what the markup calls it. */
-function runsIn(scope: Element, card: Element): Fields {
-  const fields: Fields = [];
+function runsIn(scope: Element, card: Element): Run[] {
+  const fields: Run[] = [];
   const visit = (element: Element) => {
     if (element.localName === "dt") return;
     const face = faceOf(element);
@@ -118,11 +117,30 @@ function runsIn(scope: Element, card: Element): Fields {
     const isApart = (part: Element) =>
       getComputedStyle(part).display !== "inline" || fieldNameOf(part, element) !== "text";
     const isOneRun = ownText !== "" && !parts.some(isApart);
-    if (ownText !== "") fields.push([fieldNameOf(element, card), isOneRun ? seenTextOf(element) : ownText]);
+    if (ownText !== "") fields.push([fieldNameOf(element, card), isOneRun ? seenTextOf(element) : ownText, element]);
     if (!isOneRun) parts.forEach(visit);
   };
   visit(scope);
   return fields;
+}
+
+/** What tells a text from the others of its name in a card. */
+export function traitsOf([, text, holder]: Run, card: Element): string[] {
+  if (!holder) return [];
+  const { fontSize, fontWeight, fontStyle, color } = getComputedStyle(holder);
+  const path = lineageOf(holder, DEEPEST_LIST).filter((one) => one !== card && card.contains(one));
+  const form = text
+    .slice(0, LONGEST_FORM)
+    .replace(/\p{L}[\p{L} ]*/gu, "a")
+    .replace(/\d[\d.,]*/g, "9");
+  return [
+    path.map(({ localName }) => localName).join(),
+    holder.getAttribute("class") ?? "",
+    fontSize,
+    fontWeight + fontStyle,
+    color,
+    form,
+  ];
 }
 
 export function linkOf(card: Element): string | undefined {

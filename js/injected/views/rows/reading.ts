@@ -3,6 +3,7 @@ import { CURRENT_PARTS } from "../../lexicon/classes.js";
 import { saysBusy } from "../../lexicon/words.js";
 import { descriptionOf } from "../../model/controls.js";
 import { hasPaneBeside, keepsRoomForColumns, sidewaysScrollerOf } from "../../model/grids.js";
+import { gridRowsOf } from "../../model/plain-columns.js";
 import { inListOrder, mayBeAlike } from "../../model/records.js";
 import { shownValueOf } from "../../model/sensitive.js";
 import { collapse } from "../../model/spelling.js";
@@ -14,6 +15,7 @@ import {
   rowIndexOf,
   ROWS,
   rowsIn,
+  rowsOfSumsUnder,
   tableOf,
   type TableRow,
   TABLES,
@@ -23,15 +25,16 @@ import { seenTextOf } from "../../model/text.js";
 import { closest, focusedElement, outermost, parentOf } from "../../model/tree.js";
 import { directionOf, isRendered } from "../../model/visibility.js";
 import type { Verdict } from "../../types.js";
-import { cardsIn, fieldsOf, linkOf, shapeOf } from "./cards.js";
+import { cardsIn, linkOf, runsOf, shapeOf, traitsOf } from "./cards.js";
 import { cellText, headerText } from "./cells.js";
 import { COLUMN_MARK, type Fields, numbered } from "./names.js";
 import { isUsableControl, keepsRoomForMore, type Paging, pagingOf } from "./pager.js";
-import { gridRowsOf } from "./plain-columns.js";
 import { statedTotal } from "./total.js";
 
 export interface DrawnRow {
   fields: Fields;
+  /** For each field of a card: its name before it was numbered, and how it looks. */
+  kinds?: { name: string; traits: string[] }[];
   /** Its place in the whole list, where the page says so. */
   index?: number;
   /** Where it is in what scrolls. */
@@ -77,7 +80,7 @@ interface Source {
   /** Also those that the locator leaves out. */
   all: Element[];
   message?: string;
-  fieldsOf(item: Element): Fields;
+  read(item: Element): Pick<DrawnRow, "fields" | "kinds">;
   footers: Fields[];
   table?: Element;
   headRows: number;
@@ -88,10 +91,13 @@ interface Source {
 const PAGE_NUMBER = /\bpage\s+\d+|\b\d{1,9} ?(\/|of) ?\d+/i;
 
 function tableSource(tables: Element[], isWanted: (row: Element) => boolean, across: Element | undefined): Source {
+  const sums = rowsOfSumsUnder(tables);
   const { rows, isCut } = layOut([
     ...tables.flatMap(rowsIn),
     ...(tables[0] && !tables[1] ? plainRowsUnder(tables[0]) : []),
+    ...sums,
   ]);
+  for (const row of rows) if (sums.includes(row.element)) row.part = "foot";
   const heads = rows.filter(({ part }) => part === "head");
   const width = rows[0]?.cells.length ?? 0;
   // A title over the whole table is no part of each column's name.
@@ -134,7 +140,7 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean, acr
     items: [...body.keys()],
     all: rows.filter(isRow).map(({ element }) => element),
     message: isMessage ? said.slice(0, 200) : undefined,
-    fieldsOf: (item) => read(body.get(item) as TableRow),
+    read: (item) => ({ fields: read(body.get(item) as TableRow) }),
     footers: wanted.filter(({ part }) => part === "foot").map(read),
     table,
     headRows: heads.length,
@@ -149,20 +155,25 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean, acr
 }
 
 function cardSource(items: Element[], all = items): Source {
-  const read = (card: Element): Fields => {
-    const href = linkOf(card);
-    return numbered(href ? [...fieldsOf(card), ["href", href]] : fieldsOf(card));
+  const read = (card: Element) => {
+    const [runs, href] = [runsOf(card), linkOf(card)];
+    if (href) runs.push(["href", href]);
+    return {
+      fields: numbered(runs.map(([name, text]) => [name, text])),
+      kinds: runs.map((run) => ({ name: run[0], traits: traitsOf(run, card) })),
+    };
   };
-  return { items, all, fieldsOf: read, footers: [], headRows: 0 };
+  return { items, all, read, footers: [], headRows: 0 };
 }
 
 /** Each row is known by its first cell. */
 function gridSource({ rows, hasHeader }: { rows: Element[][]; hasHeader: boolean }): Source {
   const titles = (rows[0] ?? []).map((cell, at) => (hasHeader && headerText(cell)) || `column ${at + 1}`);
   const body = new Map(rows.slice(Number(hasHeader)).map((cells) => [cells[0] as Element, cells]));
-  const read = (first: Element) =>
-    numbered((body.get(first) ?? []).map((cell, at) => [titles[at] as string, cellText(cell)]));
-  return { items: [...body.keys()], all: [...body.keys()], fieldsOf: read, footers: [], headRows: Number(hasHeader) };
+  const read = (first: Element) => ({
+    fields: numbered((body.get(first) ?? []).map((cell, at) => [titles[at] as string, cellText(cell)])),
+  });
+  return { items: [...body.keys()], all: [...body.keys()], read, footers: [], headRows: Number(hasHeader) };
 }
 
 function holdsLooseCells(row: Element): boolean {
@@ -183,7 +194,8 @@ function sourceOf(matches: Element[], shape: string | undefined, across: Element
   const own = first.matches(`${TABLES}, ${ROWS}, tbody, [role=rowgroup]`) ? tableOf(first) : null;
   if (own) {
     const tables = withTwin(own);
-    if (matches.some((one) => !tables.includes(tableOf(one) as Element)))
+    const pieces = [...tables, ...rowsOfSumsUnder(tables).map(tableOf)];
+    if (matches.some((one) => !pieces.includes(tableOf(one))))
       return `it matches ${new Set(matches.map(tableOf)).size} tables. Name one of them`;
     const given = new Set(matches);
     return tableSource(tables, (row) => first === own || closest(row, (one) => given.has(one)) !== null, across);
@@ -202,7 +214,7 @@ function sourceOf(matches: Element[], shape: string | undefined, across: Element
     cards().some((card) => card !== table && card.contains(table)) && cards().length > 2;
   if (inside[0] && (lengthOf(inside) * 2 >= lengthOf([first]) || !isInCard(inside[0]))) {
     const tables = withTwin(inside[0]);
-    if (inside.length > tables.length + Number(tables.length > 1))
+    if (inside.length > tables.length + Number(rowsOfSumsUnder(tables).length > 0))
       return `it holds ${inside.length} tables. Name one of them`;
     return tableSource(tables, () => true, across);
   }
@@ -271,11 +283,11 @@ export function readRows(
   for (const item of items) {
     const { top, left, height } = item.getBoundingClientRect();
     if (height > 0 && top + shift < start) continue;
-    const fields = source.fieldsOf(item);
+    const { fields, kinds } = source.read(item);
     // A virtual table pads itself with rows that have nothing in them.
     const isBare = item.childElementCount < Math.min(fields.length, 2) || (item.localName === "tr" && height <= 1);
     const isSpacer = isBare && fields.every(([, text]) => text === "");
-    if (!isSpacer) rows.push({ fields, index: rowIndexOf(item), top: top + shift, left });
+    if (!isSpacer) rows.push({ fields, kinds, index: rowIndexOf(item), top: top + shift, left });
     if (rows.length >= most) break;
   }
   const { footers, lacksColumns, table, headRows, all, message } = source;

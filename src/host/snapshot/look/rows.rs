@@ -235,11 +235,13 @@ fn ranges(lines: &[Line]) -> Vec<Range<usize>> {
 pub fn write(lines: &[Line], style: Style<'_>) -> String {
     let mut text = String::new();
     let mut previous: Option<&Node> = None;
-    let mut cells = 0;
+    let (mut cells, mut column) = (0, 0);
     for (index, line) in lines.iter().enumerate() {
         let node = &line.node;
         cells += usize::from(node.is_cell());
-        if node.is_cell() && cells > 1 {
+        let edges = usize::from(node.is_cell() && cells > 1) + node.column.saturating_sub(column);
+        column = column.max(node.column);
+        for _ in 0..edges {
             text += if text.is_empty() { "|" } else { " |" };
             previous = None;
         }
