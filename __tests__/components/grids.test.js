@@ -72,6 +72,22 @@ describeInBrowser("grids", () => {
     await expect(page.do('fill "Mate >> Qty" 1')).rejects.toThrow('"Mate" fits 2 rows');
   });
 
+  test.each([
+    ["one row in each frame", "for (const [at, row] of rows.entries()) { await frame(); if (turn === turns) fill(row, at) }"],
+    ["once scrolling has paused", "await new Promise((done) => setTimeout(done, 150)); if (turn === turns) rows.forEach(fill)"],
+  ])("a list that draws its texts late is searched whole: %s", async (_, drawing) => {
+    await show(`<div id=box style="height:200px;overflow:auto"><ul id=room style="position:relative;height:1200px;margin:0"></ul></div>
+      <script>let turns = 0; const frame = () => new Promise(requestAnimationFrame);
+      (box.onscroll = async () => {
+        const [first, turn] = [Math.min(Math.floor(box.scrollTop / 20), 50), ++turns];
+        room.innerHTML = Array.from({ length: 10 }, (_, at) => '<li style="position:absolute;height:20px;top:' + (first + at) * 20 + 'px">').join("");
+        const [rows, fill] = [[...room.children], (row, at) => (row.textContent = "Entry e" + (first + at))];
+        ${drawing}
+      })()</script>`);
+    await page.do("expect e9");
+    expect(await page.do("look e58")).toContain('[a row that is not drawn] "Entry e58"');
+  });
+
   test("a list that loads more at its end is searched and read to its true end", async () => {
     const more = server.add((_, response) => setTimeout(() => response.end(), 200));
     const html = `<div id=box style="height:200px;overflow:auto"><div style="position:relative" id=room></div></div><script>

@@ -179,6 +179,7 @@ const functions = {
   placeInList: on(undrawn.placeInList),
   scrollList: on(undrawn.scrollList),
   advanceList: on(undrawn.advanceList),
+  isListDrawn: on(undrawn.isListDrawn),
   searchScreen: on(undrawn.searchScreen),
   keyOfRowWith: on(undrawn.keyOfRowWith),
   cellUnder: on(undrawn.cellUnder),

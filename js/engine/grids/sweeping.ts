@@ -23,6 +23,8 @@ export type Sought = { cell?: Element; problem?: string; note?: string };
 const WORDS_MS = 1000;
 const ROW_MS = 8000;
 const COUNT_MS = 20_000;
+const DRAWING_MS = 1000;
+const LEAST_FRAMES_OF_A_WAIT = 8;
 /** A longer list cannot be scrolled through while a step waits. */
 const MOST_COUNTED_ROWS = 5000;
 const MOST_EXPECTED_ROWS = 1000;
@@ -46,10 +48,22 @@ export function describeUnsearched({ unsearched, list }: Sweep): string {
   return `about ${unsearched} of a list's ${list.rows} rows were not searched`;
 }
 
-async function scrollTo(world: World, { serial }: LongList, top: number, left: number): Promise<void> {
-  const operation = new Operation(ROW_MS);
-  await world.call(operation, "scrollList", serial, top, left);
-  await world.awaitFrames(3, operation);
+/** Lists for which a wait has been in vain, since their rows are empty or never stand still. */
+const restless = new WeakSet<LongList>();
+
+async function awaitDrawing(world: World, list: LongList): Promise<void> {
+  const [operation, wait] = [new Operation(ROW_MS), new Operation(DRAWING_MS)];
+  for (let frames = 1; ; frames++) {
+    await world.awaitFrames(1, operation);
+    const isDone = await world.call(operation, "isListDrawn", list.serial);
+    if (frames > LEAST_FRAMES_OF_A_WAIT && wait.left <= 0) restless.add(list);
+    if (frames > 1 && (isDone || restless.has(list))) return;
+  }
+}
+
+async function scrollTo(world: World, list: LongList, top: number, left: number): Promise<void> {
+  await world.call(new Operation(ROW_MS), "scrollList", list.serial, top, left);
+  await awaitDrawing(world, list);
 }
 
 /** The list is left where it was. Once a row fits, there is `timeToCount` to see whether another does. */
@@ -86,7 +100,7 @@ export async function sweep(
       if (!isWhole) searched.clear();
       await world.call(ask(), "scrollList", serial, 0, (await world.call(ask(), "placeInList", serial)).left);
     }
-    await world.awaitFrames(2, ask());
+    await awaitDrawing(world, list);
   }
   await scrollTo(world, list, before.top, before.left);
   const unsearched = isWhole ? 0 : Math.max(list.rows - searched.size, 1);

@@ -1,7 +1,9 @@
 // Searches the rows that a grid or a long list does not draw, by scrolling through it.
+import { saysBusy } from "../lexicon/words.js";
 import { editorOf } from "../model/editors.js";
 import { entriesIn, GRIDS, keepsRoomForColumns, rowsInAll, sidewaysScrollerOf, virtualLists } from "../model/grids.js";
 import { elementOf, serialOf } from "../model/nodes.js";
+import { collapse } from "../model/spelling.js";
 import { columnHeaderOf, rowIndexOf, wholeRowsOf } from "../model/tables.js";
 import { seenTextOf } from "../model/text.js";
 import { focusedElement, openModal } from "../model/tree.js";
@@ -34,6 +36,9 @@ export interface Screen {
 }
 
 export type Wording = { words: string } | { source: string; flags: string };
+
+/** The rest of a screen may be a header, or a margin. */
+const LEAST_DRAWN_SHARE = 0.7;
 
 function gridOf(scroller: Element): Element | null {
   return scroller.closest(GRIDS) ?? scroller.querySelector(GRIDS);
@@ -85,6 +90,23 @@ export function advanceList(scroller: Element, way: "down" | "right"): boolean {
   scrollList(scroller, before.top + (way === "down" ? down : 0), before.left + (way === "right" ? right : 0));
   const after = placeInList(scroller);
   return Math.abs(after.top - before.top) + Math.abs(after.left - before.left) >= 1;
+}
+
+const lastTexts = new WeakMap<Element, string>();
+
+/** A list may draw its cells over several frames, only once scrolling has paused, or when its server has answered. */
+export function isListDrawn(scroller: Element): boolean {
+  const text = (gridOf(scroller) ?? scroller).textContent;
+  const hasChanged = lastTexts.get(scroller) !== text;
+  lastTexts.set(scroller, text);
+  if (hasChanged) return false;
+  const view = scroller.getBoundingClientRect();
+  const shown = entriesIn(scroller)
+    .map((row) => ({ row, box: row.getBoundingClientRect() }))
+    .filter(({ box }) => box.bottom > view.top && box.top < view.bottom);
+  const height = (shown.at(-1)?.box.bottom ?? 0) - (shown[0]?.box.top ?? 0);
+  const isPlaceholder = ({ textContent }: Element) => !textContent.trim() || saysBusy(collapse(textContent));
+  return height >= scroller.clientHeight * LEAST_DRAWN_SHARE && !shown.some(({ row }) => isPlaceholder(row));
 }
 
 function rowsOn(scroller: Element): { key: number; isMeasured: boolean; top: number; cells: Element[] }[] {
