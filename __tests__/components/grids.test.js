@@ -73,8 +73,14 @@ describeInBrowser("grids", () => {
   });
 
   test.each([
-    ["one row in each frame", "for (const [at, row] of rows.entries()) { await frame(); if (turn === turns) fill(row, at) }"],
-    ["once scrolling has paused", "await new Promise((done) => setTimeout(done, 150)); if (turn === turns) rows.forEach(fill)"],
+    [
+      "one row in each frame",
+      "for (const [at, row] of rows.entries()) { await frame(); if (turn === turns) fill(row, at) }",
+    ],
+    [
+      "once scrolling has paused",
+      "await new Promise((done) => setTimeout(done, 150)); if (turn === turns) rows.forEach(fill)",
+    ],
   ])("a list that draws its texts late is searched whole: %s", async (_, drawing) => {
     await show(`<div id=box style="height:200px;overflow:auto"><ul id=room style="position:relative;height:1200px;margin:0"></ul></div>
       <script>let turns = 0; const frame = () => new Promise(requestAnimationFrame);

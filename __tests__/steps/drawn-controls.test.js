@@ -206,52 +206,77 @@ describeInBrowser("controls that libraries draw", () => {
     expect(await page.title()).toBe("open");
   });
 
-  test("a table of plain boxes keeps its columns where cells are empty, with a header or without", async () => {
-    const row = (name, ...texts) =>
-      `<div class=${name} style="display:flex">${texts.map((text) => `<div class=cell style="width:90px">${text}</div>`).join("")}</div>`;
-    const rows = `<div id=rows>${row("row", "1", "Jan 4", "Tea") + row("row", "2", "", "Cups") + row("row", "3", "", "Pots")}</div>`;
-    await show(rows);
-    expect((await page.locator("#rows").rows())[1]).toEqual({ cell: "2", "cell 2": "", "cell 3": "Cups" });
-    await show(row("head", "Id", "Paid", "Item") + rows);
-    expect((await page.locator("#rows").rows())[1]).toEqual({ Id: "2", Paid: "", Item: "Cups" });
-    expect(await page.look()).toMatch(/\n1 · Jan 4 · Tea\n2 \| \| Cups\n/);
-  });
-
-  test("an empty cell that can be pressed is not given its class as a text", async () => {
-    const row = (name, ...texts) =>
-      `<div class=${name} style="display:flex">${texts.map((text) => `<div class=amount onclick=; style="width:90px">${text}</div>`).join("")}</div>`;
-    await show(
-      `${row("head", "Payee", "Out", "In")}<div>${row("row", "Ada", "7", "") + row("row", "Bo", "", "9")}</div>`,
-    );
-    expect(await page.look()).toMatch(/\nBo @\d+ \| clickable @\d+ \| 9 @\d+/);
-  });
-
-  test("a card that lacks a badge or a subtitle keeps its other texts in their columns, also on an earlier page", async () => {
-    const card = (name, badge, note, price) => `<li><div style="font-weight:bold">${name}</div>
-      ${badge && `<div style="font-size:10px;color:red">${badge}</div>`}${note && `<div>${note}</div>`}<div>${price}</div></li>`;
-    const second = card("Pot", "New", "Cast iron", "$30") + card("Tin", "Sale", "", "$4");
-    await show(`<ul id=list>${card("Tea", "", "", "$7") + card("Cup", "", "Blue glaze", "$9")}</ul>
-      <template id=later>${second}</template><button onclick="list.innerHTML = later.innerHTML; disabled = true">Next</button>`);
-    expect(await page.locator("#list").rows({ next: "button" })).toEqual([
-      { text: "Tea", "text 4": "$7" },
-      { text: "Cup", "text 3": "Blue glaze", "text 4": "$9" },
-      { text: "Pot", "text 2": "New", "text 3": "Cast iron", "text 4": "$30" },
-      { text: "Tin", "text 2": "Sale", "text 4": "$4" },
-    ]);
-  });
-
-  test.each(["tfoot", "tbody"])("sums in the %s of a third table are the last row", async (part) => {
-    const table = (inner) => `<div><table style="width:300px;table-layout:fixed">${inner}</table></div>`;
-    await show(`<div id=box>${table("<thead><tr><th>Item<th>Sum")}${table("<tr><td>Tea<td>7<tr><td>Cup<td>9")}
-      ${table(`<${part}><tr><td>Total<td>16`)}</div>`);
-    expect(await page.do("rows")).toBe("[3 rows]\n| Item | Sum\n| Tea | 7\n| Cup | 9\n| Total | 16");
-  });
-
   test("get gives both ends of a slider with two thumbs, and one where the words name only that", async () => {
     const thumb = (value, name = "") =>
       `<div role=slider tabindex=0 aria-valuenow=${value} aria-label="${name}" style="display:inline-block;width:16px;height:16px"></div>`;
     await show(`<div><label>Price</label><div>${thumb(20) + thumb(80)}</div></div>
       <div><div>${thumb(1, "From") + thumb(5, "To")}</div></div><div><label>Volume</label><div>${thumb(3)}</div></div>`);
     expect(await page.do("get Price To Volume")).toBe('Price: "20 – 80"\nTo: "5"\nVolume: "3"');
+  });
+
+  test("get gives a slider that stands after its label, and never the next chip for a chip", async () => {
+    await show(`<div><label>Price</label> <input type=range value=10><input type=range value=60></div>
+      <div><span style="cursor:pointer">Wifi</span> <span style="cursor:pointer">Pool</span></div>`);
+    expect(await page.do("get Price")).toBe('Price: "10 – 60"');
+    await expect(page.do("get Wifi")).rejects.toThrow("no value stands beside it");
+  });
+
+  test.each([
+    ["uncheck", false],
+    ["check", true],
+  ])("%s takes a box out of its mixed state", async (step, wanted) => {
+    await show(`<label><input type=checkbox id=every onchange="one.checked = checked"> All</label>
+      <input type=checkbox id=one ${wanted ? "" : "checked"}><script>every.indeterminate = true</script>`);
+    expect(await page.do("get All")).toBe('All: "partly checked"');
+    await page.do(`${step} All`);
+    expect(await page.evaluate("[every.checked, every.indeterminate, one.checked]")).toEqual([wanted, false, wanted]);
+  });
+
+  test("where titles and controls take turns, a title has only those before the next title", async () => {
+    const button = (name, text) => `<button aria-label="${name}" onclick="document.title = ariaLabel">${text}</button>`;
+    await show(`<div><div>Quality</div><div>${button("Rate 3 of 5", "★") + button("Rate 4 of 5", "★")}</div>
+      <div>Day</div><div>${button("4", "4") + button("9", "9")}</div></div>`);
+    await expect(page.do('click "Quality >> 9"')).rejects.toThrow("Quality");
+    await page.do('click "Quality >> 4"');
+    expect(await page.title()).toBe("Rate 4 of 5");
+  });
+
+  test("a radio button in a box of one pixel is pressed through what draws it", async () => {
+    const star = (count) => `<div onclick="querySelector('input').checked = true; document.title = ${count}">
+      <span style="position:absolute;width:1px;height:1px;overflow:hidden"><input type=radio name=r aria-label="${count} stars"></span>
+      <svg width=16 height=16><circle cx=8 cy=8 r=7 /></svg></div>`;
+    await show(`<div style="display:flex">${[2, 3, 4].map(star).join("")}</div>`);
+    await page.do('check "4 stars"');
+    expect(await page.title()).toBe("4");
+  });
+
+  test("the words of a control that is out of reach do not find another on its line", async () => {
+    const link = (name, style) => `<a href=# style="${style}" onclick="document.title = 'pressed'">${name}</a> `;
+    await show(link("One copy", "") + link("Ten copy packs", "opacity:0;pointer-events:none"));
+    await expect(page.do('click "Ten copy packs"')).rejects.toThrow("Ten copy packs");
+    expect(await page.title()).toBe("");
+  });
+
+  test("a dropdown is chosen in though the options of its hidden select have no text", async () => {
+    await show(`<label id=name>Role</label><div role=combobox aria-labelledby=name aria-controls=menu tabindex=0
+      style="border:1px solid;width:200px;height:24px" onclick="menu.hidden = false">
+      <select hidden id=held><option value=Admin><option value=Editor></select><span id=face></span></div>
+      <div id=menu role=listbox hidden onclick="face.textContent = held.value = event.target.textContent; hidden = true">
+      <div role=option>Admin</div><div role=option>Editor</div></div>`);
+    await page.do("select Role Editor");
+    expect(await page.evaluate("held.value")).toBe("Editor");
+  });
+
+  test("in a grid of labels and fields, a label names the dropdown that follows it", async () => {
+    const dropdown = (id) => `<div><select id=${id} aria-label=Choose><option>Low<option>High</select></div>`;
+    await show(`<div style="display:grid;grid-template-columns:90px 200px"><label>Risk</label>${dropdown("risk")}
+      <label>Cost</label>${dropdown("cost")}</div>`);
+    await page.do("select Cost High");
+    expect(await page.evaluate("[risk.value, cost.value]")).toEqual(["Low", "High"]);
+  });
+
+  test("the box of a filled field is not called selected", async () => {
+    await show('<div class="field field--active" style="cursor:pointer">Name <input aria-label=Name value=Ada></div>');
+    expect(await page.look()).not.toContain("[selected]");
   });
 });

@@ -1,5 +1,6 @@
 // Rows as the text of a file.
 import { stringify } from "csv-stringify/sync";
+import { columnsOf } from "../engine/rows/column-order.js";
 import type { Row } from "../engine/rows/rows.js";
 
 const LIKE_A_FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r]/;
@@ -11,7 +12,7 @@ function asCell(text = ""): string {
 }
 
 export function csvOf(rows: Row[]): string {
-  const names = [...new Set(rows.flatMap(Object.keys))];
+  const names = columnsOf(rows);
   const records = [names, ...rows.map((row) => names.map((name) => (Object.hasOwn(row, name) ? row[name] : "")))];
   // Without the mark, Excel does not read UTF-8.
   return stringify(

@@ -122,6 +122,7 @@ const functions = {
   getAttribute: on((element, name: string) => element.getAttribute(name)),
   readValue: checking(fields.readValue),
   readChecked: checking(controls.readChecked),
+  readToggle: on(controls.readToggle),
   isStillChecked: on(controls.isStillChecked),
   togglerOf: on(controls.togglerOf),
   waysOutOf: on(waysOutOf),

@@ -6,6 +6,7 @@ import { CodeEditor, EditorError } from "../../engine/editors/code-editor.js";
 import { act, passOn, refuse, type Subject } from "../../engine/locator/act.js";
 import { alternativesIn, MAIN_LIST, narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
 import { markdownBlocks } from "../../engine/markdown.js";
+import { columnsOf } from "../../engine/rows/column-order.js";
 import type { Row } from "../../engine/rows/rows.js";
 import { withoutTyped } from "../../engine/secrets.js";
 import type { Element } from "../../engine/world.js";
@@ -70,7 +71,7 @@ export async function get({ binding }: StepContext, ...targets: string[]): Promi
 
 /** One line for the names and one for each row. */
 function tableOf(rows: Row[], note = `${rows.length} ${rows.length === 1 ? "row" : "rows"}`): string {
-  const names = [...new Set(rows.flatMap(Object.keys))];
+  const names = columnsOf(rows);
   const cell = (text = "") => (/[|"[\p{C}]|^ego-native:/u.test(text) ? quote(text) : text);
   const lines = [names, ...rows.map((row) => names.map((name) => row[name]))].map(
     (texts) => `| ${texts.map((text) => cell(text)).join(" | ")}`,

@@ -27,7 +27,7 @@ function textsByName({ fields, kinds = [] }: DrawnRow): Map<string, Text[]> {
   return groups;
 }
 
-function columnsOf(rows: Map<string, Text[]>[]): Map<string, Column[]> {
+function columnsByName(rows: Map<string, Text[]>[]): Map<string, Column[]> {
   const columns = new Map<string, Column[]>();
   for (const [name, texts] of rows.flatMap((groups) => [...groups])) {
     if (texts.length > (columns.get(name)?.length ?? 0))
@@ -58,7 +58,7 @@ function bestColumns(texts: Text[], columns: Column[]): Column[] {
 
 export function alignedFields(rows: DrawnRow[]): Fields[] {
   const grouped = rows.map(textsByName);
-  const columns = columnsOf(grouped);
+  const columns = columnsByName(grouped);
   return rows.map(({ fields }, index) => {
     const aligned = [...fields];
     for (const [name, texts] of grouped[index] ?? []) {

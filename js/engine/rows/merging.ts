@@ -129,6 +129,10 @@ export class Recurrences {
     return total !== undefined && total > this.#longestPage && this.#rows + more > total;
   }
 
+  lacksAny(page: DrawnRow[]): boolean {
+    return page.some((row) => !this.#known.has(textOf(row)));
+  }
+
   areIn(page: DrawnRow[], total: number | undefined): boolean {
     const texts = page.map(textOf);
     const known = texts.filter((text) => this.#known.has(text));

@@ -19,6 +19,7 @@ import { alignedFields } from "./alignment.js";
 import { joinColumns } from "./columns.js";
 import { Failures } from "./failures.js";
 import { addedRows, Collected, Recurrences, restatesAll, textOf } from "./merging.js";
+import { NextWords } from "./next-words.js";
 import { type Advice, ADVICE_FOR_SCRIPTS, isLoading, isPlaceholder, saysLoading, shortfallOf } from "./shortfall.js";
 
 export interface RowsOptions {
@@ -99,7 +100,7 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
   if (shortfall && !partial)
     throw withRows(refuse("read all rows of", subject, shortfall), read, advice.onPart?.(read.length, true));
   if (shortfall && breakdown) notify(`rows() of ${subject.chain.name} may lack rows: ${printable(breakdown)}`);
-  return objectsOf([...alignedFields(read), ...latest.footers].slice(0, limit));
+  return objectsOf([...alignedFields(read), ...reader.sums.values(), ...latest.footers].slice(0, limit));
 }
 
 function signature(some: DrawnRow[]): string {
@@ -109,6 +110,8 @@ function signature(some: DrawnRow[]): string {
 class RowReader {
   /** All that have been read so far. */
   rows: DrawnRow[] = [];
+  /** The rows of sums that pages have ended with, each once. The page's count leaves them out. */
+  readonly sums = new Map<string, Fields>();
   latest: RowsReading = { rows: [], footers: [] };
   firstPaging: Paging | undefined;
   /** Why paging or scrolling has ended, unless it was at a plain end. */
@@ -279,6 +282,15 @@ class RowReader {
   }
 
   async #readPage(mayBeGone = false): Promise<DrawnRow[]> {
+    const all = await this.#readAcross(mayBeGone);
+    const last = all.at(-1);
+    if (!last?.isSum || all.length === 1) return all;
+    if (this.#isFeed) this.sums.clear();
+    this.sums.set(textOf(last), last.fields);
+    return all.slice(0, -1);
+  }
+
+  async #readAcross(mayBeGone: boolean): Promise<DrawnRow[]> {
     const reading = await this.#readLoaded(undefined, mayBeGone);
     if (!this.latest.scrollsSideways) return this.#readDown(reading);
     const [before, earlier] = [await this.#scrollSideways(0), this.rows];
@@ -361,12 +373,20 @@ class RowReader {
   }
 
   /** Of a pager above the list and one under it, the first that can be used. */
-  #findNext(next: SelectorChain): Promise<NextButton> {
+  #findNext(next: SelectorChain, words: NextWords | undefined): Promise<NextButton> {
     const { page, operation } = this.#step;
     return page.read(operation, async (bounded) => {
       const buttons = await resolve(page, next.steps, bounded);
       const pagers = await Promise.all(buttons.map(({ world, serial }) => world.call(bounded, "readPager", serial)));
-      return { index: pagers.findIndex(({ isUsable }) => isUsable), state: pagers.map(({ state }) => state).join() };
+      const own = pagers.filter((pager) => words?.accepts(pager) ?? true);
+      if (pagers[0] && words && !words.hasAccepted)
+        throw refuse(
+          VERB,
+          this.#subject,
+          `${next.name} fits only ${quote(pagers[0].name)}, which may be no pager. If it is one, give its whole name`,
+        );
+      const index = pagers.findIndex((pager) => pager.isUsable && own.includes(pager));
+      return { index, state: own.map(({ state }) => state).join() };
     });
   }
 
@@ -381,8 +401,10 @@ class RowReader {
 
   async #readLaterPages(next: SelectorChain): Promise<void> {
     const failures = this.#failures as Failures;
+    const part = wordsIn(next)?.parts.at(-1);
+    const words = part?.words === undefined ? undefined : new NextWords(part);
     let present = [...this.rows];
-    let pager = await this.#findNext(next);
+    let pager = await this.#findNext(next, words);
     this.hasFoundNext = pager.state !== "";
     this.#isFeed = /more/i.test(this.latest.paging?.more ?? "");
     const seen = new Set([signature(present)]);
@@ -395,7 +417,7 @@ class RowReader {
       const previous = present;
       await this.#turnPage(next, pager.index);
       present = await this.#readPage(true);
-      pager = await this.#findNext(next);
+      pager = await this.#findNext(next, words);
       const isRestated = restatesAll(this.rows, previous, present);
       const reached = this.latest.paging?.page ?? 0;
       if (page > 0 && reached > page + 1 && !isRestated) {
@@ -418,6 +440,8 @@ class RowReader {
         const { total } = this.latest;
         if (recurrences.areIn(added, total)) {
           this.breakdown = `${next.name} led to a page that holds rows again which earlier pages gave`;
+          // With new rows left out, a count that agrees is a coincidence.
+          if (total === this.rows.length && recurrences.lacksAny(added)) this.latest.total = undefined;
           return;
         }
         if (!recurrences.exceeds(total) && recurrences.exceeds(total, added.length))

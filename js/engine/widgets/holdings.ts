@@ -33,7 +33,8 @@ export class Holdings {
   async inSelect(): Promise<Candidate[]> {
     const { world, operation } = this.#hands;
     const held = this.#behind && (await world.call(operation, "heldOptions", this.#behind.serial));
-    return (held ?? []).filter(({ value }) => value !== "");
+    // The options of a <select> that nobody sees may have no text.
+    return (held ?? []).filter(({ value }) => value !== "").map((one) => ({ ...one, label: one.label || one.value }));
   }
 
   /** The chosen values that it shows without a button to take them out. */

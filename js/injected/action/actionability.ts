@@ -5,7 +5,7 @@ import { labelsOfControl } from "../model/labels.js";
 import { blocksPage, hitAt, isPinned } from "../model/layers.js";
 import { RECORDS } from "../model/records.js";
 import { closest, parentOf } from "../model/tree.js";
-import { drawnElementOf, isRendered, isVisible } from "../model/visibility.js";
+import { drawnElementOf, drawnHolderOf, isRendered, isVisible } from "../model/visibility.js";
 import type { Actionability, Attempt, Needs, Point } from "../types.js";
 import { leadsIntoFrame } from "./frame-points.js";
 import { obstacleOf } from "./obstacles.js";
@@ -72,6 +72,9 @@ function missAt(element: Element, point: Point, { force }: Needs): string | null
 /** A control that is hidden behind its styled label, or inside its widget, is pressed through that. */
 function standInFor(element: Element): Element {
   if (element.matches("input[role=combobox]") && isRendered(element) && !isVisible(element)) return boxOf(element);
+  const holder = element.matches("[role=combobox], [type=radio], [type=checkbox]") ? drawnHolderOf(element) : undefined;
+  const isOwnHolder = holder?.querySelectorAll("input").length === 1 && holder.clientHeight <= WIDEST_SWITCH / 4;
+  if (holder && isOwnHolder && !(isCheckable(element) && labelsOfControl(element).length > 0)) return holder;
   if (!isCheckable(element)) return element;
   if (isVisible(element, 2) && isOnScreen(pointOn(element, {})) && !coverOf(element)) return element;
   const isOnlyHidden = isRendered(element) && !isVisible(element, 2);

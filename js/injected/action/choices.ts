@@ -4,7 +4,7 @@ import { controlOf, descriptionOf, isCheckable } from "../model/controls.js";
 import { nameOf } from "../model/names.js";
 import { serialOf } from "../model/nodes.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
-import { isTicked } from "../model/states.js";
+import { isMixed, isTicked } from "../model/states.js";
 import { descendants, isInside } from "../model/tree.js";
 import type { OptionChoice, Serial, Verdict } from "../types.js";
 import { watchCommand } from "./command-lists.js";
@@ -51,10 +51,16 @@ export function readChecked(element: Element): Verdict<boolean> {
     : { refusal: `${descriptionOf(toggle)} has its ${position}, and nothing tells whether that is on. Use click()` };
 }
 
+/** A box over several others is neither on nor off while only some of them are. */
+export function readToggle(element: Element): Verdict<boolean | "mixed"> {
+  const toggle = toggleOf(element);
+  return toggle && isMixed(toggle) ? { value: "mixed" } : readChecked(element);
+}
+
 /** Null once it has left the page for good. */
-export function isStillChecked(element: Element): boolean | null {
+export function isStillChecked(element: Element): boolean | "mixed" | null {
   const present = presentFormOf(element);
-  const state = present && readChecked(present);
+  const state = present && readToggle(present);
   return state && "value" in state ? state.value : null;
 }
 

@@ -19,6 +19,7 @@ import { isRendered } from "../model/visibility.js";
 import { isInPopup, rowOf } from "./things.js";
 
 const HIGHEST_OWNER = 40;
+const CONTROLS = "button, input, select, textarea, [role=button], [tabindex]";
 
 /** The smallest part of the page that holds both, if the thing belongs to its owner. */
 export function sharedPartOf(owner: Element, thing: Element): Element | undefined {
@@ -41,6 +42,7 @@ export function sharedPartOf(owner: Element, thing: Element): Element | undefine
   if (heading || owner.closest("legend, caption, summary, figcaption")) return shared;
   const branch = own.at(-1);
   if (branch && isTitleLine(branch, shared)) return shared;
+  if (branch && other && isUnderOtherTitle(branch, other, shared)) return undefined;
   const isFlat = (one: Element | null | undefined) => one && getComputedStyle(one).display.startsWith("inline");
   const holdsManyLines =
     shared.matches("body, main, [role=main]") ||
@@ -58,6 +60,20 @@ function isTitleLine(text: Element, block: Element): boolean {
     !ownTextOf(block) &&
     block.querySelectorAll(text.localName).length === 1
   );
+}
+
+/** Where plain titles and their controls take turns, as in a form, each title has what stands before the next. */
+function isUnderOtherTitle(title: Element, part: Element, shared: Element): boolean {
+  const fontOf = (one: Element) => `${one.localName} ${one.className} ${getComputedStyle(one).font}`;
+  const holdsControl = (one: Element | null) => Boolean(one?.matches(CONTROLS) || one?.querySelector(CONTROLS));
+  const isTitle = (one: Element) => ownTextOf(one) !== "" && !holdsControl(one) && holdsControl(one.nextElementSibling);
+  if (!isTitle(title) || !precedes(title, part) || shared.matches(RECORDS) || rowOf(title) === rowOf(part))
+    return false;
+  const kindsIn = (part: Element) => [...part.children].map((one) => `${one.localName} ${one.classList[0]}`).join();
+  const isLikeCard = (other: Element) => kindsIn(other) === kindsIn(shared);
+  for (let one = title.nextElementSibling; one && one !== part; one = one.nextElementSibling)
+    if (isTitle(one) && fontOf(one) === fontOf(title)) return !neighboursOf(shared).some(isLikeCard);
+  return false;
 }
 
 /** Where headings follow each other in one part, each has what stands between it and the next. */

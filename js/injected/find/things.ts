@@ -9,7 +9,7 @@ import { DIALOGS, findOverlay } from "../model/layers.js";
 import { elementOf } from "../model/nodes.js";
 import { isOneOfSeveral } from "../model/records.js";
 import { closest, isInside, openModal, parentOf } from "../model/tree.js";
-import { isFadedOut, isFoldedAway, isVisible } from "../model/visibility.js";
+import { drawnHolderOf, isFadedOut, isFoldedAway, isVisible } from "../model/visibility.js";
 import type { Wanted } from "../types.js";
 import { regionOf } from "../views/identity/surroundings.js";
 import type { Line } from "../views/outline/lines.js";
@@ -88,7 +88,8 @@ export function isAtHand({ element, line }: Thing): boolean {
   const label = labelsOfControl(element).find((one) => isVisible(one, 1));
   const isShown = (one: Element) => !isFoldedAway(one) && !(isFadedOut(one) && !isCheckable(one));
   // A field may be in plain sight while its label is kept for screen readers.
-  return isShown(label ?? element) || (!isCheckable(element) && isShown(element));
+  const drawn = drawnHolderOf(element) ?? element;
+  return isShown(label ?? drawn) || (!isCheckable(element) && isShown(drawn));
 }
 
 /** What else a person may call it: by its placeholder, its tooltip, or the text that a label replaces. */

@@ -105,7 +105,7 @@ export function isListDrawn(scroller: Element): boolean {
     .map((row) => ({ row, box: row.getBoundingClientRect() }))
     .filter(({ box }) => box.bottom > view.top && box.top < view.bottom);
   const height = (shown.at(-1)?.box.bottom ?? 0) - (shown[0]?.box.top ?? 0);
-  const isPlaceholder = ({ textContent }: Element) => !textContent.trim() || saysBusy(collapse(textContent));
+  const isPlaceholder = (row: Element) => !row.textContent.trim() || saysBusy(collapse(row.textContent));
   return height >= scroller.clientHeight * LEAST_DRAWN_SHARE && !shown.some(({ row }) => isPlaceholder(row));
 }
 

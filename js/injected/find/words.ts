@@ -15,6 +15,7 @@ import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
 import { plainHrefOf } from "../views/identity/reading.js";
 import { regionOf } from "../views/identity/surroundings.js";
+import { cardsIn, runsOf, shapeOf } from "../views/rows/cards.js";
 import { columnNameOf, headerText } from "../views/rows/cells.js";
 import { sharedPartOf } from "./belonging.js";
 import { isFreeFor, isTitleOf, standsWith } from "./labelling.js";
@@ -57,6 +58,8 @@ const GROUNDS = [
 type Ground = (typeof GROUNDS)[number];
 
 const MOST_RIVALS = 20;
+const LEAST_CARDS = 3;
+const LONGEST_CARD = 1000;
 /** Room for what is in front to come first. */
 const STEP = 2;
 /** From this rank on, a match has only some words of a name. */
@@ -82,7 +85,10 @@ function bestOf(matches: Match[]): Match[] {
   const outer = new Set(
     [...best].flatMap((element) => lineageOf(parentOf(element), DEEPEST).filter((one) => best.has(one))),
   );
-  const elements = [...best].filter((element) => !outer.has(element));
+  // So are a radio button and the button in its label.
+  const isBehindButton = (one: Element) =>
+    isCheckable(one) && labelsOfControl(one).some((label) => best.has(label.querySelector("button") as Element));
+  const elements = [...best].filter((element) => !outer.has(element) && !isBehindButton(element));
   const addresses = new Set(elements.length < 10 ? elements.map(plainHrefOf) : []);
   const areOne = (addresses.size === 1 && !addresses.has("")) || sendOneForm(elements);
   return (areOne ? elements.slice(0, 1) : elements).map((element) => ({
@@ -149,10 +155,19 @@ function lineMatches(things: Thing[], words: string): Match[] {
     if (thing.name) (rows.get(thing.line.row) ?? rows.set(thing.line.row, []).get(thing.line.row))?.push(thing);
   const wanted = words.replace(/ [|·] /g, " ");
   return [...rows.values()].flatMap((row) => {
-    const names = row.map(({ name }) => name).filter((name, at, all) => name !== all[at - 1]);
-    const first =
-      fitOf(names.join(" "), wanted) && row.find(({ name }) => wanted.includes(name.split(" ").at(-1) ?? ""));
-    return first ? matchOn("words of a line", first.element) : [];
+    const parts = row.filter(({ name }, at) => name !== row[at - 1]?.name);
+    const fitsFrom = (at: number, end?: number) =>
+      fitOf(
+        parts
+          .slice(at, end)
+          .map(({ name }) => name)
+          .join(" "),
+        wanted,
+      );
+    // Words that one thing has alone have been weighed with that thing.
+    const at = fitsFrom(0) ? parts.findLastIndex((_, from) => fitsFrom(from)) : -1;
+    const first = at >= 0 && !fitsFrom(at, at + 1) ? parts[at] : undefined;
+    return first && isAtHand(first) ? matchOn("words of a line", first.element) : [];
   });
 }
 
@@ -206,7 +221,9 @@ function narrowedByStep(matches: Match[], wanted: Wanted): Match[] {
   const mayHoldValue = ({ element }: Match) => regionOf(element).part !== "menu" && !element.closest("a[href^='#']");
   const typed = wanted === "field" ? matches.filter(({ element }) => element.localName !== "select") : [];
   if (wanted === "field" && typed.length === 0) typed.push(...matches.flatMap(fieldAfterOperator));
-  const likelier = wanted === "value" ? matches.filter(mayHoldValue) : typed;
+  const groups = matches.filter(({ element }) => element.role === "radiogroup");
+  const isOwnLabel = ({ element }: Match) => element.localName === "label" && groups.length === 1;
+  const likelier = wanted === "value" ? matches.filter((match) => mayHoldValue(match) && !isOwnLabel(match)) : typed;
   return likelier.length > 0 ? likelier : matches;
 }
 
@@ -288,7 +305,20 @@ function labelledBy(texts: Match[], matches: Match[], wanted: Wanted): Match[] {
   const headers = texts.flatMap(({ element }) => element.closest("tr:has(> th ~ th) > th") ?? []);
   const inNextCell = matches.filter(({ element }) => headers.some((one) => one.nextElementSibling?.contains(element)));
   if (inNextCell.length > 0) return inNextCell;
+  const [label, second] = texts.map(({ element }) => element.closest("label"));
+  const following =
+    label && second === undefined ? matches.filter(({ element }) => label.nextElementSibling?.contains(element)) : [];
+  if (following.length === 1 && wanted !== "box") return following;
   return matches.length === 1 || (matches.length < MOST_RIVALS && near().length === 0) ? near() : matches;
+}
+
+/** The page's content, if it is mostly cards that no role declares. */
+function holderOfCards(): Element[] {
+  const content = document.querySelector("main, [role=main]") ?? document.body;
+  const cards = cardsIn(content, undefined);
+  const isRecord = (card: Element) =>
+    card.textContent.length < LONGEST_CARD && !card.closest("form") && runsOf(card).length > 1;
+  return cards.length >= LEAST_CARDS && shapeOf(cards) && cards.every(isRecord) ? [content] : [];
 }
 
 export class WordSearch {
@@ -427,7 +457,8 @@ export class WordSearch {
     const declared = (tables.length > 0 ? tables : lists).map(({ element }) => element);
     const isApart = (one: Element) => !declared.some((other) => other.contains(one) || one.contains(other));
     const drawn = tables.length === 0 && wanted === "list" ? virtualLists().filter(isApart) : [];
-    const sizes = [...declared, ...drawn].map((element) => ({
+    const undeclared = declared.length + drawn.length === 0 && wanted === "list" ? holderOfCards() : [];
+    const sizes = [...declared, ...drawn, ...undeclared].map((element) => ({
       element,
       size: [...element.querySelectorAll("select")].reduce(
         (size, options) => size - collapse(options.textContent).length,

@@ -25,6 +25,7 @@ export const TICK_CLASS = /(?:^|[\s#_:-])(?:check|checkmark|tick|done)(?:$|[\s_-
 export const ICON_CLASS =
   /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/;
 export const NEXT_PAGE_CLASS = /(^|[\s_-])(next[_-]?page|pag(e|er|ing|inat\w+)[_-]*next)($|[\s_-])/i;
+export const HEADER_CLASS = /head|hdr/i;
 export const ICON_FONT = /icon|symbols/i;
 
 /** An id that a framework has made up, and will make anew. */

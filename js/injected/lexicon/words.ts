@@ -74,6 +74,9 @@ export function mayMeanBusy(text: string): boolean {
 
 export const LEADS_ON = lazily(() => `^${anyOf("next", "more")}$`);
 const OTHER_PAGERS = "forward|continue|first|last|(next|prev|previous) (step|slide|month|year)";
+/** What begins a row of sums. */
+export const SUMS =
+  /^((sub-?|grand |page )?totals?|sum(m[ae])?|gesamt|insgesamt|totaal|totale|suma|итого|合计|合計)\s*:?$/iu;
 export const PAGER = lazily(
   () => `^(?=\\S)[\\s«»‹›<>←→]*(${anyOf("next", "back", "more")}|${OTHER_PAGERS})?[\\s«»‹›<>←→]*$`,
 );

@@ -28,7 +28,8 @@ export function appearanceOf(control: Element, declared: string[]): string[] {
 
 /** A link is chosen among others beside it. In a sentence or a row of data, "active" is said of its subject. */
 function mayBeChosen(control: Element, item: Element): boolean {
-  if (control.localName !== "a") return true;
+  // The box of a field is "active" while its label floats.
+  if (control.localName !== "a") return !control.querySelector("textarea, input:read-write, input[role=combobox]");
   const beside = (one: Element) => [one.previousElementSibling, one.nextElementSibling];
   if (!item.matches(CELLS))
     return ownTextOf(control.parentElement ?? control) === "" || beside(control).some((one) => one?.localName === "a");

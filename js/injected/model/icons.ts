@@ -4,7 +4,12 @@ import { cached } from "./cache.js";
 
 export function iconNameOf(icon: Element): string {
   const told = TOOLTIP_ATTRIBUTES.map((name) => icon.getAttribute(name)).find(Boolean);
-  return told ?? [...icon.classList].findLast((name) => ICON_CLASS.test(name))?.replace(ICON_CLASS, "") ?? "";
+  const classes = [...icon.classList];
+  // Any icon font has a class for itself, and a longer one for each sign, as in "pi pi-check".
+  const font = icon.localName === "i" ? classes.find((one) => classes.some((name) => name.startsWith(`${one}-`))) : "";
+  const ofFont = font && classes.find((name) => name.startsWith(`${font}-`) && name[font.length + 1] !== "-");
+  const known = classes.findLast((name) => ICON_CLASS.test(name))?.replace(ICON_CLASS, "");
+  return told ?? known ?? (ofFont ? ofFont.slice(font.length + 1) : "");
 }
 
 export const iconAloneIn = cached((cell: Element): Element | undefined => {

@@ -15,8 +15,8 @@ function partsOf(row: Element): Element[] {
   return [...holder.children];
 }
 
-function isNumber({ textContent }: Element): boolean {
-  return /^[^\p{L}\d]*\d\P{L}*$/u.test(textContent);
+function isNumber(cell: Element): boolean {
+  return /^[^\p{L}\d]*\d\P{L}*$/u.test(cell.textContent);
 }
 
 function standInColumns(cells: Element[], others: Element[]): boolean {

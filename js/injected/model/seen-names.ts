@@ -18,6 +18,9 @@ const MERE_SIGN = /^([^\p{L}\p{N}]|[a-z])$/u;
 export function seenNameOf(element: Element, role: string, given: Name = nameOf(element, role)): Name {
   const own = given.from === "label" && FIELD_ROLES.test(role) ? withoutButtons(given, element) : given;
   const { text, from } = own;
+  // A label may say it once to a screen reader, and once more on its button.
+  const half = from === "label" && isCheckable(element) ? /^(\S+ .{1,60}) \1$/.exec(text)?.[1] : undefined;
+  if (half) return { text: half, from };
   const tooltip =
     from === "contents" && MERE_SIGN.test(text) && element.matches("a, button") && element.getAttribute("title");
   if (tooltip) return { text: collapse(tooltip), from: "attribute" };

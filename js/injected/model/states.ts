@@ -25,6 +25,10 @@ export function isTicked(box: HTMLInputElement): boolean {
   return isKeptUp ? declared === "true" : box.checked;
 }
 
+export function isMixed(box: Element): boolean {
+  return isCheckable(box) ? box.indeterminate && box.type === "checkbox" : box.ariaChecked === "mixed";
+}
+
 /** What a slider or a spin button can be set to. */
 export function rangeOf(element: Element): { min?: number; max?: number } {
   const isRange = element.matches("input[type=range]");

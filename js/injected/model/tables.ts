@@ -1,5 +1,6 @@
 // The rows and cells of a `<table>` or an ARIA grid.
 import { INDEX_ATTRIBUTES } from "../lexicon/classes.js";
+import { HEADER_CLASS } from "../lexicon/classes.js";
 import { cached } from "./cache.js";
 import { resolveSpans, type Spanning } from "./spans.js";
 import { closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";
@@ -94,10 +95,22 @@ function spanOf(cell: Element): Spanning<Element> {
   };
 }
 
+/** Older pages make a header of plain cells. Bold alone may mark a record, such as an unread one. */
+function isStyledAsHeading(row: Element, cells: Element[]): boolean {
+  if (row.previousElementSibling || row.localName !== "tr" || row.closest("table")?.rows[0] !== row) return false;
+  const isMarked = (cell: Element) =>
+    HEADER_CLASS.test(`${cell.className} ${cell.parentElement?.className}`) &&
+    Number(getComputedStyle(cell.querySelector("b, strong") ?? cell).fontWeight) >= 600;
+  const named = cells.filter((cell) => cell.textContent.trim());
+  const below = [...(row.nextElementSibling?.children ?? [])];
+  return named.length > 1 && named.every(isMarked) && below.length > 0 && !below.some(isMarked);
+}
+
 function isHeading(row: Element, cells: Element[]): boolean {
   const isHeader = (cell: Element) => cell.matches("th:not([scope^=row], [role=rowheader]), [role=columnheader]");
   return (
     parentOf(row)?.localName === "thead" ||
+    isStyledAsHeading(row, cells) ||
     (cells.some(isHeader) && cells.every((cell) => isHeader(cell) || !cell.textContent?.trim()))
   );
 }

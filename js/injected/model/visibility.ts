@@ -55,6 +55,14 @@ export function isInSight(element: Element, leastSize = 1): boolean {
   return Math.min(width, height) > leastSize && right > -innerWidth && !isFoldedAway(element);
 }
 
+/** A widget may keep its input in a box of one pixel, for keys and screen readers. What is around that draws it. */
+export function drawnHolderOf(input: Element): Element | undefined {
+  const box = input.localName === "input" ? input.parentElement : null;
+  const isHiding =
+    box?.childElementCount === 1 && box.clientWidth <= 1 && box.clientHeight <= 1 && !box.textContent.trim();
+  return (isHiding && getComputedStyle(box).position === "absolute" && box.parentElement) || undefined;
+}
+
 /** As a menu is that a style sheet closes by its height, or moves off the screen. */
 export function isFoldedAway(element: Element): boolean {
   const fold = closest(element, (one) => foldOf(one) !== undefined && (one !== element || foldOf(one) !== "shut"));

@@ -4,12 +4,12 @@ import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { switchPositionOf } from "../model/appearance.js";
 import { controlOf, FIELDS, isCheckable, isTextField } from "../model/controls.js";
 import { boxOf } from "../model/field-box.js";
-import { isOneOfSeveral } from "../model/records.js";
+import { isOneOfSeveral, neighboursOf } from "../model/records.js";
 import { HEADINGS, roleOf } from "../model/roles.js";
 import { seenNameOf } from "../model/seen-names.js";
 import { holdsSecret, isSensitive } from "../model/sensitive.js";
 import { collapse, isLigature } from "../model/spelling.js";
-import { valueOf } from "../model/states.js";
+import { isMixed, valueOf } from "../model/states.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
 import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../model/text.js";
 import { childrenOf, closest, descendants, lineageOf, parentOf } from "../model/tree.js";
@@ -27,7 +27,7 @@ const REMOVERS = /[×✕✖]/g;
 function valueOfControl(element: Element): string | undefined {
   const control = controlOf(element);
   if (isCheckable(control) || control.hasAttribute("aria-checked"))
-    return tickOf(control) === "[x]" ? "checked" : "not checked";
+    return isMixed(control) ? "partly checked" : tickOf(control) === "[x]" ? "checked" : "not checked";
   if (control.hasAttribute("aria-pressed")) return control.ariaPressed === "true" ? "pressed" : "not pressed";
   if (control.role === "radiogroup") return chosenIn(control);
   if (control instanceof HTMLSelectElement) return valueOfSelect(control);
@@ -81,19 +81,31 @@ function chipsInBoxOf(field: Element): string {
   return parts.filter(isChip).map(ownTextOf).join(", ");
 }
 
+function thumbsIn(holder: Element): Element[] {
+  return descendants(holder).filter((one) => roleOf(one) === "slider");
+}
+
+function valuesOfThumbs(thumbs: Element[]): string {
+  return thumbs.map((one) => valueOf(one, "slider")).join(" – ");
+}
+
+function isChoiceBeside(choice: Element): boolean {
+  const startsPointer = getComputedStyle(parentOf(choice) ?? choice).cursor !== "pointer";
+  return startsPointer && neighboursOf(choice).some((other) => getComputedStyle(other).cursor === "pointer");
+}
+
 /** Both values of a slider with two thumbs, unless the words are the name of only one. */
 function endsOfRange(control: Element, words: string): string | undefined {
-  const isThumb = (one: Element) => roleOf(one) === "slider";
-  const thumbsIn = (holder: Element) => descendants(holder).filter(isThumb);
-  const track = isThumb(control)
-    ? lineageOf(parentOf(control), HIGHEST_LABEL).find((one) => thumbsIn(one).length > 1)
-    : undefined;
-  const thumbs = track && !/\p{L}/u.test(seenTextOf(track)) ? thumbsIn(track) : [];
+  const track =
+    roleOf(control) === "slider"
+      ? lineageOf(parentOf(control), HIGHEST_LABEL).find((one) => thumbsIn(one).length > 1)
+      : undefined;
+  const thumbs = track && !/\p{L}/u.test(plainOf(seenTextOf(track)).replace(plainOf(words), "")) ? thumbsIn(track) : [];
   const [first, second] = thumbs.map((one) => one.getBoundingClientRect());
   const named = thumbs.filter((one) => fitOf(plainOf(seenNameOf(one, "slider").text), plainOf(words)) === "whole");
   const isOnOneTrack = first && second && (Math.abs(first.top - second.top) < 2 || !thumbs[0]?.matches("input"));
   return thumbs.length === 2 && isOnOneTrack && (named.length !== 1 || !thumbs[0]?.ariaLabel)
-    ? thumbs.map((one) => valueOf(one, "slider")).join(" – ")
+    ? valuesOfThumbs(thumbs)
     : undefined;
 }
 
@@ -183,6 +195,11 @@ function valueBeside(element: Element, text: string): string | undefined {
     const part = label.nextElementSibling;
     const chosen = part && textOfNode(label) === text ? chosenIn(part) : undefined;
     if (chosen !== undefined) return chosen;
+    const thumbs = part && !textOfNode(part) && textOfNode(label) === text ? thumbsIn(part) : [];
+    if (thumbs.length > 0) return valuesOfThumbs(thumbs);
+    // The next chip or tab is no value of this one.
+    if (getComputedStyle(label).cursor === "pointer" && !label.closest("a, label") && isChoiceBeside(label))
+      return undefined;
     const isBlank = part && !part.hasChildNodes() && before.length + after.length === 0;
     if (
       isBlank &&

@@ -1,5 +1,5 @@
 // Walks the document as it is drawn, and describes each node that may be worth a line. The hub makes the text.
-import { EDITOR_GUTTERS, RESIZERS } from "../../lexicon/classes.js";
+import { EDITOR_GUTTERS, RESIZERS, RIPPLES } from "../../lexicon/classes.js";
 import { appearanceOf, dotColorOf } from "../../model/appearance.js";
 import {
   type Affordance,
@@ -415,6 +415,7 @@ export class Walk {
       )
         return true;
     }
+    if (!element.firstChild && element.matches(RIPPLES) && element.parentElement?.role === "slider") return true;
     const color =
       isControl || isOnlySeen || element.hasAttribute("aria-label") ? undefined : dotColorOf(element, style);
     if (color)

@@ -7,6 +7,7 @@ import { collapse, withoutGlyphs } from "../../model/spelling.js";
 import { contentOf, faceOf, innerTextOf, seenTextOf } from "../../model/text.js";
 import { childCountOf, childrenOf, descendants, lineageOf, NOT_TEXT, outermost } from "../../model/tree.js";
 import { isRendered } from "../../model/visibility.js";
+import { ratingIn, STARS } from "./cells.js";
 
 /** A text of a card, by what the markup calls it. One that may change its place from card to card has its holder. */
 type Run = [name: string, text: string, holder?: Element];
@@ -19,7 +20,11 @@ const DEEPEST_LIST = 8;
 const LONGEST_FORM = 40;
 
 function textLength(element: Element): number {
-  return collapse(element.textContent ?? "").length;
+  const lengthOf = (one: Element) => collapse(one.textContent).length;
+  return [...element.querySelectorAll("script, style")].reduce(
+    (rest, code) => rest - lengthOf(code),
+    lengthOf(element),
+  );
 }
 
 function isShownPart(part: Element): boolean {
@@ -108,16 +113,22 @@ export function runsOf(card: Element): Run[] {
 
 function runsIn(scope: Element, card: Element): Run[] {
   const fields: Run[] = [];
+  const hasStars = scope.querySelector(STARS) !== null;
   const visit = (element: Element) => {
     if (element.localName === "dt") return;
-    const face = faceOf(element);
+    const face = (hasStars ? ratingIn(element) : undefined) ?? faceOf(element);
     const content = face === undefined ? contentOf(element, getComputedStyle(element), true) : [face];
     const parts = content.filter((part): part is Element => part instanceof Element && isShownPart(part));
     const ownText = collapse(withoutGlyphs(content.filter((part) => typeof part === "string").join(" ")));
     const isApart = (part: Element) =>
       getComputedStyle(part).display !== "inline" || fieldNameOf(part, element) !== "text";
     const isOneRun = ownText !== "" && !parts.some(isApart);
-    if (ownText !== "") fields.push([fieldNameOf(element, card), isOneRun ? seenTextOf(element) : ownText, element]);
+    if (ownText !== "")
+      fields.push([
+        fieldNameOf(element, card),
+        isOneRun && face === undefined ? seenTextOf(element) : ownText,
+        element,
+      ]);
     if (!isOneRun) parts.forEach(visit);
   };
   visit(scope);

@@ -3,13 +3,28 @@ import { columnHeaderOf } from "../../model/tables.js";
 import { isCheckable } from "../../model/controls.js";
 import { iconAloneIn, iconNameOf } from "../../model/icons.js";
 import { roleOf } from "../../model/roles.js";
+import { seenNameOf } from "../../model/seen-names.js";
 import { collapse, isLigature } from "../../model/spelling.js";
 import { valueOf } from "../../model/states.js";
 import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../../model/text.js";
 import { descendants } from "../../model/tree.js";
 import { isInSight, isRendered, isVisible } from "../../model/visibility.js";
 
+export const STARS = "input[type=radio], [role=radio]";
+
+/** Stars are radio buttons whose names only a screen reader is told. The chosen one is the value. */
+export function ratingIn(cell: Element): string | undefined {
+  const stars = cell.childElementCount > 0 ? [...cell.querySelectorAll(STARS)] : [];
+  const isWritten = (part: Element) => /[\p{L}\p{N}]/u.test(ownTextOf(part)) && isInSight(part);
+  if (stars.length < 3 || [cell, ...descendants(cell)].some(isWritten)) return undefined;
+  const chosen = stars.findLast((star) => tickOf(star) === "[x]");
+  const isNamed = (star: Element) => /\d/.test(seenNameOf(star, "radio").text);
+  return stars.every(isNamed) ? (chosen ? seenNameOf(chosen, "radio").text : "") : undefined;
+}
+
 export function cellText(cell: Element): string {
+  const rating = ratingIn(cell);
+  if (rating !== undefined) return rating;
   const text = seenTextOf(cell);
   if (text !== "") return text;
   const icon = iconAloneIn(cell);

@@ -1,10 +1,12 @@
 // What `rows()` reads of a table or a list, as it is drawn now.
 import { CURRENT_PARTS } from "../../lexicon/classes.js";
-import { saysBusy } from "../../lexicon/words.js";
+import { PAGER, saysBusy, SUMS } from "../../lexicon/words.js";
 import { descriptionOf } from "../../model/controls.js";
 import { hasPaneBeside, keepsRoomForColumns, sidewaysScrollerOf } from "../../model/grids.js";
 import { gridRowsOf } from "../../model/plain-columns.js";
 import { inListOrder, mayBeAlike } from "../../model/records.js";
+import { roleOf } from "../../model/roles.js";
+import { seenNameOf } from "../../model/seen-names.js";
 import { shownValueOf } from "../../model/sensitive.js";
 import { collapse } from "../../model/spelling.js";
 import {
@@ -35,6 +37,8 @@ export interface DrawnRow {
   fields: Fields;
   /** For each field of a card: its name before it was numbered, and how it looks. */
   kinds?: { name: string; traits: string[] }[];
+  /** It ends a table, and says that it is a sum. */
+  isSum?: boolean;
   /** Its place in the whole list, where the page says so. */
   index?: number;
   /** Where it is in what scrolls. */
@@ -287,7 +291,8 @@ export function readRows(
     // A virtual table pads itself with rows that have nothing in them.
     const isBare = item.childElementCount < Math.min(fields.length, 2) || (item.localName === "tr" && height <= 1);
     const isSpacer = isBare && fields.every(([, text]) => text === "");
-    if (!isSpacer) rows.push({ fields, kinds, index: rowIndexOf(item), top: top + shift, left });
+    const isSum = source.table && item === last && SUMS.test(fields.find(([, text]) => /\p{L}/u.test(text))?.[1] ?? "");
+    if (!isSpacer) rows.push({ fields, kinds, isSum, index: rowIndexOf(item), top: top + shift, left });
     if (rows.length >= most) break;
   }
   const { footers, lacksColumns, table, headRows, all, message } = source;
@@ -350,8 +355,9 @@ function textBesideRows(node: Node): string {
 }
 
 /** Whether a button leads to another page, and whatever near it tells one page from the next. */
-export function readPager(next: Element): { isUsable: boolean; state: string } {
+export function readPager(next: Element): { isUsable: boolean; state: string; name: string; isPager: boolean } {
   const isUsable = isUsableControl(next);
+  const name = seenNameOf(next, roleOf(next)).text || seenTextOf(next);
   let pager = next;
   for (
     let level = 0, outer = parentOf(pager);
@@ -366,5 +372,5 @@ export function readPager(next: Element): { isUsable: boolean; state: string } {
     (beside) => beside && PAGE_NUMBER.exec(textBesideRows(beside))?.[0],
   );
   const state = [isUsable, next.getAttribute("href"), textBesideRows(pager), marks, places];
-  return { isUsable, state: JSON.stringify(state) };
+  return { isUsable, state: JSON.stringify(state), name, isPager: PAGER().test(name) };
 }

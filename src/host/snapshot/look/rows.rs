@@ -361,6 +361,7 @@ fn write_part(
         (role, _)
             if UNSAID_ROLES.contains(&role) && (!node.name.is_empty() || !node.actionable || is_wrapper) => {}
         _ if node.is_bare || node.role == "image" && node.name_from == NameFrom::Markup => {}
+        _ if node.is_cell() && (binding.is_none() || node.is_shared) => {}
         ("DisclosureTriangle", _) => words.push("summary".into()),
         (role, _) => words.push(role.into()),
     }

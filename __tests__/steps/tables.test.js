@@ -1,0 +1,137 @@
+// Reading tables and lists of cards whose rows are not all of one make.
+import { expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk } from "../support/sdk.js";
+
+const table = (inner) => `<div><table style="width:300px;table-layout:fixed">${inner}</table></div>`;
+
+/** Pages of `size` of `count` orders. `after(page)` ends each page's body, and the pager goes on the last one. */
+const paged = ({ count, size, after = () => "", beside = "" }) => `<div id=out></div>${beside}<script>
+  const draw = (at) => {
+    const numbers = Array.from({ length: ${count} }, (_, one) => one + 1).slice(at * ${size}, (at + 1) * ${size});
+    out.innerHTML = "<table><tr><th>Order<th>Sum" + numbers.map((one) => "<tr><td>A-" + one + "<td>" + one).join("") +
+      (${after})(at) + "</table><p>" + numbers[0] + "-" + numbers.at(-1) + " of ${count}</p>" +
+      (numbers.at(-1) < ${count} ? "<button onclick=draw(" + (at + 1) + ")>Next</button>" : "");
+  };
+  draw(0)</script>`;
+const ordersUpTo = (count) => Array.from({ length: count }, (_, at) => `A-${at + 1}`);
+const firstCells = (text) => [...text.matchAll(/^\| (.*?) \|/gm)].map(([, cell]) => cell).slice(1);
+
+describeInBrowser("tables and cards", () => {
+  const { show } = useSdk();
+
+  test.each([
+    ["the same on each page", () => "<tr><td>Total<td>36", ["Total"]],
+    ["each page's own", (at) => `<tr><td>Subtotal<td>${at}`, ["Subtotal", "Subtotal", "Subtotal"]],
+  ])("a row of sums in the body, %s, is not counted as a record", async (_, after, sums) => {
+    await show(paged({ count: 8, size: 3, after }));
+    expect(firstCells(await page.do("rows next Next"))).toEqual([...ordersUpTo(8), ...sums]);
+  });
+
+  test("a row of sums does not make a first page pass for the whole", async () => {
+    await show(paged({ count: 4, size: 3, after: () => "<tr><td>Total<td>10" }));
+    await expect(page.do("rows")).rejects.toThrow("the page states 4 rows");
+  });
+
+  test("a row that each page ends with does not hide that records were left out", async () => {
+    await show(paged({ count: 8, size: 3, after: () => "<tr><td>Yhteensä<td>36" }));
+    await expect(page.do("rows next Next")).rejects.toThrow("holds rows again");
+  });
+
+  test.each([8, 3])("next presses nothing else that has its word, with %i rows", async (count) => {
+    await show(
+      paged({ count, size: 3, beside: "<button onclick=\"document.title='billed'\">Bill next month</button>" }),
+    );
+    const reading = page.do("rows next Next");
+    if (count > 3) expect(firstCells(await reading)).toEqual(ordersUpTo(count));
+    else await expect(reading).rejects.toThrow('fits only "Bill next month", which may be no pager');
+    expect(await page.title()).toBe("");
+  });
+
+  test.each(["tfoot", "tbody"])("sums in the %s of a third table are the last row", async (part) => {
+    await show(`<div>${table("<thead><tr><th>Item<th>Sum")}${table("<tr><td>Tea<td>7<tr><td>Cup<td>9")}
+      ${table(`<${part}><tr><td>Total<td>16`)}</div>`);
+    expect(await page.do("rows")).toBe("[3 rows]\n| Item | Sum\n| Tea | 7\n| Cup | 9\n| Total | 16");
+  });
+
+  test("a column that only a later row has keeps its place", async () => {
+    await show(table("<thead><tr><th><th>Item<th>Sum<tbody><tr><td><td>Tea<td>7<tr><td>new<td>Cup<td>9"));
+    expect(await page.do("rows")).toBe("[2 rows]\n| column 1 | Item | Sum\n|  | Tea | 7\n| new | Cup | 9");
+  });
+
+  test("plain cells are a header by their class and their weight, and not by their weight alone", async () => {
+    const list = (name) => table(`<tr class=${name} style="font-weight:bold"><td>Ada<td>Oslo<tr><td>Bo<td>Rome`);
+    await show(list("heading"));
+    expect(await page.locator("table").rows()).toEqual([{ Ada: "Bo", Oslo: "Rome" }]);
+    await show(list("unread"));
+    expect(await page.locator("table").rows()).toHaveLength(2);
+  });
+
+  test("a cell gives the icon of any icon font, and the chosen one of its stars", async () => {
+    const stars = (name, chosen) =>
+      [1, 2, 3]
+        .map(
+          (at) => `<label><span style="position:absolute;opacity:0">${at} of 3</span>
+        <input type=radio name=${name} ${at === chosen ? "checked" : ""}></label>`,
+        )
+        .join("");
+    await show(
+      `<style>.zi::before { content: "\\e900" }</style>${table(`<tr><th>Paid<th>Rating
+      <tr><td><i class="zi zi-tick"></i><td>${stars("a", 2)}<tr><td><i class="zi zi-cross"></i><td>${stars("b", 0)}`)}`,
+    );
+    expect(await page.locator("table").rows()).toEqual([
+      { Paid: "tick", Rating: "2 of 3" },
+      { Paid: "cross", Rating: "" },
+    ]);
+  });
+
+  test("an empty cell that takes a click prints no word", async () => {
+    const row = (name) =>
+      `<tr><td role=gridcell tabindex=0>${name}<td role=gridcell tabindex=0><td role=gridcell tabindex=0>7`;
+    await show(`<table role=grid>${["Ada", "Bo", "Cy", "Di"].map(row).join("")}</table>`);
+    expect(await page.look()).toMatch(/\nBo @\d+ \| \| 7\n/);
+  });
+
+  test("cards that no role declares are the page's main list, and a form's lines are not", async () => {
+    const card = (name) => `<div class=card><div class=name>${name}</div><div class=price>7</div></div>`;
+    const cards = ["Tea", "Cup", "Pot"].map(card).join("");
+    await show(`<div>${cards}</div><script>const note = "${"no text of the page ".repeat(9)}"</script>`);
+    expect(firstCells(await page.do("rows"))).toEqual(["Tea", "Cup", "Pot"]);
+    await show(`<form>${cards}</form>`);
+    await expect(page.do("rows")).rejects.toThrow("no table or list is the page's main one");
+  });
+
+  test("a table of plain boxes keeps its columns where cells are empty, with a header or without", async () => {
+    const row = (name, ...texts) =>
+      `<div class=${name} style="display:flex">${texts.map((text) => `<div class=cell style="width:90px">${text}</div>`).join("")}</div>`;
+    const rows = `<div id=rows>${row("row", "1", "Jan 4", "Tea") + row("row", "2", "", "Cups") + row("row", "3", "", "Pots")}</div>`;
+    await show(rows);
+    expect((await page.locator("#rows").rows())[1]).toEqual({ cell: "2", "cell 2": "", "cell 3": "Cups" });
+    await show(row("head", "Id", "Paid", "Item") + rows);
+    expect((await page.locator("#rows").rows())[1]).toEqual({ Id: "2", Paid: "", Item: "Cups" });
+    expect(await page.look()).toMatch(/\n1 · Jan 4 · Tea\n2 \| \| Cups\n/);
+  });
+
+  test("an empty cell that can be pressed is not given its class as a text", async () => {
+    const row = (name, ...texts) =>
+      `<div class=${name} style="display:flex">${texts.map((text) => `<div class=amount onclick=; style="width:90px">${text}</div>`).join("")}</div>`;
+    await show(
+      `${row("head", "Payee", "Out", "In")}<div>${row("row", "Ada", "7", "") + row("row", "Bo", "", "9")}</div>`,
+    );
+    expect(await page.look()).toMatch(/\nBo @\d+ \| clickable @\d+ \| 9 @\d+/);
+  });
+
+  test("a card that lacks a badge or a subtitle keeps its other texts in their columns, also on an earlier page", async () => {
+    const card = (name, badge, note, price) => `<li><div style="font-weight:bold">${name}</div>
+      ${badge && `<div style="font-size:10px;color:red">${badge}</div>`}${note && `<div>${note}</div>`}<div>${price}</div></li>`;
+    const second = card("Pot", "New", "Cast iron", "$30") + card("Tin", "Sale", "", "$4");
+    await show(`<ul id=list>${card("Tea", "", "", "$7") + card("Cup", "", "Blue glaze", "$9")}</ul>
+      <template id=later>${second}</template><button onclick="list.innerHTML = later.innerHTML; disabled = true">Next</button>`);
+    expect(await page.locator("#list").rows({ next: "button" })).toEqual([
+      { text: "Tea", "text 4": "$7" },
+      { text: "Cup", "text 3": "Blue glaze", "text 4": "$9" },
+      { text: "Pot", "text 2": "New", "text 3": "Cast iron", "text 4": "$30" },
+      { text: "Tin", "text 2": "Sale", "text 4": "$4" },
+    ]);
+  });
+});
