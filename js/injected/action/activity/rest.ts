@@ -17,11 +17,17 @@ type Stretch = { from: number; to?: number };
 /** A page that asks for frames this often does so by itself. */
 const AMBIENT_FRAME_MS = 100;
 const LEAST_BACKLOG_MS = 10;
+/** Our first message is sent before the page's, and two channels keep no strict order. */
+const ECHOES = 3;
 
 let stretches = new Set<Stretch>();
 /** Since when a task of ours has waited behind the page's. */
 let backlog: Stretch | undefined;
 let drawing: Stretch | undefined;
+/** Since when the page has posted itself message after message, and how many are waiting. */
+let slicing: Stretch | undefined;
+let waitingSlices = 0;
+let echo: MessageChannel | undefined;
 let frameCount = { frames: 0, at: 0 };
 let drawsByItself = false;
 /** Resolves after the first frame since the latest input, with whether the page has asked for a further one. */
@@ -102,6 +108,26 @@ export function noteStir(): void {
   mutations++;
 }
 
+/** On a busy machine the page runs out of tasks between two slices. So each of its messages is followed by ours. */
+function noteSlice(): void {
+  slicing ??= { from: Date.now() };
+  waitingSlices++;
+  if (!echo) {
+    echo = new MessageChannel();
+    echo.port1.addEventListener("message", endSlice);
+    echo.port1.start();
+  }
+  echo.port2.postMessage(ECHOES);
+}
+
+function endSlice({ data: echoesLeft }: MessageEvent<number>): void {
+  if (echoesLeft > 1) return echo?.port2.postMessage(echoesLeft - 1);
+  if (--waitingSlices > 0 || !slicing) return;
+  slicing.to = Date.now();
+  if (slicing.to - slicing.from >= LEAST_BACKLOG_MS) stretches.add(slicing);
+  slicing = undefined;
+}
+
 function noteWork(): void {
   hasBegunWork = true;
 }
@@ -126,6 +152,7 @@ export function watchRest(): void {
   frameCount = now;
   for (const type of INPUT) addEventListener(type, noteInput, { capture: true, passive: true });
   document.addEventListener(PROBE_EVENTS.work, noteWork);
+  document.addEventListener(PROBE_EVENTS.slice, noteSlice);
   (globalThis as unknown as Scope).navigation?.addEventListener("navigate", noteNavigation);
 }
 
@@ -135,7 +162,7 @@ export function endWatchOfRest(): void {
   nextIdle = undefined;
   isFrameDue = false;
   hasBegunWork = hasNavigated = false;
-  drawing = download = undefined;
+  drawing = slicing = download = undefined;
   stretches = new Set();
 }
 
@@ -146,6 +173,7 @@ export function awaitsOutsideWork(): boolean {
 /** Call it again and again: a backlog of tasks is known only by being there at a later call. */
 export function stretchesOfWork(): [number, number][] {
   if (backlog && Date.now() - backlog.from >= LEAST_BACKLOG_MS) stretches.add(backlog);
+  if (slicing) stretches.add(slicing);
   watchBacklog();
   return [...stretches].map(({ from, to }) => [from, to ?? Date.now()]);
 }
@@ -161,7 +189,7 @@ function doingsOfPage(): string {
 
 /** Whether the page runs out of tasks, before `drawn` if that is sooner, and has done nothing that a frame could bring out. */
 async function staysUnstirred(drawn: Promise<unknown> | undefined): Promise<boolean> {
-  const isUnstirred = () => doingsOfPage() === drawnDoings && !mayAwaitOthers();
+  const isUnstirred = () => doingsOfPage() === drawnDoings && !slicing && !mayAwaitOthers();
   return isUnstirred() && (await Promise.race([drawn, new Promise<void>(whenIdle)]).then(isUnstirred));
 }
 
@@ -179,5 +207,5 @@ export async function comesToRest(isAfresh = false): Promise<boolean> {
   const isOnlyValues = !isAfresh && inputs.size > 0 && [...inputs].every((type) => INPUT_OF_VALUES.includes(type));
   if (isOnlyValues && (await staysUnstirred(nextIdle))) return true;
   const wantsFrame = await nextIdle;
-  return !wantsFrame && !isFrameDue && !mayAwaitOthers();
+  return !wantsFrame && !isFrameDue && !slicing && !mayAwaitOthers();
 }

@@ -7,6 +7,7 @@ export const PROBE_EVENTS = {
   timer: "ego-native-timer",
   prompt: "ego-native-prompt",
   work: "ego-native-work",
+  slice: "ego-native-slice",
   extend: "ego-native-extend",
   stop: "ego-native-stop",
 };
@@ -61,10 +62,10 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
   };
   const { defineProperty, getOwnPropertyDescriptor } = {}.constructor as ObjectConstructor;
   /** The page gets the browser's own function, and only its reaching for it is noted. */
-  const watchWork = (owner: Timers | undefined, name: string) => {
+  const watchWork = (owner: Timers | undefined, name: string, type = events.work) => {
     const original = owner && getOwnPropertyDescriptor(owner, name);
     if (!original?.value || !original.configurable) return;
-    const get = () => (send(events.work), original.value);
+    const get = () => (send(type), original.value);
     defineProperty(owner, name, {
       get,
       set(value) {
@@ -132,6 +133,7 @@ export function watchTimers(events: typeof PROBE_EVENTS): void {
   for (const kind in works)
     for (const name of works[kind as keyof typeof works].split(" ")) watchWork(classes[kind]?.prototype, name);
   for (const name of ["requestIdleCallback", "Image"]) watchWork(window as unknown as Timers, name);
+  watchWork(classes.MessagePort?.prototype, "postMessage", events.slice);
   watchWork(classes.AbortSignal as Timers, "timeout");
   for (let index = 0; index === 0 || index - 1 in window; index++) {
     const scope = index === 0 ? window : (window[index - 1] as Window);
