@@ -275,6 +275,59 @@ describeInBrowser("controls that libraries draw", () => {
     expect(await page.evaluate("[risk.value, cost.value]")).toEqual(["Low", "High"]);
   });
 
+  test("select does not press the link that names and removes a filter", async () => {
+    const dropdown = (text) =>
+      `<td><span role=combobox tabindex=0 aria-labelledby=${text}><span id=${text}>${text}</span></span>`;
+    for (const cells of [dropdown("Relation") + dropdown("Value"), ""]) {
+      await show(
+        `<table><tr><td><a href=# class=remove-filter onclick="closest('tr').remove()">× Team</a>${cells}</table>`,
+      );
+      await expect(page.do("select Team Ops")).rejects.toThrow(cells ? "it fits 2 things" : "nor a dropdown");
+      expect(await page.locator("tr").count()).toBe(1);
+    }
+  });
+
+  test("select says so when what it has pressed has gone", async () => {
+    await show('<button type=button onclick="this.remove()">Team</button>');
+    await expect(page.do("select Team Ops")).rejects.toThrow("it was pressed, and has left the page");
+  });
+
+  test("get gives what is drawn over a filter, a choice after a bare label, and a text before a tooltip", async () => {
+    const star = (count) =>
+      `<span role=radio tabindex=0 aria-checked=${count === 2} aria-label="grade ${count}">★</span>`;
+    await show(`<label>Owner</label><div style="position:relative;width:150px;border:1px solid"><input style="border:0;cursor:pointer">
+      <div style="position:absolute;inset:0;pointer-events:none">Ada</div></div>
+      <div>Rating <span role=radiogroup>${[1, 2, 3].map(star).join("")}</span></div>
+      <h2>Spring</h2><a href=#bar title="15/15 active" style="display:block;height:9px"></a><p><a href=#list>active: 15</a>`);
+    expect(await page.do('get Owner Rating "Spring >> active"')).toBe(
+      'Owner: "Ada"\nRating: "grade 2"\nSpring >> active: "15"',
+    );
+  });
+
+  test("check presses the box of a tree's entry, and not the entry, whose text is not highlighted", async () => {
+    await show(`<div role=tree><div role=treeitem tabindex=0 aria-checked=false style="display:flex" onclick="document.title = 'folded'">
+      <span class=arrow></span><span class=box role=checkbox aria-hidden=true style="width:16px"
+        onclick="event.stopPropagation(); parentNode.ariaChecked = true"></span><span style="width:300px">Fruit</span></div></div>
+      <div><span class=arrow></span><span class=box></span><span class=text style="cursor:pointer;color:red">Nuts</span></div>`);
+    await page.do("check Fruit");
+    expect(await page.title()).toBe("");
+    expect(await page.look({ all: true })).toMatch(/Fruit @\d+ \[checked][^]*Nuts @\d+$/);
+  });
+
+  test("a drop lands though a marker is drawn under the pointer at the last moment", async () => {
+    await show(`<div draggable=true>Card</div><div id=lane style="position:relative;height:60px;margin-top:400px">Lane</div><script>
+      lane.ondragenter = (event) => event.preventDefault();
+      lane.ondragover = (event) => {
+        event.preventDefault();
+        const isInMiddle = Math.abs(event.clientY - lane.offsetTop - 30) < 3;
+        if (isInMiddle && !lane.firstElementChild) lane.insertAdjacentHTML("beforeend", "<i style='position:absolute;inset:0'></i>");
+        window.over = event.target;
+      };
+      lane.ondrop = (event) => (document.title = event.target === over ? "dropped" : "not over it");</script>`);
+    await page.do("drag Card Lane");
+    expect(await page.title()).toBe("dropped");
+  });
+
   test("the box of a filled field is not called selected", async () => {
     await show('<div class="field field--active" style="cursor:pointer">Name <input aria-label=Name value=Ada></div>');
     expect(await page.look()).not.toContain("[selected]");

@@ -54,6 +54,33 @@ describeInBrowser("tables and cards", () => {
     expect(await page.do("rows")).toBe("[3 rows]\n| Item | Sum\n| Tea | 7\n| Cup | 9\n| Total | 16");
   });
 
+  test("a pager of plain boxes is seen, and Next stands for its next number", async () => {
+    await show(`<div><table><thead><tr><th>Order<th>Sum<tbody id=orders></table><div class=pagination id=numbers></div></div><script>
+      const draw = (at) => {
+        orders.innerHTML = [1, 2].map((one) => "<tr><td>A-" + (2 * at - 2 + one) + "<td>7").join("");
+        numbers.innerHTML = [1, 2, 3].map((one) => '<div style="cursor:pointer" class="' + (one === at ? "active" : "") +
+          '" onclick=draw(' + one + ")>" + one + "</div>").join("");
+      };
+      draw(1)</script>`);
+    await expect(page.do("rows")).rejects.toThrow("this is page 1 of 3");
+    expect(firstCells(await page.do("rows next Next"))).toEqual(ordersUpTo(6));
+  });
+
+  test("a header that each group repeats is no row, and a group's title does not make up the count", async () => {
+    const head = "<tr><th>Order<th>Sum";
+    await show(table(`${head}<tr><td>A-1<td>7<tr><th colspan=2>Later${head}<tr><td>A-2<td>9`));
+    expect(firstCells(await page.do("rows"))).toEqual(["A-1", "Later", "A-2"]);
+    await show(paged({ count: 4, size: 3, after: () => "<tr><th colspan=2>Later" }));
+    await expect(page.do("rows")).rejects.toThrow("there is a pager");
+  });
+
+  test("get stops at the next label of a row, and a cell as wide as its header spans nothing", async () => {
+    await show(table("<tr><th class=unset>Tags:<td><th>Owner:<td>Ada<tr><th>Part:<td>Lid<th class=unset>Size:<td>"));
+    expect(await page.do("get Tags Part")).toBe('Tags: ""\nPart: "Lid"');
+    await show(table("<tr><th colspan=2>Firm<th colspan=2>Town<tr><td colspan=2>Acme<td colspan=2>Oslo"));
+    expect(await page.look()).toContain("\nAcme | Oslo");
+  });
+
   test("a column that only a later row has keeps its place", async () => {
     await show(table("<thead><tr><th><th>Item<th>Sum<tbody><tr><td><td>Tea<td>7<tr><td>new<td>Cup<td>9"));
     expect(await page.do("rows")).toBe("[2 rows]\n| column 1 | Item | Sum\n|  | Tea | 7\n| new | Cup | 9");

@@ -103,6 +103,9 @@ export class Mouse {
   async dragTo(to: Point, steps: number | undefined, operation: Operation): Promise<void> {
     await this.move(to, steps ?? DRAG_STEPS, operation);
     await this.move(to, 1, operation);
+    // A marker of the place may be drawn under the pointer. It takes one move to enter that, and another to be over it.
+    await (await this.#page.frames.top.world(operation)).awaitFrames(2, operation);
+    await this.move(to, 2, operation);
   }
 
   async wheel(deltaX: number, deltaY: number, operation: Operation): Promise<void> {

@@ -1,6 +1,7 @@
 // `locator.rows()`: a table or a list as objects, scrolled and paged to its end.
 import { Operation, sleep } from "../../cdp/operation.js";
 import { expectBoolean, expectCount, notify, printable, quote } from "../../core.js";
+import { LEADS_ON } from "../../injected/lexicon/words.js";
 import type { Paging } from "../../injected/views/rows/pager.js";
 import type { Fields } from "../../injected/views/rows/names.js";
 import type { DrawnRow, RowsReading } from "../../injected/views/rows/reading.js";
@@ -154,12 +155,20 @@ class RowReader {
     this.#failures = new Failures(this.#subject.page);
     try {
       this.rows = await this.#readPage();
-      const more = this.#seeksNext && this.latest.paging?.more;
+      const more = (this.#seeksNext || (await this.#isOnlyGuessed())) && this.latest.paging?.more;
       if (more) this.next = { name: quote(more), steps: [{ kind: "pager" }] };
       if (this.next) await this.#readLaterPages(this.next);
     } finally {
       this.#failures.stop();
     }
+  }
+
+  /** "Next" is a fair guess for a pager that shows an arrow. */
+  async #isOnlyGuessed(): Promise<boolean> {
+    const { next } = this;
+    const [part, second] = (next && wordsIn(next)?.parts) || [];
+    const isGuess = !second && [part?.words, ...(part?.alternatives ?? [])].some((one) => one && LEADS_ON().test(one));
+    return Boolean(next && isGuess) && (await this.#findNext(next as SelectorChain, undefined)).state === "";
   }
 
   /** A default timeout is for each step, and one that was given is for all of them. */

@@ -53,6 +53,11 @@ export function isLoading({ message = "", isBusy }: RowsReading): boolean {
   return Boolean(isBusy) || saysBusy(message);
 }
 
+/** One cell across the table, which the page's count may leave out. */
+function isTitleOfGroup({ fields }: DrawnRow): boolean {
+  return fields.length > 1 && fields.every(([, text]) => text === fields[0]?.[1]);
+}
+
 function pagerShortfall({ latest, firstPaging, next, advice }: Outcome): string | undefined {
   const { more, page = 1, pages = 1, isLast } = latest.paging ?? {};
   const sign =
@@ -74,7 +79,7 @@ export function shortfallOf(outcome: Outcome): string | undefined {
   if (isEnough) return undefined;
   if (isCut) return `it has more rows than the default limit of ${rows.length}. For more, ${advice.limit}`;
   // A total below what was read is about something else.
-  if (total === rows.length && !isLoading(latest)) return undefined;
+  if (total === rows.filter((row) => !isTitleOfGroup(row)).length && !isLoading(latest)) return undefined;
   const stated = total !== undefined && total > rows.length ? `the page states ${total} rows` : undefined;
   const cause =
     breakdown ??

@@ -81,6 +81,7 @@ export class Dropdown {
     const isTypable = () => this.view.search !== undefined;
     if ((await this.comesTo(hasOpened, isTypable() ? REACTION_MS / 2 : REACTION_MS)) || isTypable()) return;
     if ((await this.settlesTo(hasOpened)) || isTypable()) return;
+    if (this.view.isGone) throw this.refusal("it is no dropdown: it was pressed, and has left the page");
     // It may have been open, so that the press has closed it.
     if (!this.view.isOpen && !(await this.#pressBox()) && (await this.comesTo(hasOpened))) return;
     if (this.view.isOpen) return;

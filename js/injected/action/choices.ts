@@ -68,6 +68,9 @@ export function isStillChecked(element: Element): boolean | "mixed" | null {
 export function togglerOf(element: Element): Serial {
   follow(element, { isInRow: true });
   const toggle = toggleOf(element);
+  // A press on an entry of a tree opens or selects it.
+  const box = toggle?.role === "treeitem" ? toggle.querySelector("[role=checkbox], input[type=checkbox]") : null;
+  if (box?.closest("[role=treeitem]") === toggle && box) return serialOf(box);
   const isWrapper = toggle && controlOf(element) === element && isInside(toggle, element);
   return serialOf(isWrapper ? toggle : element);
 }

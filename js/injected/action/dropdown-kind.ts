@@ -1,5 +1,6 @@
 // Tells what `selectOption` has been pointed at.
 import { DROPDOWNS } from "../lexicon/classes.js";
+import { REMOVAL } from "../lexicon/words.js";
 import { controlOf, descriptionOf, isCheckable } from "../model/controls.js";
 import { serialOf } from "../model/nodes.js";
 import { descendants, lineageOf, parentOf } from "../model/tree.js";
@@ -44,8 +45,10 @@ function widgetFor(select: Element): Element | undefined {
 function isOtherControl(control: Element): boolean {
   if (control.matches(DECLARED)) return false;
   const { type, form } = control as HTMLInputElement;
+  const words = `${control.getAttribute("class")} ${control.ariaLabel}`.split(/[^a-z]+/i).filter(Boolean);
   return (
     isCheckable(control) ||
+    (control.matches("a, button") && words.some((word) => REMOVAL.exec(word)?.[0] === word)) ||
     control.matches("textarea, html, body, form, a[href]:not([href^='#'], [href^='javascript:'])") ||
     control.matches("input:not([type=text], [type=search], [type=button], [type=email], :not([type]))") ||
     (type === "submit" && Boolean(form))

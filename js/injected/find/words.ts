@@ -6,6 +6,7 @@ import { isEditableCell, virtualLists } from "../model/grids.js";
 import { labelsOfControl } from "../model/labels.js";
 import { elementOf } from "../model/nodes.js";
 import { gridRowsOf } from "../model/plain-columns.js";
+import { RECORDS } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { columnHeaderOf, plainCellsUnder, ROWS, TABLES } from "../model/tables.js";
@@ -196,8 +197,12 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
   // A tab may have the name of a figure, and has no value.
   const isTab = ({ element }: Match) => /^(tab|menuitem)$/.test(roleOf(element));
   const hasText = matches.some((match) => match.rank < LOOSE && !isTab(match));
+  // Nor has a bar or an icon, whose tooltip has the words.
+  const isBlank = ({ element }: Match) =>
+    element.matches("a, button:not([aria-pressed], [role])") && !element.textContent.trim();
+  const hasNoValue = (match: Match) => (hasText && isTab(match)) || (isBlank(match) && !matches.every(isBlank));
   const isLeftOut = (match: Match) =>
-    wanted === "control" ? hasControl && isTitle(match) : wanted === "value" && hasText && isTab(match);
+    wanted === "control" ? hasControl && isTitle(match) : wanted === "value" && hasNoValue(match);
   const kept = matches.filter((match) => !isLeftOut(match));
   return kept.length === 0 && takesText && words.includes(" ") ? lineMatches(things, words) : kept;
 }
@@ -431,6 +436,11 @@ export class WordSearch {
     if (hasLooseName) return [];
     if (wanted === "list")
       return holders.flatMap(({ nextElementSibling: next }) => (next && gridRowsOf(next) ? matchOn("text", next) : []));
+    // What names a row of dropdowns, such as the link that removes a filter, is no dropdown itself.
+    const inRow = ({ element }: Thing) =>
+      holders.some((text) => text.closest(RECORDS)?.contains(element) && rowOf(text) === rowOf(element));
+    const ofRow = wanted === "choice" ? serving.filter(inRow) : [];
+    if (ofRow.length > 1) return ofRow.map(({ element }) => matchOn("words of a line", element));
     // A dropdown or a drop zone that a script draws may be any control.
     return /^(choice|file)$/.test(wanted) ? this.#drawnControlFor(part, owners, texts) : [];
   }

@@ -41,6 +41,7 @@ export const ACTION_ATTRIBUTE =
 
 export const APP_ROOTS = "#root, #app, #__next, #__nuxt, [data-reactroot], [data-v-app], main, form";
 export const CURRENT_PARTS = classesWith("active", "current", "selected");
+export const PAGERS = `${classesWith("pagin", "pager", "paging")}, [aria-label*=pagin i]`;
 export const SPINNERS = `${classesWith("spin", "loading", "loader", "skeleton", "shimmer")}, [data-testid*=skeleton i], [data-testid*=running i]`;
 export const RIPPLES = classesWith("ripple", "wave");
 export const TOASTS = `[role=alert], [role=status], [aria-live=polite], [aria-live=assertive], [id*=toast i], ${classesWith("toast", "snack", "flash", "notif")}`;

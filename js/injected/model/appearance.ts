@@ -39,8 +39,10 @@ function mayBeChosen(control: Element, item: Element): boolean {
   );
 }
 
+/** A text between icons is no standout. */
 const standoutsIn = cached((group: Element) => {
-  const children = group.childElementCount > MOST_PEERS ? [] : [...group.children];
+  const children =
+    group.childElementCount > MOST_PEERS ? [] : [...group.children].filter((one) => one.textContent.trim());
   const tags = new Set(children.map(({ localName }) => localName));
   return [...tags].map((tag) => standoutOf(children.filter(({ localName }) => localName === tag)));
 });

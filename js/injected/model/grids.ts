@@ -165,6 +165,7 @@ export function reachOf(element: Element, cell: Element): string | undefined {
 export function reachOfCell(cell: Element): string | undefined {
   const count = Number(cell.ariaColSpan) || (cell as HTMLTableCellElement).colSpan;
   const header = count > 1 && childCountOf(cell.parentElement) !== 1 && tableOf(cell) && columnHeaderOf(cell);
-  const name = header && collapse(innerTextOf(header)).slice(0, LONGEST_CELL_NAME);
+  const isAsWide = header && header.getBoundingClientRect().width > cell.getBoundingClientRect().width - 4;
+  const name = header && !isAsWide && collapse(innerTextOf(header)).slice(0, LONGEST_CELL_NAME);
   return name ? `over ${count} columns, to ${JSON.stringify(name)}` : undefined;
 }

@@ -31,6 +31,7 @@ export function openDialogs(): Element[] {
 }
 
 export function hitAt(near: Node, { x, y }: Point): Element | undefined {
+  if (!near.isConnected) return undefined;
   const root = near.getRootNode() as Document | ShadowRoot;
   // Slotted text counts as its shadow host, so look at what is under that.
   const hit = root.elementsFromPoint(x, y).find((one) => one !== (root as ShadowRoot).host);

@@ -72,7 +72,9 @@ function chipsBefore(field: Element): string {
 
 /** The same for the filter of a dropdown, whose box shows what is chosen. */
 function chipsInBoxOf(field: Element): string {
-  const parts = field.matches(DROPDOWN_FIELDS) ? descendants(boxOf(field)) : [];
+  const isFilter =
+    field.matches(DROPDOWN_FIELDS) || (field.matches("input") && getComputedStyle(field).cursor === "pointer");
+  const parts = isFilter ? descendants(boxOf(field)) : [];
   const isChip = (part: Element) =>
     /[\p{L}\p{N}]/u.test(ownTextOf(part)) &&
     isInSight(part) &&
@@ -125,6 +127,8 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   const ends = words === null ? undefined : endsOfRange(controlOf(element), words);
   if (ends) return { value: ends };
   if (own !== undefined) return { value: own || chipsBefore(controlOf(element)) || chipsInBoxOf(controlOf(element)) };
+  const inside = words === null ? undefined : valueAfterOwnText(element, words);
+  if (inside !== undefined) return { value: inside };
   const fit = words === null ? undefined : fitOf(plainOf(text), plainOf(words));
   const [, name = "", rest] = /^([^:]+):\s+(.+)$/s.exec(text) ?? [];
   if (rest && words !== null && fitOf(plainOf(name), plainOf(words)) === "whole") return { value: rest };
@@ -144,6 +148,14 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   const state = stateOfSwitchWith(element);
   const parts = [beside, state].filter((part) => part !== undefined);
   return parts.length > 0 ? { value: parts.filter(Boolean).join(" · ") } : { refusal: "no value stands beside it" };
+}
+
+/** A label may be a bare text in the element that holds its control. */
+function valueAfterOwnText(holder: Element, words: string): string | undefined {
+  const part = holder.childElementCount === 1 ? holder.firstElementChild : null;
+  if (!part || !/whole|nearly/.test(fitOf(plainOf(ownTextOf(holder)), plainOf(words)) ?? "")) return undefined;
+  const thumbs = thumbsIn(part);
+  return thumbs.length > 0 ? valuesOfThumbs(thumbs) : chosenIn(part);
 }
 
 function isRowOfHeaders({ children }: Element): boolean {
@@ -176,7 +188,10 @@ function textOfCellsAfter(label: Element): string {
   const later = cells.slice(cells.indexOf(label) + 1);
   const isLikeLabel = (one: Element | undefined) =>
     one?.localName === label.localName && one.className === label.className;
-  const own = isLikeLabel(later[1]) && !isLikeLabel(later[0]) ? later.slice(0, 1) : later;
+  const isLabel = (one: Element, at: number) =>
+    at > 0 && ((one.localName === "th" && later[at - 1]?.localName === "td") || cellText(one).endsWith(":"));
+  const end = isLikeLabel(later[1]) && !isLikeLabel(later[0]) ? 1 : later.findIndex(isLabel);
+  const own = end < 0 ? later : later.slice(0, end);
   return own
     .map(cellText)
     .join(" | ")

@@ -1,9 +1,10 @@
 // Signs that a list has more rows than it draws: a pager beside it, or room that is kept for other rows.
-import { CURRENT_PARTS, NEXT_PAGE_CLASS, STATE_CLASSES } from "../../lexicon/classes.js";
+import { CURRENT_PARTS, NEXT_PAGE_CLASS, PAGERS, STATE_CLASSES } from "../../lexicon/classes.js";
 import { LEADS_ON, PAGE_OF } from "../../lexicon/words.js";
 import { isEnabled } from "../../model/controls.js";
 import { hintFor } from "../../model/seen-names.js";
 import { collapse } from "../../model/spelling.js";
+import { CELLS } from "../../model/tables.js";
 import { closest, descendants, lineageOf, parentOf } from "../../model/tree.js";
 import { isVisible } from "../../model/visibility.js";
 import { belongsTo, holdersOf } from "./total.js";
@@ -68,8 +69,11 @@ function nameIfLeadsOn(control: Element): string | undefined {
 }
 
 /** From a run such as "1 2 3 … 9", of which one is marked or is no link. */
-function numbersOf(controls: Element[]): Paging {
-  const numbered = controls.find((one) => /^\d{1,6}$/.test(textOf(one)) && isVisible(one));
+function numbersOf(around: Element[]): Paging & { following?: Element } {
+  const isNumber = (one: Element) => /^\d{1,6}$/.test(textOf(one)) && isVisible(one);
+  const isDrawnControl = (one: Element) =>
+    !one.firstElementChild && isNumber(one) && getComputedStyle(one).cursor === "pointer" && !one.closest(CELLS);
+  const numbered = around.find((one) => one.matches(CONTROLS) && isNumber(one)) ?? around.find(isDrawnControl);
   const run = numbered && closest(numbered, (one) => textOf(one) !== textOf(numbered));
   const parts = [...(run?.children ?? [])].filter((one) => /^\d{1,6}$/.test(textOf(one)));
   const numbers = parts.map((one) => Number(textOf(one)));
@@ -82,7 +86,11 @@ function numbersOf(controls: Element[]): Paging {
     parts.filter((one) => !has(one, CONTROLS)),
   ];
   const current = marked.find(({ length }) => length === 1)?.[0];
-  return current ? { page: Number(textOf(current)), pages: numbers.at(-1) } : {};
+  if (!current) return {};
+  const page = Number(textOf(current));
+  // Numbers may also be the steps of a wizard, so only what is marked as a pager is pressed.
+  const following = run?.closest(PAGERS) ? parts[numbers.indexOf(page + 1)] : undefined;
+  return { page, pages: numbers.at(-1), following: following?.querySelector(CONTROLS) ?? following };
 }
 
 function outside(holder: Element, skipped: Set<Element>, found: Element[] = []): Element[] {
@@ -117,11 +125,11 @@ export function pagingOf(list: Element, items: Element[]): Paging {
         isVisible(one),
     );
     const [, page, pages] = PAGE_OF.exec(statement ? textOf(statement) : "") ?? [];
-    onward = controls.find(nameIfLeadsOn);
-    const more = onward && nameIfLeadsOn(onward);
-    const numbers = statement
+    const { following, ...numbers }: ReturnType<typeof numbersOf> = statement
       ? { page: Number(page), pages: Number(pages), isLast: page === pages }
-      : numbersOf(controls);
+      : numbersOf(around);
+    onward = controls.find(nameIfLeadsOn) ?? following;
+    const more = onward && (nameIfLeadsOn(onward) ?? textOf(onward));
     if (more || numbers.page) return { more, ...numbers };
   }
   return {};

@@ -125,6 +125,13 @@ function tableSource(tables: Element[], isWanted: (row: Element) => boolean, acr
       const text = cell ? cellText(cell) : "";
       return text === "" && heads.length > 0 && !titles[column] ? [] : [[names[column] as string, text]];
     });
+  // Each group of rows may have the header again.
+  const repeatsHeader = ({ part, cells }: TableRow) =>
+    part === "body" &&
+    heads.length > 0 &&
+    cells.some((cell) => cell?.matches("th, [role=columnheader]")) &&
+    cells.every((cell, column) => (cell ? headerText(cell) : "") === titles[column]);
+  for (const row of rows.filter(repeatsHeader)) row.part = "head";
   const wanted = rows.filter(({ element }) => isWanted(element));
   const body = new Map(wanted.filter(({ part }) => part === "body").map((row) => [row.element, row]));
   // One cell across the table says that there is nothing to show, or after the rows, that the rest has failed.
