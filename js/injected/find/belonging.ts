@@ -69,7 +69,7 @@ function isUnderOtherTitle(title: Element, part: Element, shared: Element): bool
   const isTitle = (one: Element) => ownTextOf(one) !== "" && !holdsControl(one) && holdsControl(one.nextElementSibling);
   if (!isTitle(title) || !precedes(title, part) || shared.matches(RECORDS) || rowOf(title) === rowOf(part))
     return false;
-  const kindsIn = (part: Element) => [...part.children].map((one) => `${one.localName} ${one.classList[0]}`).join();
+  const kindsIn = (card: Element) => [...card.children].map((one) => `${one.localName} ${one.classList[0]}`).join();
   const isLikeCard = (other: Element) => kindsIn(other) === kindsIn(shared);
   for (let one = title.nextElementSibling; one && one !== part; one = one.nextElementSibling)
     if (isTitle(one) && fontOf(one) === fontOf(title)) return !neighboursOf(shared).some(isLikeCard);
