@@ -59,7 +59,7 @@ export function checkActionability(given: Element, needs: Needs, hold: Hold): At
   }
   if (needs.inFrame && !leadsIntoFrame(element, point, needs.inFrame))
     return { waiting: `${descriptionOf(element)} is turned so that no point in it can be aimed at` };
-  if (needs.guard) guardPress(element, point, hold, () => missAt(element, point, needs));
+  if (needs.guard) guardPress(element, point, hold, () => missAt(element, point, needs), needs.force);
   return { value: point };
 }
 

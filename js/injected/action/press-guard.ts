@@ -1,6 +1,7 @@
 // The page can change between our look and the press, and between press and release. What would then reach
 // something else is swallowed.
 import { descriptionOf, isTextField } from "../model/controls.js";
+import { hitAt } from "../model/layers.js";
 import { RECORDS } from "../model/records.js";
 import { closest, focusedElement, isInside, parentOf } from "../model/tree.js";
 import type { Point, Verdict } from "../types.js";
@@ -21,9 +22,14 @@ const ANSWERED =
 const GUARD_LIFE_MS = 2000;
 /** How far up an element's own text is sought, where it is in no row. */
 const NEAR_LEVELS = 4;
+const TRIAL_EVENT = "ego-native-trial";
+const FRAMES = "iframe, frame, object, embed, fencedframe";
 const EVERYTHING = { subtree: true, childList: true, characterData: true, attributes: true };
 
-let guard: { stop: AbortController; verdict: Verdict<null> } | undefined;
+const UNHEARD =
+  "the page did not get the press. The browser holds back all input while a prompt of its own is open, as when a request of the page has been answered with 401 and needs a login. Send that with page.setExtraHTTPHeaders({ authorization }), and load the page again";
+
+let guard: { stop: AbortController; verdict: Verdict<null>; isUnheard: () => boolean } | undefined;
 
 function surroundingsOf(element: Element): Element {
   let level = 0;
@@ -53,11 +59,32 @@ function watchHold(element: Element, hold: Hold, signal: AbortSignal): () => boo
   };
 }
 
+/** The result tells whether the page should have heard the pointer, and has not. */
+function listenForPointer(element: Element, point: Point, signal: AbortSignal): () => boolean {
+  let [canHear, hasHeard] = [false, false];
+  const root = document.documentElement;
+  for (const type of ["pointermove", "mousemove", ...PRESSES])
+    addEventListener(type, () => (hasHeard = true), { capture: true, signal });
+  // No listener runs where scripts are disabled, and a frame takes a press for itself.
+  addEventListener(TRIAL_EVENT, () => (canHear = !hitAt(element, point)?.matches(FRAMES)), { signal });
+  dispatchEvent(new Event(TRIAL_EVENT));
+  // New content ends all listeners.
+  return () => canHear && !hasHeard && root === document.documentElement && element.isConnected;
+}
+
 /** `miss` says what else would take the press. */
-export function guardPress(element: Element, point: Point, hold: Hold, miss: () => string | null): void {
+export function guardPress(
+  element: Element,
+  point: Point,
+  hold: Hold,
+  miss: () => string | null,
+  isForced = false,
+): void {
   endGuard();
-  const own: NonNullable<typeof guard> = { stop: new AbortController(), verdict: { value: null } };
-  const { signal } = own.stop;
+  const stop = new AbortController();
+  const { signal } = stop;
+  const isUnheard = isForced ? () => false : listenForPointer(element, point, signal);
+  const own: NonNullable<typeof guard> = { stop, verdict: { value: null }, isUnheard };
   const expiry = performance.now() + GUARD_LIFE_MS;
   const hasChanged = watchHold(element, hold, signal);
   // A field that is left hands in its text, by which its list may sort.
@@ -91,5 +118,5 @@ export function endGuard(): Verdict<null> {
   const ended = guard;
   guard = undefined;
   ended?.stop.abort();
-  return ended?.verdict ?? { value: null };
+  return ended?.isUnheard() ? { refusal: UNHEARD } : (ended?.verdict ?? { value: null });
 }
