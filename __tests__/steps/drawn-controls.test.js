@@ -328,6 +328,38 @@ describeInBrowser("controls that libraries draw", () => {
     expect(await page.title()).toBe("dropped");
   });
 
+  test("a plain list of several active entries is made to hold just what is given", async () => {
+    const entries = ["Ops", "QA", "Dev"].map(
+      (name) => `<div role=listitem class=entry onclick="classList.toggle('is-active'); count()">${name}</div>`,
+    );
+    await show(`<button id=face aria-haspopup=true aria-label=Teams onclick="menu.hidden = !menu.hidden">None</button>
+      <div id=menu role=list hidden style="position:absolute;background:white">${entries.join("")}</div><script>
+      const held = () => [...document.querySelectorAll(".is-active")].map((one) => one.textContent);
+      const count = () => (face.textContent = "Selected (" + held().length + ")");
+      onkeydown = () => (menu.hidden = true)</script>`);
+    for (const wanted of [["Ops"], ["Ops", "QA"], ["QA"], ["Dev"]]) {
+      await page.do(`select Teams ${wanted.join(" ")}`);
+      expect(await page.evaluate("held()")).toEqual(wanted);
+    }
+  });
+
+  test("a label that is tied to a widget's hidden input stands for that widget", async () => {
+    await show(`<label for=focus>Role</label><div class=select-box style="position:relative;width:200px;border:1px solid" onclick="menu.hidden = false">
+      <input id=focus role=button aria-haspopup=true style="position:absolute;width:1px;height:1px;padding:0;border:0">
+      <a id=face style="position:relative;display:block">admin</a></div><select id=held hidden><option>admin<option>guest</select>
+      <div id=menu role=listbox hidden onclick="face.textContent = held.value = event.target.textContent; hidden = true">
+      <div role=option>admin</div><div role=option>guest</div></div>`);
+    expect(await page.do("select Role guest; get Role")).toContain('Role: "guest"');
+  });
+
+  test("a look offers on hover only what hovering shows, by its tooltip", async () => {
+    await show(`<style>ul { visibility: hidden } article:hover ul { visibility: visible } .off { display: none }</style>
+      <article>Work<ul><li class=off><button>Share</button><li><button title=Edit>✏️</button></ul></article>`);
+    const look = await page.look();
+    expect(look).toMatch(/button Edit @\d+ \[on hover]/);
+    expect(look).not.toContain("Share");
+  });
+
   test("the box of a filled field is not called selected", async () => {
     await show('<div class="field field--active" style="cursor:pointer">Name <input aria-label=Name value=Ada></div>');
     expect(await page.look()).not.toContain("[selected]");

@@ -1,7 +1,7 @@
 // Reading tables and lists of cards whose rows are not all of one make.
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
-import { useSdk } from "../support/sdk.js";
+import { useSdk, watchNotices } from "../support/sdk.js";
 
 const table = (inner) => `<div><table style="width:300px;table-layout:fixed">${inner}</table></div>`;
 
@@ -79,6 +79,34 @@ describeInBrowser("tables and cards", () => {
     expect(await page.do("get Tags Part")).toBe('Tags: ""\nPart: "Lid"');
     await show(table("<tr><th colspan=2>Firm<th colspan=2>Town<tr><td colspan=2>Acme<td colspan=2>Oslo"));
     expect(await page.look()).toContain("\nAcme | Oslo");
+  });
+
+  test("an empty table before a list does not hide its pager, and a next that finds nothing is told", async () => {
+    const pager = '<ul><li class=active><a href=#>1</a><li><a href="?page=2">2</a></ul>';
+    await show(`<form><table></table></form>${table("<tr><th>Order<th>Sum<tr><td>A-1<td>7")}${pager}`);
+    await expect(page.do("rows")).rejects.toThrow("this is page 1 of 2");
+    const notices = watchNotices();
+    await show(table("<tr><th>Order<th>Sum<tr><td>A-1<td>7"));
+    await page.do("rows next Next");
+    expect(notices()).toContain('"Next" matches nothing, so only this page was read');
+  });
+
+  test("a cell gives a hidden picture's label and an editor's icon, and its column's class is no state", async () => {
+    const active = (icon) => `<td class=col-active><a href=#><i class="fa fa-${icon}" style="padding:4px"></i></a>`;
+    const paid = (word) => `<td><svg width=9 height=9 aria-hidden=true aria-label=${word}></svg>`;
+    await show(
+      table(
+        `<tr><th class=col-active>Active<th>Paid<tr>${active("check") + paid("No")}<tr>${active("minus") + paid("Yes")}`,
+      ),
+    );
+    expect(await page.do("rows")).toBe("[2 rows]\n| Active | Paid\n| check | No\n| minus | Yes");
+    expect(await page.look({ all: true })).not.toContain("[selected]");
+  });
+
+  test("a filter under a header goes by its column's name", async () => {
+    await show(table("<thead><tr><th>Item<th>Sum<tr><th><input id=item><th><input id=sum><tbody><tr><td>Tea<td>7"));
+    await page.do("fill Sum 9");
+    expect(await page.evaluate("[item.value, sum.value]")).toEqual(["", "9"]);
   });
 
   test("a column that only a later row has keeps its place", async () => {

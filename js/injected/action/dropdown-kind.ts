@@ -64,7 +64,7 @@ function describeBehind(select: HTMLSelectElement | undefined): DropdownKind["be
 }
 
 /** For a part of a widget, such as its filter. */
-function selectBehind(part: Element): HTMLSelectElement | undefined {
+export function selectBehind(part: Element): HTMLSelectElement | undefined {
   for (const at of lineageOf(part, HIGHEST_WIDGET)) {
     const select = [at.previousElementSibling, at.nextElementSibling].find(
       (one): one is HTMLSelectElement => one instanceof HTMLSelectElement && isHidden(one) && widgetFor(one) === at,
@@ -95,5 +95,8 @@ export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
   if (control instanceof HTMLInputElement && control.list)
     return { value: { hasDatalist: true, offered: offersOf(control.list.options) } };
   if (isOtherControl(control)) return { refusal: `${descriptionOf(control)} is not a <select>, nor a dropdown` };
-  return { value: { widget: serialOf(control), behind: describeBehind(selectBehind(control)) } };
+  const behind = selectBehind(control);
+  // The label may be tied to an input that only holds the focus, out of sight.
+  const drawn = behind && control.localName === "input" && !isVisible(control, 2) ? widgetFor(behind) : undefined;
+  return { value: { widget: serialOf(drawn ?? control), behind: describeBehind(behind) } };
 }

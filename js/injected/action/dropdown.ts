@@ -247,6 +247,7 @@ export class Dropdown {
     const list = this.#options[0] && closest(this.#options[0], (one) => one.matches(LISTS));
     return (
       list?.ariaMultiSelectable === "true" ||
+      this.#options.filter(isActiveEntry).length > 1 ||
       this.#options.some((one) => one.matches("[role=menuitemcheckbox]") || one.querySelector("input[type=checkbox]"))
     );
   }
@@ -295,8 +296,14 @@ function isPlacedIn(holder: Element): (element: Element) => boolean {
   return (element) => isPlaced(element) && isInside(element, holder) && element !== holder;
 }
 
+/** An option is "active" while the keys are on it. The entry of a plain list is so while it is chosen. */
+function isActiveEntry(option: Element): boolean {
+  return option.role === "listitem" && STATE_CLASSES.selected.test(option.getAttribute("class") ?? "");
+}
+
 function markOf(option: Element): DropdownOption["mark"] {
   if (option.matches("[aria-checked=true], .checked, .is-checked, :has(input:checked)")) return "ticked";
+  if (isActiveEntry(option)) return "ticked";
   const isDeclared = option.ariaSelected === "true" || option.getAttribute("data-state") === "checked";
   return isDeclared || CHOSEN_CLASS.test(option.getAttribute("class") ?? "") ? "selected" : undefined;
 }

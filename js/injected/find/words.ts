@@ -301,6 +301,14 @@ function ownedBy(owners: Match[], matches: Match[]): Match[] {
   return [];
 }
 
+function columnHeaderAbove(field: Element): Element | undefined {
+  const cell = field.closest<HTMLTableCellElement>("th, td");
+  const above = cell?.parentElement?.previousElementSibling;
+  return cell && above?.childElementCount === cell.parentElement?.childElementCount
+    ? above?.children[cell.cellIndex]
+    : undefined;
+}
+
 /** A text labels the field in the next cell first, and else one that stands with it. */
 function labelledBy(texts: Match[], matches: Match[], wanted: Wanted): Match[] {
   const isNear = wanted === "list" ? isTitleOf : standsWith;
@@ -310,6 +318,9 @@ function labelledBy(texts: Match[], matches: Match[], wanted: Wanted): Match[] {
   const headers = texts.flatMap(({ element }) => element.closest("tr:has(> th ~ th) > th") ?? []);
   const inNextCell = matches.filter(({ element }) => headers.some((one) => one.nextElementSibling?.contains(element)));
   if (inNextCell.length > 0) return inNextCell;
+  const isFilterOfColumn = ({ element }: Match) =>
+    element.closest("thead") && texts.some((text) => columnHeaderAbove(element)?.contains(text.element));
+  if (matches.some(isFilterOfColumn)) return matches.filter(isFilterOfColumn);
   const [label, second] = texts.map(({ element }) => element.closest("label"));
   const following =
     label && second === undefined ? matches.filter(({ element }) => label.nextElementSibling?.contains(element)) : [];

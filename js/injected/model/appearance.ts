@@ -64,12 +64,20 @@ function outermostWrapper(control: Element): Element {
   return item;
 }
 
+/** As "col-active" does, which the header has too. */
+function namesColumn(cell: Element, name: string): boolean {
+  if (!(cell instanceof HTMLTableCellElement)) return false;
+  const { rows } = cell.closest("table") ?? {};
+  const ends = rows && rows.length > 1 ? [rows[0], rows[rows.length - 1]] : [];
+  return ends.length > 0 && ends.every((row) => row?.cells[cell.cellIndex]?.classList.contains(name));
+}
+
 function classStates(control: Element, item: Element): string[] {
   const flagsOf = (one: Element) =>
     STATE_FLAGS.filter((name) => /^(true|)$/.test(one.getAttribute(`data-${name}`) ?? "no"));
   const wordsOf = (one: Element) =>
     [...one.classList, one.getAttribute("data-state") ?? "", ...flagsOf(one)]
-      .filter((name) => !NO_STATE_CLASS.test(name))
+      .filter((name) => !NO_STATE_CLASS.test(name) && !namesColumn(one, name))
       .join(" ");
   const words = [...new Set([control, control.parentElement as Element, item])]
     .filter((one) => item.contains(one))

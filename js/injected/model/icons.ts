@@ -3,7 +3,7 @@ import { ICON_CLASS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
 import { cached } from "./cache.js";
 
 export function iconNameOf(icon: Element): string {
-  const told = TOOLTIP_ATTRIBUTES.map((name) => icon.getAttribute(name)).find(Boolean);
+  const told = [...TOOLTIP_ATTRIBUTES, "aria-label"].map((name) => icon.getAttribute(name)).find(Boolean);
   const classes = [...icon.classList];
   // Any icon font has a class for itself, and a longer one for each sign, as in "pi pi-check".
   const font = icon.localName === "i" ? classes.find((one) => classes.some((name) => name.startsWith(`${one}-`))) : "";
@@ -17,7 +17,7 @@ export const iconAloneIn = cached((cell: Element): Element | undefined => {
     !cell.firstElementChild ||
     cell.textContent?.trim() ||
     cell.querySelector(
-      "a, button, input, select, img[alt], [aria-label], [role]:not([aria-hidden=true], [role=presentation])",
+      "a, button, input, select, img[alt], [aria-label]:not([aria-hidden=true]), [role]:not([aria-hidden=true], [role=presentation])",
     )
   )
     return undefined;

@@ -12,7 +12,7 @@ const LONGEST_NAME_WITH_ICON = 100;
 /** More are utility classes, which say only how a thing looks. */
 const MOST_TELLING_CLASSES = 8;
 /** As the "×" or "m" of a button is, which stands for a picture. */
-const MERE_SIGN = /^([^\p{L}\p{N}]|[a-z])$/u;
+const MERE_SIGN = /^([^\p{L}\p{N}]\uFE0F?|[a-z])$/u;
 
 /** `own` is its accessible name. */
 export function seenNameOf(element: Element, role: string, given: Name = nameOf(element, role)): Name {

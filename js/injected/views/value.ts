@@ -1,4 +1,5 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
+import { selectBehind } from "../action/dropdown-kind.js";
 import { fitOf, plainOf } from "../find/phrases.js";
 import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { switchPositionOf } from "../model/appearance.js";
@@ -13,7 +14,7 @@ import { isMixed, valueOf } from "../model/states.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
 import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../model/text.js";
 import { childrenOf, closest, descendants, lineageOf, parentOf } from "../model/tree.js";
-import { isInSight, isRendered } from "../model/visibility.js";
+import { isInSight, isRendered, isVisible } from "../model/visibility.js";
 import type { Verdict } from "../types.js";
 import { cellText } from "./rows/cells.js";
 
@@ -31,6 +32,8 @@ function valueOfControl(element: Element): string | undefined {
   if (control.hasAttribute("aria-pressed")) return control.ariaPressed === "true" ? "pressed" : "not pressed";
   if (control.role === "radiogroup") return chosenIn(control);
   if (control instanceof HTMLSelectElement) return valueOfSelect(control);
+  const behind = isTextField(control) && !isVisible(control, 2) ? selectBehind(control) : undefined;
+  if (behind) return valueOfSelect(behind);
   if ((control as HTMLElement).isContentEditable) return innerTextOf(control);
   if (isTextField(control) && isSensitive(control) && !holdsSecret(control))
     return (control as HTMLInputElement).value && "[filled]";

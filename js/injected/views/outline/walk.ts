@@ -31,7 +31,7 @@ import {
   showsOnHover,
 } from "../../model/style-rules.js";
 import { isLayoutTable, partHeld } from "../../model/tables.js";
-import { DEEPEST, NOT_TEXT } from "../../model/tree.js";
+import { closest, DEEPEST, NOT_TEXT } from "../../model/tree.js";
 import {
   contentBoxOf,
   drawnChildrenOf,
@@ -441,12 +441,17 @@ export class Walk {
   }
 
   #addHoverControls(hidden: Element, { depth, clip, block }: Context): void {
-    const controls = hidden.matches(CONTROLS) ? [hidden] : [...hidden.querySelectorAll(CONTROLS)];
+    const staysHidden = (one: Element) =>
+      getComputedStyle(one).display === "none" && !isUnhiddenOnHover(one, "display");
+    const appears = (control: Element) => closest(control, (one) => one === hidden || staysHidden(one)) === hidden;
+    const controls = hidden.matches(CONTROLS) ? [hidden] : [...hidden.querySelectorAll(CONTROLS)].filter(appears);
     const inView = clip && overlaps(block.getBoundingClientRect(), clip.flow);
     if (controls.length > MOST_SHOWN_ON_HOVER || (this.#viewportOnly && !inView)) return;
     for (const control of controls) {
       const role = roleOf(control);
-      const name = nameOf(control, role, { evenIfHidden: true }).text || collapse(control.textContent ?? "");
+      const name =
+        seenNameOf(control, role, nameOf(control, role, { evenIfHidden: true })).text ||
+        collapse(control.textContent ?? "");
       const line = this.#add(
         control,
         { depth, role: role || "clickable", name, inView, isOnlySeen: true, looks: ["on hover"] },

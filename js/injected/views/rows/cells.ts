@@ -27,7 +27,9 @@ export function cellText(cell: Element): string {
   if (rating !== undefined) return rating;
   const text = seenTextOf(cell);
   if (text !== "") return text;
-  const icon = iconAloneIn(cell);
+  // A link that goes nowhere opens an editor for what it shows.
+  const editor = cell.childElementCount === 1 ? cell.querySelector(":scope > a[href='#']") : null;
+  const icon = iconAloneIn(editor ?? cell);
   if (icon) return iconNameOf(icon);
   // A cell without text may still hold a state.
   const stateOf = (part: Element) =>

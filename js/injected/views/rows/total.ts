@@ -9,7 +9,7 @@ const LONGEST_STATEMENT = 80;
 
 function otherTablesIn(holder: Element, list: Element): Element[] {
   const others = [...holder.querySelectorAll(TABLES)].filter(
-    (one) => !one.contains(list) && !list.contains(one) && one.checkVisibility(),
+    (one) => !one.contains(list) && !list.contains(one) && one.checkVisibility() && one.textContent.trim() !== "",
   );
   const own = others.length > 0 && list.matches(TABLES) ? withTwin(list) : [];
   return others.filter((one) => !own.includes(one));
