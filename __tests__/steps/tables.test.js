@@ -33,6 +33,13 @@ describeInBrowser("tables and cards", () => {
     await expect(page.do("rows")).rejects.toThrow("the page states 4 rows");
   });
 
+  test("a row of sums that a grid numbers is one of the rows that it states", async () => {
+    const row = (at, name) => `<tr aria-rowindex=${at}><td>${name}<td>7`;
+    await show(`<table aria-rowcount=4><tr aria-rowindex=1><th>Order<th>Sum<tbody id=orders>${row(2, "A-1") + row(3, "A-2")}</table>
+      <button onclick="orders.insertAdjacentHTML('beforeend', '${row(4, "Total")}'); this.remove()">Load more</button>`);
+    expect(firstCells(await page.do('rows next "Load more"'))).toEqual(["A-1", "A-2", "Total"]);
+  });
+
   test("a row that each page ends with does not hide that records were left out", async () => {
     await show(paged({ count: 8, size: 3, after: () => "<tr><td>Yhteensä<td>36" }));
     await expect(page.do("rows next Next")).rejects.toThrow("holds rows again");

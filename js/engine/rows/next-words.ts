@@ -1,4 +1,5 @@
-// Which of the controls that some words fit may be pressed for the next page. Once the pager's has gone, they may fit "Bill next month".
+// Which of the controls that some words fit may be pressed for the next page.
+// Once the pager's own has gone, "Next" may fit "Bill next month".
 import { fitOf, plainOf } from "../../injected/find/phrases.js";
 import type { TargetPart } from "../../injected/types.js";
 

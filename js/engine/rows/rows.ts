@@ -295,7 +295,8 @@ class RowReader {
   async #readPage(mayBeGone = false): Promise<DrawnRow[]> {
     const all = await this.#readAcross(mayBeGone);
     const last = all.at(-1);
-    if (!last?.isSum || all.length === 1) return all;
+    // A grid that numbers the row counts it too.
+    if (!last?.isSum || last.index !== undefined || all.length === 1) return all;
     if (this.#isFeed) this.sums.clear();
     this.sums.set(textOf(last), last.fields);
     return all.slice(0, -1);

@@ -197,9 +197,9 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
   // A tab may have the name of a figure, and has no value.
   const isTab = ({ element }: Match) => /^(tab|menuitem)$/.test(roleOf(element));
   const hasText = matches.some((match) => match.rank < LOOSE && !isTab(match));
-  // Nor has a bar or an icon, whose tooltip has the words.
-  const isBlank = ({ element }: Match) =>
-    element.matches("a, button:not([aria-pressed], [role])") && !element.textContent.trim();
+  // A bar or an icon whose tooltip has the words among others has no value either.
+  const isBlank = ({ element, rank }: Match) =>
+    rank >= LOOSE && element.matches("a, button") && !element.textContent.trim();
   const hasNoValue = (match: Match) => (hasText && isTab(match)) || (isBlank(match) && !matches.every(isBlank));
   const isLeftOut = (match: Match) =>
     wanted === "control" ? hasControl && isTitle(match) : wanted === "value" && hasNoValue(match);

@@ -216,7 +216,7 @@ function valueBeside(element: Element, text: string): string | undefined {
     const thumbs = part && !textOfNode(part) && textOfNode(label) === text ? thumbsIn(part) : [];
     if (thumbs.length > 0) return valuesOfThumbs(thumbs);
     // The next chip or tab is no value of this one.
-    if (getComputedStyle(label).cursor === "pointer" && !label.closest("a, label") && isChoiceBeside(label))
+    if (getComputedStyle(label).cursor === "pointer" && !label.closest(`a, label, ${CELLS}`) && isChoiceBeside(label))
       return undefined;
     const isBlank = part && !part.hasChildNodes() && before.length + after.length === 0;
     if (
