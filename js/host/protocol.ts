@@ -309,6 +309,10 @@ longTasks: Array<[number, number]>,
  */
 stretches: Array<[number, number]>,
 /**
+ * From when to when it was given a frame, because an answer had come.
+ */
+answerFrames: Array<[number, number]>,
+/**
  * When elements or text were added.
  */
 growth: Array<number>,

@@ -17,7 +17,7 @@ const POLL: Duration = Duration::from_millis(12);
 /// For what the hub sees without asking the page.
 const GLANCE: Duration = Duration::from_millis(1);
 /// No frame comes in a page whose scripts are disabled.
-const LONGEST_FRAME: Duration = Duration::from_millis(50);
+const LONGEST_FRAME: Duration = Duration::from_millis(150);
 /// Even a wait without time gets one answer from the page.
 const ONE_ANSWER: Duration = Duration::from_millis(300);
 
@@ -75,7 +75,13 @@ pub async fn settle(hub: &Hub, target: &TargetId, limit: Duration) -> Result<Opt
                 },
             };
         }
-        if verdict.pending.is_none() || Instant::now() >= deadline {
+        let is_in_time = Instant::now() < deadline;
+        let owes_frame = verdict.lacks_frame && !is_load(hub, target);
+        if verdict.pending.is_none() && owes_frame && is_in_time {
+            question = Question::AfterAnswer;
+            continue;
+        }
+        if verdict.pending.is_none() || !is_in_time {
             break verdict;
         }
         let is_answered = verdict.is_answered && question != Question::AfterAnswer && !is_load(hub, target)

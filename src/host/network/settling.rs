@@ -30,6 +30,8 @@ const UNSEEN_TIMER_MS: Time = 400.0;
 const REPLY_MS: Time = 2000.0;
 /// How long a page may take to draw a message, and may then debounce that.
 const DRAWING_MS: Time = 300.0;
+/// On a busy machine, a page may get to an answer this long after it has come.
+const LATEST_HANDLING_MS: Time = 500.0;
 const UNREAD_BODY_MS: Time = 150.0;
 const LONGEST_GROWTH_GAP_MS: Time = 350.0;
 const MOST_PAGES_OF_ONE_ADDRESS: usize = 8;
@@ -70,6 +72,8 @@ records! {
         long_tasks: Vec<(Time, Time)>,
         /// From when to when it had tasks waiting, as in a rendering in slices, or drew frame after frame.
         stretches: Vec<(Time, Time)>,
+        /// From when to when it was given a frame, because an answer had come.
+        answer_frames: Vec<(Time, Time)>,
         /// When elements or text were added.
         growth: Vec<Time>,
         /// When its document last changed.
@@ -112,6 +116,8 @@ pub struct Verdict {
     pub due_in: Option<Time>,
     /// All of the action's requests have ended, and so has all that has followed from them.
     pub is_answered: bool,
+    /// An answer has just come, and the page has not been given a frame since.
+    pub lacks_frame: bool,
 }
 
 #[derive(Debug, PartialEq)]
@@ -192,6 +198,8 @@ pub fn judge(activity: &Activity, page: &PageActivity) -> Verdict {
         is_answered: !tracer.requests.is_empty()
             && tracer.open_request.is_none()
             && tracer.ends_at <= page.now,
+        lacks_frame: (tracer.requests.iter().filter_map(|request| request.ended_at))
+            .any(|end| page.now < end + LATEST_HANDLING_MS && tracer.frame_after(end).is_none()),
     }
 }
 
@@ -291,12 +299,16 @@ impl<'a> Tracer<'a> {
         if let Some(from) = request.answered_at.or(end) {
             // The page has yet to parse the body.
             self.add_work(from, end.unwrap_or(self.page.now), false, "the page is still drawing");
-            self.wakes.push(Wake {
-                from,
-                to: end.unwrap_or(self.page.now) + 2.0 * WAKE_MS,
-                is_certain: false,
-            });
+            let end = end.unwrap_or(self.page.now);
+            let to = (end + 2.0 * WAKE_MS).max(self.frame_after(end).unwrap_or(end));
+            self.wakes.push(Wake { from, to, is_certain: false });
         }
+    }
+
+    /// When the page has certainly handled an answer that came at `time`.
+    fn frame_after(&self, time: Time) -> Option<Time> {
+        let is_next = |&&(from, _): &&(Time, Time)| (time - 2.0..time + LATEST_HANDLING_MS).contains(&from);
+        self.page.answer_frames.iter().find(is_next).map(|&(_, to)| to + 2.0)
     }
 
     fn trace_timer(&mut self, timer: &'a PageTimer) {
@@ -581,6 +593,17 @@ mod tests {
         scene.page.timers[0].ran_at = Some(10_400.0);
         assert!(scene.timer(10_400.0, 250.0, false).waits_at(10_600.0));
         assert!(!scene.waits_at(10_680.0));
+    }
+
+    #[test]
+    fn what_a_page_starts_as_it_gets_to_an_answer_late_is_waited_for() {
+        let mut scene = Scene::default();
+        scene.click().request("GET /items", 10_005.0, Some(10_100.0));
+        assert!(!scene.waits_at(10_200.0));
+        assert!(judge(&scene.activity, &scene.page).lacks_frame);
+        scene.timer(10_230.0, 300.0, false).page.answer_frames.push((10_210.0, 10_250.0));
+        assert!(scene.waits_at(10_400.0));
+        assert!(!judge(&scene.activity, &scene.page).lacks_frame);
     }
 
     #[test]

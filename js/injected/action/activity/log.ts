@@ -37,6 +37,7 @@ const WATCHED = {
 const timers = new Map<string, PageTimer>();
 /** When text or elements were added. */
 let growth: number[] = [];
+let answerFrames: PageActivity["answerFrames"] = [];
 /** The elements that have changed since the first action that has not been waited for. */
 const changed = new Set<Element>();
 let changedAt: number | null = null;
@@ -182,6 +183,7 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
     animations: animations(),
     longTasks: longTasks(),
     stretches: stretchesOfWork(),
+    answerFrames,
     growth,
     changedAt,
     downloadAskedAt: timeOfAskedDownload(),
@@ -203,7 +205,9 @@ export async function activityAtRest(): Promise<PageActivity | null> {
 export async function activityAfterAnswer(): Promise<PageActivity | null> {
   const [wait, began] = [endedWaits, Date.now()];
   const isCalm = (await comesToRest(true)) && unseenTimers() === unseenAtAction;
-  return wait === endedWaits ? { ...pageActivity({ isLoad: false }), calmSince: isCalm ? began : null } : null;
+  if (wait !== endedWaits) return null;
+  if (answerFrames.length < MOST_ENTRIES) answerFrames.push([began, Date.now()]);
+  return { ...pageActivity({ isLoad: false }), calmSince: isCalm ? began : null };
 }
 
 export function endWait({ hasTimedOut }: { hasTimedOut: boolean }): void {
@@ -215,6 +219,7 @@ export function endWait({ hasTimedOut }: { hasTimedOut: boolean }): void {
   timers.clear();
   changed.clear();
   growth = [];
+  answerFrames = [];
   changedAt = null;
   isAwaited = false;
 }

@@ -66,9 +66,9 @@ function isInViewTransition(): boolean {
 }
 
 /** Follows a page that asks for frame after frame, as an animation by script does. */
-async function followDrawing(): Promise<void> {
+async function followDrawing(from: number): Promise<void> {
   if (drawing || drawsByItself) return;
-  const stretch: Stretch = (drawing = { from: Date.now() });
+  const stretch: Stretch = (drawing = { from });
   stretches.add(stretch);
   // Our callback comes after the page's, so a next frame has been asked for by then.
   for (let before = -1; before < framesOfPage() || isInViewTransition();) {
@@ -86,13 +86,14 @@ function awaitIdle(asked?: number): void {
   if (isFrameDue) return;
   watchBacklog();
   isFrameDue = true;
+  const began = Date.now();
   nextIdle = new Promise((resolve) =>
     requestFrame(() => {
       isFrameDue = false;
       const before = asked ?? framesOfPage();
       whenIdle(() => {
         const wantsFrame = framesOfPage() > before;
-        if (nextIdle && (wantsFrame || isInViewTransition())) void followDrawing();
+        if (nextIdle && (wantsFrame || isInViewTransition())) void followDrawing(began);
         resolve(wantsFrame);
       });
     }),
