@@ -6,6 +6,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 
 use serde::Deserialize;
 
+use super::clock::Clock;
 use super::hot_reload::HotReload;
 use crate::host::cdp::read;
 use crate::host::ids::{RequestId, SessionId, TargetId};
@@ -132,8 +133,7 @@ pub struct Activity {
     /// The frames that those actions were in.
     frames: Vec<TargetId>,
     hot_reload: HotReload,
-    /// From the network's monotonic clock to ours.
-    clock_offset: Time,
+    clock: Clock,
 }
 
 #[derive(Deserialize)]
@@ -243,9 +243,9 @@ impl Activity {
             );
         let mut event: Event = is_wanted.then(|| read(params))??;
         if let Some(wall_time) = event.wall_time {
-            self.clock_offset = (wall_time - event.timestamp) * 1000.0;
+            self.clock.compare(event.timestamp, wall_time);
         }
-        let now = event.timestamp * 1000.0 + self.clock_offset;
+        let now = self.clock.time_of(event.timestamp);
         if stage == "webSocketWillSendHandshakeRequest" {
             self.hot_reload.follow_handshake(&event.request_id, params);
         }

@@ -1,6 +1,7 @@
 //! What the hub knows of a tab's requests and downloads.
 
 pub mod activity;
+mod clock;
 pub mod downloads;
 pub mod handover;
 pub mod history;

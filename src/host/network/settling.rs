@@ -292,7 +292,8 @@ impl<'a> Tracer<'a> {
         self.requests.push(request);
         let unread_until =
             request.answered_at.filter(|_| request.may_stay_unread).map(|at| at + UNREAD_BODY_MS);
-        let end = request.ended_at.or(unread_until);
+        // The end is timed by the network, and the answer by the page, which may get to it later.
+        let end = request.ended_at.map(|end| end.max(request.answered_at.unwrap_or(end))).or(unread_until);
         if end.is_none() {
             self.open_request.get_or_insert(request);
         }
@@ -604,6 +605,16 @@ mod tests {
         scene.timer(10_230.0, 300.0, false).page.answer_frames.push((10_210.0, 10_250.0));
         assert!(scene.waits_at(10_400.0));
         assert!(!judge(&scene.activity, &scene.page).lacks_frame);
+    }
+
+    #[test]
+    fn an_answer_that_the_page_gets_long_after_its_end_still_has_effects() {
+        let mut scene = Scene::default();
+        let id = json!("GET /items 10005");
+        scene.click().request("GET /items", 10_005.0, None);
+        scene.event("responseReceived", 10_250.0, json!({ "requestId": id, "response": { "status": 200 } }));
+        scene.event("loadingFinished", 10_100.0, json!({ "requestId": id }));
+        assert!(scene.timer(10_252.0, 300.0, false).waits_at(10_400.0));
     }
 
     #[test]
