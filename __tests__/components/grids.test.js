@@ -49,7 +49,7 @@ describeInBrowser("grids", () => {
     await expect(page.do("click Oolong")).rejects.toThrow("rows were not searched");
     await expect(page.do("expect Oolong gone")).rejects.toThrow(/may still be there, since .* were not searched/);
     await expect(page.do('try click "Oolong >> Delete"')).rejects.toThrow("rows were not searched");
-    expect(await page.do('try click "Got it"')).toMatch(/^\[skipped: click Got it, but .* were not searched]/);
+    await expect(page.do("try click Oolong")).rejects.toThrow("rows were not searched");
   });
 
   test("words are refused where a row that was not searched may fit too, and the row's ref serves", async () => {
@@ -92,6 +92,16 @@ describeInBrowser("grids", () => {
       })()</script>`);
     await page.do("expect e9");
     expect(await page.do("look e58")).toContain('[a row that is not drawn] "Entry e58"');
+  });
+
+  test.each(["", "Loading…"])("rows that stay %j do not count as searched", async (placeholder) => {
+    await show(`<div id=box style="height:200px;overflow:auto"><ul id=room style="position:relative;height:1200px;margin:0"></ul></div>
+      <script>(box.onscroll = () => {
+        const first = Math.min(Math.floor(box.scrollTop / 20), 50);
+        const row = (at) => '<li style="position:absolute;height:20px;width:90px;top:' + at * 20 + 'px">' + (at < 30 ? "Entry e" + at : "${placeholder}");
+        room.innerHTML = Array.from({ length: 10 }, (_, at) => row(first + at)).join("");
+      })()</script>`);
+    await expect(page.do("expect e58 gone")).rejects.toThrow(/may still be there, since .* were not searched/);
   });
 
   test("a list that loads more at its end is searched and read to its true end", async () => {

@@ -180,7 +180,7 @@ const functions = {
   placeInList: on(undrawn.placeInList),
   scrollList: on(undrawn.scrollList),
   advanceList: on(undrawn.advanceList),
-  isListDrawn: on(undrawn.isListDrawn),
+  drawingOfList: on(undrawn.drawingOfList),
   searchScreen: on(undrawn.searchScreen),
   keyOfRowWith: on(undrawn.keyOfRowWith),
   cellUnder: on(undrawn.cellUnder),

@@ -21,10 +21,8 @@ export async function tried(context: StepContext, run: () => Promise<unknown>): 
   const skipped = (remark = ""): Outcome => ({ text: `[skipped: ${step}${remark}]` });
   if (await isKnownToLack(context)) return skipped();
   return run().catch((error: unknown) => {
-    if (!isObject(error) || !error.isAbsent) throw error;
-    // A chain names a row, which may be one of those that were not searched.
-    if (error.unsearched && wordsIn(targetOf(operands[0] ?? ""))?.parts[1]) throw error;
-    if (error.unsearched) return skipped(`, but ${error.unsearched}`);
+    // The target may be in one of the rows that were not searched.
+    if (!isObject(error) || !error.isAbsent || error.unsearched) throw error;
     return skipped(error.isOutOfReach ? ", which is on the page, but out of reach" : "");
   });
 }

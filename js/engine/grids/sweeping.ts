@@ -10,7 +10,7 @@ import type { Element, World } from "../world.js";
 export interface Sweep {
   list: LongList;
   hits: UndrawnRow[];
-  /** About how many rows it had no time for. */
+  /** About how many rows it had no time for, or that did not load. */
   unsearched: number;
   /** All rows were searched in columns that have a hit. */
   hasCountedHits: boolean;
@@ -24,6 +24,7 @@ const WORDS_MS = 1000;
 const ROW_MS = 8000;
 const COUNT_MS = 20_000;
 const DRAWING_MS = 1000;
+const LOADING_MS = 4000;
 const LEAST_FRAMES_OF_A_WAIT = 8;
 /** A longer list cannot be scrolled through while a step waits. */
 const MOST_COUNTED_ROWS = 5000;
@@ -48,22 +49,25 @@ export function describeUnsearched({ unsearched, list }: Sweep): string {
   return `about ${unsearched} of a list's ${list.rows} rows were not searched`;
 }
 
-/** Lists for which a wait has been in vain, since their rows are empty or never stand still. */
+/** Lists for which a wait has been in vain, since their rows never stand still. */
 const restless = new WeakSet<LongList>();
 
-async function awaitDrawing(world: World, list: LongList): Promise<void> {
-  const [operation, wait] = [new Operation(ROW_MS), new Operation(DRAWING_MS)];
+/** False if rows on the screen have not come. */
+async function awaitDrawing(world: World, list: LongList): Promise<boolean> {
+  const [operation, drawing, loading] = [new Operation(ROW_MS), new Operation(DRAWING_MS), new Operation(LOADING_MS)];
   for (let frames = 1; ; frames++) {
     await world.awaitFrames(1, operation);
-    const isDone = await world.call(operation, "isListDrawn", list.serial);
-    if (frames > LEAST_FRAMES_OF_A_WAIT && wait.left <= 0) restless.add(list);
-    if (frames > 1 && (isDone || restless.has(list))) return;
+    const state = await world.call(operation, "drawingOfList", list.serial);
+    const isOver = (wait: Operation) => frames > LEAST_FRAMES_OF_A_WAIT && wait.left <= 0;
+    if (state === "unloaded" && isOver(loading)) return false;
+    if (state === "unsteady" && isOver(drawing)) restless.add(list);
+    if (frames > 1 && (state === "drawn" || (state === "unsteady" && restless.has(list)))) return true;
   }
 }
 
-async function scrollTo(world: World, list: LongList, top: number, left: number): Promise<void> {
+async function scrollTo(world: World, list: LongList, top: number, left: number): Promise<boolean> {
   await world.call(new Operation(ROW_MS), "scrollList", list.serial, top, left);
-  await awaitDrawing(world, list);
+  return awaitDrawing(world, list);
 }
 
 /** The list is left where it was. Once a row fits, there is `timeToCount` to see whether another does. */
@@ -84,8 +88,8 @@ export async function sweep(
   const isCounting = () => drawn.length + hits.size > 0 && !hasCountedHits && list.rows <= MOST_COUNTED_ROWS;
   // How much of a short list is searched must not depend on how busy the machine is.
   const timeToSearch = list.rows <= MOST_ROWS_OF_A_SHORT_LIST ? new Operation(COUNT_MS) : time;
-  await scrollTo(world, list, 0, 0);
-  while (!isWhole && Math.max(timeToSearch.left, isCounting() ? timeToCount.left : 0) > 0) {
+  let isLoaded = await scrollTo(world, list, 0, 0);
+  while (isLoaded && !isWhole && Math.max(timeToSearch.left, isCounting() ? timeToCount.left : 0) > 0) {
     const screen = await world.call(ask(), "searchScreen", serial, wording);
     for (const key of screen.keys) searched.add(key);
     const earlier = [...hits.values()].slice(-MOST_ON_A_SCREEN);
@@ -100,7 +104,7 @@ export async function sweep(
       if (!isWhole) searched.clear();
       await world.call(ask(), "scrollList", serial, 0, (await world.call(ask(), "placeInList", serial)).left);
     }
-    await awaitDrawing(world, list);
+    if (!isWhole) isLoaded = await awaitDrawing(world, list);
   }
   await scrollTo(world, list, before.top, before.left);
   const unsearched = isWhole ? 0 : Math.max(list.rows - searched.size, 1);

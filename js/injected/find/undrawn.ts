@@ -94,19 +94,25 @@ export function advanceList(scroller: Element, way: "down" | "right"): boolean {
 
 const lastTexts = new WeakMap<Element, string>();
 
+/** `unsteady` is also a list that never stands still, or never fills its box. */
+export type Drawing = "drawn" | "unsteady" | "unloaded";
+
 /** A list may draw its cells over several frames, only once scrolling has paused, or when its server has answered. */
-export function isListDrawn(scroller: Element): boolean {
+export function drawingOfList(scroller: Element): Drawing {
   const text = (gridOf(scroller) ?? scroller).textContent;
   const hasChanged = lastTexts.get(scroller) !== text;
   lastTexts.set(scroller, text);
-  if (hasChanged) return false;
   const view = scroller.getBoundingClientRect();
   const shown = entriesIn(scroller)
-    .map((row) => ({ row, box: row.getBoundingClientRect() }))
+    .map((row) => ({ words: collapse(row.textContent), box: row.getBoundingClientRect() }))
     .filter(({ box }) => box.bottom > view.top && box.top < view.bottom);
+  // One empty row may be a separator.
+  const isAwaited = ({ words }: { words: string }, at: number) =>
+    words ? saysBusy(words) : shown[at + 1]?.words === "";
+  if (shown.length === 0 || shown.some(isAwaited)) return "unloaded";
   const height = (shown.at(-1)?.box.bottom ?? 0) - (shown[0]?.box.top ?? 0);
-  const isPlaceholder = (row: Element) => !row.textContent.trim() || saysBusy(collapse(row.textContent));
-  return height >= scroller.clientHeight * LEAST_DRAWN_SHARE && !shown.some(({ row }) => isPlaceholder(row));
+  const isFull = height >= scroller.clientHeight * LEAST_DRAWN_SHARE && shown.every(({ words }) => words);
+  return isFull && !hasChanged ? "drawn" : "unsteady";
 }
 
 function rowsOn(scroller: Element): { key: number; isMeasured: boolean; top: number; cells: Element[] }[] {
