@@ -1,7 +1,7 @@
 // Reading tables and lists of cards whose rows are not all of one make.
 import { expect, test } from "vitest";
 import { describeInBrowser } from "../support/browser.js";
-import { useSdk, watchNotices } from "../support/sdk.js";
+import { useSdk } from "../support/sdk.js";
 
 const table = (inner) => `<div><table style="width:300px;table-layout:fixed">${inner}</table></div>`;
 
@@ -88,14 +88,12 @@ describeInBrowser("tables and cards", () => {
     expect(await page.look()).toContain("\nAcme | Oslo");
   });
 
-  test("an empty table before a list does not hide its pager, and a next that finds nothing is told", async () => {
+  test("an empty table before a list does not hide its pager, and a next that finds nothing fails", async () => {
     const pager = '<ul><li class=active><a href=#>1</a><li><a href="?page=2">2</a></ul>';
     await show(`<form><table></table></form>${table("<tr><th>Order<th>Sum<tr><td>A-1<td>7")}${pager}`);
     await expect(page.do("rows")).rejects.toThrow("this is page 1 of 2");
-    const notices = watchNotices();
     await show(table("<tr><th>Order<th>Sum<tr><td>A-1<td>7"));
-    await page.do("rows next Next");
-    expect(notices()).toContain('"Next" matches nothing, so only this page was read');
+    await expect(page.do("rows next Next")).rejects.toThrow('"Next" matches nothing, so only this page was read');
   });
 
   test("a cell gives a hidden picture's label and an editor's icon, and its column's class is no state", async () => {

@@ -95,14 +95,16 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
     firstPaging,
     breakdown,
     scrolls: scroll,
-    next: reader.next && { name: reader.next.name, isFound: reader.hasFoundNext },
+    next: reader.next && {
+      name: reader.next.name,
+      isFound: reader.hasFoundNext,
+      isWords: Boolean(wordsIn(reader.next)),
+    },
     advice,
   });
   if (shortfall && !partial)
     throw withRows(refuse("read all rows of", subject, shortfall), read, advice.onPart?.(read.length, true));
   if (shortfall && breakdown) notify(`rows() of ${subject.chain.name} may lack rows: ${printable(breakdown)}`);
-  const isLonePage = reader.next && wordsIn(reader.next) && !reader.hasFoundNext && latest.total === undefined;
-  if (isLonePage && !shortfall) notify(`${reader.next?.name} matches nothing, so only this page was read`);
   return objectsOf([...alignedFields(read), ...reader.sums.values(), ...latest.footers].slice(0, limit));
 }
 

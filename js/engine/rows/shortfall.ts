@@ -18,7 +18,7 @@ export interface Outcome {
   breakdown?: string;
   scrolls: boolean;
   /** The selector of the pager's button, and whether it has matched anything. */
-  next?: { name: string; isFound: boolean };
+  next?: { name: string; isFound: boolean; isWords: boolean };
   advice: Advice;
 }
 
@@ -89,5 +89,8 @@ export function shortfallOf(outcome: Outcome): string | undefined {
   if (paged) return stated ? `${stated}, and ${paged}` : paged;
   if (stated && next && !next.isFound) return `${stated}, and ${next.name} matches nothing`;
   if (stated) return scrolls || next ? stated : `${stated}. For all, ${advice.scrollOrPager}`;
+  // Words for a pager that we do not know may be a wrong guess.
+  if (next?.isWords && !next.isFound && total === undefined)
+    return `${next.name} matches nothing, so only this page was read. If the list has no other, leave out next`;
   return latest.isVirtual && !scrolls ? "it draws only the rows in view. For all, pass { scroll: true }" : undefined;
 }
