@@ -54,6 +54,10 @@ export class Mouse {
     return this.#page.session.send("Input.dispatchMouseEvent", { type, ...state, ...details }, operation);
   }
 
+  async #awaitFrames(count: number, operation: Operation): Promise<void> {
+    await (await this.#page.frames.top.world(operation)).awaitFrames(count, operation);
+  }
+
   async move(to: Point, steps: number, operation: Operation): Promise<void> {
     const from = this.position;
     for (let left = expectCount("steps", steps, 1) - 1; left >= 0; left--) {
@@ -104,17 +108,15 @@ export class Mouse {
     await this.move(to, steps ?? DRAG_STEPS, operation);
     await this.move(to, 1, operation);
     // A marker of the place may be drawn under the pointer. It takes one move to enter that, and another to be over it.
-    await (await this.#page.frames.top.world(operation)).awaitFrames(2, operation);
+    await this.#awaitFrames(2, operation);
     await this.move(to, 2, operation);
   }
 
   async wheel(deltaX: number, deltaY: number, operation: Operation): Promise<void> {
-    const awaitFrames = async (count: number) =>
-      (await this.#page.frames.top.world(operation)).awaitFrames(count, operation);
     // A wheel scrolls what was last drawn, which for a new page may be nothing yet.
-    await awaitFrames(2);
+    await this.#awaitFrames(2, operation);
     await this.#send("mouseWheel", { deltaX, deltaY }, operation);
     // The page learns of the scroll some frames later.
-    await awaitFrames(4);
+    await this.#awaitFrames(4, operation);
   }
 }

@@ -1,9 +1,9 @@
 // Tells what `selectOption` has been pointed at.
-import { DROPDOWNS } from "../lexicon/classes.js";
 import { REMOVAL } from "../lexicon/words.js";
 import { controlOf, descriptionOf, isCheckable } from "../model/controls.js";
 import { serialOf } from "../model/nodes.js";
-import { descendants, lineageOf, parentOf } from "../model/tree.js";
+import { DECLARED_DROPDOWNS, isReplaced, selectBehind, widgetFor } from "../model/replaced-selects.js";
+import { descendants } from "../model/tree.js";
 import { isFadedOut, isVisible } from "../model/visibility.js";
 import type { Serial, Verdict } from "../types.js";
 
@@ -19,31 +19,9 @@ export interface DropdownKind {
   behind?: { serial: Serial; isMultiple: boolean; offered: { value: string; label: string }[] };
 }
 
-const DECLARED = "[role=combobox], [role=listbox], [aria-haspopup], [aria-expanded]";
-const HIGHEST_WIDGET = 5;
-
-function isHidden(select: Element): boolean {
-  return !isVisible(select, 2) || isFadedOut(select);
-}
-
-/** A script that replaces a `<select>` puts its widget beside it, or around it. */
-function widgetFor(select: Element): Element | undefined {
-  const isWidget = (one: Element | null): one is Element =>
-    one !== null &&
-    !one.matches("label, select, form, body") &&
-    isVisible(one) &&
-    (one.matches(`${DECLARED}, ${DROPDOWNS}`) || one.querySelector("[role=combobox]") !== null) &&
-    [...one.querySelectorAll("select")].every((inner) => inner === select);
-  const parent = parentOf(select);
-  const around = lineageOf(parent, 2).filter((one) =>
-    one.matches(one === parent ? `${DECLARED}, .dropdown` : "[role=combobox], [role=listbox]"),
-  );
-  return [...around, select.nextElementSibling, select.previousElementSibling, parent].find(isWidget);
-}
-
 /** A click on these would do something else than open a list. */
 function isOtherControl(control: Element): boolean {
-  if (control.matches(DECLARED)) return false;
+  if (control.matches(DECLARED_DROPDOWNS)) return false;
   const { type, form } = control as HTMLInputElement;
   const words = `${control.getAttribute("class")} ${control.ariaLabel}`.split(/[^a-z]+/i).filter(Boolean);
   return (
@@ -63,24 +41,13 @@ function describeBehind(select: HTMLSelectElement | undefined): DropdownKind["be
   return select && { serial: serialOf(select), isMultiple: select.multiple, offered: offersOf(select.options) };
 }
 
-/** For a part of a widget, such as its filter. */
-export function selectBehind(part: Element): HTMLSelectElement | undefined {
-  for (const at of lineageOf(part, HIGHEST_WIDGET)) {
-    const select = [at.previousElementSibling, at.nextElementSibling].find(
-      (one): one is HTMLSelectElement => one instanceof HTMLSelectElement && isHidden(one) && widgetFor(one) === at,
-    );
-    if (select) return select;
-  }
-  return undefined;
-}
-
 export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
   const control = controlOf(element);
   const [inner, second] = descendants(control).filter((one) => one instanceof HTMLSelectElement);
   if (second) return { refusal: `${descriptionOf(control)} holds several <select> elements. Name one of them` };
   const select = control.closest("select") ?? inner;
   if (select) {
-    const widget = isHidden(select) ? (select === inner ? control : widgetFor(select)) : undefined;
+    const widget = isReplaced(select) ? (select === inner ? control : widgetFor(select)) : undefined;
     if (!widget) return { value: { select: serialOf(select) } };
     const canBeSet = select !== inner && isVisible(select) && !isFadedOut(select);
     return {

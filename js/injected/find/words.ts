@@ -200,7 +200,8 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
   // A bar or an icon whose tooltip has the words among others has no value either.
   const isBlank = ({ element, rank }: Match) =>
     rank >= LOOSE && element.matches("a, button") && !element.textContent.trim();
-  const hasNoValue = (match: Match) => (hasText && isTab(match)) || (isBlank(match) && !matches.every(isBlank));
+  const areAllBlank = wanted === "value" && matches.every(isBlank);
+  const hasNoValue = (match: Match) => (hasText && isTab(match)) || (isBlank(match) && !areAllBlank);
   const isLeftOut = (match: Match) =>
     wanted === "control" ? hasControl && isTitle(match) : wanted === "value" && hasNoValue(match);
   const kept = matches.filter((match) => !isLeftOut(match));

@@ -48,7 +48,7 @@ export function statesOf(element: Element, role: string, isActionable: boolean):
     else if (value === "mixed") states.push(`${state}=mixed`);
   };
   const field = element.matches("input, textarea, select") ? (element as HTMLInputElement) : undefined;
-  add("checked", isCheckable(element) ? (element.indeterminate ? "mixed" : isTicked(element)) : element.ariaChecked);
+  add("checked", isMixed(element) ? "mixed" : isCheckable(element) ? isTicked(element) : element.ariaChecked);
   add("pressed", element.ariaPressed);
   add("selected", element instanceof HTMLOptionElement ? element.selected : element.ariaSelected);
   add("expanded", role === "DisclosureTriangle" ? element.parentElement?.hasAttribute("open") : element.ariaExpanded);

@@ -1,6 +1,5 @@
 // The rows and cells of a `<table>` or an ARIA grid.
-import { INDEX_ATTRIBUTES } from "../lexicon/classes.js";
-import { HEADER_CLASS } from "../lexicon/classes.js";
+import { HEADER_CLASS, INDEX_ATTRIBUTES } from "../lexicon/classes.js";
 import { cached } from "./cache.js";
 import { resolveSpans, type Spanning } from "./spans.js";
 import { closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";

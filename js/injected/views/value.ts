@@ -1,11 +1,11 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
-import { selectBehind } from "../action/dropdown-kind.js";
 import { fitOf, plainOf } from "../find/phrases.js";
 import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { switchPositionOf } from "../model/appearance.js";
 import { controlOf, FIELDS, isCheckable, isTextField } from "../model/controls.js";
 import { boxOf } from "../model/field-box.js";
 import { isOneOfSeveral, neighboursOf } from "../model/records.js";
+import { selectBehind } from "../model/replaced-selects.js";
 import { HEADINGS, roleOf } from "../model/roles.js";
 import { seenNameOf } from "../model/seen-names.js";
 import { holdsSecret, isSensitive } from "../model/sensitive.js";

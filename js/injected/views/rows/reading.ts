@@ -94,8 +94,12 @@ interface Source {
 
 const PAGE_NUMBER = /\bpage\s+\d+|\b\d{1,9} ?(\/|of) ?\d+/i;
 
-function tableSource(tables: Element[], isWanted: (row: Element) => boolean, across: Element | undefined): Source {
-  const sums = rowsOfSumsUnder(tables);
+function tableSource(
+  tables: Element[],
+  sums: Element[],
+  isWanted: (row: Element) => boolean,
+  across: Element | undefined,
+): Source {
   const { rows, isCut } = layOut([
     ...tables.flatMap(rowsIn),
     ...(tables[0] && !tables[1] ? plainRowsUnder(tables[0]) : []),
@@ -205,11 +209,12 @@ function sourceOf(matches: Element[], shape: string | undefined, across: Element
   const own = first.matches(`${TABLES}, ${ROWS}, tbody, [role=rowgroup]`) ? tableOf(first) : null;
   if (own) {
     const tables = withTwin(own);
-    const pieces = [...tables, ...rowsOfSumsUnder(tables).map(tableOf)];
+    const sums = rowsOfSumsUnder(tables);
+    const pieces = [...tables, ...sums.map(tableOf)];
     if (matches.some((one) => !pieces.includes(tableOf(one))))
       return `it matches ${new Set(matches.map(tableOf)).size} tables. Name one of them`;
     const given = new Set(matches);
-    return tableSource(tables, (row) => first === own || closest(row, (one) => given.has(one)) !== null, across);
+    return tableSource(tables, sums, (row) => first === own || closest(row, (one) => given.has(one)) !== null, across);
   }
   if (second) {
     const named = matches.filter(isRendered);
@@ -225,11 +230,12 @@ function sourceOf(matches: Element[], shape: string | undefined, across: Element
     cards().some((card) => card !== table && card.contains(table)) && cards().length > 2;
   if (inside[0] && (lengthOf(inside) * 2 >= lengthOf([first]) || !isInCard(inside[0]))) {
     const tables = withTwin(inside[0]);
-    if (inside.length > tables.length + Number(rowsOfSumsUnder(tables).length > 0))
+    const sums = rowsOfSumsUnder(tables);
+    if (inside.length > tables.length + Number(sums.length > 0))
       return `it holds ${inside.length} tables. Name one of them`;
-    return tableSource(tables, () => true, across);
+    return tableSource(tables, sums, () => true, across);
   }
-  if (outermost(first, ROWS).length > 0) return tableSource([first], () => true, across);
+  if (outermost(first, ROWS).length > 0) return tableSource([first], [], () => true, across);
   const grid = gridRowsOf(first);
   if (grid) return gridSource(grid);
   const items = cards();

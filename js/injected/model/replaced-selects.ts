@@ -1,0 +1,37 @@
+// A hidden `<select>`, and the widget that a script draws in its place.
+import { DROPDOWNS } from "../lexicon/classes.js";
+import { lineageOf, parentOf } from "./tree.js";
+import { isFadedOut, isVisible } from "./visibility.js";
+
+export const DECLARED_DROPDOWNS = "[role=combobox], [role=listbox], [aria-haspopup], [aria-expanded]";
+const HIGHEST_WIDGET = 5;
+
+export function isReplaced(select: Element): boolean {
+  return !isVisible(select, 2) || isFadedOut(select);
+}
+
+/** A script that replaces a `<select>` puts its widget beside it, or around it. */
+export function widgetFor(select: Element): Element | undefined {
+  const isWidget = (one: Element | null): one is Element =>
+    one !== null &&
+    !one.matches("label, select, form, body") &&
+    isVisible(one) &&
+    (one.matches(`${DECLARED_DROPDOWNS}, ${DROPDOWNS}`) || one.querySelector("[role=combobox]") !== null) &&
+    [...one.querySelectorAll("select")].every((inner) => inner === select);
+  const parent = parentOf(select);
+  const around = lineageOf(parent, 2).filter((one) =>
+    one.matches(one === parent ? `${DECLARED_DROPDOWNS}, .dropdown` : "[role=combobox], [role=listbox]"),
+  );
+  return [...around, select.nextElementSibling, select.previousElementSibling, parent].find(isWidget);
+}
+
+/** For a part of a widget, such as its filter. */
+export function selectBehind(part: Element): HTMLSelectElement | undefined {
+  for (const at of lineageOf(part, HIGHEST_WIDGET)) {
+    const select = [at.previousElementSibling, at.nextElementSibling].find(
+      (one): one is HTMLSelectElement => one instanceof HTMLSelectElement && isReplaced(one) && widgetFor(one) === at,
+    );
+    if (select) return select;
+  }
+  return undefined;
+}
