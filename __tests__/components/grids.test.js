@@ -104,6 +104,19 @@ describeInBrowser("grids", () => {
     await expect(page.do("expect e58 gone")).rejects.toThrow(/may still be there, since .* were not searched/);
   });
 
+  test("a list that leaves room for the rows that are on their way is searched whole", async () => {
+    const more = server.add((_, response) => setTimeout(() => response.end(), 1500));
+    await show(`<div id=box style="height:200px;overflow:auto"><div style="position:relative;height:1600px" id=room></div></div><script>
+      let [count, loading] = [30];
+      const row = (at) => '<div style="position:absolute;height:20px;top:' + at * 20 + 'px">' + (at < count ? "Entry e" + at : "") + '</div>';
+      (box.onscroll = () => {
+        const first = Math.min(Math.floor(box.scrollTop / 20), 69);
+        room.innerHTML = '<div style="position:sticky;top:0">Entries</div>' + Array.from({ length: 11 }, (_, at) => row(first + at)).join("");
+        if (first + 11 > count) loading ??= fetch("${more}").then(() => box.onscroll((count = 80)));
+      })()</script>`);
+    expect(await page.do("look e45")).toContain('[a row that is not drawn] "Entry e45"');
+  });
+
   test("a list that loads more at its end is searched and read to its true end", async () => {
     const more = server.add((_, response) => setTimeout(() => response.end(), 200));
     const html = `<div id=box style="height:200px;overflow:auto"><div style="position:relative" id=room></div></div><script>

@@ -96,6 +96,52 @@ describeInBrowser("tables and cards", () => {
     await expect(page.do("rows next Next")).rejects.toThrow('"Next" matches nothing, so only this page was read');
   });
 
+  test("rows --with gives the rows of all pages that have the words", async () => {
+    await show(paged({ count: 8, size: 3 }));
+    expect(await page.do('rows --with "a-2|A-7 7"')).toMatch(
+      /^\[2 of 8 rows]\n\| Order \| Sum\n\| A-2 \| 2\n\| A-7 \| 7/,
+    );
+  });
+
+  test("what each of many rows has in a column is printed once", async () => {
+    const rows = ordersUpTo(10).map((order) => `<tr><td>${order}<td>EUR<td>`);
+    await show(table(`<tr><th>Order<th>Currency<th>Note${rows.join("")}`));
+    const lines = [
+      '[10 rows. Each also has: Currency "EUR" · Note ""]',
+      "| Order",
+      ...ordersUpTo(10).map((one) => `| ${one}`),
+    ];
+    expect(await page.do("rows")).toBe(lines.join("\n"));
+  });
+
+  test("plain boxes are named by a header that is far up, and wider by a scroll bar and a handle", async () => {
+    const line = (kind, cells) =>
+      `<div class=${kind} style="display:flex">${cells.map((one) => `<div class=c>${one}</div>`).join("")}`;
+    const record = (at) =>
+      line(
+        "r",
+        ["Ada", "Oslo", "Tea", "Paid"].map((text) => `<div onclick=void(0)>${text}${at}</div>`),
+      ) + "</div>";
+    await show(`<style>.c { flex: 1 }</style><p>${"Some words about these orders. ".repeat(9)}</p>
+      <div style="width:600px">${line("h", ["Name", "Town", "Article", "State"])}<span style="width:4px"></span></div>
+      <div><div><div><div><div style="width:585px">${[1, 2, 3, 4].map(record).join("")}</div></div></div></div></div></div>`);
+    expect(await page.look()).toMatch(/\nAda2 @\d+ · Oslo2 · Tea2 · Paid2\n/);
+    expect(await page.do("rows")).toContain("| Name | Town | Article | State\n| Ada1 | Oslo1 | Tea1 | Paid1\n");
+  });
+
+  test.each([
+    [["fa fa-star", "fa fa-star", "fa fa-star-o"], "2 × star, 1 × star-o"],
+    [["fa fa-star gold", "fa fa-star", "fa fa-star"], "1 × orange star, 2 × black star"],
+    [["fas fa-star", "fas fa-star-half", "far fa-star"], "1 × black star, 1 × black star-half, 1 × empty star"],
+  ])("a rating in the icons %j is told by a look and by rows", async (icons, told) => {
+    const stars = `<span>${icons.map((one) => `<i class="${one}"></i>`).join("")}</span>`;
+    await show(
+      `<style>i { padding: 5px } .gold { color: orange }</style>${table(`<tr><th>Tea<th>Rating<tr><td>Assam<td>${stars}`)}`,
+    );
+    expect(await page.look()).toContain(told);
+    expect(await page.do("rows")).toContain(`| Assam | ${told}`);
+  });
+
   test("a cell gives a hidden picture's label and an editor's icon, and its column's class is no state", async () => {
     const active = (icon) => `<td class=col-active><a href=#><i class="fa fa-${icon}" style="padding:4px"></i></a>`;
     const paid = (word) => `<td><svg width=9 height=9 aria-hidden=true aria-label=${word}></svg>`;

@@ -79,7 +79,7 @@ async function inWorld(page: Page, world: World, wording: Pattern, time: Operati
   }
   const lists = await world.call(operation, "longLists", null);
   if (await world.call(operation, "hasPagedTable"))
-    found.push(["[a table's other pages were not searched. The step rows reads all]"]);
+    found.push(["[a table's other pages were not searched. The step rows --with WORDS does]"]);
   else if (lists.length === 0 && (await hasLazyTable(world, operation)))
     found.push(["[a table loads more rows as it is scrolled, which were not searched. The step rows reads all]"]);
   for (const list of lists) {

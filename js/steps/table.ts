@@ -44,8 +44,8 @@ export const STEPS = {
   get: { operands: "TARGET…", what: "Prints a field's value, a cell, or the value beside a label" },
   rows: {
     operands: "[TARGET] [next BUTTON]",
-    flags: { out: "FILE" },
-    what: "Prints a whole table or list, by default the main one, through all its pages with next. A FILE gets all pages, as CSV or JSON",
+    flags: { with: "WORDS", out: "FILE" },
+    what: "Prints a whole table or list, by default the main one, through all its pages with next. With WORDS, only the rows of all pages that have them. A FILE gets all pages, as CSV or JSON",
   },
   look: {
     operands: "[TEXT]",

@@ -4,19 +4,15 @@ import { blocksOfPdfFile, isPdfFile, type PageRanges } from "../../documents/pdf
 import { type Place, portionOf, sectionsNamed } from "../../documents/portions.js";
 import { CodeEditor, EditorError } from "../../engine/editors/code-editor.js";
 import { act, passOn, refuse, type Subject } from "../../engine/locator/act.js";
-import { alternativesIn, MAIN_LIST, narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
+import { alternativesIn, narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
 import { markdownBlocks } from "../../engine/markdown.js";
-import { columnsOf } from "../../engine/rows/column-order.js";
-import type { Row } from "../../engine/rows/rows.js";
 import { withoutTyped } from "../../engine/secrets.js";
 import type { Element } from "../../engine/world.js";
 import { writeWhole } from "../../files.js";
 import { searchFor } from "../../host/snapshot-options.js";
-import { loadPart } from "../../on-first-use.js";
 import { StepSyntaxError } from "../../steps/parse.js";
 import { awaitSettled, type Binding, enter, enterSettled } from "../binding.js";
 import { inTurn, withSubject } from "./element-calls.js";
-import { locatorOn } from "./locator.js";
 import type { Outcome, StepContext } from "./step-context.js";
 
 /** What `read --next` goes on with. */
@@ -31,9 +27,6 @@ interface Bookmark {
 const { resolve } = process.getBuiltinModule("node:path");
 
 const READ_TOKENS = 4000;
-const MOST_ROWS_OF_A_FILE = 1_000_000;
-const ROWS_SHOWN_OF_A_FILE = 3;
-const ADVICE = { pager: "add: next BUTTON", scrollOrPager: "add: next BUTTON", limit: "add: --out FILE" };
 
 /** Fails for one of our own files. */
 export async function checkedPath({ driver }: Binding, given: string): Promise<string> {
@@ -69,56 +62,16 @@ export async function get({ binding }: StepContext, ...targets: string[]): Promi
   return { text: lines.join("\n") };
 }
 
-/** One line for the names and one for each row. */
-function tableOf(rows: Row[], note = `${rows.length} ${rows.length === 1 ? "row" : "rows"}`): string {
-  const names = columnsOf(rows);
-  const cell = (text = "") => (/[|"[\p{C}]|^ego-native:/u.test(text) ? quote(text) : text);
-  const lines = [names, ...rows.map((row) => names.map((name) => row[name]))].map(
-    (texts) => `| ${texts.map((text) => cell(text)).join(" | ")}`,
-  );
-  return [`[${note}]`, ...(rows.length > 0 ? lines : [])].join("\n");
-}
-
-export async function readRows({ binding, step }: StepContext, ...operands: string[]): Promise<Outcome> {
-  const { out } = step.flags;
-  if (out && !/\.(csv|json)$/i.test(out)) throw new StepSyntaxError("the file of rows must end in .csv or .json");
-  const path = out && (await checkedPath(binding, out));
-  const isPaged = operands.at(-2) === "next";
-  const [target] = isPaged ? operands.slice(0, -2) : operands;
-  const list = locatorOn(binding, target === undefined ? MAIN_LIST : narrowed(targetOf(target), "list"));
-  const next = isPaged ? locatorOn(binding, narrowed(targetOf(operands.at(-1) as string), "control")) : undefined;
-  const forFile = path ? { scroll: true, next: next ?? (true as const), limit: MOST_ROWS_OF_A_FILE + 1 } : {};
-  const options = { scroll: !isPaged, next, advice: ADVICE, ...forFile };
-  const rows = await list.rows(options).catch((error: Error & { rows?: Row[] }) => {
-    if (!error.rows) throw error;
-    if (path)
-      throw new Error(
-        `${error.message}\n${printable(path)} was not written, since only ${error.rows.length} rows were read`,
-      );
-    throw Object.assign(new Error(error.message), { printed: tableOf(error.rows) });
-  });
-  if (!path)
-    return {
-      text: await enter(binding, "passive", {}, (tab, operation) => withoutTyped(tab, tableOf(rows), operation)),
-    };
-  if (rows.length > MOST_ROWS_OF_A_FILE)
-    throw new Error(`it has more than ${MOST_ROWS_OF_A_FILE} rows, so no file was written`);
-  const isJson = /json$/i.test(path);
-  writeWhole(path, isJson ? `${JSON.stringify(rows, null, 1)}\n` : (await loadPart("table-file")).csvOf(rows));
-  return {
-    text: tableOf(
-      rows.slice(0, ROWS_SHOWN_OF_A_FILE),
-      `wrote ${rows.length} ${rows.length === 1 ? "row" : "rows"} to ${printable(path)}`,
-    ),
-  };
+/** For words to search for. `A|B` is either. */
+export function patternOf(words: string): RegExp {
+  return new RegExp((alternativesIn(words) ?? [words]).map((one) => searchFor(one).source).join("|"), "i");
 }
 
 export async function lookAt({ page, look, step: { flags } }: StepContext, text?: string): Promise<Outcome> {
   const options = { ...look, all: look.all || "all" in flags, urls: look.urls || "urls" in flags };
   if (text !== undefined && /^@\d+$/.test(text))
     return { text: await page.locator(text).look({ ...options, all: true }) };
-  const alternatives = alternativesIn(text ?? "")?.map((one) => searchFor(one).source);
-  return { text: await page.look({ ...options, find: alternatives ? new RegExp(alternatives.join("|"), "i") : text }) };
+  return { text: await page.look({ ...options, find: text === undefined ? undefined : patternOf(text) }) };
 }
 
 function rangesIn(pages: string | undefined): PageRanges {

@@ -20,7 +20,8 @@ import { withSubject } from "./element-calls.js";
 import { locatorOn } from "./locator.js";
 import type { Landing } from "./navigation.js";
 import type { PageApi } from "./page.js";
-import { checkedPath, get, lookAt, read, readRows } from "./reading-steps.js";
+import { checkedPath, get, lookAt, read } from "./reading-steps.js";
+import { readRows } from "./rows-step.js";
 import type { Outcome, StepContext } from "./step-context.js";
 import { handOff, switchTab } from "./tab-steps.js";
 

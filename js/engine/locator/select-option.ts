@@ -46,7 +46,8 @@ function complete({ step }: Subject, choices: OptionChoice[], { choice, offered 
     search: alternativesIn(words) ? undefined : words.slice(0, -1) || undefined,
   };
   step?.restate(choices.map((one) => one.valueOrLabel ?? one.label));
-  if (label.toLowerCase() !== words.toLowerCase()) notify(`${quote(words)} stands for the option ${quote(label)}`);
+  const isAsGiven = [words, ...(alternativesIn(words) ?? [])].some((one) => one.toLowerCase() === label.toLowerCase());
+  if (!isAsGiven) notify(`${quote(words)} stands for the option ${quote(label)}`);
   return true;
 }
 

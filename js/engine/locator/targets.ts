@@ -41,10 +41,20 @@ function partOf(text: string): TargetPart {
   };
 }
 
+/** `A >> B|A >> C` is `A >> B|C`, and `A >> C|B >> C` is `A|B >> C`. */
+function partsIn(text: string): string[] {
+  const [first = [], ...others] = (alternativesIn(text) ?? [text]).map((chain) => chain.split(JOINT));
+  const chains = [first, ...others];
+  const differing = first.flatMap((part, at) => (others.some((chain) => chain[at] !== part) ? at : []));
+  const areParallel = first.length > 1 && others.every(({ length }) => length === first.length);
+  if (!areParallel || differing.length !== 1) return text.split(JOINT);
+  return first.map((part, at) => (at === differing[0] ? chains.map((chain) => chain[at]).join("|") : part));
+}
+
 export function targetOf(given: string): SelectorChain {
   const text = expectString("target", given).trim();
   if (text === "") throw badArgument("target", "some words, a selector or a ref", given);
-  const texts = text.split(JOINT);
+  const texts = partsIn(text);
   const parts = texts.map(partOf);
   const isSelector = (part: TargetPart) => part.words === undefined || (!part.fit && LIKE_A_SELECTOR.test(part.words));
   const shown = texts.map((one, at) => (parts[at]?.fit ? parts[at].words : one)).join(" >> ");

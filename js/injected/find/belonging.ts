@@ -1,4 +1,5 @@
 // Whether B belongs to A, as in `A >> B`: they share a row, a card, a section or a toolbar.
+import { FIELDS } from "../model/controls.js";
 import { wasJustPressed } from "../model/input.js";
 import { isPlaced } from "../model/layers.js";
 import {
@@ -119,7 +120,8 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
   const saysAsMuch = (sibling: Element) =>
     counterpartsIn(sibling, owner).some((one) => ownTextOf(one) !== "" && !one.closest("button, a")) ||
     (part === owner && ownTextOf(sibling) !== "") ||
-    (owner.closest("a") !== null && sibling.querySelector("a") !== null);
+    (owner.closest("a") !== null && sibling.querySelector("a") !== null) ||
+    (part.querySelector(FIELDS) !== null && sibling.querySelector(FIELDS) !== null && owner.matches(CONTROLS));
   const holdsSuchThing = (one: Element) => counterpartsIn(one, thing).length > 0 && !mayBeAlike(one, thing);
   return (
     rowOf(owner) !== rowOf(thing) &&

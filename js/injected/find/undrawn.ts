@@ -37,8 +37,8 @@ export interface Screen {
 
 export type Wording = { words: string } | { source: string; flags: string };
 
-/** The rest of a screen may be a header, or a margin. */
-const LEAST_DRAWN_SHARE = 0.7;
+/** So much of a screen may be a header, or a margin. */
+const MOST_UNDRAWN_SHARE = 0.3;
 
 function gridOf(scroller: Element): Element | null {
   return scroller.closest(GRIDS) ?? scroller.querySelector(GRIDS);
@@ -103,15 +103,19 @@ export function drawingOfList(scroller: Element): Drawing {
   const hasChanged = lastTexts.get(scroller) !== text;
   lastTexts.set(scroller, text);
   const view = scroller.getBoundingClientRect();
-  const shown = entriesIn(scroller)
+  const rows = entriesIn(scroller)
     .map((row) => ({ words: collapse(row.textContent), box: row.getBoundingClientRect() }))
-    .filter(({ box }) => box.bottom > view.top && box.top < view.bottom);
+    .filter(({ box }) => box.bottom > view.top);
+  const shown = rows.filter(({ box }) => box.top < view.bottom);
   // One empty row may be a separator.
   const isAwaited = ({ words }: { words: string }, at: number) =>
     words ? saysBusy(words) : shown[at + 1]?.words === "";
-  if (shown.length === 0 || shown.some(isAwaited)) return "unloaded";
-  const height = (shown.at(-1)?.box.bottom ?? 0) - (shown[0]?.box.top ?? 0);
-  const isFull = height >= scroller.clientHeight * LEAST_DRAWN_SHARE && shown.every(({ words }) => words);
+  const room = scroller.clientHeight * MOST_UNDRAWN_SHARE;
+  const hasGap = shown.some(({ box }, at) => (rows[at + 1]?.box.top ?? view.bottom) - box.bottom > room);
+  // A footer may take the room after the last row.
+  const isAtEnd = scroller.scrollTop + scroller.clientHeight > scroller.scrollHeight - room;
+  if (rows.length === 0 || shown.some(isAwaited) || (hasGap && !isAtEnd)) return "unloaded";
+  const isFull = !hasGap && (shown[0]?.box.top ?? view.bottom) - view.top <= room && shown.every(({ words }) => words);
   return isFull && !hasChanged ? "drawn" : "unsteady";
 }
 

@@ -1,11 +1,12 @@
 // Finds what a step's words name. All that fit equally well are returned, so that the caller never has to guess.
 import { escapeForPattern } from "../../record/volatile.js";
+import { ACTION_ATTRIBUTE } from "../lexicon/classes.js";
 import { isNativelyActionable } from "../model/clickable.js";
 import { FIELDS, isCheckable } from "../model/controls.js";
 import { isEditableCell, virtualLists } from "../model/grids.js";
 import { labelsOfControl } from "../model/labels.js";
 import { elementOf } from "../model/nodes.js";
-import { gridRowsOf } from "../model/plain-columns.js";
+import { gridRowsOf, isRowUnderHeader } from "../model/plain-columns.js";
 import { RECORDS } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
@@ -79,6 +80,20 @@ function sendOneForm(elements: Element[]): boolean {
   return fields.length > 0 && fields.every((field) => precedes(top, field) && precedes(field, bottom));
 }
 
+/** A card's picture and its title may each be a link to it, which a script then opens. */
+function openOneRecord([picture, title, third]: Element[]): boolean {
+  if (!(picture instanceof HTMLAnchorElement && title instanceof HTMLAnchorElement) || third) return false;
+  const isAddress = /^(?!#|javascript:)./.test(picture.getAttribute("href") ?? "");
+  const handlersOf = ({ attributes }: Element) =>
+    [...attributes].flatMap(({ name, value }) => (ACTION_ATTRIBUTE.test(name) ? `${name}=${value}` : [])).join();
+  return (
+    isAddress &&
+    picture.href === title.href &&
+    handlersOf(picture) === handlersOf(title) &&
+    rowOf(picture) === rowOf(title)
+  );
+}
+
 function bestOf(matches: Match[]): Match[] {
   const least = matches.reduce((best, { rank }) => Math.min(best, rank), Infinity);
   const best = new Set(matches.filter(({ rank }) => rank === least).map(({ element }) => element));
@@ -91,7 +106,7 @@ function bestOf(matches: Match[]): Match[] {
     isCheckable(one) && labelsOfControl(one).some((label) => best.has(label.querySelector("button") as Element));
   const elements = [...best].filter((element) => !outer.has(element) && !isBehindButton(element));
   const addresses = new Set(elements.length < 10 ? elements.map(plainHrefOf) : []);
-  const areOne = (addresses.size === 1 && !addresses.has("")) || sendOneForm(elements);
+  const areOne = (addresses.size === 1 && !addresses.has("")) || sendOneForm(elements) || openOneRecord(elements);
   return (areOne ? elements.slice(0, 1) : elements).map((element) => ({
     element,
     rank: least,
@@ -201,7 +216,11 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
   const isBlank = ({ element, rank }: Match) =>
     rank >= LOOSE && element.matches("a, button") && !element.textContent.trim();
   const areAllBlank = wanted === "value" && matches.every(isBlank);
-  const hasNoValue = (match: Match) => (hasText && isTab(match)) || (isBlank(match) && !areAllBlank);
+  // Nor has a pane that merely begins with such a text.
+  const isPane = ({ element, rank }: Match) =>
+    rank >= LOOSE && matches.some((other) => other.element !== element && element.contains(other.element));
+  const hasNoValue = (match: Match) =>
+    (hasText && isTab(match)) || (isBlank(match) && !areAllBlank) || (matches.length < MOST_RIVALS && isPane(match));
   const isLeftOut = (match: Match) =>
     wanted === "control" ? hasControl && isTitle(match) : wanted === "value" && hasNoValue(match);
   const kept = matches.filter((match) => !isLeftOut(match));
@@ -329,8 +348,11 @@ function labelledBy(texts: Match[], matches: Match[], wanted: Wanted): Match[] {
   return matches.length === 1 || (matches.length < MOST_RIVALS && near().length === 0) ? near() : matches;
 }
 
-/** The page's content, if it is mostly cards that no role declares. */
-function holderOfCards(): Element[] {
+/** The tables of plain boxes that have a header, or else the page's content, if it is mostly cards. */
+function undeclaredLists(things: Thing[]): Element[] {
+  const rows = new Set(things.flatMap(({ line }) => (line.record === undefined ? [] : elementOf(line.record))));
+  const underHeader = [...rows].filter(isRowUnderHeader);
+  if (underHeader.length > 1) return [...new Set(underHeader.flatMap((row) => row.parentElement ?? []))];
   const content = document.querySelector("main, [role=main]") ?? document.body;
   const cards = cardsIn(content, undefined);
   const isRecord = (card: Element) =>
@@ -479,7 +501,7 @@ export class WordSearch {
     const declared = (tables.length > 0 ? tables : lists).map(({ element }) => element);
     const isApart = (one: Element) => !declared.some((other) => other.contains(one) || one.contains(other));
     const drawn = tables.length === 0 && wanted === "list" ? virtualLists().filter(isApart) : [];
-    const undeclared = declared.length + drawn.length === 0 && wanted === "list" ? holderOfCards() : [];
+    const undeclared = declared.length + drawn.length === 0 && wanted === "list" ? undeclaredLists(this.things) : [];
     const sizes = [...declared, ...drawn, ...undeclared].map((element) => ({
       element,
       size: [...element.querySelectorAll("select")].reduce(

@@ -24,6 +24,7 @@ export const CHIP_CLASS = /(^|[\s_-])(item|chip|tag|token|pill)($|\s)/i;
 export const TICK_CLASS = /(?:^|[\s#_:-])(?:check|checkmark|tick|done)(?:$|[\s_-](?!box|out))/i;
 export const ICON_CLASS =
   /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/;
+export const OUTLINE_ICONS = ".far, .fal, .fa-regular, .fa-light, .outline";
 export const NEXT_PAGE_CLASS = /(^|[\s_-])(next[_-]?page|pag(e|er|ing|inat\w+)[_-]*next)($|[\s_-])/i;
 export const HEADER_CLASS = /head|hdr/i;
 export const ICON_FONT = /icon|symbols/i;

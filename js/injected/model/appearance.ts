@@ -2,6 +2,7 @@
 import { NO_STATE_CLASS, STATE_CLASSES, STATE_FLAGS, TICK_CLASS } from "../lexicon/classes.js";
 import { MAIN_ACTION } from "../lexicon/words.js";
 import { cached } from "./cache.js";
+import { channelsOf, colorName } from "./colors.js";
 import { isSameKind } from "./records.js";
 import { CELLS } from "./tables.js";
 import { ownTextOf } from "./text.js";
@@ -9,7 +10,6 @@ import { directionOf, isInSight } from "./visibility.js";
 
 const DECLARED = /^(checked|selected|pressed|current|expanded)/;
 const MOST_PEERS = 40;
-const HUES: [upTo: number, name: string][] = [[18, "red"], [42, "orange"], [68, "yellow"], [170, "green"], [255, "blue"], [300, "purple"], [340, "pink"], [360, "red"]]; // prettier-ignore
 
 /** What a control shows beyond the `declared` states. */
 export function appearanceOf(control: Element, declared: string[]): string[] {
@@ -178,31 +178,4 @@ export function dotColorOf(element: Element, style: CSSStyleDeclaration): string
   const radius = parseFloat(style.borderTopLeftRadius) * (style.borderTopLeftRadius.endsWith("%") ? width / 100 : 1);
   if (width < 5 || width > 16 || Math.abs(width - height) > 1 || radius < width / 3) return undefined;
   return element.parentElement && knobSideOf(element.parentElement) ? undefined : colorName(style.backgroundColor);
-}
-
-let pen: OffscreenCanvasRenderingContext2D | null | undefined;
-
-/** Red, green and blue up to 255, and alpha up to 1, whatever the colour's notation. */
-function channelsOf(color: string): number[] {
-  pen ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
-  if (!pen) return [];
-  pen.clearRect(0, 0, 1, 1);
-  pen.fillStyle = color;
-  pen.fillRect(0, 0, 1, 1);
-  return [...pen.getImageData(0, 0, 1, 1).data].map((value, index) => (index === 3 ? value / 255 : value));
-}
-
-export function colorName(color: string): string | undefined {
-  const [red = 0, green = 0, blue = 0, alpha = 0] = channelsOf(color);
-  const highest = Math.max(red, green, blue);
-  const range = highest - Math.min(red, green, blue);
-  if (alpha < 0.3 || (range < 40 && highest > 240)) return undefined;
-  if (range < 40) return "grey";
-  const sixths =
-    highest === red
-      ? (green - blue) / range + 6
-      : highest === green
-        ? (blue - red) / range + 2
-        : (red - green) / range + 4;
-  return HUES.find(([upTo]) => (sixths % 6) * 60 <= upTo)?.[1];
 }

@@ -1,6 +1,12 @@
-// An icon that is all that a cell shows, as a tick or a cross is for yes and no.
-import { ICON_CLASS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
+// Icons that are a value: a tick or a cross that is all that a cell shows, or the stars of a rating.
+import { ICON_CLASS, OUTLINE_ICONS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
 import { cached } from "./cache.js";
+import { channelsOf, colorName } from "./colors.js";
+
+const LIGHTEST_BLACK = 90;
+const [FEWEST_STARS, MOST_STARS] = [3, 10];
+/** These say or do something by themselves. */
+const TOLD = "[aria-label], [title], [role], [tabindex], a, button, input";
 
 export function iconNameOf(icon: Element): string {
   const told = [...TOOLTIP_ATTRIBUTES, "aria-label"].map((name) => icon.getAttribute(name)).find(Boolean);
@@ -26,3 +32,27 @@ export const iconAloneIn = cached((cell: Element): Element | undefined => {
   );
   return second ? undefined : only;
 });
+
+/** A rating that only its icons tell, as in "4 × star, 1 × star-empty". Where their names do not tell, their colours do. */
+export function starsIn(holder: Element): string | undefined {
+  const { firstElementChild: first, childElementCount: count } = holder;
+  if (count < FEWEST_STARS || count > MOST_STARS || !first?.getAttribute("class")?.includes("star")) return undefined;
+  const stars = [...holder.children];
+  const isMute = (one: Element) => !one.matches(TOLD) && !one.querySelector(TOLD);
+  const names = stars.map(iconNameOf);
+  if (holder.textContent.trim() || !isMute(holder) || !names.every((name) => /(^|-)star(-|$)/.test(name)))
+    return undefined;
+  const described = stars.map((star, at) => `${lookOfStar(star)} ${names[at]}`);
+  const kinds = new Set(names).size;
+  const looks = kinds > 1 && kinds === new Set(described).size ? names : described;
+  return [...new Set(looks)].map((look) => `${looks.filter((one) => one === look).length} × ${look}`).join(", ");
+}
+
+function lookOfStar(star: Element): string {
+  const { color, fill } = getComputedStyle(star);
+  const isDrawn = star instanceof SVGElement;
+  if (isDrawn ? fill === "none" : star.matches(OUTLINE_ICONS)) return "empty";
+  const paint = isDrawn ? fill : color;
+  const isBlack = colorName(paint) === "grey" && (channelsOf(paint)[0] ?? 0) < LIGHTEST_BLACK;
+  return isBlack ? "black" : (colorName(paint) ?? "pale");
+}

@@ -1,12 +1,14 @@
 // What lies in front: dialogs, the layers over a page, and what takes a press at a point.
+import { MESSAGES } from "../lexicon/classes.js";
 import type { Needs, Point } from "../types.js";
 import { descriptionOf } from "./controls.js";
 import { HEADINGS } from "./roles.js";
 import { collapse } from "./spelling.js";
-import { closest, isInside, openModal, shadowOf } from "./tree.js";
+import { closest, isInside, openModal, parentOf, shadowOf } from "./tree.js";
 import { isInViewport, isVisible } from "./visibility.js";
 
 export const DIALOGS = "dialog[open], [aria-modal=true], [role=dialog], [role=alertdialog]";
+const MENUS = "[role=menu], [role=listbox]";
 const SAMPLED_CONTROLS = 16;
 const LEAST_COVERAGE = 0.8;
 
@@ -53,10 +55,24 @@ export function frontLayer(): Element | null {
   return layerAt(innerWidth / 2) ?? layerAt(2) ?? layerAt(innerWidth - 20);
 }
 
+/** A popover may make the rest of the page inert, and draw nothing over it. */
+function overlayOfInertPage(content: Element[]): Overlay | undefined {
+  const isInert = (one: Element) => one.closest("[inert]") !== null;
+  const popups = document.querySelector("[inert]") ? [...openDialogs(), ...document.querySelectorAll(MENUS)] : [];
+  const popup = popups.findLast((one) => !isInert(one) && isVisible(one) && closest(one, isPlaced));
+  const live = popup ? content.filter((one) => !isInert(one)) : [];
+  if (!popup || live.length === content.length) return undefined;
+  const isOutermost = (one: Element) => parentOf(one)?.querySelector("[inert]") !== null;
+  const parts = new Set([popup, ...live].map((one) => closest(one, isOutermost) ?? one));
+  // An inert part among others that take input, such as a carousel's next slide, makes no modal.
+  const isOfPage = (one: Element) => !closest(one, isPlaced) && !one.closest(MESSAGES);
+  return live.some(isOfPage) ? undefined : { title: titleOf(popup), parts: [...parts] };
+}
+
 /** The layer, if one lies over the page's own `content`, or hides it from assistive technology. */
 export function findOverlay(content: Element[]): Overlay | undefined {
   const layer = frontLayer();
-  if (!layer) return undefined;
+  if (!layer) return overlayOfInertPage(content);
   const dialog = openDialogs().at(-1);
   const outside = content.filter(
     (element) => !isInside(element, layer) && !(dialog && isInside(element, dialog)) && !isInside(layer, element),

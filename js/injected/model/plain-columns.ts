@@ -5,8 +5,17 @@ import { lineageOf } from "./tree.js";
 import { directionOf, isRendered } from "./visibility.js";
 
 const LEAST_CELLS = 3;
-const HIGHEST_HEADER = 4;
+const HIGHEST_LIST = 10;
+/** A virtual list is wrapped many times, so the first level beyond these that follows something counts too. */
+const NEAR_LEVELS = 4;
 const MOST_BEFORE = 3;
+/** Such as a spacer or a handle. */
+const MOST_ODD_PARTS = 2;
+/** A scroll bar beside the rows shifts them against their header. */
+const LEAST_OVERLAP = 0.7;
+const LEAST_SHARE_UNDER_HEADERS = 0.75;
+
+const boxOf = cached((cell: Element) => cell.getBoundingClientRect());
 
 /** The children of the element, or of its only child, and so on. */
 function partsOf(row: Element): Element[] {
@@ -19,30 +28,49 @@ function isNumber(cell: Element): boolean {
   return /^[^\p{L}\d]*\d\P{L}*$/u.test(cell.textContent);
 }
 
-function standInColumns(cells: Element[], others: Element[]): boolean {
-  const isOver = (cell: Element, at: number) => {
-    const [own, other] = [cell, others[at] as Element].map((one) => one.getBoundingClientRect()) as [DOMRect, DOMRect];
-    const next = cells[at + 1]?.getBoundingClientRect();
-    const isApart = !next || next.left >= own.right - 1 || next.right <= own.left + 1;
-    return isApart && Math.abs(own.left - other.left) < 3 && Math.abs(own.width - other.width) < 3;
-  };
-  return cells.length >= LEAST_CELLS && cells.length === others.length && cells.every(isOver);
+function standSideBySide(cells: Element[]): boolean {
+  const isApart = (own: DOMRect, next?: DOMRect) => !next || next.left >= own.right - 1 || next.right <= own.left + 1;
+  return cells.length >= LEAST_CELLS && cells.map(boxOf).every((box, at, boxes) => isApart(box, boxes[at + 1]));
 }
 
-/** A row of sums, or one of the list before, is no header. */
-function mayName(headers: Element[], cells: Element[]): boolean {
-  const [line, row] = [headers[0]?.parentElement, cells[0]?.parentElement] as [Element, Element];
-  return !isSameKind(line, row) && !headers.some(isNumber);
+function standInColumns(cells: Element[], others: Element[]): boolean {
+  const isInLine = (own: DOMRect, other: DOMRect) =>
+    Math.abs(own.left - other.left) < 3 && Math.abs(own.width - other.width) < 3;
+  return (
+    cells.length === others.length && cells.every((cell, at) => isInLine(boxOf(cell), boxOf(others[at] as Element)))
+  );
+}
+
+function isOver(header: Element, cell: Element): boolean {
+  const [above, own] = [boxOf(header), boxOf(cell)];
+  const overlap = Math.min(above.right, own.right) - Math.max(above.left, own.left);
+  return overlap > Math.max(above.width, own.width) * LEAST_OVERLAP;
+}
+
+/** The part of `line` over each cell. A row of sums, or one of the list before, is no header. */
+function headersIn(line: Element[], cells: Element[]): (Element | undefined)[] | undefined {
+  const [above, row] = [line[0]?.parentElement, cells[0]?.parentElement as Element];
+  if (!above || Math.abs(line.length - cells.length) > MOST_ODD_PARTS || isSameKind(above, row) || line.some(isNumber))
+    return undefined;
+  if (standInColumns(cells, line)) return line;
+  const headers = cells.map((cell) => line.find((header) => isOver(header, cell)));
+  const count = headers.filter(Boolean).length;
+  return count > LEAST_CELLS && count >= cells.length * LEAST_SHARE_UNDER_HEADERS ? headers : undefined;
 }
 
 /** Undefined unless its parts stand side by side, each in one column with those of the next row or the header. */
 export function plainCellsOf(row: Element): { cell: Element; header?: Element }[] | undefined {
   const cells = partsOf(row);
-  const headers = candidatesAbove(row.parentElement ?? row).find(
-    (others) => standInColumns(cells, others) && mayName(others, cells),
-  );
+  if (!standSideBySide(cells)) return undefined;
+  const headers = candidatesAbove(row.parentElement ?? row)
+    .map((line) => headersIn(line, cells))
+    .find(Boolean);
   const isRow = headers || neighboursOf(row).some((other) => standInColumns(cells, partsOf(other)));
   return isRow ? cells.map((cell, at) => ({ cell, header: headers?.[at] })) : undefined;
+}
+
+export function isRowUnderHeader(row: Element): boolean {
+  return plainCellsOf(row)?.some(({ header }) => header) ?? false;
 }
 
 /** The cells of a row under a header, if a column with a name is empty in it. */
@@ -57,7 +85,8 @@ export function cellsWithGapOf(row: Element): Element[] | undefined {
 const candidatesAbove = cached((list: Element): Element[][] => {
   const first = list.firstElementChild;
   const rows = first && list.childElementCount > 2 && neighboursOf(first).length === 0 ? [first] : [];
-  for (const holder of lineageOf(list, HIGHEST_HEADER)) {
+  const holders = lineageOf(list, HIGHEST_LIST).filter((one, at) => at < NEAR_LEVELS || one.previousElementSibling);
+  for (const holder of holders.slice(0, NEAR_LEVELS + 1)) {
     let before = holder.previousElementSibling;
     for (let left = MOST_BEFORE; before && left > 0; left--, before = before.previousElementSibling) rows.push(before);
   }

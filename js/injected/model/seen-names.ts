@@ -93,6 +93,7 @@ export function hintFor(element: Element, mostClasses = 3): string {
         .join(" "),
     ) ??
     first((part) => fileName(sourceOf(part))) ??
+    (element.parentElement?.childElementCount === 1 ? element.parentElement.getAttribute("data-testid") : null) ??
     fileName(/url\("([^"]*)"/.exec(getComputedStyle(element).backgroundImage)?.[1]);
   // The stars of a rating differ only in that.
   const value = /^\d{1,2}(\.5)?$/.exec(element.getAttribute("data-value") ?? "")?.[0] ?? "";

@@ -1,6 +1,7 @@
 // What an element's text is: as the source has it, as `innerText` gives it, and as a person sees it.
 import { cached } from "./cache.js";
 import { isCheckable } from "./controls.js";
+import { starsIn } from "./icons.js";
 import { nameOf } from "./names.js";
 import { roleOf } from "./roles.js";
 import { asShown, collapse, type Decoration, decorationOf, isLigature, withoutGlyphs } from "./spelling.js";
@@ -85,13 +86,13 @@ export function contentOf(element: Element, style: CSSStyleDeclaration, isSeen: 
     : content;
 }
 
-/** What shows in place of text: a field's value, a labelled box's tick, or a picture's label. */
+/** What shows in place of text: a field's value, a labelled box's tick, a picture's label, or a rating's stars. */
 export function faceOf(element: Element): string | undefined {
   // A widget keeps its value in a field of its own, which nobody sees.
   if (element.matches(VALUE_FIELDS)) return isInSight(element) ? (valueOf(element, roleOf(element)) ?? "") : "";
   // A box beside a name only selects its row. One in a label is what the label says.
   if (isCheckable(element)) return element.closest("label")?.textContent?.trim() ? tickOf(element) : "";
-  if (!element.matches(PICTURES) || element.querySelector("text, foreignObject")) return undefined;
+  if (!element.matches(PICTURES) || element.querySelector("text, foreignObject")) return starsIn(element);
   const label = element.ariaHidden === "true" || !isRendered(element) ? "" : nameOf(element, "image").text;
   // An avatar is labelled with the name beside it.
   const holder = closest(parentOf(element), (one) => one.childNodes.length > 1 || one.matches(CELLS));

@@ -15,10 +15,13 @@ const FARTHEST_SIBLING = 30;
 const HIGHEST_LEAD = 4;
 const MOST_LEADS = 6;
 const LONGEST_TEXT = 100;
+/** A title gains one while its form has changes. */
+const UNSAVED_MARK = /^[*•●] ?(?=[^*•●])|(?<=[^ *•●]) ?[*•●]$/g;
 const TALLEST_BAR = 120;
 
 export function shortTextOf(node: Node): string {
-  return collapse(node.textContent?.slice(0, 4 * LONGEST_TEXT) ?? "").slice(0, LONGEST_TEXT);
+  const text = collapse(node.textContent?.slice(0, 4 * LONGEST_TEXT) ?? "");
+  return text.replace(UNSAVED_MARK, "").slice(0, LONGEST_TEXT);
 }
 
 interface Region {

@@ -1,6 +1,6 @@
 // Which nodes a person reads as one line: those in one run of text, side by side, or in one row or card.
 import { serialOf } from "../../model/nodes.js";
-import { cellsWithGapOf } from "../../model/plain-columns.js";
+import { cellsWithGapOf, isRowUnderHeader } from "../../model/plain-columns.js";
 import { isOneOfSeveral, RECORDS } from "../../model/records.js";
 import { parentOf } from "../../model/tree.js";
 import { directionOf } from "../../model/visibility.js";
@@ -49,7 +49,7 @@ export class Layout {
     const parts = [...inner].filter((card) => !this.#plainControls.has(card));
     const holdsRecords = [...inner].filter((card) => card.matches(RECORDS)).length > 1;
     const isRow = element.matches("tr, [role=row]");
-    if (!holdsRecords && (isRow || (parts.length < 3 && this.#isCard(element, first)))) {
+    if (!holdsRecords && (isRow || (this.#isCard(element, first) && (parts.length < 3 || isRowUnderHeader(element))))) {
       for (const place of places) place.card = element;
       if (!isRow) this.#numberColumns(element, first);
     }
@@ -79,7 +79,7 @@ export class Layout {
     const isControl = this.#lines[first]?.actionable && this.#places[first]?.box === element;
     if (!isOneOfSeveral(element) && !isControl) return false;
     const lines = this.#lines.slice(first);
-    const parts = lines.filter(isPart);
+    const parts = lines.filter((line, at) => isPart(line) && !repeatsNameOf(lines[at - 1], line));
     return (
       parts.length <= MOST_PARTS_OF_A_CARD &&
       parts.reduce((length, { name = "" }) => length + name.length, 0) <= LONGEST_CARD &&
@@ -98,11 +98,7 @@ export class Layout {
         waiting.push(line);
         continue;
       }
-      const repeatsName =
-        previous?.line.name &&
-        previous.line.depth < line.depth &&
-        line.role === "text" &&
-        previous.line.name.includes(line.name ?? "");
+      const repeatsName = repeatsNameOf(previous?.line, line);
       if (!previous || !(repeatsName || areOneLine(previous.place, place))) row++;
       for (const one of [...waiting, line]) one.row = row;
       line.flow = place.flow;
@@ -124,6 +120,12 @@ function showsNothing(cell: Element): boolean {
 
 function isPart({ role, name, actionable }: Line): boolean {
   return role !== "" && Boolean(actionable || name);
+}
+
+function repeatsNameOf(outer: Line | undefined, { role, name = "", depth }: Line): boolean {
+  return (
+    role === "text" && outer !== undefined && outer.depth < depth && Boolean(outer.name && outer.name.includes(name))
+  );
 }
 
 /** As the entries of a menu, a pager or a row of tabs are. */

@@ -1,6 +1,6 @@
 // Which lines tell of an outcome, by a role, a class or the colour of a warning. No look leaves those out.
 import { FIELD_ERRORS, MESSAGES, TOASTS } from "../../lexicon/classes.js";
-import { colorName } from "../../model/appearance.js";
+import { colorName } from "../../model/colors.js";
 import { cached } from "../../model/cache.js";
 import { elementOf } from "../../model/nodes.js";
 import type { Line } from "./lines.js";

@@ -14,7 +14,7 @@ import {
 import { isCheckable } from "../../model/controls.js";
 import { drawnLinesOf, type Editor, editorName, editorWithRoot, linesInAll } from "../../model/editors.js";
 import { reachOf, reachOfCell } from "../../model/grids.js";
-import { iconAloneIn, iconNameOf } from "../../model/icons.js";
+import { iconAloneIn, iconNameOf, starsIn } from "../../model/icons.js";
 import { listenersAmong } from "../../model/listeners.js";
 import { type Name, nameOf } from "../../model/names.js";
 import { serialOf } from "../../model/nodes.js";
@@ -278,21 +278,9 @@ export class Walk {
     if (editor?.lines === element) return this.#addEditor(editor, role, outer.depth, inView);
     if (this.#seen && editor && element.contains(editor.lines))
       return this.#visitChildren(element, style, context, nesting, isBlock);
-    const icon =
-      this.#seen &&
-      context.cell &&
-      !outer.inControl &&
-      !isNative &&
-      !affordance &&
-      iconAloneIn(context.cell) === element;
-    if (icon)
-      return void this.#add(element, {
-        depth: outer.depth,
-        role: "image",
-        name: iconNameOf(element),
-        inView,
-        isOnlySeen: true,
-      });
+    const icons = this.#seen && !isNative && !affordance ? this.#iconsAt(element, context) : undefined;
+    if (icons !== undefined)
+      return void this.#add(element, { depth: outer.depth, role: "image", name: icons, inView, isOnlySeen: true });
     if (this.#seen && /cell$/.test(role)) [context.cell, context.reach] = [element, { words: reachOfCell(element) }];
     else if (context.cell && isBlock && style.position !== "static" && element.textContent?.trim())
       context.reach = { words: reachOf(element, context.cell) ?? context.reach?.words };
@@ -345,6 +333,15 @@ export class Walk {
       nesting,
       true,
     );
+  }
+
+  /** Stars that take a press are controls. */
+  #iconsAt(element: Element, { cell, inControl, cursor }: Context): string | undefined {
+    if (inControl) return undefined;
+    if (cell && iconAloneIn(cell) === element) return iconNameOf(element);
+    const stars = starsIn(element);
+    const takesPress = (star: Element) => this.#listens(star) || getComputedStyle(star).cursor !== cursor;
+    return stars && !this.#listens(element) && ![...element.children].some(takesPress) ? stars : undefined;
   }
 
   /** Only what an element holds tells whether it is a control itself. */

@@ -40,6 +40,8 @@ const LONGEST_PLAIN_LOOK: f64 = 160.0;
 /// For the page that a save has led to, and that tells of it.
 const TOKENS_AFTER_SAVING: f64 = 130.0;
 const TOKENS_AFTER_ANSWER: f64 = 80.0;
+/// After an answer on a new page, all of which is news and little of which matters.
+const TOKENS_OF_A_HEADING: f64 = 25.0;
 const TOKENS_BESIDE_CANDIDATES: f64 = 160.0;
 const FEWEST_REPEATED_OPTIONS: usize = 4;
 
@@ -268,6 +270,8 @@ impl Draft {
         has_saved: bool,
     ) -> Option<f64> {
         let is_new_document = top.identity != memory.identity;
+        let is_new_page = is_new_document || top.url != memory.whole_url;
+        let after_answer = if is_new_page { TOKENS_OF_A_HEADING } else { TOKENS_AFTER_ANSWER };
         let tells_of_saving = |index: usize| {
             let row = &self.rows[index];
             self.statuses[index] != Status::Known
@@ -275,8 +279,8 @@ impl Draft {
                     || is_new_document && !row.has_field && request.is_mentioned_in(&row.text))
         };
         match request.occasion.filter(|_| request.is_sparing && self.clips)? {
-            Occasion::Answer => Some(TOKENS_AFTER_ANSWER),
-            Occasion::Search if memory.has_glimpses() => Some(TOKENS_AFTER_ANSWER),
+            Occasion::Answer => Some(after_answer),
+            Occasion::Search if memory.has_glimpses() => Some(after_answer),
             Occasion::Search | Occasion::Ambiguity => Some(TOKENS_BESIDE_CANDIDATES),
             // What is unread may hold a reason for a refusal.
             Occasion::Press if self.rows.iter().any(|row| row.unread > 0) => None,

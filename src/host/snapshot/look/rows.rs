@@ -171,7 +171,7 @@ pub fn rows_of(lines: &[Line]) -> Vec<Row> {
     for range in ranges(lines) {
         let text = write(&lines[range.clone()], Style::default());
         let nodes = || lines[range.clone()].iter().map(|line| &line.node);
-        if text.is_empty() && !nodes().any(|node| node.actionable) {
+        if text.trim_matches([' ', '|']).is_empty() && !nodes().any(|node| node.actionable) {
             continue;
         }
         let last = range.end - 1;

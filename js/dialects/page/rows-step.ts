@@ -1,0 +1,77 @@
+// The step `rows`: a table or a list, printed or written to a file.
+import { printable, quote } from "../../core.js";
+import { counted } from "../../counted.js";
+import { MAIN_LIST, narrowed, targetOf } from "../../engine/locator/targets.js";
+import { columnsOf } from "../../engine/rows/column-order.js";
+import type { Row } from "../../engine/rows/rows.js";
+import { withoutTyped } from "../../engine/secrets.js";
+import { writeWhole } from "../../files.js";
+import { loadPart } from "../../on-first-use.js";
+import { StepSyntaxError } from "../../steps/parse.js";
+import { enter } from "../binding.js";
+import { locatorOn } from "./locator.js";
+import { checkedPath, patternOf } from "./reading-steps.js";
+import type { Outcome, StepContext } from "./step-context.js";
+
+const MOST_ROWS = 1_000_000;
+const ROWS_SHOWN_OF_A_FILE = 3;
+const FEWEST_ROWS_TO_SHORTEN = 10;
+const ADVICE = { pager: "add: next BUTTON", scrollOrPager: "add: next BUTTON", limit: "add: --out FILE" };
+
+function cellOf(text = ""): string {
+  return /[|"[\p{C}]|^ego-native:/u.test(text) ? quote(text) : text;
+}
+
+/** One line for the names and one for each row. What all of many rows have in a column is said once. */
+function tableOf(rows: Row[], note: string): string {
+  const [first = {}, all] = [rows[0], columnsOf(rows)];
+  const isSame = (name: string) => rows.every((row) => (row[name] ?? "") === (first[name] ?? ""));
+  const same = rows.length >= FEWEST_ROWS_TO_SHORTEN && !all.every(isSame) ? all.filter(isSame) : [];
+  const names = all.filter((name) => !same.includes(name));
+  const shared = same.map((name) => `${cellOf(name)} ${quote(first[name] ?? "")}`).join(" · ");
+  const lines = [names, ...rows.map((row) => names.map((name) => row[name]))].map(
+    (texts) => `| ${texts.map((text) => cellOf(text)).join(" | ")}`,
+  );
+  return [`[${note}${shared && `. Each also has: ${shared}`}]`, ...(rows.length > 0 ? lines : [])].join("\n");
+}
+
+function rowsWith(words: string | undefined, rows: Row[]): Row[] {
+  if (words === undefined) return rows;
+  const pattern = patternOf(words);
+  return rows.filter((row) => pattern.test(Object.values(row).join(" ")));
+}
+
+export async function readRows({ binding, step }: StepContext, ...operands: string[]): Promise<Outcome> {
+  const { out, with: words } = step.flags;
+  if (out && !/\.(csv|json)$/i.test(out)) throw new StepSyntaxError("the file of rows must end in .csv or .json");
+  const path = out && (await checkedPath(binding, out));
+  const isPaged = operands.at(-2) === "next";
+  const [target] = isPaged ? operands.slice(0, -2) : operands;
+  const list = locatorOn(binding, target === undefined ? MAIN_LIST : narrowed(targetOf(target), "list"));
+  const next = isPaged ? locatorOn(binding, narrowed(targetOf(operands.at(-1) as string), "control")) : undefined;
+  const forAll = path || words ? { scroll: true, next: next ?? (true as const), limit: MOST_ROWS + 1 } : {};
+  const countOf = (kept: Row[], read: Row[]) => `${words ? `${kept.length} of ` : ""}${counted(read.length, "row")}`;
+  const printed = (read: Row[]) => {
+    const kept = rowsWith(words, read);
+    return tableOf(kept, countOf(kept, read));
+  };
+  const options = { scroll: !isPaged, next, advice: ADVICE, ...forAll };
+  const read = await list.rows(options).catch((error: Error & { rows?: Row[] }) => {
+    if (!error.rows) throw error;
+    if (path)
+      throw new Error(
+        `${error.message}\n${printable(path)} was not written, since only ${error.rows.length} rows were read`,
+      );
+    throw Object.assign(new Error(error.message), { printed: printed(error.rows) });
+  });
+  if (read.length > MOST_ROWS)
+    throw new Error(`it has more than ${MOST_ROWS} rows${path ? ", so no file was written" : ""}`);
+  if (!path)
+    return {
+      text: await enter(binding, "passive", {}, (tab, operation) => withoutTyped(tab, printed(read), operation)),
+    };
+  const rows = rowsWith(words, read);
+  const isJson = /json$/i.test(path);
+  writeWhole(path, isJson ? `${JSON.stringify(rows, null, 1)}\n` : (await loadPart("table-file")).csvOf(rows));
+  return { text: tableOf(rows.slice(0, ROWS_SHOWN_OF_A_FILE), `wrote ${countOf(rows, read)} to ${printable(path)}`) };
+}
