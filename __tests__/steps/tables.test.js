@@ -103,6 +103,12 @@ describeInBrowser("tables and cards", () => {
     );
   });
 
+  test("A >> B finds the rows that have both, in any order", async () => {
+    await show(table("<tr><th>Name<th>Tea<th>Town<tr><td>Ada<td>Assam<td>Oslo<tr><td>Ada<td>Mate<td>Bergen"));
+    expect(await page.do('look "Oslo >> Ada"')).toMatch(/^Name \| Tea \| Town\nAda \| Assam \| Oslo$/m);
+    expect(await page.do('rows --with "Ada >> Bergen|Rome"')).toMatch(/^\[1 of 2 rows].*\n.*\n\| Ada \| Mate/);
+  });
+
   test("what each of many rows has in a column is printed once", async () => {
     const rows = ordersUpTo(10).map((order) => `<tr><td>${order}<td>EUR<td>`);
     await show(table(`<tr><th>Order<th>Currency<th>Note${rows.join("")}`));

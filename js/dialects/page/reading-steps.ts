@@ -4,7 +4,7 @@ import { blocksOfPdfFile, isPdfFile, type PageRanges } from "../../documents/pdf
 import { type Place, portionOf, sectionsNamed } from "../../documents/portions.js";
 import { CodeEditor, EditorError } from "../../engine/editors/code-editor.js";
 import { act, passOn, refuse, type Subject } from "../../engine/locator/act.js";
-import { alternativesIn, narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
+import { alternativesIn, narrowed, partsIn, targetOf, wordsIn } from "../../engine/locator/targets.js";
 import { markdownBlocks } from "../../engine/markdown.js";
 import { withoutTyped } from "../../engine/secrets.js";
 import type { Element } from "../../engine/world.js";
@@ -62,9 +62,12 @@ export async function get({ binding }: StepContext, ...targets: string[]): Promi
   return { text: lines.join("\n") };
 }
 
-/** For words to search for. `A|B` is either. */
+/** For words to search for. `A|B` is either, and `A >> B` is both, anywhere in a row. */
 export function patternOf(words: string): RegExp {
-  return new RegExp((alternativesIn(words) ?? [words]).map((one) => searchFor(one).source).join("|"), "i");
+  const anyOf = (part: string) => (alternativesIn(part) ?? [part]).map((one) => searchFor(one).source).join("|");
+  const [only = "", ...others] = partsIn(words.trim()).map(anyOf);
+  const all = [only, ...others].map((source) => `(?=[\\s\\S]*(?:${source}))`).join("");
+  return new RegExp(others.length > 0 ? `^${all}` : only, "i");
 }
 
 export async function lookAt({ page, look, step: { flags } }: StepContext, text?: string): Promise<Outcome> {

@@ -42,7 +42,7 @@ function partOf(text: string): TargetPart {
 }
 
 /** `A >> B|A >> C` is `A >> B|C`, and `A >> C|B >> C` is `A|B >> C`. */
-function partsIn(text: string): string[] {
+export function partsIn(text: string): string[] {
   const [first = [], ...others] = (alternativesIn(text) ?? [text]).map((chain) => chain.split(JOINT));
   const chains = [first, ...others];
   const differing = first.flatMap((part, at) => (others.some((chain) => chain[at] !== part) ? at : []));
