@@ -1,0 +1,425 @@
+// Scrolls and pages through one list, and collects its rows.
+import { Operation, sleep } from "../../cdp/operation.js";
+import { notify, quote } from "../../core.js";
+import { LEADS_ON } from "../../injected/lexicon/words.js";
+import type { Paging } from "../../injected/views/rows/pager.js";
+import type { Fields } from "../../injected/views/rows/names.js";
+import type { DrawnRow, RowsReading } from "../../injected/views/rows/reading.js";
+import type { Attempt } from "../../injected/types.js";
+import { gesture } from "../input/gesture.js";
+import { act, passOn, refuse, type Subject } from "../locator/act.js";
+import { click, pointOn } from "../locator/pointer-actions.js";
+import { boundingBox } from "../locator/reads.js";
+import { explainWords } from "../locator/hints.js";
+import { resolve } from "../locator/resolve.js";
+import { wordsIn } from "../locator/targets.js";
+import type { SelectorChain } from "../locator/selector.js";
+import { settle } from "../settling.js";
+import type { World } from "../world.js";
+import { joinColumns } from "./columns.js";
+import { Failures } from "./failures.js";
+import { addedRows, Collected, Recurrences, restatesAll, textOf } from "./merging.js";
+import { NextWords } from "./next-words.js";
+import { isLoading, isPlaceholder, saysLoading } from "./shortfall.js";
+
+/** `index` is that of the usable match, and `state` tells one page from the next. It is empty without a match. */
+interface NextButton {
+  index: number;
+  state: string;
+}
+
+const IN_SEVERAL_FRAMES = "its matches are in several frames. Name one with frameLocator()";
+const VERB = "read the rows of";
+const LOADING_MS = 10_000;
+/** How long a list gets to change, when nothing shows that the page is at work. */
+const REACTION_MS = 400;
+/** How long rows that say that they are loading get, when nothing else shows that the page is at work. */
+const PLACEHOLDER_MS = 2000;
+/** A locator that names only some rows may find none on this many pages in a row. */
+const MOST_EMPTY_PAGES = 50;
+const MOST_STEPS_BACK = 8;
+
+function signature(some: DrawnRow[]): string {
+  return some.map(textOf).join();
+}
+
+export class RowReader {
+  /** All that have been read so far. */
+  rows: DrawnRow[] = [];
+  /** The rows of sums that pages have ended with, each once. The page's count leaves them out. */
+  readonly sums = new Map<string, Fields>();
+  latest: RowsReading = { rows: [], footers: [] };
+  firstPaging: Paging | undefined;
+  /** Why paging or scrolling has ended, unless it was at a plain end. */
+  breakdown: string | undefined;
+  next: SelectorChain | undefined;
+  hasFoundNext = false;
+  /** What the last wait for the page has left open. */
+  #unfinished: string | null = null;
+  #failures: Failures | undefined;
+  #isGone = false;
+  /** Its button adds rows under the earlier ones. */
+  #isFeed = false;
+  readonly #seeksNext: boolean;
+  readonly #subject: Subject;
+  readonly #scrolls: boolean;
+  /** Reading ends with more rows than this. */
+  readonly #limit: number;
+  #world: World | undefined;
+  #hasTurn = false;
+  #keepsPlaceholders = false;
+  #isAcross = false;
+
+  constructor(subject: Subject, scrolls: boolean, next: SelectorChain | true | undefined, limit: number) {
+    this.#seeksNext = next === true;
+    this.next = next === true ? undefined : next;
+    this.#subject = subject;
+    this.#scrolls = scrolls;
+    this.#limit = limit;
+  }
+
+  async readAll(): Promise<void> {
+    if (!this.#scrolls && !this.next && !this.#seeksNext) {
+      this.rows = await this.#readPage();
+      const { page } = this.#subject;
+      const request = this.rows.length === 0 && (await page.browser.hub?.ask("unanswered", { target: page.targetId }));
+      if (request) this.breakdown = `it is empty, and ${request} is still out`;
+      return;
+    }
+    await this.#takeTurn();
+    this.#failures = new Failures(this.#subject.page);
+    try {
+      this.rows = await this.#readPage();
+      const more = (this.#seeksNext || (await this.#isOnlyGuessed())) && this.latest.paging?.more;
+      if (more) this.next = { name: quote(more), steps: [{ kind: "pager" }] };
+      if (this.next) await this.#readLaterPages(this.next);
+    } finally {
+      this.#failures.stop();
+    }
+  }
+
+  /** "Next" is a fair guess for a pager that shows an arrow. */
+  async #isOnlyGuessed(): Promise<boolean> {
+    const { next } = this;
+    const [part, second] = (next && wordsIn(next)?.parts) || [];
+    const isGuess = !second && [part?.words, ...(part?.alternatives ?? [])].some((one) => one && LEADS_ON().test(one));
+    return Boolean(next && isGuess) && (await this.#findNext(next as SelectorChain, undefined)).state === "";
+  }
+
+  /** A default timeout is for each step, and one that was given is for all of them. */
+  get #step(): Subject {
+    const { operation } = this.#subject;
+    return { ...this.#subject, operation: operation.atLeast(operation.timeout) };
+  }
+
+  async #read(from?: number, mayBeGone = false): Promise<DrawnRow[]> {
+    const step = this.#step;
+    const { page, chain, operation } = step;
+    const gone = () => {
+      this.#isGone = true;
+      return { value: { rows: [], footers: this.latest.footers, shape: this.latest.shape } };
+    };
+    const look = async (bounded: Operation): Promise<Attempt<RowsReading>> => {
+      this.#isGone = false;
+      const matches = await resolve(page, chain.steps, bounded);
+      const world = matches[0]?.world;
+      if (!world) return mayBeGone ? gone() : { waiting: "no element matches" };
+      const words = matches.length > 1 && wordsIn(chain);
+      if (matches.some((match) => match.world !== world))
+        throw refuse(VERB, step, words ? (await explainWords(page, words, matches)).reason : IN_SEVERAL_FRAMES);
+      const request = {
+        from,
+        shape: this.latest.shape,
+        most: 2 * this.#limit + 2,
+        isLong: this.#scrolls || this.next !== undefined,
+        scrolls: this.#scrolls && this.#hasTurn,
+        isAcross: this.#isAcross,
+      };
+      const verdict = await world.call(
+        bounded,
+        "readRows",
+        matches.map(({ serial }) => serial),
+        request,
+      );
+      if ("refusal" in verdict && mayBeGone) return gone();
+      if ("refusal" in verdict)
+        throw refuse(VERB, step, words ? (await explainWords(page, words, matches)).reason : verdict.refusal);
+      this.#world = world;
+      return verdict;
+    };
+    const outcome = await page.poll(operation, look);
+    // This fails too, and names the nearest matches.
+    if (!outcome) await act(step, VERB, () => passOn(null), passOn);
+    if (!outcome) throw await page.timeoutError(operation, `cannot ${VERB} ${chain.name}:`);
+    const { latest } = this;
+    const { total, paging = latest.paging, isVirtual, isPart, lacksColumns } = outcome.value;
+    this.latest = {
+      ...outcome.value,
+      paging,
+      total: isPart || latest.isPart ? undefined : (total ?? latest.total),
+      isVirtual: isVirtual || latest.isVirtual,
+      isPart: isPart || latest.isPart,
+      lacksColumns: lacksColumns || latest.lacksColumns,
+    };
+    this.firstPaging ??= paging;
+    return outcome.value.rows;
+  }
+
+  /** Only once the list is there, since another action may have to bring it. */
+  async #takeTurn(): Promise<void> {
+    // From past its end, so that no row's text is read twice.
+    await this.#read(Number.MAX_SAFE_INTEGER);
+    const { turn, operation, chain } = this.#step;
+    await turn?.keep(operation, `cannot ${VERB} ${chain.name}:`);
+    this.#hasTurn = true;
+  }
+
+  /** Reads again while rows say that they are loading, as long as that has helped so far. */
+  async #readLoaded(from?: number, mayBeGone = false): Promise<DrawnRow[]> {
+    const wait = this.#step.operation.atMost(this.#keepsPlaceholders ? 0 : PLACEHOLDER_MS);
+    for (; ; await sleep(25)) {
+      const reading = await this.#read(from, mayBeGone);
+      if (!reading.some(saysLoading) && !isLoading(this.latest)) return reading;
+      if (wait.left > 0) continue;
+      this.#keepsPlaceholders = true;
+      return reading;
+    }
+  }
+
+  async #settle(): Promise<void> {
+    this.#unfinished = await settle(this.#subject.page, Math.ceil(this.#step.operation.atMost(LOADING_MS).left));
+  }
+
+  async #scroll(to: "start" | "on" | "back" | "end"): Promise<boolean> {
+    const { page, operation } = this.#step;
+    const world = this.#world as World;
+    let hasMoved = false;
+    await gesture(page, operation, { world }, async (bounded) => {
+      hasMoved = await world.call(bounded, "scrollRows", to);
+      if (hasMoved) await world.awaitFrames(2, bounded);
+    });
+    return hasMoved;
+  }
+
+  /** For a list that a script scrolls, or that is drawn on a canvas. */
+  async #turnWheel(): Promise<void> {
+    const first = {
+      ...this.#step,
+      chain: { ...this.#subject.chain, steps: [...this.#subject.chain.steps, { kind: "nth" as const, index: 0 }] },
+    };
+    const { page, operation } = first;
+    const height = (await boundingBox(first))?.height;
+    if (!height) return;
+    const point = await pointOn(first, VERB, { force: true });
+    await gesture(page, operation, {}, async (bounded) => {
+      await page.mouse.move(point, 1, bounded);
+      await page.mouse.wheel(0, Math.min(height, 600) / 2, bounded);
+    });
+  }
+
+  async #scrollSideways(to: number | "on"): Promise<number | null> {
+    const { operation } = this.#step;
+    const world = this.#world as World;
+    const before = await world.call(operation, "scrollColumns", to);
+    if (before !== null) await world.awaitFrames(3, operation);
+    return before;
+  }
+
+  async #readPage(mayBeGone = false): Promise<DrawnRow[]> {
+    const all = await this.#readAcross(mayBeGone);
+    const last = all.at(-1);
+    // A grid that numbers the row counts it too.
+    if (!last?.isSum || last.index !== undefined || all.length === 1) return all;
+    if (this.#isFeed) this.sums.clear();
+    this.sums.set(textOf(last), last.fields);
+    return all.slice(0, -1);
+  }
+
+  async #readAcross(mayBeGone: boolean): Promise<DrawnRow[]> {
+    const reading = await this.#readLoaded(undefined, mayBeGone);
+    if (!this.latest.scrollsSideways) return this.#readDown(reading);
+    const [before, earlier] = [await this.#scrollSideways(0), this.rows];
+    const passes: DrawnRow[][] = [];
+    this.#isAcross = true;
+    try {
+      do passes.push(await this.#readDown(await this.#readLoaded()));
+      while ((await this.#scrollSideways("on")) !== null);
+    } finally {
+      // A pass alone has only some of the columns.
+      this.rows = earlier;
+      this.#isAcross = false;
+    }
+    await this.#scrollSideways(before ?? 0);
+    this.latest.footers =
+      joinColumns([this.latest.footers.map((fields) => ({ fields, top: 0, left: 0 }))])?.map(({ fields }) => fields) ??
+      [];
+    const joined = joinColumns(passes.map((pass) => pass.slice(0, this.#limit + 1)));
+    if (!joined) throw refuse(VERB, this.#subject, "its rows changed while it was scrolled sideways. Try again");
+    return joined;
+  }
+
+  async #readDown(first: DrawnRow[]): Promise<DrawnRow[]> {
+    let reading = first;
+    if (!this.#scrolls || !this.#world || this.#isGone) return reading;
+    if (await this.#scroll("start")) {
+      await this.#settle();
+      reading = await this.#readLoaded();
+    }
+    const collected = new Collected();
+    collected.add(reading);
+    if (this.rows.length === 0) this.rows = collected.rows;
+    const gathers = async (isPatient: boolean) => {
+      let more = isPatient ? [] : await this.#read(collected.from);
+      if (isPatient || more.some(isPlaceholder) || more.length === 0) {
+        await this.#settle();
+        more = await this.#readLoaded(collected.from);
+      }
+      for (let tries = 0; collected.leavesGap(more); tries++) {
+        if (tries === MOST_STEPS_BACK) throw refuse(VERB, this.#subject, "it jumps over rows as it is scrolled");
+        await this.#scroll("back");
+        more = await this.#readLoaded(collected.from);
+      }
+      const added = collected.add(more);
+      // One new row may be the words of an error.
+      if (added > 1) this.#failures?.forgetUnrelated();
+      return added > 0;
+    };
+    while (collected.rows.length <= this.#limit) {
+      this.#subject.operation.expectTimeLeft(() => `only ${collected.rows.length} rows were read`);
+      const hasMoved = await this.#scroll("on");
+      if ((await gathers(false)) || (await gathers(true))) continue;
+      // A page may load more only when its very end is in view.
+      if (hasMoved || (await this.#scroll("end"))) continue;
+      // A virtual list may draw only so many rows for each scroll, and so leave its last ones out.
+      if (
+        this.latest.isVirtual &&
+        (await this.#scroll("back")) &&
+        (await this.#scroll("end")) &&
+        (await gathers(false))
+      )
+        continue;
+      await this.#turnWheel();
+      if (await gathers(true)) continue;
+      if (collected.rows.length >= (this.latest.total ?? Infinity)) break;
+      await sleep(REACTION_MS);
+      if (await gathers(true)) continue;
+      this.breakdown ??= this.#trouble();
+      break;
+    }
+    // A button for more may show only at the end.
+    if (!this.next) await this.#read();
+    return collected.rows;
+  }
+
+  /** What may have kept rows from coming. */
+  #trouble(): string | undefined {
+    const loading = this.#unfinished ? `the page is still loading: ${this.#unfinished}` : undefined;
+    return this.#failures?.latest?.words ?? loading;
+  }
+
+  /** Of a pager above the list and one under it, the first that can be used. */
+  #findNext(next: SelectorChain, words: NextWords | undefined): Promise<NextButton> {
+    const { page, operation } = this.#step;
+    return page.read(operation, async (bounded) => {
+      const buttons = await resolve(page, next.steps, bounded);
+      const pagers = await Promise.all(buttons.map(({ world, serial }) => world.call(bounded, "readPager", serial)));
+      const own = pagers.filter((pager) => words?.accepts(pager) ?? true);
+      if (pagers[0] && words && !words.hasAccepted)
+        throw refuse(
+          VERB,
+          this.#subject,
+          `${next.name} fits only ${quote(pagers[0].name)}, which may be no pager. If it is one, give its whole name`,
+        );
+      const index = pagers.findIndex((pager) => pager.isUsable && own.includes(pager));
+      return { index, state: own.map(({ state }) => state).join() };
+    });
+  }
+
+  async #turnPage(next: SelectorChain, index: number): Promise<void> {
+    const before = signature(await this.#read(undefined, true));
+    await click({ ...this.#step, chain: { name: next.name, steps: [...next.steps, { kind: "nth", index }] } }, {});
+    await this.#settle();
+    // The pager may move on before the rows do.
+    for (const wait = new Operation(2 * REACTION_MS); wait.left > 0; await sleep(25))
+      if (signature(await this.#read(undefined, true)) !== before) return;
+  }
+
+  async #readLaterPages(next: SelectorChain): Promise<void> {
+    const failures = this.#failures as Failures;
+    const part = wordsIn(next)?.parts.at(-1);
+    const words = part?.words === undefined ? undefined : new NextWords(part);
+    let present = [...this.rows];
+    let pager = await this.#findNext(next, words);
+    this.hasFoundNext = pager.state !== "";
+    this.#isFeed = /more/i.test(this.latest.paging?.more ?? "");
+    const seen = new Set([signature(present)]);
+    const states = new Set([pager.state]);
+    const recurrences = new Recurrences();
+    recurrences.add(present);
+    for (let empty = 0; pager.index >= 0 && this.rows.length <= this.#limit && !this.breakdown;) {
+      this.#subject.operation.expectTimeLeft(() => `only ${this.rows.length} rows were read`);
+      const { page = 0, pages, isLast } = this.latest.paging ?? {};
+      const previous = present;
+      await this.#turnPage(next, pager.index);
+      present = await this.#readPage(true);
+      pager = await this.#findNext(next, words);
+      const isRestated = restatesAll(this.rows, previous, present);
+      const reached = this.latest.paging?.page ?? 0;
+      if (page > 0 && reached > page + 1 && !isRestated) {
+        this.breakdown = `${next.name} led from page ${page} to page ${reached}, past the rows between`;
+        return;
+      }
+      const added = isRestated ? present.slice(this.rows.length) : addedRows(previous, present);
+      if (isRestated && added.length === 0 && !failures.latest) return;
+      this.#isFeed ||= added.length < present.length;
+      const hasMovedOn = !states.has(pager.state);
+      states.add(pager.state);
+      // Rows that are all alike may well be those of another page.
+      const mayRecur =
+        hasMovedOn && new Set(added.map(textOf)).size === 1 && this.rows.length < (this.latest.total ?? Infinity);
+      const isRepeat = signature(present) === signature(previous) || seen.has(signature(added));
+      const { latest: failure } = failures;
+      // One new row may be the words of an error.
+      const hasFailed = failure && (failure.isNavigation || isRepeat || added.length <= 1);
+      if (!hasFailed && added.length > 0 && (!isRepeat || mayRecur)) {
+        const { total } = this.latest;
+        if (recurrences.areIn(added, total)) {
+          this.breakdown = `${next.name} led to a page that holds rows again which earlier pages gave`;
+          // With new rows left out, a count that agrees is a coincidence.
+          if (total === this.rows.length && recurrences.lacksAny(added)) this.latest.total = undefined;
+          return;
+        }
+        if (!recurrences.exceeds(total) && recurrences.exceeds(total, added.length))
+          notify(`rows() of ${this.#subject.chain.name} finds more rows than the ${total} that the page states`);
+        recurrences.add(added);
+        seen.add(signature(added));
+        for (const row of added) this.rows.push(row);
+        failures.forgetAll();
+        empty = 0;
+        // A button for more is disabled while its rows are on their way.
+        if (pager.index < 0 && added.length <= 1) this.breakdown ??= this.#trouble();
+        continue;
+      }
+      const mayGoOn = this.latest.isPart && added.length === 0 && hasMovedOn && pager.state !== "" && !failure;
+      if (mayGoOn && ++empty < MOST_EMPTY_PAGES) continue;
+      // The button of the last page may do nothing, or lead back to the first.
+      if (isLast || (page === pages && !failure)) this.latest.paging = {};
+      else this.breakdown ??= this.#trouble() ?? this.#deadEnd(next, added, pager, mayGoOn);
+      return;
+    }
+  }
+
+  /** Why a click that has brought no new rows is not the end of the list. Undefined if it is. */
+  #deadEnd(
+    { name }: SelectorChain,
+    added: DrawnRow[],
+    { index, state }: NextButton,
+    isEndless = false,
+  ): string | undefined {
+    if (isEndless) return `${MOST_EMPTY_PAGES} pages in a row had no matching row`;
+    if (added.length === 0) return this.#isGone && state === "" ? `${name} led to a page without the list` : undefined;
+    // A button for more goes once it has found that there are none.
+    if (index < 0 && this.#isFeed && added.length === this.rows.length) return undefined;
+    return `${name} was enabled, but led to rows that had been read already, and nothing shows that those were the last`;
+  }
+}

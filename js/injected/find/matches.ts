@@ -1,0 +1,107 @@
+// How well a thing fits some words, and which of several that fit remain.
+import { ACTION_ATTRIBUTE } from "../lexicon/classes.js";
+import { FIELDS, isCheckable } from "../model/controls.js";
+import { labelsOfControl } from "../model/labels.js";
+import { DEEPEST, lineageOf, parentOf, precedes } from "../model/tree.js";
+import { isVisible } from "../model/visibility.js";
+import type { Wanted } from "../types.js";
+import { plainHrefOf } from "../views/identity/reading.js";
+import { regionOf } from "../views/identity/surroundings.js";
+import { rowOf, SERVES, thingsByElement } from "./things.js";
+
+export interface Match {
+  element: Element;
+  /** The lower, the better. */
+  rank: number;
+}
+
+/** What a match rests on, the best first. Its place in this list is the match's rank. */
+export const GROUNDS = [
+  "selector",
+  "name",
+  "nearly the name",
+  "another name",
+  "name of a field",
+  "text",
+  "tag",
+  "words of a name",
+  "words of a text",
+  "words of a line",
+  "markup",
+  "role",
+  "tag in capitals",
+] as const;
+type Ground = (typeof GROUNDS)[number];
+
+/** More matches than this are not compared with each other. */
+export const MOST_RIVALS = 20;
+/** Room for what is in front to come first. */
+export const STEP = 2;
+/** From this rank on, a match has only some words of a name. */
+export const LOOSE = GROUNDS.indexOf("words of a name") * STEP;
+
+export function matchOn(ground: Ground, element: Element): Match {
+  return { element, rank: GROUNDS.indexOf(ground) * STEP };
+}
+
+/** A long form may have the very same button above its fields and below them. */
+function sendOneForm(elements: Element[]): boolean {
+  const [top, bottom, third] = elements as HTMLButtonElement[];
+  if (!top?.form || top.form !== bottom?.form || third || top.type !== "submit" || !top.isEqualNode(bottom))
+    return false;
+  const fields = [...top.form.querySelectorAll(FIELDS)].filter((one) => isVisible(one));
+  return fields.length > 0 && fields.every((field) => precedes(top, field) && precedes(field, bottom));
+}
+
+/** A card's picture and its title may each be a link to it, which a script then opens. */
+function openOneRecord([picture, title, third]: Element[]): boolean {
+  if (!(picture instanceof HTMLAnchorElement && title instanceof HTMLAnchorElement) || third) return false;
+  const isAddress = /^(?!#|javascript:)./.test(picture.getAttribute("href") ?? "");
+  const handlersOf = ({ attributes }: Element) =>
+    [...attributes].flatMap(({ name, value }) => (ACTION_ATTRIBUTE.test(name) ? `${name}=${value}` : [])).join();
+  return (
+    isAddress &&
+    picture.href === title.href &&
+    handlersOf(picture) === handlersOf(title) &&
+    rowOf(picture) === rowOf(title)
+  );
+}
+
+export function bestOf(matches: Match[]): Match[] {
+  const least = matches.reduce((best, { rank }) => Math.min(best, rank), Infinity);
+  const best = new Set(matches.filter(({ rank }) => rank === least).map(({ element }) => element));
+  // An entry and the link in it are one thing, and so are two links to one address.
+  const outer = new Set(
+    [...best].flatMap((element) => lineageOf(parentOf(element), DEEPEST).filter((one) => best.has(one))),
+  );
+  // So are a radio button and the button in its label.
+  const isBehindButton = (one: Element) =>
+    isCheckable(one) && labelsOfControl(one).some((label) => best.has(label.querySelector("button") as Element));
+  const elements = [...best].filter((element) => !outer.has(element) && !isBehindButton(element));
+  const addresses = new Set(elements.length < 10 ? elements.map(plainHrefOf) : []);
+  const areOne = (addresses.size === 1 && !addresses.has("")) || sendOneForm(elements) || openOneRecord(elements);
+  return (areOne ? elements.slice(0, 1) : elements).map((element) => ({
+    element,
+    rank: least,
+  }));
+}
+
+/** A filter's label may stand over a dropdown of operators and the field that follows it. */
+function fieldAfterOperator({ element, rank }: Match): Match[] {
+  const [, field, third] = element.parentElement?.querySelectorAll(FIELDS) ?? [];
+  const thing = field && !third && field !== element ? thingsByElement().get(field) : undefined;
+  const isFree = thing && thing.line.nameFrom !== "label" && field?.localName === "input" && SERVES.field(thing);
+  return isFree && rank >= STEP ? [{ element: field, rank }] : [];
+}
+
+/** Where words fit several kinds of thing equally, the step says which it can mean. */
+export function narrowedByStep(matches: Match[], wanted: Wanted): Match[] {
+  // A menu or a table of contents may name a form's fields again, and holds no value.
+  const mayHoldValue = ({ element }: Match) => regionOf(element).part !== "menu" && !element.closest("a[href^='#']");
+  const typed = wanted === "field" ? matches.filter(({ element }) => element.localName !== "select") : [];
+  if (wanted === "field" && typed.length === 0) typed.push(...matches.flatMap(fieldAfterOperator));
+  const groups = matches.filter(({ element }) => element.role === "radiogroup");
+  const isOwnLabel = ({ element }: Match) => element.localName === "label" && groups.length === 1;
+  const likelier = wanted === "value" ? matches.filter((match) => mayHoldValue(match) && !isOwnLabel(match)) : typed;
+  return likelier.length > 0 ? likelier : matches;
+}

@@ -1,0 +1,63 @@
+// Keeps the matches that belong to an earlier part of the target, or to a label.
+import { ROWS } from "../model/tables.js";
+import { closest, isInside } from "../model/tree.js";
+import type { Wanted } from "../types.js";
+import { sharedPartOf } from "./belonging.js";
+import { isTitleOf, standsWith } from "./labelling.js";
+import { LOOSE, type Match, MOST_RIVALS } from "./matches.js";
+import { rowOf } from "./things.js";
+
+/** Those that belong to one of `owners`, each with the part of the page that they share. */
+export function ownedBy(owners: Match[], matches: Match[]): Match[] {
+  // A whole name's own row must not be passed over for a row that merely has those words.
+  const ranks = [...new Set(owners.map(({ rank }) => rank >= LOOSE))].toSorted();
+  const wholes = owners.filter(({ rank }) => rank < LOOSE);
+  for (const isLoose of ranks) {
+    const some = owners.filter(({ rank }) => rank >= LOOSE === isLoose);
+    const pairs = some.flatMap(({ element: owner }) =>
+      matches.flatMap((match) => {
+        const part = match.element === owner && matches.length > 1 ? undefined : sharedPartOf(owner, match.element);
+        if (part && isLoose && wholes.some(({ element }) => isInside(element, part))) return [];
+        return part ? { match, part, isOnLine: rowOf(owner) === rowOf(match.element) } : [];
+      }),
+    );
+    const least = Math.min(...pairs.map(({ match }) => match.rank));
+    const best = pairs.filter(({ match }) => match.rank === least);
+    const smallest = best.filter(
+      ({ part }) => !best.some((other) => other.part !== part && isInside(other.part, part)),
+    );
+    const nearest = smallest.filter(
+      ({ part, isOnLine }) => isOnLine || !smallest.some((other) => other.part === part && other.isOnLine),
+    );
+    if (nearest.length > 0 || some.some(({ element }) => closest(element, (one) => one.matches(ROWS))))
+      return nearest.map(({ match }) => match);
+  }
+  return [];
+}
+
+function columnHeaderAbove(field: Element): Element | undefined {
+  const cell = field.closest<HTMLTableCellElement>("th, td");
+  const above = cell?.parentElement?.previousElementSibling;
+  return cell && above?.childElementCount === cell.parentElement?.childElementCount
+    ? above?.children[cell.cellIndex]
+    : undefined;
+}
+
+/** A text labels the field in the next cell first, and else one that stands with it. */
+export function labelledBy(texts: Match[], matches: Match[], wanted: Wanted): Match[] {
+  const isNear = wanted === "list" ? isTitleOf : standsWith;
+  const near = () => matches.filter((match) => texts.some(({ element }) => isNear(element, match.element, wanted)));
+  if (wanted === "list") return near();
+  // A row with one header is a record, all of whose fields are that header's.
+  const headers = texts.flatMap(({ element }) => element.closest("tr:has(> th ~ th) > th") ?? []);
+  const inNextCell = matches.filter(({ element }) => headers.some((one) => one.nextElementSibling?.contains(element)));
+  if (inNextCell.length > 0) return inNextCell;
+  const isFilterOfColumn = ({ element }: Match) =>
+    element.closest("thead") && texts.some((text) => columnHeaderAbove(element)?.contains(text.element));
+  if (matches.some(isFilterOfColumn)) return matches.filter(isFilterOfColumn);
+  const [label, second] = texts.map(({ element }) => element.closest("label"));
+  const following =
+    label && second === undefined ? matches.filter(({ element }) => label.nextElementSibling?.contains(element)) : [];
+  if (following.length === 1 && wanted !== "box") return following;
+  return matches.length === 1 || (matches.length < MOST_RIVALS && near().length === 0) ? near() : matches;
+}

@@ -1,0 +1,104 @@
+// What a control holds, as a person would say it: its text, its choice, its chips or its thumbs.
+import { fitOf, plainOf } from "../find/phrases.js";
+import { PLACEHOLDERS } from "../lexicon/classes.js";
+import { switchPositionOf } from "../model/appearance.js";
+import { controlOf, isCheckable, isTextField } from "../model/controls.js";
+import { boxOf } from "../model/field-box.js";
+import { selectBehind } from "../model/replaced-selects.js";
+import { roleOf } from "../model/roles.js";
+import { seenNameOf } from "../model/seen-names.js";
+import { holdsSecret, isSensitive } from "../model/sensitive.js";
+import { collapse, isLigature } from "../model/spelling.js";
+import { isMixed, valueOf } from "../model/states.js";
+import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../model/text.js";
+import { descendants, lineageOf, parentOf } from "../model/tree.js";
+import { isInSight, isVisible } from "../model/visibility.js";
+
+const HIGHEST_TRACK = 3;
+const DROPDOWN_FIELDS = "input:is([role=combobox], [aria-autocomplete], [aria-haspopup])";
+const CHOICES = "input[type=radio]:not([role=radio] *), [role=radio], [aria-pressed]";
+const REMOVERS = /[×✕✖]/g;
+
+export function valueOfControl(element: Element): string | undefined {
+  const control = controlOf(element);
+  if (isCheckable(control) || control.hasAttribute("aria-checked"))
+    return isMixed(control) ? "partly checked" : tickOf(control) === "[x]" ? "checked" : "not checked";
+  if (control.hasAttribute("aria-pressed")) return control.ariaPressed === "true" ? "pressed" : "not pressed";
+  if (control.role === "radiogroup") return chosenIn(control);
+  if (control instanceof HTMLSelectElement) return valueOfSelect(control);
+  const behind = isTextField(control) && !isVisible(control, 2) ? selectBehind(control) : undefined;
+  if (behind) return valueOfSelect(behind);
+  if ((control as HTMLElement).isContentEditable) return innerTextOf(control);
+  if (isTextField(control) && isSensitive(control) && !holdsSecret(control))
+    return (control as HTMLInputElement).value && "[filled]";
+  return valueOf(control, roleOf(control)) ?? (isTextField(control) ? "" : switchPositionOf(control));
+}
+
+/** A library that draws the dropdown may leave its options without a text, or with markup. */
+function valueOfSelect(select: HTMLSelectElement): string {
+  const labels = [...select.selectedOptions].map(({ label }) => label);
+  const widget = isInSight(select) && select.ariaHidden !== "true" ? null : select.nextElementSibling;
+  const isUnshown = [...select.selectedOptions].some(({ label, value }) => value !== "" && /^$|^<[^]*>$/.test(label));
+  return widget && isUnshown ? collapse(seenTextOf(widget).replace(REMOVERS, " ")) : labels.join(", ");
+}
+
+/** Undefined unless the element holds a set of choices, and no other text. */
+export function chosenIn(group: Element): string | undefined {
+  const choices = [...group.querySelectorAll(CHOICES)];
+  const names = choices.map((one) => seenNameOf(one, roleOf(one)).text);
+  const rest = names.reduce((text, name) => text.replace(name, ""), seenTextOf(group));
+  if (choices.length < 2 || (group.role !== "radiogroup" && /\p{L}/u.test(rest.replaceAll("[x]", ""))))
+    return undefined;
+  const isChosen = (one: Element) => one.ariaPressed === "true" || tickOf(one) === "[x]";
+  const chosen = names.filter((_, at) => isChosen(choices[at] as Element));
+  // A rating checks all its stars up to the chosen one.
+  return new Set(names).size === 1 && chosen.length > 1 ? `${chosen.length} of ${names.length}` : chosen.join(", ");
+}
+
+/** A field for tags is empty, and what it holds stands before it in its list. */
+export function chipsBefore(field: Element): string {
+  const item =
+    field.matches("input") && field.parentElement?.matches("li:last-child") ? field.parentElement : undefined;
+  const chips = [...(item?.parentElement?.children ?? [])].filter((one) => one !== item);
+  const isChip = (one: Element) =>
+    !one.querySelector("input, select, textarea") && one.querySelector("a, button, [role=button]");
+  return chips.every(isChip) && item?.textContent?.trim() === ""
+    ? chips.map((one) => collapse(seenTextOf(one).replace(REMOVERS, ""))).join(", ")
+    : "";
+}
+
+/** The same for the filter of a dropdown, whose box shows what is chosen. */
+export function chipsInBoxOf(field: Element): string {
+  const isFilter =
+    field.matches(DROPDOWN_FIELDS) || (field.matches("input") && getComputedStyle(field).cursor === "pointer");
+  const parts = isFilter ? descendants(boxOf(field)) : [];
+  const isChip = (part: Element) =>
+    /[\p{L}\p{N}]/u.test(ownTextOf(part)) &&
+    isInSight(part) &&
+    !isLigature(ownTextOf(part), getComputedStyle(part)) &&
+    !part.closest(`label:not(:has(input)), legend, [role=option], [aria-live], ${PLACEHOLDERS}`);
+  return parts.filter(isChip).map(ownTextOf).join(", ");
+}
+
+export function thumbsIn(holder: Element): Element[] {
+  return descendants(holder).filter((one) => roleOf(one) === "slider");
+}
+
+export function valuesOfThumbs(thumbs: Element[]): string {
+  return thumbs.map((one) => valueOf(one, "slider")).join(" – ");
+}
+
+/** Both values of a slider with two thumbs, unless the words are the name of only one. */
+export function endsOfRange(control: Element, words: string): string | undefined {
+  const track =
+    roleOf(control) === "slider"
+      ? lineageOf(parentOf(control), HIGHEST_TRACK).find((one) => thumbsIn(one).length > 1)
+      : undefined;
+  const thumbs = track && !/\p{L}/u.test(plainOf(seenTextOf(track)).replace(plainOf(words), "")) ? thumbsIn(track) : [];
+  const [first, second] = thumbs.map((one) => one.getBoundingClientRect());
+  const named = thumbs.filter((one) => fitOf(plainOf(seenNameOf(one, "slider").text), plainOf(words)) === "whole");
+  const isOnOneTrack = first && second && (Math.abs(first.top - second.top) < 2 || !thumbs[0]?.matches("input"));
+  return thumbs.length === 2 && isOnOneTrack && (named.length !== 1 || !thumbs[0]?.ariaLabel)
+    ? valuesOfThumbs(thumbs)
+    : undefined;
+}
