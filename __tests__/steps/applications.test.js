@@ -16,6 +16,50 @@ describeInBrowser("applications", () => {
     expect(await values()).toEqual(["Oslo", "2"]);
   });
 
+  test("a column of plain boxes is a cell of its row, and never a field of the toolbar", async () => {
+    const line = (kind, cells) =>
+      `<div class=${kind}>${cells.map((one) => `<div style="width:90px">${one}</div>`).join("")}</div>`;
+    await show(`<style>.head, .row, .open { display: flex }</style><section><p><input placeholder=Search><button>Export</button></p>
+      ${line(
+        "head",
+        ["Payee", "Category", "Payment"].map((one) => `<button>${one}</button>`),
+      )}
+      <div>${line("row", ["Ada", "Gifts", "7"])}${line("row", ["Bo", "Tea", "<input size=3>"])}${line("open", ["Cy", "Fuel", "9"])}</div></section>`);
+    for (const target of ["Gifts >> Payment", "Fuel >> Payment", "Category"])
+      await expect(page.do(`fill "${target}" 1`)).rejects.toThrow("cannot fill");
+    expect(await page.do('fill "Bo >> Payment" 2; get "Ada >> Payment"')).toContain('Ada >> Payment: "7"');
+    expect(await values()).toEqual(["", "2"]);
+  });
+
+  test.each([
+    ["a fieldset", (radios) => `<fieldset><legend>Plan</legend>${radios}</fieldset>`],
+    ["a named group", (radios) => `<div role=radiogroup aria-label=Plan>${radios}</div>`],
+    ["a label before them", (radios) => `<label>Plan</label><div>${radios}</div>`],
+  ])("select checks one of the radio buttons of %s", async (_, group) => {
+    const radios = (name) =>
+      ["Free", "Pro (yearly)"].map((one) => `<label><input type=radio name=${name}>${one}</label>`).join("");
+    await show(`${group(radios("plan"))}<fieldset><legend>Support</legend>${radios("support")}</fieldset>`);
+    await page.do("select Plan Pro");
+    await expect(page.do("select Plan Gold")).rejects.toThrow('no option "Gold" among ["Free","Pro (yearly)"]');
+    const checked = await page.evaluate(() => [...document.querySelectorAll("input")].map((one) => one.checked));
+    expect(checked).toEqual([false, true, false, false]);
+  });
+
+  test("get prints the values that it has read before one that is not there", async () => {
+    await show("<label>Town <input value=Oslo></label>");
+    await expect(page.do("get Town Country")).rejects.toThrow(/Town: "Oslo"/);
+  });
+
+  test("a dropdown's chips may have its label, and its filter may be a textarea", async () => {
+    await show(`<span id=name>Tags</span> <span role=listbox aria-labelledby=name id=chips></span>
+      <span role=combobox aria-labelledby=name aria-controls=list aria-expanded=false tabindex=0 id=box><textarea role=searchbox rows=1
+        oninput="box.ariaExpanded = true; list.innerHTML = '<li role=option>' + value"></textarea></span>
+      <ul role=listbox id=list style="position:absolute" onclick="box.prepend(event.target.textContent); box.lastChild.value = ''; innerHTML = ''; box.ariaExpanded = false"></ul>
+      <script>chips.innerHTML = "<span role=option tabindex=0>old</span>"</script>`);
+    await page.do("select Tags red");
+    expect(await page.locator("#box").textContent()).toBe("red");
+  });
+
   test("a popover that makes the page inert is shown alone", async () => {
     await show(`<main id=app><h1>Orders</h1><button onclick="app.inert = true; menu.hidden = false">Filter</button><a href=/a>Archive</a></main>
       <div id=menu hidden role=dialog style="position:absolute;top:90px"><button>Apply</button></div>`);

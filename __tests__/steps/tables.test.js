@@ -96,6 +96,22 @@ describeInBrowser("tables and cards", () => {
     await expect(page.do("rows next Next")).rejects.toThrow('"Next" matches nothing, so only this page was read');
   });
 
+  test("a row of buttons is no record, and does not make up for one that is missing", async () => {
+    const rows =
+      "<tr><th>Order<th>Sum<tr><td>A-1<td>7<tr><td>A-2<td>8<tr><td colspan=2><button>Delete</button> <button>Export</button>";
+    await show(`<p>Showing 1-2 of 3</p>${table(rows)}`);
+    await expect(page.do("rows")).rejects.toThrow("the page states 3 rows. For all, add: next BUTTON");
+    await show(table(rows));
+    expect(firstCells(await page.do("rows"))).toEqual(ordersUpTo(2));
+  });
+
+  test("a look keeps a cell in its column beside one that spans rows", async () => {
+    await show(
+      table("<tr><th>Item<th>Q1<th>Q2<tr><td rowspan=2>Tea<td>4<td rowspan=2>7<tr><td>5<tr><td>Cup<td>1<td>2"),
+    );
+    expect(await page.look()).toContain("Tea | 4 | 7\n| 5\nCup | 1 | 2");
+  });
+
   test("rows --with gives the rows of all pages that have the words", async () => {
     await show(paged({ count: 8, size: 3 }));
     expect(await page.do('rows --with "a-2|A-7 7"')).toMatch(

@@ -26,7 +26,7 @@ export const STEPS = {
     operands: "TARGET TEXT",
     what: "Selects one passage of a field or a text, so that Bold or Link can be pressed",
   },
-  select: { operands: "TARGET OPTION…", what: "Chooses in any dropdown" },
+  select: { operands: "TARGET OPTION…", what: "Chooses in any dropdown, or among radio buttons" },
   check: { operands: "TARGET…", what: "Turns on each box or switch, or the one in the row that the words name" },
   uncheck: { operands: "TARGET…", what: "Turns each off" },
   press: { operands: "[TARGET] KEY", what: "Presses a key or a chord, such as Enter or Control+b" },

@@ -70,7 +70,7 @@ function purposeOf(steps: Step[]): { occasion?: LookOccasion; mentions?: string[
 
 function occasionOf(error: unknown): LookOccasion | undefined {
   if (!isObject(error)) return undefined;
-  return error.isAmbiguous ? "ambiguity" : error.printed ? "answer" : error.isAbsent ? "arrival" : undefined;
+  return error.isAmbiguous ? "ambiguity" : error.isAbsent ? "arrival" : error.printed ? "answer" : undefined;
 }
 
 async function run(context: StepContext): Promise<NonNullable<Outcome> & object> {

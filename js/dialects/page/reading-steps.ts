@@ -42,22 +42,27 @@ async function textOfEditor(subject: Subject, verb: string, element: Element): P
   });
 }
 
+function valueOf(binding: Binding, target: string): Promise<string> {
+  const chain = narrowed(targetOf(target), "value");
+  const words = wordsIn(chain)?.parts.at(-1)?.words ?? null;
+  return withSubject({ binding, chain, lenient: true }, "action", {}, async (subject) => {
+    const check = async (element: Element, operation: Subject["operation"]) => {
+      const code = await textOfEditor(subject, "get", element);
+      return code === undefined
+        ? element.world.call(operation, "readValueNamed", element.serial, words)
+        : { value: code };
+    };
+    return withoutTyped(subject.page, await act(subject, "get", check, passOn), subject.operation);
+  });
+}
+
 export async function get({ binding }: StepContext, ...targets: string[]): Promise<Outcome> {
   const lines: string[] = [];
   await awaitSettled(binding);
-  for (const target of targets) {
-    const chain = narrowed(targetOf(target), "value");
-    const words = wordsIn(chain)?.parts.at(-1)?.words ?? null;
-    const value = await withSubject({ binding, chain, lenient: true }, "action", {}, async (subject) => {
-      const check = async (element: Element, operation: Subject["operation"]) => {
-        const code = await textOfEditor(subject, "get", element);
-        return code === undefined
-          ? element.world.call(operation, "readValueNamed", element.serial, words)
-          : { value: code };
-      };
-      return withoutTyped(subject.page, await act(subject, "get", check, passOn), subject.operation);
-    });
-    lines.push(`${printable(target)}: ${quote(value)}`);
+  try {
+    for (const target of targets) lines.push(`${printable(target)}: ${quote(await valueOf(binding, target))}`);
+  } catch (error) {
+    throw error instanceof Error && lines.length > 0 ? Object.assign(error, { printed: lines.join("\n") }) : error;
   }
   return { text: lines.join("\n") };
 }

@@ -2,6 +2,7 @@
 import type { Operation } from "../../cdp/operation.js";
 import { badArgument, isObject, notify, quote } from "../../core.js";
 import type { ChosenOption } from "../../injected/action/choices.js";
+import { RADIOS } from "../../injected/model/controls.js";
 import type { OptionChoice } from "../../injected/types.js";
 import type { DropdownKind } from "../../injected/action/dropdown-kind.js";
 import { gesture } from "../input/gesture.js";
@@ -13,7 +14,9 @@ import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
 import { fill } from "./fill.js";
 import type { FieldOptions } from "./keys.js";
+import { setChecked } from "./pointer-actions.js";
 import { didNotTake, lastingChoice, unlessGone, verifies } from "./read-back.js";
+import type { Step } from "./selector.js";
 import { alternativesIn } from "./targets.js";
 
 export type Choice = string | { value?: string; label?: string; index?: number };
@@ -97,6 +100,7 @@ export function selectOption(
         : setBehindWidget(subject, element, widget, chosen, options));
       if (values) return passOn(values);
     }
+    if (plan.hasRadios) return passOn(await checkRadio(subject, plan, choices, options));
     if (widget === undefined) {
       const filled = await fillFromList(subject, plan, choices, options);
       subject.step?.byHand({ call: "fill", args: [filled[0] ?? ""] }, "target");
@@ -163,22 +167,44 @@ async function setBehindWidget(
   return undefined;
 }
 
-/** The browser draws a `<datalist>` outside the page. Choosing from it only fills the field. */
-async function fillFromList(
-  subject: Subject,
-  { offered = [] }: Plan,
-  choices: OptionChoice[],
-  options: FieldOptions,
-): Promise<string[]> {
+/** For what takes one option at most. */
+function onlyMatchOf(subject: Subject, { offered = [] }: Plan, choices: OptionChoice[], byWords = false) {
   const [choice, second] = choices;
   if (second) throw refuse(VERB, subject, "it takes only one option");
-  const [match] = choice ? matchesOf(choice, offered) : [];
-  if (choice && !match) {
-    const labels = JSON.stringify(offered.slice(0, 30).map(({ label }) => label));
-    throw refuse(VERB, subject, `there is no option ${wordsFor(choice)} among ${labels}`);
-  }
+  if (!choice) return undefined;
+  const labels = offered.map(({ label }) => label);
+  if (byWords && matchesOf(choice, offered).length === 0) complete(subject, choices, { choice, offered: labels });
+  const [match] = matchesOf(choices[0] as OptionChoice, offered);
+  if (match) return match;
+  throw refuse(VERB, subject, `there is no option ${wordsFor(choice)} among ${JSON.stringify(labels.slice(0, 30))}`);
+}
+
+/** The browser draws a `<datalist>` outside the page. Choosing from it only fills the field. */
+async function fillFromList(subject: Subject, plan: Plan, choices: OptionChoice[], options: FieldOptions) {
+  const match = onlyMatchOf(subject, plan, choices);
   await fill(subject, match?.value ?? "", options);
   return match ? [match.value] : [];
+}
+
+async function checkRadio(subject: Subject, plan: Plan, choices: OptionChoice[], options: SelectOptions) {
+  const { offered = [] } = plan;
+  const match = onlyMatchOf(subject, plan, choices, options.byWords);
+  if (!match) throw refuse(VERB, subject, "radio buttons cannot be emptied");
+  if (offered.filter(({ label }) => label === match.label).length > 1)
+    throw refuse(VERB, subject, `several of its radio buttons are called ${quote(match.label)}. Check one by its ref`);
+  const inside: Step[] = [
+    { kind: "css", source: RADIOS },
+    { kind: "nth", index: offered.indexOf(match) },
+  ];
+  const radio = {
+    ...subject,
+    chain: { ...subject.chain, steps: [...subject.chain.steps, ...inside] },
+    step: undefined,
+  };
+  const element = await act(radio, VERB, passOn, passOn);
+  await new Hands(subject, element.world, options).note("check", element.serial);
+  await setChecked(radio, true, { force: options.force });
+  return [match.value || match.label];
 }
 
 /** A widget knows its options by their labels, and the `<select>` behind it also by their values. */

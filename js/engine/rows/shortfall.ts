@@ -88,7 +88,7 @@ export function shortfallOf(outcome: Outcome): string | undefined {
   const paged = pagerShortfall(outcome);
   if (paged) return stated ? `${stated}, and ${paged}` : paged;
   if (stated && next && !next.isFound) return `${stated}, and ${next.name} matches nothing`;
-  if (stated) return scrolls || next ? stated : `${stated}. For all, ${advice.scrollOrPager}`;
+  if (stated) return next ? stated : `${stated}. For all, ${scrolls ? advice.pager : advice.scrollOrPager}`;
   // Words for a pager that we do not know may be a wrong guess.
   if (next?.isWords && !next.isFound && total === undefined)
     return `${next.name} matches nothing, so only this page was read. If the list has no other, leave out next`;

@@ -1,8 +1,10 @@
 // Tells what `selectOption` has been pointed at.
 import { REMOVAL } from "../lexicon/words.js";
-import { controlOf, descriptionOf, isCheckable } from "../model/controls.js";
+import { controlOf, descriptionOf, isCheckable, RADIOS } from "../model/controls.js";
+import { labelsOfControl } from "../model/labels.js";
 import { serialOf } from "../model/nodes.js";
 import { DECLARED_DROPDOWNS, isReplaced, selectBehind, widgetFor } from "../model/replaced-selects.js";
+import { seenNameOf } from "../model/seen-names.js";
 import { descendants } from "../model/tree.js";
 import { isFadedOut, isVisible } from "../model/visibility.js";
 import type { Serial, Verdict } from "../types.js";
@@ -15,6 +17,8 @@ export interface DropdownKind {
   /** The values and labels that the `<select>` behind a widget, or an input's `<datalist>`, offers. */
   offered?: { value: string; label: string }[];
   hasDatalist?: boolean;
+  /** It is a group of radio buttons, which are `offered` in their order. */
+  hasRadios?: boolean;
   /** The hidden `<select>` that the widget stands for. */
   behind?: { serial: Serial; isMultiple: boolean; offered: { value: string; label: string }[] };
 }
@@ -61,6 +65,17 @@ export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
   }
   if (control instanceof HTMLInputElement && control.list)
     return { value: { hasDatalist: true, offered: offersOf(control.list.options) } };
+  const radios = control.matches(DECLARED_DROPDOWNS) ? [] : [...control.querySelectorAll(RADIOS)];
+  if (radios.length > 1 && !control.querySelector(DECLARED_DROPDOWNS) && !control.matches("html, body, form")) {
+    const offered = radios.map((one) => ({
+      label: seenNameOf(one, "radio").text,
+      value: one.getAttribute("value") ?? "",
+    }));
+    if (new Set(radios.map((one) => one.getAttribute("name"))).size > 1)
+      return { refusal: `${descriptionOf(control)} holds several groups of radio buttons. Name one of them` };
+    if (radios.some((one) => isVisible(one) || labelsOfControl(one).some((label) => isVisible(label))))
+      return { value: { hasRadios: true, offered } };
+  }
   if (isOtherControl(control)) return { refusal: `${descriptionOf(control)} is not a <select>, nor a dropdown` };
   const behind = selectBehind(control);
   // The label may be tied to an input that only holds the focus, out of sight.

@@ -59,7 +59,8 @@ export interface DropdownView {
 const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
 const LISTS = "[role=listbox], [role=menu], [role=tree]";
 const CONTROLS = "[role=combobox], [aria-haspopup], input:not([type=hidden], [aria-hidden=true])";
-const TEXT_INPUTS = "input:is([type=text], [type=search], [type=email], :not([type])):read-write";
+const TEXT_INPUTS =
+  ":is(input:is([type=text], [type=search], [type=email], :not([type])), textarea[role=searchbox]):read-write";
 const VALUE_ATTRIBUTES = ["data-value", "value", "data-option-value"];
 const FARTHEST_POPUP = 150;
 const HIGHEST_OPTION = 5;

@@ -2,6 +2,7 @@
 import { FIELDS } from "../model/controls.js";
 import { wasJustPressed } from "../model/input.js";
 import { isPlaced } from "../model/layers.js";
+import { isRowUnderHeader } from "../model/plain-columns.js";
 import {
   areAlike,
   counterpartsIn,
@@ -114,6 +115,7 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
     return !(isDetail && part.matches(ROWS)) && !(below > 0 && below < spans) && !isSamePiece && !isTitle;
   }
   if (part.matches(CELLS)) return false;
+  if (isRowUnderHeader(part) && isOneOfSeveral(part) && rowOf(owner) !== rowOf(thing)) return true;
   if (isCardTitledBy(part, owner, thing)) return true;
   const siblings = [part.previousElementSibling, part.nextElementSibling].filter((one) => areAlike(part, one));
   // The parts of one card may be built alike too, but then only one of them says something.

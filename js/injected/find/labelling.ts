@@ -43,11 +43,14 @@ export function standsWith(text: Element, field: Element, wanted: Wanted): boole
   const isOnLine = rowOf(text) === rowOf(field);
   if (isOnLine && (wanted !== "box" || field.closest(RECORDS)?.contains(text))) return true;
   const between = thingsOnPage().filter(({ element, line }) => line.actionable && isBetween(element, text, field));
+  // A label may follow its field, but only at once.
+  if (wanted !== "box" && precedes(field, text) && !text.contains(field))
+    return between.length === 0 && !text.closest("a, button, [role=button]");
   if (wanted !== "box") return !between.some(({ line }) => FIELD_ROLES.test(line.role));
   if (between.some(({ line }) => /^(checkbox|radio|switch)$/.test(line.role))) return false;
   if (isOnLine) return true;
-  const isOfControl = Boolean(thingsByElement().get(text)?.line.actionable);
-  return shareARecord(text, field) || (between.length === 0 && !isOfControl && !thingsByElement().get(field)?.name);
+  const isControl = Boolean(thingsByElement().get(text)?.line.actionable);
+  return shareARecord(text, field) || (between.length === 0 && !isControl && !thingsByElement().get(field)?.name);
 }
 
 /** Where titles and their parts follow each other, each has only the part after it. */

@@ -98,6 +98,12 @@ function fieldAfterOperator({ element, rank }: Match): Match[] {
 export function narrowedByStep(matches: Match[], wanted: Wanted): Match[] {
   // A menu or a table of contents may name a form's fields again, and holds no value.
   const mayHoldValue = ({ element }: Match) => regionOf(element).part !== "menu" && !element.closest("a[href^='#']");
+  // The chips of a dropdown may be a list with its label.
+  const boxes = matches.filter(({ element }) => element.role === "combobox");
+  const isChips = ({ element }: Match) =>
+    element.role === "listbox" && rowOf(element) === rowOf(boxes[0]?.element ?? element);
+  if (/^(choice|value)$/.test(wanted) && boxes.length === 1 && matches.length === 2 && matches.some(isChips))
+    return boxes;
   const typed = wanted === "field" ? matches.filter(({ element }) => element.localName !== "select") : [];
   if (wanted === "field" && typed.length === 0) typed.push(...matches.flatMap(fieldAfterOperator));
   const groups = matches.filter(({ element }) => element.role === "radiogroup");

@@ -1,11 +1,11 @@
 // Finds what a step's words name. All that fit equally well are returned, so that the caller never has to guess.
-import { FIELDS } from "../model/controls.js";
+import { FIELDS, RADIOS } from "../model/controls.js";
 import { isEditableCell } from "../model/grids.js";
 import { elementOf } from "../model/nodes.js";
-import { gridRowsOf } from "../model/plain-columns.js";
+import { gridRowsOf, isRowUnderHeader, plainCellsOf } from "../model/plain-columns.js";
 import { RECORDS } from "../model/records.js";
 import { columnHeaderOf, plainCellsUnder } from "../model/tables.js";
-import { closest, isInside } from "../model/tree.js";
+import { closest, isInside, lineageOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
 import { headerText } from "../views/rows/cells.js";
@@ -16,6 +16,9 @@ import { fitsAsAsked, namedByAny, selectedBy } from "./naming.js";
 import { labelledBy, ownedBy } from "./owning.js";
 import { fitOf, plainOf } from "./phrases.js";
 import { isAtHand, isInPopup, rowOf, SERVES, type Thing, thingsByElement, thingsOnPage } from "./things.js";
+
+const HIGHEST_ROW = 8;
+const RADIO_GROUPS = `[role=radiogroup], fieldset:has(${RADIOS})`;
 
 export class WordSearch {
   readonly #select: (query: Query) => Element[];
@@ -82,7 +85,11 @@ export class WordSearch {
       ? [...selected, ...namedByAny(part, wanted, this.things).filter((match) => fitsAsAsked(match, part))]
       : selected;
     if (!owners) return matches.toSorted((a, b) => a.rank - b.rank);
-    return ownedBy(owners, needsWords ? [...matches, ...this.#inColumn(plainOf(part.words ?? ""), wanted)] : matches);
+    const words = plainOf(part.words ?? "");
+    const inColumn = needsWords
+      ? [...this.#inColumn(words, wanted), ...this.#inPlainColumn(words, wanted, owners)]
+      : [];
+    return ownedBy(owners, [...matches, ...inColumn]);
   }
 
   /** `Ada >> Town` is also the cell of that column, or the field in it. */
@@ -101,6 +108,23 @@ export class WordSearch {
         : [];
     const plainCells = wanted === "value" ? [...headers].flatMap(plainCellsUnder) : [];
     return [...inColumn.map(({ element }) => element), ...plainCells].map((one) => matchOn("another name", one));
+  }
+
+  /** The same in a table of plain boxes. */
+  #inPlainColumn(words: string, wanted: Wanted, owners: Match[]): Match[] {
+    const isNamed = (header?: Element) =>
+      header && /whole|nearly/.test(fitOf(plainOf(headerText(header)), words) ?? "");
+    const rows = new Set(owners.flatMap(({ element }) => lineageOf(element, HIGHEST_ROW).find(isRowUnderHeader) ?? []));
+    const cells = [...rows].flatMap((row) => plainCellsOf(row)?.find(({ header }) => isNamed(header))?.cell ?? []);
+    const inside = (cell: Element) =>
+      this.things
+        .filter((thing) => isInside(thing.element, cell) && SERVES[wanted](thing))
+        .map(({ element }) => element);
+    const found = cells.flatMap((cell) => {
+      if (/^(anything|text|value)$/.test(wanted)) return cell;
+      return wanted === "control" && inside(cell).length === 0 ? cell : inside(cell);
+    });
+    return found.map((one) => matchOn("another name", one));
   }
 
   /** `check Ada` means the box in Ada's row, and `fill Town` the field that stands with that text. */
@@ -148,6 +172,10 @@ export class WordSearch {
       const control = closest(element, isControl);
       return control ? matchOn("text", control) : [];
     });
-    return [named, following].find((found) => found.length > 0) ?? showing;
+    const groups = texts.flatMap(({ element }) => {
+      const group = element.closest("legend")?.parentElement ?? element;
+      return group.matches(RADIO_GROUPS) ? matchOn("text", group) : [];
+    });
+    return [groups, named, following].find((found) => found.length > 0) ?? showing;
   }
 }

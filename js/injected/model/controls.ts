@@ -2,6 +2,7 @@
 import { collapse } from "./spelling.js";
 import { closest } from "./tree.js";
 
+export const RADIOS = "input[type=radio]:not([role=radio] *), [role=radio]";
 export const FIELDS = "input:not([type=hidden], [type=submit]), select, textarea";
 
 /** A label stands for its control. */

@@ -265,3 +265,20 @@ export function partHeld(list: Element): string | undefined {
   const held = new Set([...entries].map((entry) => entry.ariaRowIndex ?? entry)).size;
   return total > held ? `${held} of ${total} rows` : total === -1 ? `${held} rows of more` : undefined;
 }
+
+const shiftsIn = cached((table: Element) => {
+  const shifts = new Map<Element, number>();
+  for (const { element, cells } of table.querySelector("[rowspan]") ? layOut(rowsIn(table)).rows : []) {
+    const distinct = [...new Set(cells)];
+    const isFromAbove = (cell: Element | undefined) => cell !== undefined && !element.contains(cell);
+    for (const [at, cell] of distinct.entries())
+      if (cell && !isFromAbove(cell)) shifts.set(cell, distinct.slice(0, at).filter(isFromAbove).length);
+  }
+  return shifts;
+});
+
+/** How many cells of earlier rows reach down into its row, before it. */
+export function shiftOf(cell: Element): number {
+  const table = tableOf(cell);
+  return (table && shiftsIn(table).get(cell)) ?? 0;
+}

@@ -2,7 +2,7 @@
 import { fitOf, plainOf } from "../find/phrases.js";
 import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { switchPositionOf } from "../model/appearance.js";
-import { controlOf, isCheckable, isTextField } from "../model/controls.js";
+import { controlOf, isCheckable, isTextField, RADIOS } from "../model/controls.js";
 import { boxOf } from "../model/field-box.js";
 import { selectBehind } from "../model/replaced-selects.js";
 import { roleOf } from "../model/roles.js";
@@ -16,7 +16,7 @@ import { isInSight, isVisible } from "../model/visibility.js";
 
 const HIGHEST_TRACK = 3;
 const DROPDOWN_FIELDS = "input:is([role=combobox], [aria-autocomplete], [aria-haspopup])";
-const CHOICES = "input[type=radio]:not([role=radio] *), [role=radio], [aria-pressed]";
+const CHOICES = `${RADIOS}, [aria-pressed]`;
 const REMOVERS = /[×✕✖]/g;
 
 export function valueOfControl(element: Element): string | undefined {

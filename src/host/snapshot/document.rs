@@ -68,7 +68,7 @@ pub struct Node {
     /// The row or card that it is in, and the list of those.
     pub record: Option<Serial>,
     pub list: Option<Serial>,
-    /// From 0, in a row of plain boxes that has an empty cell.
+    /// From 0, in a row of plain boxes that has an empty cell. For a cell, how many of earlier rows stand before it.
     pub column: usize,
     /// Each row of its list has such a control, so a look says it once for all.
     #[serde(skip)]

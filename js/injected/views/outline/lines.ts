@@ -42,7 +42,7 @@ export interface Line {
   record?: Serial;
   list?: Serial;
   meaning?: string;
-  /** From 0, in a row of plain boxes that has an empty cell. */
+  /** From 0, in a row of plain boxes that has an empty cell. For a cell, how many of earlier rows stand before it. */
   column?: number;
   /** It stands for about this many lines that were left unread. */
   unread?: number;

@@ -30,7 +30,7 @@ import {
   shownOnHover,
   showsOnHover,
 } from "../../model/style-rules.js";
-import { isLayoutTable, partHeld } from "../../model/tables.js";
+import { isLayoutTable, partHeld, shiftOf } from "../../model/tables.js";
 import { closest, DEEPEST, NOT_TEXT } from "../../model/tree.js";
 import {
   contentBoxOf,
@@ -318,6 +318,7 @@ export class Walk {
       this.#names.set(element, name.text);
     if (this.#seen && name) describeAsSeen(line, element, name);
     addStates(line, control ?? element, isNative, context.decoration);
+    if (this.#forLook && /^t[dh]$/.test(tag)) line.column = shiftOf(element) || undefined;
     if (context.isInert && isNative) line.looks = ["inert"];
     if ((line.name && line.nameFrom === "contents") || context.cell === element) addReach(line, context);
     const opening = { first: this.#lines.length, looseText: this.#looseText, controls: this.#controlCount };

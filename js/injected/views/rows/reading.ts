@@ -1,6 +1,6 @@
 // What `rows()` reads of a table or a list, as it is drawn now.
 import { CURRENT_PARTS } from "../../lexicon/classes.js";
-import { PAGER, saysBusy, SUMS } from "../../lexicon/words.js";
+import { LEADS_ON, PAGER, saysBusy, SUMS } from "../../lexicon/words.js";
 import { descriptionOf } from "../../model/controls.js";
 import { hasPaneBeside, keepsRoomForColumns, sidewaysScrollerOf } from "../../model/grids.js";
 import { gridRowsOf } from "../../model/plain-columns.js";
@@ -94,6 +94,18 @@ interface Source {
 
 const PAGE_NUMBER = /\bpage\s+\d+|\b\d{1,9} ?(\/|of) ?\d+/i;
 
+/** One cell across the table that holds nothing but buttons, or the links of a pager. */
+function isToolbar({ cells }: TableRow): boolean {
+  const [cell] = cells;
+  if (!cell || cells.length < 2 || cells.some((other) => other !== cell)) return false;
+  const controls = outermost(cell, "button, input, select, a, [role=button]");
+  const rest = controls.reduce((text, control) => text.replace(seenTextOf(control), ""), seenTextOf(cell));
+  const isTool = (one: Element) =>
+    one.localName !== "a" || /^[\d\W]*$/.test(one.textContent) || LEADS_ON().test(seenTextOf(one));
+  // The title of a group may be a button that folds it.
+  return controls.length > 1 && controls.some(isTool) && !/\p{L}/u.test(rest) && !cell.querySelector("[aria-expanded]");
+}
+
 function tableSource(
   tables: Element[],
   sums: Element[],
@@ -136,7 +148,8 @@ function tableSource(
     cells.some((cell) => cell?.matches("th, [role=columnheader]")) &&
     cells.every((cell, column) => (cell ? headerText(cell) : "") === titles[column]);
   for (const row of rows.filter(repeatsHeader)) row.part = "head";
-  const wanted = rows.filter(({ element }) => isWanted(element));
+  const toolbars = [rows.find(({ part }) => part === "body"), rows.at(-1)].filter((row) => row && isToolbar(row));
+  const wanted = rows.filter((row) => isWanted(row.element) && !toolbars.includes(row));
   const body = new Map(wanted.filter(({ part }) => part === "body").map((row) => [row.element, row]));
   // One cell across the table says that there is nothing to show, or after the rows, that the rest has failed.
   const last = [...body.values()].at(-1);
@@ -144,7 +157,7 @@ function tableSource(
     last && width > 1 && new Set(last.cells).size === 1 ? collapse(last.element.textContent ?? "") : undefined;
   const isMessage = said !== undefined && (body.size === 1 || last?.cells[0]?.role === "alert" || saysBusy(said));
   if (isMessage && last) body.delete(last.element);
-  const isRow = ({ part, element }: TableRow) => part === "body" && !(isMessage && element === last?.element);
+  const isRow = (row: TableRow) => row.part === "body" && !toolbars.includes(row) && !(isMessage && row === last);
   // A grid that draws only the columns in view has headers for more cells than any row holds.
   const lacksCells = body.size > 0 && Boolean(titles.at(-1)) && [...body.values()].every(({ cells }) => !cells.at(-1));
   const table = tables.at(-1) as Element;

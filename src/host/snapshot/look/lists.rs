@@ -90,6 +90,7 @@ fn shorten_list(members: &[usize], rows: &mut [Row], lines: &mut [Line]) -> Opti
                         states: Vec::new(),
                         looks: Vec::new(),
                         value: None,
+                        column: 0,
                         options: Vec::new(),
                         ..line.node.clone()
                     };
