@@ -103,4 +103,61 @@ describeInBrowser("applications", () => {
     await expect(page.do("click Guide")).rejects.toThrow("fits 2 things");
     expect(await page.locator("#out").textContent()).toBe("/books/Atlas");
   });
+
+  test("a section's title and a row's button own no field of the next section", async () => {
+    await show(`<div><div><input aria-label=Find><button>Search</button></div><div><h1>Users</h1><h2>User List</h2><div>
+      <table><thead><tr><th><th>Name<th>Groups<tr><td><button>Search</button><td><input><td><input></thead><tr><td><td>Ada<td>admin</table>
+      <h2>Add user</h2><label>Name <input></label><label>Groups <input></label>
+      <h2>Import</h2><p><label>User list file <input></label></div></div></div>`);
+    await page.do('fill "User List >> Name" Ada; fill "Search >> Groups" admin');
+    expect(await values()).toEqual(["", "Ada", "admin", "", "", ""]);
+  });
+
+  test("a menu's link has no value, and hides no label of its name", async () => {
+    const menu = `<div><li><a href=/a>Teams</a></li><li><a href=/b>Tags</a></li><li><a href=/c>Help</a></li></div>`;
+    await show(`${menu}<table><tr><td>name<td>Ada<tr><td>tags<td>red, blue</table>`);
+    expect(await page.do("get Tags")).toContain('Tags: "red, blue"');
+    await expect(page.do("get Teams")).rejects.toThrow("no value stands beside it");
+  });
+
+  test("a setting's key gives its field's value, also with an icon before the label", async () => {
+    await show(`<table><tr><td><span><a href=/help>useacl</a></span><img alt=danger src=/none width=9 height=9><label for=acl>Use lists</label>
+      <td><input id=acl name=config[useacl] type=checkbox checked></table>`);
+    expect(await page.do("get useacl")).toContain('useacl: "checked"');
+  });
+
+  test("a search that hears only keys, further up, gets the text", async () => {
+    await show(`<input placeholder=Search><output></output>
+      <script>document.onkeyup = ({ target }) => (target.nextSibling.textContent = "for " + target.value)</script>`);
+    await page.do('fill Search "Tea 7"');
+    expect(await page.locator("output").textContent()).toBe("for Tea 7");
+  });
+
+  test("a number that is put within limits when it is left has not been taken", async () => {
+    await show(`<label>Count <input role=spinbutton></label>
+      <script>document.addEventListener("focusout", ({ target }) => (target.value = Math.min(target.value, 50)))</script>`);
+    await page.do("fill Count 30");
+    await expect(page.do("fill Count 80")).rejects.toThrow('it holds "50"');
+  });
+
+  test("text that a dropdown drops when it is left stops the steps before Save", async () => {
+    await show(`<label>Owner <input id=owner role=combobox value=Ada oninput="menu.hidden = false"></label> <button onclick="sent.append(owner.value)">Save</button><p id=sent></p>
+      <ul id=menu role=listbox hidden style="position:absolute" onmousedown="return false" onclick="owner.value = chosen = event.target.textContent; hidden = true"><li role=option>Bo Lind</ul>
+      <script>var chosen = "Ada"; owner.onblur = () => { owner.value = chosen; menu.hidden = true }</script>`);
+    await expect(page.do("fill Owner Bo; click Save")).rejects.toThrow(
+      'drops the text when it is left, and holds "Ada"',
+    );
+    await page.do('fill Owner Bo; click "Bo Lind"; click Save');
+    expect(await page.locator("#sent").textContent()).toBe("Bo Lind");
+  });
+
+  test("chips that are the options of a list in the box are read, and replaced", async () => {
+    await show(`<div style="border:1px solid;display:flex" onclick="if (!event.target.closest('button')) { menu.hidden = false; box.ariaExpanded = true }"><div role=listbox id=chips></div>
+      <input style=border:0 role=combobox aria-label=Watchers aria-controls=menu aria-expanded=false id=box></div>
+      <ul role=listbox id=menu hidden style="position:absolute" onclick="add(event.target.textContent); hidden = true; box.ariaExpanded = false"><li role=option>Cy<li role=option>Di</ul>
+      <script>function add(name) { chips.insertAdjacentHTML("beforeend", '<button role=option onclick="this.remove()"><span role=img>' + name[0] + '</span> <span>' + name + '</span><svg class=dismiss width=9 height=9></svg></button>') }
+      add("Ada"); add("Bo")</script>`);
+    expect(await page.do("get Watchers")).toContain('Watchers: "Ada, Bo"');
+    expect(await page.do("select Watchers Cy; get Watchers")).toContain('Watchers: "Cy"');
+  });
 });

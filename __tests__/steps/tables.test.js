@@ -112,6 +112,14 @@ describeInBrowser("tables and cards", () => {
     expect(await page.look()).toContain("Tea | 4 | 7\n| 5\nCup | 1 | 2");
   });
 
+  test("rows --with finds words in several cells, and gone says that other pages were not searched", async () => {
+    await show(table("<tr><th>Name<th>State<th>Town<tr><td>Ada<td>busy<td>Rome<tr><td>Bo<td>busy<td>Oslo"));
+    expect(firstCells(await page.do('rows --with "Oslo busy"'))).toEqual(["Bo"]);
+    expect(await page.do("expect Cy gone")).not.toContain("other pages");
+    await show(paged({ count: 8, size: 3 }));
+    expect(await page.do("expect A-7 gone")).toContain("searches its other pages");
+  });
+
   test("rows --with gives the rows of all pages that have the words", async () => {
     await show(paged({ count: 8, size: 3 }));
     expect(await page.do('rows --with "a-2|A-7 7"')).toMatch(

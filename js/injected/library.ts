@@ -17,7 +17,7 @@ import { offsetIntoColumn } from "./action/dropping.js";
 import * as editing from "./action/editing.js";
 import * as fields from "./action/fields.js";
 import { outOfFrame } from "./action/frame-points.js";
-import { leaveField, returnToField } from "./action/leaving.js";
+import { focusedDropdownField, leaveField, leaveFor, returnToField } from "./action/leaving.js";
 import { waysOutOf } from "./action/obstacles.js";
 import { coverOf } from "./action/pointing.js";
 import { endGuard } from "./action/press-guard.js";
@@ -148,6 +148,8 @@ const functions = {
   selectText: on(fields.selectText),
   caretToFirstGap: on(fields.caretToFirstGap),
   leaveField: on(leaveField),
+  focusedDropdownField,
+  leaveFor: (field: Serial, next: Serial | null) => leaveFor(elementOf(field), next === null ? null : elementOf(next)),
   returnToField: on(returnToField),
   readContents: on(contents.readContents),
   readFocused: contents.readFocused,

@@ -143,6 +143,8 @@ export interface Contents {
   text: string;
   isSecret: boolean;
   isEditor?: boolean;
+  /** It offers no suggestions, and may put its number within limits when it is left. */
+  isNumber?: boolean;
   /** It may have turned text down because that did not come key by key. */
   mayWantKeys?: boolean;
   selection?: [start: number, end: number];

@@ -6,6 +6,7 @@ import { columnsOf } from "../../engine/rows/column-order.js";
 import type { Row } from "../../engine/rows/rows.js";
 import { withoutTyped } from "../../engine/secrets.js";
 import { writeWhole } from "../../files.js";
+import { fitOf, plainOf } from "../../injected/find/phrases.js";
 import { loadPart } from "../../on-first-use.js";
 import { StepSyntaxError } from "../../steps/parse.js";
 import { enter } from "../binding.js";
@@ -35,10 +36,15 @@ function tableOf(rows: Row[], note: string): string {
   return [`[${note}${shared && `. Each also has: ${shared}`}]`, ...(rows.length > 0 ? lines : [])].join("\n");
 }
 
+/** Words that no row has as one phrase may be those of several cells. */
 function rowsWith(words: string | undefined, rows: Row[]): Row[] {
   if (words === undefined) return rows;
+  const textOf = (row: Row) => Object.values(row).join(" ");
   const pattern = patternOf(words);
-  return rows.filter((row) => pattern.test(Object.values(row).join(" ")));
+  const withPhrase = rows.filter((row) => pattern.test(textOf(row)));
+  if (withPhrase.length > 0 || /\||>>/.test(words)) return withPhrase;
+  const each = words.trim().split(/\s+/).map(plainOf);
+  return rows.filter((row) => each.every((word) => fitOf(plainOf(textOf(row)), word)));
 }
 
 export async function readRows({ binding, step }: StepContext, ...operands: string[]): Promise<Outcome> {

@@ -5,7 +5,6 @@ import { searchUndrawn } from "../../engine/grids/sweeping.js";
 import { act, passOn, type Subject } from "../../engine/locator/act.js";
 import { narrowed, targetOf, wordsIn } from "../../engine/locator/targets.js";
 import { recorded } from "../../engine/recording.js";
-import { Secret } from "../../engine/secrets.js";
 import { beginAction, endAction, settle } from "../../engine/settling.js";
 import { awaitStart, awaitText } from "../../engine/texts.js";
 import { checkUploads } from "../../engine/uploads.js";
@@ -17,6 +16,7 @@ import type { StepName } from "../../steps/table.js";
 import { withScheme } from "../../typed-address.js";
 import { awaitSettled, enter, enterSettled } from "../binding.js";
 import { withSubject } from "./element-calls.js";
+import { fillStep } from "./fill-step.js";
 import { locatorOn } from "./locator.js";
 import type { Landing } from "./navigation.js";
 import type { PageApi } from "./page.js";
@@ -28,6 +28,7 @@ import { handOff, switchTab } from "./tab-steps.js";
 type Run = (context: StepContext, ...operands: [string, ...string[]]) => Promise<unknown>;
 
 export const GO_ON = "To work on it all the same, give the next steps in a new command";
+const ALL_PAGES = "The step rows --with WORDS searches its other pages";
 const EXPECT_MS = 1500;
 const WAIT_MS = 30_000;
 const CHOOSER_MS = 3000;
@@ -141,7 +142,8 @@ function expectText({ binding, step }: StepContext, ms: number, text: string, go
     const [part, second] = step.name === "expect" && !isDrawn && !tab.dialog ? (wordsIn(chain)?.parts ?? []) : [];
     const undrawn = part?.words && !second ? await searchUndrawn(tab, part.words, !isWanted) : undefined;
     const doubt = undrawn?.isThere ? "" : undrawn?.note;
-    if (!doubt && (isDrawn || Boolean(undrawn?.isThere)) === isWanted) return undefined;
+    if (!doubt && (isDrawn || Boolean(undrawn?.isThere)) === isWanted)
+      return undrawn?.isPaged && gone ? { text: `[not on this page of the table. ${ALL_PAGES}]` } : undefined;
     const where = undrawn?.isThere ? "in a row that is not drawn" : "on the page";
     const detail = ms > EXPECT_MS ? ` after ${ms / 1000} s` : doubt ? `, but ${doubt}` : "";
     const failure =
@@ -181,8 +183,7 @@ export const RUNS: Record<StepName, Run> = {
   dblclick: ({ page }, target) => page.find(target).dblclick(),
   rightclick: ({ page }, target) => page.find(target).click({ button: "right" }),
   hover: ({ page }, target) => page.find(target).hover(),
-  fill: ({ page, step: { secret } }, target, text = "") =>
-    page.find(target).fill(secret === undefined ? text : new Secret(secret)),
+  fill: fillStep,
   type: ({ page }, first, text) =>
     text === undefined ? page.keyboard.type(first) : page.find(first).pressSequentially(text),
   replace: ({ page }, target, old = "", text = "") => page.find(target).replaceText(old, text),

@@ -147,14 +147,15 @@ export async function searchUndrawn(
   page: Page,
   words: string,
   needsAllRows: boolean,
-): Promise<{ isThere: boolean; note: string }> {
+): Promise<{ isThere: boolean; isPaged: boolean; note: string }> {
   const operation = new Operation(needsAllRows ? COUNT_MS : ROW_MS);
   const mostRows = needsAllRows ? MOST_COUNTED_ROWS : MOST_EXPECTED_ROWS;
   const world = await page.frames.top.world(operation);
   const sweeps: Sweep[] = [];
   for (const list of await world.call(operation, "longLists", null))
     sweeps.push(await sweep(world, list, { words }, list.rows <= mostRows ? operation : new Operation(WORDS_MS)));
-  return { isThere: sweeps.some(({ hits }) => hits.length > 0), note: noteOn(sweeps) };
+  const isPaged = await world.call(operation.atLeast(WORDS_MS), "hasPagedTable");
+  return { isThere: sweeps.some(({ hits }) => hits.length > 0), isPaged, note: noteOn(sweeps) };
 }
 
 function noteOn(sweeps: Sweep[]): string {

@@ -6,7 +6,7 @@ import type { Move } from "../../record/replay.js";
 import { fillCodeEditor } from "../editors/passages.js";
 import { editCell } from "../grids/cell-editing.js";
 import { gesture } from "../input/gesture.js";
-import { chordOf } from "../input/keyboard.js";
+import { chordOf, keyFor } from "../input/keyboard.js";
 import { expectNoMask, noteFields, Secret, typeSecret } from "../secrets.js";
 import { Hands } from "../widgets/hands.js";
 import { setRange } from "../widgets/range.js";
@@ -197,8 +197,16 @@ class Filling {
       const hasLines = way === "type" && /\S\s*\n\s*\S/.test(this.#value);
       if (hasLines && breaks === "paste") return keyboard.paste(this.#value, null, bounded);
       if (hasLines && breaks === "keys") return keyboard.insertLines(this.#value.split(/\r?\n/), bounded);
-      return typeInto(this.#subject, world, way, this.#value, this.#clearsFirst, bounded);
+      await typeInto(this.#subject, world, way, this.#value, this.#clearsFirst, bounded);
+      return this.#releaseLastKey(bounded);
     });
+  }
+
+  /** A search may start only when a key comes up. */
+  async #releaseLastKey(operation: Operation): Promise<void> {
+    const last = /[^\p{C}]$/u.exec(this.#value)?.[0];
+    const { needsKeys, mayHearRelease } = await this.#hearing;
+    if (last && mayHearRelease && !needsKeys) await this.#subject.page.keyboard.set(keyFor(last), false, operation);
   }
 
   async #retryAfterClick(open: Check<OpenField>): Promise<void> {
@@ -249,12 +257,14 @@ class Filling {
     const { world, serial } = this.#element;
     const [held, value] = [this.#held, this.#value];
     if (!held || held.isReused || !this.#isTyped || page.dialog || world.isGone) return false;
-    const { hearsLeaving, hearsTyping } = await this.#hearing;
+    const { hearsLeaving, hearsTyping, mayHearLeaving } = await this.#hearing;
     const isDate = DATE.test(value);
-    const isChecked = hearsLeaving && verifies(this.#options) && this.#isRight(held);
+    const isChecked =
+      (hearsLeaving || (held.isNumber === true && mayHearLeaving)) && verifies(this.#options) && this.#isRight(held);
     if (!isDate && !isChecked) return false;
     // A script that hears the typing may be about to suggest something, unless it formats a number.
-    const isFormatted = /^\P{L}+$/u.test(value) && held.text !== value && isSameValue(held.text, value);
+    const isFormatted =
+      held.isNumber || (/^\P{L}+$/u.test(value) && held.text !== value && isSameValue(held.text, value));
     let outcome = "stayed";
     const leave = async (bounded: Operation) => {
       if (isDate) await world.awaitFrames(3, bounded);

@@ -1,4 +1,4 @@
-// What the scripts on a field itself listen to. No script in the page can see that, so the browser is asked.
+// What the scripts on a field and around it listen to. No script in the page can see that, so the browser is asked.
 import type { Operation } from "../../cdp/operation.js";
 import type { World } from "../world.js";
 
@@ -7,6 +7,9 @@ export interface Hearing {
   needsKeys: boolean;
   hearsTyping: boolean;
   hearsLeaving: boolean;
+  /** These are also true of a script that listens further up, for many fields. */
+  mayHearRelease: boolean;
+  mayHearLeaving: boolean;
 }
 
 /**
@@ -17,11 +20,18 @@ export const FOCUSED_LISTENERS = `{
   let field = document.activeElement, types = "";
   while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
   if (/native code|Command Line API/.test(getEventListeners))
-    for (const type in getEventListeners(field)) types += type + " ";
+    for (let at = field, left = 200; at && left > 0; at = at.parentNode ?? at.host, left--)
+      for (const type in getEventListeners(at)) types += (at === field ? "" : "^") + type + " ";
   types;
 }`;
 
-export const DEAF: Hearing = { needsKeys: false, hearsTyping: false, hearsLeaving: false };
+export const DEAF: Hearing = {
+  needsKeys: false,
+  hearsTyping: false,
+  hearsLeaving: false,
+  mayHearRelease: false,
+  mayHearLeaving: false,
+};
 
 export async function hearingOfFocused({ frame }: World, operation: Operation): Promise<Hearing> {
   const params = { expression: FOCUSED_LISTENERS, includeCommandLineAPI: true, returnByValue: true, silent: true };
@@ -36,5 +46,7 @@ export async function hearingOfFocused({ frame }: World, operation: Operation): 
     needsKeys: !hearsText && (hears("keyup") || (hearsKeys && hearsLeaving)),
     hearsTyping: hearsText || hearsKeys,
     hearsLeaving,
+    mayHearRelease: hears("keyup", "^keyup"),
+    mayHearLeaving: hearsLeaving || hears("^focusout"),
   };
 }

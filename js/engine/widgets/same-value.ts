@@ -149,6 +149,7 @@ export function isSameValue(heldText: string, givenText: string): boolean {
   return (
     hasOnlyGainedMarks(squeezed(held.replace(/^https?:\/\//, "")), squeezed(given.replace(/^https?:\/\//, ""))) ||
     hasOnlyGainedZeros(held, given) ||
+    (/\d:\d\d/.test(given) && hasOnlyGainedZeros(given, held)) ||
     isSameCode(held, given)
   );
 }

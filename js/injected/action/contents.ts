@@ -73,6 +73,7 @@ export function readContents(element: Element): Contents | null {
   return {
     text,
     isSecret: isSensitive(field),
+    isNumber: field.matches("[role=spinbutton], [type=number], [inputmode=decimal]"),
     mayWantKeys:
       field === element && field.matches("input") && focused === field && (maxLength < 0 || text.length < maxLength),
     selection: hasCaret ? [start, end] : undefined,

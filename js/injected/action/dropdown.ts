@@ -2,7 +2,7 @@
 import { CHIP_CLASS, CHOSEN_CLASS, DROPDOWN_PARTS, STATE_CLASSES } from "../lexicon/classes.js";
 import { REMOVAL } from "../lexicon/words.js";
 import { isEnabled } from "../model/controls.js";
-import { boxOf } from "../model/field-box.js";
+import { boxOf, isListOfChips } from "../model/field-box.js";
 import { DIALOGS, hitAt, isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { isSameKind } from "../model/records.js";
@@ -61,6 +61,7 @@ const LISTS = "[role=listbox], [role=menu], [role=tree]";
 const CONTROLS = "[role=combobox], [aria-haspopup], input:not([type=hidden], [aria-hidden=true])";
 const TEXT_INPUTS =
   ":is(input:is([type=text], [type=search], [type=email], :not([type])), textarea[role=searchbox]):read-write";
+const AVATARS = "[role=img]";
 const VALUE_ATTRIBUTES = ["data-value", "value", "data-option-value"];
 const FARTHEST_POPUP = 150;
 const HIGHEST_OPTION = 5;
@@ -157,7 +158,8 @@ export class Dropdown {
     if (!isInside(element, this.#box)) return false;
     const [own, outer] = [element.getBoundingClientRect(), this.#box.getBoundingClientRect()];
     const middle = own.top + own.height / 2;
-    const list = closest(element, (one) => one === this.#box || one.matches("[role=listbox], [role=menu]"));
+    const isPopup = (one: Element) => one.matches("[role=listbox], [role=menu]") && !isListOfChips(one, this.#control);
+    const list = closest(element, (one) => one === this.#box || isPopup(one));
     return middle >= outer.top && middle <= outer.bottom && list === this.#box && !element.closest("label, legend");
   }
 
@@ -201,8 +203,9 @@ export class Dropdown {
         ["class", "aria-label", "title", "data-testid", "part"].map((name) => one.getAttribute(name)).join(" "),
       ) ||
         /^[×✕✖]$/.test(ownTextOf(one)));
-    const isOther = (one: Element) => one !== face && !closest(one, isRemover);
-    if (/^[×✕✖]$/.test(ownTextOf(face))) return [];
+    const isOther = (one: Element) =>
+      one !== face && ownTextOf(one) !== "" && !closest(one, isRemover) && !one.closest(AVATARS);
+    if (/^[×✕✖]?$/.test(ownTextOf(face)) || face.closest(AVATARS)) return [];
     for (let tag: Element | null = face; tag && tag !== this.#box; tag = parentOf(tag)) {
       const holder = tag;
       if (isInside(this.#control, holder) || faces.some((one) => isInside(one, holder) && isOther(one))) break;
@@ -222,7 +225,10 @@ export class Dropdown {
           (other) => isSameKind(one, other) && !isInside(input, other) && other.textContent?.trim(),
         ));
     const chips = faces
-      .filter((face) => /[\p{L}\p{N}]/u.test(ownTextOf(face)) && this.#tagOf(face, faces).length === 0)
+      .filter(
+        (face) =>
+          /[\p{L}\p{N}]/u.test(ownTextOf(face)) && !face.closest(AVATARS) && this.#tagOf(face, faces).length === 0,
+      )
       .flatMap((face) => closest(face, (one) => isInside(input, one) || isChip(one)) ?? [])
       .filter((one) => !isInside(input, one));
     return [...new Set(chips)].map((chip) => ({

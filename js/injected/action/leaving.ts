@@ -1,7 +1,10 @@
 // Takes the focus from a field for a moment, so that its page says what it makes of the text.
+import { boxOf } from "../model/field-box.js";
 import { isPlaced } from "../model/layers.js";
-import { closest, focusedElement, lineageOf, parentOf } from "../model/tree.js";
+import { serialOf } from "../model/nodes.js";
+import { closest, focusedElement, isInside, lineageOf, parentOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
+import type { Serial } from "../types.js";
 import { presentFormOf } from "./redrawn.js";
 
 const LEAST_DAYS = 12;
@@ -81,4 +84,23 @@ export function leaveField(element: Element, isDate: boolean, mayDecide: boolean
 
 export function returnToField(field: Element): void {
   (presentFormOf(field) as HTMLElement | undefined)?.focus();
+}
+
+/** The dropdown's field that has the focus. It may keep typed text only until it is left. */
+export function focusedDropdownField(): Serial | null {
+  const field = focusedElement();
+  return field?.matches("input:is([role=combobox], [aria-autocomplete=list], [aria-autocomplete=both])")
+    ? serialOf(field)
+    : null;
+}
+
+/** Leaves it as a press on `next` would, unless that is a part of its own or one of its suggestions. */
+export function leaveFor(field: Element, next: Element | null): boolean {
+  const isOwn =
+    next !== null &&
+    (isInside(next, boxOf(field)) ||
+      isInOtherLayer(next, field) ||
+      next.closest("[role=option], [role=listbox], [role=menu], [role=tree], [role=grid], li") !== null);
+  if (!isOwn) (field as HTMLElement).blur();
+  return !isOwn;
 }

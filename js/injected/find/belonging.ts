@@ -1,4 +1,5 @@
 // Whether B belongs to A, as in `A >> B`: they share a row, a card, a section or a toolbar.
+import { cached } from "../model/cache.js";
 import { FIELDS } from "../model/controls.js";
 import { wasJustPressed } from "../model/input.js";
 import { isPlaced } from "../model/layers.js";
@@ -42,6 +43,7 @@ export function sharedPartOf(owner: Element, thing: Element): Element | undefine
   if (heading && !isUnder(heading, thing, shared)) return undefined;
   if (own.some((one) => isRecordApart(one, owner, thing, other))) return undefined;
   if (heading || owner.closest("legend, caption, summary, figcaption")) return shared;
+  if (other && !isOneOfSeveral(shared) && isInEarlierSection(owner, thing, shared)) return undefined;
   const branch = own.at(-1);
   if (branch && isTitleLine(branch, shared)) return shared;
   if (branch && other && isUnderOtherTitle(branch, other, shared)) return undefined;
@@ -51,6 +53,17 @@ export function sharedPartOf(owner: Element, thing: Element): Element | undefine
     flatRecordsIn(shared).length > 0 ||
     (isFlat(branch) && isFlat(other) && shared.querySelector("br"));
   return !holdsManyLines || rowOf(owner) === rowOf(thing) || branch?.nextElementSibling === other ? shared : undefined;
+}
+
+const headingsIn = cached((part: Element) => [...part.querySelectorAll(HEADINGS)].filter(isRendered));
+
+/** What stands under one heading, or above the page's own, owns nothing under the next. A tab does own its panel. */
+function isInEarlierSection(owner: Element, thing: Element, shared: Element): boolean {
+  const headings = headingsIn(shared);
+  const own = headings.findLast((one) => precedes(one, owner));
+  const endsIt = (one: Element) =>
+    levelOf(one) <= (own ? levelOf(own) : 1) && precedes(owner, one) && precedes(one, thing) && !one.contains(thing);
+  return headings.some(endsIt) && !owner.closest("[role=tab], [aria-current]") && rowOf(owner) !== rowOf(thing);
 }
 
 /** A text that stands alone on the first line of a block, and is set apart from all the others. */
@@ -111,7 +124,8 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
     const below =
       part instanceof HTMLTableRowElement && other instanceof HTMLTableRowElement ? other.rowIndex - part.rowIndex : -1;
     const isSamePiece = part.ariaRowIndex !== null && thing.closest(ROWS)?.ariaRowIndex === part.ariaRowIndex;
-    const isTitle = part.matches("thead > *") || (childCountOf(part.parentElement) === 1 && part.localName === "li");
+    const isHead = part.matches("thead > *") && !(thing.matches(FIELDS) && !part.closest("table")?.contains(thing));
+    const isTitle = isHead || (childCountOf(part.parentElement) === 1 && part.localName === "li");
     return !(isDetail && part.matches(ROWS)) && !(below > 0 && below < spans) && !isSamePiece && !isTitle;
   }
   if (part.matches(CELLS)) return false;

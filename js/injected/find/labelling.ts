@@ -7,7 +7,7 @@ import type { Wanted } from "../types.js";
 import { rowOf, type Thing, thingsByElement, thingsOnPage } from "./things.js";
 
 /** A record may wrap what it holds. */
-const HIGHEST_WRAPPER = 2;
+export const HIGHEST_WRAPPER = 2;
 
 function isBetween(element: Element, one: Element, other: Element): boolean {
   const isApart = [one, other].every((end) => !end.contains(element) && !element.contains(end));

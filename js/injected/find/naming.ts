@@ -3,6 +3,7 @@ import { escapeForPattern } from "../../record/volatile.js";
 import { isNativelyActionable } from "../model/clickable.js";
 import { isCheckable } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
+import { isMenuLink } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { ownTextOf, sourceTextOf } from "../model/text.js";
@@ -111,9 +112,9 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
     !thingsByElement().get(element)?.line.actionable &&
     element.closest(`${HEADINGS}, label, legend, caption`) !== null &&
     !element.closest("a, button, [role=button]");
-  // A tab may have the name of a figure, and has no value.
-  const isTab = ({ element }: Match) => /^(tab|menuitem)$/.test(roleOf(element));
-  const hasText = matches.some((match) => match.rank < LOOSE && !isTab(match));
+  // A tab or a menu's link may have the name of a figure, and has no value.
+  const isTab = ({ element }: Match) => /^(tab|menuitem)$/.test(roleOf(element)) || isMenuLink(element);
+  const hasText = wanted === "value" && matches.some((match) => match.rank < LOOSE && !isTab(match));
   // A bar or an icon whose tooltip has the words among others has no value either.
   const isBlank = ({ element, rank }: Match) =>
     rank >= LOOSE && element.matches("a, button") && !element.textContent.trim();

@@ -1,23 +1,29 @@
 // Keeps the matches that belong to an earlier part of the target, or to a label.
+import { isOneOfSeveral } from "../model/records.js";
+import { HEADINGS } from "../model/roles.js";
 import { ROWS } from "../model/tables.js";
-import { closest, isInside } from "../model/tree.js";
+import { closest, isInside, lineageOf } from "../model/tree.js";
 import type { Wanted } from "../types.js";
 import { sharedPartOf } from "./belonging.js";
-import { isTitleOf, standsWith } from "./labelling.js";
+import { HIGHEST_WRAPPER, isTitleOf, standsWith } from "./labelling.js";
 import { LOOSE, type Match, MOST_RIVALS } from "./matches.js";
-import { rowOf } from "./things.js";
+import { isInPopup, rowOf } from "./things.js";
 
 /** Those that belong to one of `owners`, each with the part of the page that they share. */
 export function ownedBy(owners: Match[], matches: Match[]): Match[] {
-  // A whole name's own row must not be passed over for a row that merely has those words.
+  // A whole name's own row or section must not be passed over for a part that merely has those words.
   const ranks = [...new Set(owners.map(({ rank }) => rank >= LOOSE))].toSorted();
   const wholes = owners.filter(({ rank }) => rank < LOOSE);
+  const hasTitle = wholes.some(({ element }) => element.closest(`${HEADINGS}, legend, caption`));
+  const isApart = (part: Element) =>
+    wholes.some(({ element }) => isInside(element, part)) ||
+    (hasTitle && !isInPopup(part) && !lineageOf(part, HIGHEST_WRAPPER).some(isOneOfSeveral) && !part.matches(ROWS));
   for (const isLoose of ranks) {
     const some = owners.filter(({ rank }) => rank >= LOOSE === isLoose);
     const pairs = some.flatMap(({ element: owner }) =>
       matches.flatMap((match) => {
         const part = match.element === owner && matches.length > 1 ? undefined : sharedPartOf(owner, match.element);
-        if (part && isLoose && wholes.some(({ element }) => isInside(element, part))) return [];
+        if (part && isLoose && isApart(part)) return [];
         return part ? { match, part, isOnLine: rowOf(owner) === rowOf(match.element) } : [];
       }),
     );
@@ -35,7 +41,8 @@ export function ownedBy(owners: Match[], matches: Match[]): Match[] {
   return [];
 }
 
-function columnHeaderAbove(field: Element): Element | undefined {
+/** For a filter in a second row of the head. */
+export function columnHeaderAbove(field: Element): Element | undefined {
   const cell = field.closest<HTMLTableCellElement>("th, td");
   const above = cell?.parentElement?.previousElementSibling;
   return cell && above?.childElementCount === cell.parentElement?.childElementCount

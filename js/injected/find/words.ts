@@ -13,7 +13,7 @@ import { isFreeFor } from "./labelling.js";
 import { mainLists } from "./main-list.js";
 import { bestOf, GROUNDS, LOOSE, type Match, matchOn, narrowedByStep, STEP } from "./matches.js";
 import { fitsAsAsked, namedByAny, selectedBy } from "./naming.js";
-import { labelledBy, ownedBy } from "./owning.js";
+import { columnHeaderAbove, labelledBy, ownedBy } from "./owning.js";
 import { fitOf, plainOf } from "./phrases.js";
 import { isAtHand, isInPopup, rowOf, SERVES, type Thing, thingsByElement, thingsOnPage } from "./things.js";
 
@@ -102,9 +102,11 @@ export class WordSearch {
       /^(control|anything|text|value)$/.test(wanted)
         ? /cell|rowheader/.test(thing.line.role) || (wanted === "control" && thing.line.actionable)
         : SERVES[wanted](thing) || (wanted === "field" && isEditableCell(thing.element));
+    const headerOf = (one: Element) =>
+      (one.matches(`thead :is(${FIELDS})`) && columnHeaderAbove(one)) || columnHeaderOf(one);
     const inColumn =
       headers.size > 0
-        ? this.things.filter((thing) => isWanted(thing) && headers.has(columnHeaderOf(thing.element) as Element))
+        ? this.things.filter((thing) => isWanted(thing) && headers.has(headerOf(thing.element) as Element))
         : [];
     const plainCells = wanted === "value" ? [...headers].flatMap(plainCellsUnder) : [];
     return [...inColumn.map(({ element }) => element), ...plainCells].map((one) => matchOn("another name", one));

@@ -1,6 +1,7 @@
 // The box that a person takes for one field: its control, and the placeholder, tags and icons that are drawn with it.
 import { PLACEHOLDERS } from "../lexicon/classes.js";
-import { closest, descendants, isInside, lineageOf, parentOf } from "./tree.js";
+import { isPlaced } from "./layers.js";
+import { closest, descendants, isInside, lineageOf, parentOf, precedes } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
 const FIELDS =
@@ -60,4 +61,9 @@ export function isOwnFace(cover: Element, field: Element): boolean {
   return (
     holder === box || (holder.getBoundingClientRect().height <= TALLEST_BOX / 2 && !holdsOtherField(holder, field))
   );
+}
+
+/** A list that stands before a field in its box holds what is chosen, and offers nothing. */
+export function isListOfChips(list: Element, field: Element): boolean {
+  return list.role === "listbox" && !isPlaced(list) && !isInside(field, list) && precedes(list, field);
 }

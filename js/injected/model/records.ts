@@ -8,6 +8,7 @@ export const RECORDS = "tr, li, article, [role=row], [role=listitem], [role=arti
 /** No record reaches past one of these. */
 export const PAGE_PARTS = "body, main, dialog, [role=main], [role=dialog], [role=alertdialog]";
 const HIGHEST_RECORD = 12;
+const HIGHEST_ENTRY = 3;
 const MOST_COMPARED = 12;
 
 /** By tag and first class, as the items of one component are. */
@@ -107,4 +108,15 @@ export const flatRecordsIn = cached((grid: Element): Element[][] => {
 export function inListOrder(rows: Element[]): Element[] {
   const last = rows.at(-1);
   return last && getComputedStyle(last).position === "absolute" ? inDrawnOrder(rows) : rows;
+}
+
+/** A link that is all of one entry, among entries that are links too. */
+export function isMenuLink(element: Element): boolean {
+  const link = element.closest("a[href]");
+  if (!link) return false;
+  const isAllOf = (outer: Element, inner: Element | null) => outer.textContent.trim() === inner?.textContent.trim();
+  const entry = lineageOf(link, HIGHEST_ENTRY).findLast((one) => isAllOf(one, link)) ?? link;
+  const isLink = (one: Element | null) =>
+    one?.localName === entry.localName && (one.matches("a[href]") || isAllOf(one, one.querySelector("a[href]")));
+  return entry.matches("li, a") && [entry.previousElementSibling, entry.nextElementSibling].some(isLink);
 }

@@ -3,7 +3,7 @@ import { fitOf, plainOf } from "../find/phrases.js";
 import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { switchPositionOf } from "../model/appearance.js";
 import { controlOf, isCheckable, isTextField, RADIOS } from "../model/controls.js";
-import { boxOf } from "../model/field-box.js";
+import { boxOf, isListOfChips } from "../model/field-box.js";
 import { selectBehind } from "../model/replaced-selects.js";
 import { roleOf } from "../model/roles.js";
 import { seenNameOf } from "../model/seen-names.js";
@@ -76,7 +76,8 @@ export function chipsInBoxOf(field: Element): string {
     /[\p{L}\p{N}]/u.test(ownTextOf(part)) &&
     isInSight(part) &&
     !isLigature(ownTextOf(part), getComputedStyle(part)) &&
-    !part.closest(`label:not(:has(input)), legend, [role=option], [aria-live], ${PLACEHOLDERS}`);
+    (!part.closest("[role=option]") || isListOfChips(part.closest("[role=listbox]") ?? part, field)) &&
+    !part.closest(`label:not(:has(input)), legend, [role=img], [aria-live], ${PLACEHOLDERS}`);
   return parts.filter(isChip).map(ownTextOf).join(", ");
 }
 

@@ -1,7 +1,7 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
 import { fitOf, plainOf } from "../find/phrases.js";
 import { controlOf, FIELDS } from "../model/controls.js";
-import { isOneOfSeveral, neighboursOf } from "../model/records.js";
+import { isMenuLink, isOneOfSeveral, neighboursOf } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
@@ -62,7 +62,7 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   if (column[0]) return { value: cellText(column[0]) };
   if (cell?.parentElement && isRowOfHeaders(cell.parentElement))
     return { refusal: `it is the header of a column. Name a row, as in "ROW >> ${text}", or use rows` };
-  const beside = valueBeside(element, text);
+  const beside = isMenuLink(element) && fit === "whole" ? undefined : valueBeside(element, text);
   const state = stateOfSwitchWith(element);
   const parts = [beside, state].filter((part) => part !== undefined);
   return parts.length > 0 ? { value: parts.filter(Boolean).join(" · ") } : { refusal: "no value stands beside it" };
@@ -139,9 +139,8 @@ function valueBeside(element: Element, text: string): string | undefined {
       (text.endsWith(":") || (part.localName === label.localName && isOneOfSeveral(parentOf(label) ?? label)))
     )
       return "";
-    const next = siblings.slice(at + 1).find(textOfNode);
     // A setting's key may stand over its label.
-    const field = next instanceof HTMLLabelElement ? next.control : null;
+    const field = siblings.slice(at + 1).find((one) => one instanceof HTMLLabelElement)?.control;
     const ofField = field?.getAttribute("name")?.includes(text) ? valueOfControl(field) : undefined;
     if (ofField !== undefined) return ofField;
     if (label.matches(`${CELLS}, dt`) && after.length === 0 && label.nextElementSibling) return "";

@@ -1,0 +1,46 @@
+// The step `fill`. It knows the next step, and so whether text that was typed into a dropdown is about to be dropped.
+import { quote } from "../../core.js";
+import { unlessGone } from "../../engine/locator/read-back.js";
+import { resolve } from "../../engine/locator/resolve.js";
+import { narrowed, targetOf } from "../../engine/locator/targets.js";
+import { Secret } from "../../engine/secrets.js";
+import { holdsValue } from "../../engine/widgets/same-value.js";
+import type { Step } from "../../steps/parse.js";
+import { type Binding, enter, enterSettled } from "../binding.js";
+import type { StepContext } from "./step-context.js";
+
+const GOES_ELSEWHERE = /^(click|fill|select|check|uncheck)$/;
+
+/** What the dropdown holds in place of the text once it is left for the next step. */
+async function heldInstead(binding: Binding, text: string, next: Step): Promise<string | undefined> {
+  const field = await enter(binding, "passive", {}, ({ frames, dialog }, operation) =>
+    dialog ? null : frames.top.openWorld?.call(operation, "focusedDropdownField"),
+  );
+  if (typeof field !== "number") return undefined;
+  return enterSettled(binding, "call", {}, async (tab, operation) => {
+    const world = tab.frames.top.openWorld;
+    if (!world || tab.dialog || (await world.call(operation, "focusedDropdownField")) !== field) return undefined;
+    const isPress = next.name === "click";
+    const steps = isPress ? narrowed(targetOf(next.operands[0] ?? ""), "control").steps : [];
+    const [pressed, second] = isPress ? await resolve(tab, steps, operation).catch(() => []) : [];
+    if (isPress && (pressed?.world !== world || second)) return undefined;
+    if (!(await world.call(operation, "leaveFor", field, pressed?.serial ?? null))) return undefined;
+    await world.awaitFrames(2, operation);
+    const held = await world.call(operation, "readContents", field);
+    if (!held || holdsValue(held, text)) return undefined;
+    const shown = await world.call(operation, "readValueNamed", field, null);
+    // It may complete the text to one of its options.
+    return "value" in shown && !shown.value.toLowerCase().includes(text.toLowerCase()) ? shown.value : undefined;
+  });
+}
+
+export async function fillStep({ page, binding, step, later }: StepContext, target: string, text = ""): Promise<void> {
+  await page.find(target).fill(step.secret === undefined ? text : new Secret(step.secret));
+  const [next] = later;
+  if (!next || !GOES_ELSEWHERE.test(next.name) || text.trim() === "") return;
+  const held = await unlessGone(heldInstead(binding, text, next));
+  if (held !== undefined)
+    throw new Error(
+      `cannot fill ${quote(target)}: it drops the text when it is left, and holds ${held ? quote(held) : "none"}. Choose one of its options with select`,
+    );
+}
