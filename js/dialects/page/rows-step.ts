@@ -44,7 +44,10 @@ function rowsWith(words: string | undefined, rows: Row[]): Row[] {
   const withPhrase = rows.filter((row) => pattern.test(textOf(row)));
   if (withPhrase.length > 0 || /\||>>/.test(words)) return withPhrase;
   const each = words.trim().split(/\s+/).map(plainOf);
-  return rows.filter((row) => each.every((word) => fitOf(plainOf(textOf(row)), word)));
+  return rows.filter((row) => {
+    const text = plainOf(textOf(row));
+    return each.every((word) => fitOf(text, word));
+  });
 }
 
 export async function readRows({ binding, step }: StepContext, ...operands: string[]): Promise<Outcome> {

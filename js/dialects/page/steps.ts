@@ -143,7 +143,7 @@ function expectText({ binding, step }: StepContext, ms: number, text: string, go
     const undrawn = part?.words && !second ? await searchUndrawn(tab, part.words, !isWanted) : undefined;
     const doubt = undrawn?.isThere ? "" : undrawn?.note;
     if (!doubt && (isDrawn || Boolean(undrawn?.isThere)) === isWanted)
-      return undrawn?.isPaged && gone ? { text: `[not on this page of the table. ${ALL_PAGES}]` } : undefined;
+      return undrawn?.hasUnsearchedPages ? { text: `[not on this page of the table. ${ALL_PAGES}]` } : undefined;
     const where = undrawn?.isThere ? "in a row that is not drawn" : "on the page";
     const detail = ms > EXPECT_MS ? ` after ${ms / 1000} s` : doubt ? `, but ${doubt}` : "";
     const failure =

@@ -147,15 +147,15 @@ export async function searchUndrawn(
   page: Page,
   words: string,
   needsAllRows: boolean,
-): Promise<{ isThere: boolean; isPaged: boolean; note: string }> {
+): Promise<{ isThere: boolean; hasUnsearchedPages: boolean; note: string }> {
   const operation = new Operation(needsAllRows ? COUNT_MS : ROW_MS);
   const mostRows = needsAllRows ? MOST_COUNTED_ROWS : MOST_EXPECTED_ROWS;
   const world = await page.frames.top.world(operation);
   const sweeps: Sweep[] = [];
   for (const list of await world.call(operation, "longLists", null))
     sweeps.push(await sweep(world, list, { words }, list.rows <= mostRows ? operation : new Operation(WORDS_MS)));
-  const isPaged = await world.call(operation.atLeast(WORDS_MS), "hasPagedTable");
-  return { isThere: sweeps.some(({ hits }) => hits.length > 0), isPaged, note: noteOn(sweeps) };
+  const hasUnsearchedPages = needsAllRows && (await world.call(operation.atLeast(WORDS_MS), "hasPagedTable"));
+  return { isThere: sweeps.some(({ hits }) => hits.length > 0), hasUnsearchedPages, note: noteOn(sweeps) };
 }
 
 function noteOn(sweeps: Sweep[]): string {

@@ -12,7 +12,7 @@ import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
 import { columnNameOf } from "../views/rows/cells.js";
 import { LOOSE, type Match, matchOn, MOST_RIVALS } from "./matches.js";
-import { fitOf, plainOf } from "./phrases.js";
+import { fitOf, isWholeName, plainOf } from "./phrases.js";
 import { isAtHand, markupNamesOf, otherNamesOf, SERVES, type Thing, thingsByElement } from "./things.js";
 import { isUsable } from "./usable.js";
 
@@ -139,8 +139,7 @@ export function fitsAsAsked(
   { element, rank }: Match,
   { fit = "words", pieces = [], spelled = [], column }: TargetPart,
 ): boolean {
-  if (column !== undefined && !/whole|nearly/.test(fitOf(plainOf(columnNameOf(element)), plainOf(column)) ?? ""))
-    return false;
+  if (column !== undefined && !isWholeName(plainOf(columnNameOf(element)), plainOf(column))) return false;
   if (fit !== "whole") return fit === "words" || rank < LOOSE;
   const thing = thingsByElement().get(element);
   const texts = [thing?.line.name, sourceTextOf(element), element.getAttribute("title")].map((text) =>

@@ -5,7 +5,7 @@ import { roleOf } from "../model/roles.js";
 import { closest, descendants, parentOf } from "../model/tree.js";
 import { isFadedOut, isFoldedAway, isRendered } from "../model/visibility.js";
 import type { Wanted } from "../types.js";
-import { fitOf, plainOf } from "./phrases.js";
+import { isWholeName, plainOf } from "./phrases.js";
 import { thingsByElement } from "./things.js";
 
 const PRESSED = "a, button, input[type=submit], [role=button], [role^=menuitem], [role=tab]";
@@ -44,7 +44,7 @@ export function openersFor(alternatives: string[], wanted: Wanted): Element[] {
   const selector = /^(field|choice|box|file)$/.test(wanted) ? FIELDS : PRESSED;
   const isCalledSo = (one: Element) => {
     const name = plainOf(nameOf(one, roleOf(one), { evenIfHidden: true }).text || one.textContent);
-    return alternatives.some((words) => /whole|nearly/.test(fitOf(name, plainOf(words)) ?? ""));
+    return alternatives.some((words) => isWholeName(name, plainOf(words)));
   };
   const hidden = [...document.querySelectorAll(selector)].filter((one) => !isShown(one)).slice(0, MOST_TRIED);
   return [...new Set(hidden.filter(isCalledSo).flatMap((one) => openerOf(one) ?? []))];

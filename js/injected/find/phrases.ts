@@ -43,3 +43,9 @@ export function fitOf(name: string, words: string): Fit | undefined {
   const start = words.replace(ELLIPSIS_AT_END, "");
   return holdsWords(name, words) || (start !== words && name.startsWith(start)) ? "words" : undefined;
 }
+
+/** Whether the words are all of the name, apart from signs or a count around it. Both are plain. */
+export function isWholeName(name: string, words: string): boolean {
+  const fit = fitOf(name, words);
+  return fit === "whole" || fit === "nearly";
+}

@@ -9,7 +9,7 @@ import { seenTextOf } from "../model/text.js";
 import { focusedElement, openModal } from "../model/tree.js";
 import type { Serial } from "../types.js";
 import { headerText } from "../views/rows/cells.js";
-import { fitOf, plainOf } from "./phrases.js";
+import { fitOf, isWholeName, plainOf } from "./phrases.js";
 
 export interface UndrawnRow {
   /** Its place among all rows. Where the page gives none, it is measured, and may be off by a little. */
@@ -137,7 +137,7 @@ export function searchScreen(scroller: Element, wording: Wording): Screen {
   const pattern = "source" in wording ? new RegExp(wording.source, wording.flags.replace(/[gy]/g, "")) : undefined;
   const hits = rows.flatMap(({ key, isMeasured, top, cells }) => {
     const texts = cells.map(seenTextOf);
-    const isWhole = texts.some((text) => /whole|nearly/.test(fitOf(plainOf(text), words) ?? ""));
+    const isWhole = texts.some((text) => isWholeName(plainOf(text), words));
     const line = texts.filter(Boolean).join(" ");
     const fits = pattern ? [line, ...texts].some((text) => pattern.test(text)) : fitOf(plainOf(line), words);
     return fits ? { key, isMeasured, texts, isWhole, top, left: placeInList(scroller).left } : [];
@@ -155,7 +155,7 @@ export function keyOfRowWith(scroller: Element, part: Serial): number | null {
 export function cellUnder(scroller: Element, key: number, header: string): Serial | null {
   const isUnder = (cell: Element) => {
     const own = columnHeaderOf(cell);
-    return own && /whole|nearly/.test(fitOf(plainOf(headerText(own)), plainOf(header)) ?? "");
+    return own && isWholeName(plainOf(headerText(own)), plainOf(header));
   };
   const [only, second] =
     rowsOn(scroller)

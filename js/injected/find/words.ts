@@ -14,7 +14,7 @@ import { mainLists } from "./main-list.js";
 import { bestOf, GROUNDS, LOOSE, type Match, matchOn, narrowedByStep, STEP } from "./matches.js";
 import { fitsAsAsked, namedByAny, selectedBy } from "./naming.js";
 import { columnHeaderAbove, labelledBy, ownedBy } from "./owning.js";
-import { fitOf, plainOf } from "./phrases.js";
+import { isWholeName, plainOf } from "./phrases.js";
 import { isAtHand, isInPopup, rowOf, SERVES, type Thing, thingsByElement, thingsOnPage } from "./things.js";
 
 const HIGHEST_ROW = 8;
@@ -95,8 +95,7 @@ export class WordSearch {
   /** `Ada >> Town` is also the cell of that column, or the field in it. */
   #inColumn(words: string, wanted: Wanted): Match[] {
     const isHeader = ({ line, name }: Thing) =>
-      line.role === "columnheader" &&
-      /whole|nearly/.test(fitOf(name || plainOf(headerText(elementOf(line.serial))), words) ?? "");
+      line.role === "columnheader" && isWholeName(name || plainOf(headerText(elementOf(line.serial))), words);
     const headers = new Set(this.things.filter(isHeader).map(({ element }) => element));
     const isWanted = (thing: Thing) =>
       /^(control|anything|text|value)$/.test(wanted)
@@ -114,8 +113,7 @@ export class WordSearch {
 
   /** The same in a table of plain boxes. */
   #inPlainColumn(words: string, wanted: Wanted, owners: Match[]): Match[] {
-    const isNamed = (header?: Element) =>
-      header && /whole|nearly/.test(fitOf(plainOf(headerText(header)), words) ?? "");
+    const isNamed = (header?: Element) => header && isWholeName(plainOf(headerText(header)), words);
     const rows = new Set(owners.flatMap(({ element }) => lineageOf(element, HIGHEST_ROW).find(isRowUnderHeader) ?? []));
     const cells = [...rows].flatMap((row) => plainCellsOf(row)?.find(({ header }) => isNamed(header))?.cell ?? []);
     const inside = (cell: Element) =>
@@ -124,7 +122,8 @@ export class WordSearch {
         .map(({ element }) => element);
     const found = cells.flatMap((cell) => {
       if (/^(anything|text|value)$/.test(wanted)) return cell;
-      return wanted === "control" && inside(cell).length === 0 ? cell : inside(cell);
+      const held = inside(cell);
+      return wanted === "control" && held.length === 0 ? cell : held;
     });
     return found.map((one) => matchOn("another name", one));
   }

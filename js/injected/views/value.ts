@@ -1,5 +1,5 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
-import { fitOf, plainOf } from "../find/phrases.js";
+import { fitOf, isWholeName, plainOf } from "../find/phrases.js";
 import { controlOf, FIELDS } from "../model/controls.js";
 import { isMenuLink, isOneOfSeveral, neighboursOf } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
@@ -71,7 +71,7 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
 /** A label may be a bare text in the element that holds its control. */
 function valueAfterOwnText(holder: Element, words: string): string | undefined {
   const part = holder.childElementCount === 1 ? holder.firstElementChild : null;
-  if (!part || !/whole|nearly/.test(fitOf(plainOf(ownTextOf(holder)), plainOf(words)) ?? "")) return undefined;
+  if (!part || !isWholeName(plainOf(ownTextOf(holder)), plainOf(words))) return undefined;
   const thumbs = thumbsIn(part);
   return thumbs.length > 0 ? valuesOfThumbs(thumbs) : chosenIn(part);
 }
