@@ -324,4 +324,14 @@ describeInBrowser("rows()", () => {
     const reading = rowsOf(total + paged([[..."ab"], [..."cd"], [...last]]), "table", { next: "#next" });
     expect(await refusalOf(reading)).toEqual([saying("holds rows again"), "a,b,c,d"]);
   });
+
+  test("new rows past the page's total are an error, unless one page reaches that total", async () => {
+    const stating = (total) => `<p>${total} results</p>${paged([[..."ab"], [..."cd"], [..."ef"]])}`;
+    expect(await refusalOf(rowsOf(stating(4), "table", { next: "#next" }))).toEqual([
+      saying("gave 6 rows, but the page states 4"),
+      "a,b,c,d,e,f",
+    ]);
+    expect(await rowsOf(stating(4), "table", { next: "#next", partial: true })).toHaveLength(6);
+    expect(await rowsOf(stating(2), "table", { next: "#next" })).toHaveLength(6);
+  });
 });

@@ -28,6 +28,11 @@ describeInBrowser("tables and cards", () => {
     expect(firstCells(await page.do("rows next Next"))).toEqual([...ordersUpTo(8), ...sums]);
   });
 
+  test("titles of groups do not take the rows past the page's total", async () => {
+    await show(paged({ count: 5, size: 3, after: (at) => `<tr><td colspan=2>Week ${at}<tr><td colspan=2>Shop ${at}` }));
+    expect(firstCells(await page.do("rows next Next")).filter((cell) => cell.startsWith("A-"))).toEqual(ordersUpTo(5));
+  });
+
   test("a row of sums does not make a first page pass for the whole", async () => {
     await show(paged({ count: 4, size: 3, after: () => "<tr><td>Total<td>10" }));
     await expect(page.do("rows")).rejects.toThrow("the page states 4 rows");

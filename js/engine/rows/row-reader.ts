@@ -1,6 +1,6 @@
 // Scrolls and pages through one list, and collects its rows.
 import { Operation, sleep } from "../../cdp/operation.js";
-import { notify, quote } from "../../core.js";
+import { quote } from "../../core.js";
 import { LEADS_ON } from "../../injected/lexicon/words.js";
 import type { Paging } from "../../injected/views/rows/pager.js";
 import type { Fields } from "../../injected/views/rows/names.js";
@@ -54,6 +54,8 @@ export class RowReader {
   breakdown: string | undefined;
   next: SelectorChain | undefined;
   hasFoundNext = false;
+  /** Its pages have given more rows than the last of them states. */
+  isPastTotal = false;
   /** What the last wait for the page has left open. */
   #unfinished: string | null = null;
   #failures: Failures | undefined;
@@ -389,9 +391,8 @@ export class RowReader {
           if (total === this.rows.length && recurrences.lacksAny(added)) this.latest.total = undefined;
           return;
         }
-        if (!recurrences.exceeds(total) && recurrences.exceeds(total, added.length))
-          notify(`rows() of ${this.#subject.chain.name} finds more rows than the ${total} that the page states`);
         recurrences.add(added);
+        this.isPastTotal = recurrences.exceeds(total);
         seen.add(signature(added));
         for (const row of added) this.rows.push(row);
         failures.forgetAll();

@@ -61,6 +61,7 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
     rows: read,
     isCut: reader.rows.length > limit,
     isEnough: isLimitGiven && read.length === limit,
+    isPastTotal: reader.isPastTotal,
     latest,
     firstPaging,
     breakdown,

@@ -11,6 +11,8 @@ export interface Outcome {
   isCut: boolean;
   /** The caller's own limit is reached. */
   isEnough: boolean;
+  /** The stated total is about all pages, and they have given more rows. */
+  isPastTotal: boolean;
   latest: RowsReading;
   /** What the pager said before any page was turned. */
   firstPaging: Paging;
@@ -70,7 +72,7 @@ function pagerShortfall({ latest, firstPaging, next, advice }: Outcome): string 
 }
 
 export function shortfallOf(outcome: Outcome): string | undefined {
-  const { rows, isCut, isEnough, latest, breakdown, scrolls, next, advice } = outcome;
+  const { rows, isCut, isEnough, isPastTotal, latest, breakdown, scrolls, next, advice } = outcome;
   const { total, lacksColumns, message = "" } = latest;
   const waiting = rows.filter(saysLoading).length;
   if (waiting > 0) return `${waiting} of its rows still say that they are loading`;
@@ -78,13 +80,15 @@ export function shortfallOf(outcome: Outcome): string | undefined {
     return "it has columns that the page does not draw, or draws apart from it. A wider viewport may show them";
   if (isEnough) return undefined;
   if (isCut) return `it has more rows than the default limit of ${rows.length}. For more, ${advice.limit}`;
-  // A total below what was read is about something else.
-  if (total === rows.filter((row) => !isTitleOfGroup(row)).length && !isLoading(latest)) return undefined;
+  const records = rows.filter((row) => !isTitleOfGroup(row)).length;
+  if (total === records && !isLoading(latest)) return undefined;
   const stated = total !== undefined && total > rows.length ? `the page states ${total} rows` : undefined;
   const cause =
     breakdown ??
     (isLoading(latest) ? "it is still loading" : FAILURE().test(message) ? `it says ${quote(message)}` : undefined);
   if (cause) return stated ? `${cause}, and ${stated}` : cause;
+  if (isPastTotal && total !== undefined && records > total)
+    return `its pages gave ${records} rows, but the page states ${total}. Some may be of another list`;
   const paged = pagerShortfall(outcome);
   if (paged) return stated ? `${stated}, and ${paged}` : paged;
   if (stated && next && !next.isFound) return `${stated}, and ${next.name} matches nothing`;
