@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { useSite } from "../support/browser.js";
 import { useKeeper } from "../support/keeper.js";
+import { folderWith } from "../support/process.js";
 import { place, useView } from "../support/view.js";
 
 const site = useSite();
@@ -185,9 +186,8 @@ test("a large file arrives in spite of Give back, and a download reaches the per
   const download = await downloading;
   expect([download.suggestedFilename(), readFileSync(await download.path(), "utf8")]).toEqual(["codes.txt", "1 2 3"]);
   await click(130, 110);
-  await view
-    .getByLabel("Files")
-    .setInputFiles({ name: "scan.pdf", mimeType: "application/pdf", buffer: Buffer.alloc(9 << 20, 7) });
+  // A buffer would be decoded in the view's own thread, which takes seconds.
+  await view.getByLabel("Files").setInputFiles(`${folderWith({ "scan.pdf": Buffer.alloc(9 << 20, 7) })}/scan.pdf`);
   const shown = view.getByRole("progressbar", { name: "Sending scan.pdf" }).waitFor();
   await view.getByRole("button", { name: "Send" }).click();
   await Promise.all([shown, press("Give back")]);
