@@ -95,6 +95,24 @@ describe("with control", () => {
     await titled("In as ada");
   });
 
+  test("so has a frame that comes after the page has loaded", async () => {
+    const frame = site.add(({ headers }, response) =>
+      headers.authorization === `Basic ${btoa("ada:late-word")}`
+        ? response.setHeader("content-type", "text/html").end('<script>top.postMessage("Inside", "*")</script>')
+        : response.writeHead(401, { "www-authenticate": 'Basic realm="late"' }).end(),
+    );
+    const { view, press, click, titled } = await watch(
+      `<button ${place(0, 0)} onclick="late.src = '${frame}'">Go</button>
+      <iframe id=late ${place(0, 100)}></iframe><script>onmessage = ({ data }) => (document.title = data)</script>`,
+    );
+    await press("Take over");
+    await click(50, 10);
+    await view.getByLabel("Name").fill("ada");
+    await view.getByLabel("Password").fill("late-word");
+    await view.keyboard.press("Enter");
+    await titled("Inside");
+  });
+
   test("Enter answers an alert, a prompt's text is selected, and a closed shadow root's list and a file's kind are offered", async () => {
     const { view, press, click, titled } =
       await watch(`<button ${place(0, 0)} onclick="alert('Hi'); document.title = prompt('Name?', 'old')">Ask</button>

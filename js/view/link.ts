@@ -27,13 +27,13 @@ interface Listener {
 }
 
 const RETRY_MS = 1000;
-const SILENCE_MS = 3000;
+/** Counted one by one, so that a pause of the view itself is not taken for the keeper's silence. */
+const SILENT_SECONDS = 8;
 const [CDP, CONTROL] = ["c", "n"];
 
 export class Link {
   isUp = false;
-  /** The keeper has said that this view is over. */
-  /** Why it is over. */
+  /** Why the keeper has ended this view. */
   ending: string | undefined;
   keepsRecord = true;
   readonly #listener: Listener;
@@ -70,9 +70,13 @@ export class Link {
   }
 
   /** A connection that stalls does not close by itself. */
-  #expectAnswer(): void {
+  #expectAnswer(seconds = SILENT_SECONDS): void {
     const [socket, received] = [this.#socket, this.#received];
-    setTimeout(() => this.#received === received && this.#drop(socket), SILENCE_MS);
+    setTimeout(() => {
+      if (this.#received !== received || this.#socket !== socket) return;
+      if (seconds > 1) this.#expectAnswer(seconds - 1);
+      else this.#drop(socket);
+    }, 1000);
   }
 
   #connect(): void {

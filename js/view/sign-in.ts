@@ -16,17 +16,12 @@ interface Attempt extends Credentials {
   isSent: boolean;
 }
 
-const DOCUMENTS = { handleAuthRequests: true, patterns: [{ resourceType: "Document" as const }] };
-/** Documents wait for the view while it intercepts them, so it does only as long as a page takes to load. */
-const LOADING_MS = 10_000;
-
 let attempt: Attempt | undefined;
-let controlled: TabSession | undefined;
 /** The tab in which the person has cancelled, until it leaves that page. */
 let declined: TabSession | undefined;
 let wasRefused = false;
-let isAskingForFrame = false;
-let loadingTimer: number | undefined;
+/** The tab whose frame waits for the box that is open. */
+let askingForFrame: TabSession | undefined;
 
 function ask(origin: string, realm: string | undefined, answer: (given?: Credentials) => Promise<unknown>): void {
   const name = make("input", { ariaLabel: "Name", placeholder: "Name", autocapitalize: "off", autocomplete: "off" });
@@ -55,43 +50,28 @@ function ask(origin: string, realm: string | undefined, answer: (given?: Credent
 async function signIn(tab: TabSession, begun: Attempt, url: string): Promise<void> {
   attempt = begun;
   try {
-    await tab.send("Fetch.enable", DOCUMENTS);
     await tab.send("Page.navigate", { url: url.split("#")[0] as string });
   } finally {
     attempt = undefined;
-    stopIntercepting(tab, LOADING_MS);
   }
 }
 
-function stopIntercepting(tab: TabSession, afterMs: number): void {
-  clearTimeout(loadingTimer);
-  const stop = () => void (isAskingForFrame || tab.send("Fetch.disable").catch(ignore));
-  loadingTimer = window.setTimeout(stop, afterMs);
-}
-
-/** The browser tells of a frame's challenge only to one who intercepts its request. */
 function askForFrame(tab: TabSession, { requestId, authChallenge }: Protocol.Fetch.AuthRequiredEvent): void {
-  isAskingForFrame = true;
-  ask(authChallenge.origin, authChallenge.realm, async (given) => {
-    isAskingForFrame = false;
+  askingForFrame = tab;
+  ask(authChallenge.origin, authChallenge.realm, (given) => {
+    askingForFrame = undefined;
     const authChallengeResponse = given
       ? { response: "ProvideCredentials" as const, ...given }
       : { response: "CancelAuth" as const };
-    await tab.send("Fetch.continueWithAuth", { requestId, authChallengeResponse });
-    stopIntercepting(tab, LOADING_MS);
+    return tab.send("Fetch.continueWithAuth", { requestId, authChallengeResponse });
   });
 }
 
 export function followSignIn(tab: TabSession, { method, params }: PageEvent): void {
-  if (method === "Page.frameStartedLoading" && params.frameId === tab.targetId && tab === controlled) {
+  if (method === "Page.frameStartedLoading" && params.frameId === tab.targetId) {
     declined = undefined;
-    isAskingForFrame = false;
-    tab.send("Fetch.enable", DOCUMENTS).catch(ignore);
-    stopIntercepting(tab, LOADING_MS);
+    askingForFrame = undefined;
   }
-  if (method === "Page.frameStoppedLoading" && params.frameId === tab.targetId && !attempt) stopIntercepting(tab, 0);
-  if (method === "Fetch.requestPaused")
-    tab.send("Fetch.continueRequest", { requestId: params.requestId }).catch(ignore);
   if (method !== "Fetch.authRequired") return;
   const { requestId, authChallenge, frameId } = params;
   const isSites = authChallenge.source !== "Proxy";
@@ -107,12 +87,7 @@ export function followSignIn(tab: TabSession, { method, params }: PageEvent): vo
 }
 
 export function offerSignIn(tab: TabSession | undefined, page: PageRecord | undefined): void {
-  if (controlled && controlled !== tab) {
-    isAskingForFrame = false;
-    controlled.send("Fetch.disable").catch(ignore);
-  }
-  controlled = tab;
-  if (isAskingForFrame) return;
+  if (tab && tab === askingForFrame) return;
   if (!tab || !page?.challenge || !URL.canParse(page.url)) {
     declined = undefined;
     return closePrompt("sign-in");

@@ -10,6 +10,9 @@ declare const VIEW_LIBRARY: string;
 
 type Commands = ProtocolMapping.Commands;
 
+/** The browser tells of a challenge only to one who intercepts its request. The keeper lets each request go on. */
+const CHALLENGES = { handleAuthRequests: true, patterns: [{ resourceType: "Document" as const }] };
+
 export class Frame {
   readonly #link: Link;
   readonly #sessionId: string;
@@ -86,6 +89,7 @@ export class TabSession {
     this.sessionId = sessionId;
     this.hasControl = hasControl;
     this.#adopt(sessionId);
+    if (hasControl) this.send("Fetch.enable", CHALLENGES).catch(ignore);
   }
 
   send<Method extends keyof Commands>(method: Method, params?: Commands[Method]["paramsType"][0]) {

@@ -1,5 +1,7 @@
 //! From the browser to whom each message belongs: a waiter, a client, or a part of the hub.
 
+use serde_json::json;
+
 use super::clients::ClientKind;
 use super::commands::FollowUp;
 use super::sessions::{Role, Session};
@@ -9,7 +11,7 @@ use crate::error::Code;
 use crate::events::Envelope;
 use crate::host::cdp::{self, Command, read};
 use crate::host::ids::{ClientId, SessionId, TargetId};
-use crate::host::network::interception::PausedRequest;
+use crate::host::network::interception::{self, PausedRequest};
 use crate::host::network::routes::{Changes, RequestAnswer};
 use crate::host::protocol::Owner;
 use crate::host::space::happenings::Happening;
@@ -257,6 +259,7 @@ impl State {
         params: &[u8],
         event: &[u8],
     ) -> Option<()> {
+        let is_viewer = self.clients.kind(client) == Some(ClientKind::Viewer);
         match method {
             // Clients get these from the hub, in step with what it does about them.
             "Page.javascriptDialogOpening"
@@ -288,9 +291,14 @@ impl State {
             | "Target.targetCrashed" => {
                 self.relay_discovery(client, method, event)?;
             }
-            "Fetch.requestPaused" if self.is_persons_doing(client, session, method) => {
+            // A view intercepts only to hear of challenges, and no page is to wait for its connection.
+            "Fetch.requestPaused" if is_viewer || self.is_persons_doing(client, session, method) => {
                 let proceed = RequestAnswer::UNCHANGED.command(&read(params)?, &Changes::default());
                 self.wire.tell(Some(session), [proceed]);
+            }
+            "Fetch.authRequired" if is_viewer && !self.is_with_person(session) => {
+                let answer = interception::answer_challenge(&read(params)?, json!({ "response": "Default" }));
+                self.wire.tell(Some(session), [answer]);
             }
             _ if self.is_persons_doing(client, session, method) => {}
             _ if self.clients.is_awake(client) => self.clients.deliver(client, event),
@@ -302,10 +310,12 @@ impl State {
     /// Whether an event would tell an agent what is typed, logged, sent or shown in a tab that a person has.
     fn is_persons_doing(&self, client: ClientId, session: &SessionId, method: &str) -> bool {
         let is_telling = TELLING_EVENTS.iter().any(|start| method.starts_with(start));
-        let space = || self.spaces.space_holding(self.sessions.get(session)?.tab());
-        is_telling
-            && self.clients.kind(client) == Some(ClientKind::Agent)
-            && space().is_some_and(|space| space.owner() != Owner::Agent)
+        is_telling && self.clients.kind(client) == Some(ClientKind::Agent) && self.is_with_person(session)
+    }
+
+    fn is_with_person(&self, session: &SessionId) -> bool {
+        let space = self.sessions.get(session).and_then(|session| self.spaces.space_holding(session.tab()));
+        space.is_some_and(|space| space.owner() != Owner::Agent)
     }
 
     pub(super) fn relay_discovery(&mut self, client: ClientId, method: &str, event: &[u8]) -> Option<()> {
