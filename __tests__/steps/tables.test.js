@@ -22,6 +22,8 @@ describeInBrowser("tables and cards", () => {
 
   test.each([
     ["the same on each page", () => "<tr><td>Total<td>36", ["Total"]],
+    ["each page's own, all equal", () => "<tr><td>Subtotal<td>12", ["Subtotal", "Subtotal", "Subtotal"]],
+    ["each page's own, two equal", (at) => `<tr><td>Total<td>${at > 1}`, ["Total", "Total", "Total"]],
     ["each page's own", (at) => `<tr><td>Subtotal<td>${at}`, ["Subtotal", "Subtotal", "Subtotal"]],
   ])("a row of sums in the body, %s, is not counted as a record", async (_, after, sums) => {
     await show(paged({ count: 8, size: 3, after }));

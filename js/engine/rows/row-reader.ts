@@ -3,6 +3,7 @@ import { Operation, sleep } from "../../cdp/operation.js";
 import { quote } from "../../core.js";
 import { LEADS_ON } from "../../injected/lexicon/words.js";
 import type { Paging } from "../../injected/views/rows/pager.js";
+import { SUM_OF_PAGE } from "../../injected/lexicon/words.js";
 import type { Fields } from "../../injected/views/rows/names.js";
 import type { DrawnRow, RowsReading } from "../../injected/views/rows/reading.js";
 import type { Attempt } from "../../injected/types.js";
@@ -46,8 +47,8 @@ function signature(some: DrawnRow[]): string {
 export class RowReader {
   /** All that have been read so far. */
   rows: DrawnRow[] = [];
-  /** The rows of sums that pages have ended with, each once. The page's count leaves them out. */
-  readonly sums = new Map<string, Fields>();
+  /** The row of sums that each page has ended with, by that page's rows. The page's count leaves them out. */
+  readonly #sums = new Map<string, Fields>();
   latest: RowsReading = { rows: [], footers: [] };
   firstPaging: Paging | undefined;
   /** Why paging or scrolling has ended, unless it was at a plain end. */
@@ -227,13 +228,20 @@ export class RowReader {
     return before;
   }
 
+  /** A total that every page repeats is given once. Two pages' own sums may be equal by chance. */
+  get sums(): Fields[] {
+    const sums = [...this.#sums.values()];
+    const isOfPage = sums[0]?.some(([, text]) => SUM_OF_PAGE.test(text));
+    return !isOfPage && new Set(sums.map((fields) => JSON.stringify(fields))).size === 1 ? sums.slice(0, 1) : sums;
+  }
+
   async #readPage(mayBeGone = false): Promise<DrawnRow[]> {
     const all = await this.#readAcross(mayBeGone);
     const last = all.at(-1);
     // A grid that numbers the row counts it too.
     if (!last?.isSum || last.index !== undefined || all.length === 1) return all;
-    if (this.#isFeed) this.sums.clear();
-    this.sums.set(textOf(last), last.fields);
+    if (this.#isFeed) this.#sums.clear();
+    this.#sums.set(all.map(textOf).join(), last.fields);
     return all.slice(0, -1);
   }
 

@@ -76,5 +76,5 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
   if (shortfall && !partial)
     throw withRows(refuse("read all rows of", subject, shortfall), read, advice.onPart?.(read.length, true));
   if (shortfall && breakdown) notify(`rows() of ${subject.chain.name} may lack rows: ${printable(breakdown)}`);
-  return objectsOf([...alignedFields(read), ...reader.sums.values(), ...latest.footers].slice(0, limit));
+  return objectsOf([...alignedFields(read), ...reader.sums, ...latest.footers].slice(0, limit));
 }

@@ -77,6 +77,7 @@ const OTHER_PAGERS = "forward|continue|first|last|(next|prev|previous) (step|sli
 /** What begins a row of sums. */
 export const SUMS =
   /^((sub-?|grand |page )?totals?|sum(m[ae])?|gesamt|insgesamt|totaal|totale|suma|итого|合计|合計)\s*:?$/iu;
+export const SUM_OF_PAGE = /^(sub-?|page )totals?\s*:?$/i;
 export const PAGER = lazily(
   () => `^(?=\\S)[\\s«»‹›<>←→]*(${anyOf("next", "back", "more")}|${OTHER_PAGERS})?[\\s«»‹›<>←→]*$`,
 );
@@ -103,9 +104,12 @@ const counting = (what: string) => [
   String.raw`^total:?\s+${NUMBER}\s+${what}$`,
   String.raw`(?:^|of\s+)${NUMBER}\s+${what}(?: found| in total| total)?\.?$`,
 ];
+const RANGE_OF_ROWS = String.raw`\d\s*(?:[-–—]|to|bis|à|a)\s*[\d,.]+\s+(?:of|von|sur|de|di|van|/)\s+(?:about )?${NUMBER}`;
+/** As "1-50 of 63 pages" does. */
+export const SAYS_RANGE = new RegExp(String.raw`^\D{0,12}[\d,.]*${RANGE_OF_ROWS}`, "i");
 /** How many rows a list has. */
 export const TOTALS = [
-  String.raw`\d\s*(?:[-–—]|to|bis|à|a)\s*[\d,.]+\s+(?:of|von|sur|de|di|van|/)\s+(?:about )?${NUMBER}`,
+  RANGE_OF_ROWS,
   String.raw`(?:showing|loaded|displaying)\s+[\d,.]+\s+of\s+${NUMBER}`,
   String.raw`^${NUMBER}\s+(?:products|orders|users|items found)$`,
   ...counting("(?:results?|rows?|entries|records?|matches)"),
