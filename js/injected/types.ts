@@ -51,6 +51,8 @@ export type Query =
   | { kind: "or" | "and" | "orElse"; left: Query[]; right: Query[] }
   /** The control that leads on from the list whose rows were read last. */
   | { kind: "pager" }
+  /** Those that are drawn in a group, also through its slots. */
+  | { kind: "radios" }
   /** A person could use it now, if only after scrolling. */
   | { kind: "usable" }
   /** Each part belongs to the one before. Without any, it is the page's main list. */
@@ -106,6 +108,8 @@ export interface Needs {
   foundBy?: Selection;
   /** Skips every check that it can. */
   force?: boolean;
+  /** Not on a control that it holds. A selector means the middle, whatever is there. */
+  ownPart?: boolean;
   /** From the corner of the padding box. By default, the middle. */
   position?: Point;
   /** A point in the viewport of the frame that the element holds. */

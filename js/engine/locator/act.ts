@@ -284,7 +284,7 @@ export async function actionablePoint(
   const point = verdict.value as Point;
   const owner = await world.frame.owner(operation);
   return owner
-    ? actionablePoint(owner, { ...given, guard: false, position: undefined, inFrame: point }, operation)
+    ? actionablePoint(owner, { ...given, guard: false, ownPart: false, position: undefined, inFrame: point }, operation)
     : { value: point };
 }
 

@@ -27,6 +27,10 @@ function needsOf({ position, force }: PointerOptions, more: Needs = {}): Needs {
   return { still: true, uncovered: true, force: Boolean(force), position: offset, ...more };
 }
 
+function meansOwnPart({ chain }: Subject, { position }: PointerOptions): boolean {
+  return !position && (wordsIn(chain) !== undefined || chain.steps.at(-1)?.kind === "ref");
+}
+
 function withPosition(subject: Subject, { position }: PointerOptions): Subject {
   return position ? { ...subject, isAtPosition: true } : subject;
 }
@@ -68,7 +72,7 @@ async function tryOut(subject: Subject, verb: string, options: PointerOptions, m
 export function click(subject: Subject, options: ClickOptions): Promise<void> {
   checkButtonOptions(options);
   if (options.trial) return tryOut(subject, "click", options, { enabled: true });
-  const needs = needsOf(options, { enabled: true, guard: true });
+  const needs = needsOf(options, { enabled: true, guard: true, ownPart: meansOwnPart(subject, options) });
   return act(
     withPosition(subject, options),
     "click",
@@ -95,7 +99,7 @@ export function hover(subject: Subject, options: PointerOptions): Promise<void> 
 
 export function setChecked(subject: Subject, wanted: boolean, options: PointerOptions): Promise<void> {
   return toggleTo(subject, wanted, {
-    needs: needsOf(options, { enabled: true, guard: !options.trial }),
+    needs: needsOf(options, { enabled: true, guard: !options.trial, ownPart: meansOwnPart(subject, options) }),
     press: options.trial ? undefined : (point, element) => press(subject, point, element, options),
   });
 }

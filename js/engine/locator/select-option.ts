@@ -2,7 +2,6 @@
 import type { Operation } from "../../cdp/operation.js";
 import { badArgument, isObject, notify, quote } from "../../core.js";
 import type { ChosenOption } from "../../injected/action/choices.js";
-import { RADIOS } from "../../injected/model/controls.js";
 import type { OptionChoice } from "../../injected/types.js";
 import type { DropdownKind } from "../../injected/action/dropdown-kind.js";
 import { gesture } from "../input/gesture.js";
@@ -192,10 +191,7 @@ async function checkRadio(subject: Subject, plan: Plan, choices: OptionChoice[],
   if (!match) throw refuse(VERB, subject, "radio buttons cannot be emptied");
   if (offered.filter(({ label }) => label === match.label).length > 1)
     throw refuse(VERB, subject, `several of its radio buttons are called ${quote(match.label)}. Check one by its ref`);
-  const inside: Step[] = [
-    { kind: "css", source: RADIOS },
-    { kind: "nth", index: offered.indexOf(match) },
-  ];
+  const inside: Step[] = [{ kind: "radios" }, { kind: "nth", index: offered.indexOf(match) }];
   const radio = {
     ...subject,
     chain: { ...subject.chain, steps: [...subject.chain.steps, ...inside] },

@@ -6,8 +6,9 @@ import { blocksPage, hitAt, isPinned } from "../model/layers.js";
 import { RECORDS } from "../model/records.js";
 import { closest, parentOf } from "../model/tree.js";
 import { drawnElementOf, drawnHolderOf, isRendered, isVisible } from "../model/visibility.js";
-import type { Actionability, Attempt, Needs, Point } from "../types.js";
+import type { Actionability, Needs, Point, Verdict } from "../types.js";
 import { leadsIntoFrame } from "./frame-points.js";
+import { innerControlAt } from "./inner-controls.js";
 import { obstacleOf } from "./obstacles.js";
 import { coverAt, coverOf, isOnScreen, pointOn } from "./pointing.js";
 import { guardPress, type Hold } from "./press-guard.js";
@@ -24,7 +25,7 @@ const REUSED = "the page has given the element to something else";
 
 const seenMoving = new WeakSet<Element>();
 
-export function checkActionability(given: Element, needs: Needs, hold: Hold): Attempt<Actionability> {
+export function checkActionability(given: Element, needs: Needs, hold: Hold): Verdict<Actionability> {
   const element = needs.whole ? given : standInFor(given);
   if (!isVisible(element))
     return { waiting: `${descriptionOf(element)} is not visible`, obstacle: obstacleOf(element, undefined) };
@@ -59,6 +60,9 @@ export function checkActionability(given: Element, needs: Needs, hold: Hold): At
   }
   if (needs.inFrame && !leadsIntoFrame(element, point, needs.inFrame))
     return { waiting: `${descriptionOf(element)} is turned so that no point in it can be aimed at` };
+  const inner = needs.ownPart && !needs.force && element.localName !== "label" && innerControlAt(element, point);
+  if (inner)
+    return { refusal: `a press on it would go to ${descriptionOf(inner)}, which is in it. Name one of its controls` };
   if (needs.guard) guardPress(element, point, hold, () => missAt(element, point, needs), needs.force);
   return { value: point };
 }
@@ -75,7 +79,7 @@ function standInFor(element: Element): Element {
   const holder = element.matches("[role=combobox], [type=radio], [type=checkbox]") ? drawnHolderOf(element) : undefined;
   const isOwnHolder = holder?.querySelectorAll("input").length === 1 && holder.clientHeight <= WIDEST_SWITCH / 4;
   if (holder && isOwnHolder && !(isCheckable(element) && labelsOfControl(element).length > 0)) return holder;
-  if (!isCheckable(element)) return element;
+  if (!isCheckable(element) && !element.matches("button[aria-checked]")) return element;
   if (isVisible(element, 2) && isOnScreen(pointOn(element, {})) && !coverOf(element)) return element;
   const isOnlyHidden = isRendered(element) && !isVisible(element, 2);
   return (
@@ -83,11 +87,12 @@ function standInFor(element: Element): Element {
   );
 }
 
-/** The small element around a hidden checkbox, which draws it. */
+/** The small element around a hidden checkbox, which draws it, or the row that a hidden radio button chooses. */
 function drawnBoxOf(checkbox: Element): Element | null {
   const wrapper = parentOf(checkbox);
   if (!wrapper || wrapper === document.body || wrapper.querySelectorAll("input, button, a, select").length > 1)
     return null;
+  if (checkbox.matches("[type=radio]") && wrapper.matches(RECORDS)) return wrapper;
   const { width, height } = wrapper.getBoundingClientRect();
   return isVisible(wrapper) && width <= WIDEST_SWITCH && height <= WIDEST_SWITCH / 4 ? wrapper : null;
 }

@@ -2,7 +2,7 @@
 import { find } from "../find/finding.js";
 import { runQueries } from "../find/query.js";
 import { elementOf } from "../model/nodes.js";
-import type { Actionability, Attempt, Needs, OpenField, Point, Query, Selection, Serial } from "../types.js";
+import type { Actionability, Needs, OpenField, Point, Query, Selection, Serial, Verdict } from "../types.js";
 import { hasChangedIdentity } from "../views/identity/refs.js";
 import { checkActionability, isInPlainView } from "./actionability.js";
 import { openField, shownPartOf } from "./fields.js";
@@ -31,7 +31,7 @@ function holdOf(element: Element, foundBy: Selection | undefined): Hold {
   };
 }
 
-export function aimAt(element: Element, needs: Needs): Attempt<Actionability> {
+export function aimAt(element: Element, needs: Needs): Verdict<Actionability> {
   const shown = shownPartOf(element);
   return checkActionability(shown, needs, holdOf(shown, needs.foundBy));
 }

@@ -1,6 +1,6 @@
 // Tells what `selectOption` has been pointed at.
 import { REMOVAL } from "../lexicon/words.js";
-import { controlOf, descriptionOf, isCheckable, RADIOS } from "../model/controls.js";
+import { controlOf, descriptionOf, isCheckable, radiosIn } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
 import { serialOf } from "../model/nodes.js";
 import { DECLARED_DROPDOWNS, isReplaced, selectBehind, widgetFor } from "../model/replaced-selects.js";
@@ -65,7 +65,7 @@ export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
   }
   if (control instanceof HTMLInputElement && control.list)
     return { value: { hasDatalist: true, offered: offersOf(control.list.options) } };
-  const radios = control.matches(DECLARED_DROPDOWNS) ? [] : [...control.querySelectorAll(RADIOS)];
+  const radios = control.matches(DECLARED_DROPDOWNS) ? [] : radiosIn(control);
   if (radios.length > 1 && !control.querySelector(DECLARED_DROPDOWNS) && !control.matches("html, body, form")) {
     const offered = radios.map((one) => ({
       label: seenNameOf(one, "radio").text,

@@ -6,6 +6,7 @@ import { closest } from "../model/tree.js";
 import { contentBoxOf, drawnElementOf } from "../model/visibility.js";
 import type { Needs, Point } from "../types.js";
 import { outOfFrame } from "./frame-points.js";
+import { innerControlAt, pointsOnTexts } from "./inner-controls.js";
 
 const RECEIVERS = "button, a, [role=button], [role=link]";
 /** These take a press that passes through a part of them. */
@@ -24,7 +25,7 @@ export function coverOf(element: Element): string | null {
   return isOnScreen(point) ? coverAt(element, point) : null;
 }
 
-export function pointOn(element: Element, { position, inFrame }: Needs): Point {
+export function pointOn(element: Element, { position, inFrame, ownPart }: Needs): Point {
   if (inFrame) return outOfFrame(element, inFrame);
   const whole = element.getBoundingClientRect();
   if (position) return { x: whole.x + element.clientLeft + position.x, y: whole.y + element.clientTop + position.y };
@@ -33,6 +34,10 @@ export function pointOn(element: Element, { position, inFrame }: Needs): Point {
   if (element instanceof SVGElement || element.localName === "area") {
     const reaches = (point: Point) => isOnScreen(point) && !coverAt(element, point);
     return (!reaches(middle) && pointsOnShape(element, box).find(reaches)) || middle;
+  }
+  if (ownPart && element.localName !== "label" && innerControlAt(element, middle)) {
+    const isOwn = (point: Point) => isOnScreen(point) && !coverAt(element, point) && !innerControlAt(element, point);
+    return [...pointsOnTexts(element), ...pointsAcross(box)].find(isOwn) ?? middle;
   }
   // A press on a link in a label would follow the link, and leave the control as it is.
   const link = element.localName === "label" && hitAt(element, middle)?.closest("a[href], button");
@@ -57,15 +62,19 @@ function boxOfArea(area: HTMLAreaElement): DOMRect {
   return new DOMRect(picture.x + left, picture.y + top, Math.max(...xs) - left, Math.max(...ys) - top);
 }
 
+function pointsAcross({ x, y, width, height }: DOMRect): Point[] {
+  return SHARES.flatMap((right) => SHARES.map((down) => ({ x: x + width * right, y: y + height * down })));
+}
+
 /** The middle of an arc's or a ring's box is beside it. */
-function pointsOnShape(shape: Element, { x, y, width, height }: DOMRect): Point[] {
+function pointsOnShape(shape: Element, box: DOMRect): Point[] {
   const strokes = [shape, ...shape.children].filter((one) => one instanceof SVGGeometryElement).slice(0, MOST_STROKES);
   const along = strokes.flatMap((stroke) =>
     SHARES.map((share) =>
       stroke.getPointAtLength(stroke.getTotalLength() * share).matrixTransform(stroke.getScreenCTM() ?? undefined),
     ),
   );
-  const across = SHARES.flatMap((right) => SHARES.map((down) => ({ x: x + width * right, y: y + height * down })));
+  const across = pointsAcross(box);
   const isFilled = strokes.every((stroke) => getComputedStyle(stroke).fill !== "none");
   return (isFilled ? [...across, ...along] : [...along, ...across]).map((point) => ({ x: point.x, y: point.y }));
 }

@@ -1,8 +1,8 @@
 // Whether a text stands for a field, a box or a list that the page has not tied to it.
 import { cached } from "../model/cache.js";
 import { FIELD_ROLES } from "../model/roles.js";
-import { isOneOfSeveral, isSameKind, RECORDS } from "../model/records.js";
-import { closest, lineageOf, precedes } from "../model/tree.js";
+import { isOneOfSeveral, isSameKind, recordOf } from "../model/records.js";
+import { closest, isInside, lineageOf, precedes } from "../model/tree.js";
 import type { Wanted } from "../types.js";
 import { rowOf, type Thing, thingsByElement, thingsOnPage } from "./things.js";
 
@@ -10,12 +10,12 @@ import { rowOf, type Thing, thingsByElement, thingsOnPage } from "./things.js";
 export const HIGHEST_WRAPPER = 2;
 
 function isBetween(element: Element, one: Element, other: Element): boolean {
-  const isApart = [one, other].every((end) => !end.contains(element) && !element.contains(end));
+  const isApart = [one, other].every((end) => !isInside(element, end) && !isInside(end, element));
   return isApart && precedes(one, element) === precedes(element, other);
 }
 
 function shareARecord(text: Element, field: Element): boolean {
-  const shared = closest(field, (one) => one.contains(text));
+  const shared = closest(field, (one) => isInside(text, one));
   return lineageOf(shared, HIGHEST_WRAPPER).some(isOneOfSeveral);
 }
 
@@ -33,18 +33,19 @@ export function isFreeFor(texts: Element[], { element, name, line }: Thing, want
   // "On" and "Off" are on every switch.
   const isCaption = () => (countsOfNames().get(`${line.role} ${name}`) ?? 0) > 1;
   const isLabelled = line.nameFrom === "label" || (wanted === "box" && line.nameFrom === "contents" && !isCaption());
-  const record = (wanted === "box" && element.closest(RECORDS)) || closest(element, isOneOfSeveral);
-  const isInRecord = (text: Element) => rowOf(text) === line.row && record?.contains(text);
+  const record = (wanted === "box" && recordOf(element)) || closest(element, isOneOfSeveral);
+  const isInRecord = (text: Element) => rowOf(text) === line.row && record && isInside(text, record);
   return !name || !isLabelled || texts.some(isInRecord);
 }
 
 /** On its line, or with no other field between them. A box that has a name, or lies beyond a button, must share the text's record. */
 export function standsWith(text: Element, field: Element, wanted: Wanted): boolean {
   const isOnLine = rowOf(text) === rowOf(field);
-  if (isOnLine && (wanted !== "box" || field.closest(RECORDS)?.contains(text))) return true;
+  const record = recordOf(field);
+  if (isOnLine && (wanted !== "box" || (record && isInside(text, record)))) return true;
   const between = thingsOnPage().filter(({ element, line }) => line.actionable && isBetween(element, text, field));
   // A label may follow its field, but only at once.
-  if (wanted !== "box" && precedes(field, text) && !text.contains(field))
+  if (wanted !== "box" && precedes(field, text) && !isInside(field, text))
     return between.length === 0 && !text.closest("a, button, [role=button]");
   if (wanted !== "box") return !between.some(({ line }) => FIELD_ROLES.test(line.role));
   if (between.some(({ line }) => /^(checkbox|radio|switch)$/.test(line.role))) return false;

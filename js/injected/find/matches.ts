@@ -2,7 +2,8 @@
 import { ACTION_ATTRIBUTE } from "../lexicon/classes.js";
 import { FIELDS, isCheckable } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
-import { DEEPEST, lineageOf, parentOf, precedes } from "../model/tree.js";
+import { FIELD_ROLES } from "../model/roles.js";
+import { DEEPEST, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Wanted } from "../types.js";
 import { plainHrefOf } from "../views/identity/reading.js";
@@ -94,8 +95,29 @@ function fieldAfterOperator({ element, rank }: Match): Match[] {
   return isFree && rank >= STEP ? [{ element: field, rank }] : [];
 }
 
+/** The heading or the wrapper of a field may take a press, and so have the field's name. */
+function withoutCaptions(matches: Match[]): Match[] {
+  const roleOf = ({ element }: Match) => thingsByElement().get(element)?.line.role ?? "";
+  const fields = matches.length < MOST_RIVALS ? matches.filter((match) => FIELD_ROLES.test(roleOf(match))) : [];
+  const labels = (field: Element, caption: Element) =>
+    labelsOfControl(field).some((label) => isInside(label, caption)) ||
+    lineageOf(parentOf(caption), 1).some((holder) => isInside(field, holder));
+  const isCaption = (match: Match) =>
+    /^(heading|generic|clickable)$/.test(roleOf(match)) && fields.some(({ element }) => labels(element, match.element));
+  return matches.filter((match) => !isCaption(match));
+}
+
+/** A slider may have a box beside it, with its name and its number. */
+function numberOfSlider(matches: Match[]): Match | undefined {
+  const [one, other] = matches.length === 2 ? matches.map(({ element }) => thingsByElement().get(element)?.line) : [];
+  const areOne = one?.value !== undefined && one.value === other?.value && one.name === other.name;
+  const roles = [one?.role, other?.role];
+  return areOne && roles.includes("slider") ? matches[roles.indexOf("spinbutton")] : undefined;
+}
+
 /** Where words fit several kinds of thing equally, the step says which it can mean. */
-export function narrowedByStep(matches: Match[], wanted: Wanted): Match[] {
+export function narrowedByStep(all: Match[], wanted: Wanted): Match[] {
+  const matches = wanted === "value" ? withoutCaptions(all) : all;
   // A menu or a table of contents may name a form's fields again, and holds no value.
   const mayHoldValue = ({ element }: Match) => regionOf(element).part !== "menu" && !element.closest("a[href^='#']");
   // The chips of a dropdown may be a list with its label.
@@ -104,6 +126,8 @@ export function narrowedByStep(matches: Match[], wanted: Wanted): Match[] {
     element.role === "listbox" && rowOf(element) === rowOf(boxes[0]?.element ?? element);
   if (/^(choice|value)$/.test(wanted) && boxes.length === 1 && matches.length === 2 && matches.some(isChips))
     return boxes;
+  const number = /^(field|value)$/.test(wanted) ? numberOfSlider(matches) : undefined;
+  if (number) return [number];
   const typed = wanted === "field" ? matches.filter(({ element }) => element.localName !== "select") : [];
   if (wanted === "field" && typed.length === 0) typed.push(...matches.flatMap(fieldAfterOperator));
   const groups = matches.filter(({ element }) => element.role === "radiogroup");

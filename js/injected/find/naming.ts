@@ -62,8 +62,7 @@ function textMatches(thing: Thing, words: string): Match[] {
   if (!fit) return [];
   const holders =
     thing.line.role === "text" || thing.line.nameFrom === "contents" ? holdersOfWords(thing, words) : [thing.element];
-  const isWhole = (holder: Element) =>
-    (fit !== "words" ? fit : fitOf(plainOf(sourceTextOf(holder)), words)) !== "words";
+  const isWhole = (holder: Element) => fit !== "words" || isWholeName(plainOf(sourceTextOf(holder)), words);
   return holders.map((holder) => matchOn(isWhole(holder) ? "text" : "words of a text", holder));
 }
 

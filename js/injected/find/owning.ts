@@ -1,13 +1,17 @@
 // Keeps the matches that belong to an earlier part of the target, or to a label.
 import { isOneOfSeveral } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
-import { ROWS } from "../model/tables.js";
+import { CELLS, ROWS } from "../model/tables.js";
 import { closest, isInside, lineageOf } from "../model/tree.js";
 import type { Wanted } from "../types.js";
 import { sharedPartOf } from "./belonging.js";
 import { HIGHEST_WRAPPER, isTitleOf, standsWith } from "./labelling.js";
-import { LOOSE, type Match, MOST_RIVALS } from "./matches.js";
+import { LOOSE, type Match, matchOn, MOST_RIVALS } from "./matches.js";
 import { isInPopup, rowOf } from "./things.js";
+
+function isCellByColumn({ element, rank }: Match): boolean {
+  return element.matches(CELLS) && rank === matchOn("another name", element).rank;
+}
 
 /** Those that belong to one of `owners`, each with the part of the page that they share. */
 export function ownedBy(owners: Match[], matches: Match[]): Match[] {
@@ -22,7 +26,9 @@ export function ownedBy(owners: Match[], matches: Match[]): Match[] {
     const some = owners.filter(({ rank }) => rank >= LOOSE === isLoose);
     const pairs = some.flatMap(({ element: owner }) =>
       matches.flatMap((match) => {
-        const part = match.element === owner && matches.length > 1 ? undefined : sharedPartOf(owner, match.element);
+        // The cell that names a row is also that row's cell of its column.
+        const isOwner = match.element === owner && matches.length > 1 && !isCellByColumn(match);
+        const part = isOwner ? undefined : sharedPartOf(owner, match.element);
         if (part && isLoose && isApart(part)) return [];
         return part ? { match, part, isOnLine: rowOf(owner) === rowOf(match.element) } : [];
       }),

@@ -1,5 +1,5 @@
 // Finds what a step's words name. All that fit equally well are returned, so that the caller never has to guess.
-import { FIELDS, RADIOS } from "../model/controls.js";
+import { FIELDS, isRadioGroup } from "../model/controls.js";
 import { isEditableCell } from "../model/grids.js";
 import { elementOf } from "../model/nodes.js";
 import { gridRowsOf, isRowUnderHeader, plainCellsOf } from "../model/plain-columns.js";
@@ -18,7 +18,6 @@ import { isWholeName, plainOf } from "./phrases.js";
 import { isAtHand, isInPopup, rowOf, SERVES, type Thing, thingsByElement, thingsOnPage } from "./things.js";
 
 const HIGHEST_ROW = 8;
-const RADIO_GROUPS = `[role=radiogroup], fieldset:has(${RADIOS})`;
 
 export class WordSearch {
   readonly #select: (query: Query) => Element[];
@@ -95,7 +94,8 @@ export class WordSearch {
   /** `Ada >> Town` is also the cell of that column, or the field in it. */
   #inColumn(words: string, wanted: Wanted): Match[] {
     const isHeader = ({ line, name }: Thing) =>
-      line.role === "columnheader" && isWholeName(name || plainOf(headerText(elementOf(line.serial))), words);
+      line.role === "columnheader" &&
+      (isWholeName(name, words) || isWholeName(plainOf(headerText(elementOf(line.serial))), words));
     const headers = new Set(this.things.filter(isHeader).map(({ element }) => element));
     const isWanted = (thing: Thing) =>
       /^(control|anything|text|value)$/.test(wanted)
@@ -175,7 +175,7 @@ export class WordSearch {
     });
     const groups = texts.flatMap(({ element }) => {
       const group = element.closest("legend")?.parentElement ?? element;
-      return group.matches(RADIO_GROUPS) ? matchOn("text", group) : [];
+      return isRadioGroup(group) ? matchOn("text", group) : [];
     });
     return [groups, named, following].find((found) => found.length > 0) ?? showing;
   }

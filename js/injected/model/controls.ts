@@ -1,6 +1,6 @@
 // What can be said of a control by its markup alone.
 import { collapse } from "./spelling.js";
-import { closest } from "./tree.js";
+import { closest, holds, outermost } from "./tree.js";
 
 export const RADIOS = "input[type=radio]:not([role=radio] *), [role=radio]";
 export const FIELDS = "input:not([type=hidden], [type=submit]), select, textarea";
@@ -14,6 +14,14 @@ export function controlOf(element: Element): Element {
 
 export function isCheckable(element: Element | null): element is HTMLInputElement {
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
+}
+
+export function radiosIn(group: Element): Element[] {
+  return outermost(group, RADIOS);
+}
+
+export function isRadioGroup(element: Element): boolean {
+  return element.role === "radiogroup" || (element.localName === "fieldset" && holds(element, RADIOS));
 }
 
 export function isEnabled(element: Element): boolean {

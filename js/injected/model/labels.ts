@@ -1,15 +1,16 @@
 // Which label a control has.
 import { cached } from "./cache.js";
 import { isCheckable } from "./controls.js";
-import { roleOf } from "./roles.js";
+import { FIELD_ROLES, roleOf } from "./roles.js";
 import { collapse } from "./spelling.js";
-import { childCountOf, lineageOf } from "./tree.js";
+import { childCountOf, holds, lineageOf } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
 const CONTROLS =
   "input:not([type=hidden]), select, textarea, button, a[href], [role=combobox], [role=switch], [role=slider]";
 const EDITORS = "iframe, [contenteditable]:not([contenteditable=false])";
 const BOXES = "[type=checkbox], [type=radio], [role=checkbox], [role=radio], [role=switch]";
+const DEEPEST_IN_LABEL = 3;
 const LONGEST_RUN = 100;
 const LONGEST_LABEL = 60;
 const HIGHEST_WRAPPER = 7;
@@ -34,13 +35,22 @@ export function labelsOfControl(control: Element): HTMLLabelElement[] {
   return ("labels" in control && labelsIn(control.getRootNode()).get(control)) || [];
 }
 
+/** The one field that the element is the declared label of, or a part of that label. */
+export function fieldLabelledBy(element: Element): Element | undefined {
+  const label = lineageOf(element, DEEPEST_IN_LABEL).find((one) => one.localName === "label");
+  const root = label?.getRootNode() as ParentNode | undefined;
+  const named = label?.id ? [...(root?.querySelectorAll(`[aria-labelledby~="${CSS.escape(label.id)}"]`) ?? [])] : [];
+  const [field, second] = named.filter((one) => FIELD_ROLES.test(roleOf(one)) && isVisible(one));
+  return second ? undefined : field;
+}
+
 /** The text that a person takes for a field's label, where the page has not tied the two together. */
 export function labelBeside(field: Element): Label | undefined {
   const role = roleOf(field);
   for (const at of lineageOf(field, HIGHEST_WRAPPER)) {
     // In a table of data, the cell before is a value.
     if (at.matches("td, [role=gridcell], [role=cell]") && childCountOf(at.parentElement) !== 2) return undefined;
-    if (at.matches("tr, li, form")) return undefined;
+    if (at.matches("tr, li, form, [role=row], [role=listitem]")) return undefined;
     const before = neighbour(at, "previousSibling");
     const after = /^(checkbox|radio|switch)$/.test(role) ? labelIn(neighbour(at, "nextSibling"), field) : undefined;
     const earlier = labelIn(before, field);
@@ -56,7 +66,7 @@ function sideOfLabels(box: Element, role: string): "before" | "after" | "neither
   const [start, end] = (["previousSibling", "nextSibling"] as const).map((direction) => {
     let [last, isBox, length]: [Node, boolean, number] = [box, true, 0];
     for (let next = neighbour(last, direction); next && length < LONGEST_RUN; next = neighbour(last, direction)) {
-      const holdsBox = next instanceof Element && (next.matches(BOXES) || next.querySelector(BOXES) !== null);
+      const holdsBox = next instanceof Element && (next.matches(BOXES) || holds(next, BOXES));
       if (holdsBox === isBox || (!holdsBox && next instanceof Element && holdsControl(next))) break;
       [last, isBox, length] = [next, holdsBox, length + 1];
     }
@@ -89,7 +99,7 @@ function frameOf(editor: Element): Element | null {
 }
 
 function holdsControl(element: Element): boolean {
-  return element.matches(CONTROLS) || element.querySelector(CONTROLS) !== null;
+  return element.matches(CONTROLS) || element.querySelector(CONTROLS) !== null || holds(element, CONTROLS);
 }
 
 function neighbour(element: Node, direction: "previousSibling" | "nextSibling"): Node | null {

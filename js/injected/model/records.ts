@@ -1,7 +1,7 @@
 // Which record a thing belongs to: the row, card or entry that is one of several like it.
 import { cached } from "./cache.js";
 import { CELLS } from "./tables.js";
-import { childCountOf, lineageOf } from "./tree.js";
+import { childCountOf, closest, lineageOf } from "./tree.js";
 import { inDrawnOrder } from "./visibility.js";
 
 export const RECORDS = "tr, li, article, [role=row], [role=listitem], [role=article], [role=option], [role=treeitem]";
@@ -42,6 +42,11 @@ export function areAlike(one: Element, other: Element | null): other is Element 
 export function mayBeAlike(one: Element, other: Element): boolean {
   if (one.localName !== other.localName) return shareAClass(one, other) && haveSameParts(one, other);
   return one.classList[0] === other.classList[0] || shareAClass(one, other) || haveSameParts(one, other);
+}
+
+/** The nearest one that is declared, also from inside a shadow root. */
+export function recordOf(element: Element): Element | null {
+  return closest(element, (one) => one.matches(RECORDS));
 }
 
 export function isOneOfSeveral(element: Element): boolean {

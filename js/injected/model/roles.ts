@@ -50,6 +50,13 @@ export function roleOf(element: Element): string {
   return given && !isVoid && !/^i?frame$/.test(element.localName) ? given : implicitRole(element);
 }
 
+/** A field is one to the eye, also where the page calls it an alert or a search. */
+export function seenRoleOf(element: Element): string {
+  const role = roleOf(element);
+  const isField = element.localName === "input" || element.localName === "textarea";
+  return isField && !ACTIONABLE_ROLES.has(role) ? implicitRole(element) : role;
+}
+
 function givenRole(element: Element | null): string | undefined {
   const attribute = element?.getAttribute("role");
   if (!attribute) return undefined;

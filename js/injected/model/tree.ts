@@ -81,6 +81,13 @@ export function outermost(scope: Element, selector: string, found: Element[] = [
   return found;
 }
 
+/** Whether a match is drawn in the element, through shadow roots and slots. */
+export function holds(scope: Element, selector: string): boolean {
+  return childrenOf(scope).some(
+    (child) => child instanceof Element && (child.matches(selector) || holds(child, selector)),
+  );
+}
+
 /** Reading all of such a document takes a time that is felt. */
 export function isVeryLarge(): boolean {
   return document.getElementsByTagName("*").length > VERY_MANY_ELEMENTS;
@@ -99,8 +106,23 @@ export function openModal(): Element | undefined {
   return modals.findLast((modal) => isInside(focusedElement(), modal)) ?? modals.at(-1);
 }
 
+function pathTo(node: Node): Node[] {
+  const path: Node[] = [];
+  for (let at: Node | null = node; at; at = parentOf(at)) path.push(at);
+  return path.toReversed();
+}
+
+/** An element also precedes what it holds. */
 export function precedes(one: Node, other: Node): boolean {
-  return (one.compareDocumentPosition(other) & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+  const position = one.compareDocumentPosition(other);
+  if (!(position & Node.DOCUMENT_POSITION_DISCONNECTED)) return (position & Node.DOCUMENT_POSITION_FOLLOWING) !== 0;
+  // Across shadow roots, the browser's own answer is by chance.
+  const [ownPath, otherPath] = [pathTo(one), pathTo(other)];
+  const fork = ownPath.findIndex((node, at) => node !== otherPath[at]);
+  const [own, others] = [ownPath[fork], otherPath[fork]];
+  if (!own || !others || fork === 0) return !own;
+  const siblings = childrenOf(ownPath[fork - 1] as Element);
+  return siblings.indexOf(own) < siblings.indexOf(others);
 }
 
 /** The browser counts anew each time, which is quadratic when each child of a long list asks. */

@@ -69,10 +69,11 @@ export function isFoldedAway(element: Element): boolean {
   return fold !== null && (foldOf(fold) === "shut" || (foldOf(fold) === "parked" && !isInViewport(element)));
 }
 
-/** A panel that is folded to nothing or parked beside the screen, with nothing in it that is placed outside of it. */
+/** A panel that is folded or clipped to nothing, or parked beside the screen, with nothing in it that is placed outside of it. */
 export function isShutAway(element: Element, style: CSSStyleDeclaration, box: Rect): boolean {
   const isFlat = box.right === box.left || box.bottom === box.top;
-  if (!isFlat && box.right > 0 && box.left < innerWidth) return false;
+  if (!isFlat && box.right > 0 && box.left < innerWidth)
+    return element.firstElementChild !== null && style.clipPath !== "none" && isFadedOut(element);
   if (!element.firstElementChild || foldOf(element) !== (isFlat ? "shut" : "parked")) return false;
   const escapes = (part: Element) => {
     const { position } = getComputedStyle(part);

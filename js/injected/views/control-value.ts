@@ -10,8 +10,8 @@ import { seenNameOf } from "../model/seen-names.js";
 import { holdsSecret, isSensitive } from "../model/sensitive.js";
 import { collapse, isLigature } from "../model/spelling.js";
 import { isMixed, valueOf } from "../model/states.js";
-import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../model/text.js";
-import { descendants, lineageOf, parentOf } from "../model/tree.js";
+import { innerTextOf, ownTextOf, seenTextOf, sourceTextOf, tickOf } from "../model/text.js";
+import { descendants, lineageOf, outermost, parentOf } from "../model/tree.js";
 import { isInSight, isVisible } from "../model/visibility.js";
 
 const HIGHEST_TRACK = 3;
@@ -44,7 +44,7 @@ function valueOfSelect(select: HTMLSelectElement): string {
 
 /** Undefined unless the element holds a set of choices, and no other text. */
 export function chosenIn(group: Element): string | undefined {
-  const choices = [...group.querySelectorAll(CHOICES)];
+  const choices = outermost(group, CHOICES);
   const names = choices.map((one) => seenNameOf(one, roleOf(one)).text);
   const rest = names.reduce((text, name) => text.replace(name, ""), seenTextOf(group));
   if (choices.length < 2 || (group.role !== "radiogroup" && /\p{L}/u.test(rest.replaceAll("[x]", ""))))
@@ -79,6 +79,17 @@ export function chipsInBoxOf(field: Element): string {
     (!part.closest("[role=option]") || isListOfChips(part.closest("[role=listbox]") ?? part, field)) &&
     !part.closest(`label:not(:has(input)), legend, [role=img], [aria-live], ${PLACEHOLDERS}`);
   return parts.filter(isChip).map(ownTextOf).join(", ");
+}
+
+/** A dropdown for several choices may show only its placeholder or a count, and mark them in its closed list. */
+export function unshownChoicesOf(control: Element, shown: string): string | undefined {
+  const root = control.getRootNode() as Document | ShadowRoot;
+  const list = control.role === "combobox" ? root.getElementById(control.getAttribute("aria-controls") ?? "") : null;
+  const options = list?.ariaMultiSelectable === "true" ? outermost(list, "[role=option]") : [];
+  const names = options
+    .filter((one) => one.ariaSelected === "true" || one.ariaChecked === "true")
+    .map((one) => collapse(sourceTextOf(one)));
+  return names.length > 0 && !names.some((name) => shown.includes(name)) ? names.join(", ") : undefined;
 }
 
 export function thumbsIn(holder: Element): Element[] {

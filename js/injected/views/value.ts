@@ -1,12 +1,13 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
 import { fitOf, isWholeName, plainOf } from "../find/phrases.js";
 import { controlOf, FIELDS } from "../model/controls.js";
+import { fieldLabelledBy } from "../model/labels.js";
 import { isMenuLink, isOneOfSeveral, neighboursOf } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
 import { ownTextOf, seenTextOf } from "../model/text.js";
-import { childrenOf, closest, lineageOf, parentOf } from "../model/tree.js";
+import { childrenOf, closest, isInside, lineageOf, parentOf } from "../model/tree.js";
 import { isRendered } from "../model/visibility.js";
 import type { Verdict } from "../types.js";
 import {
@@ -15,6 +16,7 @@ import {
   chosenIn,
   endsOfRange,
   thumbsIn,
+  unshownChoicesOf,
   valueOfControl,
   valuesOfThumbs,
 } from "./control-value.js";
@@ -41,10 +43,14 @@ function textOfNode(node: Node): string {
 export function readValueNamed(element: Element, words: string | null): Verdict<string> {
   if (controlOf(element).matches("textarea") && !isRendered(controlOf(element)))
     return { refusal: "its field is hidden, and may hold an old text. Name the editor that shows it" };
+  const labelled = words !== null && valueOfControl(element) === undefined ? fieldLabelledBy(element) : undefined;
+  if (labelled && !isInside(element, labelled)) return readValueNamed(labelled, null);
   const [own, text] = [valueOfControl(element), textOfNode(element)];
   const ends = words === null ? undefined : endsOfRange(controlOf(element), words);
   if (ends) return { value: ends };
-  if (own !== undefined) return { value: own || chipsBefore(controlOf(element)) || chipsInBoxOf(controlOf(element)) };
+  const shown = own === "" ? chipsBefore(controlOf(element)) || chipsInBoxOf(controlOf(element)) : own;
+  const held = unshownChoicesOf(controlOf(element), shown ?? text) ?? shown;
+  if (held !== undefined) return { value: held };
   const inside = words === null ? undefined : valueAfterOwnText(element, words);
   if (inside !== undefined) return { value: inside };
   const fit = words === null ? undefined : fitOf(plainOf(text), plainOf(words));

@@ -18,7 +18,7 @@ import { iconAloneIn, iconNameOf, starsIn } from "../../model/icons.js";
 import { listenersAmong } from "../../model/listeners.js";
 import { type Name, nameOf } from "../../model/names.js";
 import { serialOf } from "../../model/nodes.js";
-import { NAMED_BY_CONTENTS, roleOf } from "../../model/roles.js";
+import { NAMED_BY_CONTENTS, roleOf, seenRoleOf } from "../../model/roles.js";
 import { hintFor, isCodeName, seenNameOf } from "../../model/seen-names.js";
 import { withoutRepeatedField } from "../../model/sensitive.js";
 import { asShown, collapse, type Decoration, decorationOf, isLigature, withoutGlyphs } from "../../model/spelling.js";
@@ -260,7 +260,7 @@ export class Walk {
     context.decoration = decorationOf(element, style, outer.decoration);
     if (tag === "table") context.inLayoutTable = isLayoutTable(element as HTMLTableElement);
     const control = hiddenControlOf(element);
-    let role = holdsDocument(element, tag) ? "iframe" : roleOf(control ?? element);
+    let role = holdsDocument(element, tag) ? "iframe" : (this.#seen ? seenRoleOf : roleOf)(control ?? element);
     if (context.inLayoutTable && /^(table|tr|td)$/.test(tag) && !element.hasAttribute("role")) role = "";
     const isNative = control !== undefined || isNativelyActionable(element, role);
     const startsPointer = context.cursor !== outer.cursor && POINTING_CURSORS.test(context.cursor);

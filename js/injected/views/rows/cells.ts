@@ -1,15 +1,18 @@
 // The text that `rows()` gives for a cell.
+import { SAYS_RANGE } from "../../lexicon/words.js";
 import { columnHeaderOf } from "../../model/tables.js";
 import { isCheckable } from "../../model/controls.js";
 import { iconAloneIn, iconNameOf } from "../../model/icons.js";
+import { labelsOfControl } from "../../model/labels.js";
 import { roleOf } from "../../model/roles.js";
 import { seenNameOf } from "../../model/seen-names.js";
 import { collapse, isLigature } from "../../model/spelling.js";
 import { valueOf } from "../../model/states.js";
 import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../../model/text.js";
-import { descendants } from "../../model/tree.js";
+import { descendants, outermost } from "../../model/tree.js";
 import { isInSight, isRendered, isVisible } from "../../model/visibility.js";
 
+const BOXES = "input[type=checkbox], input[type=radio], button[aria-checked]";
 export const STARS = "input[type=radio], [role=radio]";
 
 /** Stars are radio buttons whose names only a screen reader is told. The chosen one is the value. */
@@ -22,11 +25,26 @@ export function ratingIn(cell: Element): string | undefined {
   return stars.every(isNamed) ? (chosen ? seenNameOf(chosen, "radio").text : "") : undefined;
 }
 
+/** A box's label may be all the text of its cell: one that nobody sees, or the same in each row. */
+function stateOfLabelledBox(cell: Element, text: string): string | undefined {
+  const [box, second] = cell.childElementCount > 0 ? outermost(cell, BOXES) : [];
+  const [label] = box && !second ? labelsOfControl(box) : [];
+  if (!box || !label || text.replace(tickOf(box), "").trim() !== seenTextOf(label).replace(tickOf(box), "").trim())
+    return undefined;
+  const isWritten = (part: Element) => ownTextOf(part) !== "" && isInSight(part);
+  if (![label, ...descendants(label)].some(isWritten)) return tickOf(box);
+  const row = cell.parentElement;
+  const inNextRow = (row?.nextElementSibling ?? row?.previousElementSibling)?.children[
+    [...(row?.children ?? [])].indexOf(cell)
+  ];
+  return !label.contains(box) && inNextRow && seenTextOf(inNextRow) === text ? `${tickOf(box)} ${text}` : undefined;
+}
+
 export function cellText(cell: Element): string {
   const rating = ratingIn(cell);
   if (rating !== undefined) return rating;
   const text = seenTextOf(cell);
-  if (text !== "") return text;
+  if (text !== "") return stateOfLabelledBox(cell, text) ?? text;
   // A link that goes nowhere opens an editor for what it shows.
   const editor = cell.childElementCount === 1 ? cell.querySelector(":scope > a[href='#']") : null;
   const icon = iconAloneIn(editor ?? cell);
@@ -39,7 +57,7 @@ export function cellText(cell: Element): string {
   return states || (isDrawing ? collapse(cell.ariaLabel ?? "") : "");
 }
 
-/** Without a filter's options, what only a screen reader is told, such as "sorted ascending", or the arrow that says the same. */
+/** Without a filter's options, what only a screen reader is told, such as "sorted ascending", the arrow that says the same, or which rows are shown. */
 export function headerText(cell: Element): string {
   const parts = descendants(cell);
   const unseen = parts.filter((part) => isVisible(part) && !isVisible(part, 1));
@@ -49,7 +67,8 @@ export function headerText(cell: Element): string {
     isLigature(ownTextOf(part), getComputedStyle(part)) || (part.ariaHidden === "true" && !isInSight(part));
   const filters = parts.filter((part) => part.localName === "select" || isIcon(part));
   const text = without(filters, collapse(innerTextOf(cell).replace(/[\p{Private_Use}▲▼△▽▴▾↑↓↕⇅]/gu, "")));
-  return without(unseen, text) || text;
+  const ranges = parts.filter((part) => SAYS_RANGE.test(ownTextOf(part)));
+  return without([...unseen, ...ranges], text) || text;
 }
 
 /** Empty outside a table that has headers. */

@@ -1,7 +1,7 @@
 // How many rows a page says that a list has.
 import { DOUBTFUL_TOTALS, TOTALS } from "../../lexicon/words.js";
 import { TABLES, withTwin } from "../../model/tables.js";
-import { closest, parentOf } from "../../model/tree.js";
+import { closest, parentOf, precedes } from "../../model/tree.js";
 
 const NOT_ABOUT_LIST = "table, [role=grid], script, style, aside, a, button, body > header, [role=banner]";
 const HIGHEST_HOLDER = 7;
@@ -29,10 +29,8 @@ export function holdersOf(list: Element): Element[] {
 /** Where tables stand side by side in one holder, each has what follows it, and the first also what comes before. */
 export function belongsTo(list: Element, holder: Element): (element: Element) => boolean {
   const others = otherTablesIn(holder, list);
-  const follows = (one: Element, earlier: Element) =>
-    Boolean(earlier.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING);
   return (element) =>
-    others.every((other) => (follows(other, list) ? !follows(element, other) : follows(element, list)));
+    others.every((other) => (precedes(list, other) ? !precedes(other, element) : precedes(list, element)));
 }
 
 function statedIn(
