@@ -6,10 +6,13 @@ import { BROWSER } from "./browser.js";
 export const place = (left, top) =>
   `style="position: absolute; left: ${left}px; top: ${top}px; width: 200px; height: 40px"`;
 
+/** Each new window would start renderers for its address bar, which takes half of its time. */
+const FLAGS = ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup"];
+
 export function useView(site, { ask, command }) {
   let persons;
   let spaces = 0;
-  beforeAll(async () => void (persons = await chromium.launch({ executablePath: BROWSER })));
+  beforeAll(async () => void (persons = await chromium.launch({ executablePath: BROWSER, args: FLAGS })));
   afterAll(() => persons.close());
 
   async function openView(args, options) {
