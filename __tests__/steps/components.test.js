@@ -172,3 +172,139 @@ describeInBrowser("what only a screen reader is told", () => {
     expect(look).not.toContain("Delete");
   });
 });
+
+describeInBrowser("a choice in a dialog", () => {
+  const { show } = useSdk();
+  const picker = (role, accept) => `<button id=box aria-haspopup=dialog aria-expanded=false>City</button><script>
+    let saved = [];
+    box.onclick = () => {
+      const layer = document.body.appendChild(document.createElement("div"));
+      const option = (name) => \`<button role=${role} aria-checked=\${saved.includes(name)} style="display:block">\${name}</button>\`;
+      layer.style = "position:fixed;inset:0;background:#0005";
+      layer.innerHTML = \`<div role=alertdialog aria-modal=true tabindex=0>\${["Oslo", "Lima", "Bern"].map(option).join("")}
+        <button id=no>Cancel</button><button id=yes>${accept}</button></div>\`;
+      box.ariaExpanded = true;
+      layer.firstChild.focus();
+      const options = [...layer.querySelectorAll("[aria-checked]")];
+      const end = () => (layer.remove(), (box.ariaExpanded = false), box.focus());
+      for (const one of options)
+        one.onclick = () => {
+          if (one.role === "radio") for (const other of options) other.ariaChecked = false;
+          one.ariaChecked = one.ariaChecked !== "true";
+        };
+      no.onclick = end;
+      layer.onkeydown = ({ key }) => key === "Escape" && end();
+      yes.onclick = () => {
+        saved = options.filter((one) => one.ariaChecked === "true").map((one) => one.textContent);
+        box.textContent = ["City", ...saved].join(", ");
+        document.title = saved.join();
+        end();
+      };
+    };</script>`;
+
+  test("is confirmed", async () => {
+    await show(picker("radio", "OK"));
+    await page.do("select City Lima");
+    expect(await page.title()).toBe("Lima");
+  });
+
+  test("also where several are ticked, and where one is only taken out", async () => {
+    await show(picker("checkbox", "Apply"));
+    await page.do("select City Oslo Bern");
+    expect(await page.title()).toBe("Oslo,Bern");
+    await page.do("select City Bern");
+    expect(await page.title()).toBe("Bern");
+  });
+
+  test("is an error where no button is known to confirm it", async () => {
+    await show(picker("radio", "Hyväksy"));
+    await expect(page.do("select City Lima")).rejects.toThrow('it dropped "Lima" when it closed');
+  });
+});
+
+describeInBrowser("a value among other things", () => {
+  const { show } = useSdk();
+
+  test.each([
+    [
+      "a field with a link beside it",
+      `<table><tr><th>Owner<td><input value=admin> <a href=#>(list)</a><th>Keys<td><input> <a href=#>(list)</a>
+        <tr><th>Due<td><input><th>Rank<td><input></table>`,
+      "Owner Keys",
+      'Owner: "admin"\nKeys: ""',
+    ],
+    [
+      "an entry with a subtitle",
+      `<ul><li style="display:flex"><div><h2>Storage</h2><p>On this device</p></div><span>12 GB</span></ul>`,
+      "Storage",
+      'Storage: "On this device · 12 GB"',
+    ],
+    [
+      "a dropdown whose <select> has no texts",
+      `<label for=own><div>Tags</div><div><span>green</span> <span>blue</span>
+        <input id=own readonly role=combobox aria-label=Tags value="green, blue" style="${UNSEEN}">
+        <select multiple hidden><option selected value=1></option><option selected value=2></option></select></div></label>`,
+      "Tags",
+      'Tags: "green, blue"',
+    ],
+    [
+      "chips in shadow roots",
+      `<div style="border:1px solid;display:flex"><span style="position:absolute;clip:rect(1px,1px,1px,1px)">Has 1 token</span>
+        <div>${shadow("<div role=listbox><slot></slot></div>")}<span>${shadow("<div role=option>red</div>")}</span></div>
+        <input role=combobox aria-label=Tags style="border:0"></div>`,
+      "Tags",
+      'Tags: "red"',
+    ],
+  ])("is read from %s", async (_, html, labels, values) => {
+    await show(html);
+    expect(await page.do(`get ${labels}`)).toContain(values);
+  });
+
+  test.each([
+    ["in the head's group", "</div><div role=rowgroup>", "Name"],
+    ["that says so", "", "Filter by name"],
+  ])("a row of filters %s is no record", async (_, between, name) => {
+    const row = (role, ...cells) =>
+      `<div role=row>${cells.map((cell) => `<span role=${role}>${cell}</span>`).join("")}</div>`;
+    await show(`<div role=grid><div role=rowgroup>${row("columnheader", "Name", "Stock")}
+      ${row("gridcell", `<input aria-label="${name}" value=Tea>`, "")}${between}${row("gridcell", "Tea", 4)}</div></div>`);
+    expect(await page.locator("[role=grid]").rows()).toEqual([{ Name: "Tea", Stock: "4" }]);
+  });
+
+  test("a first record that has only fields is one", async () => {
+    await show("<table><tr><th>Name<th>Stock<tr><td><input value=Tea><td><input value=4></table>");
+    expect(await page.locator("table").rows()).toEqual([{ Name: "Tea", Stock: "4" }]);
+  });
+
+  test("a first row of boxes is no header", async () => {
+    await show(`<table><tr><th><th>Show<th>Sort<tr><th>Title<td><input type=checkbox><td><input type=radio id=own>
+      <tr><th>Date<td><input type=checkbox><td><input type=radio></table>`);
+    await page.do('check "Title >> Sort"');
+    expect(await page.isChecked("#own")).toBe(true);
+  });
+
+  test("radio buttons are chosen by the text before their group", async () => {
+    await show(`<div>Rating</div><div role=radiogroup><label><input type=radio name=r>One</label>
+      <label><input type=radio name=r id=two>Two</label></div>`);
+    await page.do("select Rating Two");
+    expect(await page.isChecked("#two")).toBe(true);
+  });
+});
+
+describeInBrowser("what a script makes a control", () => {
+  const { show } = useSdk();
+
+  test("a button that lets the pointer through to its host is pressed", async () => {
+    await show(`<span style="display:inline-block" ${tells("pressed")}>
+      ${shadow('<button style="pointer-events:none"><slot></slot></button>')}Open</span>`);
+    await page.do("click Open");
+    expect(await page.title()).toBe("pressed");
+  });
+
+  test("an icon that only listens is found before any look", async () => {
+    await show(`<p>Note <i class=icon-trash style="display:inline-block;width:16px;height:16px"></i></p>
+      <script>document.querySelector("i").addEventListener("click", () => (document.title = "pressed"))</script>`);
+    await page.do("click trash");
+    expect(await page.title()).toBe("pressed");
+  });
+});

@@ -135,6 +135,8 @@ export interface Calls {
   setBookmark: { arguments: { target: TargetId; bookmark: string }; reply: null };
   /** Lets the in-page code of a frame see into closed shadow roots. Answers whether the frame has any. */
   revealShadowRoots: { arguments: { target: TargetId; frame: TargetId }; reply: boolean };
+  /** Tells the in-page code of the top frame which elements listen for the pointer, as a look does. */
+  revealListeners: { arguments: { target: TargetId }; reply: null };
   history: { arguments: { target: TargetId; topics: Array<Topic>; all: boolean }; reply: Recorded };
   openRequests: { arguments: { target: TargetId }; reply: Array<OpenRequest> };
   /** Gives one of the client's sessions the network events that the hub gets anyway. */

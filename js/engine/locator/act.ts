@@ -11,7 +11,7 @@ import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
 import { coverHint, describeMatches, explainWords, nearestMatches } from "./hints.js";
 import { explainLostRef } from "./lost-refs.js";
-import { isPlain, resolve } from "./resolve.js";
+import { isPlain, resolve, revealListeners } from "./resolve.js";
 import type { SelectorChain } from "./selector.js";
 import { mayYetMatch, wordsIn } from "./targets.js";
 import { settle } from "../settling.js";
@@ -129,6 +129,7 @@ async function findNamed(
   if (found.length === 0 && mayYetMatch(words)) return undefined;
   if (found.length !== 1) {
     await settle(page, Math.floor(Math.min(operation.left / 2, STILL_MS)));
+    if (found.length === 0) await revealListeners(page, operation);
     found = await resolveOnceBuilt(subject, operation);
   }
   const isSought =

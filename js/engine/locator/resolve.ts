@@ -96,6 +96,11 @@ async function find(
   return { world, ...found };
 }
 
+/** An icon that only a listener makes a control has no name until the page knows of that. */
+export async function revealListeners(page: Page, operation: Operation): Promise<void> {
+  await page.browser.hub?.ask("revealListeners", { target: page.targetId }, operation).catch(unlessLate);
+}
+
 function needsShadowRoots(query: Query): boolean {
   return (
     query.kind === "role" ||

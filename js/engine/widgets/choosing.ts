@@ -57,6 +57,7 @@ class Choosing {
   readonly #holdings: Holdings;
   /** Those of a widget for several values, as they were last read. */
   #chips: Candidate[] = [];
+  #hasUnticked = false;
 
   constructor(hands: Hands, dropdown: Dropdown, behind: Behind) {
     this.#holdings = new Holdings(hands, dropdown, behind);
@@ -93,9 +94,32 @@ class Choosing {
       this.chosen.length = 0;
       for (const choice of choices) await this.#choose(choice);
     }
-    await this.tidyUp();
+    await this.#finish();
     await this.#expectAllKept();
     await this.#expectSelectAgrees(former);
+  }
+
+  /** A list that stays open may drop its ticks unless its own button closes it. */
+  async #finish(): Promise<void> {
+    const dropdown = this.#dropdown;
+    const { confirmer, isOpen, isAlwaysOpen, options } = await dropdown.look();
+    const ticked = options.filter((one) => one.mark === "ticked" && this.#isWanted(one));
+    if (isOpen && confirmer !== undefined && (this.clicks > 0 || this.#hasUnticked)) {
+      const obstacle = await this.#hands.click(confirmer);
+      if (obstacle) throw dropdown.refusal(obstacle);
+      await dropdown.settlesTo((view) => !view.isOpen);
+      return this.tidyUp();
+    }
+    await this.tidyUp();
+    const showsChange = ({ shown, isGone }: DropdownView) => isGone || shown.join() !== dropdown.initial.shown.join();
+    if (!isOpen || isAlwaysOpen || this.clicks === 0 || ticked.length === 0) return;
+    if (await dropdown.comesTo(showsChange)) return;
+    for (const { label } of ticked)
+      if ((await dropdown.find({ label }))?.mark === undefined)
+        throw dropdown.refusal(
+          `it dropped ${quote(label)} when it closed. Click it, the option, and then the button that confirms`,
+        );
+    await this.tidyUp();
   }
 
   /** Nothing is changed until all of them are known to be there. */
@@ -263,6 +287,7 @@ class Choosing {
       const option = await dropdown.find({ label });
       const isOff = (view: DropdownView) => !view.options.some((one) => one.label === label && isHeld(one, view));
       if (!option || isOff(dropdown.view)) continue;
+      this.#hasUnticked = true;
       const obstacle = await dropdown.click(option);
       if (!(await dropdown.comesTo(isOff))) throw dropdown.refusal(obstacle ?? `it keeps ${quote(label)}`);
     }

@@ -1,6 +1,6 @@
 // Watches one dropdown that a script draws, with or without ARIA: what it shows, and which options it has in sight.
 import { CHIP_CLASS, CHOSEN_CLASS, DROPDOWN_PARTS, STATE_CLASSES } from "../lexicon/classes.js";
-import { REMOVAL } from "../lexicon/words.js";
+import { CONFIRMS, REMOVAL } from "../lexicon/words.js";
 import { isEnabled } from "../model/controls.js";
 import { boxOf, isListOfChips } from "../model/field-box.js";
 import { DIALOGS, hitAt, isPlaced } from "../model/layers.js";
@@ -11,8 +11,18 @@ import { hintFor, seenNameOf } from "../model/seen-names.js";
 import { shownValueOf } from "../model/sensitive.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
 import { innerTextOf, ownTextOf } from "../model/text.js";
-import { closest, descendants, focusedElement, isInside, NOT_TEXT, parentOf, precedes } from "../model/tree.js";
-import { isInSight, isVisible } from "../model/visibility.js";
+import {
+  closest,
+  descendants,
+  focusedElement,
+  holds,
+  isInside,
+  lineageOf,
+  NOT_TEXT,
+  parentOf,
+  precedes,
+} from "../model/tree.js";
+import { isInSight, isUnseenText, isVisible } from "../model/visibility.js";
 import type { Point, Serial } from "../types.js";
 import { RowWatch } from "./reuse.js";
 
@@ -44,6 +54,8 @@ export interface DropdownView {
   chips: { label: string; value?: string }[];
   /** The field that filters the options. */
   search?: { serial: Serial; text: string };
+  /** The button of its popup without which no pick counts. */
+  confirmer?: Serial;
   isOpen: boolean;
   /** Whether it says so itself. */
   declaresOpen: boolean;
@@ -61,10 +73,12 @@ const LISTS = "[role=listbox], [role=menu], [role=tree]";
 const CONTROLS = "[role=combobox], [aria-haspopup], input:not([type=hidden], [aria-hidden=true])";
 const TEXT_INPUTS =
   ":is(input:is([type=text], [type=search], [type=email], :not([type])), textarea[role=searchbox]):read-write";
+const TICKED = "[aria-checked], input[type=checkbox], input[type=radio]";
 const AVATARS = "[role=img]";
 const VALUE_ATTRIBUTES = ["data-value", "value", "data-option-value"];
 const FARTHEST_POPUP = 150;
 const HIGHEST_OPTION = 5;
+const HIGHEST_POPUP = 20;
 
 export class Dropdown {
   readonly #control: Element;
@@ -130,6 +144,7 @@ export class Dropdown {
       tags: faces.flatMap((face) => this.#tagOf(face, faces)),
       chips: input ? this.#chipsAmong(faces, input) : [],
       search: search && { serial: serialOf(search), text: shownValueOf(search) },
+      confirmer: this.#confirmer(),
       isOpen: expanded === "true" || (expanded !== "false" && this.#options.some((one) => this.#isInOverlay(one))),
       declaresOpen: expanded !== null,
       isAlwaysOpen: this.#isAlwaysOpen,
@@ -250,12 +265,26 @@ export class Dropdown {
     return candidates.find((one): one is HTMLInputElement => one.matches(TEXT_INPUTS) && one.checkVisibility());
   }
 
+  #confirmer(): Serial | undefined {
+    const isApart = (one: Element) => !isInside(this.#box, one);
+    const around = this.#isAlwaysOpen ? [] : lineageOf(this.#options[0] ?? null, HIGHEST_POPUP).filter(isApart);
+    const popup = around.findLast((one) => isPlaced(one) || one.matches(DIALOGS));
+    const confirms = (one: Element) =>
+      roleOf(one) === "button" && !one.matches(TICKED) && CONFIRMS.test(collapse(innerTextOf(one))) && isInSight(one);
+    const buttons = popup ? descendants(popup).filter(confirms) : [];
+    // Without boxes to tick, such a button may be an option itself.
+    const hasTicks = this.#options.some((one) => one.matches(`${OPTIONS}, ${TICKED}`) || holds(one, TICKED));
+    return hasTicks && buttons[0] && !buttons[1] ? serialOf(buttons[0]) : undefined;
+  }
+
   #isMultiple(): boolean {
     const list = this.#options[0] && closest(this.#options[0], (one) => one.matches(LISTS));
     return (
       list?.ariaMultiSelectable === "true" ||
       this.#options.filter(isActiveEntry).length > 1 ||
-      this.#options.some((one) => one.matches("[role=menuitemcheckbox]") || one.querySelector("input[type=checkbox]"))
+      this.#options.some(
+        (one) => one.matches("[role=menuitemcheckbox], [role=checkbox]") || one.querySelector("input[type=checkbox]"),
+      )
     );
   }
 
@@ -309,18 +338,21 @@ function isActiveEntry(option: Element): boolean {
 }
 
 function markOf(option: Element): DropdownOption["mark"] {
-  if (option.matches("[aria-checked=true], .checked, .is-checked, :has(input:checked)")) return "ticked";
+  if (option.matches("[aria-checked=true], .checked, .is-checked, :has(input:checked, [checked]:not(input))"))
+    return "ticked";
   if (isActiveEntry(option)) return "ticked";
   const isDeclared = option.ariaSelected === "true" || option.getAttribute("data-state") === "checked";
   return isDeclared || CHOSEN_CLASS.test(option.getAttribute("class") ?? "") ? "selected" : undefined;
 }
 
 function describeOption(option: Element): DropdownOption {
-  const text =
-    innerTextOf(option)
-      .replace(/[\p{Private_Use}✓✔]/gu, "")
-      .trim() ||
-    (option.ariaLabel ?? "");
+  const isUnseen = (part: Element) => ownTextOf(part) !== "" && isUnseenText(part);
+  const whole = innerTextOf(option);
+  // A screen reader may be told "Not selected" with each option.
+  const seen = descendants(option)
+    .filter(isUnseen)
+    .reduce((rest, part) => rest.replace(ownTextOf(part), ""), whole);
+  const text = (seen.trim() || whole).replace(/[\p{Private_Use}✓✔]/gu, "").trim() || (option.ariaLabel ?? "");
   return {
     serial: serialOf(option),
     label: collapse(text),

@@ -94,7 +94,10 @@ export function coverAt(element: Element, point: Point): string | null {
   const reaches = (one: Element) =>
     one === receiver || one === element || (one instanceof HTMLLabelElement && one.control === element);
   const isOwnControl = element instanceof HTMLLabelElement && element.control === hit;
-  return isOwnControl || closest(hit, reaches) || isOwnFace(hit, element)
+  const root = element.getRootNode();
+  const isOwnHost =
+    passesThrough && root instanceof ShadowRoot && root.elementFromPoint(point.x, point.y) === root.host;
+  return isOwnControl || isOwnHost || closest(hit, reaches) || isOwnFace(hit, element)
     ? null
     : `is covered by ${descriptionOf(hit)}, which intercepts pointer events`;
 }

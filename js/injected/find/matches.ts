@@ -36,6 +36,7 @@ type Ground = (typeof GROUNDS)[number];
 
 /** More matches than this are not compared with each other. */
 export const MOST_RIVALS = 20;
+const HIGHEST_CAPTION = 3;
 /** Room for what is in front to come first. */
 export const STEP = 2;
 /** From this rank on, a match has only some words of a name. */
@@ -101,7 +102,7 @@ function withoutCaptions(matches: Match[]): Match[] {
   const fields = matches.length < MOST_RIVALS ? matches.filter((match) => FIELD_ROLES.test(roleOf(match))) : [];
   const labels = (field: Element, caption: Element) =>
     labelsOfControl(field).some((label) => isInside(label, caption)) ||
-    lineageOf(parentOf(caption), 1).some((holder) => isInside(field, holder));
+    lineageOf(parentOf(caption), HIGHEST_CAPTION).some((holder) => isInside(field, holder));
   const isCaption = (match: Match) =>
     /^(heading|generic|clickable)$/.test(roleOf(match)) && fields.some(({ element }) => labels(element, match.element));
   return matches.filter((match) => !isCaption(match));

@@ -175,7 +175,8 @@ export class WordSearch {
     });
     const groups = texts.flatMap(({ element }) => {
       const group = element.closest("legend")?.parentElement ?? element;
-      return isRadioGroup(group) ? matchOn("text", group) : [];
+      const next = thingsByElement().get(element)?.line.actionable ? null : element.nextElementSibling;
+      return [group, next].flatMap((one) => (one && isRadioGroup(one) ? matchOn("text", one) : [])).slice(0, 1);
     });
     return [groups, named, following].find((found) => found.length > 0) ?? showing;
   }

@@ -77,6 +77,9 @@ const OTHER_PAGERS = "forward|continue|first|last|(next|prev|previous) (step|sli
 /** What begins a row of sums. */
 export const SUMS =
   /^((sub-?|grand |page )?totals?|sum(m[ae])?|gesamt|insgesamt|totaal|totale|suma|итого|合计|合計)\s*:?$/iu;
+/** The button that makes a dropdown's picks count. */
+export const CONFIRMS = /^(ok|okay|done|apply|confirm|übernehmen|fertig|valider|appliquer|aceptar|aplicar|确定|確定)$/i;
+export const FILTERING = /filt|search|such|recherch|buscar/i;
 export const SUM_OF_PAGE = /^(sub-?|page )totals?\s*:?$/i;
 export const PAGER = lazily(
   () => `^(?=\\S)[\\s«»‹›<>←→]*(${anyOf("next", "back", "more")}|${OTHER_PAGERS})?[\\s«»‹›<>←→]*$`,

@@ -1,5 +1,6 @@
 // The rows and cells of a `<table>` or an ARIA grid.
 import { HEADER_CLASS, INDEX_ATTRIBUTES } from "../lexicon/classes.js";
+import { FILTERING } from "../lexicon/words.js";
 import { cached } from "./cache.js";
 import { resolveSpans, type Spanning } from "./spans.js";
 import { closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";
@@ -8,6 +9,7 @@ import { isRendered } from "./visibility.js";
 export const TABLES = "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
 export const ROWS = "tr, [role=row]";
 export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
+const BOXES = "input[type=checkbox], input[type=radio]";
 const MOST_SUMS = 2;
 const FILTERS = "input:not([type=checkbox]), select";
 
@@ -105,12 +107,31 @@ function isStyledAsHeading(row: Element, cells: Element[]): boolean {
   return named.length > 1 && named.every(isMarked) && below.length > 0 && !below.some(isMarked);
 }
 
+function isHeader(cell: Element): boolean {
+  return cell.matches("th:not([scope^=row], [role=rowheader]), [role=columnheader]");
+}
+
+function namesColumns(cells: Element[]): boolean {
+  const [first, ...others] = cells;
+  const isNameOfBoxes = first && !others.some(isHeader) && others.some((cell) => cell.querySelector(BOXES));
+  return !isNameOfBoxes && cells.some(isHeader) && cells.every((cell) => isHeader(cell) || !cell.textContent?.trim());
+}
+
+/** Right under the names, with fields that say that they filter, or in one holder with the names and apart from the records. */
+function isRowOfFilters(row: Element): boolean {
+  const above = row.previousElementSibling;
+  if (!above?.firstElementChild?.matches("th, [role=columnheader]") || !namesColumns(cellsOf(above))) return false;
+  if (row.textContent.trim() !== "") return false;
+  const fields = [...row.querySelectorAll<HTMLInputElement>(FILTERS)];
+  if (fields.length > 0 && fields.every((one) => FILTERING.test(`${one.ariaLabel} ${one.placeholder}`))) return true;
+  const isLast = row.localName !== "tr" && !row.nextElementSibling;
+  const rows = isLast ? outermost(tableOf(row) ?? row, ROWS) : [];
+  return rows.some((one) => parentOf(one) !== parentOf(row) && one.querySelector("[role=gridcell]"));
+}
+
 function isHeading(row: Element, cells: Element[]): boolean {
-  const isHeader = (cell: Element) => cell.matches("th:not([scope^=row], [role=rowheader]), [role=columnheader]");
   return (
-    parentOf(row)?.localName === "thead" ||
-    isStyledAsHeading(row, cells) ||
-    (cells.some(isHeader) && cells.every((cell) => isHeader(cell) || !cell.textContent?.trim()))
+    parentOf(row)?.localName === "thead" || isStyledAsHeading(row, cells) || namesColumns(cells) || isRowOfFilters(row)
   );
 }
 
@@ -260,7 +281,7 @@ export function isLayoutTable(table: HTMLTableElement): boolean {
 
 /** For a list that says that it holds only some of its entries. */
 export function partHeld(list: Element): string | undefined {
-  const entries = list.querySelectorAll(list.hasAttribute("aria-rowcount") ? "[role=row], tr" : "[aria-setsize]");
+  const entries = list.hasAttribute("aria-rowcount") ? outermost(list, ROWS) : list.querySelectorAll("[aria-setsize]");
   const total = Number(list.ariaRowCount ?? entries[0]?.ariaSetSize);
   const held = new Set([...entries].map((entry) => entry.ariaRowIndex ?? entry)).size;
   return total > held ? `${held} of ${total} rows` : total === -1 ? `${held} rows of more` : undefined;

@@ -9,7 +9,7 @@ import { isTicked, valueOf } from "./states.js";
 import { generatedText, mayGenerateText } from "./style-rules.js";
 import { CELLS } from "./tables.js";
 import { childrenOf, closest, NOT_TEXT, parentOf, shadowOf } from "./tree.js";
-import { drawnChildrenOf, isInSight, isRendered, isVisible } from "./visibility.js";
+import { drawnChildrenOf, isInSight, isRendered, isUnseenText } from "./visibility.js";
 
 const VALUE_FIELDS =
   "select, textarea, progress, meter, input:not([type=checkbox], [type=radio], [type=button], [type=submit], [type=reset], [type=image])";
@@ -91,7 +91,7 @@ export function faceOf(element: Element): string | undefined {
   // A widget keeps its value in a field of its own, which nobody sees.
   if (element.matches(VALUE_FIELDS)) return isInSight(element) ? (valueOf(element, roleOf(element)) ?? "") : "";
   // What was last announced to a screen reader may be long past.
-  if (element.hasAttribute("aria-live") && isVisible(element) && !isVisible(element, 1)) return "";
+  if (element.hasAttribute("aria-live") && isUnseenText(element)) return "";
   // A box beside a name only selects its row. One in a label is what the label says.
   if (isCheckable(element)) return element.closest("label")?.textContent?.trim() ? tickOf(element) : "";
   if (!element.matches(PICTURES) || element.querySelector("text, foreignObject")) return starsIn(element);

@@ -4,6 +4,7 @@ import { cached } from "./cache.js";
 import { childrenOf, closest, descendants, isInside, openModal, parentOf } from "./tree.js";
 
 const MOST_SKIP_LINKS = 4;
+const CLIPPED_AWAY = /^rect\(([01]px,? ?){4}\)$/;
 
 export interface Rect {
   left: number;
@@ -53,6 +54,12 @@ export function isInSight(element: Element, leastSize = 1): boolean {
   if (!element.checkVisibility({ opacityProperty: true, visibilityProperty: true })) return false;
   const { width, height, right } = element.getBoundingClientRect();
   return Math.min(width, height) > leastSize && right > -innerWidth && !isFoldedAway(element);
+}
+
+/** A text for screen readers: in a box of one pixel, or clipped to nothing. */
+export function isUnseenText(element: Element): boolean {
+  const isClipped = CLIPPED_AWAY.test(getComputedStyle(element).clip) && isRendered(element);
+  return isClipped || (isVisible(element) && !isVisible(element, 1));
 }
 
 /** A widget may keep its input in a box of one pixel, for keys and screen readers. What is around that draws it. */

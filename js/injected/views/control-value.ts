@@ -11,8 +11,8 @@ import { holdsSecret, isSensitive } from "../model/sensitive.js";
 import { collapse, isLigature } from "../model/spelling.js";
 import { isMixed, valueOf } from "../model/states.js";
 import { innerTextOf, ownTextOf, seenTextOf, sourceTextOf, tickOf } from "../model/text.js";
-import { descendants, lineageOf, outermost, parentOf } from "../model/tree.js";
-import { isInSight, isVisible } from "../model/visibility.js";
+import { closest, descendants, lineageOf, outermost, parentOf } from "../model/tree.js";
+import { isInSight, isUnseenText, isVisible } from "../model/visibility.js";
 
 const HIGHEST_TRACK = 3;
 const DROPDOWN_FIELDS = "input:is([role=combobox], [aria-autocomplete], [aria-haspopup])";
@@ -27,7 +27,8 @@ export function valueOfControl(element: Element): string | undefined {
   if (control.role === "radiogroup") return chosenIn(control);
   if (control instanceof HTMLSelectElement) return valueOfSelect(control);
   const behind = isTextField(control) && !isVisible(control, 2) ? selectBehind(control) : undefined;
-  if (behind) return valueOfSelect(behind);
+  const isUnlabelled = behind && [...behind.options].every(({ label }) => label === "");
+  if (behind && !(isUnlabelled && (control as HTMLInputElement).value)) return valueOfSelect(behind);
   if ((control as HTMLElement).isContentEditable) return innerTextOf(control);
   if (isTextField(control) && isSensitive(control) && !holdsSecret(control))
     return (control as HTMLInputElement).value && "[filled]";
@@ -72,11 +73,13 @@ export function chipsInBoxOf(field: Element): string {
   const isFilter =
     field.matches(DROPDOWN_FIELDS) || (field.matches("input") && getComputedStyle(field).cursor === "pointer");
   const parts = isFilter ? descendants(boxOf(field)) : [];
+  const around = (part: Element, role: string) => closest(part, (one) => one.role === role);
   const isChip = (part: Element) =>
     /[\p{L}\p{N}]/u.test(ownTextOf(part)) &&
     isInSight(part) &&
+    !isUnseenText(part) &&
     !isLigature(ownTextOf(part), getComputedStyle(part)) &&
-    (!part.closest("[role=option]") || isListOfChips(part.closest("[role=listbox]") ?? part, field)) &&
+    (!around(part, "option") || isListOfChips(around(part, "listbox") ?? part, field)) &&
     !part.closest(`label:not(:has(input)), legend, [role=img], [aria-live], ${PLACEHOLDERS}`);
   return parts.filter(isChip).map(ownTextOf).join(", ");
 }

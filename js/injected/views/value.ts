@@ -1,14 +1,14 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
 import { fitOf, isWholeName, plainOf } from "../find/phrases.js";
-import { controlOf, FIELDS } from "../model/controls.js";
+import { controlOf, FIELDS, isCheckable } from "../model/controls.js";
 import { fieldLabelledBy } from "../model/labels.js";
-import { isMenuLink, isOneOfSeveral, neighboursOf } from "../model/records.js";
+import { isMenuLink, isOneOfSeveral, neighboursOf, recordOf } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
 import { ownTextOf, seenTextOf } from "../model/text.js";
-import { childrenOf, closest, isInside, lineageOf, parentOf } from "../model/tree.js";
-import { isRendered } from "../model/visibility.js";
+import { childrenOf, closest, descendants, isInside, lineageOf, parentOf } from "../model/tree.js";
+import { isInSight, isRendered } from "../model/visibility.js";
 import type { Verdict } from "../types.js";
 import {
   chipsBefore,
@@ -25,6 +25,7 @@ import { cellText } from "./rows/cells.js";
 const HIGHEST_LABEL = 3;
 const LONGEST_GROUP = 200;
 const TALLEST_SETTING = 100;
+const TALLEST_ENTRY = 150;
 
 function isChoiceBeside(choice: Element): boolean {
   const startsPointer = getComputedStyle(parentOf(choice) ?? choice).cursor !== "pointer";
@@ -106,6 +107,24 @@ function stateOfSwitchWith(label: Element): string | undefined {
   return only?.role === "switch" && !second && isOneLine ? valueOfControl(only) : undefined;
 }
 
+/** Links and buttons beside a field only help to fill it. */
+function valueInCell(cell: Element): string {
+  const [field, second] = [...cell.querySelectorAll(FIELDS)].filter((one) => isInSight(one));
+  const isSaid = (one: Element) => ownTextOf(one) !== "" && !one.closest("a, button, select, textarea");
+  const isAlone = field && !second && !isCheckable(field) && ![cell, ...descendants(cell)].some(isSaid);
+  return (isAlone ? valueOfControl(field) : undefined) ?? cellText(cell);
+}
+
+/** An entry of a list may have a subtitle under its name, and its value at the end of the line. */
+function textAtEndOfEntry(title: Element): string {
+  const [entry, block] = [recordOf(title), parentOf(title)];
+  if (!entry || !block || entry.getBoundingClientRect().height > TALLEST_ENTRY || !title.matches(HEADINGS)) return "";
+  const part = lineageOf(block, HIGHEST_LABEL).find((one) => one.nextElementSibling && isInside(parentOf(one), entry));
+  const end = part?.nextElementSibling;
+  const isOnLine = part && end && end.getBoundingClientRect().top < part.getBoundingClientRect().bottom;
+  return end && isOnLine && !end.matches("a, button") ? textOfNode(end) : "";
+}
+
 /** Up to the next cell that is a label too. An empty one keeps its place. */
 function textOfCellsAfter(label: Element): string {
   const cells = [...(label.parentElement?.children ?? [])];
@@ -117,7 +136,7 @@ function textOfCellsAfter(label: Element): string {
   const end = isLikeLabel(later[1]) && !isLikeLabel(later[0]) ? 1 : later.findIndex(isLabel);
   const own = end < 0 ? later : later.slice(0, end);
   return own
-    .map(cellText)
+    .map(valueInCell)
     .join(" | ")
     .replace(/( \| )+$/, "")
     .trimStart();
@@ -154,7 +173,8 @@ function valueBeside(element: Element, text: string): string | undefined {
     if (before.length + after.length === 0) continue;
     const isDeclared = label.matches(`dt, label, ${HEADINGS}`) || text.endsWith(":");
     if (label.matches(CELLS) && after.length > 0) return textOfCellsAfter(label);
-    if (after[0] && (isDeclared || before.length + after.length === 1)) return after[0].replace(/^:\s*/, "");
+    if (after[0] && (isDeclared || before.length + after.length === 1))
+      return [after[0].replace(/^:\s*/, ""), textAtEndOfEntry(label)].filter(Boolean).join(" · ");
     // A figure may stand over its label. Among more, the agent must see which is whose.
     const group = [...before.slice(-1), ...(before.length + after.length > 1 ? [text, ...after.slice(0, 1)] : [])];
     return group.map((one) => one.slice(0, LONGEST_GROUP).toWellFormed()).join(" · ");

@@ -358,6 +358,10 @@ impl Caller {
                 self.in_tab(&target, |_| ())?;
                 Reply::RevealShadowRoots(snapshot::reveal_shadow_roots(hub, &target, &frame).await?)
             }
+            Call::RevealListeners { target } => {
+                self.in_tab(&target, |_| ())?;
+                Reply::RevealListeners(snapshot::reveal_listeners(hub, &target).await?)
+            }
             Call::History { target, topics, all } => {
                 Reply::History(tabs::history(self, &target, &topics, all).await?)
             }

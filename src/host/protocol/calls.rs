@@ -186,6 +186,8 @@ calls! {
     /// Lets the in-page code of a frame see into closed shadow roots.
     /// Answers whether the frame has any.
     RevealShadowRoots { target: TargetId, frame: TargetId } -> bool;
+    /// Tells the in-page code of the top frame which elements listen for the pointer, as a look does.
+    RevealListeners { target: TargetId } -> ();
     History { target: TargetId, topics: Vec<Topic>, all: bool } -> Recorded;
     OpenRequests { target: TargetId } -> Vec<OpenRequest>;
     /// Gives one of the client's sessions the network events that the hub gets anyway.

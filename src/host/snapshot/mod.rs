@@ -29,7 +29,7 @@ pub use self::memory::TabMemory;
 use self::outline::Line;
 use self::print::Binding;
 pub use self::quoting::quote;
-pub use self::taking::{look, reveal_shadow_roots, take};
+pub use self::taking::{look, reveal_listeners, reveal_shadow_roots, take};
 use self::tree::changes::Baselines;
 use self::tree::{budget, select};
 use crate::error::Result;

@@ -116,6 +116,10 @@ pub async fn reveal_shadow_roots(hub: &Hub, tab: &TargetId, frame: &TargetId) ->
     FrameReader::open(hub, tab, frame, None).await?.reveal_roots().await
 }
 
+pub async fn reveal_listeners(hub: &Hub, tab: &TargetId) -> Result<()> {
+    FrameReader::open(hub, tab, tab, None).await?.reveal_listeners(None, true).await.map(drop)
+}
+
 /// A page that navigates meanwhile is read again. One that shows a dialog cannot be read.
 async fn when_possible<T, Attempt: Future<Output = Result<T>>>(
     capture: &Capture<'_>,

@@ -10,7 +10,7 @@ import { collapse, isLigature } from "../../model/spelling.js";
 import { valueOf } from "../../model/states.js";
 import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../../model/text.js";
 import { descendants, outermost } from "../../model/tree.js";
-import { isInSight, isRendered, isVisible } from "../../model/visibility.js";
+import { isInSight, isRendered, isUnseenText } from "../../model/visibility.js";
 
 const BOXES = "input[type=checkbox], input[type=radio], button[aria-checked]";
 export const STARS = "input[type=radio], [role=radio]";
@@ -31,7 +31,7 @@ function stateOfLabelledBox(cell: Element, text: string): string | undefined {
   const [label] = box && !second ? labelsOfControl(box) : [];
   if (!box || !label || text.replace(tickOf(box), "").trim() !== seenTextOf(label).replace(tickOf(box), "").trim())
     return undefined;
-  const isWritten = (part: Element) => ownTextOf(part) !== "" && isInSight(part);
+  const isWritten = (part: Element) => ownTextOf(part) !== "" && isInSight(part) && !isUnseenText(part);
   if (![label, ...descendants(label)].some(isWritten)) return tickOf(box);
   const row = cell.parentElement;
   const inNextRow = (row?.nextElementSibling ?? row?.previousElementSibling)?.children[
@@ -60,7 +60,7 @@ export function cellText(cell: Element): string {
 /** Without a filter's options, what only a screen reader is told, such as "sorted ascending", the arrow that says the same, or which rows are shown. */
 export function headerText(cell: Element): string {
   const parts = descendants(cell);
-  const unseen = parts.filter((part) => isVisible(part) && !isVisible(part, 1));
+  const unseen = parts.filter(isUnseenText);
   const without = (some: Element[], whole: string) =>
     collapse(some.reduce((rest, part) => rest.replace(collapse(innerTextOf(part)), ""), whole));
   const isIcon = (part: Element) =>
