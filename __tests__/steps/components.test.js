@@ -15,6 +15,8 @@ describeInBrowser("a control within a control", () => {
     card: `<div id=whole style="width:300px" ${tells("opened")}>Order 13 ${remove}</div>`,
     row: `<table><tr id=whole tabindex=0 ${tells("opened")}><td>Order 13<td>${remove}<td>Assam</table>`,
     tab: `<div id=whole role=tab style="width:260px" ${tells("opened")}>Order 13 ${remove}</div>`,
+    "card, deep in shadow roots": `<div id=whole style="width:300px" ${tells("opened")}>Order 13
+      <span>${shadow(`<span>${shadow(remove)}</span>`)}</span></div>`,
     "row of links": `<div id=whole style="width:300px;padding:20px" ${tells("opened")}>
       <a href=# ${tells("followed")}>Order 13</a> ${remove} <span style="font-size:0">.</span></div>`,
     "open branch": `<ul role=tree><li id=whole role=treeitem ${tells("opened")}>Order 13<ul role=group>
@@ -80,6 +82,16 @@ describeInBrowser("parts in shadow roots", () => {
       await page.do(`check ${plan}`);
       expect(await page.title()).toBe(plan);
     }
+  });
+
+  test("a dropdown is opened beside its chips, whose crosses are in shadow roots", async () => {
+    const cross = `<span role=button aria-label=Remove style="display:inline-block;width:150px" ${tells("removed")}>×</span>`;
+    await show(`<title>Kept</title><div style="border:1px solid;display:flex;width:260px" onclick="list.hidden = false">
+      <span>${shadow(`<span>${shadow(`<span>${shadow(`<span>red</span>${cross}`)}</span>`)}</span>`)}</span>
+      <input role=combobox aria-label=Tags aria-controls=list readonly style="border:0;width:60px"></div>
+      <div id=list role=listbox hidden><div role=option>blue</div></div>`);
+    await expect(page.do("select Tags red green")).rejects.toThrow('no option "green" among ["blue"]');
+    expect(await page.title()).toBe("Kept");
   });
 
   test("radio buttons in a slot are read and chosen by their legend", async () => {

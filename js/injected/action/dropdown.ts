@@ -3,7 +3,7 @@ import { CHIP_CLASS, CHOSEN_CLASS, DROPDOWN_PARTS, STATE_CLASSES } from "../lexi
 import { CONFIRMS, REMOVAL } from "../lexicon/words.js";
 import { isEnabled } from "../model/controls.js";
 import { boxOf, isListOfChips } from "../model/field-box.js";
-import { DIALOGS, hitAt, isPlaced } from "../model/layers.js";
+import { DIALOGS, innermostHitAt, isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { isSameKind } from "../model/records.js";
 import { roleOf } from "../model/roles.js";
@@ -292,8 +292,9 @@ export class Dropdown {
   freeSpot(): Point | null {
     const { left, top, width, height } = this.#box.getBoundingClientRect();
     const isFree = ({ x, y }: Point) => {
-      const hit = hitAt(this.#box, { x: left + x, y: top + y });
-      const isPart = (one: Element) => one.matches(`button, a, svg, i, [role=button], ${DROPDOWN_PARTS}`);
+      const hit = innermostHitAt(this.#box, { x: left + x, y: top + y });
+      const isPart = (one: Element) =>
+        one.matches(`button, a, svg, i, [role=button], [role=option], ${DROPDOWN_PARTS}`);
       const part = closest(hit ?? null, (one) => one === this.#box || one === this.#control || isPart(one));
       return part === this.#box || part === this.#control;
     };

@@ -1,7 +1,7 @@
 // A row, a card or a tab may have a control of its own in its middle, which a press on the whole must not reach.
 import { hasActionAttribute } from "../model/clickable.js";
 import { isCheckable, isTextField } from "../model/controls.js";
-import { hitAt } from "../model/layers.js";
+import { innermostHitAt } from "../model/layers.js";
 import { ACTIONABLE_ROLES, roleOf } from "../model/roles.js";
 import { ownTextOf, seenTextOf } from "../model/text.js";
 import { childrenOf, closest, descendants, isInside, parentOf } from "../model/tree.js";
@@ -33,7 +33,7 @@ function standsFor(inner: Element, whole: Element): boolean {
 
 /** The control in `whole` that would take a press at the point, and is another thing than `whole`. */
 export function innerControlAt(whole: Element, point: Point): Element | undefined {
-  const hit = hitAt(whole, point);
+  const hit = innermostHitAt(whole, point);
   if (!hit || hit === whole || !isInside(hit, whole)) return undefined;
   const inner = closest(hit, (one) => one === whole || takesPressForItself(one));
   return inner && inner !== whole && !standsFor(inner, whole) ? inner : undefined;

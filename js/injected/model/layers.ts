@@ -40,6 +40,16 @@ export function hitAt(near: Node, { x, y }: Point): Element | undefined {
   return (hit && shadowOf(hit)?.elementFromPoint(x, y)) || hit;
 }
 
+/** The same, through all shadow roots under it. */
+export function innermostHitAt(near: Node, point: Point): Element | undefined {
+  let hit = hitAt(near, point);
+  for (const seen = new Set<Element>(); hit && !seen.has(hit);) {
+    seen.add(hit);
+    hit = shadowOf(hit)?.elementFromPoint(point.x, point.y) ?? hit;
+  }
+  return hit;
+}
+
 export function hitOnMiddle(element: Element, near: Node = element): Element | null {
   const { x, y, width, height } = element.getBoundingClientRect();
   return hitAt(near, { x: x + width / 2, y: y + height / 2 }) ?? null;
