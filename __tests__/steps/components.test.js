@@ -228,6 +228,16 @@ describeInBrowser("a choice in a dialog", () => {
     expect(await page.title()).toBe("Bern");
   });
 
+  test("is not confirmed by the OK of a toast in the same layer", async () => {
+    await show(`<title>Untouched</title><button id=box role=combobox aria-label=City aria-expanded=false
+      onclick="list.hidden = !list.hidden; ariaExpanded = !list.hidden">None</button>
+      <div style="position:fixed;inset:0;pointer-events:none"><style>div div { position: absolute; pointer-events: auto }</style>
+        <div id=list role=listbox hidden style="top:50px"><p role=option onclick="box.textContent = textContent">Lima</p></div>
+        <div style="bottom:0">Saved <button ${tells("dismissed")}>OK</button></div></div>`);
+    await page.do("select City Lima");
+    expect([await page.innerText("#box"), await page.title()]).toEqual(["Lima", "Untouched"]);
+  });
+
   test("is an error where no button is known to confirm it", async () => {
     await show(picker("radio", "Hyväksy"));
     await expect(page.do("select City Lima")).rejects.toThrow('it dropped "Lima" when it closed');

@@ -268,7 +268,9 @@ export class Dropdown {
   #confirmer(): Serial | undefined {
     const isApart = (one: Element) => !isInside(this.#box, one);
     const around = this.#isAlwaysOpen ? [] : lineageOf(this.#options[0] ?? null, HIGHEST_POPUP).filter(isApart);
-    const popup = around.findLast((one) => isPlaced(one) || one.matches(DIALOGS));
+    // The layer that holds all of a page's popups may hold a toast with an OK too.
+    const isPanel = (one: Element) => isPlaced(one) && one.clientHeight > 0 && one.clientWidth < innerWidth / 2;
+    const popup = around.find((one) => one.matches(DIALOGS)) ?? around.findLast(isPanel);
     const confirms = (one: Element) =>
       roleOf(one) === "button" && !one.matches(TICKED) && CONFIRMS.test(collapse(innerTextOf(one))) && isInSight(one);
     const buttons = popup ? descendants(popup).filter(confirms) : [];

@@ -120,9 +120,7 @@ export function precedes(one: Node, other: Node): boolean {
   const [ownPath, otherPath] = [pathTo(one), pathTo(other)];
   const fork = ownPath.findIndex((node, at) => node !== otherPath[at]);
   const [own, others] = [ownPath[fork], otherPath[fork]];
-  if (!own || !others || fork === 0) return !own;
-  const siblings = childrenOf(ownPath[fork - 1] as Element);
-  return siblings.indexOf(own) < siblings.indexOf(others);
+  return own && others ? fork > 0 && own.getRootNode() === others.getRootNode() && precedes(own, others) : !own;
 }
 
 /** The browser counts anew each time, which is quadratic when each child of a long list asks. */

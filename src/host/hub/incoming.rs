@@ -297,7 +297,8 @@ impl State {
                 self.wire.tell(Some(session), [proceed]);
             }
             "Fetch.authRequired" if is_viewer && !self.is_with_person(session) => {
-                let answer = interception::answer_challenge(&read(params)?, json!({ "response": "Default" }));
+                let answer =
+                    interception::answer_challenge(&read(params)?, &json!({ "response": "Default" }));
                 self.wire.tell(Some(session), [answer]);
             }
             _ if self.is_persons_doing(client, session, method) => {}

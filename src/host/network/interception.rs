@@ -118,11 +118,11 @@ impl Interception {
             }
             _ => json!({ "response": if is_proxy { "CancelAuth" } else { "Default" } }),
         };
-        answer_challenge(asked, response)
+        answer_challenge(asked, &response)
     }
 }
 
-pub fn answer_challenge(asked: &AuthRequired, response: Value) -> Command {
+pub fn answer_challenge(asked: &AuthRequired, response: &Value) -> Command {
     Command::new(
         "Fetch.continueWithAuth",
         json!({ "requestId": asked.request_id, "authChallengeResponse": response }),
