@@ -14,7 +14,7 @@ const open = (title) => `"$COMMAND" open 'data:text/html,<title>${title}</title>
 const TITLE = `"$COMMAND" -e 'console.log(await page.title())'`;
 
 describeInBrowser("callers", () => {
-  const { home, command, keeperPid, standby } = useKeeper();
+  const { home, command, killKeeper, standby } = useKeeper();
   function begin(program, args) {
     const child = spawn(program, args, { env: { ...process.env, EGO_NATIVE_HOME: home, COMMAND: LAUNCHER } });
     const lines = createInterface(child.stdout)[Symbol.asyncIterator]();
@@ -37,7 +37,7 @@ describeInBrowser("callers", () => {
     expect(await other(open("Other"))).toContain('your commands work in "default-2"');
     await standby();
     expect([await one(TITLE), await other(TITLE)]).toEqual(["One", "Other"]);
-    process.kill(Number(keeperPid()), "SIGKILL");
+    await killKeeper();
     expect([await other(TITLE), await one(TITLE)]).toEqual([
       expect.stringMatching(/Other$/),
       expect.stringMatching(/One$/),

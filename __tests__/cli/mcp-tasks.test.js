@@ -109,7 +109,7 @@ test("the tools that only read say so, and drop no notice", async () => {
   ]);
   for (const name of ["snapshot", "screenshot"]) {
     await text("act", { steps: [["open", site.add("x")]] });
-    process.kill(Number(keeper.keeperPid()), "SIGKILL");
+    await keeper.killKeeper();
     expect(await text(name)).toMatch(/ego-native: .*restored/i);
   }
 });

@@ -84,7 +84,7 @@ describe("--writes", () => {
     it.each(["stop", "SIGKILL", "SIGTERM"])("by %s", async (ending) => {
       const round = await keeper.command([`--writes=${mode}`], { input: writeAlways() });
       if (ending === "stop") await keeper.command(["stop"]);
-      else process.kill(Number(keeper.keeperPid()), ending);
+      else await keeper.killKeeper(ending);
       await expectNoWrite(round);
       expect(await keeper.ask("return page.url()")).toBe(ending === "stop" ? "about:blank" : form);
     });

@@ -7,7 +7,7 @@ import { folderWith } from "../support/process.js";
 import { openShop } from "./shop.js";
 
 const site = useSite();
-const { command, begin, keeperPid } = useKeeper();
+const { command, begin, killKeeper } = useKeeper();
 const skus = Array.from({ length: 200 }, (_, at) => `S-${at}`);
 const cwd = folderWith({ "all.csv": `sku\n${skus.join("\n")}`, "two.csv": "sku\nA\nB" });
 const each = (file) => ["--space=o", "repeat", "add", "--each", file];
@@ -47,7 +47,7 @@ test("with its keeper, after which the row is in doubt and is not sent again", a
   const running = begin(each("two.csv"), { cwd });
   await expect.poll(() => shop.orders.length, { interval: 10, timeout: 30_000 }).toBe(1);
   running.child.kill("SIGKILL");
-  process.kill(Number(keeperPid()), "SIGKILL");
+  await killKeeper();
   await running.done;
   shop.delayMs = 0;
   expect(await command(each("two.csv"), { cwd })).toMatchObject({

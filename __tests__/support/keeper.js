@@ -23,9 +23,15 @@ export function useKeeper() {
     if (code !== 0) throw new Error(`the round ended with ${code}: ${stdout}${stderr}`);
     return stdout;
   }
+  /** A command that came at once could still reach the dying keeper. */
+  async function killKeeper(signal = "SIGKILL") {
+    const pid = Number(keeperPid());
+    process.kill(pid, signal);
+    await vi.waitUntil(() => !isRunning(pid), { timeout: 60_000, interval: 20 });
+  }
   afterAll(() => command(["stop"]));
   /** What a script returns, as JSON. */
   const ask = async (body, options) =>
     JSON.parse(await round(`console.log(JSON.stringify(await (async () => { ${body} })()))`, options));
-  return { home, begin, command, round, ask, standby, keeperPid };
+  return { home, begin, command, round, ask, standby, keeperPid, killKeeper };
 }

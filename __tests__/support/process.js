@@ -108,10 +108,11 @@ export function startScript(code, { flags = [], files, ...options } = {}) {
 
 export const runScript = (code, options) => startScript(code, options).done;
 
-/** A zombie counts as gone: in a container nobody may reap it. */
+/** A zombie counts as gone, since in a container nobody may reap it. One that still has threads keeps its sockets. */
 export function isRunning(pid) {
   try {
-    return !execFileSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" }).includes("Z");
+    const state = execFileSync("ps", ["-o", "stat=", "-p", String(pid)], { encoding: "utf8" });
+    return !state.includes("Z") || state.includes("l");
   } catch (error) {
     if (error.code === "ENOENT") throw error;
     return false;
