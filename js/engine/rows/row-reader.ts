@@ -241,7 +241,7 @@ export class RowReader {
     // A grid that numbers the row counts it too.
     if (!last?.isSum || last.index !== undefined || all.length === 1) return all;
     if (this.#isFeed) this.#sums.clear();
-    this.#sums.set(all.map(textOf).join(), last.fields);
+    this.#sums.set(signature(all), last.fields);
     return all.slice(0, -1);
   }
 

@@ -111,8 +111,13 @@ class Choosing {
       return this.tidyUp();
     }
     await this.tidyUp();
+    if (isOpen && !isAlwaysOpen && this.clicks > 0 && ticked.length > 0) await this.#expectTicksKept(ticked);
+  }
+
+  /** Where the closed box shows no change, only its list can tell. */
+  async #expectTicksKept(ticked: DropdownOption[]): Promise<void> {
+    const dropdown = this.#dropdown;
     const showsChange = ({ shown, isGone }: DropdownView) => isGone || shown.join() !== dropdown.initial.shown.join();
-    if (!isOpen || isAlwaysOpen || this.clicks === 0 || ticked.length === 0) return;
     if (await dropdown.comesTo(showsChange)) return;
     for (const { label } of ticked)
       if ((await dropdown.find({ label }))?.mark === undefined)

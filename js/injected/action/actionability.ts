@@ -60,7 +60,7 @@ export function checkActionability(given: Element, needs: Needs, hold: Hold): Ve
   }
   if (needs.inFrame && !leadsIntoFrame(element, point, needs.inFrame))
     return { waiting: `${descriptionOf(element)} is turned so that no point in it can be aimed at` };
-  const inner = needs.ownPart && !needs.force && element.localName !== "label" && innerControlAt(element, point);
+  const inner = needs.ownPart && !needs.force && innerControlAt(element, point);
   if (inner)
     return { refusal: `a press on it would go to ${descriptionOf(inner)}, which is in it. Name one of its controls` };
   if (needs.guard) guardPress(element, point, hold, () => missAt(element, point, needs), needs.force);

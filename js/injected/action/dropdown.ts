@@ -1,7 +1,7 @@
 // Watches one dropdown that a script draws, with or without ARIA: what it shows, and which options it has in sight.
 import { CHIP_CLASS, CHOSEN_CLASS, DROPDOWN_PARTS, STATE_CLASSES } from "../lexicon/classes.js";
 import { CONFIRMS, REMOVAL } from "../lexicon/words.js";
-import { isEnabled } from "../model/controls.js";
+import { CHECKABLES, isEnabled } from "../model/controls.js";
 import { boxOf, isListOfChips } from "../model/field-box.js";
 import { DIALOGS, innermostHitAt, isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
@@ -73,7 +73,7 @@ const LISTS = "[role=listbox], [role=menu], [role=tree]";
 const CONTROLS = "[role=combobox], [aria-haspopup], input:not([type=hidden], [aria-hidden=true])";
 const TEXT_INPUTS =
   ":is(input:is([type=text], [type=search], [type=email], :not([type])), textarea[role=searchbox]):read-write";
-const TICKED = "[aria-checked], input[type=checkbox], input[type=radio]";
+const TICKABLES = `[aria-checked], ${CHECKABLES}`;
 const AVATARS = "[role=img]";
 const VALUE_ATTRIBUTES = ["data-value", "value", "data-option-value"];
 const FARTHEST_POPUP = 150;
@@ -272,10 +272,13 @@ export class Dropdown {
     const isPanel = (one: Element) => isPlaced(one) && one.clientHeight > 0 && one.clientWidth < innerWidth / 2;
     const popup = around.find((one) => one.matches(DIALOGS)) ?? around.findLast(isPanel);
     const confirms = (one: Element) =>
-      roleOf(one) === "button" && !one.matches(TICKED) && CONFIRMS.test(collapse(innerTextOf(one))) && isInSight(one);
+      roleOf(one) === "button" &&
+      !one.matches(TICKABLES) &&
+      CONFIRMS.test(collapse(innerTextOf(one))) &&
+      isInSight(one);
     const buttons = popup ? descendants(popup).filter(confirms) : [];
     // Without boxes to tick, such a button may be an option itself.
-    const hasTicks = this.#options.some((one) => one.matches(`${OPTIONS}, ${TICKED}`) || holds(one, TICKED));
+    const hasTicks = this.#options.some((one) => one.matches(`${OPTIONS}, ${TICKABLES}`) || holds(one, TICKABLES));
     return hasTicks && buttons[0] && !buttons[1] ? serialOf(buttons[0]) : undefined;
   }
 

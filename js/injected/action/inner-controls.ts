@@ -22,7 +22,7 @@ function takesPressForItself(element: Element): boolean {
 
 /** As the link of a menu's entry does, the input of a drawn box, or the only thing in a wrapper. */
 function standsFor(inner: Element, whole: Element): boolean {
-  if (isCheckable(inner) && (whole.hasAttribute("aria-checked") || whole.localName === "label")) return true;
+  if (isCheckable(inner) && whole.hasAttribute("aria-checked")) return true;
   const [text, all] = [seenTextOf(inner), seenTextOf(whole)];
   const isTitle = text !== "" && all.startsWith(text);
   if (isTitle && ACTIONABLE_ROLES.has(roleOf(whole))) return true;
@@ -33,6 +33,8 @@ function standsFor(inner: Element, whole: Element): boolean {
 
 /** The control in `whole` that would take a press at the point, and is another thing than `whole`. */
 export function innerControlAt(whole: Element, point: Point): Element | undefined {
+  // A label is there to pass the press on.
+  if (whole.localName === "label") return undefined;
   const hit = innermostHitAt(whole, point);
   if (!hit || hit === whole || !isInside(hit, whole)) return undefined;
   const inner = closest(hit, (one) => one === whole || takesPressForItself(one));

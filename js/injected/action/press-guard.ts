@@ -2,7 +2,7 @@
 // something else is swallowed.
 import { descriptionOf, isTextField } from "../model/controls.js";
 import { hitAt } from "../model/layers.js";
-import { RECORDS } from "../model/records.js";
+import { recordOf } from "../model/records.js";
 import { closest, focusedElement, isInside, parentOf } from "../model/tree.js";
 import type { Point, Verdict } from "../types.js";
 import { RowWatch } from "./reuse.js";
@@ -34,7 +34,7 @@ let guard: { stop: AbortController; verdict: Verdict<null>; isUnheard: () => boo
 function surroundingsOf(element: Element): Element {
   let level = 0;
   const isFarEnough = (one: Element) => ++level > NEAR_LEVELS || parentOf(one) === document.body;
-  return closest(element, (one) => one.matches(RECORDS)) ?? closest(element, isFarEnough) ?? element;
+  return recordOf(element) ?? closest(element, isFarEnough) ?? element;
 }
 
 /** Follows the changes that the page makes by itself. The result tells whether they have given the element another meaning. */

@@ -3,6 +3,7 @@ import { collapse } from "./spelling.js";
 import { closest, holds, outermost } from "./tree.js";
 
 export const RADIOS = "input[type=radio]:not([role=radio] *), [role=radio]";
+export const CHECKABLES = "input[type=checkbox], input[type=radio]";
 export const FIELDS = "input:not([type=hidden], [type=submit]), select, textarea";
 
 /** A label stands for its control. */

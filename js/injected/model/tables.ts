@@ -2,6 +2,7 @@
 import { HEADER_CLASS, INDEX_ATTRIBUTES } from "../lexicon/classes.js";
 import { FILTERING } from "../lexicon/words.js";
 import { cached } from "./cache.js";
+import { CHECKABLES } from "./controls.js";
 import { resolveSpans, type Spanning } from "./spans.js";
 import { closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";
 import { isRendered } from "./visibility.js";
@@ -9,7 +10,6 @@ import { isRendered } from "./visibility.js";
 export const TABLES = "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
 export const ROWS = "tr, [role=row]";
 export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
-const BOXES = "input[type=checkbox], input[type=radio]";
 const MOST_SUMS = 2;
 const FILTERS = "input:not([type=checkbox]), select";
 
@@ -113,7 +113,7 @@ function isHeader(cell: Element): boolean {
 
 function namesColumns(cells: Element[]): boolean {
   const [first, ...others] = cells;
-  const isNameOfBoxes = first && !others.some(isHeader) && others.some((cell) => cell.querySelector(BOXES));
+  const isNameOfBoxes = first && !others.some(isHeader) && others.some((cell) => cell.querySelector(CHECKABLES));
   return !isNameOfBoxes && cells.some(isHeader) && cells.every((cell) => isHeader(cell) || !cell.textContent?.trim());
 }
 

@@ -120,7 +120,9 @@ export function precedes(one: Node, other: Node): boolean {
   const [ownPath, otherPath] = [pathTo(one), pathTo(other)];
   const fork = ownPath.findIndex((node, at) => node !== otherPath[at]);
   const [own, others] = [ownPath[fork], otherPath[fork]];
-  return own && others ? fork > 0 && own.getRootNode() === others.getRootNode() && precedes(own, others) : !own;
+  // Where one path ends, its node holds the other.
+  if (!own || !others) return !own;
+  return fork > 0 && own.getRootNode() === others.getRootNode() && precedes(own, others);
 }
 
 /** The browser counts anew each time, which is quadratic when each child of a long list asks. */

@@ -44,9 +44,9 @@ function textOfNode(node: Node): string {
 export function readValueNamed(element: Element, words: string | null): Verdict<string> {
   if (controlOf(element).matches("textarea") && !isRendered(controlOf(element)))
     return { refusal: "its field is hidden, and may hold an old text. Name the editor that shows it" };
-  const labelled = words !== null && valueOfControl(element) === undefined ? fieldLabelledBy(element) : undefined;
-  if (labelled && !isInside(element, labelled)) return readValueNamed(labelled, null);
   const [own, text] = [valueOfControl(element), textOfNode(element)];
+  const labelled = words !== null && own === undefined ? fieldLabelledBy(element) : undefined;
+  if (labelled && !isInside(element, labelled)) return readValueNamed(labelled, null);
   const ends = words === null ? undefined : endsOfRange(controlOf(element), words);
   if (ends) return { value: ends };
   const shown = own === "" ? chipsBefore(controlOf(element)) || chipsInBoxOf(controlOf(element)) : own;

@@ -259,7 +259,7 @@ impl State {
         params: &[u8],
         event: &[u8],
     ) -> Option<()> {
-        let is_viewer = self.clients.kind(client) == Some(ClientKind::Viewer);
+        let is_viewer = || self.clients.kind(client) == Some(ClientKind::Viewer);
         match method {
             // Clients get these from the hub, in step with what it does about them.
             "Page.javascriptDialogOpening"
@@ -292,11 +292,11 @@ impl State {
                 self.relay_discovery(client, method, event)?;
             }
             // A view intercepts only to hear of challenges, and no page is to wait for its connection.
-            "Fetch.requestPaused" if is_viewer || self.is_persons_doing(client, session, method) => {
+            "Fetch.requestPaused" if is_viewer() || self.is_persons_doing(client, session, method) => {
                 let proceed = RequestAnswer::UNCHANGED.command(&read(params)?, &Changes::default());
                 self.wire.tell(Some(session), [proceed]);
             }
-            "Fetch.authRequired" if is_viewer && !self.is_with_person(session) => {
+            "Fetch.authRequired" if is_viewer() && !self.is_with_person(session) => {
                 let answer =
                     interception::answer_challenge(&read(params)?, &json!({ "response": "Default" }));
                 self.wire.tell(Some(session), [answer]);

@@ -1,7 +1,7 @@
 // The text that `rows()` gives for a cell.
 import { SAYS_RANGE } from "../../lexicon/words.js";
 import { columnHeaderOf } from "../../model/tables.js";
-import { isCheckable } from "../../model/controls.js";
+import { CHECKABLES, isCheckable } from "../../model/controls.js";
 import { iconAloneIn, iconNameOf } from "../../model/icons.js";
 import { labelsOfControl } from "../../model/labels.js";
 import { roleOf } from "../../model/roles.js";
@@ -12,7 +12,7 @@ import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../../model/text.js"
 import { descendants, outermost } from "../../model/tree.js";
 import { isInSight, isRendered, isUnseenText } from "../../model/visibility.js";
 
-const BOXES = "input[type=checkbox], input[type=radio], button[aria-checked]";
+const BOXES = `${CHECKABLES}, button[aria-checked]`;
 export const STARS = "input[type=radio], [role=radio]";
 
 /** Stars are radio buttons whose names only a screen reader is told. The chosen one is the value. */
