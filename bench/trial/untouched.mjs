@@ -1,619 +1,617 @@
 // The half that nothing is tuned on. Whoever works on a tool should not read it.
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { answers, freePort, launch, PASSWORD, range, run, says, sql, TOOLS, write } from "./common.mjs";
 
-const VENV = `${TOOLS}/py-untouched`;
-// Label Studio needs another Django than Oscar gets, and Actual needs Node.js 22.
-const STUDIO = `${TOOLS}/py-label-studio`;
-const NODE = `${TOOLS}/node-22`;
-const ACTUAL = `${TOOLS}/actual`;
+const VENV = `${TOOLS}/py-untouched-a`;
+// One app needs a newer SQLAlchemy than another allows.
+const SECOND_VENV = `${TOOLS}/py-untouched-b`;
 
-async function pip(venv, program, ...packages) {
-  if (existsSync(`${venv}/bin/${program}`)) return;
+async function pip(venv, ...packages) {
+  if (existsSync(`${venv}/done`)) return;
   await run(["python3", "-m", "venv", venv]);
   await run([`${venv}/bin/pip`, "install", "--no-compile", ...packages]);
-}
-
-async function installActual() {
-  if (existsSync(`${ACTUAL}/package-lock.json`)) return;
-  if (!existsSync(`${NODE}/bin/node`))
-    await run(["micromamba", "create", "-y", "-p", NODE, "-c", "conda-forge", "nodejs=22.22.3"]);
-  write(ACTUAL, { "package.json": '{ "private": true }' });
-  await run([`${NODE}/bin/npm`, "install", "@actual-app/sync-server@26.9.0", "@actual-app/api@26.9.0"], {
-    cwd: ACTUAL,
-    env: { ...process.env, PATH: `${NODE}/bin:${process.env.PATH}`, npm_config_nodedir: NODE },
-  });
+  write(venv, { done: "" });
 }
 
 export async function install() {
-  const oscar = [
-    "django-oscar==4.0",
-    "django==5.2.20",
-    "django-treebeard==4.7.1",
-    "sorl-thumbnail==13.5.1",
-    "whoosh==2.7.4",
-  ];
   await Promise.all([
-    pip(STUDIO, "label-studio", "label-studio==1.21.0"),
-    pip(VENV, "cps", "calibreweb==0.6.25", ...oscar),
-    installActual(),
+    pip(
+      VENV,
+      "Trac==1.6",
+      "setuptools==65.5.0",
+      "babel==2.19.0",
+      "ihatemoney==7.2.1",
+      "jupyterlab==4.7.0",
+      "ipykernel==7.4.0",
+    ),
+    pip(SECOND_VENV, "prefect==3.10.0", "fastapi==0.165.2", "sqlalchemy==2.1.10"),
   ]);
 }
 
 const pick = (list, i) => list[Math.floor(i) % list.length];
 const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-const day = (year, n) => new Date(Date.UTC(year, 0, n)).toISOString().slice(0, 10);
+const day = (n) => new Date(Date.UTC(2025, 0, n)).toISOString().slice(0, 10);
+const sum = (numbers) => numbers.reduce((all, number) => all + number, 0);
+const rows = (file, query) => JSON.parse(sql(file, `.mode json\n${query};`) || "[]");
+// The apps in German and Dutch write a decimal comma, and an answer may copy it.
+const saysDecimal = (answer, number) => says(answer.replace(/,(?=\d{1,2}\b)/g, "."), number);
 
-// Both Django apps name scripts on other hosts that they work without. This keeps a browser from asking for them.
-const OFFLINE = `def middleware(get_response):
-    def respond(request):
-        response = get_response(request)
-        response["Content-Security-Policy"] = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
-        return response
-    return respond
-`;
-const django = (venv, dir, ...args) => ({
-  command: [`${venv}/bin/python`, ...args],
-  cwd: dir,
-  env: { ...process.env, DJANGO_SETTINGS_MODULE: "trial_settings", PYTHONPATH: dir },
+const COMPONENTS = ["Kasse", "Kasse Mobil", "Lager", "Lager-Import", "Webshop"];
+const MILESTONES = ["2.3", "2.4", "2.4.1", "2.5"];
+const SUBJECTS = {
+  Fehler: ["Suche findet keine Umlaute", "Export bricht ab", "Summe falsch gerundet", "Anmeldung läuft zu früh ab"],
+  Wunsch: ["Filter merken", "Export als Tabelle", "Größere Schrift"],
+  Aufgabe: ["Hilfetexte prüfen", "Testdaten erneuern"],
+};
+const BRANCHES = ["Bremen", "Kassel", "Ulm", "Erfurt", "Trier", "Passau", "Kiel", "Gera", "Hof", "Celle", "Fulda"];
+const PRINTER_REPORTS = {
+  17: ["Bondrucker druckt jeden Bon doppelt", "Nach einer Barzahlung kommen zwei Bons.", true],
+  41: ["Bon kommt zweimal aus dem Drucker", "Nach jeder Kartenzahlung wird der Bon zweimal gedruckt.", false],
+  66: ["Bondrucker druckt leeren Bon", "Nach einer Kartenzahlung bleibt der Bon leer.", false],
+  93: ["Doppelter Bon bei Gutscheinen", "Wird ein Gutschein eingelöst, kommen zwei Bons.", false],
+  128: ["Doppelter Bon an Kasse 3", "Der Drucker gibt bei Kartenzahlung zwei gleiche Bons aus.", false],
+};
+const TICKETS = range(160).map((i) => {
+  const type = pick(["Fehler", "Wunsch", "Fehler", "Aufgabe", "Fehler", "Fehler", "Wunsch"], i);
+  const resolution = pick(["", "fixed", "", "", "fixed", "", "wontfix", "", "", "fixed", ""], i);
+  const ticket = {
+    id: i + 1,
+    type,
+    component: pick(COMPONENTS, i),
+    milestone: pick(["2.4", "2.3", "2.4", "2.5"], i / 5 + (i % 3)),
+    summary: `${pick(SUBJECTS[type], i / 3)} (Filiale ${pick(BRANCHES, i / 2)})`,
+    description: `Gemeldet aus der Filiale ${pick(BRANCHES, i / 2)}.`,
+    priority: pick(["normal", "niedrig", "normal", "hoch"], i / 2),
+    status: resolution ? "closed" : pick(["new", "assigned", "accepted", "reopened"], i / 3),
+    resolution,
+    reporter: pick(["hotline", "filialleitung", "einkauf"], i),
+    owner: pick(["entwicklung", "betrieb"], i),
+    stunden: String(2 + ((i * 7) % 19)),
+  };
+  if (!PRINTER_REPORTS[ticket.id]) return ticket;
+  const [summary, description, closed] = PRINTER_REPORTS[ticket.id];
+  return {
+    ...ticket,
+    summary,
+    description,
+    type: "Fehler",
+    component: "Kasse",
+    milestone: "2.5",
+    priority: "normal",
+    status: closed ? "closed" : "new",
+    resolution: closed ? "fixed" : "",
+  };
 });
-const runserver = (venv, dir, port, ...more) =>
-  django(venv, dir, "-m", "django", "runserver", "--noreload", ...more, `127.0.0.1:${port}`);
-const finish = ({ command, ...options }) => run(command, options);
-
-const TOPICS = ["Billing", "Delivery", "Delivery damage", "Returns", "Account"];
-const COMPLAINTS = [
-  "I was charged twice for",
-  "I am still waiting for",
-  "The box was crushed when I got",
-  "I would like to send back",
-  "My account no longer shows",
-];
-const TICKETS = range(90).map((i) => ({
-  data: {
-    ticket: `T-${2100 + i}`,
-    channel: pick(["email", "chat", "chat-test", "phone", "email-test", "chat", "email"], i),
-    text: `${pick(COMPLAINTS, i)} order ${58000 + i * 37} from last week. My customer number is ${58011 + i * 37}.`,
-  },
-  topic: i % 3 === 0 ? pick(TOPICS, i) : null,
-}));
-const studio = (dir, query) => sql(`${dir}/label_studio.sqlite3`, query);
-const labelStudio = {
-  name: "label-studio",
-  login: `email admin@example.com, password ${PASSWORD}`,
-  path: "/user/login/",
+const tracker = (dir, query) => rows(`${dir}/env/db/trac.db`, query);
+const trac = {
+  name: "trac",
   async seed(dir) {
-    const choices = (values) => values.map((value) => `    <Choice value="${value}"/>`).join("\n");
     write(dir, {
-      "offline.py": OFFLINE,
       "tickets.json": JSON.stringify(TICKETS),
-      "config.xml": `<View>
-  <Header value="$ticket"/>
-  <Labels name="entity" toName="text">
-    <Label value="Order number"/>
-    <Label value="Customer number"/>
-  </Labels>
-  <Text name="text" value="$text" granularity="word"/>
-  <Header value="Topic"/>
-  <Choices name="topic" toName="text" choice="single-radio">
-${choices(TOPICS)}
-  </Choices>
-  <Header value="Urgency"/>
-  <Choices name="urgency" toName="text" choice="single-radio">
-${choices(["Low", "Normal", "High"])}
-  </Choices>
-</View>`,
-      "trial_settings.py": `import os, sys, importlib.util
-sys.path.insert(0, importlib.util.find_spec("label_studio").submodule_search_locations[0])
-os.environ.update(LABEL_STUDIO_BASE_DATA_DIR=os.path.dirname(__file__), SENTRY_DSN="", FRONTEND_SENTRY_DSN="", COLLECT_ANALYTICS="false")
-from core.settings.base import *
-LATEST_VERSION_CHECK = False  # The next import reads it, and then resets it.
-from label_studio.core.settings.label_studio import *
-LATEST_VERSION_CHECK = False
-MIDDLEWARE.insert(0, "offline.middleware")
-`,
-      "seed.py": `import json, django
-django.setup()
-from django.core.management import call_command
-call_command("migrate", verbosity=0)
-from organizations.models import Organization
-from projects.models import Project
-from rest_framework.test import APIClient
-from users.models import User
-user = User.objects.create_user(email="admin@example.com", password="${PASSWORD}", username="admin")
-user.active_organization = Organization.create_organization(created_by=user, title="Support")
-user.save()
-client = APIClient()
-client.force_authenticate(user)
-def post(path, body):
-    response = client.post(path, body, format="json")
-    assert response.status_code == 201, response.content
-    return response.json()
-tickets = json.load(open("tickets.json"))
-for title, count in [("Support tickets EU", 90), ("Support tickets EU (pilot)", 60), ("Support tickets US", 30)]:
-    project = post("/api/projects/", {"title": title, "label_config": open("config.xml").read()})["id"]
-    post(f"/api/projects/{project}/import", [
-        {"data": t["data"], "annotations": [{"completed_by": user.id, "result": [
-            {"from_name": "topic", "to_name": "text", "type": "choices", "value": {"choices": [t["topic"]]}}]}] if t["topic"] else []}
-        for t in tickets[:count]])
+      "seed.py": `import json, os
+from datetime import datetime, timedelta, timezone
+from trac.env import Environment
+from trac.perm import PermissionSystem
+from trac.ticket.model import Ticket
+from trac.wiki.model import WikiPage
+env = Environment(os.path.abspath("env"), create=True, options=[
+    ("project", "name", "Filialsoftware"),
+    ("header_logo", "src", ""),
+    ("trac", "database", "sqlite:db/trac.db"),
+    ("trac", "default_language", "de"),
+    ("ticket", "default_type", "Fehler"),
+    ("ticket", "default_priority", "normal"),
+    ("ticket-custom", "stunden", "text"),
+    ("ticket-custom", "stunden.label", "Aufwand (Stunden)"),
+])
+PermissionSystem(env).grant_permission("anonymous", "TRAC_ADMIN")
+with env.db_transaction as db:
+    for table in ["component", "milestone", "version"]:
+        db(f"delete from {table}")
+    db("delete from enum where type in ('priority', 'ticket_type')")
+    for name in ${JSON.stringify(COMPONENTS)}:
+        db("insert into component (name) values (%s)", [name])
+    for name in ${JSON.stringify(MILESTONES)}:
+        db("insert into milestone (name, due, completed) values (%s, 0, 0)", [name])
+    for kind, names in [("priority", ["kritisch", "hoch", "normal", "niedrig"]), ("ticket_type", ["Fehler", "Wunsch", "Aufgabe"])]:
+        for rank, name in enumerate(names, 1):
+            db("insert into enum (type, name, value) values (%s, %s, %s)", [kind, name, rank])
+page = WikiPage(env, "WikiStart")
+page.text = "= Filialsoftware =\\nFehler und Wünsche zu Kasse, Lager und Webshop."
+page.save("betrieb", "")
+for values in json.load(open("tickets.json")):
+    ticket = Ticket(env)
+    ticket.populate(values)
+    ticket.insert(datetime(2025, 1, 6, 9, tzinfo=timezone.utc) + timedelta(days=2 * values["id"]))
 `,
     });
-    await finish(django(STUDIO, dir, "seed.py"));
+    await run([`${VENV}/bin/python`, "seed.py"], { cwd: dir });
   },
-  serve: (dir, port) => runserver(STUDIO, dir, port),
+  serve: (dir, port) => ({ command: [`${VENV}/bin/tracd`, "-s", "-b", "127.0.0.1", "-p", port, `${dir}/env`] }),
   tasks: [
     {
-      text: "In the project Support tickets EU, annotate the ticket about order 59739: the topic is Delivery damage and the urgency is High. Also mark the order's number in the text as Order number, and submit.",
+      text: 'Release 2.4 goes out without the remaining checkout fixes. Move all bugs (Fehler) of the component Kasse that are planned for 2.4 and not closed yet to 2.4.1, with the comment "Verschoben wegen Inventur" on each. Kasse Mobil is not affected.',
       check(dir) {
-        const results = studio(
+        const moves = ({ type, component, milestone, status }) =>
+          type === "Fehler" && component === "Kasse" && milestone === "2.4" && status !== "closed";
+        const now = tracker(
           dir,
-          "select c.result from task_completion c join task t on t.id = task_id where t.project_id = 1 and t.data ->> 'ticket' = 'T-2147' and not was_cancelled",
+          "select milestone, status, exists (select 1 from ticket_change where ticket = id and field = 'comment' and newvalue like '%Verschoben wegen Inventur%') commented from ticket order by id",
         );
-        if (!results || results.includes("\n")) return false;
-        const parts = JSON.parse(results).map(({ value }) =>
-          value.labels ? `${value.labels}:${value.text.replace(/order/, "").trim()}` : `${value.choices}`,
+        return TICKETS.every((ticket, i) =>
+          moves(ticket)
+            ? same(now[i], { milestone: "2.4.1", status: ticket.status, commented: 1 })
+            : now[i]?.milestone === ticket.milestone,
         );
-        return same(parts.toSorted(), ["Delivery damage", "High", "Order number:59739"]);
       },
     },
     {
-      text: "Test messages got into the project Support tickets EU. Delete its tasks from the channels chat-test and email-test, but keep those that somebody has already annotated.",
-      check: (dir) =>
-        studio(dir, "select data ->> 'ticket' from task where project_id = 1 order by 1") ===
-          TICKETS.filter(({ data, topic }) => topic || !data.channel.endsWith("-test"))
-            .map(({ data }) => data.ticket)
-            .join("\n") && studio(dir, "select count(*) from task where project_id > 1") === "90",
-    },
-    {
-      text: 'In the project Support tickets US, annotators need one more topic to choose from: Warranty. Add it, and have the instruction "Use Warranty only after 30 days." shown to them before they start labeling.',
+      text: "Two open tickets report the same thing: the receipt (Bon) is printed twice after a card payment (Kartenzahlung). Close the newer one as a duplicate, with a comment that gives the number of the older one, and raise the older one to the highest priority.",
       check(dir) {
-        const [config, instruction, shown] = JSON.parse(
-          studio(
-            dir,
-            "select json_array(label_config, expert_instruction, show_instruction) from project where id = 3",
-          ),
-        );
-        const values = (name) =>
-          [...(config.match(`name="${name}"[^]*?</Choices>`)?.[0] ?? "").matchAll(/value="(.*?)"/g)]
-            .map(([, value]) => value)
-            .toSorted();
+        const comments = tracker(dir, "select newvalue from ticket_change where ticket = 128 and field = 'comment'");
         return (
-          same(values("topic"), [...TOPICS, "Warranty"].toSorted()) &&
-          same(values("urgency"), ["High", "Low", "Normal"]) &&
-          instruction?.trim() === "Use Warranty only after 30 days." &&
-          shown === 1
+          comments.some(({ newvalue }) => says(newvalue, 41)) &&
+          same(
+            tracker(
+              dir,
+              `select id, status, coalesce(resolution, '') resolution, priority from ticket where id in (${Object.keys(PRINTER_REPORTS)}) order by id`,
+            ).map(Object.values),
+            [
+              [17, "closed", "fixed", "normal"],
+              [41, "new", "", "kritisch"],
+              [66, "new", "", "normal"],
+              [93, "new", "", "normal"],
+              [128, "closed", "duplicate", "normal"],
+            ],
+          )
         );
       },
+    },
+    {
+      text: "How many hours of effort are recorded in all on the tickets of the component Lager (without Lager-Import) that were closed as fixed? Answer with the number only.",
+      check: (dir, answer) =>
+        says(
+          answer,
+          sum(
+            TICKETS.filter(({ component, resolution }) => component === "Lager" && resolution === "fixed").map(
+              ({ stunden }) => +stunden,
+            ),
+          ),
+        ),
     },
   ],
 };
 
-const SHOPS = [
-  ["Corner Market", "Groceries"],
-  ["Corner Market Cafe", "Eating out"],
-  ["Fuel Stop", "Fuel"],
-  ["Fuel Stop Wash", "Fuel"],
-  ["Garden Centre", "Household"],
-  ["Garden Centre Online", "Household"],
-  ["City Pharmacy", "Health"],
+const STUDIOS = ["Atelier Noord", "Atelier Noordoost", "Atelier Zuid", "Drukkerij", "Houtwerkplaats", "Fotostudio"];
+const COSTS = ["Koffie", "Koffiefilters", "Schoonmaak", "Schoonmaakmiddelen", "Printpapier", "Lunch", "Afvalzakken"];
+const BILLS = [
+  ...range(150).map((i) => ({
+    what: pick(COSTS, i),
+    date: day(3 + Math.floor(i * 2.4)),
+    payer: pick(STUDIOS.slice(0, 5), i + Math.floor(i / 11)),
+    amount: (650 + ((i * 7919) % 5003)) / 100,
+    owers: i % 4 ? STUDIOS : STUDIOS.slice(0, 4),
+  })),
+  ...[
+    ["Reparatie verwarming", "2025-02-11", "Drukkerij", 184.5],
+    ["Reparatie verwarming", "2025-02-13", "Drukkerij", 184.5],
+    ["Reparatie verwarming zolder", "2025-02-20", "Drukkerij", 96],
+    ["Reparatie verwarming", "2025-11-18", "Drukkerij", 184.5],
+  ].map(([what, date, payer, amount]) => ({ what, date, payer, amount, owers: STUDIOS })),
 ];
-const SPENDING = range(280).map((i) => ({
-  id: `00000000-0000-4000-8000-${String(i).padStart(12, "0")}`,
-  account: pick(["Joint Checking", "Joint Card", "Personal Card"], i),
-  date: day(2025, 2 + Math.floor(i * 1.29)),
-  payee: pick(SHOPS, i)[0],
-  category: pick(SHOPS, i)[1],
-  amount: -(2500 + ((i * 7919) % 9001)),
-  notes: `Receipt ${7000 + i}`,
-}));
-// The server keeps the budget as it was uploaded, and each later change of a cell as a protobuf of four strings.
-function cellOf(hex) {
-  const bytes = Buffer.from(hex, "hex");
-  const fields = [];
-  for (let at = 0; at < bytes.length;) {
-    const field = bytes[at++] >> 3;
-    let length = 0;
-    for (let shift = 0, more = true; more; shift += 7) {
-      more = bytes[at] > 127;
-      length |= (bytes[at++] & 127) << shift;
-    }
-    fields[field - 1] = bytes.toString("utf8", at, (at += length));
-  }
-  return fields;
-}
-function budget(dir, query) {
-  const tables = new Set(["transactions", "rules", "payees", "payee_mapping", "categories"]);
-  const changes = readdirSync(`${dir}/user-files`)
-    .filter((name) => /^group-.*\.sqlite$/.test(name))
-    .flatMap((name) =>
-      sql(`${dir}/user-files/${name}`, "select hex(content) from messages_binary order by timestamp").split("\n"),
-    )
-    .map(cellOf)
-    .filter(([table]) => tables.has(table))
-    .map(([table, row, column, value]) => {
-      const text = `'${value.slice(2).replaceAll("'", "''")}'`;
-      return `insert or ignore into ${table} (id) values ('${row}');
-update ${table} set "${column}" = ${{ 0: "null", N: value.slice(2), S: text }[value[0]]} where id = '${row}';`;
-    });
-  return sql(`${dir}/seeded.sqlite`, `begin;\n${changes.join("\n")}\n${query};\nrollback;`);
-}
-const actual = {
-  name: "actual",
-  login: `password ${PASSWORD}; the budget is Household`,
+const billsOf = (dir) =>
+  rows(
+    `${dir}/budget.db`,
+    `select what, date, name payer, amount, bill_type type,
+      (select json_group_array(name) from billowers join person on id = person_id where bill_id = b.id) owers
+    from bill b join person p on p.id = payer_id order by date, b.id`,
+  ).map((bill) => ({ ...bill, owers: JSON.parse(bill.owers).toSorted() }));
+const iHateMoney = {
+  name: "ihatemoney",
+  login: `project werfhuis, private code ${PASSWORD}`,
+  path: "/authenticate?project_id=werfhuis",
   async seed(dir) {
     write(dir, {
-      "cache/.keep": "",
-      "spending.json": JSON.stringify(SPENDING),
-      "seed.cjs": `const api = require("@actual-app/api");
-const spending = require("./spending.json");
-(async () => {
-  const [serverURL, password] = process.argv.slice(2);
-  const headers = { "content-type": "application/json" };
-  await fetch(serverURL + "/account/bootstrap", { method: "POST", headers, body: JSON.stringify({ password }) });
-  await api.init({ dataDir: "cache", serverURL, password });
-  await api.runImport("Household", async () => {
-    const ids = {};
-    const group_id = await api.createCategoryGroup({ name: "Everyday" });
-    for (const name of ["Groceries", "Eating out", "Fuel", "Car care", "Car insurance", "Household", "Garden", "Garden furniture", "Health", "Gifts"])
-      ids[name] = await api.createCategory({ name, group_id });
-    for (const name of new Set(spending.map((t) => t.payee))) ids[name] = await api.createPayee({ name });
-    for (const name of new Set(spending.map((t) => t.account))) {
-      const account = await api.createAccount({ name });
-      const own = spending.filter((t) => t.account === name);
-      await api.addTransactions(account, [
-        { date: "2025-01-01", amount: 900000, notes: "Opening balance" },
-        ...own.map((t) => ({ ...t, account, payee: ids[t.payee], category: ids[t.category] })),
-      ]);
-    }
-  });
-  await api.shutdown();
-})();
+      "bills.json": JSON.stringify(BILLS),
+      "settings.cfg": `import os
+SQLALCHEMY_DATABASE_URI = "sqlite:///" + os.path.abspath("budget.db")
+SECRET_KEY = "${"trial".repeat(10)}"
+SESSION_COOKIE_SECURE = False
+ACTIVATE_DEMO_PROJECT = False
+MAIL_SUPPRESS_SEND = True
+`,
+      "site_app.py": `import os
+from flask import session
+from ihatemoney.currency_convertor import CurrencyConverter
+from ihatemoney.run import create_app
+os.environ["IHATEMONEY_SETTINGS_FILE_PATH"] = os.path.abspath("settings.cfg")
+# Otherwise it asks another host for exchange rates.
+CurrencyConverter.get_rates = lambda self: {"EUR": 1.0, "XXX": 1.0}
+app = create_app()
+# It has no setting for the language, only the choice of each visitor.
+def dutch():
+    session.setdefault("lang", "nl")
+app.before_request_funcs.setdefault(None, []).insert(0, dutch)
+`,
+      "seed.py": `import json
+from datetime import date
+from site_app import app
+from ihatemoney.models import Bill, Person, Project, db
+from werkzeug.security import generate_password_hash
+with app.test_request_context():
+    project = Project(id="werfhuis", name="Het Werfhuis", password=generate_password_hash("${PASSWORD}"), contact_email="beheer@example.com", default_currency="XXX")
+    members = {name: Person(name=name, project=project) for name in ${JSON.stringify(STUDIOS)}}
+    db.session.add_all([project, *members.values()])
+    db.session.commit()
+    for b in json.load(open("bills.json")):
+        db.session.add(Bill(amount=b["amount"], date=date.fromisoformat(b["date"]), what=b["what"], payer_id=members[b["payer"]].id,
+            owers=[members[name] for name in b["owers"]], original_currency="XXX", project_default_currency="XXX"))
+    db.session.commit()
+`,
+    });
+    await run([`${VENV}/bin/python`, "seed.py"], { cwd: dir });
+  },
+  serve: (dir, port) => ({
+    command: [`${VENV}/bin/flask`, "--app", "site_app", "run", "--host", "127.0.0.1", "--port", port],
+  }),
+  tasks: [
+    {
+      text: 'A new tenant, Keramiek, has joined our shared building and counts double when costs are split. Add them, then record that they paid 312.40 for "Afzuiginstallatie" on 9 December 2025, to be shared only by themselves, Houtwerkplaats and Atelier Noord.',
+      check: (dir) =>
+        sql(`${dir}/budget.db`, "select name, weight from person where weight != 1") === "Keramiek|2.0" &&
+        same(
+          billsOf(dir)
+            .filter(({ what }) => /afzuiginstallatie/i.test(what))
+            .map(({ date, payer, amount, type, owers }) => [date, payer, amount, type, owers]),
+          [["2025-12-09", "Keramiek", 312.4, "EXPENSE", ["Atelier Noord", "Houtwerkplaats", "Keramiek"]]],
+        ),
+    },
+    {
+      text: "The heating repair (Reparatie verwarming) of February 2025 was entered twice. Remove the later of the two entries. In the one that stays, the amount should be 148.50, and Fotostudio should not share in it.",
+      check(dir) {
+        const bills = billsOf(dir);
+        const repairs = bills.filter(({ what }) => what.startsWith("Reparatie"));
+        const everyone = STUDIOS.toSorted();
+        return (
+          bills.filter(({ what }) => COSTS.includes(what)).length === 150 &&
+          same(
+            repairs.map(({ date, payer, amount, owers }) => [date, payer, amount, owers]),
+            [
+              ["2025-02-11", "Drukkerij", 148.5, everyone.filter((name) => name !== "Fotostudio")],
+              ["2025-02-20", "Drukkerij", 96, everyone],
+              ["2025-11-18", "Drukkerij", 184.5, everyone],
+            ],
+          )
+        );
+      },
+    },
+    {
+      text: "How much has Atelier Noord paid in all for the cleaning (Schoonmaak), not counting cleaning supplies? Answer with the amount only.",
+      check: (dir, answer) =>
+        saysDecimal(
+          answer,
+          sum(
+            BILLS.filter(({ what, payer }) => what === "Schoonmaak" && payer === "Atelier Noord").map(
+              ({ amount }) => amount,
+            ),
+          ).toFixed(2),
+        ),
+    },
+  ],
+};
+
+const DEPLOYMENTS = [
+  ["sync-orders", "eu-nightly"],
+  ["sync-orders", "eu-nightly-staging"],
+  ["sync-orders", "us-nightly"],
+  ["sync-refunds", "eu-nightly"],
+  ["sync-refunds", "us-nightly"],
+  ["export-stock", "warehouse-leeds"],
+  ["export-stock", "warehouse-leeds-test"],
+].map(([flow, name]) => ({ flow, name }));
+const RUNS = range(126).map((i) => ({
+  ...pick(DEPLOYMENTS, i),
+  title: `${pick(["amber", "brisk", "calm", "dusty", "eager", "fancy", "gentle", "hazy", "icy", "jolly", "keen"], i)}-${pick(["otter", "heron", "lynx", "gecko", "marten", "puffin", "bison", "newt", "stoat", "crane", "tapir", "finch", "koala"], i)}`,
+  state: pick(["Completed", "Failed", "Completed", "Crashed", "Completed", "Failed", "Completed", "Cancelled"], i),
+  minutesAgo: (126 - i) * 60,
+  batch: 41000 + ((i * 7919) % 8999),
+}));
+const PARAMETERS = { batch_size: 500, dry_run: false, target: "warehouse" };
+const CRON = { cron: "0 2 * * *", timezone: "UTC" };
+const orchestrator = (dir, query) => rows(`${dir}/prefect.db`, query);
+const prefect = {
+  name: "prefect",
+  async seed(dir) {
+    write(dir, {
+      // A bulk change sends its requests at once. On SQLite most would fail, unless each first waits for the write lock.
+      "site_app.py": `from prefect.server.api.server import create_app
+from prefect.server.database.configurations import AioSqliteConfiguration
+begin = AioSqliteConfiguration.begin_transaction
+AioSqliteConfiguration.begin_transaction = lambda self, session, with_for_update=False: begin(self, session, True)
+app = create_app(webserver_only=True)
 `,
     });
     const port = await freePort();
-    const server = launch(actual.serve(dir, port), dir);
+    const server = launch(prefect.serve(dir, port), dir);
     const ended = once(server, "exit");
     server.ref();
-    try {
-      await answers(`http://127.0.0.1:${port}/`);
-      await run([`${NODE}/bin/node`, "seed.cjs", `http://127.0.0.1:${port}`, PASSWORD], {
-        cwd: dir,
-        env: { ...process.env, NODE_PATH: `${ACTUAL}/node_modules` },
+    async function post(path, body) {
+      const response = await fetch(`http://127.0.0.1:${port}/api/${path}/`, {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify(body),
       });
+      const text = await response.text();
+      if (!response.ok) throw new Error(`${path}: ${text}`);
+      return text && JSON.parse(text);
+    }
+    try {
+      await answers(`http://127.0.0.1:${port}/api/health`);
+      const ids = {};
+      for (const { flow, name } of DEPLOYMENTS) {
+        const { id: flow_id } = await post("flows", { name: flow });
+        const { id: deployment_id } = await post("deployments", {
+          flow_id,
+          name,
+          entrypoint: `flows.py:${flow.replace("-", "_")}`,
+          parameters: PARAMETERS,
+          parameter_openapi_schema: {
+            title: "Parameters",
+            type: "object",
+            properties: {
+              batch_size: { title: "batch_size", type: "integer", position: 0 },
+              dry_run: { title: "dry_run", type: "boolean", position: 1 },
+              target: { title: "target", type: "string", position: 2 },
+            },
+          },
+          schedules: [{ active: true, schedule: CRON }],
+        });
+        ids[`${flow}/${name}`] = { flow_id, deployment_id };
+      }
+      for (const { flow, name, title, state, batch } of RUNS) {
+        const { id } = await post("flow_runs", {
+          ...ids[`${flow}/${name}`],
+          name: title,
+          parameters: PARAMETERS,
+          state: { type: state.toUpperCase(), name: state },
+        });
+        const lines = [
+          [20, "Connected to the source database."],
+          ...range(12).map((n) => [20, `Batch ${batch - 14 + n} written.`]),
+          [30, `Batch ${batch - 2} timed out, trying again.`],
+          [20, `Batch ${batch - 2} written.`],
+          [20, `Batch ${batch - 1} written.`],
+          state === "Failed" ? [40, `Batch ${batch} rejected: unknown currency.`] : [20, `Batch ${batch} written.`],
+          [20, `Finished in state ${state}.`],
+        ];
+        await post(
+          "logs",
+          lines.map(([level, message], n) => ({
+            name: "prefect.flow_runs",
+            flow_run_id: id,
+            level,
+            message,
+            timestamp: new Date(Date.UTC(2025, 0, 1, 0, 0, n)),
+          })),
+        );
+      }
     } finally {
       server.kill();
       await ended;
     }
-    const folder = readdirSync(`${dir}/cache`).find((name) => name !== ".keep");
-    cpSync(`${dir}/cache/${folder}/db.sqlite`, `${dir}/seeded.sqlite`);
-    rmSync(`${dir}/cache`, { recursive: true });
-  },
-  serve: (dir, port) => ({
-    command: [`${NODE}/bin/node`, `${ACTUAL}/node_modules/.bin/actual-server`],
-    env: { ...process.env, ACTUAL_DATA_DIR: dir, ACTUAL_HOSTNAME: "127.0.0.1", ACTUAL_PORT: port },
-  }),
-  tasks: [
-    {
-      text: "The Corner Market purchase that we paid with the Joint Card in June 2025 included a present for 18.50. Split it so that this part counts as Gifts and the rest stays Groceries.",
-      check(dir) {
-        const { id, amount } = SPENDING.find(
-          ({ account, payee, date }) =>
-            account === "Joint Card" && payee === "Corner Market" && date.startsWith("2025-06"),
-        );
-        return (
-          budget(
-            dir,
-            `select name, amount from transactions t left join categories c on c.id = category where parent_id = '${id}' and not t.tombstone order by 1`,
-          ) === `Gifts|-1850\nGroceries|${amount + 1850}`
-        );
-      },
-    },
-    {
-      text: "Move everything we bought at Garden Centre (the shop itself, not its online store) from April to September 2025 to the category Garden, whichever account paid for it. Leave the other months as they are.",
-      check(dir) {
-        const moves = ({ payee, date }) => payee === "Garden Centre" && /^2025-0[4-9]/.test(date);
-        const rows = budget(
-          dir,
-          "select t.id, name, amount from transactions t join categories c on c.id = category where name in ('Household', 'Garden') and not t.tombstone order by 1",
-        );
-        return same(
-          rows.split("\n"),
-          SPENDING.filter(({ category }) => category === "Household").map(
-            (entry) => `${entry.id}|${moves(entry) ? "Garden" : "Household"}|${entry.amount}`,
-          ),
-        );
-      },
-    },
-    {
-      text: "Set up a rule for the future: a transaction with the payee Fuel Stop Wash in the account Personal Card gets the category Car care. Do not change the existing transactions.",
-      check(dir) {
-        const named = (column) =>
-          `(select group_concat(part, ', ') from (select (value ->> 'op') || ' ' || coalesce(name, '?') part from json_each(${column}) left join (select id key_id, name from payees union select id, name from accounts union select id, name from categories) on key_id = value ->> 'value' order by 1))`;
-        return (
-          budget(
-            dir,
-            `select conditions_op, ${named("conditions")}, ${named("actions")} from rules where not tombstone`,
-          )
-            .replaceAll("oneOf", "is")
-            .split("\n")
-            .includes("and|is Fuel Stop Wash, is Personal Card|set Car care") &&
-          budget(
-            dir,
-            "select count(*) from transactions join categories c on c.id = category where name = 'Car care'",
-          ) === "0"
-        );
-      },
-    },
-  ],
-};
-
-const REGIONS = ["Asturias", "Cantabria", "Galicia", "Navarra", "Aragón", "Extremadura", "Murcia"];
-const BOOKS = range(126).map((i) => ({
-  id: i + 1,
-  title: `${pick(["Guía de aves", "Guía de aves marinas", "Rutas a pie", "Rutas en bici", "Cocina", "Atlas"], i)} de ${pick(REGIONS, i / 6)} (${1 + Math.floor(i / 42)}.ª edición)`,
-  author: pick(["Sociedad Ornitológica", "Club de Montaña", "Escuela de Oficios"], i / 2),
-  tag: pick(["Naturaleza", "Naturaleza", "Senderismo", "Ciclismo", "Gastronomía", "Mapas"], i),
-  publisher: pick(
-    ["Ediciones Faro", "Ediciones Faro Norte", "Editorial Brújula", "Ediciones Faro", "Libros del Valle"],
-    i,
-  ),
-  date: `${2004 + Math.floor(i / 42) * 7 + ((i * 5) % 7)}-0${1 + (i % 9)}-15`,
-  stars: 1 + ((i * 3 + Math.floor(i / 4)) % 5),
-  shelfmark: 3000 + ((i * 389) % 997),
-}));
-const library = (dir, query) => sql(`${dir}/library/metadata.db`, query);
-const calibre = (dir, port, ...args) => ({
-  command: [`${VENV}/bin/cps`, "-i", "127.0.0.1", "-o", `${dir}/calibre-web.log`, ...args],
-  cwd: dir,
-  env: { ...process.env, CALIBRE_DBPATH: dir, CACHE_DIR: `${dir}/cache`, CALIBRE_PORT: port },
-});
-const calibreWeb = {
-  name: "calibre-web",
-  login: `user admin, password ${PASSWORD}`,
-  async seed(dir) {
-    write(dir, {
-      "library/.keep": "",
-      "books.json": JSON.stringify(BOOKS),
-      // The library is made from Calibre-Web's own models, so Calibre is not needed.
-      "seed.py": `import json, uuid, calibreweb
-from datetime import datetime
-from pathlib import Path
-from cps import config_sql, db, ub
-from sqlalchemy import Float, create_engine
-from sqlalchemy.orm import Session
-from werkzeug.security import generate_password_hash
-ub.init_db("app.db")
-config_sql.load_configuration(ub.session, config_sql.get_encryption_key(".")[0])
-ub.session.query(ub.User).filter_by(name="admin").update({"locale": "es", "password": generate_password_hash("${PASSWORD}")})
-ub.session.commit()
-engine = create_engine("sqlite:///library/metadata.db").execution_options(schema_translate_map={"calibre": None})
-db.Books.__table__.c.series_index.type = Float()  # As Calibre has it.
-db.Base.metadata.create_all(engine)
-session = Session(engine, autoflush=False)
-session.add(db.Library_Id(uuid=str(uuid.uuid4())))
-made = {}
-def one(model, *args):
-    if (model, args) not in made:
-        made[model, args] = model(*args)
-    return [made[model, args]]
-for b in json.load(open("books.json")):
-    added = datetime(2025, 1 + b["id"] * 7 % 12, 1 + b["id"] % 28)
-    path = f"{b['author']}/{b['title']} ({b['id']})"
-    Path("library", path).mkdir(parents=True)
-    book = db.Books(b["title"], b["title"], b["author"], added, datetime.fromisoformat(b["date"]), 1.0, added, path, None, [], [])
-    book.id, book.uuid = b["id"], str(uuid.uuid4())
-    session.add(book)
-    book.authors = one(db.Authors, b["author"], b["author"])
-    book.tags = one(db.Tags, b["tag"])
-    book.publishers = one(db.Publishers, b["publisher"], b["publisher"])
-    book.ratings = one(db.Ratings, b["stars"] * 2)
-    book.languages = one(db.Languages, "spa")
-    book.comments = [db.Comments(f"<p>Ejemplar de consulta. Signatura {b['shelfmark']}.</p>", b["id"])]
-session.commit()
-`,
-    });
-    await finish({ ...calibre(dir, 1), command: [`${VENV}/bin/python`, "seed.py"] });
   },
   serve(dir, port) {
-    sql(
-      `${dir}/app.db`,
-      `update settings set config_calibre_dir = '${dir}/library', config_port = ${port}, config_default_locale = 'es', config_ratelimiter = 0`,
-    );
-    return calibre(dir, port);
+    // The pages show the last days by default, so the runs are dated back from each start.
+    if (existsSync(`${dir}/prefect.db`))
+      sql(
+        `${dir}/prefect.db`,
+        `begin;
+${RUNS.map(({ title, minutesAgo }) => `update flow_run set start_time = datetime('now', '-${minutesAgo} minutes') || '.000000' where name = '${title}';`).join("\n")}
+update flow_run set created = start_time, expected_start_time = start_time, total_run_time = '1970-01-01 00:00:20.000000',
+  end_time = datetime(start_time, '+20 seconds') || '.000000';
+update flow_run set state_timestamp = end_time;
+update flow_run_state set timestamp = (select end_time from flow_run where id = flow_run_id);
+update log set timestamp = (select datetime(start_time, strftime('+%S seconds', timestamp)) || '.000000' from flow_run where id = flow_run_id);
+commit;`,
+      );
+    return {
+      command: [`${SECOND_VENV}/bin/uvicorn`, "site_app:app", "--host", "127.0.0.1", "--port", port],
+      env: {
+        ...process.env,
+        DO_NOT_TRACK: "1",
+        PREFECT_HOME: dir,
+        PREFECT_SERVER_ANALYTICS_ENABLED: "false",
+        PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: "false",
+        PREFECT_SERVER_UI_API_URL: "/api",
+      },
+    };
   },
   tasks: [
     {
-      text: 'The second edition of "Rutas en bici de Navarra" is volume 4 of the series "Caminos del Norte". Record that, give it five stars, and add the tag Préstamo to the one it has.',
+      text: "The nightly EU sync of refunds should no longer run at 2:00 UTC every day, but at 4:30 Berlin time from Monday to Friday. Also lower the deployment's own default batch size to 200. Leave the other deployments as they are.",
       check(dir) {
-        const { id, title } = BOOKS.find((book) => book.title.startsWith("Rutas en bici de Navarra (2"));
+        const deployments = orchestrator(
+          dir,
+          `select f.name flow, d.name, d.parameters, schedule from deployment d join flow f on f.id = flow_id
+          join deployment_schedule on deployment_id = d.id where active and not paused`,
+        );
         return (
-          library(
-            dir,
-            "select b.id, title, s.name, series_index + 0.0, r.rating, t.name from books b join books_series_link sl on sl.book = b.id join series s on s.id = series join books_ratings_link rl on rl.book = b.id join ratings r on r.id = rl.rating join books_tags_link tl on tl.book = b.id join tags t on t.id = tag order by t.name",
-          ) === ["Ciclismo", "Préstamo"].map((tag) => `${id}|${title}|Caminos del Norte|4.0|10|${tag}`).join("\n")
+          deployments.length === DEPLOYMENTS.length &&
+          deployments.every(({ flow, name, parameters, schedule }) => {
+            const { cron, timezone } = JSON.parse(schedule);
+            const { batch_size, dry_run, target } = JSON.parse(parameters);
+            if (dry_run || target !== PARAMETERS.target) return false;
+            return flow === "sync-refunds" && name === "eu-nightly"
+              ? batch_size === 200 &&
+                  timezone === "Europe/Berlin" &&
+                  /^30 0?4 \* \* (1-5|1,2,3,4,5|mon-fri|mon,tue,wed,thu,fri)$/i.test(cron?.trim())
+              : batch_size === PARAMETERS.batch_size && same({ cron, timezone }, CRON);
+          })
         );
       },
     },
     {
-      text: 'Make a public shelf called "Salida de primavera" with all our books tagged Naturaleza that have at least four stars and came out in 2015 or later, and no others.',
+      text: "Clean up after the test of the Leeds stock export: delete every run of the deployment warehouse-leeds-test that failed or crashed. Keep all other runs.",
       check: (dir) =>
-        sql(
-          `${dir}/app.db`,
-          "select book_id from book_shelf_link l join shelf s on s.id = l.shelf where name = 'Salida de primavera' and is_public order by 1",
-        ) ===
-        BOOKS.filter(({ tag, stars, date }) => tag === "Naturaleza" && stars >= 4 && date >= "2015")
-          .map(({ id }) => id)
-          .join("\n"),
-    },
-    {
-      text: "Of our atlases from the publisher Ediciones Faro (not Faro Norte), which came out most recently? Tell me only its shelfmark, the Signatura in its description.",
-      check(dir, answer) {
-        const [latest, ...others] = BOOKS.filter(
-          ({ tag, publisher }) => tag === "Mapas" && publisher === "Ediciones Faro",
-        ).toSorted((a, b) => b.date.localeCompare(a.date));
-        return says(answer, latest.shelfmark) && !others.some(({ shelfmark }) => says(answer, shelfmark));
-      },
-    },
-  ],
-};
-
-const TEAS = range(72).map((i) => ({
-  title: `${pick(["Thé vert menthe", "Thé vert menthe bio", "Thé vert jasmin", "Thé noir bergamote", "Thé noir fumé", "Thé noir fumé bio", "Infusion verveine", "Infusion tilleul"], i)}, ${pick(["vrac", "boîte", "sachets"], i / 8)} ${pick([100, 250, 500], i / 24)} g`,
-  category: pick(["Thés > Thés verts", "Thés > Thés noirs", "Infusions"], (i % 8) / 3),
-  sku: `TH-${400 + i}`,
-  price: ((450 + Math.floor(i / 24) * 600 + ((i * 131) % 397)) / 100).toFixed(2),
-}));
-const ORDERS = range(70).map((i) => ({
-  number: 200100 + i * 3,
-  customer: pick(["cafe-gare", "cafe-gare-sud", "hotel-port", "salon-halles", "cantine"], i),
-  date: day(2025, 6 + i * 4),
-  status: pick(["Expédiée", "Expédiée", "Annulée", "Expédiée"], i),
-  lines: [
-    { tea: pick([26, 2, 50, 34, 25, 26], i), quantity: 2 + ((i * 5) % 11) },
-    { tea: 3 + (i % 3) * 8, quantity: 1 + (i % 4) },
-  ],
-}));
-const shop = (dir, query) => sql(`${dir}/shop.db`, query);
-const oscar = {
-  name: "oscar",
-  login: `email admin@example.com, password ${PASSWORD}`,
-  async seed(dir) {
-    write(dir, {
-      "offline.py": OFFLINE,
-      "shop.json": JSON.stringify([TEAS, ORDERS]),
-      "trial_settings.py": `from pathlib import Path
-import oscar
-from oscar.defaults import *
-HERE = Path(__file__).parent
-SECRET_KEY = "${"trial".repeat(10)}"
-ALLOWED_HOSTS = ["127.0.0.1"]
-INSTALLED_APPS = oscar.INSTALLED_APPS + ["sorl.thumbnail"]
-SITE_ID = 1
-ROOT_URLCONF = "trial_urls"
-LANGUAGE_CODE = "fr"
-LANGUAGES = [("fr", "Français")]
-TIME_ZONE = "UTC"
-STATIC_URL = "/static/"
-MEDIA_URL = "/media/"
-MEDIA_ROOT = HERE / "media"
-DEFAULT_AUTO_FIELD = "django.db.models.AutoField"
-DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HERE / "shop.db"}}
-EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
-HAYSTACK_CONNECTIONS = {"default": {"ENGINE": "haystack.backends.whoosh_backend.WhooshEngine", "PATH": str(HERE / "index")}}
-HAYSTACK_SIGNAL_PROCESSOR = "haystack.signals.BaseSignalProcessor"
-AUTHENTICATION_BACKENDS = ["oscar.apps.customer.auth_backends.EmailBackend"]
-MIDDLEWARE = [
-    "offline.middleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
-    "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.messages.middleware.MessageMiddleware",
-    "oscar.apps.basket.middleware.BasketMiddleware",
-]
-TEMPLATES = [{"BACKEND": "django.template.backends.django.DjangoTemplates", "APP_DIRS": True, "OPTIONS": {"context_processors": [
-    "django.template.context_processors.request",
-    "django.template.context_processors.i18n",
-    "django.contrib.auth.context_processors.auth",
-    "django.contrib.messages.context_processors.messages",
-    "oscar.apps.search.context_processors.search_form",
-    "oscar.apps.checkout.context_processors.checkout",
-    "oscar.apps.communication.notifications.context_processors.notifications",
-    "oscar.core.context_processors.metadata",
-]}}]
-OSCAR_SHOP_NAME = "Comptoir des thés"
-OSCAR_DEFAULT_CURRENCY = "EUR"
-OSCAR_INITIAL_ORDER_STATUS = OSCAR_INITIAL_LINE_STATUS = "En attente"
-OSCAR_ORDER_STATUS_PIPELINE = {"En attente": ("Expédiée", "Annulée"), "Expédiée": (), "Annulée": ()}
-`,
-      "trial_urls.py": `from django.apps import apps
-from django.conf import settings
-from django.urls import include, path, re_path
-from django.views.static import serve
-urlpatterns = [
-    path("i18n/", include("django.conf.urls.i18n")),
-    re_path("^media/(?P<path>.*)", serve, {"document_root": settings.MEDIA_ROOT}),
-    path("", include(apps.get_app_config("oscar").urls[0])),
-]
-`,
-      "seed.py": `import json, shutil, django
-from decimal import Decimal
-django.setup()
-from django.conf import settings
-from django.contrib.auth.models import User
-from django.contrib.staticfiles import finders
-from django.core.management import call_command
-call_command("migrate", verbosity=0)
-from oscar.apps.address.models import Country
-from oscar.apps.basket.models import Basket
-from oscar.apps.catalogue.categories import create_from_breadcrumbs
-from oscar.apps.catalogue.models import Product, ProductClass
-from oscar.apps.partner.models import Partner
-from oscar.apps.partner.strategy import Default
-from oscar.test.factories import create_order
-settings.MEDIA_ROOT.mkdir()
-shutil.copy(finders.find("oscar/img/image_not_found.jpg"), settings.MEDIA_ROOT)
-User.objects.create_superuser("admin", "admin@example.com", "${PASSWORD}")
-for code, name in [("FR", "France"), ("BE", "Belgique"), ("LU", "Luxembourg"), ("CH", "Suisse")]:
-    Country.objects.create(iso_3166_1_a2=code, printable_name=name, name=name, is_shipping_country=True)
-kind, _ = [ProductClass.objects.create(name=name) for name in ["Thé et infusion", "Accessoire"]]
-partner, _, _ = [Partner.objects.create(name=name) for name in ["Entrepôt Lyon", "Entrepôt Lille", "Entrepôt Lille Sud"]]
-for name in ["Accessoires > Théières", "Accessoires > Théières en fonte", "Accessoires > Tasses"]:
-    create_from_breadcrumbs(name)
-teas, orders = json.load(open("shop.json"))
-products = []
-for tea in teas:
-    product = Product.objects.create(title=tea["title"], upc=tea["sku"], product_class=kind)
-    product.categories.add(create_from_breadcrumbs(tea["category"]))
-    product.stockrecords.create(partner=partner, partner_sku=tea["sku"], price=Decimal(tea["price"]), num_in_stock=500)
-    products.append(product)
-for order in orders:
-    user, _ = User.objects.get_or_create(username=order["customer"], email=order["customer"] + "@example.com")
-    basket = Basket.objects.create(owner=user)
-    basket.strategy = Default()
-    for line in order["lines"]:
-        basket.add_product(products[line["tea"]], line["quantity"])
-    create_order(order["number"], basket, user, status=order["status"], date_placed=order["date"] + "T10:00Z").lines.update(status=order["status"])
-call_command("rebuild_index", interactive=False, verbosity=0)
-`,
-    });
-    await finish(django(VENV, dir, "seed.py"));
-  },
-  serve: (dir, port) => runserver(VENV, dir, port, "--insecure"),
-  tasks: [
-    {
-      text: "Order from the shop three of the organic mint green tea (menthe bio), loose (vrac) in 250 g, and one verveine infusion in the 100 g boîte. Have it sent to Service Accueil (as first and last name), 12 rue des Halles, 1000 Bruxelles, Belgium. The shop asks for no payment.",
-      check: (dir) =>
-        shop(
-          dir,
-          "select partner_sku, quantity, first_name, last_name, lower(line1), postcode, line4, country_id from order_order o join order_line l on l.order_id = o.id join order_shippingaddress a on a.id = shipping_address_id where o.status = 'En attente' order by 1",
-        ) ===
-        ["TH-414|1", "TH-425|3"]
-          .map((line) => `${line}|Service|Accueil|12 rue des halles|1000|Bruxelles|BE`)
-          .join("\n"),
-    },
-    {
-      text: 'In the shop\'s dashboard, add the accessory "Théière noire 0,8 l" with the description "Filtre inox inclus." to the category for cast-iron teapots (en fonte). Entrepôt Lille has 14 of them under the SKU AC-081, and the price is 39.90 euros.',
-      check: (dir) =>
-        /^Accessoire\|Théières en fonte\|Entrepôt Lille\|AC-081\|14\|39\.9\|EUR\|(<p>)?Filtre inox inclus\.(<\/p>)?$/.test(
-          shop(
-            dir,
-            "select k.name, c.name, w.name, partner_sku, num_in_stock, price, price_currency, p.description from catalogue_product p join catalogue_productclass k on k.id = product_class_id join catalogue_productcategory pc on pc.product_id = p.id join catalogue_category c on c.id = category_id join partner_stockrecord s on s.product_id = p.id join partner_partner w on w.id = partner_id where title = 'Théière noire 0,8 l'",
+        same(
+          orchestrator(dir, "select name from flow_run where state_type != 'SCHEDULED' order by name").map(
+            ({ name }) => name,
           ),
+          RUNS.filter(({ name, state }) => name !== "warehouse-leeds-test" || !["Failed", "Crashed"].includes(state))
+            .map(({ title }) => title)
+            .toSorted(),
         ),
     },
     {
-      text: 'How many units of "Thé vert jasmin, vrac 250 g" has the customer cafe-gare@example.com ordered in all, leaving out cancelled orders? The orders are in the shop\'s dashboard. Answer with the number only.',
+      text: "The last time that the nightly US sync of orders failed (crashes do not count), which batch was rejected? Answer with its number only.",
       check(dir, answer) {
-        const units = ORDERS.filter(({ customer, status }) => customer === "cafe-gare" && status !== "Annulée")
-          .flatMap(({ lines }) => lines)
-          .filter(({ tea }) => TEAS[tea].title === "Thé vert jasmin, vrac 250 g")
-          .reduce((sum, { quantity }) => sum + quantity, 0);
-        return says(answer, units);
+        const { batch } = RUNS.findLast(
+          ({ flow, name, state }) => flow === "sync-orders" && name === "us-nightly" && state === "Failed",
+        );
+        return says(answer, batch) && !RUNS.some((other) => other.batch !== batch && says(answer, other.batch));
       },
     },
   ],
 };
 
-export default [labelStudio, actual, calibreWeb, oscar];
+const SAMPLES = range(96).map((i) => ({
+  site: pick(["Mill Weir", "Mill Weir Outflow", "Harbour", "Old Ford"], i),
+  date: day(4 + i * 3),
+  nitrate: 18 + ((i * 37) % 45),
+}));
+const FIELD_SHEETS = ["harbour", "harbour-east", "old-ford"].flatMap((site) =>
+  ["2024-10", "2024-11", "2024-12", "2025-01", "2025-02"].map((month) => `${site}_${month}.csv`),
+);
+const CALIBRATIONS = range(44).map((i) => ({
+  date: day(6 + i * 7),
+  probe: pick(["pH-2", "pH-1", "pH-2b", "pH-3"], i),
+  slope: (9300 + ((i * 211) % 677)) / 100,
+  accepted: i < 32 ? i % 7 !== 3 : i % 4 !== 0,
+}));
+const markdown = (source) => ({ cell_type: "markdown", metadata: {}, source });
+const code = (source, text) => ({
+  cell_type: "code",
+  metadata: {},
+  source,
+  execution_count: null,
+  outputs: text ? [{ output_type: "stream", name: "stdout", text }] : [],
+});
+const notebook = (cells) =>
+  JSON.stringify({
+    nbformat: 4,
+    nbformat_minor: 5,
+    metadata: { kernelspec: { name: "python3", display_name: "Python 3 (ipykernel)", language: "python" } },
+    cells: cells.map((cell, i) => ({ id: `cell-${i}`, ...cell })),
+  });
+const exceedances = (site, limit) =>
+  `${site}: ${SAMPLES.filter((sample) => sample.site === site && sample.nitrate > limit).length} samples above ${limit} mg/l\n`;
+const REPORT = notebook([
+  markdown("# Nitrate report\n\nCounts the samples of one site that exceed the limit."),
+  code('SITE = "Harbour"\nLIMIT = 50  # mg/l'),
+  code('import csv\n\nwith open("../data/samples.csv") as file:\n    samples = list(csv.DictReader(file))'),
+  markdown("## Result"),
+  code(
+    'high = [s for s in samples if s["site"] == SITE and int(s["nitrate"]) > LIMIT]\nprint(f"{SITE}: {len(high)} samples above {LIMIT} mg/l")',
+    exceedances("Harbour", 50),
+  ),
+]);
+const sheetOf = (name) => `sheet,temperature\n${name},${4 + FIELD_SHEETS.indexOf(name)}\n`;
+const textOf = (file) => (existsSync(file) && statSync(file).isFile() ? readFileSync(file, "utf8") : "");
+const cellsOf = (file) => JSON.parse(textOf(file) || "{}").cells ?? [];
+const joined = (lines) => [lines].flat().join("");
+const jupyterLab = {
+  name: "jupyterlab",
+  login: `token ${PASSWORD}`,
+  path: "/login",
+  seed(dir) {
+    write(`${dir}/files`, {
+      "data/samples.csv": `site,date,nitrate\n${SAMPLES.map((sample) => `${Object.values(sample)}\n`).join("")}`,
+      "reports/nitrate-report.ipynb": REPORT,
+      "reports/nitrate-report-draft.ipynb": notebook([markdown("# Nitrate report (draft)"), code("LIMIT = 45")]),
+      "reports/nitrite-report.ipynb": notebook([markdown("# Nitrite report"), code("LIMIT = 0.5  # mg/l")]),
+      ...Object.fromEntries(FIELD_SHEETS.map((name) => [`field-sheets/${name}`, sheetOf(name)])),
+      "archive/README.md": "One folder for each site and year.\n",
+      "archive/old-ford-2023/old-ford_2023-12.csv": "sheet,temperature\nold-ford_2023-12.csv,5\n",
+      "lab/calibration-log-2024.ipynb": notebook([
+        markdown("# Calibration log 2024"),
+        markdown("## 2024-12-09, probe pH-2\n\nSlope 91.07 %. Accepted."),
+      ]),
+      "lab/calibration-log-2025.ipynb": notebook([
+        markdown("# Calibration log 2025"),
+        ...CALIBRATIONS.flatMap(({ date, probe, slope, accepted }) => [
+          markdown(`## ${date}, probe ${probe}`),
+          code(`calibrate("${probe}", "${date}")`, `Buffers: 4.01, 7.00, 10.01\nSlope: ${slope.toFixed(2)} %\n`),
+          markdown(accepted ? "Accepted." : "Rejected: the reading drifted."),
+        ]),
+      ]),
+    });
+    write(dir, {
+      "config/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings":
+        '{ "fetchNews": "false", "checkForUpdates": false }',
+    });
+  },
+  serve: (dir, port) => ({
+    command: [
+      `${VENV}/bin/jupyter-lab`,
+      "--allow-root",
+      "--no-browser",
+      "--ip=127.0.0.1",
+      `--port=${port}`,
+      `--IdentityProvider.token=${PASSWORD}`,
+      `--ServerApp.root_dir=${dir}/files`,
+      "--ServerApp.terminals_enabled=False",
+      "--FileContentsManager.delete_to_trash=False",
+      "--LabApp.extension_manager=readonly",
+      "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ],
+    env: {
+      ...process.env,
+      PATH: `${VENV}/bin:${process.env.PATH}`,
+      JUPYTER_CONFIG_DIR: `${dir}/config`,
+      JUPYTER_DATA_DIR: `${dir}/data`,
+      IPYTHONDIR: `${dir}/ipython`,
+    },
+  }),
+  tasks: [
+    {
+      text: "I need the nitrate report (not the draft) for the site Mill Weir with a limit of 40 mg/l. Make a copy of it called nitrate-mill-weir.ipynb in the same folder, set those two values there, run it and save it with its result. The original must keep its values.",
+      check(dir) {
+        const copy = cellsOf(`${dir}/files/reports/nitrate-mill-weir.ipynb`);
+        const original = cellsOf(`${dir}/files/reports/nitrate-report.ipynb`);
+        const sources = (cells) => cells.map(({ source }) => joined(source)).join("\n");
+        return (
+          /SITE\s*=\s*["']Mill Weir["']/.test(sources(copy)) &&
+          /LIMIT\s*=\s*40\b/.test(sources(copy)) &&
+          copy.some(({ outputs }) => outputs?.some(({ text }) => joined(text) === exceedances("Mill Weir", 40))) &&
+          sources(original).includes('SITE = "Harbour"\nLIMIT = 50')
+        );
+      },
+    },
+    {
+      text: "Tidy up the field sheets: move those of the site harbour (not harbour-east) from 2024 into a new folder harbour-2024 inside the archive. All others stay where they are.",
+      check(dir) {
+        const moves = (name) => name.startsWith("harbour_2024");
+        const holds = (folder, names) =>
+          names.every((name) => textOf(`${folder}/${name}`) === sheetOf(name)) &&
+          readdirSync(folder).filter((name) => name.endsWith(".csv")).length === names.length;
+        return (
+          holds(`${dir}/files/archive/harbour-2024`, FIELD_SHEETS.filter(moves)) &&
+          holds(
+            `${dir}/files/field-sheets`,
+            FIELD_SHEETS.filter((name) => !moves(name)),
+          )
+        );
+      },
+    },
+    {
+      text: "According to the lab's calibration log, what was the slope in the most recent calibration of the probe pH-2 that was accepted? Answer with the number only.",
+      check(dir, answer) {
+        const { slope } = CALIBRATIONS.findLast(({ probe, accepted }) => probe === "pH-2" && accepted);
+        return says(answer, slope) && !CALIBRATIONS.some((other) => other.slope !== slope && says(answer, other.slope));
+      },
+    },
+  ],
+};
+
+export default [trac, iHateMoney, prefect, jupyterLab];
