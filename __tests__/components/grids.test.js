@@ -117,22 +117,50 @@ describeInBrowser("grids", () => {
     expect(await page.do("look e45")).toContain('[a row that is not drawn] "Entry e45"');
   });
 
-  test("a list that loads more at its end is searched and read to its true end", async () => {
-    const more = server.add((_, response) => setTimeout(() => response.end(), 200));
-    const html = `<div id=box style="height:200px;overflow:auto"><div style="position:relative" id=room></div></div><script>
-      let [count, isLoading] = [40, false];
-      const row = (at) => '<div style="position:absolute;height:20px;top:' + at * 20 + 'px">Entry e' + at + '</div>';
-      (box.onscroll = async () => {
-        const first = Math.floor(box.scrollTop / 20);
-        room.style.height = count * 20 + "px";
-        room.innerHTML = Array.from({ length: Math.min(11, count - first) }, (_, at) => row(first + at)).join("");
-        if (isLoading || count === 80 || first + 11 < count) return;
-        isLoading = true; await fetch("${more}"); count += 20; isLoading = false; box.onscroll();
-      })()</script>`;
-    await show(html);
-    expect(await page.do("look e50")).toContain('[a row that is not drawn] "Entry e50"');
-    await show(html);
-    expect(await page.do("rows")).toMatch(/^\[80 rows][^]*Entry e79/);
+  describe("a list that loads more at its end", () => {
+    function showList(rowsInAll) {
+      const more = server.add((_, response) => setTimeout(() => response.end(), 200));
+      return show(`<div id=box style="height:200px;overflow:auto"><div style="position:relative" id=room></div></div><script>
+        let [count, isLoading] = [40, false];
+        const row = (at) => '<div style="position:absolute;height:20px;top:' + at * 20 + 'px">Entry e' + at +
+          ' <button aria-label="Open number ' + at + '" onclick="document.title=' + at + '"></button></div>';
+        (box.onscroll = async () => {
+          const first = Math.floor(box.scrollTop / 20);
+          room.style.height = count * 20 + "px";
+          room.innerHTML = Array.from({ length: Math.min(11, count - first) }, (_, at) => row(first + at)).join("");
+          if (isLoading || count === ${rowsInAll} || first + 11 < count) return;
+          isLoading = true; await fetch("${more}"); count += 20; isLoading = false; box.onscroll();
+        })()</script>`);
+    }
+
+    test("is searched and read to its true end", async () => {
+      await showList(80);
+      expect(await page.do("look e50")).toContain('[a row that is not drawn] "Entry e50"');
+      await showList(80);
+      expect(await page.do("rows")).toMatch(/^\[80 rows][^]*Entry e79/);
+    });
+
+    test.each(["e50 >> button", "Open number 50"])(
+      "has the target %s in a row that it has yet to load",
+      async (target) => {
+        await showList(80);
+        await page.do(`click "${target}"`);
+        expect(await page.title()).toBe("50");
+      },
+    );
+
+    test("still has a text that it has yet to load", async () => {
+      await showList(80);
+      await expect(page.do("expect e50 gone")).rejects.toThrow("still in a row that is not drawn");
+      await page.do("expect e99 gone");
+    });
+
+    test("and has no end, gives a row that it has, and says that it was not searched whole for another", async () => {
+      await showList(Infinity);
+      await page.do('click "Open number 30"');
+      expect(await page.title()).toBe("30");
+      await expect(page.do("try click Oolong")).rejects.toThrow(/rows were not searched/);
+    });
   });
 
   test("no row is skipped where a scroll goes further than it was sent", async () => {

@@ -3,20 +3,15 @@ import { Operation } from "../cdp/operation.js";
 import { messageOf, quote } from "../core.js";
 import { blocksOfShownPdf, PdfError } from "../documents/pdfs.js";
 import type { Pattern } from "../host/protocol.js";
-import type { LongList } from "../injected/find/undrawn.js";
 import { CodeEditor, EditorError } from "./editors/code-editor.js";
 import { FRAME_TIMEOUT_MS, unlessUnreachable } from "./frames.js";
 import { hasLazyTable } from "./grids/lazy-tables.js";
-import { describeRow, describeUnsearched, type Sweep, sweep } from "./grids/sweeping.js";
+import { describeRow, describeUnsearched, sweep } from "./grids/sweeping.js";
 import type { Page } from "./page.js";
 import type { World } from "./world.js";
 
 const SWEEP_MS = 5000;
 const READ_MS = 15_000;
-const LOADING_MS = 1500;
-const QUIET_MS = 100;
-/** The count of a list's rows is only measured. */
-const LEAST_GROWTH = 1.08;
 const MOST_LINES = 30;
 const LONGEST_LINE = 200;
 const MOST_FRAMES = 10;
@@ -42,27 +37,6 @@ function unlessUnread(error: unknown): string[] {
   throw error;
 }
 
-/** A list may load more rows once its end has been in view. */
-async function sweepAsItGrows(
-  page: Page,
-  world: World,
-  list: LongList,
-  wording: Pattern,
-  time: Operation,
-): Promise<Sweep> {
-  const swept = await sweep(world, list, wording, time);
-  if (swept.unsearched > 0) return swept;
-  await page.network.becomesIdle(new Operation(LOADING_MS), QUIET_MS);
-  const now = (await world.call(new Operation(READ_MS), "longLists", null)).find(
-    ({ serial }) => serial === list.serial,
-  );
-  if (!now || now.rows < list.rows * LEAST_GROWTH) return swept;
-  const again = time.left > 0 ? await sweepAsItGrows(page, world, now, wording, time) : undefined;
-  return again && again.hits.length >= swept.hits.length
-    ? again
-    : { ...swept, list: now, unsearched: now.rows - list.rows };
-}
-
 async function inWorld(page: Page, world: World, wording: Pattern, time: Operation): Promise<string[]> {
   const pattern = new RegExp(wording.source, wording.flags.replace(/[gy]/g, ""));
   const operation = new Operation(READ_MS);
@@ -84,7 +58,7 @@ async function inWorld(page: Page, world: World, wording: Pattern, time: Operati
     found.push(["[a table loads more rows as it is scrolled, which were not searched. The step rows reads all]"]);
   for (const list of lists) {
     const { keys } = await world.call(operation, "searchScreen", list.serial, wording);
-    const swept = await sweepAsItGrows(page, world, list, wording, time);
+    const swept = await sweep(page, world, list, { wording, time, needsEveryHit: true });
     const hits = swept.hits.filter(({ key, left }) => left > 0 || !keys.includes(key));
     if (swept.unsearched > 0) found.unshift([`[${describeUnsearched(swept)}. The step rows reads all]`]);
     found.push(hits.map((hit) => `[a row that is not drawn] ${describeRow(hit)}`));

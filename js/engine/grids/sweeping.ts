@@ -7,7 +7,16 @@ import { resolve } from "../locator/resolve.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
 
-export interface Sweep {
+interface Search {
+  wording: Wording;
+  time: Operation;
+  /** Once a row fits, for seeing whether another does. */
+  timeToCount?: Operation;
+  /** Otherwise a list need load no more once a row fits, as a table need not turn its pages. */
+  needsEveryHit?: boolean;
+}
+
+interface Sweep {
   list: LongList;
   hits: UndrawnRow[];
   /** About how many rows it had no time for, or that did not load. */
@@ -25,6 +34,10 @@ const ROW_MS = 8000;
 const COUNT_MS = 20_000;
 const DRAWING_MS = 1000;
 const LOADING_MS = 4000;
+const GROWTH_MS = 1500;
+const QUIET_MS = 100;
+/** For all the rows that a list loads while it is searched. */
+const GROWN_MS = 5000;
 const LEAST_FRAMES_OF_A_WAIT = 8;
 /** A longer list cannot be scrolled through while a step waits. */
 const MOST_COUNTED_ROWS = 5000;
@@ -70,24 +83,31 @@ async function scrollTo(world: World, list: LongList, top: number, left: number)
   return awaitDrawing(world, list);
 }
 
-/** The list is left where it was. Once a row fits, there is `timeToCount` to see whether another does. */
-export async function sweep(
-  world: World,
-  list: LongList,
-  wording: Wording,
-  time: Operation,
-  timeToCount = time,
-): Promise<Sweep> {
+/** At its end, a list may load more rows. If it does, it is scrolled on to them. */
+async function grows(page: Page, world: World, list: LongList): Promise<boolean> {
+  await page.network.becomesIdle(new Operation(GROWTH_MS), QUIET_MS);
+  return world.call(new Operation(ROW_MS), "advanceList", list.serial, "down");
+}
+
+async function asItIsNow(world: World, list: LongList): Promise<LongList> {
+  return (
+    (await world.call(new Operation(ROW_MS), "longLists", null)).find(({ serial }) => serial === list.serial) ?? list
+  );
+}
+
+/** The list is left where it was. */
+export async function sweep(page: Page, world: World, list: LongList, search: Search): Promise<Sweep> {
+  const { wording, time, timeToCount = time, needsEveryHit } = search;
   const { serial } = list;
   const ask = () => new Operation(ROW_MS);
   const before = await world.call(ask(), "placeInList", serial);
   const hits = new Map<number, UndrawnRow>();
   const searched = new Set<number>();
   const drawn = (await world.call(ask(), "searchScreen", serial, wording)).hits;
-  let [isWhole, hasCountedHits] = [false, false];
+  let [isWhole, hasCountedHits, hasGrown, mayGrow] = [false, false, false, true];
   const isCounting = () => drawn.length + hits.size > 0 && !hasCountedHits && list.rows <= MOST_COUNTED_ROWS;
   // How much of a short list is searched must not depend on how busy the machine is.
-  const timeToSearch = list.rows <= MOST_ROWS_OF_A_SHORT_LIST ? new Operation(COUNT_MS) : time;
+  let timeToSearch = list.rows <= MOST_ROWS_OF_A_SHORT_LIST ? new Operation(COUNT_MS) : time;
   let isLoaded = await scrollTo(world, list, 0, 0);
   while (isLoaded && !isWhole && Math.max(timeToSearch.left, isCounting() ? timeToCount.left : 0) > 0) {
     const screen = await world.call(ask(), "searchScreen", serial, wording);
@@ -98,8 +118,13 @@ export async function sweep(
       if (same >= 0) earlier.splice(same, 1);
       else if (!hits.get(hit.key)?.isWhole) hits.set(hit.key, hit);
     }
-    if (!(await world.call(ask(), "advanceList", serial, "down"))) {
-      hasCountedHits = hits.size > 0;
+    const isAtEnd = !(await world.call(ask(), "advanceList", serial, "down"));
+    if (isAtEnd && mayGrow && (needsEveryHit || hits.size === 0) && (await grows(page, world, list))) {
+      // A feed may have no end.
+      if (!hasGrown) timeToSearch = new Operation(Math.max(time.left, GROWN_MS));
+      hasGrown = true;
+    } else if (isAtEnd) {
+      [hasCountedHits, mayGrow] = [hits.size > 0, false];
       isWhole = !(await world.call(ask(), "advanceList", serial, "right"));
       if (!isWhole) searched.clear();
       await world.call(ask(), "scrollList", serial, 0, (await world.call(ask(), "placeInList", serial)).left);
@@ -107,8 +132,9 @@ export async function sweep(
     if (!isWhole) isLoaded = await awaitDrawing(world, list);
   }
   await scrollTo(world, list, before.top, before.left);
-  const unsearched = isWhole ? 0 : Math.max(list.rows - searched.size, 1);
-  return { list, hits: hits.size > 0 ? [...hits.values()] : drawn, unsearched, hasCountedHits };
+  const now = hasGrown ? await asItIsNow(world, list) : list;
+  const unsearched = isWhole ? 0 : Math.max(now.rows - searched.size, 1);
+  return { list: now, hits: hits.size > 0 ? [...hits.values()] : drawn, unsearched, hasCountedHits };
 }
 
 async function cellOf(
@@ -152,8 +178,10 @@ export async function searchUndrawn(
   const mostRows = needsAllRows ? MOST_COUNTED_ROWS : MOST_EXPECTED_ROWS;
   const world = await page.frames.top.world(operation);
   const sweeps: Sweep[] = [];
-  for (const list of await world.call(operation, "longLists", null))
-    sweeps.push(await sweep(world, list, { words }, list.rows <= mostRows ? operation : new Operation(WORDS_MS)));
+  for (const list of await world.call(operation, "longLists", null)) {
+    const time = list.rows <= mostRows ? operation : new Operation(WORDS_MS);
+    sweeps.push(await sweep(page, world, list, { wording: { words }, time }));
+  }
   const hasUnsearchedPages = needsAllRows && (await world.call(operation.atLeast(WORDS_MS), "hasPagedTable"));
   return { isThere: sweeps.some(({ hits }) => hits.length > 0), hasUnsearchedPages, note: noteOn(sweeps) };
 }
@@ -192,7 +220,8 @@ export async function seekRow(
   if (words === undefined || lists.length === 0) return undefined;
   const time = new Operation(parts.length > 1 && !drawn ? ROW_MS : WORDS_MS);
   const sweeps: Sweep[] = [];
-  for (const list of lists) sweeps.push(await sweep(world, list, { words }, time, new Operation(COUNT_MS)));
+  for (const list of lists)
+    sweeps.push(await sweep(page, world, list, { wording: { words }, time, timeToCount: new Operation(COUNT_MS) }));
   const all = sweeps.flatMap(({ list, hits, hasCountedHits }) => hits.map((hit) => ({ list, hit, hasCountedHits })));
   const best = all.some(({ hit }) => hit.isWhole) ? all.filter(({ hit }) => hit.isWhole) : all;
   const [only, second] = best;

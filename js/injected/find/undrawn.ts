@@ -16,7 +16,7 @@ export interface UndrawnRow {
   key: number;
   isMeasured: boolean;
   texts: string[];
-  /** The words are all that one of its cells says. */
+  /** The words are all that one of its cells says, or a control's name. */
   isWhole: boolean;
   /** Where to scroll the list, for the words to be in its middle. */
   top: number;
@@ -131,15 +131,20 @@ function rowsOn(scroller: Element): { key: number; isMeasured: boolean; top: num
   }));
 }
 
+/** A look prints these too, as in "Select order 13". */
+function labelsIn(cell: Element): string[] {
+  return [...cell.querySelectorAll("[aria-label]")].map((control) => control.ariaLabel ?? "");
+}
+
 export function searchScreen(scroller: Element, wording: Wording): Screen {
   const rows = rowsOn(scroller);
   const words = "words" in wording ? plainOf(wording.words) : "";
   const pattern = "source" in wording ? new RegExp(wording.source, wording.flags.replace(/[gy]/g, "")) : undefined;
   const hits = rows.flatMap(({ key, isMeasured, top, cells }) => {
     const texts = cells.map(seenTextOf);
-    const isWhole = texts.some((text) => isWholeName(plainOf(text), words));
+    const isWhole = [...texts, ...cells.flatMap(labelsIn)].some((text) => isWholeName(plainOf(text), words));
     const line = texts.filter(Boolean).join(" ");
-    const fits = pattern ? [line, ...texts].some((text) => pattern.test(text)) : fitOf(plainOf(line), words);
+    const fits = pattern ? [line, ...texts].some((text) => pattern.test(text)) : isWhole || fitOf(plainOf(line), words);
     return fits ? { key, isMeasured, texts, isWhole, top, left: placeInList(scroller).left } : [];
   });
   return { hits, keys: rows.map(({ key }) => key) };
