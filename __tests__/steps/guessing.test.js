@@ -72,7 +72,26 @@ describeInBrowser("steps that were guessed", () => {
     const text = await page.do('try click "Got it"; try click .banner; try accept; try click Delete; try accept');
     expect(text).toMatch(/^\[skipped: click Got it]\n\[skipped: click .banner]\n\[skipped: accept]\n[^]*Gone/);
     await expect(page.do("try click Edit")).rejects.toThrow("fits 2 things");
-    await expect(page.do("try expect Saved")).rejects.toThrow("try goes only before click");
+    await expect(page.do("try expect Saved")).rejects.toThrow("try goes only before open, click");
+  });
+
+  test("try open goes back from an address that leads nowhere, and stops at another error", async () => {
+    const [missing, broken] = [404, 500].map((status) =>
+      server.add((_, response) => response.writeHead(status).end("No")),
+    );
+    await show("<button onclick=this.after('Done')>Go</button>");
+    expect(await page.do(`try open ${missing}; click Go`)).toMatch(/^\[skipped: open [^]*Done/);
+    await expect(page.do(`try open ${broken}; click Go`)).rejects.toThrow("HTTP 500");
+  });
+
+  test("an index chooses among equal matches", async () => {
+    await show("<p><input aria-label=Amount><p><input aria-label=Amount><p><input aria-label=Amount>");
+    await page.do('fill "Amount >> nth=-1" 3; fill "Amount >> nth=0" 1');
+    expect(await page.evaluate("[...document.querySelectorAll('input')].map((one) => one.value)")).toEqual([
+      "1",
+      "",
+      "3",
+    ]);
   });
 
   test.each([

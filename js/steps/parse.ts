@@ -9,7 +9,7 @@ export interface Step {
   flags: Record<string, string | undefined>;
   /** The name of the secret that `fill` types. */
   secret?: string;
-  /** It is skipped where its target or its dialog is not there. */
+  /** It is skipped where its target, its dialog or its page is not there. */
   isOptional?: true;
 }
 

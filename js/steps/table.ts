@@ -94,8 +94,8 @@ export const STEPS = {
 
 export type StepName = keyof typeof STEPS;
 
-/** With `try` before it, such a step is skipped where its target or its dialog is not there. */
-export const MAY_BE_TRIED: StepName[] = ["click", "hover", "fill", "select", "check", "uncheck", "get", "accept", "dismiss"]; // prettier-ignore
+/** With `try` before it, such a step is skipped where its target, its dialog or its page is not there. */
+export const MAY_BE_TRIED: StepName[] = ["open", "click", "dblclick", "rightclick", "hover", "fill", "select", "check", "uncheck", "get", "accept", "dismiss"]; // prettier-ignore
 
 export function isStepName(name: unknown): name is StepName {
   return typeof name === "string" && Object.hasOwn(STEPS, name);

@@ -8,9 +8,10 @@ import { loadPart } from "../../on-first-use.js";
 import type { Step } from "../../steps/parse.js";
 import { onlyReads } from "../../steps/table.js";
 import { type Binding, enter, enterOutlasting } from "../binding.js";
+import { expectNoErrorPage } from "./error-page.js";
 import type { PageApi } from "./page.js";
 import type { Outcome, StepContext } from "./step-context.js";
-import { GO_ON, RUNS } from "./steps.js";
+import { RUNS } from "./steps.js";
 import { tried } from "./trying.js";
 
 export interface Audience {
@@ -24,16 +25,6 @@ const PRESSES = /^(click|dblclick|press|accept)$/;
 const LEAVES = /^(open|back|reload)$/;
 /** Who asks these knows the page, and wants its answer alone. */
 const DIAGNOSES = /^(problems|requests|inspect|audit)$/;
-
-/** Whichever step has led there: a link or a form does as well as `open`. */
-async function expectNoErrorPage(binding: Binding): Promise<void> {
-  const failed = await enter(binding, "passive", {}, ({ browser, targetId }) =>
-    browser.hub?.ask("takeFailedLoad", { target: targetId }),
-  );
-  if (!failed) return;
-  const cause = failed.status ? `HTTP ${failed.status}` : (failed.error ?? "it did not load");
-  throw new Error(`the step led to an error page (${cause}). ${GO_ON}`);
-}
 
 /** Nothing else would tell of it, once the tab has left the page. */
 async function expectNoRefusedForm(binding: Binding): Promise<void> {

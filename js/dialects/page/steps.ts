@@ -16,6 +16,7 @@ import type { StepName } from "../../steps/table.js";
 import { withScheme } from "../../typed-address.js";
 import { awaitSettled, enter, enterSettled } from "../binding.js";
 import { withSubject } from "./element-calls.js";
+import { GO_ON } from "./error-page.js";
 import { fillStep } from "./fill-step.js";
 import { locatorOn } from "./locator.js";
 import type { Landing } from "./navigation.js";
@@ -27,7 +28,6 @@ import { handOff, switchTab } from "./tab-steps.js";
 
 type Run = (context: StepContext, ...operands: [string, ...string[]]) => Promise<unknown>;
 
-export const GO_ON = "To work on it all the same, give the next steps in a new command";
 const ALL_PAGES = "The step rows --with WORDS searches its other pages";
 const EXPECT_MS = 1500;
 const WAIT_MS = 30_000;
