@@ -140,6 +140,13 @@ describeInBrowser("grids", () => {
       expect(await page.do("rows")).toMatch(/^\[80 rows][^]*Entry e79/);
     });
 
+    test("is where it was once it has been read", async () => {
+      await showList(80);
+      await page.evaluate("box.scrollTop = 100");
+      await page.do("rows");
+      expect(await page.evaluate("box.scrollTop")).toBe(100);
+    });
+
     test.each(["e50 >> button", "Open number 50"])(
       "has the target %s in a row that it has yet to load",
       async (target) => {

@@ -50,7 +50,7 @@ import { beginNewContent, capture } from "./views/outline/capture.js";
 import { mayHaveGrown } from "./views/outline/unread.js";
 import { drawOn, marksOf } from "./views/picture/marks.js";
 import { placedTexts, survey } from "./views/picture/survey.js";
-import { readPager, readRows, type RowsRequest, scrollColumns, scrollRows } from "./views/rows/reading.js";
+import { placeOfRows, readPager, readRows, type RowsRequest, scrollColumns, scrollRows } from "./views/rows/reading.js";
 import { describe, describeFocus, describePoint } from "./views/step/describe.js";
 import { takeNews } from "./views/step/news.js";
 import { readValueNamed } from "./views/value.js";
@@ -173,6 +173,7 @@ const functions = {
   readRange: on(readRange),
   readSegments: on(readSegments),
   readRows: (serials: Serial[], request: RowsRequest) => readRows(serials.map(elementOf), request),
+  placeOfRows,
   scrollRows,
   scrollColumns,
   longLists: undrawn.longLists,

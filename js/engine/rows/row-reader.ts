@@ -69,6 +69,8 @@ export class RowReader {
   /** Reading ends with more rows than this. */
   readonly #limit: number;
   #world: World | undefined;
+  /** A list without pages is scrolled back to there, so that a look shows the same rows as before. */
+  #placeBefore: number | undefined;
   #hasTurn = false;
   #keepsPlaceholders = false;
   #isAcross = false;
@@ -96,6 +98,7 @@ export class RowReader {
       const more = (this.#seeksNext || (await this.#isOnlyGuessed())) && this.latest.paging?.more;
       if (more) this.next = { name: quote(more), steps: [{ kind: "pager" }] };
       if (this.next) await this.#readLaterPages(this.next);
+      else if (this.#placeBefore !== undefined && (await this.#scroll(this.#placeBefore))) await this.#settle();
     } finally {
       this.#failures.stop();
     }
@@ -193,7 +196,7 @@ export class RowReader {
     this.#unfinished = await settle(this.#subject.page, Math.ceil(this.#step.operation.atMost(LOADING_MS).left));
   }
 
-  async #scroll(to: "start" | "on" | "back" | "end"): Promise<boolean> {
+  async #scroll(to: number | "on" | "back" | "end"): Promise<boolean> {
     const { page, operation } = this.#step;
     const world = this.#world as World;
     let hasMoved = false;
@@ -271,7 +274,8 @@ export class RowReader {
   async #readDown(first: DrawnRow[]): Promise<DrawnRow[]> {
     let reading = first;
     if (!this.#scrolls || !this.#world || this.#isGone) return reading;
-    if (await this.#scroll("start")) {
+    this.#placeBefore ??= await this.#world.call(this.#step.operation, "placeOfRows");
+    if (await this.#scroll(0)) {
       await this.#settle();
       reading = await this.#readLoaded();
     }

@@ -348,19 +348,22 @@ export function readRows(
   };
 }
 
+export function placeOfRows(): number {
+  return lastRead?.isConnected ? scrollerOf(lastRead).scrollTop : 0;
+}
+
 /** "on" brings the last row that was read to the top, so that the next reading overlaps. False when nothing moved. */
-export function scrollRows(to: "start" | "on" | "back" | "end"): boolean {
+export function scrollRows(to: number | "on" | "back" | "end"): boolean {
   if (!lastRead?.isConnected) return false;
   const scroller = scrollerOf(lastRead);
   const before = scroller.scrollTop;
   const toLast = lastRead.getBoundingClientRect().top - originOf(scroller) - scroller.clientHeight / 8;
   const tops = {
-    start: 0,
     on: before + Math.max(toLast, scroller.clientHeight / 4),
     back: before - scroller.clientHeight / 2,
     end: before + scroller.clientHeight * 0.8,
   };
-  scroller.scrollTo({ top: tops[to], behavior: "instant" });
+  scroller.scrollTo({ top: typeof to === "number" ? to : tops[to], behavior: "instant" });
   return Math.abs(scroller.scrollTop - before) >= 1;
 }
 
