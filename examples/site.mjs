@@ -24,6 +24,16 @@ const PAGES = {
       ? `<title>Welcome</title><h1>Welcome, ${escape(query.get("name"))}</h1>`
       : `<title>Your account</title><form><label>Name <input name="name"></label>
         <label>Password <input type="password"></label><button>Sign in</button></form>`,
+  "/admin": (query) =>
+    query.has("user")
+      ? `<title>Orders</title><table><tr><th>Tea<th>Tins<th><tr><td>Assam<td>2<td><a href="/admin/order?tea=Assam">Edit</a>
+        <tr><td>Sencha<td>5<td><a href="/admin/order?tea=Sencha">Edit</a></table>`
+      : `<title>Staff</title><form><label>Username <input name="user"></label></form>`,
+  "/admin/order": (query) =>
+    query.has("tins")
+      ? `<title>Saved</title><p>${escape(query.get("tins"))} tins go by ${escape(query.get("shipping") ?? "")}.`
+      : `<title>Order</title><h1>${escape(query.get("tea") ?? "")}</h1><form><label>Tins <input name="tins"></label>
+        <label>Shipping <select name="shipping"><option>Post<option>Express</select></label><button>Update</button></form>`,
   "/broken": () => `<title>Stock</title><h1>Stock</h1><script>fetch("/api/stock")</script>
     <script>document.querySelector("#count").textContent = 3</script>`,
   "/issues": (query) => `<title>Issues</title><form><input name="q" aria-label="Search issues"></form>
