@@ -23,6 +23,10 @@ describeInBrowser("a look tells what changes no line", () => {
     [go("navigator.credentials.get({ publicKey: { challenge: new Uint8Array(9) } }).catch(() => {})"), /for a passkey/],
     [go("document.body.style.background = 'black'"), /changed its colours/],
     [
+      go("document.body.style.background = 'black'; history.pushState(0, '', '/dark')"),
+      /^page \/dark[^\n]*(\n(?!the page).*)*$/,
+    ],
+    [
       `<canvas width=800 height=400></canvas><form id=f><input required></form>${go("f.checkValidity()")}`,
       /^\[no changes]$/,
     ],

@@ -31,6 +31,9 @@ function mayBeChosen(control: Element, item: Element): boolean {
   // The box of a field is "active" while its label floats.
   if (control.localName !== "a") return !control.querySelector("textarea, input:read-write, input[role=combobox]");
   const beside = (one: Element) => [one.previousElementSibling, one.nextElementSibling];
+  // After its label, it is the value of a field.
+  const [label, next] = beside(item);
+  if (label && !next && !label.matches("a, :has(a, button)") && /:$/.test(label.textContent.trim())) return false;
   if (!item.matches(CELLS))
     return ownTextOf(control.parentElement ?? control) === "" || beside(control).some((one) => one?.localName === "a");
   // The days of a calendar are such links.

@@ -4,7 +4,7 @@ import { isCheckable } from "../model/controls.js";
 import { drawnLinesOf, editorOf } from "../model/editors.js";
 import { iconAloneIn, iconNameOf } from "../model/icons.js";
 import { labelsOfControl } from "../model/labels.js";
-import { openDialogs } from "../model/layers.js";
+import { frontLayer, openDialogs } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { withoutRepeatedField } from "../model/sensitive.js";
 import { MOST_COLUMNS } from "../model/spans.js";
@@ -43,7 +43,8 @@ export function markdownBlocks(part?: Element): Markdown {
   const frames: Markdown["frames"] = [];
   if (part) return { blocks: new Writer(".headerlink", frames).blocksAround(part), frames, isPdf: false };
   const shown = (selector: string) => [...document.querySelectorAll(selector)].filter(isRendered);
-  const dialog = openModal() ?? openDialogs().findLast((one) => one.matches(MODALS) && isVisible(one));
+  const isModal = (one: Element) => isVisible(one) && (one.matches(MODALS) || frontLayer() !== null);
+  const dialog = openModal() ?? openDialogs().findLast(isModal);
   // A library hides the page from assistive technology while its dialog is open.
   const leftOut = `${ASIDES}, [aria-hidden=true]${dialog ? ":not(body > *, main)" : ""}`;
   const inDialog = dialog ? new Writer(leftOut, frames).blocksOf(dialog, 0) : [];

@@ -43,7 +43,7 @@ const FORMATS: Record<string, (style: CSSStyleDeclaration, holder: Element) => u
 
 let effects: Effect[] = [];
 /** The page as it was at the first action since the last look. */
-let before: { colors: string; pictures: Map<Element, string> } | undefined;
+let before: { path: string; colors: string; pictures: Map<Element, string> } | undefined;
 let editor: { element: Element; text: string; formats: string[] } | undefined;
 let press: { element: Element; box: DOMRect; at: Point; hasMoved?: boolean } | undefined;
 let mayBeSending = false;
@@ -127,7 +127,7 @@ export function watchEffects(): void {
   for (const type of ["invalid", "pointerdown", "pointerup", "keydown", "input"]) addEventListener(type, follow, true);
   document.addEventListener(PROBE_EVENTS.prompt, notePrompt);
   watchBlocking();
-  before ??= { colors: colorsOfPage(), pictures: picturesOnPage() };
+  before ??= { path: location.pathname, colors: colorsOfPage(), pictures: picturesOnPage() };
   const host = closest(getSelection()?.anchorNode ?? null, (one) => one.hasAttribute("contenteditable"));
   if (host && (editor?.element !== host || editor.text !== host.textContent)) editor = readEditor(host);
 }
@@ -156,7 +156,7 @@ export function takeEffects(): Effect[] {
     if (earlier !== undefined && earlier !== picture) note("redrawn");
     else if (picture === "" && press?.element === canvas) note("redrawn", "", "perhaps");
   }
-  if (before && before.colors !== colorsOfPage()) note("recolored");
+  if (before?.path === location.pathname && before.colors !== colorsOfPage()) note("recolored");
   for (const [kind, detail] of takeAilments()) note(kind, "", detail);
   const taken = effects;
   [effects, before, editor, press, invalid] = [[], undefined, undefined, undefined, undefined];

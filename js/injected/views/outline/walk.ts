@@ -628,7 +628,9 @@ export class Walk {
     );
     const isOnlyText = inside.length < 40 && inside.every((inner) => inner.role === "text" || inner.role === "");
     if (!text && this.#seen && /cell|header|^row$/.test(line.role)) return;
-    if (!text && (affordance || line.role === "button" || line.role === "link")) {
+    // For a look, what only takes the focus is as good as clickable.
+    if (!text && this.#forLook && line.role === "generic") line.role = "clickable";
+    if (!text && (affordance || /^(button|link|clickable)$/.test(line.role))) {
       line.name = hintFor(element);
       if (this.#forLook && isCodeName(line.name)) line.nameFrom = "markup";
     } else if (line.role === "clickable" && isOnlyText && text.length <= LONGEST_OWN_NAME) line.name = text;

@@ -239,7 +239,7 @@ fn reason_in(body: &str, has_failed: bool) -> Option<String> {
             [value, &value["message"], &value[0], &value[0]["message"]].into_iter().find_map(Value::as_str);
         message.filter(|_| value.get(1).is_none()).map_or_else(|| value.to_string(), str::to_owned)
     };
-    (has_failed || says_so).then(|| {
+    (has_failed && is_set(&data) || says_so).then(|| {
         if told.is_empty() {
             words(&data)
         } else {
@@ -273,6 +273,7 @@ mod tests {
             ),
             (r#"{"data":null,"errors":[{"message":"Denied"}]}"#, false, Some("Denied")),
             (r#"{"ok":true,"error":null,"message":"Saved"}"#, false, None),
+            ("{}", true, None),
             ("<title>x</title><body><script>a</script><h1>Too large", true, Some("Too large")),
         ] {
             assert_eq!(reason_in(body, has_failed).as_deref().map(str::trim), reason);

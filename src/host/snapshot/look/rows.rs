@@ -216,8 +216,8 @@ fn ranges(lines: &[Line]) -> Vec<Range<usize>> {
     let mut length = 0;
     for (index, line) in lines.iter().enumerate() {
         let is_on_same_line = |first: &Line| {
-            (first.document, first.node.row, 0)
-                == (line.document, line.node.row, first.node.unread + line.node.unread)
+            (first.document, first.node.row, first.node.is_covered, 0)
+                == (line.document, line.node.row, line.node.is_covered, first.node.unread + line.node.unread)
         };
         if let Some(last) =
             ranges.last_mut().filter(|last| is_on_same_line(&lines[last.start]) && length < LONGEST_ROW)
@@ -301,13 +301,24 @@ fn is_said_nearby(lines: &[Line], index: usize) -> bool {
     };
     match node.role.as_str() {
         "image" => !node.actionable && within(1).any(|other| other.name == node.name),
-        "link" => lines.get(index + 1).is_some_and(|Line { node: next, .. }| {
-            node.url.as_ref().is_some_and(|url| url.starts_with("http") && !url.ends_with('#'))
-                && (&next.role, &next.name, &next.url) == (&node.role, &node.name, &node.url)
-        }),
+        "link" if node.url.as_ref().is_some_and(|url| url.starts_with("http") && !url.ends_with('#')) => {
+            let is_twin = |other: &Node| other.role == node.role && other.url == node.url;
+            let says_all = |other: &Line| {
+                is_start_of(&node.name, &other.node.name)
+                    && (other.binding.is_some() || lines[index].binding.is_none())
+            };
+            lines.get(index + 1).is_some_and(|next| is_twin(&next.node) && next.node.name == node.name)
+                || lines.iter().any(|other| is_twin(&other.node) && says_all(other))
+        }
         "text" => !lines.iter().any(|line| line.node.is_cell()) && within(2).any(names_field),
         _ => false,
     }
+}
+
+/// Whether the page has cut `text` short of `whole`.
+fn is_start_of(text: &str, whole: &str) -> bool {
+    let start = text.strip_suffix('…').or_else(|| text.strip_suffix("...")).map(str::trim_end);
+    start.is_some_and(|start| !start.is_empty() && whole != text && whole.starts_with(start))
 }
 
 /// A row's checkbox is often named by a sentence, for screen readers, that tells nothing beyond the row.
