@@ -88,6 +88,36 @@ describeInBrowser("tables and cards", () => {
     await expect(page.do("rows")).rejects.toThrow("there is a pager");
   });
 
+  test.each([
+    ["a range of rows", "<a href=#>Title</a> 21-40 von 85 Seiten"],
+    ["tools that are one sign", "<a href=#>Title</a><span><a href=#> ↓</a><a href=#> =</a></span>"],
+  ])("a column's name leaves out %s", async (_, header) => {
+    await show(table(`<tr><th>${header}<th>Sum = net<th><a href=#>#</a><tr><td>Tea<td>7<td>1`));
+    expect(await page.do("rows")).toContain("| Title | Sum = net | #\n");
+  });
+
+  test("a group's title is printed once, and counted apart", async () => {
+    await show(table("<tr><th>Order<th>Sum<th>Tax<tr><td colspan=3>Urgent<tr><td>A-1<td>7<td>1<tr><td>0<td>0<td>0"));
+    expect(await page.do("rows")).toContain(
+      "[3 rows, 1 with one text in all columns]\n| Order | Sum | Tax\n| Urgent [in all columns]\n| A-1 | 7 | 1\n| 0 | 0 | 0",
+    );
+  });
+
+  test("pages that draw all their rows are not scrolled through, unless the button for more is missing", async () => {
+    await show(`<table><thead><tr><th>Order<th>Sum<tbody id=orders></table><button id=more>Load more</button><script>
+      let [count, scrollsToTop] = [0, 0];
+      (more.onclick = () => {
+        for (const end = count + 60; count < end; ) orders.insertRow().innerHTML = "<td>A-" + ++count + "<td>7";
+        more.hidden = count >= 240;
+      })();
+      onscroll = () => {
+        scrollsToTop += Number(scrollY === 0);
+        if (count === 240 && scrollY + innerHeight > document.body.scrollHeight - 50) more.hidden = false;
+      }</script>`);
+    expect(await page.do("rows --with A-300")).toContain("[1 of 300 rows]");
+    expect(await page.evaluate("scrollsToTop")).toBeLessThanOrEqual(2);
+  });
+
   test("get stops at the next label of a row, and a cell as wide as its header spans nothing", async () => {
     await show(table("<tr><th class=unset>Tags:<td><th>Owner:<td>Ada<tr><th>Part:<td>Lid<th class=unset>Size:<td>"));
     expect(await page.do("get Tags Part")).toBe('Tags: ""\nPart: "Lid"');

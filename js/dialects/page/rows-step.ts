@@ -17,10 +17,17 @@ import type { Outcome, StepContext } from "./step-context.js";
 const MOST_ROWS = 1_000_000;
 const ROWS_SHOWN_OF_A_FILE = 3;
 const FEWEST_ROWS_TO_SHORTEN = 10;
+const FEWEST_SPANNED = 3;
 const ADVICE = { pager: "add: next BUTTON", scrollOrPager: "add: next BUTTON", limit: "add: --out FILE" };
 
 function cellOf(text = ""): string {
   return /[|"[\p{C}]|^ego-native:/u.test(text) ? quote(text) : text;
+}
+
+/** As the title of a group does, which a count of records must leave out. */
+function spansAll(row: Row, names: string[]): boolean {
+  const text = row[names[0] as string] ?? "";
+  return names.length >= FEWEST_SPANNED && /\p{L}/u.test(text) && names.every((name) => row[name] === text);
 }
 
 /** One line for the names and one for each row. What all of many rows have in a column is said once. */
@@ -30,10 +37,16 @@ function tableOf(rows: Row[], note: string): string {
   const same = rows.length >= FEWEST_ROWS_TO_SHORTEN && !all.every(isSame) ? all.filter(isSame) : [];
   const names = all.filter((name) => !same.includes(name));
   const shared = same.map((name) => `${cellOf(name)} ${quote(first[name] ?? "")}`).join(" · ");
-  const lines = [names, ...rows.map((row) => names.map((name) => row[name]))].map(
-    (texts) => `| ${texts.map((text) => cellOf(text)).join(" | ")}`,
+  const lineOf = (texts: (string | undefined)[]) => `| ${texts.map((text) => cellOf(text)).join(" | ")}`;
+  const titles = new Set(rows.filter((row) => spansAll(row, all)));
+  const body = rows.map((row) =>
+    titles.has(row) ? `${lineOf([row[all[0] as string]])} [in all columns]` : lineOf(names.map((name) => row[name])),
   );
-  return [`[${note}${shared && `. Each also has: ${shared}`}]`, ...(rows.length > 0 ? lines : [])].join("\n");
+  const spanning = titles.size > 0 ? `, ${titles.size} with one text in all columns` : "";
+  const lines = [lineOf(names), ...body];
+  return [`[${note}${spanning}${shared && `. Each also has: ${shared}`}]`, ...(rows.length > 0 ? lines : [])].join(
+    "\n",
+  );
 }
 
 /** Words that no row has as one phrase may be those of several cells. */

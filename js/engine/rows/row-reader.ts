@@ -64,6 +64,8 @@ export class RowReader {
   /** Its button adds rows under the earlier ones. */
   #isFeed = false;
   readonly #seeksNext: boolean;
+  /** It finds the button that the latest whole reading has seen. */
+  #ownPager: SelectorChain | undefined;
   readonly #subject: Subject;
   readonly #scrolls: boolean;
   /** Reading ends with more rows than this. */
@@ -71,6 +73,8 @@ export class RowReader {
   #world: World | undefined;
   /** A list without pages is scrolled back to there, so that a look shows the same rows as before. */
   #placeBefore: number | undefined;
+  /** Scrolling has brought the last page nothing that it had not drawn at once. */
+  #drawsAll = false;
   #hasTurn = false;
   #keepsPlaceholders = false;
   #isAcross = false;
@@ -96,7 +100,7 @@ export class RowReader {
     try {
       this.rows = await this.#readPage();
       const more = (this.#seeksNext || (await this.#isOnlyGuessed())) && this.latest.paging?.more;
-      if (more) this.next = { name: quote(more), steps: [{ kind: "pager" }] };
+      if (more) this.next = this.#ownPager = { name: quote(more), steps: [{ kind: "pager" }] };
       if (this.next) await this.#readLaterPages(this.next);
       else if (this.#placeBefore !== undefined && (await this.#scroll(this.#placeBefore))) await this.#settle();
     } finally {
@@ -238,8 +242,21 @@ export class RowReader {
     return !isOfPage && new Set(sums.map((fields) => JSON.stringify(fields))).size === 1 ? sums.slice(0, 1) : sums;
   }
 
+  /** Where scrolling has brought nothing so far, only the last page is scrolled: its button may show just at the end. */
+  async #readTurnedPage(next: SelectorChain, words: NextWords | undefined): Promise<[DrawnRow[], NextButton]> {
+    if (this.#drawsAll) {
+      const [drawn, pager] = [await this.#readLoaded(undefined, true), await this.#findNext(next, words)];
+      const { isVirtual, scrollsSideways } = this.latest;
+      if (pager.index >= 0 && !isVirtual && !scrollsSideways) return [this.#withoutSum(drawn), pager];
+    }
+    return [await this.#readPage(true), await this.#findNext(next, words)];
+  }
+
   async #readPage(mayBeGone = false): Promise<DrawnRow[]> {
-    const all = await this.#readAcross(mayBeGone);
+    return this.#withoutSum(await this.#readAcross(mayBeGone));
+  }
+
+  #withoutSum(all: DrawnRow[]): DrawnRow[] {
     const last = all.at(-1);
     // A grid that numbers the row counts it too.
     if (!last?.isSum || last.index !== undefined || all.length === 1) return all;
@@ -320,8 +337,9 @@ export class RowReader {
       this.breakdown ??= this.#trouble();
       break;
     }
+    this.#drawsAll = signature(collected.rows) === signature(first);
     // A button for more may show only at the end.
-    if (!this.next) await this.#read();
+    if (!this.next || this.next === this.#ownPager) await this.#read();
     return collected.rows;
   }
 
@@ -375,8 +393,7 @@ export class RowReader {
       const { page = 0, pages, isLast } = this.latest.paging ?? {};
       const previous = present;
       await this.#turnPage(next, pager.index);
-      present = await this.#readPage(true);
-      pager = await this.#findNext(next, words);
+      [present, pager] = await this.#readTurnedPage(next, words);
       const isRestated = restatesAll(this.rows, previous, present);
       const reached = this.latest.paging?.page ?? 0;
       if (page > 0 && reached > page + 1 && !isRestated) {

@@ -110,6 +110,7 @@ const counting = (what: string) => [
 const RANGE_OF_ROWS = String.raw`\d\s*(?:[-–—]|to|bis|à|a)\s*[\d,.]+\s+(?:of|von|sur|de|di|van|/)\s+(?:about )?${NUMBER}`;
 /** As "1-50 of 63 pages" does. */
 export const SAYS_RANGE = new RegExp(String.raw`^\D{0,12}[\d,.]*${RANGE_OF_ROWS}`, "i");
+export const RANGE_AT_END = new RegExp(String.raw` [\d,.]*${RANGE_OF_ROWS}\D{0,20}$`, "i");
 /** How many rows a list has. */
 export const TOTALS = [
   RANGE_OF_ROWS,

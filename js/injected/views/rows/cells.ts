@@ -1,5 +1,5 @@
 // The text that `rows()` gives for a cell.
-import { SAYS_RANGE } from "../../lexicon/words.js";
+import { RANGE_AT_END, SAYS_RANGE } from "../../lexicon/words.js";
 import { columnHeaderOf } from "../../model/tables.js";
 import { CHECKABLES, isCheckable } from "../../model/controls.js";
 import { iconAloneIn, iconNameOf } from "../../model/icons.js";
@@ -57,7 +57,7 @@ export function cellText(cell: Element): string {
   return states || (isDrawing ? collapse(cell.ariaLabel ?? "") : "");
 }
 
-/** Without a filter's options, what only a screen reader is told, such as "sorted ascending", the arrow that says the same, or which rows are shown. */
+/** Without a filter's options, what only a screen reader is told, such as "sorted ascending", the arrow that says the same, a tool that is one sign, or which rows are shown. */
 export function headerText(cell: Element): string {
   const parts = descendants(cell);
   const unseen = parts.filter(isUnseenText);
@@ -68,7 +68,18 @@ export function headerText(cell: Element): string {
   const filters = parts.filter((part) => part.localName === "select" || isIcon(part));
   const text = without(filters, collapse(innerTextOf(cell).replace(/[\p{Private_Use}▲▼△▽▴▾↑↓↕⇅]/gu, "")));
   const ranges = parts.filter((part) => SAYS_RANGE.test(ownTextOf(part)));
-  return without([...unseen, ...ranges], text) || text;
+  // Some show only while the pointer rests on the header.
+  const tools = parts.filter((part) => part.matches("a, button") && /^[^\p{L}\p{N}]+$/u.test(innerTextOf(part)));
+  const rest = without([...unseen, ...ranges], text).replace(RANGE_AT_END, "");
+  const isTool = (word: string) => tools.some((tool) => collapse(innerTextOf(tool)) === word);
+  return (
+    rest
+      .split(" ")
+      .filter((word) => !isTool(word))
+      .join(" ") ||
+    rest ||
+    text
+  );
 }
 
 /** Empty outside a table that has headers. */
