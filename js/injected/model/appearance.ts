@@ -167,8 +167,10 @@ function knobSideOf(element: Element): "left" | "right" | undefined {
       return sideAt(left + width / 2 - track.left);
   }
   for (const pseudo of ["::before", "::after"]) {
-    const { content, left, width, height, transform } = getComputedStyle(element, pseudo);
-    if (content !== "none" && isKnob(parseFloat(width), parseFloat(height)))
+    const { content, left, width, height, transform, position, maskImage } = getComputedStyle(element, pseudo);
+    // An icon after a short text has a knob's size too.
+    const isIcon = maskImage.startsWith("url") || (position === "static" && element.textContent.trim() !== "");
+    if (content !== "none" && !isIcon && isKnob(parseFloat(width), parseFloat(height)))
       return sideAt((parseFloat(left) || 0) + new DOMMatrix(transform).e + parseFloat(width) / 2);
   }
   return undefined;

@@ -21,6 +21,8 @@ const PAGE_FRAME = "header, footer, [role=banner], [role=contentinfo]";
 const WRAPPERS = new Map(Object.entries({ strong: "**", b: "**", em: "*", i: "*" }));
 const MODALS = "[aria-modal=true], [role=alertdialog]";
 const FRAMES = "iframe, frame, embed, object[data]";
+/** One that is styled to stand in a line still begins a section. */
+const HEADING_TAGS = "h1, h2, h3, h4, h5, h6";
 /** They only steer how a line is drawn, and would be printed as escapes. */
 const DIRECTION_MARKS = /[\u200e\u200f]/g;
 const DEEPEST_MARKUP = 500;
@@ -265,11 +267,13 @@ function isBlock(element: Element): boolean {
   const { display } = getComputedStyle(element);
   if (element.localName === "textarea") return faceOf(element)?.includes("\n") ?? false;
   if (element.matches("a, img, svg, svg *, input, select, progress, meter, [role=img], [aria-checked]")) return false;
-  if (element.matches(FRAMES)) return true;
+  if (element.matches(`${FRAMES}, ${HEADING_TAGS}`)) return true;
   if (display !== "inline" && display !== "contents")
     return !display.startsWith("inline") || element.querySelector(TABLES) !== null;
   return childrenOf(element).some(
-    (child) => child instanceof Element && /^(block|flex|grid|table)$/.test(getComputedStyle(child).display),
+    (child) =>
+      child instanceof Element &&
+      (child.matches(HEADING_TAGS) || /^(block|flex|grid|table)$/.test(getComputedStyle(child).display)),
   );
 }
 
