@@ -84,6 +84,33 @@ describeInBrowser("steps that were guessed", () => {
     await expect(page.do(`try open ${broken}; click Go`)).rejects.toThrow("HTTP 500");
   });
 
+  test("an underscore parts words", async () => {
+    await show("<label>terms_days <input id=terms></label><label>surname <input></label>");
+    await page.do('fill days 60; type "terms days" 0');
+    expect(await page.inputValue("#terms")).toBe("600");
+    await expect(page.do("fill name Ada")).rejects.toThrow("no field is called");
+  });
+
+  test("look finds words that stand apart in a row, unless the page has them as a phrase", async () => {
+    await show(`<table><tr><td>Harbour Freight<td>Oslo<td><input value=Air><tr><td>Harbour Freight<td>Ghent<td><input value=Sea>
+      <tr><td>Freight Harbour<td>Ghentish<td><input value=Rail></table>`);
+    for (const words of ["Ghent Harbour", "Sea Ghent"])
+      expect((await page.do(`look ${words}`)).match(/Air|Sea|Rail/g)).toEqual(["Sea"]);
+    expect((await page.do("look Freight Harbour")).match(/Air|Sea|Rail/g)).toEqual(["Rail"]);
+  });
+
+  test.each(["", "; expect updated"])("a short look after a save has the lines with its values%s", async (ending) => {
+    const others = Array.from({ length: 60 }, (_, at) => `<p>Supplier number ${at} is as it was before`).join("");
+    const line = (text) => `<p>${text}, since the second day of the year, by the office for purchases in the north`;
+    const html = `<p role=status>Item updated</p>${others}${line("renegotiated")}${line("By Freight")}`;
+    const list = server.add((_, response) => response.setHeader("content-type", "text/html").end(html));
+    const save = server.add((_, response) => response.writeHead(303, { location: list }).end());
+    await show(`<form method=post action="${save}"><input aria-label=Note>
+      <select aria-label=Way><option>Air<option>Freight</select><button>Save</button></form>`);
+    const text = await page.do(`fill Note renegotiated; select Way Freight; click Save${ending}`);
+    expect(text).toMatch(/Item updated[^]*renegotiated, since.*\nBy Freight.*\n\[\d+ more lines: look/);
+  });
+
   test("an index chooses among equal matches", async () => {
     await show("<p><input aria-label=Amount><p><input aria-label=Amount><p><input aria-label=Amount>");
     await page.do('fill "Amount >> nth=-1" 3; fill "Amount >> nth=0" 1');
@@ -111,6 +138,8 @@ describeInBrowser("steps that were guessed", () => {
   test("the same button above and below a form is one, and those of two fields are two", async () => {
     const form = (html) => show(`<form onsubmit="this.replaceWith('Sent'); return false">${html}</form>`);
     await form("<p><button>Save</button><p><input name=a><p><input name=b><p><button>Save</button>");
+    expect(await page.do("click Save")).toContain("Sent");
+    await form(`<p><input name=a><button>Save</button>${"<p><input name=b>".repeat(4)}<p><button>Save</button>`);
     expect(await page.do("click Save")).toContain("Sent");
     await form("<p><input name=a><button>Save</button><p><input name=b><button>Save</button>");
     await expect(page.do("click Save")).rejects.toThrow("fits 2 things");

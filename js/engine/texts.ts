@@ -8,7 +8,7 @@ import type { SelectorChain } from "./locator/selector.js";
 import { wordsIn } from "./locator/targets.js";
 import type { Page } from "./page.js";
 
-async function showsWords(
+export async function showsWords(
   page: Page,
   parts: TargetPart[],
   withToasts: boolean,

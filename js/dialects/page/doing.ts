@@ -20,7 +20,8 @@ export interface Audience {
   tellProgress(words: string): unknown;
 }
 
-const MOST_TYPED = 3;
+const MOST_ENTERED = 5;
+const WORKS_A_FIELD = /^(fill|type|select|replace|check|uncheck|upload)$/;
 const PRESSES = /^(click|dblclick|press|accept)$/;
 const LEAVES = /^(open|back|reload)$/;
 /** Who asks these knows the page, and wants its answer alone. */
@@ -47,16 +48,26 @@ function wordsOf(steps: Step[]): string[] {
   return operands.flatMap((operand) => operand.toWellFormed().split(/\s+>>\s+|\|/));
 }
 
+/** The values that the last run of steps on fields has given them. A save is proved by the lines that have these. */
+function enteredBy(steps: Step[]): string[] {
+  const end = steps.findLastIndex(({ name }) => WORKS_A_FIELD.test(name)) + 1;
+  const start = steps.slice(0, end).findLastIndex(({ name }) => !WORKS_A_FIELD.test(name)) + 1;
+  const values = steps.slice(start, end).flatMap(({ name, operands, secret }) => {
+    if (name === "select") return operands.slice(1).flatMap((option) => option.split("|"));
+    return /^(fill|type|replace)$/.test(name) && secret === undefined ? operands.slice(-1) : [];
+  });
+  return values.slice(-MOST_ENTERED).map((text) => text.toWellFormed());
+}
+
 /** What the look at the end of a command is for. */
 function purposeOf(steps: Step[]): { occasion?: LookOccasion; mentions?: string[] } {
   const last = steps.at(-1) as Step;
   if (last.name === "scroll") return { occasion: "scroll" };
   if (LEAVES.test(last.name)) return { occasion: "arrival" };
-  if (/^(expect|get)$/.test(last.name)) return { occasion: "answer", mentions: wordsOf([last]) };
+  if (last.name === "get") return { occasion: "answer", mentions: wordsOf([last]) };
+  if (last.name === "expect") return { occasion: "answer", mentions: [...wordsOf([last]), ...enteredBy(steps)] };
   if (onlyReads(last.name)) return { occasion: last.name === "look" ? "search" : "answer" };
-  const typed = steps.flatMap(({ name, operands }) => (/^(fill|type)$/.test(name) && operands.slice(-1)) || []);
-  const mentions = typed.slice(-MOST_TYPED).map((text) => text.toWellFormed());
-  return { occasion: PRESSES.test(last.name) ? "press" : undefined, mentions };
+  return { occasion: PRESSES.test(last.name) ? "press" : undefined, mentions: enteredBy(steps) };
 }
 
 function occasionOf(error: unknown): LookOccasion | undefined {

@@ -7,6 +7,7 @@ import { act, passOn, refuse, type Subject } from "../../engine/locator/act.js";
 import { alternativesIn, narrowed, partsIn, targetOf, wordsIn } from "../../engine/locator/targets.js";
 import { markdownBlocks } from "../../engine/markdown.js";
 import { withoutTyped } from "../../engine/secrets.js";
+import { showsWords } from "../../engine/texts.js";
 import type { Element } from "../../engine/world.js";
 import { writeWhole } from "../../files.js";
 import { searchFor } from "../../host/snapshot-options.js";
@@ -27,6 +28,8 @@ interface Bookmark {
 const { resolve } = process.getBuiltinModule("node:path");
 
 const READ_TOKENS = 4000;
+/** The look that follows says why a page does not answer. */
+const PHRASE_MS = 2000;
 
 /** Fails for one of our own files. */
 export async function checkedPath({ driver }: Binding, given: string): Promise<string> {
@@ -67,19 +70,36 @@ export async function get({ binding }: StepContext, ...targets: string[]): Promi
   return { text: lines.join("\n") };
 }
 
+function allOf(sources: string[]): string {
+  return `^${sources.map((source) => `(?=[\\s\\S]*(?:${source}))`).join("")}`;
+}
+
 /** For words to search for. `A|B` is either, and `A >> B` is both, anywhere in a row. */
 export function patternOf(words: string): RegExp {
   const anyOf = (part: string) => (alternativesIn(part) ?? [part]).map((one) => searchFor(one).source).join("|");
   const [only = "", ...others] = partsIn(words.trim()).map(anyOf);
-  const all = [only, ...others].map((source) => `(?=[\\s\\S]*(?:${source}))`).join("");
-  return new RegExp(others.length > 0 ? `^${all}` : only, "i");
+  return new RegExp(others.length > 0 ? allOf([only, ...others]) : only, "i");
 }
 
-export async function lookAt({ page, look, step: { flags } }: StepContext, text?: string): Promise<Outcome> {
+/** Words that the page does not show as one phrase may stand apart in a row. */
+async function patternOnPage(binding: Binding, text: string): Promise<RegExp> {
+  const [phrase, words] = [patternOf(text), text.trim().split(/\s+/)];
+  if (words.length === 1 || /\||>>/.test(text)) return phrase;
+  const isShown = await enterSettled(binding, "call", {}, (tab, operation) =>
+    showsWords(tab, [{ words: text }], false, operation.atMost(PHRASE_MS)).catch(() => false),
+  );
+  const whole = (word: string) =>
+    `${/^\w/.test(word) ? "\\b" : ""}${searchFor(word).source}${/\w$/.test(word) ? "\\b" : ""}`;
+  return isShown ? phrase : new RegExp(`${phrase.source}|${allOf(words.map(whole))}`, "i");
+}
+
+export async function lookAt({ page, binding, look, step: { flags } }: StepContext, text?: string): Promise<Outcome> {
   const options = { ...look, all: look.all || "all" in flags, urls: look.urls || "urls" in flags };
   if (text !== undefined && /^@\d+$/.test(text))
     return { text: await page.locator(text).look({ ...options, all: true }) };
-  return { text: await page.look({ ...options, find: text === undefined ? undefined : patternOf(text) }) };
+  return {
+    text: await page.look({ ...options, find: text === undefined ? undefined : await patternOnPage(binding, text) }),
+  };
 }
 
 function rangesIn(pages: string | undefined): PageRanges {

@@ -37,6 +37,7 @@ type Ground = (typeof GROUNDS)[number];
 /** More matches than this are not compared with each other. */
 export const MOST_RIVALS = 20;
 const HIGHEST_CAPTION = 3;
+const FIELDS_OF_A_LONG_FORM = 4;
 /** Room for what is in front to come first. */
 export const STEP = 2;
 /** From this rank on, a match has only some words of a name. */
@@ -46,13 +47,16 @@ export function matchOn(ground: Ground, element: Element): Match {
   return { element, rank: GROUNDS.indexOf(ground) * STEP };
 }
 
-/** A long form may have the very same button above its fields and below them. */
+/** A long form may have the very same button above its fields, or beside the first, and below them. */
 function sendOneForm(elements: Element[]): boolean {
   const [top, bottom, third] = elements as HTMLButtonElement[];
   if (!top?.form || top.form !== bottom?.form || third || top.type !== "submit" || !top.isEqualNode(bottom))
     return false;
   const fields = [...top.form.querySelectorAll(FIELDS)].filter((one) => isVisible(one));
-  return fields.length > 0 && fields.every((field) => precedes(top, field) && precedes(field, bottom));
+  const between = fields.filter((field) => precedes(top, field) && precedes(field, bottom));
+  const outside = fields.filter((field) => !between.includes(field));
+  const isBesideFirst = outside.length === 1 && outside[0] === fields[0] && between.length >= FIELDS_OF_A_LONG_FORM;
+  return between.length > 0 && (outside.length === 0 || isBesideFirst);
 }
 
 /** A card's picture and its title may each be a link to it, which a script then opens. */

@@ -23,7 +23,8 @@ function holdsWords(text: string, words: string): boolean {
   segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
   for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
     const from = Math.max(at - REACH, 0);
-    const near = `${text.slice(from, at + words.length + REACH)} `;
+    // For a reader, an underscore parts words as a space does.
+    const near = `${text.slice(from, at + words.length + REACH).replaceAll("_", " ")} `;
     const segments = segmenter.segment(near);
     const isEdge = (place: number) => segments.containing(place - from)?.index === place - from;
     if (isEdge(at) && isEdge(at + words.length)) return true;
@@ -36,7 +37,7 @@ export function fitOf(name: string, words: string): Fit | undefined {
   if (name === "" || words === "") return undefined;
   if (name === words) return "whole";
   if (name.length < words.length + REACH) {
-    const tight = (text: string) => text.replace(/(?<!\d) | (?!\d)/g, "");
+    const tight = (text: string) => text.replace(/(?<=\p{L})_(?=\p{L})|(?<!\d) | (?!\d)/gu, "");
     const core = name.replace(AROUND_A_NAME, "");
     if (tight(name) === tight(words) || core === words || name === words.replace(/ ?[:*]+$/, "")) return "nearly";
   }

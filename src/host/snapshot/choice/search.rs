@@ -17,10 +17,20 @@ pub fn search<'a>(parts: impl Iterator<Item = &'a [Line]>, pattern: &Pattern) ->
             return Err(pattern.too_slow());
         }
         let joined = (lines.len() > 1).then(|| joined_names(lines));
+        let has_values = lines.len() > 1 && lines.iter().any(|line| line.node.value.is_some());
+        let with_values = has_values.then(|| {
+            let texts =
+                lines.iter().flat_map(|Line { node, .. }| [&node.name].into_iter().chain(&node.value));
+            texts.map(String::as_str).collect::<Vec<_>>().join(" ")
+        });
         let own = lines.iter().flat_map(|Line { node, .. }| {
             [&node.name].into_iter().chain(&node.value).chain(&node.url).chain(&node.options)
         });
-        joined.iter().chain(own).try_fold(false, |found, text| Ok(found || pattern.matches(text)?))
+        joined
+            .iter()
+            .chain(&with_values)
+            .chain(own)
+            .try_fold(false, |found, text| Ok(found || pattern.matches(text)?))
     };
     parts.map(is_hit).collect()
 }

@@ -1,5 +1,6 @@
 //! What a look's budget keeps first.
 
+use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
@@ -22,6 +23,7 @@ const MOST_OUTCOME_TOKENS: f64 = 600.0;
 /// Less is not worth the turn that a short look may cost.
 const LEAST_SAVED_TOKENS: f64 = 27.0;
 const MOST_MENTIONED: usize = 5;
+const MOST_PROOF_TOKENS: f64 = 150.0;
 
 pub struct Fitting<'a> {
     pub rows: &'a [Row],
@@ -31,6 +33,7 @@ pub struct Fitting<'a> {
     pub is_sparing: bool,
     /// One line stands for all that it leaves out.
     pub is_short: bool,
+    pub has_saved: bool,
     pub request: &'a LookRequest,
 }
 
@@ -62,17 +65,31 @@ impl Fitting<'_> {
         far.filter(|far| far.len() > FEWEST_FOLDED).flatten().collect()
     }
 
-    fn mentioned(&self, entries: &[Entry]) -> Vec<usize> {
-        let is_mentioned = |&index: &usize| {
-            self.rows[index].landmark.is_none() && self.request.is_mentioned_in(&self.rows[index].text)
-        };
-        entries.iter().filter_map(Entry::row).filter(is_mentioned).take(MOST_MENTIONED).collect()
+    /// The fewest rows that have all the mentions between them, and then others that have one.
+    fn mentioned(&self, entries: &[Entry]) -> (Vec<usize>, Vec<usize>) {
+        let content =
+            entries.iter().filter_map(Entry::row).filter(|&index| self.rows[index].landmark.is_none());
+        let mut rows: Vec<_> = content
+            .map(|index| (index, self.request.mentions_in(&self.rows[index].text)))
+            .filter(|(_, mentions)| !mentions.is_empty())
+            .collect();
+        rows.sort_by_key(|(_, mentions)| Reverse(mentions.len()));
+        let (mut first, mut others, mut told) = (Vec::new(), Vec::new(), HashSet::new());
+        for (index, mentions) in rows {
+            let is_news = !mentions.iter().all(|mention| told.contains(mention));
+            told.extend(mentions);
+            if is_news { &mut first } else { &mut others }.push(index);
+        }
+        first.truncate(MOST_MENTIONED);
+        others.truncate(MOST_MENTIONED - first.len());
+        (first, others)
     }
 
     /// Messages come first, then other news and what is in view, then the headings, and the far end of a list last.
     pub fn fit(&self, entries: Vec<Entry>, cost_of: impl Fn(&Entry) -> f64) -> Vec<Entry> {
         let Self { rows, lines, .. } = *self;
-        let mentioned = self.mentioned(&entries);
+        let (proofs, others) = self.mentioned(&entries);
+        let mentioned = [&proofs[..], &others].concat();
         let mut left_out = HashSet::new();
         if self.is_sparing {
             let is_shown_whole = |index: &usize| {
@@ -101,7 +118,13 @@ impl Fitting<'_> {
         // However short a look is, it has all that the page says of an outcome.
         let is_outcome = |entry: &&Entry| entry.row().is_some_and(|index| rows[index].tells_outcome);
         let outcomes: f64 = entries.iter().filter(is_outcome).map(&cost_of).sum();
-        let budget = if self.is_short { budget.max(outcomes.min(MOST_OUTCOME_TOKENS)) } else { budget };
+        // And after a save, what it has of the values: without them, the next command would be a look.
+        let is_proof = |entry: &&Entry| {
+            self.has_saved && !is_outcome(entry) && entry.row().is_some_and(|index| proofs.contains(&index))
+        };
+        let proof: f64 = entries.iter().filter(is_proof).map(&cost_of).sum();
+        let needed = outcomes.min(MOST_OUTCOME_TOKENS) + proof.min(MOST_PROOF_TOKENS);
+        let budget = if self.is_short { budget.max(needed) } else { budget };
         // A long form is of little use without the name of its Save.
         let has_button = |&index: &usize| {
             let row = &rows[index];
@@ -121,7 +144,8 @@ impl Fitting<'_> {
             match (sign.is_empty(), row.in_view, row.landmark) {
                 _ if row.is_covered => 11,
                 _ if row.tells_outcome => 1,
-                _ if mentioned.contains(index) => 2,
+                _ if proofs.contains(index) => 2,
+                _ if others.contains(index) => 3,
                 (false, ..) => 3 + u8::from(is_far && !row.in_view) * 2,
                 (true, true, None) => 4,
                 (true, true, Some(_)) => 7,

@@ -114,7 +114,8 @@ pub fn draft(
         None => draft.choose(top, memory, request, has_acted, known.has_sent),
     };
     let short_budget = draft.short_budget(&entries, top, memory, request, known.has_saved);
-    draft.fit(entries, request, short_budget, top.identity != memory.identity || top.url != memory.whole_url);
+    let is_new_page = top.identity != memory.identity || top.url != memory.whole_url;
+    draft.fit(entries, request, short_budget, is_new_page, known.has_saved);
     if minor_count > 0 && top.identity != memory.identity && short_budget.is_none() {
         draft.tail.push(format!("[{minor_count} controls have no name: look --all shows them]"));
     }
@@ -276,7 +277,7 @@ impl Draft {
             let row = &self.rows[index];
             self.statuses[index] != Status::Known
                 && (row.tells_outcome
-                    || is_new_document && !row.has_field && request.is_mentioned_in(&row.text))
+                    || is_new_document && !row.has_field && !request.mentions_in(&row.text).is_empty())
         };
         match request.occasion.filter(|_| request.is_sparing && self.clips)? {
             Occasion::Answer => Some(after_answer),
@@ -297,6 +298,7 @@ impl Draft {
         request: &LookRequest,
         short_budget: Option<f64>,
         is_new_page: bool,
+        has_saved: bool,
     ) {
         let room =
             f64::from(request.max_tokens) - self.head.iter().map(|line| estimate(line) + 1.0).sum::<f64>();
@@ -314,6 +316,7 @@ impl Draft {
             // On a page too large to read at once, the headings are the only way around.
             is_sparing: is_shortened && self.rows.iter().all(|row| row.unread == 0),
             is_short: short_budget.is_some(),
+            has_saved,
             request,
         };
         let fitted = fitting.fit(entries, |entry| self.cost_of(entry, request));

@@ -61,9 +61,11 @@ impl LookRequest {
         self.root.is_some() || self.find.is_some()
     }
 
-    pub fn is_mentioned_in(&self, text: &str) -> bool {
-        let mut mentions = self.mentions.iter().flatten().filter(|one| one.len() >= SHORTEST_MENTION);
-        mentions.any(|one| text.to_lowercase().contains(&one.to_lowercase()))
+    /// The places of those that `text` has.
+    pub fn mentions_in(&self, text: &str) -> Vec<usize> {
+        let is_in =
+            |one: &str| one.len() >= SHORTEST_MENTION && text.to_lowercase().contains(&one.to_lowercase());
+        self.mentions.iter().flatten().enumerate().filter_map(|(at, one)| is_in(one).then_some(at)).collect()
     }
 
     pub fn has_answer(&self) -> bool {
