@@ -65,6 +65,13 @@ test("our own press explains an amount, and no name", () => {
   expect(follows(rows("Tea 1 $5, Milk 4 $8"), rows("Jam 1 $5, Milk 4 $8"), input)).toBe(-1);
 });
 
+test("a pressed cell's ref does not pass to the cell beside it, which has taken its place", () => {
+  const cell = (name, text) => rows(text, { role: "generic", name });
+  const [before, input] = [cell("0.00", "Ada Gifts 0.00, Bob Fuel 7.00"), { pressed: "control" }];
+  expect(follows(before, cell("Gifts", "Ada Gifts 18.50, Bob Fuel 7.00"), input)).toBe(-1);
+  expect(follows(before, cell("18.50", "Ada Gifts 18.50, Bob Fuel 7.00"), input)).toBe(0);
+});
+
 test.each([
   [{ titles: ["Order 1001"] }, { titles: ["Order 1002"] }, -1],
   [{ titles: ["Inbox (3)"] }, { titles: ["Inbox (2)"] }, 0],

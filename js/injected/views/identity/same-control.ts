@@ -112,7 +112,11 @@ function keepsName(was: Identity, now: Identity, { pressed }: Input): boolean {
   const isInPlace = was.place === now.place;
   if (was.name === now.name) return isInPlace || !was.isUnnamed;
   if (!isInPlace) return false;
-  if (was.record) return pressed === "control" || withoutDigits(was.name) === withoutDigits(now.name);
+  if (was.record) {
+    // A cell that closes its editor becomes one more control, and so takes the next one's place.
+    const wasBeside = was.record.list[was.record.index]?.facts.some(({ text }) => text === now.name);
+    return (pressed === "control" && !wasBeside) || withoutDigits(was.name) === withoutDigits(now.name);
+  }
   const { names, index, areStacked } = was.peers;
   const others = names.filter((_, at) => at !== index);
   const [gist, newGist] = [was.name, now.name].map((name) => withoutAmounts(name, was.language));
