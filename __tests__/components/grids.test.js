@@ -129,7 +129,8 @@ describeInBrowser("grids", () => {
           room.style.height = count * 20 + "px";
           room.innerHTML = Array.from({ length: Math.min(11, count - first) }, (_, at) => row(first + at)).join("");
           if (isLoading || count === ${rowsInAll} || first + 11 < count) return;
-          isLoading = true; await fetch("${more}"); count += 20; isLoading = false; box.onscroll();
+          isLoading = true; await fetch("${more}"); await new Promise((drawn) => setTimeout(drawn, 150));
+          count += 20; isLoading = false; box.onscroll();
         })()</script>`);
     }
 

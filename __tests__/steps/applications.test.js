@@ -88,11 +88,14 @@ describeInBrowser("applications", () => {
     expect(await page.do("get Delivery")).toBe('Delivery: "Delivery time is 3 days"');
   });
 
-  test("the field of a search is found in any language", async () => {
-    await show(`<form role=search><input name=q aria-label=Buscar></form><input aria-label=Nombre>`);
-    await page.do("fill Search tea");
-    expect(await values()).toEqual(["tea", ""]);
-  });
+  test.each(["role=search><input", "><input name=q"])(
+    "the field of a search is found in any language: %s",
+    async (form) => {
+      await show(`<form ${form} aria-label=Buscar></form><input aria-label=Nombre>`);
+      await page.do("fill Search tea");
+      expect(await values()).toEqual(["tea", ""]);
+    },
+  );
 
   test("a card's picture and its title are one target, and two actions on one address are not", async () => {
     const card = (name, method) => `<li><a href=/books/${name} data-toggle=modal><img alt=${name} width=9 height=9></a>

@@ -42,7 +42,7 @@ describeInBrowser("steps that were guessed", () => {
     await expect(page.locator("#s").selectOption("web", { timeout: 200 })).rejects.toThrow('no option "web"');
     await expect(page.do("select Owner team")).rejects.toThrow('no option "team"');
     expect(await page.do("select Owner web")).toContain('value="web team"');
-    expect(notices()).toContain('"web" stands for the option "web team"');
+    expect(notices()).toContain('"web" fits only the option "web team"');
   });
 
   test("select does so in a list that a search fills, but takes no entry that would create the text", async () => {

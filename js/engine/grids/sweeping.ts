@@ -35,7 +35,9 @@ const COUNT_MS = 20_000;
 const DRAWING_MS = 1000;
 const LOADING_MS = 4000;
 const GROWTH_MS = 1500;
-const QUIET_MS = 100;
+const QUIET_MS = 250;
+/** Rows are drawn a while after their answer. On a busy machine, frames are as slow as that. */
+const FRAMES_TO_GROW = 10;
 /** For all the rows that a list loads while it is searched. */
 const GROWN_MS = 5000;
 const LEAST_FRAMES_OF_A_WAIT = 8;
@@ -86,6 +88,7 @@ async function scrollTo(world: World, list: LongList, top: number, left: number)
 /** At its end, a list may load more rows. If it does, it is scrolled on to them. */
 async function grows(page: Page, world: World, list: LongList): Promise<boolean> {
   await page.network.becomesIdle(new Operation(GROWTH_MS), QUIET_MS);
+  await world.awaitFrames(FRAMES_TO_GROW, new Operation(ROW_MS));
   return world.call(new Operation(ROW_MS), "advanceList", list.serial, "down");
 }
 

@@ -49,7 +49,7 @@ function complete({ step }: Subject, choices: OptionChoice[], { choice, offered 
   };
   step?.restate(choices.map((one) => one.valueOrLabel ?? one.label));
   const isAsGiven = [words, ...(alternativesIn(words) ?? [])].some((one) => one.toLowerCase() === label.toLowerCase());
-  if (!isAsGiven) notify(`${quote(words)} stands for the option ${quote(label)}`);
+  if (!isAsGiven) notify(`${quote(words)} fits only the option ${quote(label)}`);
   return true;
 }
 

@@ -106,7 +106,7 @@ export function otherNamesOf({ element, line }: Thing): string[] {
 /** What a field is called for the server and the browser, whatever the page's language. */
 export function markupNamesOf(field: Element): string[] {
   const kind = field.matches("[type=password], [type=email], [type=search]") ? field.getAttribute("type") : null;
-  const purpose = field.closest("search, [role=search]") && "search";
+  const purpose = field.closest("search, [role=search], input[name=q], input[name=query]") && "search";
   const names = [field.getAttribute("name"), field.id, field.getAttribute("autocomplete"), kind, purpose];
   return names.flatMap((name) => (name && !/^(on|off)$/.test(name) ? plainOf(name) : []));
 }
