@@ -84,7 +84,7 @@ describeInBrowser("steps that were guessed", () => {
     await expect(page.do(`try open ${broken}; click Go`)).rejects.toThrow("HTTP 500");
   });
 
-  test("an underscore parts words", async () => {
+  test("an underscore separates words", async () => {
     await show("<label>terms_days <input id=terms></label><label>surname <input></label>");
     await page.do('fill days 60; type "terms days" 0');
     expect(await page.inputValue("#terms")).toBe("600");

@@ -4,6 +4,7 @@ import { counted } from "../../counted.js";
 import { MAIN_LIST, narrowed, targetOf } from "../../engine/locator/targets.js";
 import { columnsOf } from "../../engine/rows/column-order.js";
 import type { Row } from "../../engine/rows/rows.js";
+import { isTitleOfGroup } from "../../engine/rows/shortfall.js";
 import { withoutTyped } from "../../engine/secrets.js";
 import { writeWhole } from "../../files.js";
 import { fitOf, plainOf } from "../../injected/find/phrases.js";
@@ -24,10 +25,10 @@ function cellOf(text = ""): string {
   return /[|"[\p{C}]|^ego-native:/u.test(text) ? quote(text) : text;
 }
 
-/** As the title of a group does, which a count of records must leave out. */
+/** Equal numbers, or two equal words, may well be a record. */
 function spansAll(row: Row, names: string[]): boolean {
-  const text = row[names[0] as string] ?? "";
-  return names.length >= FEWEST_SPANNED && /\p{L}/u.test(text) && names.every((name) => row[name] === text);
+  const texts = names.map((name) => row[name]);
+  return texts.length >= FEWEST_SPANNED && /\p{L}/u.test(texts[0] ?? "") && isTitleOfGroup(texts);
 }
 
 /** One line for the names and one for each row. What all of many rows have in a column is said once. */

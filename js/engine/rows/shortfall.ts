@@ -56,8 +56,8 @@ export function isLoading({ message = "", isBusy }: RowsReading): boolean {
 }
 
 /** One cell across the table, which the page's count may leave out. */
-function isTitleOfGroup({ fields }: DrawnRow): boolean {
-  return fields.length > 1 && fields.every(([, text]) => text === fields[0]?.[1]);
+export function isTitleOfGroup(texts: (string | undefined)[]): boolean {
+  return texts.length > 1 && texts.every((text) => text === texts[0]);
 }
 
 function pagerShortfall({ latest, firstPaging, next, advice }: Outcome): string | undefined {
@@ -80,7 +80,7 @@ export function shortfallOf(outcome: Outcome): string | undefined {
     return "it has columns that the page does not draw, or draws apart from it. A wider viewport may show them";
   if (isEnough) return undefined;
   if (isCut) return `it has more rows than the default limit of ${rows.length}. For more, ${advice.limit}`;
-  const records = rows.filter((row) => !isTitleOfGroup(row)).length;
+  const records = rows.filter(({ fields }) => !isTitleOfGroup(fields.map(([, text]) => text))).length;
   if (total === records && !isLoading(latest)) return undefined;
   const stated = total !== undefined && total > rows.length ? `the page states ${total} rows` : undefined;
   const cause =

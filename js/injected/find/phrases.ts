@@ -23,7 +23,7 @@ function holdsWords(text: string, words: string): boolean {
   segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
   for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
     const from = Math.max(at - REACH, 0);
-    // For a reader, an underscore parts words as a space does.
+    // For a reader, an underscore separates words as a space does.
     const near = `${text.slice(from, at + words.length + REACH).replaceAll("_", " ")} `;
     const segments = segmenter.segment(near);
     const isEdge = (place: number) => segments.containing(place - from)?.index === place - from;

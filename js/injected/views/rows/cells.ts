@@ -68,18 +68,14 @@ export function headerText(cell: Element): string {
   const filters = parts.filter((part) => part.localName === "select" || isIcon(part));
   const text = without(filters, collapse(innerTextOf(cell).replace(/[\p{Private_Use}▲▼△▽▴▾↑↓↕⇅]/gu, "")));
   const ranges = parts.filter((part) => SAYS_RANGE.test(ownTextOf(part)));
-  // Some show only while the pointer rests on the header.
-  const tools = parts.filter((part) => part.matches("a, button") && /^[^\p{L}\p{N}]+$/u.test(innerTextOf(part)));
-  const rest = without([...unseen, ...ranges], text).replace(RANGE_AT_END, "");
-  const isTool = (word: string) => tools.some((tool) => collapse(innerTextOf(tool)) === word);
-  return (
-    rest
-      .split(" ")
-      .filter((word) => !isTool(word))
-      .join(" ") ||
-    rest ||
-    text
-  );
+  return withoutSignTools(without([...unseen, ...ranges], text).replace(RANGE_AT_END, ""), parts) || text;
+}
+
+/** Some show only while the pointer rests on the header, which would give its column two names. */
+function withoutSignTools(text: string, parts: Element[]): string {
+  const tools = parts.filter((part) => part.matches("a, button")).map((tool) => collapse(innerTextOf(tool)));
+  const words = text.split(" ").filter((word) => /[\p{L}\p{N}]/u.test(word) || !tools.includes(word));
+  return words.join(" ") || text;
 }
 
 /** Empty outside a table that has headers. */
