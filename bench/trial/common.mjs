@@ -1,7 +1,7 @@
 // What the apps share. An app is { name, seed(dir), serve(dir, port), tasks }; serve returns the command to start.
 import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync, openSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, openSync, writeFileSync } from "node:fs";
 import { createServer } from "node:net";
 import { dirname, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -16,6 +16,8 @@ export const PASSWORD = "trial-pass-42";
 export const run = async ([program, ...args], options) =>
   (await promisify(execFile)(program, args, { maxBuffer: 1 << 26, ...options })).stdout;
 export const range = (length) => Array.from({ length }, (_, i) => i);
+export const pick = (list, i) => list[Math.floor(i) % list.length];
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 export const sql = (file, input) =>
   execFileSync("sqlite3", ["-bail", "-cmd", ".timeout 5000", file], { input, encoding: "utf8" }).trim();
 export const says = (answer, number) =>
@@ -29,6 +31,13 @@ export function write(dir, files) {
     mkdirSync(dirname(`${dir}/${name}`), { recursive: true });
     writeFileSync(`${dir}/${name}`, text);
   }
+}
+
+export async function pip(venv, ...packages) {
+  if (existsSync(`${venv}/done`)) return;
+  await run(["python3", "-m", "venv", venv]);
+  await run([`${venv}/bin/pip`, "install", "--no-compile", ...packages]);
+  write(venv, { done: "" });
 }
 
 // Some apps are not to be run by root, so under root they get the user nobody, with their folder.

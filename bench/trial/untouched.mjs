@@ -1,18 +1,25 @@
 // The half that nothing is tuned on. Whoever works on a tool should not read it.
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { answers, freePort, launch, PASSWORD, range, run, says, sql, TOOLS, write } from "./common.mjs";
+import {
+  answers,
+  freePort,
+  launch,
+  PASSWORD,
+  pick,
+  pip,
+  range,
+  run,
+  same,
+  says,
+  sql,
+  TOOLS,
+  write,
+} from "./common.mjs";
 
 const VENV = `${TOOLS}/py-untouched-a`;
 // One app needs a newer SQLAlchemy than another allows.
 const SECOND_VENV = `${TOOLS}/py-untouched-b`;
-
-async function pip(venv, ...packages) {
-  if (existsSync(`${venv}/done`)) return;
-  await run(["python3", "-m", "venv", venv]);
-  await run([`${venv}/bin/pip`, "install", "--no-compile", ...packages]);
-  write(venv, { done: "" });
-}
 
 export async function install() {
   await Promise.all([
@@ -29,8 +36,6 @@ export async function install() {
   ]);
 }
 
-const pick = (list, i) => list[Math.floor(i) % list.length];
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const day = (n) => new Date(Date.UTC(2025, 0, n)).toISOString().slice(0, 10);
 const sum = (numbers) => numbers.reduce((all, number) => all + number, 0);
 const rows = (file, query) => JSON.parse(sql(file, `.mode json\n${query};`) || "[]");

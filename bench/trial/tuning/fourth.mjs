@@ -1,18 +1,26 @@
 import { once } from "node:events";
 import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
-import { answers, freePort, launch, PASSWORD, range, run, says, sql, TOOLS, write } from "../common.mjs";
+import {
+  answers,
+  freePort,
+  launch,
+  PASSWORD,
+  pick,
+  pip,
+  range,
+  run,
+  same,
+  says,
+  sql,
+  TOOLS,
+  write,
+} from "../common.mjs";
 
 const VENV = `${TOOLS}/py-fourth`;
 // Label Studio needs another Django than Oscar gets, and Actual needs Node.js 22.
 const STUDIO = `${TOOLS}/py-label-studio`;
 const NODE = `${TOOLS}/node-22`;
 const ACTUAL = `${TOOLS}/actual`;
-
-async function pip(venv, program, ...packages) {
-  if (existsSync(`${venv}/bin/${program}`)) return;
-  await run(["python3", "-m", "venv", venv]);
-  await run([`${venv}/bin/pip`, "install", "--no-compile", ...packages]);
-}
 
 async function installActual() {
   if (existsSync(`${ACTUAL}/package-lock.json`)) return;
@@ -33,15 +41,9 @@ export async function install() {
     "sorl-thumbnail==13.5.1",
     "whoosh==2.7.4",
   ];
-  await Promise.all([
-    pip(STUDIO, "label-studio", "label-studio==1.21.0"),
-    pip(VENV, "cps", "calibreweb==0.6.25", ...oscar),
-    installActual(),
-  ]);
+  await Promise.all([pip(STUDIO, "label-studio==1.21.0"), pip(VENV, "calibreweb==0.6.25", ...oscar), installActual()]);
 }
 
-const pick = (list, i) => list[Math.floor(i) % list.length];
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
 const day = (year, n) => new Date(Date.UTC(year, 0, n)).toISOString().slice(0, 10);
 
 // Both Django apps name scripts on other hosts that they work without. This keeps a browser from asking for them.
