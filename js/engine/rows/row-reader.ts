@@ -64,8 +64,6 @@ export class RowReader {
   /** Its button adds rows under the earlier ones. */
   #isFeed = false;
   readonly #seeksNext: boolean;
-  /** It finds the button that the latest whole reading has seen. */
-  #ownPager: SelectorChain | undefined;
   readonly #subject: Subject;
   readonly #scrolls: boolean;
   /** Reading ends with more rows than this. */
@@ -100,7 +98,7 @@ export class RowReader {
     try {
       this.rows = await this.#readPage();
       const more = (this.#seeksNext || (await this.#isOnlyGuessed())) && this.latest.paging?.more;
-      if (more) this.next = this.#ownPager = { name: quote(more), steps: [{ kind: "pager" }] };
+      if (more) this.next = { name: quote(more), steps: [{ kind: "pager" }] };
       if (this.next) await this.#readLaterPages(this.next);
       else if (this.#placeBefore !== undefined && (await this.#scroll(this.#placeBefore))) await this.#settle();
     } finally {
@@ -337,9 +335,9 @@ export class RowReader {
       this.breakdown ??= this.#trouble();
       break;
     }
-    this.#drawsAll = signature(collected.rows) === signature(first);
-    // A button for more may show only at the end.
-    if (!this.next || this.next === this.#ownPager) await this.#read();
+    this.#drawsAll = collected.rows.length === first.length && signature(collected.rows) === signature(first);
+    // A button for more may show only at the end, and the list's own pager is the one that the latest reading has seen.
+    if (!this.next || this.next.steps[0]?.kind === "pager") await this.#read();
     return collected.rows;
   }
 

@@ -53,10 +53,9 @@ function sendOneForm(elements: Element[]): boolean {
   if (!top?.form || top.form !== bottom?.form || third || top.type !== "submit" || !top.isEqualNode(bottom))
     return false;
   const fields = [...top.form.querySelectorAll(FIELDS)].filter((one) => isVisible(one));
-  const between = fields.filter((field) => precedes(top, field) && precedes(field, bottom));
-  const outside = fields.filter((field) => !between.includes(field));
-  const isBesideFirst = outside.length === 1 && outside[0] === fields[0] && between.length >= FIELDS_OF_A_LONG_FORM;
-  return between.length > 0 && (outside.length === 0 || isBesideFirst);
+  const outside = fields.filter((field) => !(precedes(top, field) && precedes(field, bottom)));
+  const isBesideFirst = outside.length === 1 && outside[0] === fields[0] && fields.length > FIELDS_OF_A_LONG_FORM;
+  return (fields.length > 0 && outside.length === 0) || isBesideFirst;
 }
 
 /** A card's picture and its title may each be a link to it, which a script then opens. */

@@ -142,7 +142,8 @@ export function searchScreen(scroller: Element, wording: Wording): Screen {
   const pattern = "source" in wording ? new RegExp(wording.source, wording.flags.replace(/[gy]/g, "")) : undefined;
   const hits = rows.flatMap(({ key, isMeasured, top, cells }) => {
     const texts = cells.map(seenTextOf);
-    const isWhole = [...texts, ...cells.flatMap(labelsIn)].some((text) => isWholeName(plainOf(text), words));
+    const isWhole =
+      !pattern && [...texts, ...cells.flatMap(labelsIn)].some((text) => isWholeName(plainOf(text), words));
     const line = texts.filter(Boolean).join(" ");
     const fits = pattern ? [line, ...texts].some((text) => pattern.test(text)) : isWhole || fitOf(plainOf(line), words);
     return fits ? { key, isMeasured, texts, isWhole, top, left: placeInList(scroller).left } : [];
