@@ -1,622 +1,557 @@
 // The half that nothing is tuned on. Whoever works on a tool should not read it.
-import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import {
-  answers,
-  freePort,
-  launch,
-  PASSWORD,
-  pick,
-  pip,
-  range,
-  run,
-  same,
-  says,
-  sql,
-  TOOLS,
-  write,
-} from "./common.mjs";
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { PASSWORD, pick, pip, range, run, same, says, sql, TOOLS, write } from "./common.mjs";
 
-const VENV = `${TOOLS}/py-untouched-a`;
-// One app needs a newer SQLAlchemy than another allows.
-const SECOND_VENV = `${TOOLS}/py-untouched-b`;
+const VENV = `${TOOLS}/py-held-out-a`;
+const SECOND_VENV = `${TOOLS}/py-held-out-b`;
+const CLIENT = `${TOOLS}/node-held-out`;
+const CONDA = `${TOOLS}/conda-held-out`;
 
-export async function install() {
-  await Promise.all([
-    pip(
-      VENV,
-      "Trac==1.6",
-      "setuptools==65.5.0",
-      "babel==2.19.0",
-      "ihatemoney==7.2.1",
-      "jupyterlab==4.7.0",
-      "ipykernel==7.4.0",
-    ),
-    pip(SECOND_VENV, "prefect==3.10.0", "fastapi==0.165.2", "sqlalchemy==2.1.10"),
-  ]);
+async function installOthers() {
+  // The client's page expects its libraries in its own folder.
+  if (!existsSync(`${CLIENT}/package-lock.json`))
+    await run([
+      "npm",
+      "install",
+      "--prefix",
+      CLIENT,
+      "--install-strategy=shallow",
+      "--ignore-scripts",
+      "tryton-sao@8.0.11",
+    ]);
+  if (!existsSync(`${CONDA}/bin/syncthing`))
+    await run(["micromamba", "create", "-y", "-p", CONDA, "-c", "conda-forge", "syncthing=2.0.15"]);
+  await pip(
+    SECOND_VENV,
+    "trytond==8.0.12",
+    "trytond_company==8.0.1",
+    "trytond_country==8.0.0",
+    "trytond_currency==8.0.0",
+    "trytond_party==8.0.4",
+    "trytond_product==8.0.2",
+    "proteus==8.0.0",
+    "optuna==5.1.0",
+    "optuna-dashboard==0.21.0",
+  );
 }
 
-const day = (n) => new Date(Date.UTC(2025, 0, n)).toISOString().slice(0, 10);
-const sum = (numbers) => numbers.reduce((all, number) => all + number, 0);
-const rows = (file, query) => JSON.parse(sql(file, `.mode json\n${query};`) || "[]");
-// The apps in German and Dutch write a decimal comma, and an answer may copy it.
-const saysDecimal = (answer, number) => says(answer.replace(/,(?=\d{1,2}\b)/g, "."), number);
+export async function install() {
+  await Promise.all([pip(VENV, "pretix==2026.10.1", "django==5.2.20"), installOthers()]);
+}
 
-const COMPONENTS = ["Kasse", "Kasse Mobil", "Lager", "Lager-Import", "Webshop"];
-const MILESTONES = ["2.3", "2.4", "2.4.1", "2.5"];
-const SUBJECTS = {
-  Fehler: ["Suche findet keine Umlaute", "Export bricht ab", "Summe falsch gerundet", "Anmeldung läuft zu früh ab"],
-  Wunsch: ["Filter merken", "Export als Tabelle", "Größere Schrift"],
-  Aufgabe: ["Hilfetexte prüfen", "Testdaten erneuern"],
+const rows = (file, query) => JSON.parse(sql(file, `.mode json\n${query};`) || "[]").map(Object.values);
+// A list of several numbers does not count as naming the right one.
+const saysOnly = (answer, number) => answer.match(/\d+/g)?.length === 1 && says(answer, number);
+
+const EVENTS = {
+  lantern: "Lantern Festival",
+  "lantern-preview": "Lantern Festival Preview",
+  regatta: "Harbour Regatta",
+  forum: "Makers Forum",
+  "forum-spring": "Makers Forum Spring Edition",
 };
-const BRANCHES = ["Bremen", "Kassel", "Ulm", "Erfurt", "Trier", "Passau", "Kiel", "Gera", "Hof", "Celle", "Fulda"];
-const PRINTER_REPORTS = {
-  17: ["Bondrucker druckt jeden Bon doppelt", "Nach einer Barzahlung kommen zwei Bons.", true],
-  41: ["Bon kommt zweimal aus dem Drucker", "Nach jeder Kartenzahlung wird der Bon zweimal gedruckt.", false],
-  66: ["Bondrucker druckt leeren Bon", "Nach einer Kartenzahlung bleibt der Bon leer.", false],
-  93: ["Doppelter Bon bei Gutscheinen", "Wird ein Gutschein eingelöst, kommen zwei Bons.", false],
-  128: ["Doppelter Bon an Kasse 3", "Der Drucker gibt bei Kartenzahlung zwei gleiche Bons aus.", false],
-};
-const TICKETS = range(160).map((i) => {
-  const type = pick(["Fehler", "Wunsch", "Fehler", "Aufgabe", "Fehler", "Fehler", "Wunsch"], i);
-  const resolution = pick(["", "fixed", "", "", "fixed", "", "wontfix", "", "", "fixed", ""], i);
-  const ticket = {
-    id: i + 1,
-    type,
-    component: pick(COMPONENTS, i),
-    milestone: pick(["2.4", "2.3", "2.4", "2.5"], i / 5 + (i % 3)),
-    summary: `${pick(SUBJECTS[type], i / 3)} (Filiale ${pick(BRANCHES, i / 2)})`,
-    description: `Gemeldet aus der Filiale ${pick(BRANCHES, i / 2)}.`,
-    priority: pick(["normal", "niedrig", "normal", "hoch"], i / 2),
-    status: resolution ? "closed" : pick(["new", "assigned", "accepted", "reopened"], i / 3),
-    resolution,
-    reporter: pick(["hotline", "filialleitung", "einkauf"], i),
-    owner: pick(["entwicklung", "betrieb"], i),
-    stunden: String(2 + ((i * 7) % 19)),
-  };
-  if (!PRINTER_REPORTS[ticket.id]) return ticket;
-  const [summary, description, closed] = PRINTER_REPORTS[ticket.id];
-  return {
-    ...ticket,
-    summary,
-    description,
-    type: "Fehler",
-    component: "Kasse",
-    milestone: "2.5",
-    priority: "normal",
-    status: closed ? "closed" : "new",
-    resolution: closed ? "fixed" : "",
-  };
+const PASSES = { "Day pass": 18, "Day pass (reduced)": 11, "Weekend pass": 42, "Weekend pass (reduced)": 27 };
+const MEALS = ["Standard", "Vegetarian", "Vegan", "Vegan, gluten-free"];
+const PLACES = ["Hilltop", "Quayside", "Northgate", "Old Town", "Meadow", "Station Road", "Lakeside"];
+const BODIES = ["School", "Library", "Choir", "Rowing Club", "Clinic"];
+const ORDERS = [
+  ...range(210).map((i) => ({
+    event: pick(["regatta", "forum", "regatta", "forum", "forum-spring", "lantern"], i),
+    company: `${pick(PLACES, i)} ${pick(BODIES, i / 7)}`,
+    status: pick(["p", "p", "n", "p", "p", "c", "p", "n", "p", "p", "p"], i),
+    tickets: range(1 + ((i * 3) % 5) / 2).map((j) => [
+      pick(Object.keys(PASSES), i / 4 + j),
+      pick(MEALS, ((i * 7 + j * 3) % 13) / 2),
+    ]),
+  })),
+  ...[
+    ["Riverside Library", "c", "Weekend pass", 3],
+    ["Riverside Library", "n", "Weekend pass", 3],
+    ["Riverside Library Friends", "n", "Weekend pass", 3],
+    ["Riverside Library", "n", "Day pass", 7],
+    ["Riverside Library", "p", "Day pass", 2],
+  ].map(([company, status, pass, count]) => ({
+    event: "regatta",
+    company,
+    status,
+    tickets: range(count).map(() => [pass, "Standard"]),
+  })),
+].map((order, i) => ({
+  ...order,
+  code: range(5)
+    .map((j) => pick("ABCDEFGHJKLMNPQRSTUVWXYZ379", createHash("sha256").update(`${i}`).digest()[j]))
+    .join(""),
+}));
+const shop = (dir, query) => rows(`${dir}/db.sqlite3`, query);
+const shopEnv = (dir, port = 80) => ({
+  ...process.env,
+  DJANGO_SETTINGS_MODULE: "trial_settings",
+  PYTHONPATH: dir,
+  PRETIX_CONFIG_FILE: `${dir}/pretix.cfg`,
+  PRETIX_PRETIX_DATADIR: dir,
+  PRETIX_PRETIX_URL: `http://127.0.0.1:${port}`,
 });
-const tracker = (dir, query) => rows(`${dir}/env/db/trac.db`, query);
-const trac = {
-  name: "trac",
+const pretix = {
+  name: "pretix",
+  login: `email office@example.com, password ${PASSWORD}`,
+  path: "/control/",
   async seed(dir) {
     write(dir, {
-      "tickets.json": JSON.stringify(TICKETS),
-      "seed.py": `import json, os
+      "data.json": JSON.stringify({ EVENTS, PASSES, MEALS, ORDERS }),
+      "pretix.cfg": "[django]\ndebug = false\n",
+      "trial_settings.py": `from pretix.settings import *
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
+DATABASES["default"]["OPTIONS"].update(timeout=30, transaction_mode="IMMEDIATE")
+# Its migrations take minutes, so the tables are made from the models.
+MIGRATION_MODULES = type("Without", (), {"__contains__": lambda *_: True, "__getitem__": lambda *_: None})()
+`,
+      "serve.py": `import sys
+from django.conf import settings
+from django.core.servers.basehttp import run
+from django.core.wsgi import get_wsgi_application
+from django.views.static import serve
+from django.contrib.staticfiles.handlers import StaticFilesHandler
+class Collected(StaticFilesHandler):
+    def serve(self, request):
+        return serve(request, self.file_path(request.path), settings.STATIC_ROOT)
+run("127.0.0.1", int(sys.argv[1]), Collected(get_wsgi_application()), threading=True)
+`,
+      "seed.py": `import django, json
 from datetime import datetime, timedelta, timezone
-from trac.env import Environment
-from trac.perm import PermissionSystem
-from trac.ticket.model import Ticket
-from trac.wiki.model import WikiPage
-env = Environment(os.path.abspath("env"), create=True, options=[
-    ("project", "name", "Filialsoftware"),
-    ("header_logo", "src", ""),
-    ("trac", "database", "sqlite:db/trac.db"),
-    ("trac", "default_language", "de"),
-    ("ticket", "default_type", "Fehler"),
-    ("ticket", "default_priority", "normal"),
-    ("ticket-custom", "stunden", "text"),
-    ("ticket-custom", "stunden.label", "Aufwand (Stunden)"),
-])
-PermissionSystem(env).grant_permission("anonymous", "TRAC_ADMIN")
-with env.db_transaction as db:
-    for table in ["component", "milestone", "version"]:
-        db(f"delete from {table}")
-    db("delete from enum where type in ('priority', 'ticket_type')")
-    for name in ${JSON.stringify(COMPONENTS)}:
-        db("insert into component (name) values (%s)", [name])
-    for name in ${JSON.stringify(MILESTONES)}:
-        db("insert into milestone (name, due, completed) values (%s, 0, 0)", [name])
-    for kind, names in [("priority", ["kritisch", "hoch", "normal", "niedrig"]), ("ticket_type", ["Fehler", "Wunsch", "Aufgabe"])]:
-        for rank, name in enumerate(names, 1):
-            db("insert into enum (type, name, value) values (%s, %s, %s)", [kind, name, rank])
-page = WikiPage(env, "WikiStart")
-page.text = "= Filialsoftware =\\nFehler und Wünsche zu Kasse, Lager und Webshop."
-page.save("betrieb", "")
-for values in json.load(open("tickets.json")):
-    ticket = Ticket(env)
-    ticket.populate(values)
-    ticket.insert(datetime(2025, 1, 6, 9, tzinfo=timezone.utc) + timedelta(days=2 * values["id"]))
+from decimal import Decimal
+django.setup()
+from django.core.management import call_command
+from django.core.management.commands.migrate import Command
+from django.db import transaction
+from django_scopes import scopes_disabled
+from pretix.base.models import *
+call_command(Command(), run_syncdb=True, skip_checks=True, verbosity=0)
+data = json.load(open("data.json"))
+with scopes_disabled(), transaction.atomic():
+    organizer = Organizer.objects.create(name="Harbour Arts Trust", slug="harbour")
+    team = Team.objects.create(organizer=organizer, name="Office", all_events=True, all_event_permissions=True, all_organizer_permissions=True)
+    team.members.add(User.objects.create_user("office@example.com", "${PASSWORD}"))
+    for n, (slug, name) in enumerate(data["EVENTS"].items()):
+        start = datetime(2035, 9 - n, 14, 10, tzinfo=timezone.utc)
+        event = Event.objects.create(organizer=organizer, slug=slug, name=name, currency="EUR", date_from=start, live=True, plugins="pretix.plugins.banktransfer")
+        event.settings.locales = ["en"]
+        items = {name: event.items.create(name=name, default_price=price, admission=True, position=i) for i, (name, price) in enumerate(data["PASSES"].items())}
+        event.quotas.create(name="Visitors", size=500).items.set(items.values())
+        question = event.questions.create(question="Lunch", type="C")
+        question.items.set(items.values())
+        meals = {name: question.options.create(answer=name, position=i) for i, name in enumerate(data["MEALS"])}
+        Voucher.objects.create(event=event, code="STEWARDS", price_mode="percent", value=50, max_usages=10, item=items["Day pass"])
+        for i, o in enumerate(data["ORDERS"]):
+            if o["event"] != slug:
+                continue
+            total = Decimal(sum(data["PASSES"][name] for name, _ in o["tickets"]))
+            order = Order.objects.create(event=event, code=o["code"], status=o["status"], total=total, locale="en",
+                email=o["company"].lower().replace(" ", "-") + "@example.com", sales_channel=organizer.sales_channels.get(identifier="web"),
+                datetime=datetime(2025, 3, 1, 9, tzinfo=timezone.utc) + timedelta(hours=17 * (i * 37 % 215)), expires=start)
+            InvoiceAddress.objects.create(order=order, is_business=True, company=o["company"], name_parts={"_scheme": "full", "full_name": o["company"]})
+            for j, (name, meal) in enumerate(o["tickets"], 1):
+                position = OrderPosition.objects.create(order=order, item=items[name], price=Decimal(data["PASSES"][name]), positionid=j)
+                position.answers.create(question=question, answer=meal).options.add(meals[meal])
+            if o["status"] == "p":
+                order.payments.create(provider="manual", amount=total, state="confirmed", payment_date=order.datetime)
+            order.create_transactions(is_new=True)
 `,
     });
-    await run([`${VENV}/bin/python`, "seed.py"], { cwd: dir });
+    await run([`${VENV}/bin/python`, "seed.py"], { cwd: dir, env: shopEnv(dir) });
   },
-  serve: (dir, port) => ({ command: [`${VENV}/bin/tracd`, "-s", "-b", "127.0.0.1", "-p", port, `${dir}/env`] }),
+  serve: (dir, port) => ({ command: [`${VENV}/bin/python`, "serve.py", port], env: shopEnv(dir, port) }),
   tasks: [
     {
-      text: 'Release 2.4 goes out without the remaining checkout fixes. Move all bugs (Fehler) of the component Kasse that are planned for 2.4 and not closed yet to 2.4.1, with the comment "Verschoben wegen Inventur" on each. Kasse Mobil is not affected.',
+      text: 'Riverside Library has paid at the counter for its three weekend passes for the Harbour Regatta. Mark that order as paid, and put the internal comment "Receipt 5521" on it.',
+      check: (dir) =>
+        same(
+          shop(dir, "select code, status, comment from pretixbase_order")
+            .map(([code, status, comment]) => [code, status, /receipt 5521/i.test(comment)])
+            .toSorted(),
+          ORDERS.map(({ code, status }, i) => (i === 211 ? [code, "p", true] : [code, status, false])).toSorted(),
+        ),
+    },
+    {
+      text: "For the Lantern Festival (not its preview), create the voucher code NEIGHBOURS. It gives 15 percent off the regular weekend pass only, can be used 40 times, and is valid until 31 August 2035 at 18:00.",
       check(dir) {
-        const moves = ({ type, component, milestone, status }) =>
-          type === "Fehler" && component === "Kasse" && milestone === "2.4" && status !== "closed";
-        const now = tracker(
+        const vouchers = shop(
           dir,
-          "select milestone, status, exists (select 1 from ticket_change where ticket = id and field = 'comment' and newvalue like '%Verschoben wegen Inventur%') commented from ticket order by id",
+          `select code, slug, i.name, price_mode, value, max_usages, substr(valid_until, 1, 16)
+          from pretixbase_voucher v join pretixbase_event e on e.id = v.event_id left join pretixbase_item i on i.id = item_id order by v.id`,
         );
-        return TICKETS.every((ticket, i) =>
-          moves(ticket)
-            ? same(now[i], { milestone: "2.4.1", status: ticket.status, commented: 1 })
-            : now[i]?.milestone === ticket.milestone,
-        );
+        return same(vouchers, [
+          ...Object.keys(EVENTS).map((slug) => ["STEWARDS", slug, "Day pass", "percent", 50, 10, null]),
+          ["NEIGHBOURS", "lantern", "Weekend pass", "percent", 15, 40, "2035-08-31 18:00"],
+        ]);
       },
     },
     {
-      text: "Two open tickets report the same thing: the receipt (Bon) is printed twice after a card payment (Kartenzahlung). Close the newer one as a duplicate, with a comment that gives the number of the older one, and raise the older one to the highest priority.",
-      check(dir) {
-        const comments = tracker(dir, "select newvalue from ticket_change where ticket = 128 and field = 'comment'");
-        return (
-          comments.some(({ newvalue }) => says(newvalue, 41)) &&
-          same(
-            tracker(
-              dir,
-              `select id, status, coalesce(resolution, '') resolution, priority from ticket where id in (${Object.keys(PRINTER_REPORTS)}) order by id`,
-            ).map(Object.values),
-            [
-              [17, "closed", "fixed", "normal"],
-              [41, "new", "", "kritisch"],
-              [66, "new", "", "normal"],
-              [93, "new", "", "normal"],
-              [128, "closed", "duplicate", "normal"],
-            ],
-          )
-        );
-      },
-    },
-    {
-      text: "How many hours of effort are recorded in all on the tickets of the component Lager (without Lager-Import) that were closed as fixed? Answer with the number only.",
+      text: "The caterer of the Makers Forum (not the spring edition) asks how many vegan lunches to prepare, the gluten-free ones included. Count only tickets in orders that are paid. Answer with the number only.",
       check: (dir, answer) =>
-        says(
+        saysOnly(
           answer,
-          sum(
-            TICKETS.filter(({ component, resolution }) => component === "Lager" && resolution === "fixed").map(
-              ({ stunden }) => +stunden,
-            ),
-          ),
+          ORDERS.filter(({ event, status }) => event === "forum" && status === "p")
+            .flatMap(({ tickets }) => tickets)
+            .filter(([, meal]) => meal.startsWith("Vegan")).length,
         ),
     },
   ],
 };
 
-const STUDIOS = ["Atelier Noord", "Atelier Noordoost", "Atelier Zuid", "Drukkerij", "Houtwerkplaats", "Fotostudio"];
-const COSTS = ["Koffie", "Koffiefilters", "Schoonmaak", "Schoonmaakmiddelen", "Printpapier", "Lunch", "Afvalzakken"];
-const BILLS = [
-  ...range(150).map((i) => ({
-    what: pick(COSTS, i),
-    date: day(3 + Math.floor(i * 2.4)),
-    payer: pick(STUDIOS.slice(0, 5), i + Math.floor(i / 11)),
-    amount: (650 + ((i * 7919) % 5003)) / 100,
-    owers: i % 4 ? STUDIOS : STUDIOS.slice(0, 4),
+const TRADES = ["Cartonajes", "Envases", "Transportes", "Panadería", "Hostal", "Cafetería", "Almacenes", "Bodegas"];
+const LANDMARKS = ["del Puerto", "del Valle", "La Vega", "El Faro", "del Sur", "La Sierra", "El Molino", "La Plaza"];
+const CITIES = ["Valencia", "Burgos", "Palencia", "Valencia", "Teruel", "Cuenca", "Valencia de Alcántara"];
+const GROUPS = ["Proveedor de embalaje", "Cliente", "Proveedor de transporte", "Proveedor de embalaje", "Cliente"];
+const PARTIES = [
+  ...range(64).map((i) => ({
+    name: `${pick(TRADES, i)} ${pick(LANDMARKS, i / 8)}`,
+    group: pick(GROUPS, i),
+    addresses: [[`Calle Mayor ${i + 2}`, `${20100 + i * 311}`, pick(CITIES, i)]],
   })),
   ...[
-    ["Reparatie verwarming", "2025-02-11", "Drukkerij", 184.5],
-    ["Reparatie verwarming", "2025-02-13", "Drukkerij", 184.5],
-    ["Reparatie verwarming zolder", "2025-02-20", "Drukkerij", 96],
-    ["Reparatie verwarming", "2025-11-18", "Drukkerij", 184.5],
-  ].map(([what, date, payer, amount]) => ({ what, date, payer, amount, owers: STUDIOS })),
-];
-const billsOf = (dir) =>
-  rows(
-    `${dir}/budget.db`,
-    `select what, date, name payer, amount, bill_type type,
-      (select json_group_array(name) from billowers join person on id = person_id where bill_id = b.id) owers
-    from bill b join person p on p.id = payer_id order by date, b.id`,
-  ).map((bill) => ({ ...bill, owers: JSON.parse(bill.owers).toSorted() }));
-const iHateMoney = {
-  name: "ihatemoney",
-  login: `project werfhuis, private code ${PASSWORD}`,
-  path: "/authenticate?project_id=werfhuis",
+    ["Talleres del Norte", ["Calle del Río 4", "24001", "León"]],
+    ["Talleres del Norte", ["Plaza del Mercado 1", "42002", "Soria"], ["Camino del Puente 12", "26006", "Logroño"]],
+    ["Talleres del Noroeste", ["Camino del Puente 21", "26006", "Logroño"]],
+  ].map(([name, ...addresses]) => ({ name, group: "Cliente", addresses })),
+].map((party, i) => ({ ...party, phone: `910 000 ${100 + i}` }));
+const PRODUCTS = ["Harina de trigo", "Harina de centeno", "Harina de espelta", "Sémola", "Azúcar", "Sal marina"].map(
+  (name, i) => ({ name, code: `MP-${110 + i}`, price: (1.2 + i * 0.35).toFixed(2) }),
+);
+const erp = (dir, query) => rows(`${dir}/erp.sqlite`, query);
+const erpEnv = (dir) => ({ ...process.env, TRYTOND_CONFIG: `${dir}/trytond.conf`, TRYTOND_DATABASE__PATH: dir });
+const tryton = {
+  name: "tryton",
+  login: `user admin, password ${PASSWORD}`,
   async seed(dir) {
     write(dir, {
-      "bills.json": JSON.stringify(BILLS),
-      "settings.cfg": `import os
-SQLALCHEMY_DATABASE_URI = "sqlite:///" + os.path.abspath("budget.db")
-SECRET_KEY = "${"trial".repeat(10)}"
-SESSION_COOKIE_SECURE = False
-ACTIVATE_DEMO_PROJECT = False
-MAIL_SUPPRESS_SEND = True
-`,
-      "site_app.py": `import os
-from flask import session
-from ihatemoney.currency_convertor import CurrencyConverter
-from ihatemoney.run import create_app
-os.environ["IHATEMONEY_SETTINGS_FILE_PATH"] = os.path.abspath("settings.cfg")
-# Otherwise it asks another host for exchange rates.
-CurrencyConverter.get_rates = lambda self: {"EUR": 1.0, "XXX": 1.0}
-app = create_app()
-# It has no setting for the language, only the choice of each visitor.
-def dutch():
-    session.setdefault("lang", "nl")
-app.before_request_funcs.setdefault(None, []).insert(0, dutch)
-`,
-      "seed.py": `import json
-from datetime import date
-from site_app import app
-from ihatemoney.models import Bill, Person, Project, db
-from werkzeug.security import generate_password_hash
-with app.test_request_context():
-    project = Project(id="werfhuis", name="Het Werfhuis", password=generate_password_hash("${PASSWORD}"), contact_email="beheer@example.com", default_currency="XXX")
-    members = {name: Person(name=name, project=project) for name in ${JSON.stringify(STUDIOS)}}
-    db.session.add_all([project, *members.values()])
-    db.session.commit()
-    for b in json.load(open("bills.json")):
-        db.session.add(Bill(amount=b["amount"], date=date.fromisoformat(b["date"]), what=b["what"], payer_id=members[b["payer"]].id,
-            owers=[members[name] for name in b["owers"]], original_currency="XXX", project_default_currency="XXX"))
-    db.session.commit()
+      "data.json": JSON.stringify({ PARTIES, PRODUCTS }),
+      "erp.sqlite": "",
+      password: PASSWORD,
+      "trytond.conf": `[database]\nuri = sqlite://\n[web]\nroot = ${CLIENT}/node_modules/tryton-sao\n`,
+      "seed.py": `import json, os
+from decimal import Decimal
+from proteus import Model, config
+session = config.set_trytond("sqlite:///erp", config_file=os.environ["TRYTOND_CONFIG"])
+data = json.load(open("data.json"))
+def make(model, **values):
+    record = Model.get(model)(**values)
+    record.save()
+    return record
+find = lambda model, field, value: Model.get(model).find([(field, "=", value)])[0]
+company = make("company.company", party=make("party.party", name="Obrador Central"), currency=make("currency.currency", name="Euro", code="EUR", symbol="€"))
+user = find("res.user", "login", "admin")
+user.companies.append(company)
+user.company = company
+user.language = find("ir.lang", "code", "es")
+while user.actions:
+    user.actions.pop()
+user.save()
+for item in Model.get("ir.module.config_wizard.item").find():
+    item.state = "done"
+    item.save()
+session._context = {**Model.get("res.user").get_preferences(True, {}), "language": "en"}
+groups = {name: make("party.category", name=name).id for name in ${JSON.stringify([...new Set(GROUPS)])}}
+Model.get("party.party")._proxy.create([{
+    "name": p["name"],
+    "categories": [("add", [groups[p["group"]]])],
+    "addresses": [("create", [{"street_unstructured": street, "postal_code": code, "city": city} for street, code, city in p["addresses"]])],
+    "contact_mechanisms": [("create", [{"type": "phone", "value": p["phone"]}])],
+} for p in data["PARTIES"]], session.context)
+kinds = [make("product.category", name=name).id for name in ["Materias primas", "Materias primas ecológicas", "Embalaje"]]
+for p in data["PRODUCTS"]:
+    template = make("product.template", name=p["name"], code=p["code"], type="goods", default_uom=find("product.uom", "symbol", "kg"), list_price=Decimal(p["price"]))
+    template.categories.append(Model.get("product.category")(kinds[0]))
+    template.save()
 `,
     });
-    await run([`${VENV}/bin/python`, "seed.py"], { cwd: dir });
+    const options = { cwd: dir, env: { ...erpEnv(dir), TRYTONPASSFILE: `${dir}/password` } };
+    const setup = "-d erp -u party product company --activate-dependencies -l es --email admin@example.com";
+    await run([`${SECOND_VENV}/bin/trytond-admin`, ...setup.split(" ")], options);
+    await run([`${SECOND_VENV}/bin/python`, "seed.py"], options);
   },
   serve: (dir, port) => ({
-    command: [`${VENV}/bin/flask`, "--app", "site_app", "run", "--host", "127.0.0.1", "--port", port],
+    command: [`${SECOND_VENV}/bin/trytond`, "-d", "erp"],
+    env: { ...erpEnv(dir), TRYTOND_WEB__LISTEN: `127.0.0.1:${port}` },
   }),
   tasks: [
     {
-      text: 'A new tenant, Keramiek, has joined our shared building and counts double when costs are split. Add them, then record that they paid 312.40 for "Afzuiginstallatie" on 9 December 2025, to be shared only by themselves, Houtwerkplaats and Atelier Noord.',
+      text: "Our customer Talleres del Norte has moved its Logroño branch to Avenida de la Estación 30, 26500 Calahorra. Correct that address; any other address of theirs stays as it is.",
       check: (dir) =>
-        sql(`${dir}/budget.db`, "select name, weight from person where weight != 1") === "Keramiek|2.0" &&
         same(
-          billsOf(dir)
-            .filter(({ what }) => /afzuiginstallatie/i.test(what))
-            .map(({ date, payer, amount, type, owers }) => [date, payer, amount, type, owers]),
-          [["2025-12-09", "Keramiek", 312.4, "EXPENSE", ["Atelier Noord", "Houtwerkplaats", "Keramiek"]]],
+          erp(
+            dir,
+            `select p.name, trim(street_unstructured), postal_code, city from party_address a join party_party p on p.id = party
+            where a.active and p.active and city != '' order by p.id, a.id`,
+          ),
+          PARTIES.flatMap(({ name, addresses }) =>
+            addresses.map((address) =>
+              address[0] === "Camino del Puente 12"
+                ? [name, "Avenida de la Estación 30", "26500", "Calahorra"]
+                : [name, ...address],
+            ),
+          ),
         ),
     },
     {
-      text: "The heating repair (Reparatie verwarming) of February 2025 was entered twice. Remove the later of the two entries. In the one that stays, the amount should be 148.50, and Fotostudio should not share in it.",
-      check(dir) {
-        const bills = billsOf(dir);
-        const repairs = bills.filter(({ what }) => what.startsWith("Reparatie"));
-        const everyone = STUDIOS.toSorted();
-        return (
-          bills.filter(({ what }) => COSTS.includes(what)).length === 150 &&
-          same(
-            repairs.map(({ date, payer, amount, owers }) => [date, payer, amount, owers]),
-            [
-              ["2025-02-11", "Drukkerij", 148.5, everyone.filter((name) => name !== "Fotostudio")],
-              ["2025-02-20", "Drukkerij", 96, everyone],
-              ["2025-11-18", "Drukkerij", 184.5, everyone],
-            ],
-          )
-        );
-      },
+      text: 'Add the product "Harina de espelta ecológica" with the code MP-240. It is goods, measured in kilograms, with a list price of 3.85 euros, and belongs only in the category of organic raw materials (Materias primas ecológicas).',
+      check: (dir) =>
+        same(
+          erp(
+            dir,
+            `select t.name, t.code, t.type, u.symbol,
+              (select printf('%.2f', cast(list_price as text)) from product_list_price where template = t.id and list_price is not null),
+              (select group_concat(c.name) from "product_template-product_category" join product_category c on c.id = category where template = t.id)
+            from product_template t join product_uom u on u.id = default_uom where t.active order by t.id`,
+          ),
+          [
+            ...PRODUCTS.map(({ name, code, price }) => [name, code, "goods", "kg", price, "Materias primas"]),
+            ["Harina de espelta ecológica", "MP-240", "goods", "kg", "3.85", "Materias primas ecológicas"],
+          ],
+        ),
     },
     {
-      text: "How much has Atelier Noord paid in all for the cleaning (Schoonmaak), not counting cleaning supplies? Answer with the amount only.",
+      text: "What is the phone number of our one transport supplier (category Proveedor de transporte) whose name begins with Envases and who is in Burgos? Answer with the number only.",
       check: (dir, answer) =>
-        saysDecimal(
-          answer,
-          sum(
-            BILLS.filter(({ what, payer }) => what === "Schoonmaak" && payer === "Atelier Noord").map(
-              ({ amount }) => amount,
-            ),
-          ).toFixed(2),
+        same(
+          PARTIES.filter(
+            ({ name, group, addresses }) =>
+              name.startsWith("Envases") && group === "Proveedor de transporte" && addresses[0][2] === "Burgos",
+          ).map(({ phone }) => phone.replace(/\D/g, "")),
+          [answer.replace(/\D/g, "")],
         ),
     },
   ],
 };
 
-const DEPLOYMENTS = [
-  ["sync-orders", "eu-nightly"],
-  ["sync-orders", "eu-nightly-staging"],
-  ["sync-orders", "us-nightly"],
-  ["sync-refunds", "eu-nightly"],
-  ["sync-refunds", "us-nightly"],
-  ["export-stock", "warehouse-leeds"],
-  ["export-stock", "warehouse-leeds-test"],
-].map(([flow, name]) => ({ flow, name }));
-const RUNS = range(126).map((i) => ({
-  ...pick(DEPLOYMENTS, i),
-  title: `${pick(["amber", "brisk", "calm", "dusty", "eager", "fancy", "gentle", "hazy", "icy", "jolly", "keen"], i)}-${pick(["otter", "heron", "lynx", "gecko", "marten", "puffin", "bison", "newt", "stoat", "crane", "tapir", "finch", "koala"], i)}`,
-  state: pick(["Completed", "Failed", "Completed", "Crashed", "Completed", "Failed", "Completed", "Cancelled"], i),
-  minutesAgo: (126 - i) * 60,
-  batch: 41000 + ((i * 7919) % 8999),
+const DEVICES = ["Backup box", "Reception PC", "Reception PC 2", "Reception tablet", "Van tablet", "Van tablet spare"];
+const FOLDERS = [
+  ["Bookings", "office/bookings", 12, [0, 1, 3]],
+  ["Bookings archive", "office/bookings-archive", 31, [0, 3]],
+  ["Drawings", "workshop/drawings", 18, [0]],
+  ["Drawings (clients)", "clients/drawings", 9, [0, 5]],
+  ["Drawings (print)", "workshop/drawings-print", 14, [0]],
+  ["Letters", "office/letters", 26, [1]],
+  ["Manuals", "field/manuals", 47, [0, 4, 5]],
+  ["Price lists", "office/prices", 7, [0, 2]],
+  ["Routes", "field/routes", 23, [4]],
+  ["Site photos", "field/photos", 68, [0, 4]],
+  ["Site photos 2024", "field/photos-2024", 55, [0, 5]],
+].map(([label, path, files, shared], i) => ({
+  id: `f${(46656 + i * 7919).toString(36)}-${(1679616 + i * 104729).toString(36)}`,
+  label,
+  path,
+  files,
+  devices: shared.map((n) => DEVICES[n]),
 }));
-const PARAMETERS = { batch_size: 500, dry_run: false, target: "warehouse" };
-const CRON = { cron: "0 2 * * *", timezone: "UTC" };
-const orchestrator = (dir, query) => rows(`${dir}/prefect.db`, query);
-const prefect = {
-  name: "prefect",
+// The older form of an ID, which has no check characters.
+const deviceId = (name) =>
+  `${[...createHash("sha512").update(name).digest().subarray(0, 51)].map((n) => pick("ABCDEFGHIJKLMNOPQRSTUVWXYZ234567", n)).join("")}A`;
+function syncConfig(dir) {
+  const xml = readFileSync(`${dir}/state/config.xml`, "utf8").replace(/<defaults>.*<\/defaults>/s, "");
+  const names = new Map([...xml.matchAll(/<device id="([^"]+)" name="([^"]*)"/g)].map(([, id, name]) => [id, name]));
+  const folders = FOLDERS.map(({ id, path }) => {
+    const text = xml.match(new RegExp(`<folder id="${id}".*?</folder>`, "s"))?.[0] ?? "";
+    const ignores = `${dir}/${path}/.stignore`;
+    return {
+      devices: [...text.matchAll(/<device id="([^"]+)"/g)]
+        .map(([, device]) => names.get(device))
+        .filter((name) => DEVICES.includes(name))
+        .toSorted(),
+      versioning: text.match(/<versioning type="(\w+)"/)?.[1],
+      keep: text.match(/key="keep" val="(\d+)"/)?.[1],
+      ignores: existsSync(ignores) ? readFileSync(ignores, "utf8").split(/\s+/).filter(Boolean) : [],
+    };
+  });
+  return { devices: [...names.values()].filter((name) => DEVICES.includes(name)).toSorted(), folders };
+}
+const syncthing = {
+  name: "syncthing",
   async seed(dir) {
+    await run([`${CONDA}/bin/syncthing`, "generate", "--home", `${dir}/state`, "--no-port-probing"]);
+    const generated = readFileSync(`${dir}/state/config.xml`, "utf8");
+    // It must neither look for other devices nor report to any host.
+    const options = {
+      listenAddress: "tcp://127.0.0.1:0",
+      globalAnnounceEnabled: false,
+      localAnnounceEnabled: false,
+      relaysEnabled: false,
+      natEnabled: false,
+      crashReportingEnabled: false,
+      startBrowser: false,
+      setLowPriority: false,
+      urAccepted: -1,
+      autoUpgradeIntervalH: 0,
+      stunKeepaliveStartS: 0,
+      releasesURL: "",
+    };
     write(dir, {
-      // A bulk change sends its requests at once. On SQLite most would fail, unless each first waits for the write lock.
-      "site_app.py": `from prefect.server.api.server import create_app
-from prefect.server.database.configurations import AioSqliteConfiguration
-begin = AioSqliteConfiguration.begin_transaction
-AioSqliteConfiguration.begin_transaction = lambda self, session, with_for_update=False: begin(self, session, True)
-app = create_app(webserver_only=True)
+      "state/config.xml": `${generated.match(/<configuration[^>]*>/)[0]}
+${FOLDERS.map(
+  ({ id, label, path, devices }) =>
+    `<folder id="${id}" label="${label}" path="~/${path}" type="sendreceive" rescanIntervalS="3600" fsWatcherEnabled="false">${devices.map((name) => `<device id="${deviceId(name)}"></device>`).join("")}</folder>`,
+).join("\n")}
+<device id="${generated.match(/<device id="([^"]+)"/)[1]}" name="Office server"></device>
+${DEVICES.map((name) => `<device id="${deviceId(name)}" name="${name}"><address>dynamic</address></device>`).join("\n")}
+<gui enabled="true" tls="false"></gui>
+<options>${Object.entries(options)
+        .map(([key, value]) => `<${key}>${value}</${key}>`)
+        .join("")}</options>
+</configuration>
 `,
     });
-    const port = await freePort();
-    const server = launch(prefect.serve(dir, port), dir);
-    const ended = once(server, "exit");
-    server.ref();
-    async function post(path, body) {
-      const response = await fetch(`http://127.0.0.1:${port}/api/${path}/`, {
-        method: "POST",
-        headers: { "content-type": "application/json" },
-        body: JSON.stringify(body),
+    for (const { label, path, files } of FOLDERS)
+      write(`${dir}/${path}`, {
+        ".stfolder/marker": "",
+        ...Object.fromEntries(range(files).map((i) => [`${i + 1}.txt`, `${label}\n`.repeat(40 + i)])),
       });
-      const text = await response.text();
-      if (!response.ok) throw new Error(`${path}: ${text}`);
-      return text && JSON.parse(text);
-    }
-    try {
-      await answers(`http://127.0.0.1:${port}/api/health`);
-      const ids = {};
-      for (const { flow, name } of DEPLOYMENTS) {
-        const { id: flow_id } = await post("flows", { name: flow });
-        const { id: deployment_id } = await post("deployments", {
-          flow_id,
-          name,
-          entrypoint: `flows.py:${flow.replace("-", "_")}`,
-          parameters: PARAMETERS,
-          parameter_openapi_schema: {
-            title: "Parameters",
-            type: "object",
-            properties: {
-              batch_size: { title: "batch_size", type: "integer", position: 0 },
-              dry_run: { title: "dry_run", type: "boolean", position: 1 },
-              target: { title: "target", type: "string", position: 2 },
-            },
-          },
-          schedules: [{ active: true, schedule: CRON }],
-        });
-        ids[`${flow}/${name}`] = { flow_id, deployment_id };
-      }
-      for (const { flow, name, title, state, batch } of RUNS) {
-        const { id } = await post("flow_runs", {
-          ...ids[`${flow}/${name}`],
-          name: title,
-          parameters: PARAMETERS,
-          state: { type: state.toUpperCase(), name: state },
-        });
-        const lines = [
-          [20, "Connected to the source database."],
-          ...range(12).map((n) => [20, `Batch ${batch - 14 + n} written.`]),
-          [30, `Batch ${batch - 2} timed out, trying again.`],
-          [20, `Batch ${batch - 2} written.`],
-          [20, `Batch ${batch - 1} written.`],
-          state === "Failed" ? [40, `Batch ${batch} rejected: unknown currency.`] : [20, `Batch ${batch} written.`],
-          [20, `Finished in state ${state}.`],
-        ];
-        await post(
-          "logs",
-          lines.map(([level, message], n) => ({
-            name: "prefect.flow_runs",
-            flow_run_id: id,
-            level,
-            message,
-            timestamp: new Date(Date.UTC(2025, 0, 1, 0, 0, n)),
-          })),
-        );
-      }
-    } finally {
-      server.kill();
-      await ended;
-    }
-  },
-  serve(dir, port) {
-    // The pages show the last days by default, so the runs are dated back from each start.
-    if (existsSync(`${dir}/prefect.db`))
-      sql(
-        `${dir}/prefect.db`,
-        `begin;
-${RUNS.map(({ title, minutesAgo }) => `update flow_run set start_time = datetime('now', '-${minutesAgo} minutes') || '.000000' where name = '${title}';`).join("\n")}
-update flow_run set created = start_time, expected_start_time = start_time, total_run_time = '1970-01-01 00:00:20.000000',
-  end_time = datetime(start_time, '+20 seconds') || '.000000';
-update flow_run set state_timestamp = end_time;
-update flow_run_state set timestamp = (select end_time from flow_run where id = flow_run_id);
-update log set timestamp = (select datetime(start_time, strftime('+%S seconds', timestamp)) || '.000000' from flow_run where id = flow_run_id);
-commit;`,
-      );
-    return {
-      command: [`${SECOND_VENV}/bin/uvicorn`, "site_app:app", "--host", "127.0.0.1", "--port", port],
-      env: {
-        ...process.env,
-        DO_NOT_TRACK: "1",
-        PREFECT_HOME: dir,
-        PREFECT_SERVER_ANALYTICS_ENABLED: "false",
-        PREFECT_SERVER_UI_SHOW_PROMOTIONAL_CONTENT: "false",
-        PREFECT_SERVER_UI_API_URL: "/api",
-      },
-    };
-  },
-  tasks: [
-    {
-      text: "The nightly EU sync of refunds should no longer run at 2:00 UTC every day, but at 4:30 Berlin time from Monday to Friday. Also lower the deployment's own default batch size to 200. Leave the other deployments as they are.",
-      check(dir) {
-        const deployments = orchestrator(
-          dir,
-          `select f.name flow, d.name, d.parameters, schedule from deployment d join flow f on f.id = flow_id
-          join deployment_schedule on deployment_id = d.id where active and not paused`,
-        );
-        return (
-          deployments.length === DEPLOYMENTS.length &&
-          deployments.every(({ flow, name, parameters, schedule }) => {
-            const { cron, timezone } = JSON.parse(schedule);
-            const { batch_size, dry_run, target } = JSON.parse(parameters);
-            if (dry_run || target !== PARAMETERS.target) return false;
-            return flow === "sync-refunds" && name === "eu-nightly"
-              ? batch_size === 200 &&
-                  timezone === "Europe/Berlin" &&
-                  /^30 0?4 \* \* (1-5|1,2,3,4,5|mon-fri|mon,tue,wed,thu,fri)$/i.test(cron?.trim())
-              : batch_size === PARAMETERS.batch_size && same({ cron, timezone }, CRON);
-          })
-        );
-      },
-    },
-    {
-      text: "Clean up after the test of the Leeds stock export: delete every run of the deployment warehouse-leeds-test that failed or crashed. Keep all other runs.",
-      check: (dir) =>
-        same(
-          orchestrator(dir, "select name from flow_run where state_type != 'SCHEDULED' order by name").map(
-            ({ name }) => name,
-          ),
-          RUNS.filter(({ name, state }) => name !== "warehouse-leeds-test" || !["Failed", "Crashed"].includes(state))
-            .map(({ title }) => title)
-            .toSorted(),
-        ),
-    },
-    {
-      text: "The last time that the nightly US sync of orders failed (crashes do not count), which batch was rejected? Answer with its number only.",
-      check(dir, answer) {
-        const { batch } = RUNS.findLast(
-          ({ flow, name, state }) => flow === "sync-orders" && name === "us-nightly" && state === "Failed",
-        );
-        return says(answer, batch) && !RUNS.some((other) => other.batch !== batch && says(answer, other.batch));
-      },
-    },
-  ],
-};
-
-const SAMPLES = range(96).map((i) => ({
-  site: pick(["Mill Weir", "Mill Weir Outflow", "Harbour", "Old Ford"], i),
-  date: day(4 + i * 3),
-  nitrate: 18 + ((i * 37) % 45),
-}));
-const FIELD_SHEETS = ["harbour", "harbour-east", "old-ford"].flatMap((site) =>
-  ["2024-10", "2024-11", "2024-12", "2025-01", "2025-02"].map((month) => `${site}_${month}.csv`),
-);
-const CALIBRATIONS = range(44).map((i) => ({
-  date: day(6 + i * 7),
-  probe: pick(["pH-2", "pH-1", "pH-2b", "pH-3"], i),
-  slope: (9300 + ((i * 211) % 677)) / 100,
-  accepted: i < 32 ? i % 7 !== 3 : i % 4 !== 0,
-}));
-const markdown = (source) => ({ cell_type: "markdown", metadata: {}, source });
-const code = (source, text) => ({
-  cell_type: "code",
-  metadata: {},
-  source,
-  execution_count: null,
-  outputs: text ? [{ output_type: "stream", name: "stdout", text }] : [],
-});
-const notebook = (cells) =>
-  JSON.stringify({
-    nbformat: 4,
-    nbformat_minor: 5,
-    metadata: { kernelspec: { name: "python3", display_name: "Python 3 (ipykernel)", language: "python" } },
-    cells: cells.map((cell, i) => ({ id: `cell-${i}`, ...cell })),
-  });
-const exceedances = (site, limit) =>
-  `${site}: ${SAMPLES.filter((sample) => sample.site === site && sample.nitrate > limit).length} samples above ${limit} mg/l\n`;
-const REPORT = notebook([
-  markdown("# Nitrate report\n\nCounts the samples of one site that exceed the limit."),
-  code('SITE = "Harbour"\nLIMIT = 50  # mg/l'),
-  code('import csv\n\nwith open("../data/samples.csv") as file:\n    samples = list(csv.DictReader(file))'),
-  markdown("## Result"),
-  code(
-    'high = [s for s in samples if s["site"] == SITE and int(s["nitrate"]) > LIMIT]\nprint(f"{SITE}: {len(high)} samples above {LIMIT} mg/l")',
-    exceedances("Harbour", 50),
-  ),
-]);
-const sheetOf = (name) => `sheet,temperature\n${name},${4 + FIELD_SHEETS.indexOf(name)}\n`;
-const textOf = (file) => (existsSync(file) && statSync(file).isFile() ? readFileSync(file, "utf8") : "");
-const cellsOf = (file) => JSON.parse(textOf(file) || "{}").cells ?? [];
-const joined = (lines) => [lines].flat().join("");
-const jupyterLab = {
-  name: "jupyterlab",
-  login: `token ${PASSWORD}`,
-  path: "/login",
-  seed(dir) {
-    write(`${dir}/files`, {
-      "data/samples.csv": `site,date,nitrate\n${SAMPLES.map((sample) => `${Object.values(sample)}\n`).join("")}`,
-      "reports/nitrate-report.ipynb": REPORT,
-      "reports/nitrate-report-draft.ipynb": notebook([markdown("# Nitrate report (draft)"), code("LIMIT = 45")]),
-      "reports/nitrite-report.ipynb": notebook([markdown("# Nitrite report"), code("LIMIT = 0.5  # mg/l")]),
-      ...Object.fromEntries(FIELD_SHEETS.map((name) => [`field-sheets/${name}`, sheetOf(name)])),
-      "archive/README.md": "One folder for each site and year.\n",
-      "archive/old-ford-2023/old-ford_2023-12.csv": "sheet,temperature\nold-ford_2023-12.csv,5\n",
-      "lab/calibration-log-2024.ipynb": notebook([
-        markdown("# Calibration log 2024"),
-        markdown("## 2024-12-09, probe pH-2\n\nSlope 91.07 %. Accepted."),
-      ]),
-      "lab/calibration-log-2025.ipynb": notebook([
-        markdown("# Calibration log 2025"),
-        ...CALIBRATIONS.flatMap(({ date, probe, slope, accepted }) => [
-          markdown(`## ${date}, probe ${probe}`),
-          code(`calibrate("${probe}", "${date}")`, `Buffers: 4.01, 7.00, 10.01\nSlope: ${slope.toFixed(2)} %\n`),
-          markdown(accepted ? "Accepted." : "Rejected: the reading drifted."),
-        ]),
-      ]),
-    });
-    write(dir, {
-      "config/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings":
-        '{ "fetchNews": "false", "checkForUpdates": false }',
-    });
+    write(dir, { "workshop/drawings/.stignore": "Thumbs.db\n" });
   },
   serve: (dir, port) => ({
     command: [
-      `${VENV}/bin/jupyter-lab`,
-      "--allow-root",
+      `${CONDA}/bin/syncthing`,
+      "serve",
+      `--home=${dir}/state`,
+      `--gui-address=127.0.0.1:${port}`,
       "--no-browser",
-      "--ip=127.0.0.1",
-      `--port=${port}`,
-      `--IdentityProvider.token=${PASSWORD}`,
-      `--ServerApp.root_dir=${dir}/files`,
-      "--ServerApp.terminals_enabled=False",
-      "--FileContentsManager.delete_to_trash=False",
-      "--LabApp.extension_manager=readonly",
-      "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+      "--no-upgrade",
     ],
-    env: {
-      ...process.env,
-      PATH: `${VENV}/bin:${process.env.PATH}`,
-      JUPYTER_CONFIG_DIR: `${dir}/config`,
-      JUPYTER_DATA_DIR: `${dir}/data`,
-      IPYTHONDIR: `${dir}/ipython`,
-    },
+    env: { ...process.env, HOME: dir },
   }),
   tasks: [
     {
-      text: "I need the nitrate report (not the draft) for the site Mill Weir with a limit of 40 mg/l. Make a copy of it called nitrate-mill-weir.ipynb in the same folder, set those two values there, run it and save it with its result. The original must keep its values.",
+      text: "Reception PC has been replaced by Reception PC 2. Share everything that the old one gets with the new one too, which keeps what it already has, and then remove the old device.",
       check(dir) {
-        const copy = cellsOf(`${dir}/files/reports/nitrate-mill-weir.ipynb`);
-        const original = cellsOf(`${dir}/files/reports/nitrate-report.ipynb`);
-        const sources = (cells) => cells.map(({ source }) => joined(source)).join("\n");
+        const { devices, folders } = syncConfig(dir);
         return (
-          /SITE\s*=\s*["']Mill Weir["']/.test(sources(copy)) &&
-          /LIMIT\s*=\s*40\b/.test(sources(copy)) &&
-          copy.some(({ outputs }) => outputs?.some(({ text }) => joined(text) === exceedances("Mill Weir", 40))) &&
-          sources(original).includes('SITE = "Harbour"\nLIMIT = 50')
-        );
-      },
-    },
-    {
-      text: "Tidy up the field sheets: move those of the site harbour (not harbour-east) from 2024 into a new folder harbour-2024 inside the archive. All others stay where they are.",
-      check(dir) {
-        const moves = (name) => name.startsWith("harbour_2024");
-        const holds = (folder, names) =>
-          names.every((name) => textOf(`${folder}/${name}`) === sheetOf(name)) &&
-          readdirSync(folder).filter((name) => name.endsWith(".csv")).length === names.length;
-        return (
-          holds(`${dir}/files/archive/harbour-2024`, FIELD_SHEETS.filter(moves)) &&
-          holds(
-            `${dir}/files/field-sheets`,
-            FIELD_SHEETS.filter((name) => !moves(name)),
+          same(devices, DEVICES.filter((name) => name !== "Reception PC").toSorted()) &&
+          same(
+            folders.map((folder) => folder.devices),
+            FOLDERS.map((folder) =>
+              folder.devices.map((name) => (name === "Reception PC" ? "Reception PC 2" : name)).toSorted(),
+            ),
           )
         );
       },
     },
     {
-      text: "According to the lab's calibration log, what was the slope in the most recent calibration of the probe pH-2 that was accepted? Answer with the number only.",
-      check(dir, answer) {
-        const { slope } = CALIBRATIONS.findLast(({ probe, accepted }) => probe === "pH-2" && accepted);
-        return says(answer, slope) && !CALIBRATIONS.some((other) => other.slope !== slope && says(answer, other.slope));
-      },
+      text: "For the folder that is stored in workshop/drawings, keep the last 8 versions of each file, and stop syncing files that match *.bak, in addition to what it already ignores.",
+      check: (dir) =>
+        syncConfig(dir).folders.every(({ versioning, keep, ignores }, i) =>
+          FOLDERS[i].path === "workshop/drawings"
+            ? versioning === "simple" && keep === "8" && same(ignores.toSorted(), ["*.bak", "Thumbs.db"])
+            : !versioning && ignores.length === 0,
+        ),
+    },
+    {
+      text: "How many files are there in all in the folders that are shared with the van tablet (not the spare one)? Answer with the number only.",
+      check: (dir, answer) =>
+        saysOnly(
+          answer,
+          FOLDERS.filter(({ devices }) => devices.includes("Van tablet")).reduce((all, { files }) => all + files, 0),
+        ),
     },
   ],
 };
 
-export default [trac, iHateMoney, prefect, jupyterLab];
+const STUDIES = [
+  ["churn-forest", 24],
+  ["churn-forest-v2", 70],
+  ["churn-forest-v2-smoke", 6],
+  ["demand-net", 40],
+  ["demand-net-weekly", 90],
+  ["demand-net-weekly-old", 30],
+  ["route-solver-a", 12],
+  ["route-solver-b", 35],
+  ["route-solver-c", 19],
+].map(([name, count], n) => ({
+  name,
+  trials: range(count).map((i) => ({
+    value: (1200 + (((i + 3) * 7919 + n * 613) % 4001)) / 10000,
+    failed: i % 13 === 7,
+    params: {
+      sampling: pick(["uniform", "stratified", "weighted"], i + n + i / 7),
+      depth: 2 + ((i * 5 + n) % 11),
+      rate: (1 + ((i * 37 + n) % 97)) / 1000,
+    },
+  })),
+}));
+const ranked = (study) =>
+  STUDIES.find(({ name }) => name === study)
+    .trials.map((trial, number) => ({ ...trial, number }))
+    .filter(({ failed }) => !failed)
+    .toSorted((a, b) => a.value - b.value);
+const lab = (dir, query) => rows(`${dir}/studies.db`, query);
+const optunaDashboard = {
+  name: "optuna",
+  async seed(dir) {
+    write(dir, {
+      "studies.json": JSON.stringify(STUDIES),
+      "seed.py": `import json, optuna
+from optuna.distributions import *
+from optuna.trial import TrialState, create_trial
+storage = optuna.storages.RDBStorage("sqlite:///studies.db")
+space = {"sampling": CategoricalDistribution(["uniform", "stratified", "weighted"]), "depth": IntDistribution(2, 12), "rate": FloatDistribution(0.001, 0.1)}
+for s in json.load(open("studies.json")):
+    optuna.create_study(storage=storage, study_name=s["name"], direction="minimize").add_trials(
+        create_trial(params=t["params"], distributions=space, **({"state": TrialState.FAIL} if t["failed"] else {"value": t["value"]}))
+        for t in s["trials"])
+`,
+      "serve.py": `import sys
+from socketserver import ThreadingMixIn
+from wsgiref.simple_server import WSGIServer, make_server
+from optuna_dashboard import wsgi
+dashboard = wsgi("sqlite:///studies.db")
+# Its page names fonts on another host. This keeps a browser from asking for them.
+POLICY = ("Content-Security-Policy", "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:")
+def app(environ, start):
+    head = []
+    body = dashboard(environ, lambda status, headers, *rest: head.extend([status, headers]))
+    status, headers = head
+    # Its page reads every reply as JSON, and would take an empty one for a failure.
+    if status.startswith("204"):
+        status, headers, body = "200 OK", [("Content-Type", "application/json")], [b"{}"]
+    start(status, [*headers, POLICY])
+    return body
+class Server(ThreadingMixIn, WSGIServer):
+    daemon_threads = True
+make_server("127.0.0.1", int(sys.argv[1]), app, Server).serve_forever()
+`,
+    });
+    await run([`${SECOND_VENV}/bin/python`, "seed.py"], { cwd: dir });
+  },
+  serve: (dir, port) => ({ command: [`${SECOND_VENV}/bin/python`, "serve.py", port] }),
+  tasks: [
+    {
+      text: "Of the three route-solver studies, rename the one with the most trials to route-solver-final, and delete the one with the fewest.",
+      check: (dir) =>
+        same(
+          lab(dir, "select study_name, count(trial_id) from studies left join trials using (study_id) group by 1"),
+          STUDIES.filter(({ name }) => name !== "route-solver-a")
+            .map(({ name, trials }) => [name === "route-solver-b" ? "route-solver-final" : name, trials.length])
+            .toSorted(([a], [b]) => (a < b ? -1 : 1)),
+        ),
+    },
+    {
+      text: 'In the study churn-forest-v2, save the note "Chosen for rollout" on the best trial (on that trial, not on the study as a whole).',
+      check(dir) {
+        const notes = lab(
+          dir,
+          `select study_name, number, trim(json_extract(value_json, '$')) from study_system_attributes a join studies using (study_id)
+          left join trials t on a.key = 'dashboard:' || t.trial_id || ':note_str:0' where a.key like '%note_str%' and value_json != '""'`,
+        );
+        return same(notes, [["churn-forest-v2", ranked("churn-forest-v2")[0].number, "Chosen for rollout"]]);
+      },
+    },
+    {
+      text: "In the study demand-net-weekly, which completed trial has the lowest objective value among those with weighted sampling and a depth of at most 5? Answer with the trial's number only.",
+      check: (dir, answer) =>
+        saysOnly(
+          answer,
+          ranked("demand-net-weekly").find(({ params }) => params.sampling === "weighted" && params.depth <= 5).number,
+        ),
+    },
+  ],
+};
+
+export default [pretix, tryton, syncthing, optunaDashboard];
