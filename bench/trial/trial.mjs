@@ -22,21 +22,31 @@ import first from "./tuning/first.mjs";
 import second from "./tuning/second.mjs";
 import third, { install as installThird } from "./tuning/third.mjs";
 import fourth, { install as installFourth } from "./tuning/fourth.mjs";
+import fifth, { install as installFifth } from "./tuning/fifth.mjs";
 import untouched, { install as installUntouched } from "./untouched.mjs";
 
 const USAGE = `TRIAL_HOME=DIR EGO=PATH node trial.mjs COMMAND
   install TASKS...         their apps, once; needs apt, Python, npm and micromamba
-  start TASKS RUN          tuning-1 to tuning-4, untouched or bugs, with fresh data
+  start TASKS RUN          tuning-1 to tuning-5, untouched or bugs, with fresh data
   brief RUN TOOL           ego-native, or from bench/peers agent-browser, playwright-cli or chrome-devtools
   report RUN
   transcript RUN [TASK]
   stop RUN`;
-const HALVES = { "tuning-1": first, "tuning-2": second, "tuning-3": third, "tuning-4": fourth, untouched, bugs };
+const HALVES = {
+  "tuning-1": first,
+  "tuning-2": second,
+  "tuning-3": third,
+  "tuning-4": fourth,
+  "tuning-5": fifth,
+  untouched,
+  bugs,
+};
 const INSTALLERS = {
   "tuning-1": installFirstTwo,
   "tuning-2": installFirstTwo,
   "tuning-3": installThird,
   "tuning-4": installFourth,
+  "tuning-5": installFifth,
   untouched: installUntouched,
 };
 const SELF = fileURLToPath(import.meta.url);
