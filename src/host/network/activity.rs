@@ -72,6 +72,8 @@ pub struct Request {
     /// A wait has run out on it.
     pub is_stalled: bool,
     pub is_reported: bool,
+    /// For a write by a script: the address of its document, less the query.
+    pub(super) sent_from: Option<String>,
     pub(super) is_recorded: bool,
     pub(super) loader: Option<RequestId>,
     pub(super) frame: Option<TargetId>,
@@ -147,6 +149,8 @@ struct Event {
     #[serde(rename = "type")]
     kind: Option<String>,
     request: Option<Sent>,
+    #[serde(rename = "documentURL")]
+    document_url: Option<String>,
     #[serde(alias = "redirectResponse")]
     response: Option<Response>,
     error_text: Option<String>,
@@ -294,6 +298,8 @@ impl Activity {
             frame: event.frame_id,
             ..Request::default()
         };
+        let is_scripts_write = request.is_write() && request.kind != "Document";
+        request.sent_from = event.document_url.filter(|_| is_scripts_write).map(|url| view_of(&url).into());
         let is_in_action = |action: &Action| {
             action.began_at <= now && action.ended_at.is_none_or(|end| now <= end + DIRECT_MS)
         };
@@ -408,8 +414,10 @@ impl Activity {
     }
 
     /// A form that is answered with a page, and not with a redirect, is often being shown again with its faults.
-    pub fn has_written_since(&self, since: Time) -> bool {
-        self.writes_since(since).any(|request| {
+    /// What is sent from `new_view`, to which the action has led, loads that view, whatever its method.
+    pub fn has_written_since(&self, since: Time, new_view: Option<&str>) -> bool {
+        let loads_view = |request: &Request| new_view.is_some() && request.sent_from.as_deref() == new_view;
+        self.writes_since(since).filter(|request| !loads_view(request)).any(|request| {
             let taken = if request.kind == "Document" { 300..400 } else { 200..300 };
             matches!(request.outcome, Outcome::Status(status) if taken.contains(&status))
         })
@@ -468,6 +476,11 @@ impl Request {
             self.ended_at = Some(now);
         }
     }
+}
+
+/// A document's address without its query and its fragment.
+pub fn view_of(url: &str) -> &str {
+    &url[..url.floor_char_boundary(url.find(['?', '#']).unwrap_or(url.len()).min(LONGEST_URL))]
 }
 
 fn push_within<T>(entries: &mut VecDeque<T>, most: usize, entry: T) {

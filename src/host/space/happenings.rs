@@ -78,6 +78,8 @@ pub struct Happenings {
     counted: HashSet<String>,
     /// When the last action began, if one has come since the last look.
     acted_at: Option<Time>,
+    /// The view that it was on.
+    acted_on: String,
     /// Its page had a field for a password or a card.
     was_sensitive: bool,
     download_asked_at: Option<Time>,
@@ -124,8 +126,9 @@ impl Happenings {
         Some(Happening::Logged(text.chars().take(LONGEST_ERROR).collect()))
     }
 
-    pub fn note_action(&mut self, now: Time) {
+    pub fn note_action(&mut self, now: Time, view: &str) {
         self.acted_at = Some(now);
+        view.clone_into(&mut self.acted_on);
         self.was_sensitive = false;
     }
 
@@ -139,6 +142,10 @@ impl Happenings {
 
     pub fn acted_at(&self) -> Option<Time> {
         self.acted_at
+    }
+
+    pub fn acted_on(&self) -> &str {
+        &self.acted_on
     }
 
     /// When the last action began, unless that may have been a sign-in.

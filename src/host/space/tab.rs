@@ -12,7 +12,7 @@ use super::settings::Settings;
 use crate::error::{Code, Error};
 use crate::host::cdp::{Command, Frame};
 use crate::host::ids::{SessionId, SpaceId, TargetId};
-use crate::host::network::activity::{Activity, Time};
+use crate::host::network::activity::{Activity, Time, view_of};
 use crate::host::network::history::History;
 use crate::host::network::routes::Routes;
 use crate::host::protocol::{OpenedBy, PageRecord};
@@ -253,7 +253,7 @@ impl Tab {
 
     pub fn begin_action(&mut self, now: Time, frame: TargetId) {
         self.activity.begin_action(now, frame);
-        self.happenings.note_action(now);
+        self.happenings.note_action(now, view_of(self.status.url()));
         self.status.take_failed_load();
     }
 
@@ -277,7 +277,8 @@ impl Tab {
 
     /// Whether the last action has sent a write that was taken, and that was no sign-in.
     pub fn has_saved(&self) -> bool {
-        self.happenings.plain_action().is_some_and(|since| self.activity.has_written_since(since))
+        let new_view = Some(view_of(self.status.url())).filter(|view| *view != self.happenings.acted_on());
+        self.happenings.plain_action().is_some_and(|since| self.activity.has_written_since(since, new_view))
     }
 
     pub fn exposes_node_ids(&self) -> bool {
