@@ -89,6 +89,39 @@ describeInBrowser("a ref lasts", () => {
     ]);
   });
 
+  test("in an entry that gets a role with the focus", async () => {
+    const entry = (name) => `<li><span style="cursor: pointer" onclick="pressed = '${name}'">${name}</span> <i>now</i>`;
+    await show(`<ul>${["one.csv", "two.csv"].map(entry).join("")}</ul>`);
+    const [ref] = /@\d+/.exec(await page.look());
+    await page.evaluate("document.querySelector('span').role = 'button'");
+    await page.click(ref);
+    expect(await page.evaluate("pressed")).toBe("one.csv");
+  });
+
+  test("in the head of a page whose body changes, though that has several such buttons", async () => {
+    const menu = (name) => `<button onclick="pressed = '${name}'">Menu</button>`;
+    await show(`<div><div class=part><b>Nightly</b> ${menu("head")}</div>
+      <div class=part><b id=time>At two</b> ${menu("time")} <b>Tags</b> ${menu("tags")}</div></div>`);
+    const [ref] = refsOf(await page.look(), "Menu");
+    await page.evaluate("time.textContent = 'On Mondays'");
+    await page.click(ref);
+    expect(await page.evaluate("pressed")).toBe("head");
+  });
+
+  test.each([
+    ["text", true],
+    ["search", false],
+  ])("below the preview of a %s field that we have typed into: %s", async (type, lasts) => {
+    const row = (name) =>
+      `<div class=row><b>${name}</b> <button type=button onclick="pressed = true">Choose</button></div>`;
+    await show(`<form><section><div><input type=${type} aria-label=Rule oninput="preview.textContent = 'On weekdays'">
+      <p id=preview>Every minute</div><div>${row("Zone")}${row("Queue")}</div></section>
+      <section>${row("Owner")}</section></form><script>pressed = false</script>`);
+    const [ref] = refsOf(await page.look(), "Choose");
+    await page.do(`fill Rule 1-5; click ${ref}`).catch(() => {});
+    expect(await page.evaluate("pressed")).toBe(lasts);
+  });
+
   test("in the pane beside a side bar, whatever that pane goes on to list", async () => {
     const pane = (width, name, id) =>
       `<div style="width: ${width}px; height: 600px"><div><button class=btn onclick="pressed = '${name}'">${name}</button></div><p id=${id}>all</div>`;

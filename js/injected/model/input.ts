@@ -112,6 +112,10 @@ export function typedSince(count: number, node: Node): string[] {
     .map(({ text }) => text);
 }
 
+export function fieldsTypedInSince(count: number): Element[] {
+  return typings.flatMap(({ number, path: [field] }) => (number > count && field instanceof Element ? field : []));
+}
+
 export function lastTypedField(): Element | undefined {
   return lastField;
 }

@@ -47,6 +47,8 @@ export interface Input {
   /** The text that was typed last, if the control's own form took it. */
   typedHere?: string;
   typed?: string;
+  /** The texts right under the fields that we have typed into, in the control's own form: a hint, a preview or a fault. */
+  captions?: string[];
   /** What the fields of the control's own record have taken, and those of its list. */
   typedInRecord?: string[];
   typedInList?: string[];

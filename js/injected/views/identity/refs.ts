@@ -1,7 +1,9 @@
 // What each ref stands for. The table ends with its document, so a ref can never reach a later one by chance.
+import { groupBy } from "../../model/grouping.js";
 import {
   countOfPresses,
   countOfTypings,
+  fieldsTypedInSince,
   fieldTextOf,
   followInput,
   forgetEdit,
@@ -19,6 +21,7 @@ import type { Evidence, Identity, Input } from "./identity.js";
 import { IdentityReader, lastingNameOf } from "./reading.js";
 import { isSameControl, isUnchanged, type Occurrence, occurrencesOf, successorAmong } from "./same-control.js";
 import { textsOf } from "./same-record.js";
+import { captionsOf } from "./surroundings.js";
 import { withoutDigits } from "./wording.js";
 
 /** A control as a look, a snapshot or an error has printed it. */
@@ -92,6 +95,7 @@ function inputSince(entry: Printed, element: Element): Input {
       ...new Set([...(entry.typedInRecord ?? []), ...typedSince(entry.typingCount, nodes[1] as Element)]),
     ],
     typedInList: typedSince(entry.typingCount, nodes[2] as Element),
+    captions: fieldsTypedInSince(entry.typingCount).flatMap((one) => (form?.contains(one) ? captionsOf(one) : [])),
     typedHere: field && form?.contains(field) ? typed : undefined,
   };
 }
@@ -105,13 +109,6 @@ function isStill(entry: Printed, element: Element, by: IdentityReader[]): boolea
   const [role, input] = [roleOf(element), inputSince(entry, element)];
   const name = lastingNameOf(element, role);
   return by.some((reader) => isSameControl(entry, reader.read(element, role, name, entry.identity), input, true));
-}
-
-function groupBy<T>(items: T[], keysOf: (item: T) => string[]): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
-  for (const item of items)
-    for (const key of keysOf(item)) (groups.get(key) ?? groups.set(key, []).get(key))?.push(item);
-  return groups;
 }
 
 /** A control and its successor have one of these in common, so no search compares all with all. */

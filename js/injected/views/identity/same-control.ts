@@ -76,14 +76,21 @@ export function isUnchanged(printed: Occurrence, now: Occurrence): boolean {
 /** `isOwnNode` if the element is the very one that the ref was printed for. */
 export function isSameControl(printed: Occurrence, now: Identity, input: Input, isOwnNode: boolean): boolean {
   const was = printed.identity;
-  if (was.role !== now.role || Boolean(was.record) !== Boolean(now.record)) return false;
+  // A list may give a role only to the entry that has the focus.
+  const hasSameRole =
+    was.role === now.role || (isOwnNode && was.name === now.name && [was.role, now.role].some(isNoRole));
+  if (!hasSameRole || Boolean(was.record) !== Boolean(now.record)) return false;
   const isMenuLink = was.scope !== "content" && was.name === now.name;
   if (was.href || now.href) return was.href === now.href ? isOwnNode || was.name === now.name : isMenuLink;
   if (was.scope === "pager") return was.name === now.name;
   if (!keepsName(was, now, input)) return false;
   return was.record && now.record
-    ? keepsRecord(printed, now, input)
+    ? keepsRecord(printed, now, input, isOwnNode)
     : keepsSurroundings(printed, now, input, isOwnNode);
+}
+
+function isNoRole(role: string): boolean {
+  return /^(|none|generic)$/.test(role);
 }
 
 /** The very node may have lost the ref by what is around its record. While it says what it said, no other is beyond doubt. */
@@ -132,7 +139,8 @@ function keepsName(was: Identity, now: Identity, { pressed }: Input): boolean {
   return !areStacked && !now.name.split(/[^\p{L}\p{N}]+/u).some((word) => word !== "" && words.has(word));
 }
 
-function keepsRecord({ identity: was, twins, namesakes }: Occurrence, now: Identity, input: Input): boolean {
+function keepsRecord(printed: Occurrence, now: Identity, input: Input, isOwnNode: boolean): boolean {
+  const { identity: was, twins, namesakes } = printed;
   if (!was.record || !now.record) return false;
   const [before, present] = [was.record.list, now.record.list];
   const lists = compareLists(before, present, was.language);
@@ -140,14 +148,18 @@ function keepsRecord({ identity: was, twins, namesakes }: Occurrence, now: Ident
   if (!lists.isSameRecord(was.record.index, now.record.index, input, hasToggled)) return false;
   // The same row may be in another list too, where only its neighbours tell the two apart.
   const mayBeOfOtherList =
-    twins > 1 ? !lists.isUnchanged : namesakes > before.length && !lists.continues && was.titles.length === 0;
+    twins > 1
+      ? !lists.isUnchanged
+      : !isOwnNode && namesakes > before.length && !lists.continues && was.titles.length === 0;
   if (mayBeOfOtherList && !lists.isKnownByTyping(was.record.index, now.record.index, input)) return false;
   const tellsOfFilter = (title: string, other: string) =>
     lists.continues &&
     before.length !== present.length &&
     (countsTheList(title, other, before.length, present.length) || Boolean(input.typed && other.includes(input.typed)));
   const isSameTitle = (title: string, at: number) =>
-    isSameText(title, now.titles[at] ?? "", was.language) || tellsOfFilter(title, now.titles[at] ?? "");
+    isSameText(title, now.titles[at] ?? "", was.language) ||
+    tellsOfFilter(title, now.titles[at] ?? "") ||
+    input.captions?.includes(now.titles[at] ?? "");
   if (was.titles.length !== now.titles.length || !was.titles.every(isSameTitle)) return false;
   if (input.pressed !== undefined && input.pressed !== "page") return true;
   const change = was.scope === "content" ? changeOfAddress(was.address, now.address) : undefined;
@@ -177,7 +189,7 @@ function isSameText(one: string, other: string, language: string): boolean {
 }
 
 /** A message may come or go before a control. A text in the place of another names something else. */
-function isReplaced({ leads, language }: Identity, now: Identity, { typedHere, pressed }: Input): boolean {
+function isReplaced({ leads, language }: Identity, now: Identity, { typedHere, captions, pressed }: Input): boolean {
   // A button of a counter raises the number beside it.
   const isCounted = (text: string, other: string) =>
     pressed === "control" && text.replace(/(?<=\p{L} )\d\d?$/u, "") === other.replace(/(?<=\p{L} )\d\d?$/u, "");
@@ -187,7 +199,8 @@ function isReplaced({ leads, language }: Identity, now: Identity, { typedHere, p
     new Set(texts.map((text) => text.replace(/^\S+/, ""))).size === 1;
   const lacks = (texts: string[]) => (text: string) =>
     !texts.some((other) => isSameText(text, other, language) || isCounted(text, other) || isTally(text, other));
-  const added = now.leads.filter(lacks(leads)).filter((text) => !typedHere || !text.includes(typedHere));
+  const isOurDoing = (text: string) => (typedHere && text.includes(typedHere)) || captions?.includes(text);
+  const added = now.leads.filter(lacks(leads)).filter((text) => !isOurDoing(text));
   return added.length > 0 && leads.some(lacks(now.leads));
 }
 

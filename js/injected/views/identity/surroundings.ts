@@ -11,6 +11,9 @@ const NAVIGATION = "nav, search, [role=navigation], [role=menubar], [role=tablis
 /** What these say is about the page's state, or names a control. */
 const NO_LEAD = "[role=status], [role=alert], [aria-live], output, button, label, select, textarea, [role=button]";
 const OTHER_PARTS = `table, ul, ol, form, input, select, button, ${RECORDS}, ${NAVIGATION}`;
+const FINDERS =
+  "[type=search], [role=combobox], [role=searchbox], [aria-autocomplete], [list], :is(search, [role=search]) *";
+const CONTROLS = "input:not([type=hidden]), textarea, select, button, a[href]";
 const FARTHEST_SIBLING = 30;
 const HIGHEST_LEAD = 4;
 const MOST_LEADS = 6;
@@ -125,6 +128,14 @@ export function leadsOf(element: Element, withLine: boolean): string[] {
   }
   return leads;
 }
+
+/** The texts that follow a field in a wrapper of its own. What stands under a search or a picker names what was found. */
+export const captionsOf = cached((field: Element): string[] => {
+  if (!field.matches("input, textarea") || field.matches(FINDERS)) return [];
+  const isOwn = (wrapper: Element) => !wrapper.matches("form") && wrapper.querySelectorAll(CONTROLS).length === 1;
+  const wrapped = lineageOf(field, HIGHEST_LEAD).filter(({ parentElement }) => parentElement && isOwn(parentElement));
+  return wrapped.flatMap(({ nextElementSibling: next }) => (next ? leadsIn(next) : []));
+});
 
 function restOfLine(holder: Element, control: Element): string[] {
   const texts: string[] = [];
