@@ -14,6 +14,22 @@ describeInBrowser("markdown()", () => {
       expect(text.replace(server.origin, "").match(/4111|918.*/g)).toEqual(["918 is free"]);
   });
 
+  test("what is drawn only once it is scrolled to is read, with its lines and spaces", async () => {
+    await show(`<p style="height: 9000px">Top</p><section style="content-visibility: auto">
+      <pre>if <b>far</b>:\n    go()<span hidden>no</span></pre><div contenteditable id=note>Far note</div></section>`);
+    expect(await page.markdown()).toContain("```\nif far:\n    go()\n```");
+    expect(await page.innerText("#note")).toBe("Far note");
+  });
+
+  test("a document that is built piece by piece is read to its end", async () => {
+    await show(`<button onclick="build(1)">Open</button><script>build = (at) => {
+      document.body.insertAdjacentHTML("beforeend", "<p>Cell " + at);
+      if (at < 200) requestAnimationFrame(() => build(at + 1)) }</script>`);
+    await page.click("button");
+    expect(await page.markdown({ wait: false })).not.toContain("Cell 200");
+    expect(await page.markdown()).toContain("Cell 200");
+  });
+
   test("wide spans cost nothing", async () => {
     await show(`<table>${`<tr>${"<td colspan=1000>x".repeat(50)}`.repeat(50)}</table>`);
     expect((await page.markdown()).split("\n")[0]).toBe(`|${" x |".repeat(50)}`);

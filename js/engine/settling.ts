@@ -1,5 +1,5 @@
 // Lets a read wait for what the last action has started. The hub decides what that is, from what it is told here.
-import { Operation, type TimeoutOptions } from "../cdp/operation.js";
+import { Operation, sleep, type TimeoutOptions } from "../cdp/operation.js";
 import { expectBoolean, notify } from "../core.js";
 import { PROBE_EVENTS, watchTimers } from "../injected/action/activity/timer-probe.js";
 import type { Frame } from "./frames.js";
@@ -14,6 +14,11 @@ export interface SettleOptions extends TimeoutOptions {
 const USUAL_WAIT_MS = 5000;
 /** Reading has this long, however short the wait before it was. */
 const LEAST_READ_MS = 1000;
+/** A long document may be built piece by piece, whenever the page has nothing else to do. */
+const BUILDING_PAUSE_MS = 200;
+/** Our own reading of a large page holds that up too. */
+const LATEST_GROWTH_MS = 1500;
+const MOST_BUILDING_MS = 8000;
 export const PROBE = `(${watchTimers})(${JSON.stringify(PROBE_EVENTS)})`;
 
 const warnedOf = new WeakMap<Page, string>();
@@ -53,6 +58,19 @@ export async function settleForRead(page: Page, options: SettleOptions, operatio
   if (cause) notify(`[still loading: ${cause}]`);
   const ms = Math.max(operation.isStrict ? operation.left : operation.timeout, LEAST_READ_MS);
   return operation.isStrict ? Operation.strict(Math.ceil(ms)) : new Operation(ms);
+}
+
+/** For a read of the whole page, which would end where the page has got to. */
+export async function awaitBuilt(page: Page, operation: Operation): Promise<void> {
+  if (page.dialog) return;
+  const time = operation.atMost(Math.min(MOST_BUILDING_MS, operation.left / 2));
+  const countNow = async () =>
+    (await page.frames.top.openWorld?.call(operation, "countOfElementsIfGrowing", LATEST_GROWTH_MS).catch(() => 0)) ??
+    0;
+  for (let [before, count] = [0, await countNow()]; count > before; [before, count] = [count, await countNow()]) {
+    if (time.left <= 0) return notify("[the page was still growing as it was read]");
+    await sleep(BUILDING_PAUSE_MS);
+  }
 }
 
 /** For a read that is tried again until it is right, and so cannot be too early. */

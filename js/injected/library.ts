@@ -3,7 +3,14 @@
 import { devServerError } from "./action/activity/ailments.js";
 import { isStarting, stageOfBuilding } from "./action/activity/busy.js";
 import { isFormRefused, watchEffects } from "./action/activity/effects.js";
-import { activityAfterAnswer, activityAtRest, beginAction, endWait, pageActivity } from "./action/activity/log.js";
+import {
+  activityAfterAnswer,
+  activityAtRest,
+  beginAction,
+  countOfElementsIfGrowing,
+  endWait,
+  pageActivity,
+} from "./action/activity/log.js";
 import { awaitFrames, awaitReaction } from "./action/activity/rest.js";
 import { untoldToasts } from "./action/activity/toasts.js";
 import { aimAt, findAndAim, findAndOpen } from "./action/aiming.js";
@@ -214,6 +221,7 @@ const functions = {
   measureView,
   scrollPageBy,
   stageOfBuilding,
+  countOfElementsIfGrowing,
   isStarting,
   markdownBlocks: (part: Serial | null) => markdownBlocks(part === null ? undefined : elementOf(part)),
   marksOf,

@@ -7,6 +7,7 @@ import { act, passOn, refuse, type Subject } from "../../engine/locator/act.js";
 import { alternativesIn, narrowed, partsIn, targetOf, wordsIn } from "../../engine/locator/targets.js";
 import { markdownBlocks } from "../../engine/markdown.js";
 import { withoutTyped } from "../../engine/secrets.js";
+import { awaitBuilt } from "../../engine/settling.js";
 import { showsWords } from "../../engine/texts.js";
 import type { Element } from "../../engine/world.js";
 import { writeWhole } from "../../files.js";
@@ -115,9 +116,10 @@ function rangesIn(pages: string | undefined): PageRanges {
 async function blocksOfPage(binding: Binding, target: string | undefined, ranges: PageRanges): Promise<string[]> {
   const chain = target === undefined ? undefined : narrowed(targetOf(target), "part");
   const isWords = chain && wordsIn(chain)?.parts.length === 1 && wordsIn(chain)?.parts[0]?.words !== undefined;
-  const all = await enterSettled(binding, "call", {}, async (tab, operation) =>
-    !chain || isWords ? markdownBlocks(tab, undefined, ranges, operation) : [],
-  );
+  const all = await enterSettled(binding, "call", {}, async (tab, operation) => {
+    await awaitBuilt(tab, operation);
+    return !chain || isWords ? markdownBlocks(tab, undefined, ranges, operation) : [];
+  });
   if (!chain || target === undefined) return all;
   const onlyOf = ([only, ...others]: string[][]) => {
     if (only && others.length > 0)

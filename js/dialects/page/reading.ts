@@ -8,7 +8,7 @@ import type { Page } from "../../engine/page.js";
 import { type PdfOptions, printToPdf } from "../../engine/pdf.js";
 import { type Recording, type ScreencastOptions, startRecording } from "../../engine/screencast.js";
 import { capture } from "../../engine/screenshot.js";
-import { type SettleOptions, warnIfEarly } from "../../engine/settling.js";
+import { awaitBuilt, type SettleOptions, waitMsOf, warnIfEarly } from "../../engine/settling.js";
 import { markdown } from "../../engine/markdown.js";
 import { snapshot } from "../../engine/snapshot.js";
 import { runAlone } from "../../engine/world.js";
@@ -85,7 +85,10 @@ export function readingCalls(binding: Binding) {
         : content;
     },
     markdown: (options: SettleOptions & { maxTokens?: number } = {}) =>
-      enterSettled(binding, "call", options, (page, operation) => markdown(page, options.maxTokens, operation)),
+      enterSettled(binding, "call", options, async (page, operation) => {
+        if (waitMsOf(options) > 0) await awaitBuilt(page, operation);
+        return markdown(page, options.maxTokens, operation);
+      }),
     screenshot: (options: ScreenshotOptions & SettleOptions = {}) =>
       enterSettled(binding, "call", options, (page, operation) =>
         page.once(operation, () => capture(page, withMaskChains(options), operation)),

@@ -43,15 +43,43 @@ export function ownTextOf(element: Element): string {
   return collapse(childrenOf(element).reduce((text, child) => text + (child instanceof Text ? child.data : ""), ""));
 }
 
-/** Like `innerText`, which leaves out shadow roots and what is slotted. */
+/** Like `innerText`, which leaves out shadow roots, what is slotted, and what is only drawn once it is scrolled to. */
 export function innerTextOf(element: Element): string {
   const isComposed = (one: Element) => one instanceof HTMLSlotElement || shadowOf(one) !== undefined;
-  if (!isComposed(element) && ![...element.querySelectorAll("*")].some(isComposed))
-    return (element as HTMLElement).innerText ?? element.textContent;
+  const parts = [element, ...element.querySelectorAll("*")];
+  if (!parts.some(isComposed)) {
+    const text = (element as HTMLElement).innerText ?? element.textContent;
+    if (!lacksSkippedText(text, parts)) return text;
+  }
+  if (getComputedStyle(element).whiteSpace.startsWith("pre")) return preformattedTextOf(element);
   return drawnTextOf(element, null)
     .replace(/ *\n\s*/g, "\n")
     .replace(/ +/g, " ")
     .trim();
+}
+
+/** The browser skips what has `content-visibility: auto`, as long as it is far from the view. */
+function lacksSkippedText(text: string, parts: Element[]): boolean {
+  const [element] = parts as [Element];
+  const lengthOf = (some: string) => some.replace(/\s+/g, "").length;
+  if (lengthOf(text) >= lengthOf(element.textContent) || !element.checkVisibility()) return false;
+  return (
+    !element.checkVisibility({ contentVisibilityAuto: true }) ||
+    parts.some((one) => getComputedStyle(one).contentVisibility === "auto")
+  );
+}
+
+function preformattedTextOf(element: Element): string {
+  let text = "";
+  for (const part of contentOf(element, getComputedStyle(element), false)) {
+    const display = typeof part === "string" ? "inline" : getComputedStyle(part).display;
+    if (display === "none" || (typeof part !== "string" && NOT_TEXT.has(part.localName))) continue;
+    const own = typeof part === "string" ? part : part.localName === "br" ? "\n" : preformattedTextOf(part);
+    const isLine = !/^(inline|contents|table-cell)/.test(display);
+    if (isLine && text !== "" && !text.endsWith("\n")) text += "\n";
+    text += isLine && !own.endsWith("\n") ? `${own}\n` : own;
+  }
+  return text;
 }
 
 /** On one line, with all that a person reads there. */

@@ -41,6 +41,8 @@ let answerFrames: PageActivity["answerFrames"] = [];
 /** The elements that have changed since the first action that has not been waited for. */
 const changed = new Set<Element>();
 let changedAt: number | null = null;
+/** When elements were last added, whether or not anything was awaited. */
+let builtAt = 0;
 /** Those that grew while nothing was awaited, as a feed does. */
 const feeds = new WeakSet<Node>();
 const watchedRoots = new WeakSet<ShadowRoot>();
@@ -103,6 +105,7 @@ function noteMutations(records: MutationRecord[]): void {
       if (isAwaited && !isWhole && changed.size < MOST_CHANGED) changed.add(one);
     }
     if (!hasGrown(record)) continue;
+    if (added.length > 0) builtAt = Date.now();
     if (isAwaited) grew ||= !feeds.has(target);
     else feeds.add(target);
   }
@@ -138,6 +141,11 @@ export function beginAction(): void {
   forgetHiddenToasts();
   unseenAtAction = unseenTimers();
   isCensusDue = true;
+}
+
+/** Zero if none has been added within `ms`. */
+export function countOfElementsIfGrowing(ms: number): number {
+  return Date.now() - builtAt < ms ? document.getElementsByTagName("*").length : 0;
 }
 
 function animations(): PageActivity["animations"] {
