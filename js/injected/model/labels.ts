@@ -99,7 +99,8 @@ function frameOf(editor: Element): Element | null {
 }
 
 function holdsControl(element: Element): boolean {
-  return element.matches(CONTROLS) || element.querySelector(CONTROLS) !== null || holds(element, CONTROLS);
+  const controls = `${CONTROLS}, ${EDITORS}`;
+  return element.matches(controls) || element.querySelector(controls) !== null || holds(element, controls);
 }
 
 function neighbour(element: Node, direction: "previousSibling" | "nextSibling"): Node | null {

@@ -87,7 +87,7 @@ export function hintFor(element: Element, mostClasses = 3): string {
     attribute("name", "data-testid", "data-action", "data-icon") ??
     first((part) => [...part.classList].find((name) => ICON_CLASS.test(name))?.replace(ICON_CLASS, "")) ??
     first((part) =>
-      [...(element.classList.length > MOST_TELLING_CLASSES ? [] : part.classList)]
+      [...([element, part].some(({ classList }) => classList.length > MOST_TELLING_CLASSES) ? [] : part.classList)]
         .filter((name) => !GENERATED_CLASS.test(name))
         .slice(0, mostClasses)
         .join(" "),
