@@ -103,6 +103,12 @@ describeInBrowser("tables and cards", () => {
     );
   });
 
+  test("a text that spans the last columns is printed once", async () => {
+    const note = "Two receipts are printed";
+    await show(table(`<tr><th>Id<th>Sum<th>Tax<th>Due<tr><td>A-1<td>7<td>7<td>7<tr><td>Note<td colspan=3>${note}`));
+    expect(await page.do("rows")).toContain(`| A-1 | 7 | 7 | 7\n| Note | ${note} [in the last 3 columns]`);
+  });
+
   test("pages that draw all their rows are not scrolled through, unless the button for more is missing", async () => {
     await show(`<table><thead><tr><th>Order<th>Sum<tbody id=orders></table><button id=more>Load more</button><script>
       let [count, scrollsToTop] = [0, 0];

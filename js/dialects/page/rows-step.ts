@@ -19,6 +19,7 @@ const MOST_ROWS = 1_000_000;
 const ROWS_SHOWN_OF_A_FILE = 3;
 const FEWEST_ROWS_TO_SHORTEN = 10;
 const FEWEST_SPANNED = 3;
+const LONGEST_REPEATED = 15;
 const ADVICE = { pager: "add: next BUTTON", scrollOrPager: "add: next BUTTON", limit: "add: --out FILE" };
 
 function cellOf(text = ""): string {
@@ -31,6 +32,18 @@ function spansAll(row: Row, names: string[]): boolean {
   return texts.length >= FEWEST_SPANNED && /\p{L}/u.test(texts[0] ?? "") && isTitleOfGroup(texts);
 }
 
+/** A cell that spans the last columns gives each of them its text, which is said once. */
+function withoutRepeatedEnd(texts: (string | undefined)[]): string {
+  const last = texts.at(-1) ?? "";
+  const start = texts.findLastIndex((text) => text !== last) + 1;
+  const isSpan = texts.length - start >= FEWEST_SPANNED && last.length > LONGEST_REPEATED;
+  return isSpan ? `${lineOf(texts.slice(0, start + 1))} [in the last ${texts.length - start} columns]` : lineOf(texts);
+}
+
+function lineOf(texts: (string | undefined)[]): string {
+  return `| ${texts.map((text) => cellOf(text)).join(" | ")}`;
+}
+
 /** One line for the names and one for each row. What all of many rows have in a column is said once. */
 function tableOf(rows: Row[], note: string): string {
   const [first = {}, all] = [rows[0], columnsOf(rows)];
@@ -38,10 +51,11 @@ function tableOf(rows: Row[], note: string): string {
   const same = rows.length >= FEWEST_ROWS_TO_SHORTEN && !all.every(isSame) ? all.filter(isSame) : [];
   const names = all.filter((name) => !same.includes(name));
   const shared = same.map((name) => `${cellOf(name)} ${quote(first[name] ?? "")}`).join(" · ");
-  const lineOf = (texts: (string | undefined)[]) => `| ${texts.map((text) => cellOf(text)).join(" | ")}`;
   const titles = new Set(rows.filter((row) => spansAll(row, all)));
   const body = rows.map((row) =>
-    titles.has(row) ? `${lineOf([row[all[0] as string]])} [in all columns]` : lineOf(names.map((name) => row[name])),
+    titles.has(row)
+      ? `${lineOf([row[all[0] as string]])} [in all columns]`
+      : withoutRepeatedEnd(names.map((name) => row[name])),
   );
   const spanning = titles.size > 0 ? `, ${titles.size} with one text in all columns` : "";
   const lines = [lineOf(names), ...body];
