@@ -91,6 +91,58 @@ describeInBrowser("steps that were guessed", () => {
     await expect(page.do("fill name Ada")).rejects.toThrow("no field is called");
   });
 
+  test("a field that has two of the guessed words is as likely as one that is called by one of them", async () => {
+    await show("<label>Password or token <input id=a></label><label>Token <input id=b></label>");
+    await expect(page.do('fill "Password|Token" x')).rejects.toThrow("it fits 2 things");
+    await page.do('fill "Key|Token" x');
+    expect(await page.evaluate("[a.value, b.value]")).toEqual(["", "x"]);
+  });
+
+  test("a word that a row lacks is answered with that row's controls", async () => {
+    const links = Array.from({ length: 12 }, (_, at) => `<a href="/${at}">Part ${at}</a>`).join(" ");
+    await show(`<div><div>${links}</div><div><b>Ceramics</b><p>Ceramics <button>Bewerken</button></div></div>`);
+    await expect(page.do('click "Ceramics >> Change"')).rejects.toThrow(/There is:\n {2}button "Bewerken"/);
+  });
+
+  test.each([
+    ["table", (state, tools) => `<tr><td>Item<td>${state}<td>${tools}`],
+    ["main", (state, tools) => `<div class=card><h3>Item</h3><p>${state}</p><div>${tools}</div></div>`],
+  ])("words that many entries of a long %s have are answered, and not timed out", async (tag, entry) => {
+    const entries = Array.from({ length: 1000 }, (_, at) =>
+      at % 2 ? entry("Active", "<button>Edit</button>") : entry("Archived", at === 700 ? "<button>Thaw</button>" : ""),
+    );
+    await show(`<${tag} onclick="pressed = event.target.textContent">${entries.join("")}</${tag}>`);
+    await expect(page.do('click "Archived >> Edit"')).rejects.toThrow('nothing there is called "Edit"');
+    await expect(page.do('click "Active >> Edit"')).rejects.toThrow("it fits 500 things");
+    await page.do('click "Archived >> Thaw"');
+    expect(await page.evaluate("pressed")).toBe("Thaw");
+  });
+
+  test.each(["<div></div>", ""])("a card that takes a press owns nothing of the next one, with %j", async (tools) => {
+    const card = (state, inside) => `<div class=card><h3>Item</h3><p>${state}</p>${inside}</div>`;
+    const pair = card("Archived", tools) + card("Active", "<div><button>Edit</button></div>");
+    await show(`<main onclick="pressed = true">${pair}${pair}</main>`);
+    await expect(page.do('click "Archived >> Edit"')).rejects.toThrow('nothing there is called "Edit"');
+  });
+
+  test("a step waits for a new page whose server is slower than one wait", async () => {
+    const slow = server.add((_, response) => setTimeout(() => response.end("<button>Orders</button>"), 11_000));
+    const html = `<style>@keyframes turn { to { rotate: 1turn } }</style>
+      <main id=m><div class=spinner style="width: 20px; height: 20px; background: red; animation: turn 1s infinite"></div>
+      </main><script>fetch("${slow}").then((r) => r.text()).then((text) => (m.innerHTML = text))</script>`;
+    const url = server.add((_, response) => response.setHeader("content-type", "text/html").end(html));
+    expect(await page.do(`open ${url}; click Orders`)).toContain("button Orders");
+  });
+
+  test("a view that loads its data by POST is shown whole, though it has a warning", async () => {
+    const data = server.add((_, response) => response.end("{}"));
+    const lines = Array.from({ length: 20 }, (_, at) => `<p>Batch ${at} has been written to the warehouse`).join("");
+    await show(`<main id=m><button id=b>Open run</button></main><script>b.onclick = async () => {
+      history.pushState(null, "", "/run/7"); await fetch("${data}", { method: "POST" });
+      m.innerHTML = "<p role=alert>Warning: one batch timed out</p>${lines}" }</script>`);
+    expect(await page.do('click "Open run"')).toContain("Batch 19 has");
+  });
+
   test("look finds words that stand apart in a row, unless the page has them as a phrase", async () => {
     await show(`<table><tr><td>Harbour Freight<td>Oslo<td><input value=Air><tr><td>Harbour Freight<td>Ghent<td><input value=Sea>
       <tr><td>Freight Harbour<td>Ghentish<td><input value=Rail></table>`);

@@ -211,6 +211,13 @@ class Load {
         : !(await page.session.waitFor(FOLLOWED, () => isDone() || page.dialog, operation));
       if (isStuck) return false;
     }
+    // Otherwise a look would still tell of the prompt as open.
+    if (staysPut())
+      await page.session.waitFor(
+        ["Page.javascriptDialogClosed"],
+        () => !page.dialog,
+        operation.atMost(RESPONSE_EVENT_MS),
+      );
     if (this.#hasResponse) await this.awaitStatus(undefined, operation);
     return !staysPut();
   }

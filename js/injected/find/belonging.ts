@@ -8,6 +8,7 @@ import {
   areAlike,
   counterpartsIn,
   flatRecordsIn,
+  haveSameParts,
   isOneOfSeveral,
   mayBeAlike,
   neighboursOf,
@@ -93,14 +94,18 @@ function isUnderOtherTitle(title: Element, part: Element, shared: Element): bool
 
 /** Where headings follow each other in one part, each has what stands between it and the next. */
 function isUnder(heading: Element, thing: Element, shared: Element): boolean {
-  const rivals = [...shared.querySelectorAll(HEADINGS)].filter(
-    (one) => one !== heading && levelOf(one) <= levelOf(heading) && isRendered(one),
-  );
-  return (
-    rivals.length === 0 ||
-    (precedes(heading, thing) && !rivals.some((one) => precedes(heading, one) && precedes(one, thing)))
-  );
+  const { hasRivals, next } = rivalsIn(shared)(heading);
+  return !hasRivals || (precedes(heading, thing) && !(next && precedes(next, thing)));
 }
+
+const rivalsIn = cached((part: Element) =>
+  cached((heading: Element) => {
+    const isRival = (one: Element) => one !== heading && levelOf(one) <= levelOf(heading);
+    const all = headingsIn(part);
+    const next = all.slice(all.indexOf(heading) + 1).find((one) => isRival(one) && precedes(heading, one));
+    return { hasRivals: all.some(isRival), next };
+  }),
+);
 
 /** A card whose title is a control: one that opens the card's body, or one such as the next card has too. */
 function isCardTitledBy(part: Element, owner: Element, thing: Element): boolean {
@@ -132,6 +137,12 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
   if (isRowUnderHeader(part) && isOneOfSeveral(part) && rowOf(owner) !== rowOf(thing)) return true;
   if (isCardTitledBy(part, owner, thing)) return true;
   const siblings = [part.previousElementSibling, part.nextElementSibling].filter((one) => areAlike(part, one));
+  // Cards that take a press are each named by all of their texts, and so may be the owner or the thing.
+  const isWholeCard = part === owner || (other === thing && areAlike(part, thing));
+  const isInRun = (sibling: Element) => siblings.length + neighboursOf(sibling).length > 2;
+  const isLikeCard = (sibling: Element) => haveSameParts(part, sibling) || isInRun(sibling);
+  if (isWholeCard && part.childElementCount > 1 && rowOf(owner) !== rowOf(thing) && siblings.some(isLikeCard))
+    return true;
   // The parts of one card may be built alike too, but then only one of them says something.
   const saysAsMuch = (sibling: Element) =>
     counterpartsIn(sibling, owner).some((one) => ownTextOf(one) !== "" && !one.closest("button, a")) ||

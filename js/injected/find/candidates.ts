@@ -8,7 +8,9 @@ import { drawnElementOf, isVisible } from "../model/visibility.js";
 import type { Mention, Query, TargetPart, Wanted } from "../types.js";
 import { regionOf, shortTextOf } from "../views/identity/surroundings.js";
 import { sharedPartOf } from "./belonging.js";
+import { type Match, matchOn } from "./matches.js";
 import { openersFor } from "./openers.js";
+import { inSmallestParts } from "./pairing.js";
 import { LEAST_LIKENESS, similarity } from "./patterns.js";
 import { fitOf, plainOf } from "./phrases.js";
 import { isAtHand, otherNamesOf, SERVES, type Thing, thingsByElement } from "./things.js";
@@ -83,6 +85,15 @@ function isOnlyBehindModal(parts: TargetPart[]): boolean {
   return modal !== undefined && parts.length > 0 && parts.every(isIn(document.body)) && !parts.some(isIn(modal));
 }
 
+/** Those in the smallest part of the page that an owner shares with any. */
+function nearestTo(owners: Match[] | undefined, things: Thing[]): Thing[] {
+  if (!owners) return things;
+  const matches = things.map(({ element }) => matchOn("name", element));
+  const pairs = inSmallestParts(owners, matches, (owner, { element }) => sharedPartOf(owner, element));
+  const nearest = new Set(pairs.map(({ match }) => match.element));
+  return things.filter(({ element }) => nearest.has(element));
+}
+
 export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query: Query) => Element[]): Explanation {
   const search = new WordSearch(select);
   const listing = (problem: string, elements: Element[], kind = wanted): Explanation => ({
@@ -108,7 +119,6 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
   const [part, kind] = failing < 0 ? [parts.at(-1), wanted] : [parts[failing], "text" as const];
   const owners = search.ownersOf(parts.slice(0, failing < 0 ? -1 : failing));
   const problem = `${NOUNS[kind]} ${owners ? "there " : ""}${part ? `is called ${JSON.stringify(part.words ?? "so")}` : "is the page's main one"}`;
-  const isOwned = ({ element }: Thing) => !owners || owners.some((owner) => sharedPartOf(owner.element, element));
   const asked = part?.alternatives ?? [part?.words ?? ""];
   const openers = openersFor(asked, kind).filter(
     (one) => !owners || owners.some(({ element }) => sharedPartOf(element, one)),
@@ -117,14 +127,15 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
     return { ...listing(`${problem} in sight. To bring it out, first click`, openers, "control"), isOutOfReach: true };
   const likenessOf = (name: string) => asked.map((text) => similarity(name, { text, exact: true }));
   const likeness = (thing: Thing) => Math.max(...[thing.name, ...otherNamesOf(thing)].flatMap(likenessOf));
-  const similar = search.things
-    .filter(
+  const similar = nearestTo(
+    owners,
+    search.things.filter(
       (thing) =>
         likeness(thing) >= LEAST_LIKENESS &&
         (thing.line.actionable || kind === "text" || kind === "value") &&
-        isAtHand(thing) &&
-        isOwned(thing),
-    )
+        isAtHand(thing),
+    ),
+  )
     .toSorted((one, other) => likeness(other) - likeness(one))
     .slice(0, 4);
   // A few fields, or a row's controls, are soon listed. A page's links are in the look.
@@ -132,8 +143,9 @@ export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query
   const serving =
     (takesAny && !owners) || failing >= 0
       ? []
-      : search.things.filter(
-          (thing) => SERVES[takesAny ? "control" : kind](thing) && isOwned(thing) && isAtHand(thing),
+      : nearestTo(
+          owners,
+          search.things.filter((thing) => SERVES[takesAny ? "control" : kind](thing) && isAtHand(thing)),
         );
   const offered = elementsOf([...similar, ...serving]);
   return listing(

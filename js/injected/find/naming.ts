@@ -131,7 +131,16 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
 
 export function namedByAny({ words = "", alternatives = [] }: TargetPart, wanted: Wanted, things: Thing[]): Match[] {
   const literal = namedBy(words, wanted, things);
-  return literal.length > 0 ? literal : alternatives.flatMap((one) => namedBy(one, wanted, things));
+  if (literal.length > 0) return literal;
+  const byEach = alternatives.map((one) => namedBy(one, wanted, things));
+  const matches = byEach.flat();
+  if (!/^(field|choice)$/.test(wanted)) return matches;
+  // "Password or token" has both words of `Password|Token`, and is as likely as the field that is called "Token".
+  const least = Math.min(...matches.map(({ rank }) => rank));
+  const isRival = (element: Element) =>
+    alternatives.filter((one) => fitOf(thingsByElement().get(element)?.name ?? "", plainOf(one)) === "words").length >
+    1;
+  return matches.map((match) => (isRival(match.element) ? { ...match, rank: least } : match));
 }
 
 export function fitsAsAsked(

@@ -7,7 +7,8 @@ import type { Wanted } from "../types.js";
 import { sharedPartOf } from "./belonging.js";
 import { HIGHEST_WRAPPER, isTitleOf, standsWith } from "./labelling.js";
 import { LOOSE, type Match, matchOn, MOST_RIVALS } from "./matches.js";
-import { isInPopup, rowOf } from "./things.js";
+import { inSmallestParts, type Pair } from "./pairing.js";
+import { isInPopup } from "./things.js";
 
 function isCellByColumn({ element, rank }: Match): boolean {
   return element.matches(CELLS) && rank === matchOn("another name", element).rank;
@@ -24,23 +25,20 @@ export function ownedBy(owners: Match[], matches: Match[]): Match[] {
     (hasTitle && !isInPopup(part) && !lineageOf(part, HIGHEST_WRAPPER).some(isOneOfSeveral) && !part.matches(ROWS));
   for (const isLoose of ranks) {
     const some = owners.filter(({ rank }) => rank >= LOOSE === isLoose);
-    const pairs = some.flatMap(({ element: owner }) =>
-      matches.flatMap((match) => {
-        // The cell that names a row is also that row's cell of its column.
-        const isOwner = match.element === owner && matches.length > 1 && !isCellByColumn(match);
-        const part = isOwner ? undefined : sharedPartOf(owner, match.element);
-        if (part && isLoose && isApart(part)) return [];
-        return part ? { match, part, isOnLine: rowOf(owner) === rowOf(match.element) } : [];
-      }),
-    );
-    const least = Math.min(...pairs.map(({ match }) => match.rank));
-    const best = pairs.filter(({ match }) => match.rank === least);
-    const smallest = best.filter(
-      ({ part }) => !best.some((other) => other.part !== part && isInside(other.part, part)),
-    );
-    const nearest = smallest.filter(
-      ({ part, isOnLine }) => isOnLine || !smallest.some((other) => other.part === part && other.isOnLine),
-    );
+    const partOf = (owner: Element, match: Match) => {
+      // The cell that names a row is also that row's cell of its column.
+      const isOwner = match.element === owner && matches.length > 1 && !isCellByColumn(match);
+      const part = isOwner ? undefined : sharedPartOf(owner, match.element);
+      return part && isLoose && isApart(part) ? undefined : part;
+    };
+    let smallest: Pair[] = [];
+    for (const rank of new Set(matches.map((match) => match.rank).toSorted((one, other) => one - other))) {
+      const ofRank = matches.filter((match) => match.rank === rank);
+      smallest = inSmallestParts(some, ofRank, partOf);
+      if (smallest.length > 0) break;
+    }
+    const withLine = new Set(smallest.flatMap(({ part, isOnLine }) => (isOnLine ? part : [])));
+    const nearest = smallest.filter(({ part, isOnLine }) => isOnLine || !withLine.has(part));
     if (nearest.length > 0 || some.some(({ element }) => closest(element, (one) => one.matches(ROWS))))
       return nearest.map(({ match }) => match);
   }

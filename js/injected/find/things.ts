@@ -76,11 +76,11 @@ export function isOnlyHinted(element: Element): boolean {
 }
 
 /** The line of the page that a look would put the element on. */
-export function rowOf(element: Element): number | undefined {
+export const rowOf = cached((element: Element): number | undefined => {
   const own = closest(element, (one) => thingsByElement().has(one)) ?? element;
   const inner = own === element ? undefined : thingsOnPage().find((thing) => isInside(thing.element, element));
   return (inner ?? thingsByElement().get(own))?.line.row;
-}
+});
 
 /** Not in a menu that a style sheet has closed. A checkbox may hide behind its label, and a row's tools wait for the pointer. */
 export function isAtHand({ element, line }: Thing): boolean {

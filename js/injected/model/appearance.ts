@@ -167,10 +167,12 @@ function knobSideOf(element: Element): "left" | "right" | undefined {
       return sideAt(left + width / 2 - track.left);
   }
   for (const pseudo of ["::before", "::after"]) {
-    const { content, left, width, height, transform, position, maskImage } = getComputedStyle(element, pseudo);
+    const style = getComputedStyle(element, pseudo);
+    if (style.content === "none") continue;
+    const { left, width, height, transform, position, maskImage } = style;
     // An icon after a short text has a knob's size too.
     const isIcon = maskImage.startsWith("url") || (position === "static" && element.textContent.trim() !== "");
-    if (content !== "none" && !isIcon && isKnob(parseFloat(width), parseFloat(height)))
+    if (!isIcon && isKnob(parseFloat(width), parseFloat(height)))
       return sideAt((parseFloat(left) || 0) + new DOMMatrix(transform).e + parseFloat(width) / 2);
   }
   return undefined;

@@ -59,7 +59,7 @@ function headersIn(line: Element[], cells: Element[]): (Element | undefined)[] |
 }
 
 /** Undefined unless its parts stand side by side, each in one column with those of the next row or the header. */
-export function plainCellsOf(row: Element): { cell: Element; header?: Element }[] | undefined {
+export const plainCellsOf = cached((row: Element): { cell: Element; header?: Element }[] | undefined => {
   const cells = partsOf(row);
   if (!standSideBySide(cells)) return undefined;
   const headers = candidatesAbove(row.parentElement ?? row)
@@ -67,7 +67,7 @@ export function plainCellsOf(row: Element): { cell: Element; header?: Element }[
     .find(Boolean);
   const isRow = headers || neighboursOf(row).some((other) => standInColumns(cells, partsOf(other)));
   return isRow ? cells.map((cell, at) => ({ cell, header: headers?.[at] })) : undefined;
-}
+});
 
 export function isRowUnderHeader(row: Element): boolean {
   return plainCellsOf(row)?.some(({ header }) => header) ?? false;

@@ -16,7 +16,7 @@ export function isSameKind(one: Element, other: Element | null): other is Elemen
   return other !== null && one.localName === other.localName && one.classList[0] === other.classList[0];
 }
 
-function haveSameParts(one: Element, other: Element): boolean {
+export function haveSameParts(one: Element, other: Element): boolean {
   const partsOf = (item: Element) => [...item.children].map(({ localName }) => localName).join();
   const count = one.childElementCount;
   return count > 0 && count === other.childElementCount && partsOf(one) === partsOf(other);

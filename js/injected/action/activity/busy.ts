@@ -23,7 +23,7 @@ const permanent = new WeakSet<Element>();
 let latest: Element[] = [];
 
 function isSeen(element: Element): boolean {
-  return !permanent.has(element) && isInSight(element, 0) && isInViewport(element);
+  return isInSight(element, 0) && isInViewport(element);
 }
 
 function spins(element: Element): boolean {
@@ -103,12 +103,16 @@ export function isBlank(): boolean {
   );
 }
 
-/** In words, for the first sign in any of `scopes`. */
-export function busySign(scopes: Iterable<Element>, hasTimer: boolean): string | undefined {
-  latest = [...scopes]
+function signsIn(scopes: Iterable<Element>, hasTimer: boolean): Element[] {
+  return [...scopes]
     .filter((scope) => scope.isConnected)
     .flatMap((scope) => busyIn(scope, hasTimer))
     .concat(busyShells());
+}
+
+/** In words, for the first sign in any of `scopes`. */
+export function busySign(scopes: Iterable<Element>, hasTimer: boolean): string | undefined {
+  latest = signsIn(scopes, hasTimer).filter((one) => !permanent.has(one));
   const text = latest
     .map((one) => collapse(one.textContent ?? ""))
     .find((words) => words.length < LONGEST_SIGN && (saysBusy(words) || ELLIPSIS.test(words)));
@@ -138,7 +142,9 @@ export function isStarting(): boolean {
 /** It changes while a new document fetches and builds its parts, or says that it is busy. Null once the document is no longer new. */
 export function stageOfBuilding(): string | null {
   if (performance.now() > NEW_DOCUMENT_MS) return null;
-  const isBusy = isStarting() || busySign(document.body ? [document.body] : [], false) !== undefined;
+  // A slow server may keep a new document busy for longer than one wait. One that has been pressed is in use.
+  const isSign = (one: Element) => countOfPresses() === 0 || !permanent.has(one);
+  const isBusy = isStarting() || signsIn(document.body ? [document.body] : [], false).some(isSign);
   const counts = [document.getElementsByTagName("*").length, performance.getEntriesByType("resource").length];
   return isBusy ? String(performance.now()) : counts.join();
 }
