@@ -30,6 +30,12 @@ describeInBrowser("markdown()", () => {
     expect(await page.markdown()).toContain("Cell 200");
   });
 
+  test("a trail of links that is an entry's title is read, and the page's own is not", async () => {
+    const trail = (text) => `<nav><span>${text}</span></nav>`;
+    await show(`<main>${trail("Home")}<ul><li>${trail("Nightly")}Failed<li>${trail("Weekly")}Done</ul></main>`);
+    expect((await page.markdown()).match(/\w+/g)).toEqual(["Nightly", "Failed", "Weekly", "Done"]);
+  });
+
   test("wide spans cost nothing", async () => {
     await show(`<table>${`<tr>${"<td colspan=1000>x".repeat(50)}`.repeat(50)}</table>`);
     expect((await page.markdown()).split("\n")[0]).toBe(`|${" x |".repeat(50)}`);

@@ -16,7 +16,9 @@ import { isOnlyForReaders, isRendered, isVisible } from "../model/visibility.js"
 import type { Serial } from "../types.js";
 import { OWN_MARK } from "./markdown-mark.js";
 
-const ASIDES = "nav, aside, dialog:not([open]), [role=navigation], [role=complementary], [role=search], .headerlink";
+/** In a row or an entry, a trail of links is its title. */
+const NAVIGATION = ":is(nav, [role=navigation]):not(:is(li, thead ~ tbody > tr, [role=row], [role=listitem]) *)";
+const ASIDES = `${NAVIGATION}, aside, dialog:not([open]), [role=complementary], [role=search], .headerlink`;
 const PAGE_FRAME = "header, footer, [role=banner], [role=contentinfo]";
 const WRAPPERS = new Map(Object.entries({ strong: "**", b: "**", em: "*", i: "*" }));
 const MODALS = "[aria-modal=true], [role=alertdialog]";
