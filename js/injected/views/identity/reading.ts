@@ -45,6 +45,11 @@ export class IdentityReader {
   readonly #address = location.pathname + (/^#!?\/.*/.exec(location.hash)?.[0] ?? "") + location.search;
   readonly #language = document.documentElement.lang;
   readonly #textsBefore = cached((inner: Element) => cached((outer: Element) => this.#readTextsBefore(inner, outer)));
+  readonly #plainFactsOf = cached((record: Element) =>
+    this.#evidence
+      .of(record)
+      .facts.filter(({ holder, isControl }) => !isControl && !holder.closest("thead, label") && !isTextField(holder)),
+  );
 
   /** With `isUntyped`, each field reads as it did before our typing. */
   constructor(isUntyped = false) {
@@ -140,19 +145,15 @@ export class IdentityReader {
   /** What an outer record says before the list in it. */
   #readTextsBefore(inner: Element, outer: Element): string[] {
     const list = inner.parentElement as Element;
-    const isBefore = ({ holder, isControl }: HeldFact) =>
-      !isControl &&
+    const isBefore = ({ holder }: HeldFact) =>
       !precedes(inner, holder) &&
-      !holder.closest("thead, label") &&
-      !isTextField(holder) &&
       (list === outer
         ? !mayBeAlike(inner, lineageOf(holder, 13).find((one) => one.parentElement === list) ?? list)
         : !list.contains(holder));
-    return this.#evidence
-      .of(outer)
-      .facts.filter(isBefore)
-      .slice(0, MOST_OUTER_TEXTS)
-      .map(({ text }) => text);
+    const texts: string[] = [];
+    for (const fact of this.#plainFactsOf(outer))
+      if (texts.length < MOST_OUTER_TEXTS && isBefore(fact)) texts.push(fact.text);
+    return texts;
   }
 
   /** A form that is used again for another record shows that in its first field. */
