@@ -151,6 +151,26 @@ describeInBrowser("steps that were guessed", () => {
     expect((await page.do("look Freight Harbour")).match(/Air|Sea|Rail/g)).toEqual(["Rail"]);
   });
 
+  test("a short look after several saves has the values of each", async () => {
+    const others = Array.from({ length: 60 }, (_, at) => `<p>Supplier number ${at} is as it was before`).join("");
+    const html = `<p role=status>Item updated</p>${others}<p>By Freight<p>It is renegotiated`;
+    const list = server.add((_, response) => response.setHeader("content-type", "text/html").end(html));
+    const save = server.add((_, response) => response.writeHead(303, { location: list }).end());
+    await show(`<form method=post action="${save}"><select aria-label=Way><option>Air<option>Freight</select>
+      <button type=button>Apply</button><input aria-label=Note><button>Save</button></form>`);
+    const text = await page.do("select Way Freight; click Apply; fill Note renegotiated; click Save");
+    expect(text).toMatch(/By Freight\nIt is renegotiated\n\[\d+ more lines: look/);
+  });
+
+  test("a field in a table of plain boxes is not named by the row or the cell before it", async () => {
+    const row = (...cells) => `<div class=row>${cells.map((text) => `<div>${text}</div>`).join("")}</div>`;
+    await show(`<style>.row, header { display: flex } :is(.row, header) > div { width: 150px } input { width: 99px }</style>
+      <header>${["Day", "Payee", "Note", "Kind", "Sum"].map((name) => `<div>${name}</div>`).join("")}</header><div>
+      ${row("Mon", "Market", "Tea", "Food", "7")}${row("<input>", "Garage", "<input>", "Car", "9")}</div>`);
+    expect(await page.look()).not.toMatch(/textbox (Mon|Garage)/);
+    expect((await page.look({ all: true })).match(/textbox/g)).toHaveLength(2);
+  });
+
   test.each(["", "; expect updated"])("a short look after a save has the lines with its values%s", async (ending) => {
     const others = Array.from({ length: 60 }, (_, at) => `<p>Supplier number ${at} is as it was before`).join("");
     const line = (text) => `<p>${text}, since the second day of the year, by the office for purchases in the north`;

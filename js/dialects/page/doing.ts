@@ -48,10 +48,11 @@ function wordsOf(steps: Step[]): string[] {
   return operands.flatMap((operand) => operand.toWellFormed().split(/\s+>>\s+|\|/));
 }
 
-/** The values that the last run of steps on fields has given them. A save is proved by the lines that have these. */
+/** The values that steps have given to fields, but for an earlier sign-in or search. A save is proved by the lines that have these. */
 function enteredBy(steps: Step[]): string[] {
   const end = steps.findLastIndex(({ name }) => WORKS_A_FIELD.test(name)) + 1;
-  const start = steps.slice(0, end).findLastIndex(({ name }) => !WORKS_A_FIELD.test(name)) + 1;
+  const sends = ({ name, operands }: Step) => LEAVES.test(name) || (name === "press" && operands.at(-1) === "Enter");
+  const start = steps.slice(0, end).findLastIndex(sends) + 1;
   const values = steps.slice(start, end).flatMap(({ name, operands, secret }) => {
     if (name === "select") return operands.slice(1).flatMap((option) => option.split("|"));
     return /^(fill|type|replace)$/.test(name) && secret === undefined ? operands.slice(-1) : [];

@@ -1,6 +1,7 @@
 // Which label a control has.
 import { cached } from "./cache.js";
 import { isCheckable } from "./controls.js";
+import { isRowUnderHeader, plainCellsOf } from "./plain-columns.js";
 import { FIELD_ROLES, roleOf } from "./roles.js";
 import { collapse } from "./spelling.js";
 import { childCountOf, holds, lineageOf } from "./tree.js";
@@ -14,6 +15,7 @@ const DEEPEST_IN_LABEL = 3;
 const LONGEST_RUN = 100;
 const LONGEST_LABEL = 60;
 const HIGHEST_WRAPPER = 7;
+const MOST_COLUMNS_OF_A_FORM = 4;
 
 export interface Label {
   text: string;
@@ -51,6 +53,7 @@ export function labelBeside(field: Element): Label | undefined {
     // In a table of data, the cell before is a value.
     if (at.matches("td, [role=gridcell], [role=cell]") && childCountOf(at.parentElement) !== 2) return undefined;
     if (at.matches("tr, li, form, [role=row], [role=listitem]")) return undefined;
+    if (isOfPlainTable(at)) return undefined;
     const before = neighbour(at, "previousSibling");
     const after = /^(checkbox|radio|switch)$/.test(role) ? labelIn(neighbour(at, "nextSibling"), field) : undefined;
     const earlier = labelIn(before, field);
@@ -59,6 +62,13 @@ export function labelBeside(field: Element): Label | undefined {
     if (label || (before instanceof Element && holdsControl(before))) return label;
   }
   return undefined;
+}
+
+/** A row of boxes or its cell, before which stands another row or a value. A form has fewer columns. */
+function isOfPlainTable(part: Element): boolean {
+  const isLong = (row: Element | null): row is Element => childCountOf(row) > MOST_COLUMNS_OF_A_FORM;
+  const row = part.parentElement;
+  return (isLong(part) && plainCellsOf(part) !== undefined) || (isLong(row) && isRowUnderHeader(row));
 }
 
 /** Where boxes and texts take turns, the ends of the run tell which text is whose. */
