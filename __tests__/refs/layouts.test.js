@@ -89,6 +89,16 @@ describeInBrowser("a ref lasts", () => {
     ]);
   });
 
+  test("on a heading's own link, whatever the text before it becomes", async () => {
+    const section = (id) =>
+      `<section id=${id}><h2><b>Part ${id}</b> <a href="#${id}">¶</a></h2><p>Text ${id}</section>`;
+    await show(["one", "two"].map(section).join(""));
+    const ref = (await page.snapshot({ compact: true })).match(/@\d+/g).at(-1);
+    await page.evaluate("document.querySelector('#two b').textContent = 'Renamed'");
+    await page.click(ref);
+    expect(await page.url()).toMatch(/#two$/);
+  });
+
   test("in an entry that gets a role with the focus", async () => {
     const entry = (name) => `<li><span style="cursor: pointer" onclick="pressed = '${name}'">${name}</span> <i>now</i>`;
     await show(`<ul>${["one.csv", "two.csv"].map(entry).join("")}</ul>`);

@@ -3,7 +3,7 @@ import { NO_STATE_CLASS, STATE_CLASSES, STATE_FLAGS, TICK_CLASS } from "../lexic
 import { MAIN_ACTION } from "../lexicon/words.js";
 import { cached } from "./cache.js";
 import { channelsOf, colorName } from "./colors.js";
-import { isSameKind } from "./records.js";
+import { classesOf, isSameKind } from "./records.js";
 import { CELLS } from "./tables.js";
 import { ownTextOf } from "./text.js";
 import { directionOf, isInSight } from "./visibility.js";
@@ -79,7 +79,7 @@ function classStates(control: Element, item: Element): string[] {
   const flagsOf = (one: Element) =>
     STATE_FLAGS.filter((name) => /^(true|)$/.test(one.getAttribute(`data-${name}`) ?? "no"));
   const wordsOf = (one: Element) =>
-    [...one.classList, one.getAttribute("data-state") ?? "", ...flagsOf(one)]
+    [...classesOf(one), one.getAttribute("data-state") ?? "", ...flagsOf(one)]
       .filter((name) => !NO_STATE_CLASS.test(name) && !namesColumn(one, name))
       .join(" ");
   const words = [...new Set([control, control.parentElement as Element, item])]

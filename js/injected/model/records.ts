@@ -13,7 +13,7 @@ const MOST_COMPARED = 12;
 
 /** By tag and first class, as the items of one component are. */
 export function isSameKind(one: Element, other: Element | null): other is Element {
-  return other !== null && one.localName === other.localName && one.classList[0] === other.classList[0];
+  return other !== null && one.localName === other.localName && classesOf(one)[0] === classesOf(other)[0];
 }
 
 export function haveSameParts(one: Element, other: Element): boolean {
@@ -22,17 +22,20 @@ export function haveSameParts(one: Element, other: Element): boolean {
   return count > 0 && count === other.childElementCount && partsOf(one) === partsOf(other);
 }
 
+/** An element's own list is slow to read. */
+export const classesOf = cached((element: Element): string[] => element.getAttribute("class")?.match(/\S+/g) ?? []);
+
 function shareAClass(one: Element, other: Element): boolean {
-  return [...one.classList].some((name) => other.classList.contains(name));
+  return classesOf(one).some((name) => classesOf(other).includes(name));
 }
 
 /** Whether two siblings are built from one template. A class for a state may come first. */
 export function areAlike(one: Element, other: Element | null): other is Element {
   if (other?.localName !== one.localName) return false;
-  if (one.classList[0] !== other.classList[0])
-    return haveSameParts(one, other) && (shareAClass(one, other) || !one.classList[0] || !other.classList[0]);
+  if (classesOf(one)[0] !== classesOf(other)[0])
+    return haveSameParts(one, other) && (shareAClass(one, other) || !classesOf(one)[0] || !classesOf(other)[0]);
   return (
-    one.classList.length > 0 ||
+    classesOf(one).length > 0 ||
     (other.childElementCount === one.childElementCount &&
       other.firstElementChild?.localName === one.firstElementChild?.localName)
   );
@@ -41,7 +44,7 @@ export function areAlike(one: Element, other: Element | null): other is Element 
 /** For the children of what is known to be a list. One card of it may be a link. */
 export function mayBeAlike(one: Element, other: Element): boolean {
   if (one.localName !== other.localName) return shareAClass(one, other) && haveSameParts(one, other);
-  return one.classList[0] === other.classList[0] || shareAClass(one, other) || haveSameParts(one, other);
+  return classesOf(one)[0] === classesOf(other)[0] || shareAClass(one, other) || haveSameParts(one, other);
 }
 
 /** The nearest one that is declared, also from inside a shadow root. */
@@ -49,21 +52,20 @@ export function recordOf(element: Element): Element | null {
   return closest(element, (one) => one.matches(RECORDS));
 }
 
-export function isOneOfSeveral(element: Element): boolean {
-  return (
+export const isOneOfSeveral = cached(
+  (element: Element) =>
     element.matches(RECORDS) ||
     areAlike(element, element.nextElementSibling) ||
-    areAlike(element, element.previousElementSibling)
-  );
-}
+    areAlike(element, element.previousElementSibling),
+);
 
 /** The nearest like siblings. A divider or a heading may stand between two records. */
-export function neighboursOf(record: Element): Element[] {
-  return (["nextElementSibling", "previousElementSibling"] as const).flatMap((way) => {
+export const neighboursOf = cached((record: Element): readonly Element[] =>
+  (["nextElementSibling", "previousElementSibling"] as const).flatMap((way) => {
     const near = [record[way], record[way]?.[way]];
     return near.find((other) => other && mayBeAlike(record, other)) ?? [];
-  });
-}
+  }),
+);
 
 /** The controls in a record that could be its counterpart to `control`. */
 export function counterpartsIn(record: Element, control: Element): Element[] {
@@ -84,7 +86,7 @@ export function* recordsAround(control: Element): Generator<Element> {
   for (const holder of lineageOf(control, HIGHEST_RECORD)) {
     if (holder.matches(PAGE_PARTS)) return;
     const isStyledAlike = (one: Element) =>
-      (one.classList[0] !== undefined && shareAClass(one, control)) ||
+      (classesOf(one)[0] !== undefined && shareAClass(one, control)) ||
       (areAlike(holder, holder.nextElementSibling ?? holder.previousElementSibling) && isSameKind(one, control));
     const isCounterpart = (one: Element) =>
       holder === control || one.textContent === control.textContent || (isStyledAlike(one) && !isPane(holder));

@@ -32,6 +32,8 @@ import { withoutDigits } from "./wording.js";
 const LIST_WIDGETS = `[role=listbox], [role=grid], [role=tree], [role=menu], [role=tabpanel], ${CODE_LINES}`;
 const POPUPS = "[role=listbox], [role=menu], [role=tooltip]";
 const STATES = ["aria-checked", "aria-pressed", "aria-expanded"];
+/** Each heading of a long document may have one. */
+const PERMALINK = /^\s*[¶§#🔗]\s*$/u;
 const MOST_OUTER_TEXTS = 8;
 const LONGEST_SURROUNDINGS = 2000;
 const HIGHEST_FLAT_CELL = 3;
@@ -280,6 +282,7 @@ export function plainHrefOf(element: Element): string {
   if (!(element instanceof HTMLAnchorElement)) return "";
   const given = element.getAttribute("href")?.trim() ?? "";
   const isIdle = /^(#[!/]?|javascript:.*|)$/s.test(given) || (/^#[^!/]/.test(given) && hasActionAttribute(element));
+  if (!isIdle && given.startsWith("#") && PERMALINK.test(element.textContent)) return element.href;
   const isAction =
     (given.startsWith("#") || element.search !== "" || hasActionAttribute(element) || /^\D*$/.test(given)) &&
     element.closest("p") === null &&

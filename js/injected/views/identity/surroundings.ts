@@ -100,8 +100,10 @@ const leadsIn = cached((node: Node): string[] => {
   if (node.querySelector(OTHER_PARTS) || !node.checkVisibility()) return [];
   const texts: string[] = [];
   const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
-  while (texts.length <= MOST_LEADS && walker.nextNode())
-    if (!walker.currentNode.parentElement?.closest(NO_LEAD)) texts.push(...leadsIn(walker.currentNode));
+  while (texts.length <= MOST_LEADS && walker.nextNode()) {
+    const own = leadsIn(walker.currentNode);
+    if (own.length > 0 && !walker.currentNode.parentElement?.closest(NO_LEAD)) texts.push(...own);
+  }
   return texts.length > MOST_LEADS ? [] : texts;
 });
 

@@ -31,7 +31,7 @@ import {
   showsOnHover,
 } from "../../model/style-rules.js";
 import { isLayoutTable, partHeld, shiftOf } from "../../model/tables.js";
-import { closest, DEEPEST, NOT_TEXT } from "../../model/tree.js";
+import { closest, DEEPEST, NOT_TEXT, shadowOf } from "../../model/tree.js";
 import {
   contentBoxOf,
   drawnChildrenOf,
@@ -103,6 +103,7 @@ interface Context {
 const UNSAID_ROLES =
   /^(|none|generic|caption|code|deletion|emphasis|group|image|insertion|paragraph|rowgroup|strong|subscript|superscript|time)$/;
 const LEAVES = /^(input|textarea|img|iframe|frame|video|audio|progress|meter|option|object|embed)$/;
+const STYLING_TAGS = /^(span|b|strong|em|code)$/;
 const POINTING_CURSORS = /^(pointer|grab|move)$/;
 const WHOLE_BLOCKS = /^(block|flex|grid|flow-root|list-item|table|table-row)$/;
 const LONGEST_OWN_NAME = 100;
@@ -191,6 +192,10 @@ export class Walk {
     // An area has no box, and shows wherever its picture does.
     const display =
       tag === "area" && drawnElementOf(element) !== element && isVisible(element) ? "inline" : style.display;
+    if (display === "inline" && visibility === "visible" && this.#isMereText(element, tag, style, outer)) {
+      const [text, decoration] = [element.firstChild as Text, decorationOf(element, style, outer.decoration)];
+      return this.#addText(text, text.data, style, decoration === outer.decoration ? outer : { ...outer, decoration });
+    }
     const own = { style, display, isVisible: visibility === "visible" };
     const hiddenBy = display === "none" ? "display" : visibility === "hidden" && "visibility";
     if (this.#seen && !outer.inControl && hiddenBy && isUnhiddenOnHover(element, hiddenBy))
@@ -205,6 +210,26 @@ export class Walk {
     if (display !== "inline" && this.#layout) this.#agenda.push(() => this.#closeBlock(element, first, breaksFlow));
     if (this.#reading) this.#describeOrLeave(this.#reading, element, own, outer, nesting);
     else this.#describe(element, own, outer, nesting);
+  }
+
+  /** Most elements of a long text only style some words, and need none of the questions that others are asked. */
+  #isMereText(element: Element, tag: string, style: CSSStyleDeclaration, outer: Context): boolean {
+    const text = element.firstChild;
+    if (!STYLING_TAGS.test(tag) || !(text instanceof Text) || text.nextSibling || text.data.trim() === "") return false;
+    const [attribute = "class", second] = element.getAttributeNames();
+    return (
+      attribute === "class" &&
+      !second &&
+      outer.isVisible &&
+      !outer.editor &&
+      !outer.isUnread &&
+      !this.#viewportOnly &&
+      (!outer.isFar || style.position === "static") &&
+      (outer.inControl ||
+        (style.cursor === outer.cursor && !this.#listens(element) && !this.#delegates.has(element))) &&
+      !shadowOf(element) &&
+      !mayGenerateText(element, false)
+    );
   }
 
   #closeBlock(element: Element, first: number, breaksFlow: boolean): void {
