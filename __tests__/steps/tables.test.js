@@ -109,6 +109,24 @@ describeInBrowser("tables and cards", () => {
     expect(await page.do("rows")).toContain(`| A-1 | 7 | 7 | 7\n| Note | ${note} [in the last 3 columns]`);
   });
 
+  test("a cell's text leaves out the sign of its menu", async () => {
+    await show(table("<tr><th>Name<th>Town<tr><td>Ada<td>Rome <button>⋮</button><tr><td>Bob<td>Bern ⋮"));
+    expect(await page.do("rows")).toContain("| Ada | Rome\n| Bob | Bern ⋮");
+  });
+
+  test.each([
+    ["states more rows", (rows) => `<table role=grid aria-rowcount=301>${rows}</table>`],
+    [
+      "loads more rows",
+      (rows) =>
+        `<div style="height: 200px; overflow: auto" onscroll="firstChild.insertRow().insertCell().append('More')"><table>${rows}</table></div>`,
+    ],
+  ])("nothing is taken to be gone from a table that %s", async (_, tableOf) => {
+    await show(tableOf(Array.from({ length: 30 }, (__, at) => `<tr><td>Order ${at}`).join("")));
+    await expect(page.do('expect "Order 250" gone')).rejects.toThrow("may still be there");
+    expect(await page.do("look Order 250")).toContain("which were not searched");
+  });
+
   test("pages that draw all their rows are not scrolled through, unless the button for more is missing", async () => {
     await show(`<table><thead><tr><th>Order<th>Sum<tbody id=orders></table><button id=more>Load more</button><script>
       let [count, scrollsToTop] = [0, 0];

@@ -5,7 +5,7 @@ import { blocksOfShownPdf, PdfError } from "../documents/pdfs.js";
 import type { Pattern } from "../host/protocol.js";
 import { CodeEditor, EditorError } from "./editors/code-editor.js";
 import { FRAME_TIMEOUT_MS, unlessUnreachable } from "./frames.js";
-import { hasLazyTable } from "./grids/lazy-tables.js";
+import { missedRows } from "./grids/lazy-tables.js";
 import { describeRow, describeUnsearched, sweep } from "./grids/sweeping.js";
 import type { Page } from "./page.js";
 import type { World } from "./world.js";
@@ -52,10 +52,10 @@ async function inWorld(page: Page, world: World, wording: Pattern, time: Operati
     found.push((await editor?.read().then(matchesIn, unlessUnread)) ?? []);
   }
   const lists = await world.call(operation, "longLists", null);
-  if (await world.call(operation, "hasPagedTable"))
-    found.push(["[a table's other pages were not searched. The step rows --with WORDS does]"]);
-  else if (lists.length === 0 && (await hasLazyTable(world, operation)))
-    found.push(["[a table loads more rows as it is scrolled, which were not searched. The step rows reads all]"]);
+  const isPaged = await world.call(operation, "hasPagedTable");
+  if (isPaged) found.push(["[a table's other pages were not searched. The step rows --with WORDS does]"]);
+  const missed = !isPaged && lists.length === 0 && (await missedRows(world, operation));
+  if (missed) found.push([`[${missed}. The step rows reads all]`]);
   for (const list of lists) {
     const { keys } = await world.call(operation, "searchScreen", list.serial, wording);
     const swept = await sweep(page, world, list, { wording, time, needsEveryHit: true });

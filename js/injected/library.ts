@@ -36,7 +36,7 @@ import { nearestMatches } from "./find/nearest.js";
 import { fitOf, plainOf } from "./find/phrases.js";
 import { isOnlyHinted } from "./find/things.js";
 import * as undrawn from "./find/undrawn.js";
-import { endOfTable, hasPagedTable, tableScrollers } from "./find/unloaded.js";
+import { endOfTable, hasPagedTable, hasPartlyHeldTable, tableScrollers } from "./find/unloaded.js";
 import { WordSearch } from "./find/words.js";
 import { findDelegatedHandlers } from "./model/clickable.js";
 import { descriptionOf, isEditable, isEnabled } from "./model/controls.js";
@@ -185,6 +185,7 @@ const functions = {
   scrollColumns,
   longLists: undrawn.longLists,
   hasPagedTable,
+  hasPartlyHeldTable,
   tableScrollers,
   endOfTable: on(endOfTable),
   placeInList: on(undrawn.placeInList),

@@ -1,4 +1,4 @@
-// Finds out whether a table loads more rows as it is scrolled, which nothing on the page says.
+// Finds out whether a table has rows that no search of the page can see.
 import type { Operation } from "../../cdp/operation.js";
 import type { World } from "../world.js";
 
@@ -16,4 +16,13 @@ export async function hasLazyTable(world: World, operation: Operation): Promise<
     if (after !== before) return true;
   }
   return false;
+}
+
+/** For a page without pagers and virtual lists: which rows a search has missed, in words. */
+export async function missedRows(world: World, operation: Operation): Promise<string | undefined> {
+  if (await world.call(operation, "hasPartlyHeldTable"))
+    return "a table has more rows than it shows, which were not searched";
+  return (await hasLazyTable(world, operation))
+    ? "a table loads more rows as it is scrolled, which were not searched"
+    : undefined;
 }

@@ -6,6 +6,7 @@ import type { Query } from "../../injected/types.js";
 import { resolve } from "../locator/resolve.js";
 import type { Page } from "../page.js";
 import type { Element, World } from "../world.js";
+import { missedRows } from "./lazy-tables.js";
 
 interface Search {
   wording: Wording;
@@ -186,7 +187,8 @@ export async function searchUndrawn(
     sweeps.push(await sweep(page, world, list, { wording: { words }, time }));
   }
   const hasUnsearchedPages = needsAllRows && (await world.call(operation.atLeast(WORDS_MS), "hasPagedTable"));
-  return { isThere: sweeps.some(({ hits }) => hits.length > 0), hasUnsearchedPages, note: noteOn(sweeps) };
+  const missed = needsAllRows && !hasUnsearchedPages && sweeps.length === 0 && (await missedRows(world, operation));
+  return { isThere: sweeps.some(({ hits }) => hits.length > 0), hasUnsearchedPages, note: missed || noteOn(sweeps) };
 }
 
 function noteOn(sweeps: Sweep[]): string {

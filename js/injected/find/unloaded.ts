@@ -7,6 +7,7 @@ import { isRendered } from "../model/visibility.js";
 import type { Serial } from "../types.js";
 import { pagingOf } from "../views/rows/pager.js";
 
+const MOST_UNCOUNTED_ROWS = 2;
 const MOST_TABLES = 5;
 const LEAST_LOADED_ROWS = 20;
 
@@ -19,6 +20,12 @@ export function hasPagedTable(): boolean {
     const { more, page = 0, pages = 0 } = pagingOf(table, rowsIn(table));
     return more !== undefined || pages > 1 || page > 1;
   });
+}
+
+/** Whether a table says that it has more rows than it holds, as one that is drawn on a canvas does. */
+export function hasPartlyHeldTable(): boolean {
+  // Libraries do not agree on whether headers and footers count.
+  return shownTables().some((table) => Number(table.ariaRowCount) > rowsIn(table).length + MOST_UNCOUNTED_ROWS);
 }
 
 /** The boxes that scroll nothing but a long table. Only scrolling one tells whether it loads more. */

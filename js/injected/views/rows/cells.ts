@@ -13,6 +13,7 @@ import { descendants, outermost } from "../../model/tree.js";
 import { isInSight, isRendered, isUnseenText } from "../../model/visibility.js";
 
 const BOXES = `${CHECKABLES}, button[aria-checked]`;
+const MENU_SIGN = /^[⋮⋯︙] ?| ?[⋮⋯︙]$/g;
 export const STARS = "input[type=radio], [role=radio]";
 
 /** Stars are radio buttons whose names only a screen reader is told. The chosen one is the value. */
@@ -40,11 +41,18 @@ function stateOfLabelledBox(cell: Element, text: string): string | undefined {
   return !label.contains(box) && inNextRow && seenTextOf(inNextRow) === text ? `${tickOf(box)} ${text}` : undefined;
 }
 
+/** A grid gives the cell that is chosen a button for its menu. */
+function withoutMenuSign(cell: Element, text: string): string {
+  const rest = text.replace(MENU_SIGN, "");
+  const isMenu = (button: Element) => /^[⋮⋯︙]$/.test(button.textContent.trim());
+  return rest && rest !== text && [...cell.querySelectorAll("button, [role=button]")].some(isMenu) ? rest : text;
+}
+
 export function cellText(cell: Element): string {
   const rating = ratingIn(cell);
   if (rating !== undefined) return rating;
   const text = seenTextOf(cell);
-  if (text !== "") return stateOfLabelledBox(cell, text) ?? text;
+  if (text !== "") return stateOfLabelledBox(cell, text) ?? withoutMenuSign(cell, text);
   // A link that goes nowhere opens an editor for what it shows.
   const editor = cell.childElementCount === 1 ? cell.querySelector(":scope > a[href='#']") : null;
   const icon = iconAloneIn(editor ?? cell);
