@@ -36,6 +36,11 @@ describeInBrowser("markdown()", () => {
     expect((await page.markdown()).match(/\w+/g)).toEqual(["Nightly", "Failed", "Weekly", "Done"]);
   });
 
+  test("a table that stands in a line is still a table", async () => {
+    await show(`<div><table style="display: inline-table"><tr><th>Name<th>Town<tr><td>Ada<td></table></div>`);
+    expect(await page.markdown()).toBe("| Name | Town |\n| --- | --- |\n| Ada |  |");
+  });
+
   test("wide spans cost nothing", async () => {
     await show(`<table>${`<tr>${"<td colspan=1000>x".repeat(50)}`.repeat(50)}</table>`);
     expect((await page.markdown()).split("\n")[0]).toBe(`|${" x |".repeat(50)}`);

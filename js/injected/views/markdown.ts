@@ -271,7 +271,7 @@ function isBlock(element: Element): boolean {
   if (element.matches("a, img, svg, svg *, input, select, progress, meter, [role=img], [aria-checked]")) return false;
   if (element.matches(`${FRAMES}, ${HEADING_TAGS}`)) return true;
   if (display !== "inline" && display !== "contents")
-    return !display.startsWith("inline") || element.querySelector(TABLES) !== null;
+    return !display.startsWith("inline") || element.matches(TABLES) || element.querySelector(TABLES) !== null;
   return childrenOf(element).some(
     (child) =>
       child instanceof Element &&
