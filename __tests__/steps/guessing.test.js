@@ -134,6 +134,17 @@ describeInBrowser("steps that were guessed", () => {
     expect(await page.do(`open ${url}; click Orders`)).toContain("button Orders");
   });
 
+  test("get waits while the page counts the seconds of its work", async () => {
+    const stream = server.add((_, response) => {
+      response.setHeader("content-type", "text/event-stream").write("data: begun\n\n");
+      setTimeout(() => response.end(), 2500);
+    });
+    await show(`<span id=state></span><label>Greeting <input id=out disabled value=Old></label><button id=b>Greet</button>
+      <script>b.onclick = async () => { state.textContent = "processing | 0.2/2.5s";
+        await (await fetch("${stream}")).text(); state.textContent = ""; out.value = "New" }</script>`);
+    expect(await page.do("click Greet; get Greeting")).toContain('Greeting: "New"');
+  });
+
   test("a view that loads its data by POST is shown whole, though it has a warning", async () => {
     const data = server.add((_, response) => response.end("{}"));
     const lines = Array.from({ length: 20 }, (_, at) => `<p>Batch ${at} has been written to the warehouse`).join("");

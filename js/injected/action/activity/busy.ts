@@ -9,6 +9,8 @@ import { isInSight, isInViewport } from "../../model/visibility.js";
 const DECLARED = "[aria-busy=true], progress:indeterminate, [role=progressbar]:not([aria-valuenow])";
 /** There, an ellipsis leads to more. */
 const NO_SIGN = "a, button:enabled, label, [role^=menu], [role=option], [role=combobox]";
+/** As in "processing | 0.2/0.7s" or "Uploading 45%". On a page that has just loaded, it may be a record's state. */
+const PROGRESS = /^.{1,40}\d ?[s%]$/s;
 const LONGEST_SIGN = 40;
 /** All that a screen says while its application starts. */
 const LONGEST_SPLASH = 200;
@@ -65,10 +67,12 @@ function busyIn(scope: Element, hasTimer: boolean): Element[] {
     const [holder, text] = [node.parentElement, node.nodeValue?.trim() ?? ""];
     if (!holder || text === "") continue;
     const isLabelOfLoader = holder.matches(SPINNERS) && mayMeanBusy(text);
+    const isCounting = mayMeanBusy(text) && PROGRESS.test(holder.textContent.trim()) && !holder.closest(NO_SIGN);
     const isSplash = hasSpinner && ELLIPSIS.test(text) && isNearlyEmpty(scope) && !holder.closest(NO_SIGN);
     if (
       (saysBusy(text) && !holder.closest("label")) ||
       isLabelOfLoader ||
+      (isCounting && scope !== document.body) ||
       isSplash ||
       isWaitingText(text, holder, scope, hasTimer)
     )
