@@ -10,11 +10,13 @@ import {
   flatRecordsIn,
   haveSameParts,
   isOneOfSeveral,
+  isSameKind,
   mayBeAlike,
   neighboursOf,
   RECORDS,
 } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
+import { areInOneRun, areTwoCards, isCardInStack } from "../model/stacks.js";
 import { levelOf } from "../model/states.js";
 import { CELLS, columnHeaderOf, ROWS } from "../model/tables.js";
 import { ownTextOf } from "../model/text.js";
@@ -27,7 +29,7 @@ const CONTROLS = "button, input, select, textarea, [role=button], [tabindex]";
 
 /** The smallest part of the page that holds both, if the thing belongs to its owner. */
 export function sharedPartOf(owner: Element, thing: Element): Element | undefined {
-  if (isInside(thing, owner)) return owner;
+  if (isInside(thing, owner)) return isOfInnerRecord(thing, owner) ? undefined : owner;
   const around = lineageOf(owner, HIGHEST_OWNER);
   const shared = closest(thing, (one) => one === document.body || around.includes(one));
   if (!shared) return undefined;
@@ -43,9 +45,12 @@ export function sharedPartOf(owner: Element, thing: Element): Element | undefine
   const heading = own.find((one) => one.matches(HEADINGS));
   if (heading && !isUnder(heading, thing, shared)) return undefined;
   if (own.some((one) => isRecordApart(one, owner, thing, other))) return undefined;
+  const branch = own.at(-1);
+  if (isOfInnerRecord(thing, shared)) return undefined;
+  const isInRun = branch && other ? areInOneRun(branch, other, shared) : undefined;
+  if (isInRun === false) return undefined;
   if (heading || owner.closest("legend, caption, summary, figcaption")) return shared;
   if (other && !isOneOfSeveral(shared) && isInEarlierSection(owner, thing, shared)) return undefined;
-  const branch = own.at(-1);
   if (branch && isTitleLine(branch, shared)) return shared;
   if (branch && other && isUnderOtherTitle(branch, other, shared)) return undefined;
   const isFlat = (one: Element | null | undefined) => one && getComputedStyle(one).display.startsWith("inline");
@@ -53,7 +58,31 @@ export function sharedPartOf(owner: Element, thing: Element): Element | undefine
     shared.matches("body, main, [role=main]") ||
     flatRecordsIn(shared).length > 0 ||
     (isFlat(branch) && isFlat(other) && shared.querySelector("br"));
-  return !holdsManyLines || rowOf(owner) === rowOf(thing) || branch?.nextElementSibling === other ? shared : undefined;
+  return !holdsManyLines || isInRun || rowOf(owner) === rowOf(thing) || branch?.nextElementSibling === other
+    ? shared
+    : undefined;
+}
+
+/** A reply within a comment has the tools that the next comment has for itself. */
+function isOfInnerRecord(thing: Element, record: Element): boolean {
+  const innerOf = (control: Element, outer: Element) => {
+    const inner = closest(parentOf(control), (one) => one === outer || isNestedLike(one, outer));
+    return inner === outer ? null : inner;
+  };
+  if (thing === record || !thing.matches(`a, ${CONTROLS}`) || !innerOf(thing, record)) return false;
+  const hasItself = (other: Element) =>
+    counterpartsIn(other, thing).some((one) => saysSame(one, thing) && one !== other && !innerOf(one, other));
+  return neighboursOf(record).some(hasItself);
+}
+
+function isNestedLike(inner: Element, outer: Element): boolean {
+  return (
+    isSameKind(outer, inner) && (outer.matches(RECORDS) || isCardInStack(outer)) && inner.className === outer.className
+  );
+}
+
+function saysSame(one: Element, other: Element): boolean {
+  return one.textContent.trim() === other.textContent.trim() && one.ariaLabel === other.ariaLabel;
 }
 
 const headingsIn = cached((part: Element) => [...part.querySelectorAll(HEADINGS)].filter(isRendered));
@@ -112,7 +141,9 @@ function isCardTitledBy(part: Element, owner: Element, thing: Element): boolean 
   const title = owner.closest("button, a, summary, [role=button], [aria-expanded]");
   if (!title || title === part || !part.contains(title) || rowOf(owner) === rowOf(thing)) return false;
   const body = closest(title, (one) => one === part || one.nextElementSibling !== null);
-  if (title.matches("summary, [aria-expanded]:not([aria-haspopup])") && body !== part) return true;
+  // The head of an open card may have other tools beside its title.
+  const isOnlyHead = title.ariaExpanded === "true" && part.clientHeight < 2 * title.getBoundingClientRect().height;
+  if (title.matches("summary, [aria-expanded]:not([aria-haspopup])") && body !== part && !isOnlyHead) return true;
   const isLikeTitle = (one: Element) => mayBeAlike(title, one) && !one.contains(thing);
   return (
     title.querySelector(HEADINGS) !== null &&
@@ -137,6 +168,9 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
   if (isRowUnderHeader(part) && isOneOfSeveral(part) && rowOf(owner) !== rowOf(thing)) return true;
   if (isCardTitledBy(part, owner, thing)) return true;
   const siblings = [part.previousElementSibling, part.nextElementSibling].filter((one) => areAlike(part, one));
+  const card = other && closest(thing, (one) => one === other || areTwoCards(part, one));
+  if (card && areTwoCards(part, card)) return true;
+  const isOfLikeSibling = other?.parentElement === part.parentElement && areAlike(part, other);
   // Cards that take a press are each named by all of their texts, and so may be the owner or the thing.
   const isWholeCard = part === owner || (other === thing && areAlike(part, thing));
   const isInRun = (sibling: Element) => siblings.length + neighboursOf(sibling).length > 2;
@@ -152,6 +186,8 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
   const holdsSuchThing = (one: Element) => counterpartsIn(one, thing).length > 0 && !mayBeAlike(one, thing);
   return (
     rowOf(owner) !== rowOf(thing) &&
-    siblings.some((one) => saysAsMuch(one) && (holdsSuchThing(one) || holdsSuchThing(part)))
+    [...siblings, ...(isOfLikeSibling && siblings.length > 0 ? [other] : [])].some(
+      (one) => saysAsMuch(one) && (holdsSuchThing(one) || holdsSuchThing(part)),
+    )
   );
 }

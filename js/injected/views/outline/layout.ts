@@ -2,6 +2,7 @@
 import { serialOf } from "../../model/nodes.js";
 import { cellsWithGapOf, isRowUnderHeader } from "../../model/plain-columns.js";
 import { isOneOfSeveral, RECORDS } from "../../model/records.js";
+import { isCardInStack } from "../../model/stacks.js";
 import { parentOf } from "../../model/tree.js";
 import { directionOf } from "../../model/visibility.js";
 import type { Line } from "./lines.js";
@@ -48,8 +49,9 @@ export class Layout {
     const inner = new Set(places.flatMap(({ card }) => card ?? []));
     const parts = [...inner].filter((card) => !this.#plainControls.has(card));
     const holdsRecords = [...inner].filter((card) => card.matches(RECORDS)).length > 1;
+    const isOneRecord = () => (parts.length < 3 && !parts.some(isCardInStack)) || isRowUnderHeader(element);
     const isRow = element.matches("tr, [role=row]");
-    if (!holdsRecords && (isRow || (this.#isCard(element, first) && (parts.length < 3 || isRowUnderHeader(element))))) {
+    if (!holdsRecords && (isRow || (this.#isCard(element, first) && isOneRecord()))) {
       for (const place of places) place.card = element;
       if (!isRow) this.#numberColumns(element, first);
     }
