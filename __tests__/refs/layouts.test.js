@@ -42,6 +42,19 @@ describeInBrowser("a ref does not reach the record that has taken its place", ()
   });
 });
 
+describeInBrowser("the ref of a pane's Delete", () => {
+  const { show } = useSdk();
+
+  test("ends when the pane's field names another record", async () => {
+    const entry = (name) => `<li><button onclick="field.value = '${name}'">${name}</button>`;
+    await show(
+      `<ul>${entry("Sales")}${entry("Legal")}</ul><div><input id=field value=Sales><button>Delete</button></div>`,
+    );
+    const [, ref] = /Delete (@\d+)/.exec(await page.look());
+    await expect(page.do(`click Legal; click ${ref}`)).rejects.toThrow("no longer in the page");
+  });
+});
+
 describeInBrowser("a ref lasts", () => {
   const { show } = useSdk();
   const refsOf = (look, name) => [...look.matchAll(new RegExp(`${name} (@\\d+)`, "g"))].map(([, ref]) => ref);

@@ -136,6 +136,67 @@ describeInBrowser("what belongs to a text", () => {
     expect(rows.map((one) => Object.values(one).join())).toEqual(["Ada,20,[x],3", "Bob,21,[x],3", ",41,,"]);
   });
 
+  test("get reads a line of values under a line of labels, and a column by the name that rows gives it", async () => {
+    const line = (...texts) =>
+      `<div style="display: flex">${texts.map((text) => `<div style="flex: 1">${text}</div>`).join("")}</div>`;
+    await show(`<div>${line("<small>Owner</small>", "<small>Reviewer</small>", "<small>Due</small>")}${line("Sales", "", "Friday")}</div>
+      <table><thead><tr><th rowspan=2>Name<th colspan=2>2025<th colspan=2>2026<tr><th>Plan<th>Actual<th>Plan<th>Actual
+      <tbody><tr><td>Alpha<td>1<td>2<td>3<td>4<tr><td>Beta<td>5<td>6<td>7<td>8</table>`);
+    expect(await page.do('get Owner Reviewer Due "Beta >> 2026 / Plan"')).toContain(
+      'Owner: "Sales"\nReviewer: ""\nDue: "Friday"\nBeta >> 2026 / Plan: "7"',
+    );
+  });
+
+  test("a switch has the state that it shows, and not that of a box which it never draws", async () => {
+    await show(`<label>Sounds <span role=switch aria-checked=false style="padding: 9px"
+      onclick="event.preventDefault(); ariaChecked = ariaChecked !== 'true'"><input type=checkbox hidden></span></label>`);
+    expect(await page.do("check Sounds; get Sounds; uncheck Sounds; get Sounds")).toContain(
+      'Sounds: "checked"\nSounds: "not checked"',
+    );
+  });
+
+  test("a box under a label that only a script ties to it goes by that label", async () => {
+    await show(`<div style="position: relative"><input id=box type=checkbox style="position: absolute; opacity: 0; z-index: -1">
+      <label style="display: block; padding-left: 30px" onclick="box.checked = true">Public profile</label></div>`);
+    await page.do('check "Public profile"');
+    expect(await page.evaluate("box.checked")).toBe(true);
+  });
+
+  test("a field is not named by the label of the value before it", async () => {
+    await show(
+      `<div class=field><label>Account</label><div>A-77</div></div><div class=field><input placeholder=Code></div>`,
+    );
+    expect(await page.look()).toContain("textbox Code");
+  });
+
+  test("get reads the choices of a hidden select whose widget has an empty filter", async () => {
+    await show(`<label for=filter>Cities</label><select multiple hidden><option selected>Oslo<option selected>Rome<option>Bern</select>
+      <div class=select-control><span>Oslo</span> <span>Rome</span> <input id=filter></div>`);
+    expect(await page.do("get Cities")).toContain('Cities: "Oslo, Rome"');
+  });
+
+  test("a drag to the title of a board's column ends in its list, and what is dragged is no toast", async () => {
+    const column = (title, card) =>
+      `<div class=column style="width: 200px"><header>${title}</header><main style="height: 99px"><p>${card}</main></div>`;
+    await show(`<div style="display: flex; user-select: none">${column("Open", "Write docs")}${column("Done", "Release")}</div><script>
+      onpointerdown = ({ target }) => document.body.append((ghost = Object.assign(target.cloneNode(true), { style: "position: fixed; pointer-events: none" })));
+      onpointerup = ({ target }) => { ghost.remove(); dropped = target.closest("main")?.previousSibling.textContent }</script>`);
+    expect(await page.do('drag "Write docs" Done')).not.toContain("toast");
+    expect(await page.evaluate("dropped")).toBe("Done");
+  });
+
+  test("select waits for a virtual list that draws only once scrolling has paused", async () => {
+    await show(`<div role=combobox tabindex=0 aria-label=Owner aria-controls=list aria-expanded=false id=box>User 250</div>
+      <div id=list role=listbox hidden style="position: absolute; height: 200px; width: 200px; overflow: auto"><div id=room style="height: 6000px; position: relative"></div></div><script>
+      const draw = () => (room.innerHTML = Array.from({ length: 11 }, (_, at) => Math.floor(list.scrollTop / 20) + at)
+        .map((at) => '<div role=option style="position: absolute; height: 20px; top: ' + at * 20 + 'px">User ' + at + "</div>").join(""));
+      let timer; list.onscroll = () => { clearTimeout(timer); timer = setTimeout(draw, 120) };
+      box.onclick = () => { box.ariaExpanded = true; list.hidden = false; list.scrollTop = 5000; draw() };
+      list.onclick = ({ target }) => { box.textContent = target.textContent; box.ariaExpanded = false; list.hidden = true }</script>`);
+    await page.do('select Owner "User 2"');
+    expect(await page.innerText("#box")).toBe("User 2");
+  });
+
   test("a pager of icons is a pager", async () => {
     await show(
       `<div><table><tr><th>Sku<tr><td>S0<tr><td>S1</table><div><button class=previous-page disabled></button><button class=next-page></button></div></div>`,

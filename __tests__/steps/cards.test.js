@@ -51,6 +51,58 @@ describeInBrowser("a card's own control", () => {
     await expectOwnButtons(html, ["Oldham", "Assam", "Sencha"]);
   });
 
+  test("is not that of a reply, though no other comment has one", async () => {
+    const post = (name, reply = "") =>
+      `<div class=post><b>${name}</b><div>Wrote</div><button>Reply</button>${toolsOf(name)}<div>${reply}</div></div>`;
+    await expectOwnButtons(`<div>${post("Oldham", post("Assam"))}${post("Oldbury")}</div>`, ["Oldham", "Assam"]);
+  });
+
+  test("is not that of a card whose longer name has the words", async () => {
+    const card = (name, tools) => `<div class=card><h3>${name}</h3><div>In the shop</div>${tools}</div>`;
+    const cards = card("Oldham", "") + card("Oldham Premium", buy("Premium"));
+    await expectOwnButtons(`${FRAMED}<div style="display: flex">${cards}</div>`, ["Oldham", "Premium"]);
+  });
+
+  test("is not that of the open section of an accordion that listens for its titles", async () => {
+    const names = ["Oldham", "Assam", "Oldbury"];
+    const section = (name, isOpen = name === "Assam") =>
+      `<div class="title ${isOpen ? "active" : ""}" style="cursor: pointer">${name}</div><div ${isOpen ? "" : "hidden"}>${buy(name)}</div>`;
+    await show(`<h2>Shop</h2><div id=all>${names.map((name) => section(name)).join("")}</div>
+      <script>pressed = null; all.addEventListener("click", () => {})</script>`);
+    await page.look();
+    for (const name of ["Oldham", "Oldbury"])
+      await expect(page.do(`click "${name} >> Buy"`)).rejects.toThrow("nothing there is called");
+    await page.do('click "Assam >> Buy"');
+    expect(await page.evaluate("pressed")).toBe("Assam");
+  });
+
+  test("is not that of another step of a wizard", async () => {
+    const names = ["Oldham", "Assam", "Oldbury"];
+    const step = (name) => `<div role=group aria-label=${name}><div>${name}</div>${toolsOf(name)}</div>`;
+    await expectOwnButtons(`<div>${names.map(step).join("")}</div>`, names);
+  });
+
+  const boxOf = (id) => `<input type=checkbox onchange="ticked.push('${id}')">`;
+  test.each([
+    [
+      "a list with subheaders",
+      (group, names) =>
+        `<div class=sub><div>${group}</div></div>${names.map((name) => `<div role=listitem><span>${name}</span> ${boxOf(`${group} ${name}`)}</div>`).join("")}`,
+    ],
+    [
+      "a tree whose groups stand beside their entries",
+      (group, names) =>
+        `<div><div role=treeitem>${boxOf(group)}${group}</div><div role=group aria-label=${group}>${names.map((name) => `<div role=treeitem>${boxOf(`${group} ${name}`)}${name}</div>`).join("")}</div></div>`,
+    ],
+  ])("is not that of another group of %s", async (_, groupOf) => {
+    const groups = groupOf("Email", ["Mentions", "Digest"]) + groupOf("Push", ["Mentions", "Calls"]);
+    await show(`<div>${groups}</div><script>ticked = []</script>`);
+    for (const target of ["Email >> Calls", "Push >> Digest"])
+      await expect(page.do(`check "${target}"`)).rejects.toThrow("there is called");
+    await page.do('check "Email >> Mentions" "Push >> Calls"');
+    expect(await page.evaluate("ticked")).toEqual(["Email Mentions", "Push Calls"]);
+  });
+
   test("may stand under a rule, or in another part of the card", async () => {
     const card = (name) =>
       `<div class=card><div class=part><b>${name}</b></div><hr><div class=part><b>7 tins</b> ${buy(name)}</div></div>`;

@@ -125,9 +125,14 @@ export class Dropdown {
     const { world, operation } = this.#hands;
     const passed = new Set<string>();
     const scroll = async (to: "start" | "on") => {
-      if (!(await world.call(operation, "scrollDropdown", this.#serial, to))) return false;
+      const labelsIn = ({ options }: DropdownView) => options.map(({ label }) => label).join();
+      const before = labelsIn(this.view);
+      const move = await world.call(operation, "scrollDropdown", this.#serial, to);
+      if (!move) return false;
       await world.awaitFrames(2, operation);
       await this.look();
+      // A virtual list may draw only once scrolling has paused.
+      if (move.isUndrawn) await this.settlesTo((view) => labelsIn(view) !== before);
       return true;
     };
     await scroll("start");

@@ -5,7 +5,7 @@ import { labelsOfControl } from "../model/labels.js";
 import { blocksPage, hitAt, isPinned } from "../model/layers.js";
 import { RECORDS } from "../model/records.js";
 import { closest, parentOf } from "../model/tree.js";
-import { drawnElementOf, drawnHolderOf, isRendered, isVisible } from "../model/visibility.js";
+import { drawnElementOf, drawnHolderOf, isRendered, isVisible, overlaps } from "../model/visibility.js";
 import type { Actionability, Needs, Point, Verdict } from "../types.js";
 import { leadsIntoFrame } from "./frame-points.js";
 import { innerControlAt } from "./inner-controls.js";
@@ -83,8 +83,17 @@ function standInFor(element: Element): Element {
   if (isVisible(element, 2) && isOnScreen(pointOn(element, {})) && !coverOf(element)) return element;
   const isOnlyHidden = isRendered(element) && !isVisible(element, 2);
   return (
-    labelsOfControl(element).find((label) => isVisible(label)) ?? (isOnlyHidden ? drawnBoxOf(element) : null) ?? element
+    [...labelsOfControl(element), ...untiedLabelOver(element)].find((label) => isVisible(label)) ??
+    (isOnlyHidden ? drawnBoxOf(element) : null) ??
+    element
   );
+}
+
+/** A script may tie a box to the label that draws it. */
+function untiedLabelOver(box: Element): Element[] {
+  const next = box.nextElementSibling;
+  const isUntied = next instanceof HTMLLabelElement && !next.control;
+  return isUntied && overlaps(box.getBoundingClientRect(), next.getBoundingClientRect()) ? [next] : [];
 }
 
 /** The small element around a hidden checkbox, which draws it, or the row that a hidden radio button chooses. */

@@ -308,20 +308,23 @@ export class Dropdown {
     return [...spots, { x: 3, y: height / 2 }].find(isFree) ?? null;
   }
 
-  /** Scrolls the list to its start, or past the options that it holds now. False when it has not moved. */
-  scroll(to: "start" | "on"): boolean {
+  /** Scrolls the list to its start, or past the options that it holds now. Null when it has not moved. */
+  scroll(to: "start" | "on"): { isUndrawn: boolean } | null {
     const isScroller = (one: Element) =>
       one.scrollHeight > one.clientHeight + 2 && one.clientHeight > 0 && getComputedStyle(one).overflowY !== "visible";
     const last = this.#options.at(-1);
     const scroller = last && closest(parentOf(last), isScroller);
-    if (!scroller || (isInside(this.#box, scroller) && scroller !== this.#box)) return false;
+    if (!scroller || (isInside(this.#box, scroller) && scroller !== this.#box)) return null;
     const before = scroller.scrollTop;
     const toLast = last.getBoundingClientRect().top - scroller.getBoundingClientRect().top;
     scroller.scrollTo({
       top: to === "start" ? 0 : before + Math.max(toLast, scroller.clientHeight / 2),
       behavior: "instant",
     });
-    return scroller.scrollTop !== before;
+    const view = scroller.getBoundingClientRect();
+    const [top, bottom] = [(this.#options[0] ?? last).getBoundingClientRect().top, last.getBoundingClientRect().bottom];
+    const room = Math.max(top - view.top, view.bottom - bottom);
+    return scroller.scrollTop === before ? null : { isUndrawn: room > view.height / 2 };
   }
 
   focus(): void {

@@ -1,4 +1,5 @@
 // Whether B belongs to A, as in `A >> B`: they share a row, a card, a section or a toolbar.
+import { PASSING_CLASS } from "../lexicon/classes.js";
 import { cached } from "../model/cache.js";
 import { FIELDS } from "../model/controls.js";
 import { wasJustPressed } from "../model/input.js";
@@ -6,6 +7,7 @@ import { isPlaced } from "../model/layers.js";
 import { isRowUnderHeader } from "../model/plain-columns.js";
 import {
   areAlike,
+  classesOf,
   counterpartsIn,
   flatRecordsIn,
   haveSameParts,
@@ -25,6 +27,7 @@ import { isRendered } from "../model/visibility.js";
 import { isInPopup, rowOf } from "./things.js";
 
 const HIGHEST_OWNER = 40;
+const NAMED_GROUPS = ":is([role=group], [role=region]):is([aria-label], [aria-labelledby])";
 const CONTROLS = "button, input, select, textarea, [role=button], [tabindex]";
 
 /** The smallest part of the page that holds both, if the thing belongs to its owner. */
@@ -63,16 +66,22 @@ export function sharedPartOf(owner: Element, thing: Element): Element | undefine
     : undefined;
 }
 
-/** A reply within a comment has the tools that the next comment has for itself. */
+/** A reply within a comment has tools such as a comment has for itself. */
 function isOfInnerRecord(thing: Element, record: Element): boolean {
   const innerOf = (control: Element, outer: Element) => {
     const inner = closest(parentOf(control), (one) => one === outer || isNestedLike(one, outer));
     return inner === outer ? null : inner;
   };
-  if (thing === record || !thing.matches(`a, ${CONTROLS}`) || !innerOf(thing, record)) return false;
-  const hasItself = (other: Element) =>
-    counterpartsIn(other, thing).some((one) => saysSame(one, thing) && one !== other && !innerOf(one, other));
-  return neighboursOf(record).some(hasItself);
+  const inner = thing !== record && thing.matches(`a, ${CONTROLS}`) && innerOf(thing, record);
+  if (!inner) return false;
+  const hasOwn = (outer: Element, tool: Element) =>
+    counterpartsIn(outer, tool).some((one) => saysSame(one, tool) && one !== outer && !innerOf(one, outer));
+  const isSharedTool = (tool: Element) => tool.textContent.trim() !== "" && hasOwn(record, tool);
+  const isTitle = inner.textContent.trim().startsWith(thing.textContent.trim());
+  return (
+    neighboursOf(record).some((other) => hasOwn(other, thing)) ||
+    (!isTitle && counterpartsIn(inner, thing).some(isSharedTool))
+  );
 }
 
 function isNestedLike(inner: Element, outer: Element): boolean {
@@ -107,18 +116,39 @@ function isTitleLine(text: Element, block: Element): boolean {
   );
 }
 
-/** Where plain titles and their controls take turns, as in a form, each title has what stands before the next. */
+/** Where plain titles and their controls take turns, as in a form or an accordion, each title has what stands before the next. */
 function isUnderOtherTitle(title: Element, part: Element, shared: Element): boolean {
-  const fontOf = (one: Element) => `${one.localName} ${one.className} ${getComputedStyle(one).font}`;
-  const holdsControl = (one: Element | null) => Boolean(one?.matches(CONTROLS) || one?.querySelector(CONTROLS));
-  const isTitle = (one: Element) => ownTextOf(one) !== "" && !holdsControl(one) && holdsControl(one.nextElementSibling);
-  if (!isTitle(title) || !precedes(title, part) || shared.matches(RECORDS) || rowOf(title) === rowOf(part))
-    return false;
+  if (!isPlainTitle(title) || shared.matches(RECORDS) || standOnOneLine(title, part)) return false;
+  let nearest: Element | null = part;
+  while (nearest && !(isPlainTitle(nearest) && lookOfTitle(nearest) === lookOfTitle(title)))
+    nearest = nearest.previousElementSibling;
   const kindsIn = (card: Element) => [...card.children].map((one) => `${one.localName} ${one.classList[0]}`).join();
   const isLikeCard = (other: Element) => kindsIn(other) === kindsIn(shared);
-  for (let one = title.nextElementSibling; one && one !== part; one = one.nextElementSibling)
-    if (isTitle(one) && fontOf(one) === fontOf(title)) return !neighboursOf(shared).some(isLikeCard);
-  return false;
+  return nearest !== null && nearest !== title && nearest !== part && !neighboursOf(shared).some(isLikeCard);
+}
+
+function standOnOneLine(one: Element, other: Element): boolean {
+  const [own, others] = [one.getBoundingClientRect(), other.getBoundingClientRect()];
+  return own.top < others.bottom - 1 && others.top < own.bottom - 1 && rowOf(one) === rowOf(other);
+}
+
+const isPlainTitle = cached((one: Element) => {
+  const holdsControl = (part: Element | null) => Boolean(part?.querySelector(CONTROLS) || part?.matches(CONTROLS));
+  return one.textContent.trim() !== "" && !holdsControl(one) && holdsControl(one.nextElementSibling);
+});
+
+/** The title of the open section may have a further class, and another weight. */
+const lookOfTitle = cached((title: Element) => {
+  const { font, fontSize } = getComputedStyle(title);
+  const classes = classesOf(title).filter((name) => !PASSING_CLASS.test(name));
+  return [title.localName, ...classes, classes.length > 0 ? fontSize : font].join(" ");
+});
+
+/** As two steps of a wizard are, or two branches of a tree. */
+function areTwoNamedGroups(part: Element, thing: Element, other: Element | null): boolean {
+  const isNamedGroup = (one: Element) => one.matches(NAMED_GROUPS) && one.role === part.role;
+  const group = isNamedGroup(part) && other && closest(thing, (one) => one === other || isNamedGroup(one));
+  return Boolean(group && isNamedGroup(group) && group !== thing && !other?.parentElement?.closest(RECORDS));
 }
 
 /** Where headings follow each other in one part, each has what stands between it and the next. */
@@ -166,7 +196,7 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
   }
   if (part.matches(CELLS)) return false;
   if (isRowUnderHeader(part) && isOneOfSeveral(part) && rowOf(owner) !== rowOf(thing)) return true;
-  if (isCardTitledBy(part, owner, thing)) return true;
+  if (isCardTitledBy(part, owner, thing) || areTwoNamedGroups(part, thing, other)) return true;
   const siblings = [part.previousElementSibling, part.nextElementSibling].filter((one) => areAlike(part, one));
   const card = other && closest(thing, (one) => one === other || areTwoCards(part, one));
   if (card && areTwoCards(part, card)) return true;
@@ -183,7 +213,8 @@ function isRecordApart(part: Element, owner: Element, thing: Element, other: Ele
     (part === owner && ownTextOf(sibling) !== "") ||
     (owner.closest("a") !== null && sibling.querySelector("a") !== null) ||
     (part.querySelector(FIELDS) !== null && sibling.querySelector(FIELDS) !== null && owner.matches(CONTROLS));
-  const holdsSuchThing = (one: Element) => counterpartsIn(one, thing).length > 0 && !mayBeAlike(one, thing);
+  const holdsSuchThing = (one: Element) =>
+    counterpartsIn(one, thing).length > 0 && (!mayBeAlike(one, thing) || (thing.hasAttribute("role") && one !== thing));
   return (
     rowOf(owner) !== rowOf(thing) &&
     [...siblings, ...(isOfLikeSibling && siblings.length > 0 ? [other] : [])].some(

@@ -7,7 +7,7 @@ import { isMenuLink } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { ownTextOf, sourceTextOf } from "../model/text.js";
-import { closest, descendants } from "../model/tree.js";
+import { closest, descendants, lineageOf, parentOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
 import { columnNameOf } from "../views/rows/cells.js";
@@ -15,6 +15,8 @@ import { LOOSE, type Match, matchOn, MOST_RIVALS } from "./matches.js";
 import { fitOf, isWholeName, plainOf } from "./phrases.js";
 import { isAtHand, markupNamesOf, otherNamesOf, SERVES, type Thing, thingsByElement } from "./things.js";
 import { isUsable } from "./usable.js";
+
+const HIGHEST_PANE = 8;
 
 /** The innermost elements that have the words. A run of text may go through several. */
 function holdersOfWords({ element, line }: Thing, words: string): Element[] {
@@ -105,7 +107,7 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
     const isOption = role === "option" && thing.element.closest("select:not([multiple], [size])");
     return own.length > 0 && !isOption && isAtHand(thing) ? own : [];
   });
-  const hasControl = matches.some(({ element }) => thingsByElement().get(element)?.line.actionable);
+  const controls = matches.filter(({ element }) => thingsByElement().get(element)?.line.actionable);
   // A page's title often repeats the link that leads to it.
   const isTitle = ({ element }: Match) =>
     !thingsByElement().get(element)?.line.actionable &&
@@ -123,8 +125,13 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
     rank >= LOOSE && matches.some((other) => other.element !== element && element.contains(other.element));
   const hasNoValue = (match: Match) =>
     (hasText && isTab(match)) || (isBlank(match) && !areAllBlank) || (matches.length < MOST_RIVALS && isPane(match));
+  // A pane that takes a press has the words of the controls in it, which are not its own.
+  const panes = new Set(controls.flatMap(({ element }) => lineageOf(parentOf(element), HIGHEST_PANE)));
+  const isAroundControl = ({ element, rank }: Match) => rank >= LOOSE && panes.has(element);
   const isLeftOut = (match: Match) =>
-    wanted === "control" ? hasControl && isTitle(match) : wanted === "value" && hasNoValue(match);
+    wanted === "control"
+      ? (controls.length > 0 && isTitle(match)) || isAroundControl(match)
+      : wanted === "value" && hasNoValue(match);
   const kept = matches.filter((match) => !isLeftOut(match));
   return kept.length === 0 && takesText && words.includes(" ") ? lineMatches(things, words) : kept;
 }

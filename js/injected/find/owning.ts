@@ -1,5 +1,5 @@
 // Keeps the matches that belong to an earlier part of the target, or to a label.
-import { isOneOfSeveral } from "../model/records.js";
+import { isOneOfSeveral, isSameKind } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { CELLS, ROWS } from "../model/tables.js";
 import { closest, isInside, lineageOf } from "../model/tree.js";
@@ -9,6 +9,8 @@ import { HIGHEST_WRAPPER, isTitleOf, standsWith } from "./labelling.js";
 import { LOOSE, type Match, matchOn, MOST_RIVALS } from "./matches.js";
 import { inSmallestParts, type Pair } from "./pairing.js";
 import { isInPopup } from "./things.js";
+
+const HIGHEST_CARD = 8;
 
 function isCellByColumn({ element, rank }: Match): boolean {
   return element.matches(CELLS) && rank === matchOn("another name", element).rank;
@@ -20,8 +22,17 @@ export function ownedBy(owners: Match[], matches: Match[]): Match[] {
   const ranks = [...new Set(owners.map(({ rank }) => rank >= LOOSE))].toSorted();
   const wholes = owners.filter(({ rank }) => rank < LOOSE);
   const hasTitle = wholes.some(({ element }) => element.closest(`${HEADINGS}, legend, caption`));
+  // Nor its own card for another one, such as "Sencha Premium", because it lacks what is sought.
+  const aroundWholes = wholes.slice(0, MOST_RIVALS).flatMap(({ element }) => lineageOf(element, HIGHEST_CARD));
+  const isLikeOwnCard = (card: Element) =>
+    aroundWholes.some(
+      (own) =>
+        isSameKind(own, card) &&
+        (own.className ? own.className === card.className : own.parentNode === card.parentNode),
+    );
   const isApart = (part: Element) =>
     wholes.some(({ element }) => isInside(element, part)) ||
+    isLikeOwnCard(part) ||
     (hasTitle && !isInPopup(part) && !lineageOf(part, HIGHEST_WRAPPER).some(isOneOfSeveral) && !part.matches(ROWS));
   for (const isLoose of ranks) {
     const some = owners.filter(({ rank }) => rank >= LOOSE === isLoose);

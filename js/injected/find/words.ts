@@ -8,7 +8,7 @@ import { columnHeaderOf, plainCellsUnder } from "../model/tables.js";
 import { closest, isInside, lineageOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
-import { headerText } from "../views/rows/cells.js";
+import { headerText, namesOfHeader } from "../views/rows/cells.js";
 import { isFreeFor } from "./labelling.js";
 import { mainLists } from "./main-list.js";
 import { bestOf, GROUNDS, LOOSE, type Match, matchOn, narrowedByStep, STEP } from "./matches.js";
@@ -95,7 +95,7 @@ export class WordSearch {
   #inColumn(words: string, wanted: Wanted): Match[] {
     const isHeader = ({ line, name }: Thing) =>
       line.role === "columnheader" &&
-      (isWholeName(name, words) || isWholeName(plainOf(headerText(elementOf(line.serial))), words));
+      [name, ...namesOfHeader(elementOf(line.serial)).map(plainOf)].some((one) => isWholeName(one, words));
     const headers = new Set(this.things.filter(isHeader).map(({ element }) => element));
     const isWanted = (thing: Thing) =>
       /^(control|anything|text|value)$/.test(wanted)

@@ -2,6 +2,7 @@
 import { cached } from "./cache.js";
 import { isCheckable } from "./controls.js";
 import { isRowUnderHeader, plainCellsOf } from "./plain-columns.js";
+import { isSameKind } from "./records.js";
 import { FIELD_ROLES, roleOf } from "./roles.js";
 import { collapse } from "./spelling.js";
 import { childCountOf, holds, lineageOf } from "./tree.js";
@@ -125,9 +126,14 @@ function labelIn(node: Node | null, field: Element): Label | undefined {
   const text = collapse(node?.textContent?.slice(0, 500) ?? "");
   if (text.length > LONGEST_LABEL || !/\p{L}/u.test(text)) return undefined;
   if (!(node instanceof Element)) return { text, isDeclared: false };
-  if (holdsControl(node) || node.matches("h1, h2, script, style") || !isVisible(node) || !isBeside(node, field))
-    return undefined;
-  return { text, isDeclared: node.matches("label") || node.querySelector("label") !== null };
+  if (holdsControl(node) || node.matches("h1, h2, script, style") || !isVisible(node)) return undefined;
+  // A box may lie under the label that draws it.
+  const drawsBox = node.localName === "label" && isCheckable(field) && field.nextElementSibling === node;
+  if (!drawsBox && !isBeside(node, field)) return undefined;
+  // A label with a value beside it is that value's.
+  const label = node.matches("label") ? node : node.querySelector("label");
+  const hasValue = label !== null && isSameKind(node, node.nextElementSibling) && collapse(label.textContent) !== text;
+  return { text, isDeclared: label !== null && !hasValue };
 }
 
 /** On its line or over it. What covers the field is the widget's own placeholder or value. */

@@ -2,6 +2,7 @@
 import { isCheckable, isEnabled } from "./controls.js";
 import { holdsSecret, isSensitive, shownValueOf } from "./sensitive.js";
 
+const DRAWN_BOXES = ":is([role=switch], [role=checkbox], [role=radio])[aria-checked]";
 const SORT_ORDERS = ["ascending", "descending", "other"];
 const CURRENT_KINDS = ["page", "step", "location", "date", "time"];
 const RANGE_ROLES = ["slider", "spinbutton", "progressbar", "meter", "scrollbar"];
@@ -20,6 +21,9 @@ export function followChanges(): void {
 
 /** An app that cancels the click keeps its state in `aria-checked`. One that never updates that is not believed. */
 export function isTicked(box: HTMLInputElement): boolean {
+  // A widget may keep a box that is never drawn nor changed, only so that a label reaches it.
+  const widget = box.checkVisibility() ? null : box.parentElement?.closest(DRAWN_BOXES);
+  if (widget) return widget.ariaChecked === "true";
   const declared = box.ariaChecked;
   const isKeptUp = (declared === "true" || declared === "false") && declaredAtChange.get(box) !== declared;
   return isKeptUp ? declared === "true" : box.checked;

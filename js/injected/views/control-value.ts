@@ -26,7 +26,8 @@ export function valueOfControl(element: Element): string | undefined {
   if (control.hasAttribute("aria-pressed")) return control.ariaPressed === "true" ? "pressed" : "not pressed";
   if (control.role === "radiogroup") return chosenIn(control);
   if (control instanceof HTMLSelectElement) return valueOfSelect(control);
-  const behind = isTextField(control) && !isVisible(control, 2) ? selectBehind(control) : undefined;
+  const showsNothing = isTextField(control) && ((control as HTMLInputElement).value === "" || !isVisible(control, 2));
+  const behind = showsNothing ? selectBehind(control) : undefined;
   const isUnlabelled = behind && [...behind.options].every(({ label }) => label === "");
   if (behind && !(isUnlabelled && (control as HTMLInputElement).value)) return valueOfSelect(behind);
   if ((control as HTMLElement).isContentEditable) return innerTextOf(control);

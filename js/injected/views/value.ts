@@ -7,7 +7,7 @@ import { HEADINGS } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
 import { ownTextOf, seenTextOf } from "../model/text.js";
-import { childrenOf, closest, descendants, isInside, lineageOf, parentOf } from "../model/tree.js";
+import { childCountOf, childrenOf, closest, descendants, isInside, lineageOf, parentOf } from "../model/tree.js";
 import { isInSight, isRendered } from "../model/visibility.js";
 import type { Verdict } from "../types.js";
 import {
@@ -69,6 +69,8 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   if (column[0]) return { value: cellText(column[0]) };
   if (cell?.parentElement && isRowOfHeaders(cell.parentElement))
     return { refusal: `it is the header of a column. Name a row, as in "ROW >> ${text}", or use rows` };
+  const below = cell ? undefined : boxUnderLabel(element);
+  if (below) return { value: textOfNode(below) };
   const beside = isMenuLink(element) && fit === "whole" ? undefined : valueBeside(element, text);
   const state = stateOfSwitchWith(element);
   const parts = [beside, state].filter((part) => part !== undefined);
@@ -97,6 +99,31 @@ function cellUnderLabel(cell: Element): Element | undefined {
   return takesTurns && values.childElementCount === row.childElementCount
     ? values.children[[...row.children].indexOf(cell)]
     : undefined;
+}
+
+/** The same for plain boxes: a line of labels in one style, over a line of values in another. */
+function boxUnderLabel(label: Element): Element | undefined {
+  const box = lineageOf(label, HIGHEST_LABEL).find((one) => childCountOf(one.parentElement) > 1);
+  const [labels, values] = [box?.parentElement, box?.parentElement?.nextElementSibling].map((row) => [
+    ...(row?.children ?? []),
+  ]) as [Element[], Element[]];
+  const under = values[labels.indexOf(box as Element)];
+  if (!box || !under || labels.length !== values.length || textOfNode(box) !== textOfNode(label)) return undefined;
+  const styleOf = (part: Element) => {
+    const { font, color } = getComputedStyle([part, ...descendants(part)].find((one) => ownTextOf(one)) ?? part);
+    return `${font} ${color}`;
+  };
+  const isOver = (one: Element, at: number) => {
+    const [above, own] = [one, values[at] as Element].map((part) => part.getBoundingClientRect()) as [DOMRect, DOMRect];
+    return (
+      Math.abs(above.left - own.left) < 3 &&
+      own.top >= above.bottom - 1 &&
+      Math.abs(above.top - box.getBoundingClientRect().top) < 3
+    );
+  };
+  const isLabel = (one: Element, at: number) =>
+    styleOf(one) === styleOf(label) && styleOf(values[at] as Element) !== styleOf(label) && !/\d/.test(one.textContent);
+  return labels.every(isOver) && labels.every(isLabel) ? under : undefined;
 }
 
 /** A setting may have a description under its name, and its switch at the end of the line. */

@@ -55,7 +55,9 @@ function read(element: Element): void {
     element.querySelector(NO_TOAST)
   )
     return;
-  const isToast = element.closest(TOASTS) !== null || getComputedStyle(element).position === "fixed";
+  // While the button is down, what floats is the thing that is dragged.
+  const floats = getComputedStyle(element).position === "fixed" && !document.documentElement.matches(":active");
+  const isToast = element.closest(TOASTS) !== null || floats;
   const text =
     isToast && isVisible(element, 4) && element.getBoundingClientRect().height < innerHeight / 2
       ? collapse(innerTextOf(element))

@@ -37,6 +37,7 @@ const PERMALINK = /^\s*[¶§#🔗]\s*$/u;
 const MOST_OUTER_TEXTS = 8;
 const LONGEST_SURROUNDINGS = 2000;
 const HIGHEST_FLAT_CELL = 3;
+const HIGHEST_PANE = 3;
 const TALLEST_GROUP = 60;
 const NO_PEERS = { names: [], index: -1, areStacked: false };
 
@@ -93,7 +94,7 @@ export class IdentityReader {
         [item.previousElementSibling, item.nextElementSibling].some(isTwin) && identity.scope === "content";
       identity.peers = peers;
       identity.leads = [
-        ...this.#firstValueOfForm(element),
+        ...this.#firstValueOfForm(element, name),
         ...beside,
         ...(hasTwins && (item.textContent?.trim() || identity.isUnnamed) ? textAround(parentOf(item) ?? item) : []),
       ];
@@ -159,8 +160,9 @@ export class IdentityReader {
   }
 
   /** A form that is used again for another record shows that in its first field. */
-  #firstValueOfForm(control: Element): string[] {
-    const form = control.closest("form, dialog, [role=dialog]");
+  #firstValueOfForm(control: Element, name: string): string[] {
+    const paneAround = () => lineageOf(parentOf(control), HIGHEST_PANE).find((one) => firstFieldOf(one));
+    const form = control.closest("form, dialog, [role=dialog]") ?? (DECISION.test(name) ? paneAround() : undefined);
     const field = form && firstFieldOf(form);
     const text = field && (this.#isUntyped ? unfocusedTextOf(field) : fieldTextOf(field));
     return text ? [text] : [];

@@ -86,6 +86,17 @@ function withoutSignTools(text: string, parts: Element[]): string {
   return words.join(" ") || text;
 }
 
+/** Its own text, and the name that `rows` gives its column where other headers stand over it. */
+export function namesOfHeader(header: Element): string[] {
+  const { left, right } = header.getBoundingClientRect();
+  const isOver = (cell: Element) =>
+    cell.getBoundingClientRect().left <= left + 1 && cell.getBoundingClientRect().right >= right - 1;
+  const texts = [headerText(header)];
+  for (let row = header.parentElement?.previousElementSibling; row; row = row.previousElementSibling)
+    texts.unshift(...[...row.children].filter(isOver).map(headerText).filter(Boolean));
+  return [texts.at(-1) as string, texts.join(" / ")];
+}
+
 /** Empty outside a table that has headers. */
 export function columnNameOf(element: Element): string {
   const header = columnHeaderOf(element);
