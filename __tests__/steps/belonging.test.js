@@ -197,6 +197,12 @@ describeInBrowser("what belongs to a text", () => {
     expect(await page.innerText("#box")).toBe("User 2");
   });
 
+  test("expect sees a placeholder only while its field is empty", async () => {
+    await show('<label>Nickname <input placeholder="Please type"></label>');
+    await page.do('expect "Please type"; fill Nickname Tea; expect "Please type" gone; expect Nickname');
+    await expect(page.do('expect "Please type"')).rejects.toThrow("not on the page");
+  });
+
   test("a pager of icons is a pager", async () => {
     await show(
       `<div><table><tr><th>Sku<tr><td>S0<tr><td>S1</table><div><button class=previous-page disabled></button><button class=next-page></button></div></div>`,

@@ -82,12 +82,49 @@ describeInBrowser("a card's own control", () => {
     await expectOwnButtons(`<div>${names.map(step).join("")}</div>`, names);
   });
 
+  test.each([
+    ["tag", (name) => `<span class=tag><span>${name}</span>${toolsOf(name)}</span>`, "div"],
+    ["term", (name) => `<dt>${name}</dt><dd>In the shop ${toolsOf(name)}</dd>`, "dl"],
+    [
+      "row of a summary",
+      (name) => `<div class=row style="display: flex"><dt>${name}</dt><dd>Tea</dd>${toolsOf(name)}</div>`,
+      "dl",
+    ],
+  ])("is not that of the next %s", async (_, entry, tag) => {
+    for (const names of [
+      ["Oldham", "Assam"],
+      ["Oldham", "Assam", "Oldbury"],
+    ])
+      await expectOwnButtons(`<section><${tag}>${names.map(entry).join(" ")}</${tag}></section>`, names);
+  });
+
+  test("is that of a post's own paragraph, and not of the posts in it", async () => {
+    const post = (name, replies = "") =>
+      `<article><div><p><b>${name}</b><br>Wrote<br><button>Like</button>${toolsOf(name)}</p>${replies}</div></article>`;
+    await expectOwnButtons(post("Oldham", post("Assam")), ["Oldham", "Assam"]);
+    await expectOwnButtons(post("Sencha", post("Assam")), ["Sencha", "Assam"]);
+  });
+
+  test("may be a link under a header of a menu", async () => {
+    const group = (name) =>
+      `<li class=header><b>${name}</b><li><a href="#${name}">Overview</a><li><a href="#${name}-bills">${name} bills</a>`;
+    await show(`<ul>${group("Red")}${group("Blue")}</ul>`);
+    await expect(page.do('click "Red >> Blue bills"')).rejects.toThrow("nothing there is called");
+    await page.do('click "Blue >> Overview"');
+    expect(await page.url()).toMatch(/#Blue$/);
+  });
+
   const boxOf = (id) => `<input type=checkbox onchange="ticked.push('${id}')">`;
   test.each([
     [
       "a list with subheaders",
       (group, names) =>
         `<div class=sub><div>${group}</div></div>${names.map((name) => `<div role=listitem><span>${name}</span> ${boxOf(`${group} ${name}`)}</div>`).join("")}`,
+    ],
+    [
+      "a tree of flat rows",
+      (group, names) =>
+        `<div>${boxOf(group)}<span>${group}</span></div>${names.map((name) => `<div style="padding-left: 24px">${boxOf(`${group} ${name}`)}<span>${name}</span></div>`).join("")}`,
     ],
     [
       "a tree whose groups stand beside their entries",

@@ -34,7 +34,7 @@ import { explainWords } from "./find/candidates.js";
 import { find, noteReveal, select } from "./find/finding.js";
 import { nearestMatches } from "./find/nearest.js";
 import { fitOf, plainOf } from "./find/phrases.js";
-import { isOnlyHinted } from "./find/things.js";
+import { isHiddenPlaceholder, isOnlyHinted } from "./find/things.js";
 import * as undrawn from "./find/undrawn.js";
 import { endOfTable, hasPagedTable, hasPartlyHeldTable, tableScrollers } from "./find/unloaded.js";
 import { WordSearch } from "./find/words.js";
@@ -121,7 +121,10 @@ const functions = {
   showsText: (parts: TargetPart[], withToasts: boolean) =>
     new WordSearch(select, true)
       .find(parts, "text")
-      .some(({ element }) => isRendered(element) && !isOnlyHinted(element)) ||
+      .some(
+        ({ element }) =>
+          isRendered(element) && !isOnlyHinted(element) && !isHiddenPlaceholder(element, parts.at(-1)?.words ?? ""),
+      ) ||
     (withToasts && untoldToasts().some((toast) => fitOf(plainOf(toast), plainOf(parts.at(-1)?.words ?? "")))),
   readValueNamed: checking(readValueNamed),
   scrollPart,

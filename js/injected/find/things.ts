@@ -14,7 +14,7 @@ import type { Wanted } from "../types.js";
 import { regionOf } from "../views/identity/surroundings.js";
 import type { Line } from "../views/outline/lines.js";
 import { walkAsSeen } from "../views/outline/walk.js";
-import { plainOf } from "./phrases.js";
+import { fitOf, plainOf } from "./phrases.js";
 
 export interface Thing {
   element: Element;
@@ -73,6 +73,14 @@ export const thingsByElement = cached(() => {
 export function isOnlyHinted(element: Element): boolean {
   const line = thingsByElement().get(element)?.line;
   return element.matches("input:not([placeholder], [title])") && line !== undefined && !line.name;
+}
+
+/** A field that holds a text does not show its placeholder. */
+export function isHiddenPlaceholder(element: Element, words: string): boolean {
+  const { placeholder, value } = element as HTMLInputElement;
+  const has = (text: string) => fitOf(plainOf(text), plainOf(words)) !== undefined;
+  const isLabelled = labelsOfControl(element).some((label) => has(label.textContent));
+  return element.matches("input, textarea") && value !== "" && has(placeholder) && !has(value) && !isLabelled;
 }
 
 /** The line of the page that a look would put the element on. */

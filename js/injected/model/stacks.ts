@@ -1,17 +1,20 @@
 // Records that no element declares, and that a person knows by their titles: cards in a column, or runs between rules.
 import { cached } from "./cache.js";
 import { channelsOf } from "./colors.js";
-import { areAlike, isOneOfSeveral, neighboursOf } from "./records.js";
-import { closest } from "./tree.js";
+import { areAlike, isOneOfSeveral, mayBeAlike, neighboursOf } from "./records.js";
+import { CELLS, ROWS } from "./tables.js";
+import { closest, precedes } from "./tree.js";
+import { directionOf } from "./visibility.js";
 
 const NO_TITLE = "button, label, select, textarea, [role=button]";
 const RULES = "hr, [role=separator]";
+const LEAST_INDENT = 8;
 const BOLD = 600;
 /** So many runs that begin alike are a list, however plain their titles. */
 const FEWEST_PLAIN_RUNS = 3;
 
 /** The holders of its first two texts. */
-function firstTextsOf(part: Element): Element[] {
+const firstTextsOf = cached((part: Element): Element[] => {
   const walker = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
   const holders: Element[] = [];
   while (holders.length < 2 && walker.nextNode()) {
@@ -19,7 +22,7 @@ function firstTextsOf(part: Element): Element[] {
     if (nodeValue?.trim() && parentElement?.checkVisibility()) holders.push(parentElement);
   }
   return holders;
-}
+});
 
 /** Equal for two titles that look alike. Empty for a control's text. */
 function lookOf(title: Element | undefined): string {
@@ -62,6 +65,44 @@ export const isCardInStack = cached((part: Element): boolean => {
 export function areTwoCards(one: Element, other: Element): boolean {
   if (!areAlike(one, other) || !(isCardInStack(one) || isCardInStack(other))) return false;
   return cardLookOf(one) === cardLookOf(other);
+}
+
+/** Whether a sibling is another entry of the same list, or stands beyond the next one. */
+export function isPastEntry(entry: Element, other: Element): boolean {
+  const next = entry.nextElementSibling;
+  // A plain label and its hint have one text each.
+  const isBeyondNext = next && precedes(next, other) && [entry, next].every((one) => firstTextsOf(one).length > 1);
+  return areTwoEntries(entry, other) || Boolean(isBeyondNext && areTwoEntries(entry, next));
+}
+
+/** Whether two siblings each begin with a title of one look, in a list. The cells of one record may do so too. */
+function areTwoEntries(one: Element, other: Element): boolean {
+  const list = one.parentElement;
+  if (!list || one.matches(`${ROWS}, ${CELLS}`) || !mayBeAlike(one, other) || isRecordItself(list)) return false;
+  const [own, others] = [one, other].map((entry) => lookOf(firstTextsOf(entry)[0]));
+  return own !== "" && own === others && !firstTextsOf(other)[0]?.closest("a");
+}
+
+function isRecordItself(part: Element): boolean {
+  let outer = part;
+  while (outer.parentElement?.childElementCount === 1 && !isOneOfSeveral(outer)) outer = outer.parentElement;
+  return isOneOfSeveral(outer) || outer.matches(CELLS);
+}
+
+/** In a flat list: whether a later entry is set in under `head`, or follows it as under a header. */
+export function isEntryUnder(head: Element, entry: Element): boolean {
+  const [title, own] = [head, entry].map((one) => firstTextsOf(one)[0]);
+  if (!title || !own || !precedes(head, entry)) return false;
+  const startOf = (text: Element) => {
+    const { left, right } = text.getBoundingClientRect();
+    return directionOf(head) > 0 ? left : -right;
+  };
+  const isHeader = !title.closest("a") && lookOf(title) !== "" && own.closest("a, button") !== null;
+  const isUnder = (text: Element | undefined) =>
+    !text || startOf(text) > startOf(title) + LEAST_INDENT || (isHeader && text.closest("a, button") !== null);
+  for (let one: Element | null = entry; one && one !== head; one = one.previousElementSibling)
+    if (!isUnder(firstTextsOf(one)[0])) return false;
+  return own.getBoundingClientRect().top >= title.getBoundingClientRect().bottom - 1;
 }
 
 /** For each child, the title of its run between two rules. Empty unless the runs begin alike. */
