@@ -4,7 +4,7 @@ import { notify, quote } from "../../core.js";
 import type { OptionChoice, Serial } from "../../injected/types.js";
 import type { DropdownOption, DropdownView } from "../../injected/action/dropdown.js";
 import { Dropdown, REACTION_MS } from "./dropdown.js";
-import type { Hands } from "./hands.js";
+import { BEING_REPLACED, type Hands } from "./hands.js";
 import { type Behind, Holdings } from "./holdings.js";
 import { type Candidate, countsMore, isAmong, matchesOf, wordsFor } from "./matching.js";
 
@@ -182,6 +182,12 @@ class Choosing {
       this.clicks++;
       obstacle = await dropdown.click(option);
       failure = obstacle ?? "";
+      // A list may show its old options until its server has answered.
+      if (obstacle?.includes(BEING_REPLACED)) {
+        await dropdown.settlesTo(() => false);
+        obstacle = undefined;
+        continue;
+      }
       if (obstacle) continue;
       if (await this.#takes(option, before, shownBefore)) return;
       // A button that shows another of its items is a picker, which has not taken this one.

@@ -12,6 +12,7 @@ const LEAST_MS = 10_000;
 const LOOK_EVERY_MS = 15;
 /** An option may be replaced, or scrolled away, before the click lands. */
 const CLICK_RETRY_MS = 1500;
+export const BEING_REPLACED = "being replaced";
 const MOST_RECORDED_KEYS = 8;
 
 export class Hands {
@@ -55,7 +56,7 @@ export class Hands {
           undefined
         );
       const reason = "waiting" in outcome ? outcome.waiting : outcome.refusal;
-      if (trying.left === 0 || reason.includes("being replaced")) return reason;
+      if (trying.left === 0 || reason.includes(BEING_REPLACED)) return reason;
     }
   }
 

@@ -32,7 +32,7 @@ function isOtherControl(control: Element): boolean {
     isCheckable(control) ||
     (control.matches("a, button") && words.some((word) => REMOVAL.exec(word)?.[0] === word)) ||
     control.matches("textarea, html, body, form, a[href]:not([href^='#'], [href^='javascript:'])") ||
-    control.matches("input:not([type=text], [type=search], [type=button], [type=email], :not([type]))") ||
+    (control.localName === "input" && !/^(text|search|button|email)$/.test(type)) ||
     (type === "submit" && Boolean(form))
   );
 }

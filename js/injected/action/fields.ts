@@ -100,7 +100,15 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
   noteIfResting(field);
   const isPicker = format !== undefined && field.type !== "number";
   const isBehindSlider = field.type === "range" && !isInSight(field);
+  const twins = hiddenTwinsOf(field);
   const focus = clearFirst ? takeFocus(field) : focusForKeys(field, false);
+  const standIn = field.checkVisibility() ? undefined : twins.find((twin) => twin.checkVisibility());
+  if (standIn) {
+    const opened = openField(standIn, value, clearFirst, lenient);
+    // Only a blur of the stand-in brings the field back.
+    if (!("value" in opened)) for (const move of ["focus", "blur"] as const) standIn[move]();
+    return opened;
+  }
   if (!("value" in focus)) return focus;
   if (clearFirst && field.matches("input, textarea")) field.select();
   else if (clearFirst) getSelection()?.selectAllChildren(field);
@@ -112,6 +120,12 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
       breaks: breaksOf(field),
     },
   };
+}
+
+/** A field that shows a formatted number may give way to a plain one beside it, once it has the focus. */
+function hiddenTwinsOf(field: Element): HTMLElement[] {
+  const beside = [field.previousElementSibling, field.nextElementSibling];
+  return beside.filter((one): one is HTMLElement => one !== null && isTextField(one) && !one.checkVisibility());
 }
 
 function breaksOf(field: Element): OpenField["breaks"] {
