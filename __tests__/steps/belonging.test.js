@@ -185,6 +185,15 @@ describeInBrowser("what belongs to a text", () => {
     expect(await page.evaluate("dropped")).toBe("Done");
   });
 
+  test("a drag to the first card of a column without a title ends on that card", async () => {
+    const column = (...cards) =>
+      `<div class=column style="width: 200px">${cards.map((name) => `<p>${name}</p>`).join("")}</div>`;
+    await show(`<div style="display: flex; user-select: none">${column("Plan", "Write")}${column("Test", "Release")}</div>
+      <script>onpointerup = ({ target }) => (dropped = target.textContent)</script>`);
+    await page.do("drag Write Test");
+    expect(await page.evaluate("dropped")).toBe("Test");
+  });
+
   test("select waits for a virtual list that draws only once scrolling has paused", async () => {
     await show(`<div role=combobox tabindex=0 aria-label=Owner aria-controls=list aria-expanded=false id=box>User 250</div>
       <div id=list role=listbox hidden style="position: absolute; height: 200px; width: 200px; overflow: auto"><div id=room style="height: 6000px; position: relative"></div></div><script>

@@ -33,7 +33,7 @@ function spansAll(row: Row, names: string[]): boolean {
 }
 
 /** A cell that spans the last columns gives each of them its text, which is said once. */
-function withoutRepeatedEnd(texts: (string | undefined)[]): string {
+function lineOfRow(texts: (string | undefined)[]): string {
   const last = texts.at(-1) ?? "";
   const start = texts.findLastIndex((text) => text !== last) + 1;
   const isSpan = texts.length - start >= FEWEST_SPANNED && last.length > LONGEST_REPEATED;
@@ -53,9 +53,7 @@ function tableOf(rows: Row[], note: string): string {
   const shared = same.map((name) => `${cellOf(name)} ${quote(first[name] ?? "")}`).join(" · ");
   const titles = new Set(rows.filter((row) => spansAll(row, all)));
   const body = rows.map((row) =>
-    titles.has(row)
-      ? `${lineOf([row[all[0] as string]])} [in all columns]`
-      : withoutRepeatedEnd(names.map((name) => row[name])),
+    titles.has(row) ? `${lineOf([row[all[0] as string]])} [in all columns]` : lineOfRow(names.map((name) => row[name])),
   );
   const spanning = titles.size > 0 ? `, ${titles.size} with one text in all columns` : "";
   const lines = [lineOf(names), ...body];

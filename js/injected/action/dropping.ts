@@ -14,8 +14,9 @@ function listUnderTitle(title: Element, card: Element): Element | undefined {
   const [head, ownList] = [title, card].map((part) =>
     closest(part, (one) => [column, own].includes(parentOf(one) as Element)),
   );
-  if (head !== column.firstElementChild || !ownList || ownList === own.firstElementChild) return undefined;
-  return [...column.children].find((one) => one !== head && isSameKind(ownList, one));
+  // The first card of a column without a title is meant as that card.
+  if (head !== column.firstElementChild || !ownList || isSameKind(ownList, head ?? null)) return undefined;
+  return [...column.children].find((one) => isSameKind(ownList, one));
 }
 
 /**

@@ -3,7 +3,7 @@ import { wasJustPressed } from "../model/input.js";
 import { isPlaced } from "../model/layers.js";
 import { flatRecordsIn, isOneOfSeveral } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
-import { areInOneRun, isEntryUnder, isPastEntry } from "../model/stacks.js";
+import { areInOneRun, entriesUnder, isPastEntry } from "../model/stacks.js";
 import { CELLS, columnHeaderOf, ROWS } from "../model/tables.js";
 import { closest, isInside, lineageOf, parentOf } from "../model/tree.js";
 import { plainOf } from "./phrases.js";
@@ -56,5 +56,5 @@ function isSubentry(owner: Element, entry: Element, thing: Element, other: Eleme
   const isWhole = (part: Element, whole: Element) =>
     (thingsByElement().get(part)?.name || plainOf(part.textContent)) === plainOf(whole.textContent);
   const areEntries = entry.localName === other.localName && !entry.matches(`${ROWS}, ${CELLS}`);
-  return areEntries && isWhole(thing, other) && isWhole(owner, entry) && isEntryUnder(entry, other);
+  return areEntries && isWhole(thing, other) && isWhole(owner, entry) && entriesUnder(entry).has(other);
 }

@@ -89,21 +89,24 @@ function isRecordItself(part: Element): boolean {
   return isOneOfSeveral(outer) || outer.matches(CELLS);
 }
 
-/** In a flat list: whether a later entry is set in under `head`, or follows it as under a header. */
-export function isEntryUnder(head: Element, entry: Element): boolean {
-  const [title, own] = [head, entry].map((one) => firstTextsOf(one)[0]);
-  if (!title || !own || !precedes(head, entry)) return false;
-  const startOf = (text: Element) => {
-    const { left, right } = text.getBoundingClientRect();
-    return directionOf(head) > 0 ? left : -right;
-  };
-  const isHeader = !title.closest("a") && lookOf(title) !== "" && own.closest("a, button") !== null;
-  const isUnder = (text: Element | undefined) =>
-    !text || startOf(text) > startOf(title) + LEAST_INDENT || (isHeader && text.closest("a, button") !== null);
-  for (let one: Element | null = entry; one && one !== head; one = one.previousElementSibling)
-    if (!isUnder(firstTextsOf(one)[0])) return false;
-  return own.getBoundingClientRect().top >= title.getBoundingClientRect().bottom - 1;
-}
+/** In a flat list: the later entries that are set in under `head`, or that follow it as links follow a header. */
+export const entriesUnder = cached((head: Element): Set<Element> => {
+  const entries = new Set<Element>();
+  const [title] = firstTextsOf(head);
+  if (!title) return entries;
+  const startOf = ({ left, right }: DOMRect) => (directionOf(head) > 0 ? left : -right);
+  const above = title.getBoundingClientRect();
+  const isHeader = !title.closest("a") && lookOf(title) !== "";
+  for (let entry = head.nextElementSibling; entry; entry = entry.nextElementSibling) {
+    const [text] = firstTextsOf(entry);
+    if (!text) continue;
+    const box = text.getBoundingClientRect();
+    const isUnder = startOf(box) > startOf(above) + LEAST_INDENT || (isHeader && text.closest("a, button"));
+    if (!isUnder || box.top < above.bottom - 1) break;
+    entries.add(entry);
+  }
+  return entries;
+});
 
 /** For each child, the title of its run between two rules. Empty unless the runs begin alike. */
 const runTitlesIn = cached((list: Element): Map<Element, Element> => {
