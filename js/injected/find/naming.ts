@@ -2,6 +2,7 @@
 import { escapeForPattern } from "../../record/volatile.js";
 import { isNativelyActionable } from "../model/clickable.js";
 import { isCheckable } from "../model/controls.js";
+import { groupBy } from "../model/grouping.js";
 import { labelsOfControl } from "../model/labels.js";
 import { isMenuLink } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";
@@ -70,9 +71,7 @@ function textMatches(thing: Thing, words: string): Match[] {
 
 /** Words that go across several cells or links of one line. */
 function lineMatches(things: Thing[], words: string): Match[] {
-  const rows = new Map<number | undefined, Thing[]>();
-  for (const thing of things)
-    if (thing.name) (rows.get(thing.line.row) ?? rows.set(thing.line.row, []).get(thing.line.row))?.push(thing);
+  const rows = groupBy(things, ({ name, line }) => (name ? [line.row] : []));
   const wanted = words.replace(/ [|·] /g, " ");
   return [...rows.values()].flatMap((row) => {
     const parts = row.filter(({ name }, at) => name !== row[at - 1]?.name);

@@ -1,6 +1,7 @@
 // Records that no element declares, and that a person knows by their titles: cards in a column, or runs between rules.
 import { cached } from "./cache.js";
 import { channelsOf } from "./colors.js";
+import { groupBy } from "./grouping.js";
 import { areAlike, isOneOfSeveral, mayBeAlike, neighboursOf } from "./records.js";
 import { CELLS, ROWS } from "./tables.js";
 import { closest, precedes } from "./tree.js";
@@ -118,12 +119,10 @@ const runTitlesIn = cached((list: Element): Map<Element, Element> => {
     title = isRule ? undefined : (title ?? firstTextsOf(child)[0]);
     if (title) titles.set(child, title);
   }
-  const all = [...new Set(titles.values())];
-  const counts = new Map<string, number>();
-  for (const one of all) counts.set(lookOf(one), (counts.get(lookOf(one)) ?? 0) + 1);
+  const byLook = groupBy([...new Set(titles.values())], (one) => [lookOf(one)]);
   const isBoldTitle = (one: Element) => isBold(one) && !isOneOfSeveral(list);
   const isOfList = (one: Element) =>
-    lookOf(one) !== "" && (counts.get(lookOf(one)) ?? 0) >= (isBoldTitle(one) ? 2 : FEWEST_PLAIN_RUNS);
+    lookOf(one) !== "" && (byLook.get(lookOf(one))?.length ?? 0) >= (isBoldTitle(one) ? 2 : FEWEST_PLAIN_RUNS);
   return new Map([...titles].filter(([, own]) => isOfList(own)));
 });
 

@@ -89,8 +89,10 @@ function withoutSignTools(text: string, parts: Element[]): string {
 /** Its own text, and the name that `rows` gives its column where other headers stand over it. */
 export function namesOfHeader(header: Element): string[] {
   const { left, right } = header.getBoundingClientRect();
-  const isOver = (cell: Element) =>
-    cell.getBoundingClientRect().left <= left + 1 && cell.getBoundingClientRect().right >= right - 1;
+  const isOver = (cell: Element) => {
+    const box = cell.getBoundingClientRect();
+    return box.left <= left + 1 && box.right >= right - 1;
+  };
   const texts = [headerText(header)];
   for (let row = header.parentElement?.previousElementSibling; row; row = row.previousElementSibling)
     texts.unshift(...[...row.children].filter(isOver).map(headerText).filter(Boolean));
