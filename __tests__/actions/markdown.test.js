@@ -30,6 +30,15 @@ describeInBrowser("markdown()", () => {
     expect(await page.markdown()).toContain("Cell 200");
   });
 
+  test("a document that does not stop growing is not given as whole", async () => {
+    await show(`<button onclick="build()">Open</button><script>build = () => {
+      document.body.insertAdjacentHTML("beforeend", "<p>Line");
+      requestAnimationFrame(build) }</script>`);
+    await page.click("button");
+    await expect(page.markdown({ timeout: 2000 })).rejects.toThrow("it is still growing");
+    expect(await page.markdown({ wait: false })).toContain("Line");
+  });
+
   test("a trail of links that is an entry's title is read, and the page's own is not", async () => {
     const trail = (text) => `<nav><span>${text}</span></nav>`;
     await show(`<main>${trail("Home")}<ul><li>${trail("Nightly")}Failed<li>${trail("Weekly")}Done</ul></main>`);

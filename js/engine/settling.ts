@@ -68,7 +68,10 @@ export async function awaitBuilt(page: Page, operation: Operation): Promise<void
     (await page.frames.top.openWorld?.call(operation, "countOfElementsIfGrowing", LATEST_GROWTH_MS).catch(() => 0)) ??
     0;
   for (let [before, count] = [0, await countNow()]; count > before; [before, count] = [count, await countNow()]) {
-    if (time.left <= 0) return notify("[the page was still growing as it was read]");
+    if (time.left <= 0)
+      throw new Error(
+        "cannot read the whole page: it is still growing. Read it again later. For what it holds now, use look, or page.markdown({ wait: false }) in a script",
+      );
     await sleep(BUILDING_PAUSE_MS);
   }
 }
