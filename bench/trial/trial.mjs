@@ -23,11 +23,12 @@ import second from "./tuning/second.mjs";
 import third, { install as installThird } from "./tuning/third.mjs";
 import fourth, { install as installFourth } from "./tuning/fourth.mjs";
 import fifth, { install as installFifth } from "./tuning/fifth.mjs";
+import sixth, { install as installSixth } from "./tuning/sixth.mjs";
 import untouched, { install as installUntouched } from "./untouched.mjs";
 
 const USAGE = `TRIAL_HOME=DIR EGO=PATH node trial.mjs COMMAND
   install TASKS...         their apps, once; needs apt, Python, npm and micromamba
-  start TASKS RUN          tuning-1 to tuning-5, untouched or bugs, with fresh data
+  start TASKS RUN          tuning-1 to tuning-6, untouched or bugs, with fresh data
   brief RUN TOOL           ego-native, or from bench/peers agent-browser, playwright-cli or chrome-devtools
   report RUN
   transcript RUN [TASK]
@@ -38,6 +39,7 @@ const HALVES = {
   "tuning-3": third,
   "tuning-4": fourth,
   "tuning-5": fifth,
+  "tuning-6": sixth,
   untouched,
   bugs,
 };
@@ -47,6 +49,7 @@ const INSTALLERS = {
   "tuning-3": installThird,
   "tuning-4": installFourth,
   "tuning-5": installFifth,
+  "tuning-6": installSixth,
   untouched: installUntouched,
 };
 const SELF = fileURLToPath(import.meta.url);
