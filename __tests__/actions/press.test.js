@@ -37,6 +37,47 @@ describeInBrowser("a press", () => {
     expect(await hits()).toEqual(["it"]);
   });
 
+  const LOG = `<script>window.hits = []; for (const type of ["mousedown", "mouseup", "click", "dblclick", "contextmenu"])
+    document.addEventListener(type, ({ target }) => hits.push(type + " " + target.id))</script>`;
+  const BUTTONS = `<style>button { display: block; height: 30px }</style><div id=form><button id=save>Save</button><button id=drop>Drop</button></div>`;
+  const HINT = `<div id=hint style="height:30px">A town</div>`;
+
+  test.each([
+    ["hides its hint", `onblur="hint.hidden = true"`],
+    ["shows an error", `onchange="hint.style.height = '900px'"`],
+    ["draws its form anew", `onblur="save.parentNode.innerHTML += ''"`],
+    ["does both", `onchange="hint.hidden = true; save.parentNode.innerHTML += ''"`],
+  ])("gives each event once to a button that moves, since the field that is left %s", async (_, handler) => {
+    await show(`<input aria-label=Town ${handler}>${HINT}${BUTTONS}${LOG}`);
+    await page.getByLabel("Town").pressSequentially("Oslo");
+    await page.do("click Save");
+    expect(await hits()).toEqual(["mousedown save", "mouseup save", "click save"]);
+  });
+
+  test("follows a row that the first of two clicks has moved", async () => {
+    await show(`${HINT}${BUTTONS}${LOG}<script>save.onclick = () => (hint.hidden = true)</script>`);
+    await page.dblclick("#save");
+    const click = ["mousedown save", "mouseup save", "click save"];
+    expect(await hits()).toEqual([...click, ...click, "dblclick save"]);
+  });
+
+  test("opens the context menu of what has moved", async () => {
+    await show(
+      `${HINT}${BUTTONS}${LOG}<script>save.onmousedown = () => (hint.hidden = true); oncontextmenu = () => false</script>`,
+    );
+    await page.click("#save", { button: "right" });
+    expect((await hits()).sort()).toEqual(["contextmenu save", "mousedown save", "mouseup save"]);
+  });
+
+  test("is not repeated on an option that acts on the way down, and whose text then shows elsewhere", async () => {
+    await show(`<input id=town onblur="list.remove()"><div id=chips></div><div id=list>
+      <div id=oslo onmousedown="chips.innerHTML += '<div>Oslo</div>'">Oslo</div></div>${LOG}`);
+    await page.focus("#town");
+    await page.do("click Oslo");
+    expect((await hits()).filter((hit) => hit.startsWith("mousedown"))).toEqual(["mousedown oslo"]);
+    expect(await page.innerText("#chips")).toBe("Oslo");
+  });
+
   const KEYPAD = Array.from(
     { length: 20 },
     (_, key) => `<button id=k${key} style="width:70px;height:30px">${key}</button>`,

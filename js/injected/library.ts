@@ -22,12 +22,13 @@ import { dropdownKindOf } from "./action/dropdown-kind.js";
 import { dropdownOf, watchDropdown } from "./action/dropdown.js";
 import { offsetIntoColumn } from "./action/dropping.js";
 import * as editing from "./action/editing.js";
+import { beginEntry, readEntry } from "./action/entries.js";
 import * as fields from "./action/fields.js";
 import { outOfFrame } from "./action/frame-points.js";
 import { focusedDropdownField, leaveField, leaveFor, returnToField } from "./action/leaving.js";
 import { waysOutOf } from "./action/obstacles.js";
 import { coverOf } from "./action/pointing.js";
-import { endGuard } from "./action/press-guard.js";
+import { endGuard, resumePress } from "./action/press-guard.js";
 import { readRange, readSegments } from "./action/range.js";
 import { scrollPart } from "./action/scrolling.js";
 import { explainWords } from "./find/candidates.js";
@@ -143,6 +144,7 @@ const functions = {
   findAndAim,
   findAndOpen,
   endGuard,
+  resumePress,
   offsetIntoColumn: on((destination, source: Serial) => offsetIntoColumn(destination, elementOf(source))),
   awaitFrames,
   awaitReaction,
@@ -162,6 +164,8 @@ const functions = {
   leaveFor: (field: Serial, next: Serial | null) => leaveFor(elementOf(field), next === null ? null : elementOf(next)),
   returnToField: on(returnToField),
   readContents: on(contents.readContents),
+  beginEntry: on(beginEntry),
+  readEntry: on(readEntry),
   readFocused: contents.readFocused,
   watchSecret: on(contents.watchSecret),
   keepsSecret: on(contents.keepsSecret),

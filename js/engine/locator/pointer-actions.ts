@@ -22,6 +22,9 @@ export interface PointerOptions extends GestureOptions {
 export type ClickOptions = PointerOptions & ButtonOptions & { steps?: number };
 export type DragOptions = ClickOptions & { sourcePosition?: Point; targetPosition?: Point };
 
+/** What the page has heard of a call's press, whose element slipped away. */
+const heardOf = new WeakMap<Subject, string[]>();
+
 function needsOf({ position, force }: PointerOptions, more: Needs = {}): Needs {
   const offset = position && { x: expectNumber("position.x", position.x), y: expectNumber("position.y", position.y) };
   return { still: true, uncovered: true, force: Boolean(force), position: offset, ...more };
@@ -55,6 +58,8 @@ export async function press(
 ): Promise<Attempt<void>> {
   const { page, operation } = subject;
   const work = withModifiers(subject, options, async (bounded) => {
+    const heard = heardOf.get(subject);
+    if (heard) await world.call(bounded, "resumePress", heard);
     if (options.steps !== undefined) await page.mouse.move(point, options.steps, bounded);
     await page.mouse.click(point, options, bounded);
   });
@@ -62,7 +67,10 @@ export async function press(
     world.call(bounded, "endGuard"),
   );
   if (verdict && "refusal" in verdict) throw refuse("click", subject, verdict.refusal);
-  return verdict && "waiting" in verdict ? verdict : { value: undefined };
+  if (verdict && "heard" in verdict) heardOf.set(subject, verdict.heard);
+  if (verdict && "waiting" in verdict) return verdict;
+  heardOf.delete(subject);
+  return { value: undefined };
 }
 
 async function tryOut(subject: Subject, verb: string, options: PointerOptions, more: Needs = {}): Promise<void> {

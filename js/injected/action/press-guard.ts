@@ -1,18 +1,24 @@
 // The page can change between our look and the press, and between press and release. What would then reach
-// something else is swallowed.
+// something else is swallowed. If the element has only slipped away, a second press gives it the rest.
 import { descriptionOf, isTextField } from "../model/controls.js";
 import { hitAt } from "../model/layers.js";
 import { recordOf } from "../model/records.js";
 import { closest, focusedElement, isInside, parentOf } from "../model/tree.js";
 import type { Point, Verdict } from "../types.js";
 import { RowWatch } from "./reuse.js";
+import { watchSlipping } from "./slipping.js";
 
 /** Whether a ref or a selector still stands for the element. It has `moved` if it stands for another instead. */
 export interface Hold {
   check(): "holds" | "lapsed" | "moved";
 }
 
+/** `heard` has the events that the page got before the element slipped away. */
+export type PressVerdict = Verdict<null> | { waiting: string; heard: string[] };
+
 const PRESSES = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "dblclick", "auxclick", "contextmenu"];
+/** The browser seeks the target of these anew. */
+const AIMED_ANEW = /^(pointerdown|pointerup|contextmenu)$/;
 /** What a page changes as it handles these or the presses is its answer to us, as when a label changes on hover. */
 const ANSWERED =
   "pointerover pointerenter pointerout pointerleave pointermove mouseover mouseenter mouseout mouseleave mousemove focus focusin blur focusout change".split(
@@ -29,7 +35,7 @@ const EVERYTHING = { subtree: true, childList: true, characterData: true, attrib
 const UNHEARD =
   "the page did not get the press. The browser holds back all input while a prompt of its own is open, as when a request of the page has been answered with 401 and needs a login. Send that with page.setExtraHTTPHeaders({ authorization }), and load the page again";
 
-let guard: { stop: AbortController; verdict: Verdict<null>; isUnheard: () => boolean } | undefined;
+let guard: { stop: AbortController; verdict: PressVerdict; isUnheard: () => boolean; repeats: string[] } | undefined;
 
 function surroundingsOf(element: Element): Element {
   let level = 0;
@@ -84,12 +90,14 @@ export function guardPress(
   const stop = new AbortController();
   const { signal } = stop;
   const isUnheard = isForced ? () => false : listenForPointer(element, point, signal);
-  const own: NonNullable<typeof guard> = { stop, verdict: { value: null }, isUnheard };
+  const own: NonNullable<typeof guard> = { stop, verdict: { value: null }, isUnheard, repeats: [] };
   const expiry = performance.now() + GUARD_LIFE_MS;
   const hasChanged = watchHold(element, hold, signal);
   // A field that is left hands in its text, by which its list may sort.
   const focused = focusedElement();
   const row = focused && focused !== element && isTextField(focused) ? new RowWatch(element) : undefined;
+  const hasSlipped = isForced ? () => false : watchSlipping(element, point, signal);
+  const heard: string[] = [];
   let stage: "ahead" | "down" | "over" = "ahead";
   const judge = (): Verdict<null> => {
     const changed = element.isConnected && (hasChanged() || row?.isReused) ? "was given to something else" : null;
@@ -104,17 +112,29 @@ export function guardPress(
     if (event.type === "pointerdown" && performance.now() > expiry) return own.stop.abort();
     if (!isTrusted || Math.hypot(clientX - point.x, clientY - point.y) > 2) return;
     if (stage !== "over" && "value" in own.verdict) own.verdict = judge();
+    if (stage !== "ahead" && "value" in own.verdict && AIMED_ANEW.test(event.type) && hasSlipped(event))
+      own.verdict = { waiting: `${descriptionOf(element)} keeps slipping from under the pointer`, heard };
     stage = stage === "over" || event.type === "pointerup" ? "over" : "down";
-    if ("value" in own.verdict) return;
-    event.preventDefault();
+    if ("value" in own.verdict) {
+      heard.push(event.type);
+      if (own.repeats[0] !== event.type) return;
+      own.repeats.shift();
+    }
+    // The browser sends no mouse events after a cancelled pointerdown.
+    if (!("value" in own.verdict) || event.type !== "pointerdown") event.preventDefault();
     event.stopImmediatePropagation();
   };
   for (const type of PRESSES) addEventListener(type, watch, { capture: true, signal });
   guard = own;
 }
 
+/** Keeps from the page what it has heard of an earlier try, so that it gets each event of the press once. */
+export function resumePress(heard: string[]): void {
+  if (guard) guard.repeats = heard;
+}
+
 /** Says why the press was swallowed, if it was. */
-export function endGuard(): Verdict<null> {
+export function endGuard(): PressVerdict {
   const ended = guard;
   guard = undefined;
   ended?.stop.abort();
