@@ -24,6 +24,7 @@ import { Routes } from "./routes.js";
 import type { Recording } from "./screencast.js";
 import { recorded } from "./recording.js";
 import { noteFields } from "./secrets.js";
+import type { Element } from "./world.js";
 
 /** A stuck page never answers `Page.enable`, and must still be reachable by what can recover it. */
 const ENABLE_TIMEOUT_MS = 250;
@@ -51,6 +52,8 @@ export class Page {
   awaitedUrl: string | undefined;
   /** This script has given it input, and so knows of what may be unsaved. */
   hasHadInput = false;
+  /** What the last locator call has acted on. */
+  lastTarget: Element | undefined;
   #frames: Frames | undefined;
   #attaching: Promise<Session> | undefined;
   #isClosed = false;

@@ -8,6 +8,7 @@ import { loadPart } from "../../on-first-use.js";
 import type { Step } from "../../steps/parse.js";
 import { onlyReads } from "../../steps/table.js";
 import { type Binding, enter, enterOutlasting } from "../binding.js";
+import { Entries } from "./entries.js";
 import { expectNoErrorPage } from "./error-page.js";
 import type { PageApi } from "./page.js";
 import type { Outcome, StepContext } from "./step-context.js";
@@ -103,12 +104,16 @@ export async function doSteps(
   const lookNow = (more: Parameters<typeof look>[1]) => enterOutlasting(binding, {}, (tab) => look(tab, more));
   /** Whether an action has come since the last look. */
   let hasNews = false;
+  const entries = new Entries(binding);
   for (let at = 0; at < steps.length; at++) {
     const step = steps[at] as Step;
     let hasLooked = false;
     try {
       if (hasNews && LEAVES.test(step.name)) await expectNoRefusedForm(binding);
-      const { text, hasAccepted } = await run({ page, binding, look: options, step, later: steps.slice(at + 1) });
+      await entries.expectKept(step);
+      const later = steps.slice(at + 1);
+      const { text, hasAccepted, isSkipped } = await run({ page, binding, look: options, step, later });
+      if (!isSkipped) await entries.follow(step, later);
       if (hasAccepted) at++;
       if (text !== undefined) audience.print(text);
       const isLast = at >= steps.length - 1;

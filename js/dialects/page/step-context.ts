@@ -16,4 +16,4 @@ export interface StepContext {
 }
 
 /** `text` is that of a step that reads. `hasAccepted` if it has answered the prompt that the next step was to answer. */
-export type Outcome = { text?: string; hasAccepted?: boolean } | void;
+export type Outcome = { text?: string; hasAccepted?: boolean; isSkipped?: boolean } | void;

@@ -33,7 +33,7 @@ async function hasReachedPage({ page, binding }: StepContext): Promise<boolean> 
 export async function tried(context: StepContext, run: () => Promise<unknown>): Promise<unknown> {
   const { name, operands } = context.step;
   const step = printable([name, ...operands.slice(0, 1)].join(" "));
-  const skipped = (remark = ""): Outcome => ({ text: `[skipped: ${step}${remark}]` });
+  const skipped = (remark = ""): Outcome => ({ text: `[skipped: ${step}${remark}]`, isSkipped: true });
   if (name === "open") return run().then(async (outcome) => ((await hasReachedPage(context)) ? outcome : skipped()));
   if (await isKnownToLack(context)) return skipped();
   return run().catch((error: unknown) => {

@@ -232,6 +232,7 @@ export async function act<T, R>(
     const outcome = await perform(...ready.value).catch(async (error: unknown) => {
       throw error instanceof TimeoutError && !error.isExplained ? await page.explain(error, operation, what) : error;
     });
+    page.lastTarget = ready.value[1];
     if ("value" in outcome) return outcome.value;
     operation.waitingFor = outcome.waiting;
     if (operation.left === 0) break;

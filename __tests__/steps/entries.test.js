@@ -1,0 +1,41 @@
+// A form is not sent without a value that an earlier step has given it.
+import { expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk } from "../support/sdk.js";
+
+const formWith = (script) => `<form id=form onsubmit="document.title = 'sent'; return false">
+  <p><label>Town <input id=town name=town></label><p><label>Note <input id=note></label>
+  <p><label>Depot <select id=depot><option>None<option>North</select></label>
+  <p><label>Country <select id=country><option>Chile<option>Norway</select></label>
+  <p><label><input type=checkbox id=gift> Gift</label><p><label><input type=checkbox id=all> All</label>
+  <p><label>Find <input type=search id=seek></label><p><button>Save</button></form><script>${script}</script>`;
+
+describeInBrowser("values that steps have entered", () => {
+  const { show } = useSdk();
+
+  test.each([
+    ["fill Town Oslo; select Country Norway; click Save", "country.onchange = () => (town.value = '')", '"Town" is now empty'],
+    ["fill Town Oslo; fill Note Bergen; press Enter", "note.oninput = () => (town.value = note.value)", '"Town" is now "Bergen"'],
+    ["select Depot North; select Country Norway; click Save", "country.onchange = () => (depot.value = 'None')", '"Depot" is now "None"'],
+    ["check Gift; select Country Norway; get Note; click Save", "country.onchange = () => (gift.checked = false)", '"Gift" is now "not checked"'],
+    ["fill Town Oslo; try click Close; click Save", "town.oninput = () => setTimeout(() => (town.value = ''), 200)", '"Town" is now empty'],
+    ["fill Town Oslo; select Country Norway; click Save", "country.onchange = () => (town.outerHTML = '<input name=town>')", '"Town" is now empty'],
+  ])("stop the press once the page has undone one: %s, with %s", async (steps, script, loss) => {
+    await show(formWith(script));
+    await expect(page.do(steps)).rejects.toThrow(loss);
+    expect(await page.title()).toBe("");
+  }); // prettier-ignore
+
+  test.each([
+    ["fill Town Oslo; select Country Norway; fill Town Oslo; click Save", "country.onchange = () => (town.value = '')"],
+    ["fill Town osl; fill Note x; click Save", "form.addEventListener('focusout', () => (town.value = 'Oslo Gardermoen'))"],
+    ["fill Find gift; check Gift; click Save", "gift.onchange = () => (seek.value = '')"],
+    ["check All; uncheck Gift; click Save", "all.onchange = () => (gift.checked = true); gift.onchange = () => (all.checked = false)"],
+    ["fill Town Oslo; click Gift; click Save", "gift.onchange = () => (town.value = '')"],
+    ["fill Town Oslo; select Country Norway; click Save", "country.onchange = () => { town.value = ''; town.hidden = true }"],
+  ])("let it through where the change is by right: %s, with %s", async (steps, script) => {
+    await show(formWith(script));
+    await page.do(steps);
+    expect(await page.title()).toBe("sent");
+  }); // prettier-ignore
+});

@@ -1,0 +1,81 @@
+// What a command has entered into a form. A page may drop a value later, as when another field resets it, and the
+// press that follows would then send the form without it.
+import { quote } from "../../core.js";
+import { unlessGone } from "../../engine/locator/read-back.js";
+import { alternativesIn } from "../../engine/locator/targets.js";
+import { holdsValue } from "../../engine/widgets/same-value.js";
+import type { Element } from "../../engine/world.js";
+import type { EntryReading } from "../../injected/action/entries.js";
+import { plainOf } from "../../injected/find/phrases.js";
+import type { Step } from "../../steps/parse.js";
+import { onlyReads } from "../../steps/table.js";
+import { type Binding, enter } from "../binding.js";
+
+interface Entry {
+  step: Step;
+  element: Element;
+  /** Right after the step. */
+  first: Promise<EntryReading | null>;
+}
+
+const SETS_A_FIELD = /^(fill|select|check|uncheck)$/;
+const TICKS = /^(check|uncheck)$/;
+const CHANGES_NO_FIELD = /^(hover|scroll|upload)$/;
+const LONGEST_SHOWN = 80;
+
+function maySend({ name, operands }: Step): boolean {
+  return name === "click" || (name === "press" && /(^|\+)Enter$/.test(operands.at(-1) ?? ""));
+}
+
+function holdsEntry({ name, operands: [, ...values] }: Step, { shown, contents, isAsLeft }: EntryReading): boolean {
+  if (TICKS.test(name)) return /^(checked|pressed|on)$/.test(shown) === (name === "check");
+  if (contents) return isAsLeft || holdsValue(contents, values[0] ?? "");
+  const isShown = (words: string) => plainOf(shown).includes(plainOf(words));
+  return values.every((value) => [value, ...(alternativesIn(value) ?? [])].some(isShown));
+}
+
+export class Entries {
+  readonly #binding: Binding;
+  #entries: Entry[] = [];
+
+  constructor(binding: Binding) {
+    this.#binding = binding;
+  }
+
+  /** Call after each step. */
+  async follow(step: Step, later: Step[]): Promise<void> {
+    if (onlyReads(step.name) || CHANGES_NO_FIELD.test(step.name)) return;
+    if (!SETS_A_FIELD.test(step.name) || !later.some(maySend)) return void (this.#entries = []);
+    await enter(this.#binding, "passive", {}, ({ lastTarget: element, dialog }, operation) => {
+      // One box may stand for others, and change with them.
+      const isOutdated = (entry: Entry) =>
+        (entry.element.world === element?.world && entry.element.serial === element.serial) ||
+        (TICKS.test(step.name) && TICKS.test(entry.step.name));
+      this.#entries = this.#entries.filter((entry) => !isOutdated(entry));
+      if (!element || dialog || step.secret !== undefined) return;
+      const first = element.world.call(operation, "beginEntry", element.serial, step.name === "fill").catch(() => null);
+      this.#entries.push({ step, element, first });
+    });
+  }
+
+  /** Call before each step. */
+  async expectKept(next: Step): Promise<void> {
+    if (this.#entries.length === 0 || !maySend(next)) return;
+    const losses = await enter(this.#binding, "passive", {}, ({ dialog }, operation) => {
+      const lossOf = async ({ step, element: { world, serial }, first }: Entry) => {
+        const before = await first;
+        if (!before || !holdsEntry(step, before) || world.isGone) return [];
+        const now = await unlessGone(world.call(operation, "readEntry", serial, step.name === "fill"));
+        if (!now || holdsEntry(step, now)) return [];
+        const target = step.operands.at(TICKS.test(step.name) ? -1 : 0) ?? "";
+        return `${quote(target)} is now ${now.shown ? quote(now.shown.slice(0, LONGEST_SHOWN)) : "empty"}`;
+      };
+      return dialog ? [] : Promise.all(this.#entries.map(lossOf));
+    });
+    const lost = losses.flat();
+    if (lost.length > 0)
+      throw new Error(
+        `nothing was pressed, since the page has undone an earlier step: ${lost.join(", and ")}. Set that again, or go on if it is meant so`,
+      );
+  }
+}
