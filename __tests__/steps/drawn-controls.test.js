@@ -158,10 +158,49 @@ describeInBrowser("controls that libraries draw", () => {
       <div id=popup hidden><input id=filter><div id=list role=listbox style="height:60px;overflow:auto"></div><div style="height:400px"></div></div>
       <script>const draw = () => (list.innerHTML = [..."ABCDEFGH"].map((one) => "Column " + one).filter((one) => one.includes(filter.value)).map((one) => "<div role=option style='height:30px'>" + one + "</div>").join(""));
       const show = (isOpen) => { popup.hidden = !isOpen; box.ariaExpanded = isOpen; filter.value = ""; draw(); if (isOpen) filter.focus() };
-      box.onclick = () => show(popup.hidden); filter.oninput = draw; list.onscroll = () => (list.scrollTop = 0);
+      box.onclick = () => show(popup.hidden); filter.oninput = draw; list.onscroll = list.onpointermove = () => (list.scrollTop = 0);
       list.onclick = ({ target }) => { box.textContent = target.textContent; show(false) }</script>`);
     await page.do('select Column "Column G"');
     expect(await page.innerText("#box")).toBe("Column G");
+  });
+
+  test("an autocomplete whose input has an unknown type is typed into", async () => {
+    await show(`<label>Unit <input type=input id=unit></label><ul id=list style="position:absolute"></ul>
+      <script>unit.oninput = () => (list.innerHTML = unit.value && "<li>Kilogram<li>Kilometre");
+      list.onclick = ({ target }) => { unit.value = document.title = target.textContent; list.innerHTML = "" }</script>`);
+    await page.do("select Unit Kilogram");
+    expect(await page.title()).toBe("Kilogram");
+  });
+
+  test("a control whose middle is covered is pressed where it shows", async () => {
+    await show(`<button style="height:60px" onclick="document.title = 'pressed'">Best trial</button>
+      <div style="position:absolute;top:25px;left:0;width:300px;height:80px;background:white" onclick="document.title = 'cover'"></div>`);
+    await page.do('click "Best trial"');
+    expect(await page.title()).toBe("pressed");
+  });
+
+  test("a number field takes a decimal comma, but none that may set off thousands", async () => {
+    await show("<label>Price <input type=number step=any></label>");
+    await page.do("fill Price 3,85");
+    await expect(page.do("fill Price 3,850")).rejects.toThrow("does not accept");
+    expect(await page.inputValue("input")).toBe("3.85");
+  });
+
+  test("a look says once what a control and its heading, wrapper or label all say", async () => {
+    await show(`<button><h4>Bookings</h4></button><ul><li title=History><a href=/past>History</a></ul>
+      <label><input type=checkbox> <b style="display:inline-block">Accept</b> <small style="display:inline-block">Shares all folders.</small></label>
+      <p><button data-bs-title=Archive style="width:20px;height:20px"></button>`);
+    const look = await page.look();
+    for (const words of ["Bookings", "History", "Accept", "Shares all", "Archive"])
+      expect(look.split(words), words).toHaveLength(2);
+  });
+
+  test("the toolbar of a form is not folded as an editor's is", async () => {
+    const tools = [..."ABCDEFGHIJK"].map(
+      (sign) => `<button title="Tool ${sign}" style="width:20px;height:20px"></button>`,
+    );
+    await show(`<div>${tools.join("")}</div><p><label>Name <input></label>`);
+    expect(await page.look()).toContain("Tool K");
   });
 
   test("try says when what it skips is there, but behind a dialog", async () => {

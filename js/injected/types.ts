@@ -140,6 +140,8 @@ export interface OpenField {
   isEditor?: boolean;
   /** How its lines are broken, where the browser's own way, an element for each, is not one that it would keep. */
   breaks?: "paste" | "keys";
+  /** The text as the field wants it typed, where that differs from what was given. */
+  respelled?: string;
 }
 
 /** What a field holds. */

@@ -120,7 +120,7 @@ class Filling {
     this.#subject = subject;
     this.#element = { world, serial: field.serial };
     this.#field = field;
-    this.#value = value;
+    this.#value = field.respelled ?? value;
     this.#options = options;
     this.#clearsFirst = options.clearFirst !== false;
     this.#isTyped = field.way === "type" && !field.isEditor;

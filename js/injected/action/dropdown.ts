@@ -71,8 +71,9 @@ export interface DropdownView {
 const OPTIONS = "[role=option], [role^=menuitem], [role=treeitem]";
 const LISTS = "[role=listbox], [role=menu], [role=tree]";
 const CONTROLS = "[role=combobox], [aria-haspopup], input:not([type=hidden], [aria-hidden=true])";
-const TEXT_INPUTS =
-  ":is(input:is([type=text], [type=search], [type=email], :not([type])), textarea[role=searchbox]):read-write";
+const TYPED_FIELDS = ":is(input, textarea[role=searchbox]):read-write";
+/** An input of an unknown type reports "text". */
+const FILTER_TYPES = /^(text|search|email|textarea)$/;
 const TICKABLES = `[aria-checked], ${CHECKABLES}`;
 const AVATARS = "[role=img]";
 const VALUE_ATTRIBUTES = ["data-value", "value", "data-option-value"];
@@ -253,16 +254,22 @@ export class Dropdown {
   }
 
   #searchField(): HTMLInputElement | undefined {
-    const popup = this.#options[0] && closest(this.#options[0], (one) => isPlaced(one) && !isInside(this.#box, one));
+    const isApart = (one: Element | null) => one !== null && !isInside(this.#box, one);
+    const placed = closest(this.#options[0] ?? null, (one) => isPlaced(one) && isApart(one));
+    // A popup that opens in the flow of the page is known by the list in it.
+    const isNew = (one: Element | null) => one && ![...this.#before].some((old) => isInside(old, one));
+    const popup = placed ?? this.#ownedLists().map(parentOf).filter(isApart).find(isNew);
     const focused = focusedElement();
-    const isInPopup = focused && closest(focused, (one) => isPlaced(one) && !isInside(this.#box, one));
+    const isInPopup = focused && closest(focused, (one) => isPlaced(one) && isApart(one));
     const candidates = [
       ...(isInPopup ? [focused] : []),
       ...(popup ? descendants(popup) : []),
       this.#box,
       ...descendants(this.#box),
     ];
-    return candidates.find((one): one is HTMLInputElement => one.matches(TEXT_INPUTS) && one.checkVisibility());
+    return (candidates as HTMLInputElement[]).find(
+      (one) => one.matches(TYPED_FIELDS) && FILTER_TYPES.test(one.type) && one.checkVisibility(),
+    );
   }
 
   #confirmer(): Serial | undefined {

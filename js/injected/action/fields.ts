@@ -19,6 +19,9 @@ const FORMATS = new Map(Object.entries({
   color: "#rrggbb", number: "a number such as 1.5", range: "a number within its min, max and step",
 })); // prettier-ignore
 
+/** Before three digits, a comma may set off thousands. */
+const DECIMAL_COMMA = /^-?\d+,(\d{1,2}|\d{4,})$/;
+
 function editingHost(element: Element): Element {
   let host = element;
   while (host.parentElement?.isContentEditable) host = host.parentElement;
@@ -93,7 +96,8 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
   if (lenient) field = editingHost(field) as HTMLInputElement;
   if (!isEditable(field)) return { waiting: `${descriptionOf(field)} is not editable` };
   const format = FORMATS.get(field.type);
-  if (format && !accepts(field, value))
+  const respelled = field.type === "number" && DECIMAL_COMMA.test(value) ? value.replace(",", ".") : undefined;
+  if (format && !accepts(field, respelled ?? value))
     return { refusal: `${descriptionOf(field)} does not accept that value. It takes ${format}` };
 
   follow(field);
@@ -118,6 +122,7 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
       way: isBehindSlider ? "approach" : isPicker ? "set" : field.matches(RICH_EDITORS) ? "richEditor" : "type",
       isEditor: !field.matches("input, textarea"),
       breaks: breaksOf(field),
+      respelled,
     },
   };
 }

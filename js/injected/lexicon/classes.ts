@@ -35,7 +35,10 @@ export const GENERATED_CLASS = /^(css|sc|jsx|svelte|emotion)-/;
 /** Such an attribute of a row is the id of its data. */
 export const KEY_ATTRIBUTE = /^data-((row|item|record)-?)?(id|key|uu?id)$/;
 export const INDEX_ATTRIBUTES = ["aria-rowindex", "aria-posinset", "data-index", "data-rowindex", "data-item-index"];
-export const TOOLTIP_ATTRIBUTES = ["title", "data-tooltip", "data-tooltip-content", "data-original-title", "data-bs-original-title"]; // prettier-ignore
+export const TOOLTIP_ATTRIBUTES = [
+  "title", "data-tooltip", "data-tooltip-content", "data-original-title", "data-bs-original-title", "data-bs-title",
+  "data-title", "data-tip", "data-tippy-content", "mattooltip",
+]; // prettier-ignore
 /** Frameworks find their handlers by these, from a listener at the root. */
 export const ACTION_ATTRIBUTE =
   /^(on(click|dblclick|mousedown|pointerdown)|jsaction|(data-)?ng-click|(x-on:|@|wire:|phx-|on:)click.*|hx-(get|post|put|patch|delete)|data-(bs-)?(toggle|dismiss|action|method|href|widget|card-widget))$/;

@@ -60,6 +60,8 @@ pub struct Node {
     /// Only a snapshot of the page as it is seen has it.
     pub is_only_seen: bool,
     pub is_covered: bool,
+    /// It is a field that takes several lines.
+    pub is_multiline: bool,
     /// It is part of what the page says of an outcome.
     pub is_message: bool,
     /// The line of the page that it is in, and its run of text. Zero unless they were asked for.

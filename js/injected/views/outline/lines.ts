@@ -31,6 +31,8 @@ export interface Line {
   looks?: string[];
   /** Only a snapshot of the page as it is seen has this line. */
   isOnlySeen?: boolean;
+  /** It is a field that takes several lines. */
+  isMultiline?: boolean;
   /** For a look: it is part of what the page says of an outcome. */
   isMessage?: boolean;
   /** It is under a modal. */
@@ -55,6 +57,7 @@ export function addStates(line: Line, element: Element, isNative: boolean, { str
   if (struck) states.push("struck");
   if (states.length > 0) line.states = states;
   line.value = valueOf(element, line.role);
+  if (line.role === "textbox" && element.localName !== "input") line.isMultiline = true;
   if (line.role === "heading") line.level = levelOf(element);
   const { href } = element as HTMLAnchorElement | SVGAElement;
   if (line.role === "link") line.url = typeof href === "object" ? href.baseVal : href || undefined;

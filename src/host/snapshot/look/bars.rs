@@ -40,7 +40,7 @@ fn is_bar(row: &Row, lines: &[Line]) -> bool {
 pub fn editor_toolbars(rows: &[Row], lines: &[Line]) -> Vec<usize> {
     let nodes_of = |row: &Row| lines[row.lines.clone()].iter().map(|line| &line.node);
     let is_icon = |node: &&Node| node.role == "button" && node.name_from != NameFrom::Contents;
-    let is_editor = |node: &Node| matches!(node.role.as_str(), "textbox" | "editor");
+    let is_editor = |node: &Node| node.is_multiline || node.role == "editor";
     let is_toolbar = |&index: &usize| {
         nodes_of(&rows[index]).filter(is_icon).count() >= FEWEST_TOOLS
             && is_bar(&rows[index], lines)

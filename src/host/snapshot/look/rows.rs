@@ -287,7 +287,8 @@ fn preview_of(name: &str) -> Cow<'_, str> {
     format!("{start}…").into()
 }
 
-/// An avatar beside its name, a link beside its twin, or the text of a label beside the field that it names.
+/// An avatar beside its name, a link beside its twin, the text of a label beside the field that it names, the heading
+/// in a button, or a wrapper with the name of its control.
 fn is_said_nearby(lines: &[Line], index: usize) -> bool {
     let node = &lines[index].node;
     let within = |reach: usize| {
@@ -299,7 +300,25 @@ fn is_said_nearby(lines: &[Line], index: usize) -> bool {
             && FIELD_ROLES.contains(&other.role.as_str())
             && other.name.trim_end_matches([':', '*']) == node.name.trim_end_matches([':', '*'])
     };
+    let is_in_name_of_box = |other: &Line| {
+        (other.node.role.as_str(), other.node.name_from) == ("checkbox", NameFrom::Label)
+            && (other.node.name.starts_with(&format!("{} ", node.name))
+                || other.node.name.ends_with(&format!(" {}", node.name)))
+    };
+    let (before, depth) = (&lines[..index], lines[index].depth);
     match node.role.as_str() {
+        "heading" if !node.actionable => {
+            before.iter().rfind(|line| line.depth < depth).is_some_and(|outer| {
+                outer.node.actionable
+                    && outer.node.name.len() <= LONGEST_PREVIEW
+                    && outer.node.name.contains(&node.name)
+            })
+        }
+        "listitem" | "generic" if !node.actionable && node.states.is_empty() => {
+            lines.get(index + 1).is_some_and(|inner| {
+                inner.depth > depth && inner.node.actionable && inner.node.name == node.name
+            })
+        }
         "image" => !node.actionable && within(1).any(|other| other.name == node.name),
         "link" if node.url.as_ref().is_some_and(|url| url.starts_with("http") && !url.ends_with('#')) => {
             let is_twin = |other: &Node| other.role == node.role && other.url == node.url;
@@ -310,7 +329,10 @@ fn is_said_nearby(lines: &[Line], index: usize) -> bool {
             lines.get(index + 1).is_some_and(|next| is_twin(&next.node) && next.node.name == node.name)
                 || lines.iter().any(|other| is_twin(&other.node) && says_all(other))
         }
-        "text" => !lines.iter().any(|line| line.node.is_cell()) && within(2).any(names_field),
+        "text" => {
+            !lines.iter().any(|line| line.node.is_cell())
+                && (within(2).any(names_field) || before.iter().rev().take(2).any(is_in_name_of_box))
+        }
         _ => false,
     }
 }
