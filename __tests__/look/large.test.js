@@ -74,6 +74,18 @@ describeInBrowser("a look at a very large page", () => {
     expect([lines.length, new Set(lines).size, all.match(/^[+~-] /gm)]).toEqual([3000, 3000, null]);
   });
 
+  test("a look that goes on does not repeat the headings over what stays folded", async () => {
+    expect(await page.look()).not.toContain("h2 Part 15");
+  });
+
+  test("an entry that one look has read in part is no news when the next reads the rest", async () => {
+    const entry = (at, count) =>
+      `<dl><dt>Term ${at}<dd>${`<p>Some <b>words</b> on ${at} that fill a line.</p>`.repeat(count)}</dl>`;
+    await show(Array.from({ length: 600 }, (_, at) => entry(at, at % 2 ? 14 : 4)).join(""));
+    for (let maxTokens = 500; maxTokens < 1500; maxTokens += 100)
+      expect(await page.look({ maxTokens })).not.toMatch(/^[+~-] /m);
+  });
+
   test("a search finds what was unread, and that does not seem to vanish afterwards", async () => {
     expect(await page.look({ find: "Text 25-7 " })).toContain("link 25-7 @");
     expect(await afterClick("")).toBe("[no changes]");

@@ -195,6 +195,18 @@ describeInBrowser("controls that libraries draw", () => {
       expect(look.split(words), words).toHaveLength(2);
   });
 
+  test("a look leaves out the sign that links to a heading, and words find it", async () => {
+    await show(`<h2 id=lists>Lists<a href="#lists" title="Link to this heading">¶</a></h2>`);
+    expect(await page.look()).toMatch(/\nh2 Lists$/);
+    await page.do('click "Link to this heading"');
+    expect(await page.url()).toMatch(/#lists$/);
+  });
+
+  test("a link that only its pointer shows to be disabled is not taken for pressed", async () => {
+    await show(`<a href=# style="cursor:not-allowed" onclick="return false">Approve</a>`);
+    await expect(page.do("click Approve")).rejects.toThrow("is not enabled");
+  });
+
   test("the toolbar of a form is not folded as an editor's is", async () => {
     const tools = [..."ABCDEFGHIJK"].map(
       (sign) => `<button title="Tool ${sign}" style="width:20px;height:20px"></button>`,

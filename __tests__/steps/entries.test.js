@@ -38,4 +38,30 @@ describeInBrowser("values that steps have entered", () => {
     await page.do(steps);
     expect(await page.title()).toBe("sent");
   }); // prettier-ignore
+
+  test("Enter goes to the field that was filled, though the page has drawn that anew", async () => {
+    await show(formWith("town.oninput = () => setTimeout(() => town.replaceWith(town.cloneNode()), 100)"));
+    await page.do("fill Town Oslo; press Enter");
+    expect(await page.title()).toBe("sent");
+  });
+
+  test("Save is reached under the suggestions of the field that was filled", async () => {
+    const list = `<ul id=list style="position:absolute;margin:0;width:400px;height:400px;background:white"><li>Oslo S</ul>`;
+    await show(
+      formWith(
+        `town.oninput = () => town.closest("p").insertAdjacentHTML("beforeend", '${list}'); town.onblur = () => list.remove()`,
+      ),
+    );
+    await page.do("fill Town Oslo; click Save");
+    expect(await page.title()).toBe("sent");
+  });
+
+  test("a text is not typed where it would be lost, or press a button", async () => {
+    await show(formWith("onkeydown = ({ key }) => (window.keys = (window.keys ?? '') + key)"));
+    await expect(page.do('type "a b"')).rejects.toThrow("no field has the focus");
+    await page.focus("button");
+    await expect(page.do('type "a b"')).rejects.toThrow("no field has the focus");
+    await page.do("type css=body gi");
+    expect([await page.title(), await page.evaluate("keys")]).toEqual(["", "gi"]);
+  });
 });

@@ -117,6 +117,9 @@ async function navigate(page: Page, start: Start, journey: Journey, operation: O
     if (isWithinDocument) load.arrive();
     if (navigation?.errorText) await load.awaitStatus(navigation.errorText, operation);
     else loaded = (await load.finishes(navigation?.loaderId, operation)) && until !== "commit";
+    // Otherwise a look would still tell of the prompt as open.
+    if (load.wasPrompted && !journey.discardsDraft && page.dialog)
+      await session.waitFor(["Page.javascriptDialogClosed"], () => !page.dialog, operation.atMost(RESPONSE_EVENT_MS));
     loaded &&= until !== "networkidle" || (await page.network.becomesIdle(operation));
   } catch (error) {
     if (!(error instanceof TimeoutError)) throw error;
@@ -211,13 +214,6 @@ class Load {
         : !(await page.session.waitFor(FOLLOWED, () => isDone() || page.dialog, operation));
       if (isStuck) return false;
     }
-    // Otherwise a look would still tell of the prompt as open.
-    if (staysPut())
-      await page.session.waitFor(
-        ["Page.javascriptDialogClosed"],
-        () => !page.dialog,
-        operation.atMost(RESPONSE_EVENT_MS),
-      );
     if (this.#hasResponse) await this.awaitStatus(undefined, operation);
     return !staysPut();
   }

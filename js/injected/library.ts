@@ -24,6 +24,7 @@ import { offsetIntoColumn } from "./action/dropping.js";
 import * as editing from "./action/editing.js";
 import { beginEntry, readEntry } from "./action/entries.js";
 import * as fields from "./action/fields.js";
+import { refocusRedrawn, takesNoText } from "./action/focus.js";
 import { outOfFrame } from "./action/frame-points.js";
 import { focusedDropdownField, leaveField, leaveFor, returnToField } from "./action/leaving.js";
 import { waysOutOf } from "./action/obstacles.js";
@@ -163,6 +164,8 @@ const functions = {
   focusedDropdownField,
   leaveFor: (field: Serial, next: Serial | null) => leaveFor(elementOf(field), next === null ? null : elementOf(next)),
   returnToField: on(returnToField),
+  refocusRedrawn: on(refocusRedrawn),
+  takesNoText,
   readContents: on(contents.readContents),
   beginEntry: on(beginEntry),
   readEntry: on(readEntry),

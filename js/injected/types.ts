@@ -9,6 +9,8 @@ export interface Obstacle {
   isTooltip?: boolean;
   /** The cover is a message, which goes by itself. */
   isToast?: boolean;
+  /** The cover hangs from this field, and may go when that is left. */
+  field?: Serial;
 }
 
 /** A success, or the reason to try again. */

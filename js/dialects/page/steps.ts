@@ -17,7 +17,7 @@ import { withScheme } from "../../typed-address.js";
 import { awaitSettled, enter, enterSettled } from "../binding.js";
 import { withSubject } from "./element-calls.js";
 import { GO_ON } from "./error-page.js";
-import { fillStep } from "./fill-step.js";
+import { fillStep, typeStep } from "./typing-steps.js";
 import { locatorOn } from "./locator.js";
 import type { Landing } from "./navigation.js";
 import type { PageApi } from "./page.js";
@@ -184,8 +184,7 @@ export const RUNS: Record<StepName, Run> = {
   rightclick: ({ page }, target) => page.find(target).click({ button: "right" }),
   hover: ({ page }, target) => page.find(target).hover(),
   fill: fillStep,
-  type: ({ page }, first, text) =>
-    text === undefined ? page.keyboard.type(first) : page.find(first).pressSequentially(text),
+  type: typeStep,
   replace: ({ page }, target, old = "", text = "") => page.find(target).replaceText(old, text),
   highlight: ({ page }, target, text = "") => page.find(target).selectPassage(text),
   select: ({ page, isOfRoutine }, target, ...options) =>

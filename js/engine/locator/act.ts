@@ -246,7 +246,7 @@ async function hintAtCover(page: Page, { obstacle, world }: Obstructed): Promise
   return world && obstacle?.cover !== undefined ? coverHint(page, { world, serial: obstacle.cover }) : "";
 }
 
-/** Moves our own pointer, if that can help: onto what reveals the element, or off what holds a tooltip open. */
+/** Moves our pointer onto what reveals the element or off what holds a tooltip open, or leaves a field that suggests. */
 export async function clearWay(
   subject: Subject,
   { obstacle, world }: Obstructed,
@@ -261,6 +261,8 @@ export async function clearWay(
       await step?.hoverFirst({ world, serial: obstacle.revealer });
       await page.mouse.move(point.value, 1, operation);
     } else if ("waiting" in point) await clearWay(subject, point, operation, depth + 1);
+  } else if (obstacle.field !== undefined && subject.turn) {
+    await world.call(operation, "blur", obstacle.field);
   } else if (obstacle.isTooltip) {
     await page.mouse.move({ x: 0, y: 0 }, 1, operation);
   }

@@ -29,7 +29,8 @@ export function checkActionability(given: Element, needs: Needs, hold: Hold): Ve
   const element = needs.whole ? given : standInFor(given);
   if (!isVisible(element))
     return { waiting: `${descriptionOf(element)} is not visible`, obstacle: obstacleOf(element, undefined) };
-  if (needs.enabled && !needs.force && !isEnabled(element))
+  const showsDisabled = needs.ownPart && getComputedStyle(element).cursor === "not-allowed";
+  if (needs.enabled && !needs.force && (showsDisabled || !isEnabled(element)))
     return { waiting: `${descriptionOf(element)} is not enabled` };
   const placeBefore = placeOf(element);
   const isClear = bringIntoView(element, needs);

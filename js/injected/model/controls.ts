@@ -6,6 +6,13 @@ export const RADIOS = "input[type=radio]:not([role=radio] *), [role=radio]";
 export const CHECKABLES = "input[type=checkbox], input[type=radio]";
 export const FIELDS = "input:not([type=hidden], [type=submit]), select, textarea";
 
+const PERMALINK_SIGN = /^\s*[¶§#🔗]\s*$/u;
+
+/** The sign beside a heading that links to that heading. */
+export function isPermalink(element: Element): boolean {
+  return element.matches("a[href^='#']:not([href='#'])") && PERMALINK_SIGN.test(element.textContent);
+}
+
 /** A label stands for its control. */
 export function controlOf(element: Element): Element {
   return element.matches("input, textarea, select, button, a")

@@ -4,7 +4,7 @@ import { DECISION, PAGER } from "../../lexicon/words.js";
 import { switchPositionOf } from "../../model/appearance.js";
 import { cached } from "../../model/cache.js";
 import { hasActionAttribute, moreToScroll } from "../../model/clickable.js";
-import { isCheckable, isTextField } from "../../model/controls.js";
+import { isCheckable, isPermalink, isTextField } from "../../model/controls.js";
 import { fieldTextOf, unfocusedTextOf, untypedTextOf } from "../../model/input.js";
 import { labelBeside } from "../../model/labels.js";
 import { nameOf } from "../../model/names.js";
@@ -33,7 +33,6 @@ const LIST_WIDGETS = `[role=listbox], [role=grid], [role=tree], [role=menu], [ro
 const POPUPS = "[role=listbox], [role=menu], [role=tooltip]";
 const STATES = ["aria-checked", "aria-pressed", "aria-expanded"];
 /** Each heading of a long document may have one. */
-const PERMALINK = /^\s*[¶§#🔗]\s*$/u;
 const MOST_OUTER_TEXTS = 8;
 const LONGEST_SURROUNDINGS = 2000;
 const HIGHEST_FLAT_CELL = 3;
@@ -284,7 +283,7 @@ export function plainHrefOf(element: Element): string {
   if (!(element instanceof HTMLAnchorElement)) return "";
   const given = element.getAttribute("href")?.trim() ?? "";
   const isIdle = /^(#[!/]?|javascript:.*|)$/s.test(given) || (/^#[^!/]/.test(given) && hasActionAttribute(element));
-  if (!isIdle && given.startsWith("#") && PERMALINK.test(element.textContent)) return element.href;
+  if (!isIdle && isPermalink(element)) return element.href;
   const isAction =
     (given.startsWith("#") || element.search !== "" || hasActionAttribute(element) || /^\D*$/.test(given)) &&
     element.closest("p") === null &&

@@ -8,7 +8,7 @@ import { directionOf } from "../../model/visibility.js";
 import type { Line } from "./lines.js";
 
 const MOST_PARTS_OF_A_CARD = 16;
-const LONGEST_CARD = 400;
+export const LONGEST_CARD = 400;
 const MOST_LINES_OF_A_ROW = 150;
 /** A taller box is a column, whatever stands beside it. */
 const TALLEST_LINE = 72;
@@ -85,7 +85,7 @@ export class Layout {
     return (
       parts.length <= MOST_PARTS_OF_A_CARD &&
       parts.reduce((length, { name = "" }) => length + name.length, 0) <= LONGEST_CARD &&
-      !lines.some(({ role, level }) => /^(table|grid|navigation|main|dialog|iframe)$/.test(role) || level === 1)
+      !lines.some(({ role, level }) => /^(table|grid|navigation|main|dialog|iframe|unread)$/.test(role) || level === 1)
     );
   }
 

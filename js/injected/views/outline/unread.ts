@@ -1,6 +1,8 @@
 // On a very large page, a look reads what is near the viewport, its budget's worth, the headings and whatever has
 // changed. It leaves the other blocks unread, and they are folded. What has been read once is always read again.
+import { cached } from "../../model/cache.js";
 import { isVeryLarge, parentOf } from "../../model/tree.js";
+import { LONGEST_CARD } from "./layout.js";
 
 const TOP_HEADINGS = "h1, h2, h3";
 const LINES = "p, li, dt, tr, pre, h4, h5, h6, br";
@@ -21,6 +23,12 @@ let changed = new WeakSet<Node>();
 let holdersOfChanged = new WeakSet<Node>();
 let hasGained = false;
 let signsAtLastSearch = "";
+
+/** It is read whole. Its lines would be joined once the rest was read, and seem new. */
+const mayBeCard = cached(
+  (element: Element) =>
+    !element.getElementsByTagName("*").item(LONGEST_CARD) && element.textContent.length <= LONGEST_CARD,
+);
 
 function addWithAncestors(holders: WeakSet<Node>, node: Node | null): void {
   for (let at = node; at && !holders.has(at); at = parentOf(at)) holders.add(at);
@@ -117,7 +125,7 @@ export class PartialReading {
 
   /** The same for a block inside one that was unread. */
   leave(element: Element): number | undefined {
-    if (!this.#mayLeave(element)) return undefined;
+    if (!this.#mayLeave(element) || mayBeCard(element.parentElement ?? element)) return undefined;
     const lineCount = 1 + element.querySelectorAll(LINES).length;
     this.#unread.set(element, lineCount);
     anchors.add(element);

@@ -11,7 +11,7 @@ import {
   moreToScroll,
   moreToWheel,
 } from "../../model/clickable.js";
-import { isCheckable } from "../../model/controls.js";
+import { isCheckable, isPermalink } from "../../model/controls.js";
 import { drawnLinesOf, type Editor, editorName, editorWithRoot, linesInAll } from "../../model/editors.js";
 import { reachOf, reachOfCell } from "../../model/grids.js";
 import { iconAloneIn, iconNameOf, starsIn } from "../../model/icons.js";
@@ -60,6 +60,8 @@ export interface WalkOptions {
   forLook: boolean;
   /** It tells whether a role and a name find only their control. */
   withLocators: boolean;
+  /** A look leaves them out, but words find them. */
+  withPermalinks?: boolean;
   /** The node ids of the elements that listen for the pointer. */
   listeners?: number[];
 }
@@ -110,6 +112,7 @@ const LONGEST_OWN_NAME = 100;
 const LIST_ROLES = /^(table|grid|treegrid|list|listbox|feed|tree|menu)$/;
 const HOLDER_ROLES = /^(main|region|document|toolbar|tabpanel|tooltip|table|status|alert)$/;
 const CONTROLS = "a[href], button, [role=button], [role=menuitem], [onclick]";
+const TITLES = "h1, h2, h3, h4, h5, h6, dt, caption, figcaption";
 const LABEL_HEIGHT = 40;
 const TALLEST_HEADER = 100;
 /** More would be a whole menu, which a hover opens. */
@@ -124,6 +127,7 @@ export class Walk {
   readonly #grids = new GridOrder();
   readonly #forLook: boolean;
   readonly #withLocators: boolean;
+  readonly #skipsPermalinks: boolean;
   /** What is left to do, the next thing last. A deep page would overflow the call stack. */
   readonly #agenda: (() => void)[] = [];
   readonly #listens: (element: Element) => boolean;
@@ -141,7 +145,7 @@ export class Walk {
   #controlCount = 0;
 
   constructor(
-    { viewportOnly, asSeen, withRows, forLook, withLocators, listeners }: WalkOptions,
+    { viewportOnly, asSeen, withRows, forLook, withLocators, withPermalinks, listeners }: WalkOptions,
     root: Element | null,
     reading?: PartialReading,
   ) {
@@ -152,6 +156,7 @@ export class Walk {
     this.#layout = withRows ? new Layout(this.#lines) : undefined;
     this.#forLook = forLook;
     this.#withLocators = withLocators;
+    this.#skipsPermalinks = forLook && !withPermalinks;
     this.#listens = listenersAmong(listeners);
   }
 
@@ -185,6 +190,7 @@ export class Walk {
   #visit(element: Element, outer: Context, nesting: number): void {
     const tag = element.localName;
     if (NOT_TEXT.has(tag) || nesting > DEEPEST) return;
+    if (tag === "a" && this.#skipsPermalinks && isPermalink(element) && element.parentElement?.matches(TITLES)) return;
     const unread = this.#reading?.staysUnread(element);
     if (unread) return this.#addUnread(element, unread, outer.depth);
     const style = getComputedStyle(element);
@@ -686,7 +692,7 @@ export class Walk {
 /** What a look would print of `root`, without refs. */
 export function walkAsSeen(root: Element): Walk {
   const walk = new Walk(
-    { viewportOnly: false, asSeen: true, withRows: true, forLook: true, withLocators: false },
+    { viewportOnly: false, asSeen: true, withRows: true, forLook: true, withLocators: false, withPermalinks: true },
     root,
   );
   walk.start(root, undefined);

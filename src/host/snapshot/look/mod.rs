@@ -322,7 +322,7 @@ impl Draft {
         let fitted = fitting.fit(entries, |entry| self.cost_of(entry, request));
         let is_long =
             fitted.iter().map(|entry| self.cost_of(entry, request)).sum::<f64>() > LONGEST_PLAIN_LOOK;
-        self.entries = fitted;
+        self.entries = select::without_idle_headings(fitted, &self.statuses, &self.rows, &self.lines);
         if is_shortened && (is_long || short_budget.is_some()) && !request.urls {
             self.leave_out_repeated_options();
             self.entries = bars::shorten(std::mem::take(&mut self.entries), &self.rows, &mut self.lines);

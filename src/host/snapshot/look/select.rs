@@ -174,6 +174,31 @@ pub fn changes(rows: &[Row], comparison: &Comparison, adds_unseen: bool) -> Vec<
     entries
 }
 
+/// A look that goes on need not repeat the headings that were shown, over parts that stay folded.
+pub fn without_idle_headings(
+    entries: Vec<Entry>,
+    statuses: &[Status],
+    rows: &[Row],
+    lines: &[Line],
+) -> Vec<Entry> {
+    let document_of = |row: usize| lines[rows[row].lines.start].document;
+    let mut kept: Vec<Entry> = Vec::new();
+    for entry in entries {
+        if let (Entry::Fold(next), [.., Entry::Fold(before), Entry::Heading(heading)]) =
+            (&entry, &mut kept[..])
+            && statuses[*heading] == Status::Known
+            && statuses[next.clone()].iter().all(|status| *status == Status::Unseen)
+            && document_of(before.start) == document_of(next.start)
+        {
+            before.end = next.end;
+            kept.pop();
+        } else {
+            kept.push(entry);
+        }
+    }
+    kept
+}
+
 /// The rows that match, with their heading, their table's first row, and the value that follows a label.
 pub fn matches(rows: &[Row], lines: &[Line], pattern: &Pattern) -> Result<Vec<bool>> {
     let hits = search(rows.iter().map(|row| &lines[row.lines.clone()]), pattern)?;

@@ -1,4 +1,4 @@
-// The step `fill`. It knows the next step, and so whether text that was typed into a dropdown is about to be dropped.
+// The steps `fill` and `type`. The next step tells whether a dropdown is about to drop the text, or keys are to follow.
 import { quote } from "../../core.js";
 import { unlessGone } from "../../engine/locator/read-back.js";
 import { resolve } from "../../engine/locator/resolve.js";
@@ -34,9 +34,29 @@ async function heldInstead(binding: Binding, text: string, next: Step): Promise<
   });
 }
 
+/** Keys without a target are meant for the field that was filled. */
+function keepFocus(binding: Binding): Promise<void> {
+  return enterSettled(binding, "call", {}, async ({ lastTarget: field, dialog }, operation) => {
+    if (field && !dialog && !field.world.isGone) await field.world.call(operation, "refocusRedrawn", field.serial);
+  });
+}
+
+export async function typeStep({ page, binding }: StepContext, first: string, text?: string): Promise<unknown> {
+  if (text !== undefined) return page.find(first).pressSequentially(text);
+  const isLost = await enter(binding, "call", {}, ({ frames, dialog }, operation) =>
+    dialog ? false : frames.top.inWorld(operation, (world) => world.call(operation, "takesNoText")),
+  );
+  if (isLost)
+    throw new Error(
+      "cannot type: no field has the focus. Name one, as in type TARGET TEXT. For the page's own keys, the target is css=body",
+    );
+  return page.keyboard.type(first);
+}
+
 export async function fillStep({ page, binding, step, later }: StepContext, target: string, text = ""): Promise<void> {
   await page.find(target).fill(step.secret === undefined ? text : new Secret(step.secret));
   const [next] = later;
+  if (next && /^(press|type)$/.test(next.name) && next.operands.length === 1) await unlessGone(keepFocus(binding));
   if (!next || !GOES_ELSEWHERE.test(next.name) || text.trim() === "") return;
   const held = await unlessGone(heldInstead(binding, text, next));
   if (held !== undefined)
