@@ -207,6 +207,14 @@ describeInBrowser("controls that libraries draw", () => {
     await expect(page.do("click Approve")).rejects.toThrow("is not enabled");
   });
 
+  test("so is a tool that a class dims, but not the button of a dimmed row", async () => {
+    await show(`<style>.disabled { opacity: 0.3 }</style><div class="tool disabled"><span>Delete</span></div>
+      <div class=disabled>Ada <button onclick="document.title = 'pressed'">Enable</button></div>`);
+    await expect(page.do("click Delete")).rejects.toThrow("is not enabled");
+    await page.do("click Enable");
+    expect(await page.title()).toBe("pressed");
+  });
+
   test("the toolbar of a form is not folded as an editor's is", async () => {
     const tools = [..."ABCDEFGHIJK"].map(
       (sign) => `<button title="Tool ${sign}" style="width:20px;height:20px"></button>`,

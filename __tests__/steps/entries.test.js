@@ -39,6 +39,20 @@ describeInBrowser("values that steps have entered", () => {
     expect(await page.title()).toBe("sent");
   }); // prettier-ignore
 
+  test("check fails where one of its boxes clears another", async () => {
+    await show(formWith("all.onchange = () => (gift.checked = false)"));
+    await expect(page.do("check Gift All")).rejects.toThrow('"Gift" is now "not checked"');
+  });
+
+  test("a grid's cell is followed too", async () => {
+    await show(
+      `<table role=grid><tr><th>Name<th>Price<tr><td>Tea<td id=price>5</table>${formWith(`country.onchange = () => (price.textContent = 8);
+      price.onclick = () => { price.innerHTML = "<input>"; price.firstChild.focus() };
+      price.onkeydown = ({ key, target }) => void (key === "Enter" && (price.textContent = target.value))`)}`,
+    );
+    await expect(page.do('fill "Tea >> Price" 19; select Country Norway; click Save')).rejects.toThrow('is now "8"');
+  });
+
   test("Enter goes to the field that was filled, though the page has drawn that anew", async () => {
     await show(formWith("town.oninput = () => setTimeout(() => town.replaceWith(town.cloneNode()), 100)"));
     await page.do("fill Town Oslo; press Enter");

@@ -331,4 +331,40 @@ describeInBrowser("tables and cards", () => {
       { text: "Tin", "text 2": "Sale", "text 4": "$4" },
     ]);
   });
+
+  const pane = (left, top, width, rows) => `<div style="position:absolute;left:${left}px;top:${top}px;width:${width}px">
+    <table style="width:100%;table-layout:fixed;border-spacing:0">${rows.map((cells) => `<tr style="height:30px">${cells}`).join("")}</table></div>`;
+  const BOX = "<td><input type=checkbox>";
+  const FROZEN = `<div>${pane(0, 30, 30, [BOX, BOX])}${pane(30, 30, 400, [`<td>Birch<td>300${BOX}`, `<td>Cedar<td>400${BOX}`, "<td><td><td>"])}
+    ${pane(0, 0, 30, [BOX])}${pane(30, 0, 400, ["<td class=head>Name<td class=head>Credit<td class=head>VIP"])}</div>`;
+
+  test("a grid of four tables has its header's names, and no rows that only fill its height", async () => {
+    await show(FROZEN);
+    expect(await page.do('get "Cedar >> Credit"')).toContain('Credit: "400"');
+    expect(await page.locator("table", { hasText: "Birch" }).rows()).toEqual([
+      { Name: "Birch", Credit: "300", VIP: "[ ]" },
+      { Name: "Cedar", Credit: "400", VIP: "[ ]" },
+    ]);
+  });
+
+  test("a row's name does not tick a data column where a frozen table has the row's own box", async () => {
+    await show(FROZEN);
+    await expect(page.do("check Cedar")).rejects.toThrow("fits 2 things");
+    expect(await page.locator(":checked").count()).toBe(0);
+  });
+
+  test("in a table of fields, a header names the field under it, and a dropdown's value its row", async () => {
+    const row = (
+      product,
+    ) => `<tr><td><input role=combobox value=${product}><button title=Clear style="width:20px;height:20px"></button>
+      <td><input name=count><td><input name=price>`;
+    await show(`<table><tr><th>Product<th>Quantity<th>Price${row("Matcha")}</table>`);
+    await page.do("fill Quantity 3");
+    await page.evaluate((html) => document.querySelector("tbody").insertAdjacentHTML("beforeend", html), row("Assam"));
+    await page.do('fill "Assam >> Quantity" 4');
+    expect(await page.locator("table").rows()).toEqual([
+      { Product: "Matcha", Quantity: "3", Price: "" },
+      { Product: "Assam", Quantity: "4", Price: "" },
+    ]);
+  });
 });

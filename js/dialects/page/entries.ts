@@ -42,25 +42,39 @@ export class Entries {
     this.#binding = binding;
   }
 
-  /** Call after each step. */
+  /** Call after each step of a command. */
   async follow(step: Step, later: Step[]): Promise<void> {
     if (onlyReads(step.name) || CHANGES_NO_FIELD.test(step.name)) return;
     if (!SETS_A_FIELD.test(step.name) || !later.some(maySend)) return void (this.#entries = []);
-    await enter(this.#binding, "passive", {}, ({ lastTarget: element, dialog }, operation) => {
-      // One box may stand for others, and change with them.
-      const isOutdated = (entry: Entry) =>
-        (entry.element.world === element?.world && entry.element.serial === element.serial) ||
-        (TICKS.test(step.name) && TICKS.test(entry.step.name));
-      this.#entries = this.#entries.filter((entry) => !isOutdated(entry));
+    // One box may stand for others, and change with them.
+    if (TICKS.test(step.name)) this.#entries = this.#entries.filter((entry) => !TICKS.test(entry.step.name));
+    await this.add(step);
+  }
+
+  /** Call before each step of a command. */
+  async expectKept(next: Step): Promise<void> {
+    const losses = maySend(next) && (await this.losses());
+    if (losses)
+      throw new Error(
+        `nothing was pressed, since the page has undone an earlier step: ${losses}. Set that again, or go on if it is meant so`,
+      );
+  }
+
+  /** For the field that `step` has just set. */
+  add(step: Step): Promise<void> {
+    return enter(this.#binding, "passive", {}, ({ lastTarget: element, dialog }, operation) => {
+      this.#entries = this.#entries.filter(
+        (entry) => entry.element.world !== element?.world || entry.element.serial !== element.serial,
+      );
       if (!element || dialog || step.secret !== undefined) return;
       const first = element.world.call(operation, "beginEntry", element.serial, step.name === "fill").catch(() => null);
       this.#entries.push({ step, element, first });
     });
   }
 
-  /** Call before each step. */
-  async expectKept(next: Step): Promise<void> {
-    if (this.#entries.length === 0 || !maySend(next)) return;
+  /** In words, and empty if there are none. */
+  async losses(): Promise<string> {
+    if (this.#entries.length === 0) return "";
     const losses = await enter(this.#binding, "passive", {}, ({ dialog }, operation) => {
       const lossOf = async ({ step, element: { world, serial }, first }: Entry) => {
         const before = await first;
@@ -72,10 +86,6 @@ export class Entries {
       };
       return dialog ? [] : Promise.all(this.#entries.map(lossOf));
     });
-    const lost = losses.flat();
-    if (lost.length > 0)
-      throw new Error(
-        `nothing was pressed, since the page has undone an earlier step: ${lost.join(", and ")}. Set that again, or go on if it is meant so`,
-      );
+    return losses.flat().join(", and ");
   }
 }

@@ -16,6 +16,7 @@ import type { StepName } from "../../steps/table.js";
 import { withScheme } from "../../typed-address.js";
 import { awaitSettled, enter, enterSettled } from "../binding.js";
 import { withSubject } from "./element-calls.js";
+import { Entries } from "./entries.js";
 import { GO_ON } from "./error-page.js";
 import { fillStep, typeStep } from "./typing-steps.js";
 import { locatorOn } from "./locator.js";
@@ -72,11 +73,15 @@ async function open(context: StepContext, typed: string): Promise<Outcome> {
   return leave((options) => page.goto(url, { ...options, acceptDownload: true }), context);
 }
 
-async function setAll({ page, binding }: StepContext, isChecked: boolean, targets: string[]): Promise<void> {
+async function setAll({ page, binding, step }: StepContext, isChecked: boolean, targets: string[]): Promise<void> {
+  const earlier = new Entries(binding);
   for (const [at, target] of targets.entries()) {
     if (at > 0) await awaitSettled(binding);
     await page.find(target).setChecked(isChecked);
+    if (at < targets.length - 1) await earlier.add({ ...step, operands: [target] });
   }
+  const losses = await earlier.losses();
+  if (losses) throw new Error(`cannot ${step.name} all of them, since one undoes another: ${losses}`);
 }
 
 async function upload({ page, binding }: StepContext, target: string, ...files: string[]): Promise<void> {

@@ -324,12 +324,15 @@ export function pressSequentially(subject: Subject, text: string | Secret, optio
   });
 }
 
-async function slideByLastStep({ page }: Subject, { world, serial }: Element, value: string, operation: Operation) {
+async function slideByLastStep(subject: Subject, { world, serial }: Element, value: string, operation: Operation) {
   const key = await world.call(operation, "approachValue", serial, value);
   if (!key) return;
   await world.awaitFrames(2, operation);
-  await page.keyboard.press(chordOf(key), 0, operation);
+  await subject.page.keyboard.press(chordOf(key), 0, operation);
   await world.awaitFrames(2, operation);
+  // An app that has not followed the input goes on from its own value.
+  const { now } = await world.call(operation, "readRange", serial);
+  if (now !== Number(value)) await setRange(new Hands({ ...subject, step: undefined }, world, {}), serial, value);
 }
 
 async function typeInto(

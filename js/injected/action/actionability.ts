@@ -1,10 +1,11 @@
 // Decides whether an element is ready for input, and where to point at it.
+import { STATE_CLASSES } from "../lexicon/classes.js";
 import { descriptionOf, isCheckable, isEnabled } from "../model/controls.js";
 import { boxOf } from "../model/field-box.js";
 import { labelsOfControl } from "../model/labels.js";
 import { blocksPage, hitAt, isPinned } from "../model/layers.js";
 import { RECORDS } from "../model/records.js";
-import { closest, parentOf } from "../model/tree.js";
+import { closest, lineageOf, parentOf } from "../model/tree.js";
 import { drawnElementOf, drawnHolderOf, isRendered, isVisible, overlaps } from "../model/visibility.js";
 import type { Actionability, Needs, Point, Verdict } from "../types.js";
 import { leadsIntoFrame } from "./frame-points.js";
@@ -20,6 +21,8 @@ const WIDEST_SWITCH = 240;
 const SIDES = ["bottom", "right", "left", "top"] as const;
 const MOST_BARS = 6;
 const CLEARANCE = 16;
+const DIMMED = 0.7;
+const HIGHEST_BUTTON = 3;
 
 const REUSED = "the page has given the element to something else";
 
@@ -29,8 +32,7 @@ export function checkActionability(given: Element, needs: Needs, hold: Hold): Ve
   const element = needs.whole ? given : standInFor(given);
   if (!isVisible(element))
     return { waiting: `${descriptionOf(element)} is not visible`, obstacle: obstacleOf(element, undefined) };
-  const showsDisabled = needs.ownPart && getComputedStyle(element).cursor === "not-allowed";
-  if (needs.enabled && !needs.force && (showsDisabled || !isEnabled(element)))
+  if (needs.enabled && !needs.force && (!isEnabled(element) || (needs.ownPart && looksDisabled(element))))
     return { waiting: `${descriptionOf(element)} is not enabled` };
   const placeBefore = placeOf(element);
   const isClear = bringIntoView(element, needs);
@@ -66,6 +68,17 @@ export function checkActionability(given: Element, needs: Needs, hold: Hold): Ve
     return { refusal: `a press on it would go to ${descriptionOf(inner)}, which is in it. Name one of its controls` };
   if (needs.guard) guardPress(element, point, hold, () => missAt(element, point, needs), needs.force);
   return { value: point };
+}
+
+/** By its pointer, or by a class that dims it. A button in a dimmed row is not meant by that row's class. */
+function looksDisabled(element: Element): boolean {
+  const { cursor } = getComputedStyle(element);
+  const isDimmed = (one: Element) =>
+    STATE_CLASSES.disabled.test(one.getAttribute("class") ?? "") && Number(getComputedStyle(one).opacity) < DIMMED;
+  const parts = element.closest("a[href], button, input, label") ? [element] : lineageOf(element, HIGHEST_BUTTON);
+  return (
+    cursor === "not-allowed" || (cursor !== "pointer" && parts.some((one) => !one.matches(RECORDS) && isDimmed(one)))
+  );
 }
 
 function missAt(element: Element, point: Point, { force }: Needs): string | null {

@@ -3,6 +3,7 @@ import { switchPositionOf } from "../model/appearance.js";
 import { controlOf, descriptionOf, isCheckable } from "../model/controls.js";
 import { nameOf } from "../model/names.js";
 import { serialOf } from "../model/nodes.js";
+import { labelOfOption } from "../model/replaced-selects.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
 import { isMixed, isTicked } from "../model/states.js";
 import { descendants, isInside } from "../model/tree.js";
@@ -131,8 +132,8 @@ export function chooseOptions(element: Element, indexes: number[]): void {
   announce(select);
 }
 
-function describeOption({ index, value, label }: HTMLOptionElement): ChosenOption {
-  return { index, value, label };
+function describeOption(option: HTMLOptionElement): ChosenOption {
+  return { index: option.index, value: option.value, label: labelOfOption(option) };
 }
 
 export function optionsOf(element: Element): ChosenOption[] {

@@ -3,7 +3,7 @@ import { REMOVAL } from "../lexicon/words.js";
 import { controlOf, descriptionOf, isCheckable, radiosIn } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
 import { serialOf } from "../model/nodes.js";
-import { DECLARED_DROPDOWNS, isReplaced, selectBehind, widgetFor } from "../model/replaced-selects.js";
+import { DECLARED_DROPDOWNS, isReplaced, labelOfOption, selectBehind, widgetFor } from "../model/replaced-selects.js";
 import { seenNameOf } from "../model/seen-names.js";
 import { descendants } from "../model/tree.js";
 import { isFadedOut, isVisible } from "../model/visibility.js";
@@ -38,7 +38,7 @@ function isOtherControl(control: Element): boolean {
 }
 
 function offersOf(options: Iterable<HTMLOptionElement>): { value: string; label: string }[] {
-  return [...options].map(({ value, label }) => ({ value, label: label || value }));
+  return [...options].map((option) => ({ value: option.value, label: labelOfOption(option) || option.value }));
 }
 
 function describeBehind(select: HTMLSelectElement | undefined): DropdownKind["behind"] {

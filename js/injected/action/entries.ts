@@ -1,5 +1,7 @@
 // A field that a step has set, followed until its form is sent.
 import { controlOf, isTextField, RADIOS } from "../model/controls.js";
+import { isEditableCell } from "../model/grids.js";
+import { RECORDS } from "../model/records.js";
 import { isRendered } from "../model/visibility.js";
 import type { Contents } from "../types.js";
 import { readValueNamed } from "../views/value.js";
@@ -19,6 +21,7 @@ export interface EntryReading {
 interface Entry {
   field: Element;
   row: RowWatch;
+  rowName: string;
   textAsLeft?: string;
 }
 
@@ -26,6 +29,13 @@ interface Entry {
 const FILTERS = "[type=search], [role=searchbox], [role=combobox], [aria-autocomplete], :is(search, [role=search]) *";
 
 const entries = new WeakMap<Element, Entry>();
+
+/** A virtual list may give a row's nodes to any other row. */
+function rowNameOf(field: Element): string {
+  const row = field.closest(RECORDS);
+  const first = [...(row?.children ?? [])].find((part) => !part.contains(field) && part.textContent.trim());
+  return `${row?.ariaRowIndex} ${first?.textContent}`;
+}
 
 /** A page may put a text into its own format when the field is left. */
 function noteTextAsLeft(entry: Entry): void {
@@ -37,9 +47,10 @@ function noteTextAsLeft(entry: Entry): void {
 /** Null for what cannot be followed. */
 export function beginEntry(element: Element, isTyped: boolean): EntryReading | null {
   const field = controlOf(presentFormOf(element) ?? element);
+  const takesText = isEditableCell(field) || (isTextField(field) && !field.matches(FILTERS));
   // A radio button is left by right when another is chosen.
-  if (field.matches(RADIOS) || (isTyped && (!isTextField(field) || field.matches(FILTERS)))) return null;
-  const entry = { field, row: new RowWatch(field) };
+  if (field.matches(RADIOS) || (isTyped && !takesText)) return null;
+  const entry = { field, row: new RowWatch(field), rowName: rowNameOf(field) };
   entries.set(element, entry);
   if (isTyped && field.matches(":focus")) noteTextAsLeft(entry);
   return readEntry(element, isTyped);
@@ -55,9 +66,10 @@ function successorOf(field: Element): Element | undefined {
 export function readEntry(element: Element, isTyped: boolean): EntryReading | null {
   const entry = entries.get(element);
   const field = entry && (entry.field.isConnected ? entry.field : successorOf(entry.field));
-  if (!field || !isRendered(field) || entry.row.isReused) return null;
+  if (!field || !isRendered(field) || entry.row.isReused || rowNameOf(field) !== entry.rowName) return null;
   const shown = readValueNamed(field, null);
   if (!("value" in shown)) return null;
-  const contents = (isTyped && readContents(field)) || undefined;
+  const ofCell = isEditableCell(field) && { text: shown.value, isSecret: false };
+  const contents = (isTyped && (ofCell || readContents(field))) || undefined;
   return { shown: shown.value, contents, isAsLeft: Boolean(entry.textAsLeft) && contents?.text === entry.textAsLeft };
 }

@@ -94,7 +94,8 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
     field = inside[0] as HTMLInputElement;
   }
   if (lenient) field = editingHost(field) as HTMLInputElement;
-  if (!isEditable(field)) return { waiting: `${descriptionOf(field)} is not editable` };
+  const hint = field.readOnly && isEnabled(field) ? ". If it opens a picker, click it, and then the value" : "";
+  if (!isEditable(field)) return { waiting: `${descriptionOf(field)} is not editable${hint}` };
   const format = FORMATS.get(field.type);
   const respelled = field.type === "number" && DECIMAL_COMMA.test(value) ? value.replace(",", ".") : undefined;
   if (format && !accepts(field, respelled ?? value))

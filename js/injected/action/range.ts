@@ -49,7 +49,7 @@ export function readSegments(element: Element): Segment[] {
 }
 
 export function readRange(element: Element): RangeReading {
-  const declared = element.ariaValueNow ?? element.textContent ?? "";
+  const declared = element instanceof HTMLInputElement ? element.value : (element.ariaValueNow ?? element.textContent);
   // A library may round the number, and keep the exact value in the text.
   const exact = Number(element.ariaValueText || NaN);
   const isRounded = Math.abs(exact - parseFloat(declared)) <= 0.51 / 10 ** (declared.split(".")[1]?.length ?? 0);

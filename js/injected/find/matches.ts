@@ -2,6 +2,7 @@
 import { ACTION_ATTRIBUTE } from "../lexicon/classes.js";
 import { FIELDS, isCheckable } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
+import { selectBehind } from "../model/replaced-selects.js";
 import { FIELD_ROLES } from "../model/roles.js";
 import { DEEPEST, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
@@ -82,7 +83,9 @@ export function bestOf(matches: Match[]): Match[] {
   // So are a radio button and the button in its label.
   const isBehindButton = (one: Element) =>
     isCheckable(one) && labelsOfControl(one).some((label) => best.has(label.querySelector("button") as Element));
-  const elements = [...best].filter((element) => !outer.has(element) && !isBehindButton(element));
+  // And a hidden `<select>` and the widget that is drawn for it.
+  const replaced = new Set<Element | undefined>(best.size < MOST_RIVALS ? [...best].map(selectBehind) : []);
+  const elements = [...best].filter((one) => !outer.has(one) && !isBehindButton(one) && !replaced.has(one));
   const addresses = new Set(elements.length < 10 ? elements.map(plainHrefOf) : []);
   const areOne = (addresses.size === 1 && !addresses.has("")) || sendOneForm(elements) || openOneRecord(elements);
   return (areOne ? elements.slice(0, 1) : elements).map((element) => ({

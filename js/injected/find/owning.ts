@@ -1,7 +1,7 @@
 // Keeps the matches that belong to an earlier part of the target, or to a label.
 import { isOneOfSeveral, isSameKind } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
-import { CELLS, ROWS } from "../model/tables.js";
+import { CELLS, columnHeaderOf, ROWS } from "../model/tables.js";
 import { closest, isInside, lineageOf } from "../model/tree.js";
 import type { Wanted } from "../types.js";
 import { sharedPartOf } from "./belonging.js";
@@ -77,6 +77,8 @@ export function labelledBy(texts: Match[], matches: Match[], wanted: Wanted): Ma
   const isFilterOfColumn = ({ element }: Match) =>
     element.closest("thead") && texts.some((text) => columnHeaderAbove(element)?.contains(text.element));
   if (matches.some(isFilterOfColumn)) return matches.filter(isFilterOfColumn);
+  const isInColumn = ({ element }: Match) => texts.some((text) => columnHeaderOf(element)?.contains(text.element));
+  if (wanted !== "box" && matches.some(isInColumn)) return matches.filter(isInColumn);
   const [label, second] = texts.map(({ element }) => element.closest("label"));
   const following =
     label && second === undefined ? matches.filter(({ element }) => label.nextElementSibling?.contains(element)) : [];

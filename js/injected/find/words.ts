@@ -4,20 +4,30 @@ import { isEditableCell } from "../model/grids.js";
 import { elementOf } from "../model/nodes.js";
 import { gridRowsOf, isRowUnderHeader, plainCellsOf } from "../model/plain-columns.js";
 import { RECORDS } from "../model/records.js";
-import { columnHeaderOf, plainCellsUnder } from "../model/tables.js";
+import { columnHeaderOf, isColumnHeader, pieceBeside, plainCellsUnder, ROWS } from "../model/tables.js";
 import { closest, isInside, lineageOf } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
 import { headerText, namesOfHeader } from "../views/rows/cells.js";
 import { isFreeFor } from "./labelling.js";
 import { mainLists } from "./main-list.js";
-import { bestOf, GROUNDS, LOOSE, type Match, matchOn, narrowedByStep, STEP } from "./matches.js";
+import { bestOf, GROUNDS, LOOSE, type Match, matchOn, MOST_RIVALS, narrowedByStep, STEP } from "./matches.js";
 import { fitsAsAsked, namedByAny, selectedBy } from "./naming.js";
 import { columnHeaderAbove, labelledBy, ownedBy } from "./owning.js";
 import { isWholeName, plainOf } from "./phrases.js";
 import { isAtHand, isInPopup, rowOf, SERVES, type Thing, thingsByElement, thingsOnPage } from "./things.js";
 
 const HIGHEST_ROW = 8;
+
+/** A grid may keep the boxes that select its rows in a table of their own. */
+function boxesBeside(texts: Element[], boxes: Thing[]): Match[] {
+  const pieces = texts.slice(0, MOST_RIVALS).flatMap((text) => {
+    const row = text.closest(ROWS);
+    return (row && pieceBeside(row)) ?? [];
+  });
+  const isBeside = ({ element }: Thing) => pieces.some((piece) => isInside(element, piece));
+  return boxes.filter(isBeside).map(({ element }) => matchOn("text", element));
+}
 
 export class WordSearch {
   readonly #select: (query: Query) => Element[];
@@ -72,7 +82,7 @@ export class WordSearch {
     const texts = this.#fitting(part, "text", owners, false);
     if (texts.length > 0 || part.words === undefined || part.fit) return texts;
     const holdsIt = ({ line }: Thing) =>
-      line.role === "textbox" && plainOf(line.value ?? "") === plainOf(part.words ?? "");
+      /^(textbox|combobox)$/.test(line.role) && plainOf(line.value ?? "") === plainOf(part.words ?? "");
     const fields = this.things.filter(holdsIt).map(({ element }) => matchOn("text", element));
     return owners ? ownedBy(owners, fields) : fields;
   }
@@ -93,8 +103,8 @@ export class WordSearch {
 
   /** `Ada >> Town` is also the cell of that column, or the field in it. */
   #inColumn(words: string, wanted: Wanted): Match[] {
-    const isHeader = ({ line, name }: Thing) =>
-      line.role === "columnheader" &&
+    const isHeader = ({ line, name, element }: Thing) =>
+      (line.role === "columnheader" || (line.role === "cell" && isColumnHeader(element))) &&
       [name, ...namesOfHeader(elementOf(line.serial)).map(plainOf)].some((one) => isWholeName(one, words));
     const headers = new Set(this.things.filter(isHeader).map(({ element }) => element));
     const isWanted = (thing: Thing) =>
@@ -146,7 +156,8 @@ export class WordSearch {
       texts,
       serving.filter(isFree).map(({ element }) => matchOn("text", element)),
     );
-    const near = labelledBy(texts, owned, wanted);
+    const frozen = wanted === "box" ? boxesBeside(holders, serving) : [];
+    const near = [...labelledBy(texts, owned, wanted), ...frozen];
     if (near.length > 0 || inside.length > 0)
       return near.length > 0 ? near : inside.map(({ element }) => matchOn("words of a text", element));
     if (hasLooseName) return [];

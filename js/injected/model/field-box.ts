@@ -63,7 +63,10 @@ export function isOwnFace(cover: Element, field: Element): boolean {
   );
 }
 
-/** A list that stands before a field in its box holds what is chosen, and offers nothing. */
+/** A list that stands before a field in its box, or is in it and has only chosen options, offers nothing. */
 export function isListOfChips(list: Element, field: Element): boolean {
-  return list.role === "listbox" && !isPlaced(list) && !isInside(field, list) && precedes(list, field);
+  if (list.role !== "listbox" || isPlaced(list) || isInside(field, list)) return false;
+  if (!isInside(list, field)) return precedes(list, field);
+  const isInFlow = closest(list, (one) => one === field || isPlaced(one)) === field;
+  return isInFlow && !list.querySelector("[role=option]:not([aria-selected=true])");
 }

@@ -1,10 +1,16 @@
 // A hidden `<select>`, and the widget that a script draws in its place.
 import { DROPDOWNS } from "../lexicon/classes.js";
+import { collapse } from "./spelling.js";
 import { lineageOf, parentOf } from "./tree.js";
 import { isFadedOut, isVisible } from "./visibility.js";
 
 export const DECLARED_DROPDOWNS = "[role=combobox], [role=listbox], [aria-haspopup], [aria-expanded]";
 const HIGHEST_WIDGET = 5;
+
+/** A widget may keep the markup that it draws in the options of its hidden `<select>`. */
+export function labelOfOption({ label }: HTMLOptionElement): string {
+  return /^<\w[^]*>$/.test(label) ? collapse(label.replace(/<[^<>]*>/g, " ")) || label : label;
+}
 
 export function isReplaced(select: Element): boolean {
   return !isVisible(select, 2) || isFadedOut(select);

@@ -11,6 +11,7 @@ export const TABLES = "table:not([role=presentation], [role=none]), [role=table]
 export const ROWS = "tr, [role=row]";
 export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 const MOST_SUMS = 2;
+const TABLES_OF_A_FROZEN_GRID = 4;
 const FILTERS = "input:not([type=checkbox]), select";
 
 export interface TableRow {
@@ -98,13 +99,22 @@ function spanOf(cell: Element): Spanning<Element> {
 
 /** Older pages make a header of plain cells. Bold alone may mark a record, such as an unread one. */
 function isStyledAsHeading(row: Element, cells: Element[]): boolean {
-  if (row.previousElementSibling || row.localName !== "tr" || row.closest("table")?.rows[0] !== row) return false;
+  const rows = row.previousElementSibling || row.localName !== "tr" ? undefined : row.closest("table")?.rows;
+  if (rows?.[0] !== row) return false;
+  const named = cells.filter((cell) => cell.textContent.trim());
+  // A header that stays while its body scrolls is a table of its own.
+  if (rows.length === 1) return named.length > 1 && cells.every((cell) => HEADER_CLASS.test(cell.className));
   const isMarked = (cell: Element) =>
     HEADER_CLASS.test(`${cell.className} ${cell.parentElement?.className}`) &&
     Number(getComputedStyle(cell.querySelector("b, strong") ?? cell).fontWeight) >= 600;
-  const named = cells.filter((cell) => cell.textContent.trim());
   const below = [...(row.nextElementSibling?.children ?? [])];
   return named.length > 1 && named.every(isMarked) && below.length > 0 && !below.some(isMarked);
+}
+
+/** Also a plain cell that only its style makes one. */
+export function isColumnHeader(cell: Element): boolean {
+  const row = cell.parentElement;
+  return cell.localName === "td" && row !== null && isStyledAsHeading(row, cellsOf(row));
 }
 
 function isHeader(cell: Element): boolean {
@@ -227,6 +237,29 @@ export function tableOf(part: Element): Element | null {
   return closest(part, (one) => one.matches(TABLES));
 }
 
+function leftOf(element: Element): number {
+  return element.getBoundingClientRect().left;
+}
+
+/** The piece of the row that frozen columns keep in a table beside its own. */
+export function pieceBeside(row: Element): Element | undefined {
+  const table = tableOf(row);
+  const { top, height } = row.getBoundingClientRect();
+  const isLevel = (one: Element) => {
+    const box = one.getBoundingClientRect();
+    return Math.abs(box.top - top) < 2 && Math.abs(box.height - height) < 2;
+  };
+  const holder = lineageOf(table && parentOf(table), 3).find((one) => outermost(one, TABLES).length > 1);
+  const twins = (holder ? outermost(holder, TABLES) : []).filter((one) => one !== table && table && touch(one, table));
+  return twins.flatMap(rowsIn).find(isLevel);
+}
+
+/** Side by side, by the boxes that clip them. */
+function touch(one: Element, other: Element): boolean {
+  const [a, b] = [one, other].map((table) => (parentOf(table) ?? table).getBoundingClientRect()) as [DOMRect, DOMRect];
+  return Math.min(Math.abs(a.right - b.left), Math.abs(b.right - a.left)) < 4;
+}
+
 /** So that the header can stay while the body scrolls, some libraries draw them as two tables. */
 export function withTwin(table: Element): Element[] {
   const kindOf = (one: Element) => {
@@ -236,7 +269,11 @@ export function withTwin(table: Element): Element[] {
   };
   if (kindOf(table) === "whole") return [table];
   for (const holder of lineageOf(parentOf(table), 6)) {
-    const [first, second] = outermost(holder, TABLES).filter(isRendered);
+    const tables = outermost(holder, TABLES).filter(isRendered);
+    // Frozen columns are two more, at the side.
+    const isInLine = (one: Element) => Math.abs(leftOf(one) - leftOf(table)) < 4;
+    const inLine = tables.length === TABLES_OF_A_FROZEN_GRID ? tables.filter(isInLine) : [];
+    const [first, second] = inLine.length === 2 ? inLine.toSorted((one) => (kindOf(one) === "head" ? -1 : 1)) : tables;
     if (first && second) {
       const isAligned = Math.abs(first.getBoundingClientRect().width - second.getBoundingClientRect().width) < 30;
       const isPair = isAligned && kindOf(first) === "head" && kindOf(second) === "body";

@@ -1,6 +1,7 @@
 // What a control holds, as a person would say it: its text, its choice, its chips or its thumbs.
 import { fitOf, plainOf } from "../find/phrases.js";
 import { PLACEHOLDERS } from "../lexicon/classes.js";
+import { REMOVAL } from "../lexicon/words.js";
 import { switchPositionOf } from "../model/appearance.js";
 import { controlOf, isCheckable, isTextField, RADIOS } from "../model/controls.js";
 import { boxOf, isListOfChips } from "../model/field-box.js";
@@ -12,7 +13,7 @@ import { collapse, isLigature } from "../model/spelling.js";
 import { isMixed, valueOf } from "../model/states.js";
 import { innerTextOf, ownTextOf, seenTextOf, sourceTextOf, tickOf } from "../model/text.js";
 import { closest, descendants, lineageOf, outermost, parentOf } from "../model/tree.js";
-import { isInSight, isUnseenText, isVisible } from "../model/visibility.js";
+import { isInSight, isRendered, isUnseenText, isVisible } from "../model/visibility.js";
 
 const HIGHEST_TRACK = 3;
 const DROPDOWN_FIELDS = "input:is([role=combobox], [aria-autocomplete], [aria-haspopup])";
@@ -26,6 +27,9 @@ export function valueOfControl(element: Element): string | undefined {
   if (control.hasAttribute("aria-pressed")) return control.ariaPressed === "true" ? "pressed" : "not pressed";
   if (control.role === "radiogroup") return chosenIn(control);
   if (control instanceof HTMLSelectElement) return valueOfSelect(control);
+  const chosen = control.role === "combobox" ? control.querySelector("[role=listbox]") : null;
+  if (chosen && isListOfChips(chosen, control) && isRendered(chosen))
+    return [...chosen.children].map(textWithoutRemovers).join(", ");
   const showsNothing = isTextField(control) && ((control as HTMLInputElement).value === "" || !isVisible(control, 2));
   const behind = showsNothing ? selectBehind(control) : undefined;
   const isUnlabelled = behind && [...behind.options].every(({ label }) => label === "");
@@ -41,7 +45,12 @@ function valueOfSelect(select: HTMLSelectElement): string {
   const labels = [...select.selectedOptions].map(({ label }) => label);
   const widget = isInSight(select) && select.ariaHidden !== "true" ? null : select.nextElementSibling;
   const isUnshown = [...select.selectedOptions].some(({ label, value }) => value !== "" && /^$|^<[^]*>$/.test(label));
-  return widget && isUnshown ? collapse(seenTextOf(widget).replace(REMOVERS, " ")) : labels.join(", ");
+  return widget && isUnshown ? textWithoutRemovers(widget) : labels.join(", ");
+}
+
+function textWithoutRemovers(chips: Element): string {
+  const removers = descendants(chips).filter(isRemover).map(seenTextOf);
+  return collapse(removers.reduce((text, words) => text.replace(words, ""), seenTextOf(chips)).replace(REMOVERS, " "));
 }
 
 /** Undefined unless the element holds a set of choices, and no other text. */
@@ -69,6 +78,10 @@ export function chipsBefore(field: Element): string {
     : "";
 }
 
+function isRemover(part: Element): boolean {
+  return part.localName === "button" && REMOVAL.test(ownTextOf(part));
+}
+
 /** The same for the filter of a dropdown, whose box shows what is chosen. */
 export function chipsInBoxOf(field: Element): string {
   const isFilter =
@@ -79,6 +92,7 @@ export function chipsInBoxOf(field: Element): string {
     /[\p{L}\p{N}]/u.test(ownTextOf(part)) &&
     isInSight(part) &&
     !isUnseenText(part) &&
+    !isRemover(part) &&
     !isLigature(ownTextOf(part), getComputedStyle(part)) &&
     (!around(part, "option") || isListOfChips(around(part, "listbox") ?? part, field)) &&
     !part.closest(`label:not(:has(input)), legend, [role=img], [aria-live], ${PLACEHOLDERS}`);

@@ -1,7 +1,7 @@
 // The text that `rows()` gives for a cell.
 import { RANGE_AT_END, SAYS_RANGE } from "../../lexicon/words.js";
 import { columnHeaderOf } from "../../model/tables.js";
-import { CHECKABLES, isCheckable } from "../../model/controls.js";
+import { CHECKABLES, FIELDS, isCheckable, isTextField } from "../../model/controls.js";
 import { iconAloneIn, iconNameOf } from "../../model/icons.js";
 import { labelsOfControl } from "../../model/labels.js";
 import { roleOf } from "../../model/roles.js";
@@ -48,10 +48,18 @@ function withoutMenuSign(cell: Element, text: string): string {
   return rest && rest !== text && [...cell.querySelectorAll("button, [role=button]")].some(isMenu) ? rest : text;
 }
 
+/** The icons that clear a field or open its list are no part of its value. */
+function fieldAmongIcons(cell: Element): Element | undefined {
+  const [field, second] = cell.querySelector("button") ? cell.querySelectorAll(FIELDS) : [];
+  const isWritten = (part: Element) => ownTextOf(part) !== "" && isInSight(part);
+  const isAlone = field && !second && isTextField(field) && ![cell, ...descendants(cell)].some(isWritten);
+  return isAlone ? field : undefined;
+}
+
 export function cellText(cell: Element): string {
   const rating = ratingIn(cell);
   if (rating !== undefined) return rating;
-  const text = seenTextOf(cell);
+  const text = seenTextOf(fieldAmongIcons(cell) ?? cell);
   if (text !== "") return stateOfLabelledBox(cell, text) ?? withoutMenuSign(cell, text);
   // A link that goes nowhere opens an editor for what it shows.
   const editor = cell.childElementCount === 1 ? cell.querySelector(":scope > a[href='#']") : null;

@@ -106,6 +106,13 @@ function isToolbar({ cells }: TableRow): boolean {
   return controls.length > 1 && controls.some(isTool) && !/\p{L}/u.test(rest) && !cell.querySelector("[aria-expanded]");
 }
 
+/** Blank rows at the end only fill the table's height. One with an index may be a record that has yet to load. */
+function fillersAmong(rows: TableRow[]): TableRow[] {
+  const isBlank = ({ element }: TableRow) => !element.textContent.trim() && !element.querySelector(":not(td, div)");
+  const end = rows.slice(rows.findLastIndex((row) => !isBlank(row)) + 1);
+  return end.filter(({ element }) => element.childElementCount > 1 && rowIndexOf(element) === undefined);
+}
+
 function tableSource(
   tables: Element[],
   sums: Element[],
@@ -149,7 +156,8 @@ function tableSource(
     cells.every((cell, column) => (cell ? headerText(cell) : "") === titles[column]);
   for (const row of rows.filter(repeatsHeader)) row.part = "head";
   const toolbars = [rows.find(({ part }) => part === "body"), rows.at(-1)].filter((row) => row && isToolbar(row));
-  const wanted = rows.filter((row) => isWanted(row.element) && !toolbars.includes(row));
+  const others = new Set([...toolbars, ...fillersAmong(rows)]);
+  const wanted = rows.filter((row) => isWanted(row.element) && !others.has(row));
   const body = new Map(wanted.filter(({ part }) => part === "body").map((row) => [row.element, row]));
   // One cell across the table says that there is nothing to show, or after the rows, that the rest has failed.
   const last = [...body.values()].at(-1);
@@ -157,7 +165,7 @@ function tableSource(
     last && width > 1 && new Set(last.cells).size === 1 ? collapse(last.element.textContent ?? "") : undefined;
   const isMessage = said !== undefined && (body.size === 1 || last?.cells[0]?.role === "alert" || saysBusy(said));
   if (isMessage && last) body.delete(last.element);
-  const isRow = (row: TableRow) => row.part === "body" && !toolbars.includes(row) && !(isMessage && row === last);
+  const isRow = (row: TableRow) => row.part === "body" && !others.has(row) && !(isMessage && row === last);
   // A grid that draws only the columns in view has headers for more cells than any row holds.
   const lacksCells = body.size > 0 && Boolean(titles.at(-1)) && [...body.values()].every(({ cells }) => !cells.at(-1));
   const table = tables.at(-1) as Element;
