@@ -20,7 +20,7 @@ import { hasTakenAsCommand } from "./action/command-lists.js";
 import * as contents from "./action/contents.js";
 import { dropdownKindOf } from "./action/dropdown-kind.js";
 import { dropdownOf, watchDropdown } from "./action/dropdown.js";
-import { offsetIntoColumn } from "./action/dropping.js";
+import { offsetOfDrop } from "./action/dropping.js";
 import * as editing from "./action/editing.js";
 import { beginEntry, readEntry } from "./action/entries.js";
 import * as fields from "./action/fields.js";
@@ -146,7 +146,7 @@ const functions = {
   findAndOpen,
   endGuard,
   resumePress,
-  offsetIntoColumn: on((destination, source: Serial) => offsetIntoColumn(destination, elementOf(source))),
+  offsetOfDrop: on((destination, source: Serial) => offsetOfDrop(destination, elementOf(source))),
   awaitFrames,
   awaitReaction,
   dispatch: on(dispatch),

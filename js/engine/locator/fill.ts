@@ -269,6 +269,9 @@ class Filling {
     const leave = async (bounded: Operation) => {
       if (isDate) await world.awaitFrames(3, bounded);
       outcome = await world.call(bounded, "leaveField", serial, isDate, isChecked && (!hearsTyping || isFormatted));
+      if (outcome !== "needsTab") return;
+      await page.keyboard.press(chordOf("Tab"), 0, bounded);
+      outcome = "forNow";
     };
     await gesture(
       page,

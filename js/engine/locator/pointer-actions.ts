@@ -118,18 +118,18 @@ export function pointOn(subject: Subject, verb: string, options: PointerOptions)
 }
 
 /** Words mean a column by its header. A selector means the element itself. */
-async function positionInColumn(source: Subject, destination: Subject): Promise<Point | undefined> {
+async function positionOfDrop(source: Subject, destination: Subject): Promise<Point | undefined> {
   if (!wordsIn(destination.chain)) return undefined;
   const elementOf = (subject: Subject, verb: string) => act({ ...subject, step: undefined }, verb, passOn, passOn);
   const [to, from] = [await elementOf(destination, "drag to"), await elementOf(source, "drag")];
   if (to.world !== from.world) return undefined;
-  return (await to.world.call(source.operation, "offsetIntoColumn", to.serial, from.serial)) ?? undefined;
+  return (await to.world.call(source.operation, "offsetOfDrop", to.serial, from.serial)) ?? undefined;
 }
 
 export async function dragTo(source: Subject, destination: Subject, options: DragOptions): Promise<void> {
   const { page, operation } = source;
   const { force, sourcePosition, steps } = options;
-  const targetPosition = options.targetPosition ?? (await positionInColumn(source, destination));
+  const targetPosition = options.targetPosition ?? (await positionOfDrop(source, destination));
   // A missing destination must not leave the button down on the source.
   await pointOn(destination, "drag to", { force, position: options.targetPosition });
   const pointOnSource = () => pointOn(source, "drag", { force, position: sourcePosition });

@@ -138,6 +138,7 @@ export function isSameValue(heldText: string, givenText: string): boolean {
   // The browser writes a date and time with a T, and without seconds of zero.
   if (heldText === givenText.replace(/^(\d{4}-\d\d-\d\d)[ T](\d\d:\d\d(?::(?!00)\d\d)?)(?::00)?$/, "$1T$2"))
     return true;
+  if (/\d:\d\d$/.test(givenText) && heldText === `${givenText}:00`) return true;
   const held = plain(heldText).replace(EMPTY_PLACES, "");
   const given = plain(givenText);
   if (given === "") return isBlank(held);

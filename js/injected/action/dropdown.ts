@@ -14,6 +14,7 @@ import { innerTextOf, ownTextOf } from "../model/text.js";
 import {
   closest,
   descendants,
+  drawnDescendants,
   focusedElement,
   holds,
   isInside,
@@ -127,7 +128,7 @@ export class Dropdown {
     const declared = fresh.filter((one) => one.matches(OPTIONS) && !isInside(this.#control, one));
     const popped = declared.length > 0 ? [] : fresh.filter((one) => isOwned(one) || this.#mayBeInPopup(one));
     this.#options = declared.length > 0 ? declared : [...new Set(popped.map((one) => this.#itemAround(one)))];
-    const input = [this.#box, ...descendants(this.#box)].find((one) => one.matches("input") && isVisible(one));
+    const input = [this.#box, ...drawnDescendants(this.#box)].find((one) => one.matches("input") && isVisible(one));
     const search = this.#searchField();
     const neighbourhood = parentOf(parentOf(this.#box) ?? this.#box) ?? this.#box;
     const expanded = this.#control.ariaExpanded ?? this.#box.ariaExpanded;
@@ -265,7 +266,7 @@ export class Dropdown {
       ...(isInPopup ? [focused] : []),
       ...(popup ? descendants(popup) : []),
       this.#box,
-      ...descendants(this.#box),
+      ...drawnDescendants(this.#box),
     ];
     return (candidates as HTMLInputElement[]).find(
       (one) => one.matches(TYPED_FIELDS) && FILTER_TYPES.test(one.type) && one.checkVisibility(),

@@ -4,7 +4,7 @@ import { isCheckable, isTextField } from "../model/controls.js";
 import { innermostHitAt } from "../model/layers.js";
 import { ACTIONABLE_ROLES, roleOf } from "../model/roles.js";
 import { ownTextOf, seenTextOf } from "../model/text.js";
-import { childrenOf, closest, descendants, isInside, parentOf } from "../model/tree.js";
+import { childrenOf, closest, descendants, drawnDescendants, isInside, parentOf } from "../model/tree.js";
 import { contentBoxOf, isVisible } from "../model/visibility.js";
 import type { Point } from "../types.js";
 
@@ -43,7 +43,7 @@ export function innerControlAt(whole: Element, point: Point): Element | undefine
 
 /** The middles of its first texts, where a person would press. */
 export function pointsOnTexts(whole: Element): Point[] {
-  const holders = [whole, ...descendants(whole)].filter((one) => ownTextOf(one) !== "").slice(0, MOST_TEXTS);
+  const holders = [whole, ...drawnDescendants(whole)].filter((one) => ownTextOf(one) !== "").slice(0, MOST_TEXTS);
   return holders
     .flatMap(childrenOf)
     .filter((node) => node instanceof Text && node.data.trim() !== "")

@@ -13,6 +13,9 @@ const FARTHEST_CALENDAR = 120;
 const DAYS_OF_EVERY_MONTH = Array.from({ length: 19 }, (_, at) => at + 10).join("");
 const SUGGESTING = "[role=combobox], [aria-autocomplete], [aria-expanded], [list]";
 
+/** With `needsTab` it has stayed, since a picker that was not opened takes a date only from the keys. */
+type Leaving = "stayed" | "forGood" | "forNow" | "needsTab";
+
 /** These have been seen without the focus. An inline editor opens with the focus, and ends with its loss. */
 const rested = new WeakSet<Element>();
 
@@ -68,7 +71,7 @@ function pressBeside(field: HTMLInputElement, hasRested: boolean): void {
  * Leaves a field with an open calendar, and with `mayDecide` also a form's field that offers no suggestions.
  * A grid of days would open again with the focus, and cover the next field, so that one is left for good.
  */
-export function leaveField(element: Element, isDate: boolean, mayDecide: boolean): "stayed" | "forGood" | "forNow" {
+export function leaveField(element: Element, isDate: boolean, mayDecide: boolean): Leaving {
   const field = element as HTMLInputElement;
   if (focusedElement() !== field) return "stayed";
   const isForGood = isDate && isGridOfDaysOpen(field);
@@ -76,7 +79,9 @@ export function leaveField(element: Element, isDate: boolean, mayDecide: boolean
   const isSafe =
     (mayDecide && hasRested && isInForm && !field.matches(SUGGESTING)) ||
     ((hasRested || isInForm) && isMonthOpenAt(field));
-  if (!isForGood && !isSafe) return "stayed";
+  const isInClosedPicker =
+    isDate && hasRested && parentOf(field)?.closest("[aria-haspopup=dialog][aria-expanded=false]");
+  if (!isForGood && !isSafe) return isInClosedPicker ? "needsTab" : "stayed";
   if (isForGood) pressBeside(field, hasRested);
   field.blur();
   return isForGood ? "forGood" : "forNow";
@@ -86,12 +91,13 @@ export function returnToField(field: Element): void {
   (presentFormOf(field) as HTMLElement | undefined)?.focus();
 }
 
-/** The dropdown's field that has the focus. It may keep typed text only until it is left. */
+/** The dropdown's field that has the focus, or a form's field that may suggest. It may keep typed text only until it is left. */
 export function focusedDropdownField(): Serial | null {
   const field = focusedElement();
-  return field?.matches("input:is([role=combobox], [aria-autocomplete=list], [aria-autocomplete=both])")
-    ? serialOf(field)
-    : null;
+  if (!(field instanceof HTMLInputElement)) return null;
+  const maySuggest = field.matches("[autocomplete=off][class*=autocomplete i], [autocomplete=off][class*=typeahead i]");
+  const isDropdown = field.matches("[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both]");
+  return isDropdown || (maySuggest && rested.has(field)) ? serialOf(field) : null;
 }
 
 /** Leaves it as a press on `next` would, unless that is a part of its own or one of its suggestions. */

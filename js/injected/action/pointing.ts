@@ -35,7 +35,9 @@ export function pointOn(element: Element, { position, inFrame, ownPart }: Needs)
     const reaches = (point: Point) => isOnScreen(point) && !coverAt(element, point);
     return (!reaches(middle) && pointsOnShape(element, box).find(reaches)) || middle;
   }
-  if (ownPart && (innerControlAt(element, middle) || (isOnScreen(middle) && coverAt(element, middle)))) {
+  // Only the words of a wide header may sort its column.
+  const isHeader = ownPart && element.matches("th, [role=columnheader]");
+  if (ownPart && (isHeader || innerControlAt(element, middle) || (isOnScreen(middle) && coverAt(element, middle)))) {
     const isOwn = (point: Point) => isOnScreen(point) && !coverAt(element, point) && !innerControlAt(element, point);
     return [...pointsOnTexts(element), ...pointsAcross(box)].find(isOwn) ?? middle;
   }

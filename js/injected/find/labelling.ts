@@ -1,6 +1,6 @@
 // Whether a text stands for a field, a box or a list that the page has not tied to it.
 import { cached } from "../model/cache.js";
-import { FIELD_ROLES } from "../model/roles.js";
+import { FIELD_ROLES, HEADINGS } from "../model/roles.js";
 import { isOneOfSeveral, isSameKind, recordOf } from "../model/records.js";
 import { closest, isInside, lineageOf, precedes } from "../model/tree.js";
 import type { Wanted } from "../types.js";
@@ -42,12 +42,19 @@ export function isFreeFor(texts: Element[], { element, name, line }: Thing, want
 export function standsWith(text: Element, field: Element, wanted: Wanted): boolean {
   const isOnLine = rowOf(text) === rowOf(field);
   const record = recordOf(field);
-  if (isOnLine && (wanted !== "box" || (record && isInside(text, record)))) return true;
+  if (isOnLine && !text.closest(HEADINGS) && wanted !== "box") return true;
+  if (isOnLine && wanted === "box" && record && isInside(text, record)) return true;
   const between = thingsOnPage().filter(({ element, line }) => line.actionable && isBetween(element, text, field));
   // A label may follow its field, but only at once.
   if (wanted !== "box" && precedes(field, text) && !isInside(field, text))
     return between.length === 0 && !text.closest("a, button, [role=button]");
-  if (wanted !== "box") return !between.some(({ line }) => FIELD_ROLES.test(line.role));
+  // A title does not reach past the label of the field under it.
+  const isLabelBetween = ({ element }: Thing) => element.localName === "label" && isBetween(element, text, field);
+  if (wanted !== "box")
+    return (
+      !between.some(({ line }) => FIELD_ROLES.test(line.role)) &&
+      !(text.closest(HEADINGS) && thingsOnPage().some(isLabelBetween))
+    );
   if (between.some(({ line }) => /^(checkbox|radio|switch)$/.test(line.role))) return false;
   if (isOnLine) return true;
   const isControl = Boolean(thingsByElement().get(text)?.line.actionable);

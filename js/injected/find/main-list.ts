@@ -41,5 +41,7 @@ export function mainLists(things: Thing[], wanted: Wanted): Match[] {
     ),
   }));
   const largest = Math.max(...sizes.map(({ size }) => size));
-  return sizes.filter(({ size }) => size * 3 > largest).map(({ element }) => matchOn("name", element));
+  return sizes
+    .filter(({ size }) => size * 3 > largest || size === largest)
+    .map(({ element }) => matchOn("name", element));
 }

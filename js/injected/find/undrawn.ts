@@ -5,8 +5,8 @@ import { entriesIn, GRIDS, keepsRoomForColumns, rowsInAll, sidewaysScrollerOf, v
 import { elementOf, serialOf } from "../model/nodes.js";
 import { collapse } from "../model/spelling.js";
 import { columnHeaderOf, rowIndexOf, wholeRowsOf } from "../model/tables.js";
-import { seenTextOf } from "../model/text.js";
-import { focusedElement, openModal } from "../model/tree.js";
+import { innerTextOf, seenTextOf } from "../model/text.js";
+import { focusedElement, isInside, openModal } from "../model/tree.js";
 import type { Serial } from "../types.js";
 import { headerText } from "../views/rows/cells.js";
 import { fitOf, isWholeName, plainOf } from "./phrases.js";
@@ -94,17 +94,22 @@ export function advanceList(scroller: Element, way: "down" | "right"): boolean {
 
 const lastTexts = new WeakMap<Element, string>();
 
+/** A grid's cells may be slots, whose text is not their own. */
+function textIn(part: Element): string {
+  return part.querySelector("slot") ? innerTextOf(part) : part.textContent;
+}
+
 /** `unsteady` is also a list that never stands still, or never fills its box. */
 export type Drawing = "drawn" | "unsteady" | "unloaded";
 
 /** A list may draw its cells over several frames, only once scrolling has paused, or when its server has answered. */
 export function drawingOfList(scroller: Element): Drawing {
-  const text = (gridOf(scroller) ?? scroller).textContent;
+  const text = textIn(gridOf(scroller) ?? scroller);
   const hasChanged = lastTexts.get(scroller) !== text;
   lastTexts.set(scroller, text);
   const view = scroller.getBoundingClientRect();
   const rows = entriesIn(scroller)
-    .map((row) => ({ words: collapse(row.textContent), box: row.getBoundingClientRect() }))
+    .map((row) => ({ words: collapse(textIn(row)), box: row.getBoundingClientRect() }))
     .filter(({ box }) => box.bottom > view.top);
   const shown = rows.filter(({ box }) => box.top < view.bottom);
   // One empty row may be a separator.
@@ -153,7 +158,7 @@ export function searchScreen(scroller: Element, wording: Wording): Screen {
 
 export function keyOfRowWith(scroller: Element, part: Serial): number | null {
   const element = elementOf(part);
-  const holdsIt = (cell: Element) => cell.contains(element) || element.contains(cell);
+  const holdsIt = (cell: Element) => isInside(element, cell) || isInside(cell, element);
   return rowsOn(scroller).find(({ cells }) => cells.some(holdsIt))?.key ?? null;
 }
 

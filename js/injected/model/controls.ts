@@ -56,7 +56,11 @@ export function descriptionOf(element: Element): string {
   const names = ["id", "class", "name", "type", "href", "aria-label"].filter((name) => element.hasAttribute(name));
   const attributes = names.map((name) => ` ${name}=${JSON.stringify(element.getAttribute(name)?.slice(0, 60))}`);
   const isButton = element.matches("input[type=submit], input[type=button], input[type=reset]");
-  const own = isButton ? element.getAttribute("value") : element.matches("textarea") ? "" : element.textContent;
+  const own = isButton
+    ? element.getAttribute("value")
+    : element.matches("textarea, html, body")
+      ? ""
+      : element.textContent;
   const text = collapse(own?.slice(0, 2000) ?? "").slice(0, 60);
   return `<${element.localName}${attributes.join("")}>${JSON.stringify(text).slice(1, -1)}`;
 }

@@ -21,7 +21,7 @@ const LONGEST_CELL_NAME = 30;
 /** A grid's cell that shows a field only once it is opened. */
 export function isEditableCell(element: Element): boolean {
   return (
-    element.matches("[role=gridcell], :is([role=grid], [role=treegrid]) td") &&
+    element.matches("[role=gridcell], :is([role=grid], [role=treegrid]) td, td[tabindex]") &&
     element.ariaReadOnly !== "true" &&
     !descendants(element).some((part) => isTextField(part) && isVisible(part, 1))
   );
@@ -86,7 +86,8 @@ export const virtualLists = cached((): Element[] => {
     one.scrollHeight > one.clientHeight && (scrollsDown(one) || moreToWheel(one, getComputedStyle(one)).length > 0);
   const scrollers = all.filter((one) => one.firstElementChild && one.childElementCount < 500 && scrolls(one));
   const innermost = scrollers.filter((one) => !scrollers.some((other) => other !== one && one.contains(other)));
-  const long = innermost.filter((one) => one.textContent?.trim() && isVisible(one, 1) && rowsInAll(one) !== undefined);
+  const hasText = (one: Element) => one.textContent.trim() !== "" || one.querySelector("slot") !== null;
+  const long = innermost.filter((one) => hasText(one) && isVisible(one, 1) && rowsInAll(one) !== undefined);
   const lists = [...long, ...all.flatMap((one) => (one.matches(GRIDS) && sidewaysScrollerOf(one)) || [])];
   // A grid's frozen parts scroll along with it.
   return lists.filter(

@@ -28,14 +28,16 @@ export interface Label {
 const labelsIn = cached((root: Node) => {
   const index = new Map<Element, HTMLLabelElement[]>();
   for (const label of (root as ParentNode).querySelectorAll("label")) {
-    const { control } = label;
+    // A widget that stands for a `<select>` may have taken over its label.
+    const widget = !label.control && label.htmlFor ? (root as Document).getElementById(label.htmlFor) : null;
+    const control = widget?.role === "combobox" ? widget : label.control;
     if (control) index.set(control, [...(index.get(control) ?? []), label]);
   }
   return index;
 });
 
 export function labelsOfControl(control: Element): HTMLLabelElement[] {
-  return ("labels" in control && labelsIn(control.getRootNode()).get(control)) || [];
+  return (("labels" in control || control.role === "combobox") && labelsIn(control.getRootNode()).get(control)) || [];
 }
 
 /** The one field that the element is the declared label of, or a part of that label. */

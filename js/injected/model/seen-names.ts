@@ -18,6 +18,9 @@ const MERE_SIGN = /^([^\p{L}\p{N}]\uFE0F?|[a-z])$/u;
 export function seenNameOf(element: Element, role: string, given: Name = nameOf(element, role)): Name {
   const own = given.from === "label" && FIELD_ROLES.test(role) ? withoutButtons(given, element) : given;
   const { text, from } = own;
+  // Its `aria-labelledby` may name the chosen option.
+  const [tied] = role === "combobox" && !("labels" in element) ? labelsOfControl(element) : [];
+  if (tied?.textContent.trim()) return { text: collapse(tied.textContent), from: "label" };
   // A label may say it once to a screen reader, and once more on its button.
   const half = from === "label" && isCheckable(element) ? /^(\S+ .{1,60}) \1$/.exec(text)?.[1] : undefined;
   if (half) return { text: half, from };

@@ -71,6 +71,11 @@ export function descendants(scope: ParentNode, found: Element[] = []): Element[]
   return found;
 }
 
+/** Also what its slots show, which is not among its own descendants. */
+export function drawnDescendants(scope: Element): Element[] {
+  return childrenOf(scope).flatMap((child) => (child instanceof Element ? [child, ...drawnDescendants(child)] : []));
+}
+
 /** The outermost matches, through shadow roots and slots. */
 export function outermost(scope: Element, selector: string, found: Element[] = []): Element[] {
   for (const child of childrenOf(scope)) {

@@ -12,7 +12,7 @@ import { holdsSecret, isSensitive } from "../model/sensitive.js";
 import { collapse, isLigature } from "../model/spelling.js";
 import { isMixed, valueOf } from "../model/states.js";
 import { innerTextOf, ownTextOf, seenTextOf, sourceTextOf, tickOf } from "../model/text.js";
-import { closest, descendants, lineageOf, outermost, parentOf } from "../model/tree.js";
+import { closest, descendants, drawnDescendants, lineageOf, outermost, parentOf } from "../model/tree.js";
 import { isInSight, isRendered, isUnseenText, isVisible } from "../model/visibility.js";
 
 const HIGHEST_TRACK = 3;
@@ -66,6 +66,17 @@ export function chosenIn(group: Element): string | undefined {
   return new Set(names).size === 1 && chosen.length > 1 ? `${chosen.length} of ${names.length}` : chosen.join(", ");
 }
 
+/** What a dropdown without a field shows. Its label may be drawn in it, and is then all that an empty one shows. */
+export function faceOfDropdown(control: Element): string | undefined {
+  const label = control.matches("[role=combobox]:not(input, select)") && control.ariaLabel;
+  const texts = label
+    ? drawnDescendants(control)
+        .filter((one) => isVisible(one))
+        .map(ownTextOf)
+    : [];
+  return label && texts.includes(label) ? collapse(texts.filter((text) => text !== label).join(" ")) : undefined;
+}
+
 /** A field for tags is empty, and what it holds stands before it in its list. */
 export function chipsBefore(field: Element): string {
   const item =
@@ -86,7 +97,7 @@ function isRemover(part: Element): boolean {
 export function chipsInBoxOf(field: Element): string {
   const isFilter =
     field.matches(DROPDOWN_FIELDS) || (field.matches("input") && getComputedStyle(field).cursor === "pointer");
-  const parts = isFilter ? descendants(boxOf(field)) : [];
+  const parts = isFilter ? drawnDescendants(boxOf(field)) : [];
   const around = (part: Element, role: string) => closest(part, (one) => one.role === role);
   const isChip = (part: Element) =>
     /[\p{L}\p{N}]/u.test(ownTextOf(part)) &&
@@ -96,7 +107,14 @@ export function chipsInBoxOf(field: Element): string {
     !isLigature(ownTextOf(part), getComputedStyle(part)) &&
     (!around(part, "option") || isListOfChips(around(part, "listbox") ?? part, field)) &&
     !part.closest(`label:not(:has(input)), legend, [role=img], [aria-live], ${PLACEHOLDERS}`);
-  return parts.filter(isChip).map(ownTextOf).join(", ");
+  // A chip that only counts those for which there is no room names them in its tooltip.
+  const textOf = (chip: Element) =>
+    (/^\+?\d+$/.test(ownTextOf(chip)) &&
+      lineageOf(chip, 2)
+        .map((one) => one.getAttribute("title"))
+        .find(Boolean)) ||
+    ownTextOf(chip);
+  return parts.filter(isChip).map(textOf).join(", ");
 }
 
 /** A dropdown for several choices may show only its placeholder or a count, and mark them in its closed list. */

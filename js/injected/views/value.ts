@@ -15,6 +15,7 @@ import {
   chipsInBoxOf,
   chosenIn,
   endsOfRange,
+  faceOfDropdown,
   thumbsIn,
   unshownChoicesOf,
   valueOfControl,
@@ -30,6 +31,12 @@ const TALLEST_ENTRY = 150;
 function isChoiceBeside(choice: Element): boolean {
   const startsPointer = getComputedStyle(parentOf(choice) ?? choice).cursor !== "pointer";
   return startsPointer && neighboursOf(choice).some((other) => getComputedStyle(other).cursor === "pointer");
+}
+
+function holdsDropdown(part: Element): boolean {
+  return [part, ...descendants(part)].some((one) =>
+    one.matches(":is([role=combobox], [aria-haspopup=listbox]):not(input)"),
+  );
 }
 
 function textOfNode(node: Node): string {
@@ -52,6 +59,12 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   const shown = own === "" ? chipsBefore(controlOf(element)) || chipsInBoxOf(controlOf(element)) : own;
   const held = unshownChoicesOf(controlOf(element), shown ?? text) ?? shown;
   if (held !== undefined) return { value: held };
+  const face = faceOfDropdown(element);
+  if (face !== undefined) return { value: face };
+  // A custom element may tell its state only to the page's own scripts.
+  const isMute = element.role === "radiogroup" || (controlOf(element) !== element && !textOfNode(controlOf(element)));
+  if (isMute && !controlOf(element).matches("button"))
+    return { refusal: "its control does not tell what it holds. A screenshot shows it" };
   const inside = words === null ? undefined : valueAfterOwnText(element, words);
   if (inside !== undefined) return { value: inside };
   const fit = words === null ? undefined : fitOf(plainOf(text), plainOf(words));
@@ -180,6 +193,7 @@ function valueBeside(element: Element, text: string): string | undefined {
     const part = label.nextElementSibling;
     const chosen = part && textOfNode(label) === text ? chosenIn(part) : undefined;
     if (chosen !== undefined) return chosen;
+    if (part && !textOfNode(part) && textOfNode(label) === text && holdsDropdown(part)) return "";
     const thumbs = part && !textOfNode(part) && textOfNode(label) === text ? thumbsIn(part) : [];
     if (thumbs.length > 0) return valuesOfThumbs(thumbs);
     // The next chip or tab is no value of this one.
