@@ -62,8 +62,45 @@ describeInBrowser("the values of widgets", () => {
     expect(await page.inputValue("input")).toBe("18:00:00");
   });
 
-  test("a press does not follow text that an autocomplete without ARIA drops when it is left", async () => {
-    await show(`<label>Customer <input class=ui-autocomplete-input autocomplete=off oninput=";" onblur="value = ''"></label>
+  test("a dropdown that keeps its input and its <select> out of sight is one target", async () => {
+    const kept = (inner) => `<div style="position:absolute;width:1px;height:1px;overflow:hidden">${inner}</div>`;
+    await show(`<label for=own>Country</label><div id=box style="position:relative;border:1px solid;width:200px">${kept("<input id=own readonly aria-haspopup=listbox>")}
+      ${kept("<select tabindex=-1><option>Select</select>")}<span id=face>Select</span></div>
+      <div id=list hidden role=listbox style="position:absolute;background:white"><div role=option>Norway</div></div>
+      <script>box.onclick = () => (list.hidden = false); list.onclick = () => { own.value = face.textContent = "Norway"; list.hidden = true }</script>`);
+    await page.do("select Country Norway");
+    expect(await page.innerText("#face")).toBe("Norway");
+  });
+
+  test("get reads chips, a switch between captions and lit stars, and no neighbour of a drawn value", async () => {
+    const toggle = (state) => `<div><label>Off <input type=checkbox ${state}> On</label></div>`;
+    const stars = `<i class="rating-item rating-item-active"></i>`.repeat(2) + "<i class=rating-item></i>".repeat(3);
+    await show(`<style>i { display: inline-block; width: 9px; height: 9px }</style>
+      <label for=mails>Notify</label><ul role=listbox><li role=option>a@x.no<li><input id=mails></ul>
+      <div><p>Half day</p>${toggle("")}<p>Abroad</p>${toggle("checked")}<p>Note</p></div>
+      <table><tr><th>Name<th>Rating<tr><td>Tea<td><div>${stars}</div></table>
+      <div><label>Score</label><div><i></i></div><label>Team</label></div>`);
+    expect(await page.do('get Notify "Half day" Abroad "Tea >> Rating"')).toContain(
+      'Notify: "a@x.no"\nHalf day: "not checked"\nAbroad: "checked"\nTea >> Rating: "2 of 5"',
+    );
+    await expect(page.do("get Score")).rejects.toThrow("no value stands beside it");
+  });
+
+  test("what only a screen reader is told is no toast", async () => {
+    await show(`<span id=live aria-live=polite role=status style="position:absolute;width:1px;height:1px;overflow:hidden;white-space:nowrap"></span>
+      <button onclick="live.innerHTML = '<span>Java, deselected</span>'; setTimeout(() => (live.innerHTML = ''), 400)">Remove</button>`);
+    expect(await page.do("click Remove")).not.toContain("toast");
+  });
+
+  test("rows with a word are not those that have it as part of another", async () => {
+    await show("<table><tr><th>No<th>State<tr><td>1<td>Paid<tr><td>2<td>Unpaid</table>");
+    expect(await page.do("rows --with Paid")).toContain(
+      "[1 of 2 rows, without 1 where it is only part of a word]\n| No | State\n| 1 | Paid",
+    );
+  });
+
+  test("a button is not pressed where leaving the field drops what was typed", async () => {
+    await show(`<label>Customer <input oninput=";" onblur="value = ''"></label>
       <button onclick="document.title = 'sent'">Book</button>`);
     await expect(page.do("fill Customer Borg; click Book")).rejects.toThrow("drops the text");
     expect(await page.title()).toBe("");

@@ -3,6 +3,7 @@
 import { quote } from "../../core.js";
 import { unlessGone } from "../../engine/locator/read-back.js";
 import { alternativesIn } from "../../engine/locator/targets.js";
+import { countsMore } from "../../engine/widgets/matching.js";
 import { holdsValue } from "../../engine/widgets/same-value.js";
 import type { Element } from "../../engine/world.js";
 import type { EntryReading } from "../../injected/action/entries.js";
@@ -31,7 +32,7 @@ function holdsEntry({ name, operands: [, ...values] }: Step, { shown, contents, 
   if (TICKS.test(name)) return /^(checked|pressed|on)$/.test(shown) === (name === "check");
   if (contents) return isAsLeft || holdsValue(contents, values[0] ?? "");
   const isShown = (words: string) => plainOf(shown).includes(plainOf(words));
-  return values.every((value) => [value, ...(alternativesIn(value) ?? [])].some(isShown));
+  return countsMore([shown]) || values.every((value) => [value, ...(alternativesIn(value) ?? [])].some(isShown));
 }
 
 export class Entries {

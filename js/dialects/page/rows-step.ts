@@ -1,7 +1,7 @@
 // The step `rows`: a table or a list, printed or written to a file.
 import { printable, quote } from "../../core.js";
 import { counted } from "../../counted.js";
-import { MAIN_LIST, narrowed, targetOf } from "../../engine/locator/targets.js";
+import { alternativesIn, MAIN_LIST, narrowed, partsIn, targetOf } from "../../engine/locator/targets.js";
 import { columnsOf } from "../../engine/rows/column-order.js";
 import type { Row } from "../../engine/rows/rows.js";
 import { isTitleOfGroup } from "../../engine/rows/shortfall.js";
@@ -62,12 +62,25 @@ function tableOf(rows: Row[], note: string): string {
   );
 }
 
-/** Words that no row has as one phrase may be those of several cells. */
+function textOf(row: Row): string {
+  return Object.values(row).join(" ");
+}
+
+function rowsWithPhrase(words: string, rows: Row[]): Row[] {
+  const pattern = patternOf(words);
+  return rows.filter((row) => pattern.test(textOf(row)));
+}
+
+/** Whole words beat a part of one: "Paid" is not "Unpaid". Words that no row has as one phrase may be those of several cells. */
 function rowsWith(words: string | undefined, rows: Row[]): Row[] {
   if (words === undefined) return rows;
-  const textOf = (row: Row) => Object.values(row).join(" ");
-  const pattern = patternOf(words);
-  const withPhrase = rows.filter((row) => pattern.test(textOf(row)));
+  const withPhrase = rowsWithPhrase(words, rows);
+  const hasWhole = (row: Row) =>
+    partsIn(words).every((part) =>
+      (alternativesIn(part) ?? [part]).some((one) => fitOf(plainOf(textOf(row)), plainOf(one))),
+    );
+  const withWhole = withPhrase.filter(hasWhole);
+  if (withWhole.length > 0) return withWhole;
   if (withPhrase.length > 0 || /\||>>/.test(words)) return withPhrase;
   const each = words.trim().split(/\s+/).map(plainOf);
   return rows.filter((row) => {
@@ -85,7 +98,12 @@ export async function readRows({ binding, step }: StepContext, ...operands: stri
   const list = locatorOn(binding, target === undefined ? MAIN_LIST : narrowed(targetOf(target), "list"));
   const next = isPaged ? locatorOn(binding, narrowed(targetOf(operands.at(-1) as string), "control")) : undefined;
   const forAll = path || words ? { scroll: true, next: next ?? (true as const), limit: MOST_ROWS + 1 } : {};
-  const countOf = (kept: Row[], read: Row[]) => `${words ? `${kept.length} of ` : ""}${counted(read.length, "row")}`;
+  const countOf = (kept: Row[], read: Row[]) => {
+    if (!words) return counted(read.length, "row");
+    const inPart = rowsWithPhrase(words, read).length - kept.length;
+    const rest = inPart > 0 ? `, without ${inPart} where it is only part of a word` : "";
+    return `${kept.length} of ${counted(read.length, "row")}${rest}`;
+  };
   const printed = (read: Row[]) => {
     const kept = rowsWith(words, read);
     return tableOf(kept, countOf(kept, read));

@@ -66,7 +66,7 @@ export function checkActionability(given: Element, needs: Needs, hold: Hold): Ve
   const inner = needs.ownPart && !needs.force && innerControlAt(element, point);
   if (inner)
     return { refusal: `a press on it would go to ${descriptionOf(inner)}, which is in it. Name one of its controls` };
-  if (needs.guard) guardPress(element, point, hold, () => missAt(element, point, needs), needs.force);
+  if (needs.guard) guardPress(element, point, hold, () => missAt(element, point, needs), needs);
   return { value: point };
 }
 
@@ -90,7 +90,9 @@ function missAt(element: Element, point: Point, { force }: Needs): string | null
 /** A control that is hidden behind its styled label, or inside its widget, is pressed through that. */
 function standInFor(element: Element): Element {
   if (element.matches("input[role=combobox]") && isRendered(element) && !isVisible(element)) return boxOf(element);
-  const holder = element.matches("[role=combobox], [type=radio], [type=checkbox]") ? drawnHolderOf(element) : undefined;
+  const holder = element.matches("[role=combobox], [aria-haspopup], [type=radio], [type=checkbox]")
+    ? drawnHolderOf(element)
+    : undefined;
   const isOwnHolder = holder?.querySelectorAll("input").length === 1 && holder.clientHeight <= WIDEST_SWITCH / 4;
   if (holder && isOwnHolder && !(isCheckable(element) && labelsOfControl(element).length > 0)) return holder;
   if (!isCheckable(element) && !element.matches("button[aria-checked]")) return element;

@@ -6,7 +6,7 @@ import { serialOf } from "../model/nodes.js";
 import { DECLARED_DROPDOWNS, isReplaced, labelOfOption, selectBehind, widgetFor } from "../model/replaced-selects.js";
 import { seenNameOf } from "../model/seen-names.js";
 import { descendants } from "../model/tree.js";
-import { isFadedOut, isVisible } from "../model/visibility.js";
+import { drawnHolderOf, isFadedOut, isVisible } from "../model/visibility.js";
 import type { Serial, Verdict } from "../types.js";
 
 export interface DropdownKind {
@@ -53,7 +53,7 @@ export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
   if (select) {
     const widget = isReplaced(select) ? (select === inner ? control : widgetFor(select)) : undefined;
     if (!widget) return { value: { select: serialOf(select) } };
-    const canBeSet = select !== inner && isVisible(select) && !isFadedOut(select);
+    const canBeSet = select !== inner && isVisible(select) && !isFadedOut(select) && !drawnHolderOf(select);
     return {
       value: {
         select: canBeSet ? serialOf(select) : undefined,

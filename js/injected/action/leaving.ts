@@ -1,5 +1,6 @@
 // Takes the focus from a field for a moment, so that its page says what it makes of the text.
 import { boxOf } from "../model/field-box.js";
+import { lastTypedField } from "../model/input.js";
 import { isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { closest, focusedElement, isInside, lineageOf, parentOf } from "../model/tree.js";
@@ -7,6 +8,7 @@ import { isVisible } from "../model/visibility.js";
 import type { Serial } from "../types.js";
 import { presentFormOf } from "./redrawn.js";
 
+const HIGHEST_CHIP = 4;
 const LEAST_DAYS = 12;
 const HIGHEST_MONTH = 5;
 const FARTHEST_CALENDAR = 120;
@@ -91,22 +93,41 @@ export function returnToField(field: Element): void {
   (presentFormOf(field) as HTMLElement | undefined)?.focus();
 }
 
-/** The dropdown's field that has the focus, or a form's field that may suggest. It may keep typed text only until it is left. */
+/** The dropdown's field that has the focus. It may keep typed text only until it is left. */
 export function focusedDropdownField(): Serial | null {
   const field = focusedElement();
-  if (!(field instanceof HTMLInputElement)) return null;
-  const maySuggest = field.matches("[autocomplete=off][class*=autocomplete i], [autocomplete=off][class*=typeahead i]");
-  const isDropdown = field.matches("[role=combobox], [aria-autocomplete=list], [aria-autocomplete=both]");
-  return isDropdown || (maySuggest && rested.has(field)) ? serialOf(field) : null;
+  return field?.matches("input:is([role=combobox], [aria-autocomplete=list], [aria-autocomplete=both])")
+    ? serialOf(field)
+    : null;
 }
 
-/** Leaves it as a press on `next` would, unless that is a part of its own or one of its suggestions. */
+/** It is a part of the field's widget, or one of its suggestions. */
+function belongsTo(field: Element, next: Element): boolean {
+  return (
+    isInside(next, boxOf(field)) ||
+    isInOtherLayer(next, field) ||
+    next.closest("[role=option], [role=listbox], [role=menu], [role=tree], [role=grid], li") !== null
+  );
+}
+
+/** Leaves it as a press on `next` would, unless that belongs to it. */
 export function leaveFor(field: Element, next: Element | null): boolean {
-  const isOwn =
-    next !== null &&
-    (isInside(next, boxOf(field)) ||
-      isInOtherLayer(next, field) ||
-      next.closest("[role=option], [role=listbox], [role=menu], [role=tree], [role=grid], li") !== null);
-  if (!isOwn) (field as HTMLElement).blur();
-  return !isOwn;
+  if (next && belongsTo(field, next)) return false;
+  (field as HTMLElement).blur();
+  return true;
+}
+
+/** The result tells whether the press on a button has made the page drop what was just typed, as a mask does with half a number. */
+export function watchTypedText(pressed: Element): () => boolean {
+  const field = lastTypedField();
+  const isFollowed = field instanceof HTMLInputElement && field === focusedElement() && rested.has(field);
+  if (!isFollowed || !field.value.trim() || !pressed.closest("button, [type=submit]") || belongsTo(field, pressed))
+    return () => false;
+  const text = field.value.trim();
+  // A field for tags makes a chip of it.
+  const isBeside = () =>
+    lineageOf(field, HIGHEST_CHIP)
+      .at(-1)
+      ?.textContent.includes(text.split(/[,;]/)[0] ?? "");
+  return () => field.value === "" && isVisible(field) && !isBeside();
 }

@@ -4,7 +4,8 @@ import { descriptionOf, isTextField } from "../model/controls.js";
 import { hitAt } from "../model/layers.js";
 import { recordOf } from "../model/records.js";
 import { closest, focusedElement, isInside, parentOf } from "../model/tree.js";
-import type { Point, Verdict } from "../types.js";
+import type { Needs, Point, Verdict } from "../types.js";
+import { watchTypedText } from "./leaving.js";
 import { RowWatch } from "./reuse.js";
 import { watchSlipping } from "./slipping.js";
 
@@ -34,6 +35,8 @@ const EVERYTHING = { subtree: true, childList: true, characterData: true, attrib
 
 const UNHEARD =
   "the page did not get the press. The browser holds back all input while a prompt of its own is open, as when a request of the page has been answered with 401 and needs a login. Send that with page.setExtraHTTPHeaders({ authorization }), and load the page again";
+const DROPPED =
+  "the field that was filled drops the text when it is left, so this was not pressed. It may want more digits, or one of its suggestions";
 
 let guard: { stop: AbortController; verdict: PressVerdict; isUnheard: () => boolean; repeats: string[] } | undefined;
 
@@ -84,7 +87,7 @@ export function guardPress(
   point: Point,
   hold: Hold,
   miss: () => string | null,
-  isForced = false,
+  { force: isForced, ownPart }: Needs,
 ): void {
   endGuard();
   const stop = new AbortController();
@@ -97,9 +100,11 @@ export function guardPress(
   const focused = focusedElement();
   const row = focused && focused !== element && isTextField(focused) ? new RowWatch(element) : undefined;
   const hasSlipped = isForced ? () => false : watchSlipping(element, point, signal);
+  const hasDroppedText = ownPart && !isForced ? watchTypedText(element) : () => false;
   const heard: string[] = [];
   let stage: "ahead" | "down" | "over" = "ahead";
   const judge = (): Verdict<null> => {
+    if (stage === "down" && hasDroppedText()) return { refusal: DROPPED };
     const changed = element.isConnected && (hasChanged() || row?.isReused) ? "was given to something else" : null;
     const reason = stage === "ahead" ? (changed ?? miss()) : changed;
     if (!reason) return { value: null };

@@ -5,7 +5,7 @@ import { labelsOfControl } from "../model/labels.js";
 import { selectBehind } from "../model/replaced-selects.js";
 import { FIELD_ROLES } from "../model/roles.js";
 import { DEEPEST, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
-import { isVisible } from "../model/visibility.js";
+import { drawnHolderOf, isVisible } from "../model/visibility.js";
 import type { Wanted } from "../types.js";
 import { plainHrefOf } from "../views/identity/reading.js";
 import { regionOf } from "../views/identity/surroundings.js";
@@ -85,7 +85,14 @@ export function bestOf(matches: Match[]): Match[] {
     isCheckable(one) && labelsOfControl(one).some((label) => best.has(label.querySelector("button") as Element));
   // And a hidden `<select>` and the widget that is drawn for it.
   const replaced = new Set<Element | undefined>(best.size < MOST_RIVALS ? [...best].map(selectBehind) : []);
-  const elements = [...best].filter((one) => !outer.has(one) && !isBehindButton(one) && !replaced.has(one));
+  // And the parts of a widget that keeps its input out of sight.
+  const keepers =
+    best.size < MOST_RIVALS ? [...best].filter((one) => one.matches("input[aria-haspopup]") && drawnHolderOf(one)) : [];
+  const isPartOfWidget = (one: Element) =>
+    keepers.some((input) => input !== one && isInside(one, drawnHolderOf(input) as Element));
+  const elements = [...best].filter(
+    (one) => !outer.has(one) && !isBehindButton(one) && !replaced.has(one) && !isPartOfWidget(one),
+  );
   const addresses = new Set(elements.length < 10 ? elements.map(plainHrefOf) : []);
   const areOne = (addresses.size === 1 && !addresses.has("")) || sendOneForm(elements) || openOneRecord(elements);
   return (areOne ? elements.slice(0, 1) : elements).map((element) => ({

@@ -174,7 +174,8 @@ export class WordSearch {
 
   #drawnControlFor(part: TargetPart, owners: Match[] | undefined, texts: Match[]): Match[] {
     const isControl = (element: Element) =>
-      Boolean(thingsByElement().get(element)?.line.actionable) && !element.matches("a[href]:not([href^='#'])");
+      Boolean(thingsByElement().get(element)?.line.actionable) &&
+      !element.matches("a[href]:not([href^='#'], [href^='javascript:'])");
     const named = this.#fitting(part, "control", owners, true).filter(({ element }) => isControl(element));
     const following = texts.flatMap(({ element }) => {
       const next = element.closest("label")?.nextElementSibling;

@@ -10,7 +10,7 @@ export const STATE_CLASSES = {
   checked: /(?:^|[\s_-])(?:is|has)?(?:checked|ticked)(?:$|\s)/i,
   selected: /(?:^|[\s_-])(?:is)?(?:active|selected|current|chosen)(?:$|[\s_])/i,
   on: /(?:^|[\s_-])(?:on|starred|liked|favou?rited)(?:$|\s)/,
-  disabled: /(?:^|[\s_-])(?:is)?disabled(?:$|\s)/i,
+  disabled: /(?:^|[\s_-])(?:is)?(?<!ripple-)disabled(?:$|\s)/i,
 };
 /** A class with a colon only says how the element would look in that state, and `updated_on` is a column. */
 export const NO_STATE_CLASS = /[:[]|^(bg|text|border|icon)-|(ed|add|due)[_-]on$|(not|un|in)-?(active|selected|checked)/;
@@ -23,7 +23,7 @@ export const CHOSEN_CLASS = /(^|[\s_-])(is)?(selected|checked|chosen)($|\s)/i;
 export const CHIP_CLASS = /(^|[\s_-])(item|chip|tag|token|pill)($|\s)/i;
 export const TICK_CLASS = /(?:^|[\s#_:-])(?:check|checkmark|tick|done)(?:$|[\s_-](?!box|out))/i;
 export const ICON_CLASS =
-  /^(fa|bi|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/;
+  /^(fa|bi|pi|ph|ri|bx|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/;
 export const OUTLINE_ICONS = ".far, .fal, .fa-regular, .fa-light, .outline";
 export const NEXT_PAGE_CLASS = /(^|[\s_-])(next[_-]?page|pag(e|er|ing|inat\w+)[_-]*next)($|[\s_-])/i;
 export const HEADER_CLASS = /head|hdr/i;

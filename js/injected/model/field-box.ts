@@ -2,7 +2,7 @@
 import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { isPlaced } from "./layers.js";
 import { closest, descendants, isInside, lineageOf, parentOf, precedes } from "./tree.js";
-import { isVisible } from "./visibility.js";
+import { drawnHolderOf, isVisible } from "./visibility.js";
 
 const FIELDS =
   "input:not([type=hidden], [aria-hidden=true]), textarea, select:not([aria-hidden=true]), [role=combobox]";
@@ -37,13 +37,14 @@ function holdsOtherField(holder: Element, control: Element): boolean {
       !isInside(control, one) &&
       !isInside(one, control) &&
       isVisible(one, 2) &&
+      !drawnHolderOf(one) &&
       getComputedStyle(one).opacity !== "0",
   );
 }
 
 /** The nearest element with an edge that holds no other field. Without one, the control itself. */
 export function boxOf(control: Element): Element {
-  for (const at of lineageOf(control, HIGHEST_BOX + 1)) {
+  for (const at of lineageOf(drawnHolderOf(control) ?? control, HIGHEST_BOX + 1)) {
     if (at !== control && (at.getBoundingClientRect().height > TALLEST_BOX || holdsOtherField(at, control))) break;
     if (isVisible(at) && isOutlined(at)) return at;
   }

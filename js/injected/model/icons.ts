@@ -1,5 +1,5 @@
 // Icons that are a value: a tick or a cross that is all that a cell shows, or the stars of a rating.
-import { ICON_CLASS, OUTLINE_ICONS, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
+import { ICON_CLASS, OUTLINE_ICONS, STATE_CLASSES, TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
 import { cached } from "./cache.js";
 import { channelsOf, colorName } from "./colors.js";
 
@@ -36,8 +36,12 @@ export const iconAloneIn = cached((cell: Element): Element | undefined => {
 /** A rating that only its icons tell, as in "4 × star, 1 × star-empty". Where their names do not tell, their colours do. */
 export function starsIn(holder: Element): string | undefined {
   const { firstElementChild: first, childElementCount: count } = holder;
-  if (count < FEWEST_STARS || count > MOST_STARS || !first?.getAttribute("class")?.includes("star")) return undefined;
+  const kind = count < FEWEST_STARS || count > MOST_STARS ? "" : (first?.getAttribute("class") ?? "");
+  if (!/star|rating-item/.test(kind)) return undefined;
   const stars = [...holder.children];
+  const lit = stars.filter((one) => STATE_CLASSES.selected.test(one.getAttribute("class") ?? ""));
+  if (!kind.includes("star"))
+    return lit.length > 0 && !holder.querySelector(TOLD) ? `${lit.length} of ${count}` : undefined;
   const isMute = (one: Element) => !one.matches(TOLD) && !one.querySelector(TOLD);
   const names = stars.map(iconNameOf);
   if (holder.textContent.trim() || !isMute(holder) || !names.every((name) => /(^|-)star(-|$)/.test(name)))

@@ -2,7 +2,7 @@
 import { DROPDOWNS } from "../lexicon/classes.js";
 import { collapse } from "./spelling.js";
 import { lineageOf, parentOf } from "./tree.js";
-import { isFadedOut, isVisible } from "./visibility.js";
+import { drawnHolderOf, isFadedOut, isVisible } from "./visibility.js";
 
 export const DECLARED_DROPDOWNS = "[role=combobox], [role=listbox], [aria-haspopup], [aria-expanded]";
 const HIGHEST_WIDGET = 5;
@@ -13,7 +13,7 @@ export function labelOfOption({ label }: HTMLOptionElement): string {
 }
 
 export function isReplaced(select: Element): boolean {
-  return !isVisible(select, 2) || isFadedOut(select);
+  return !isVisible(select, 2) || isFadedOut(select) || drawnHolderOf(select) !== undefined;
 }
 
 /** A script that replaces a `<select>` puts its widget beside it, or around it. */
@@ -28,7 +28,10 @@ export function widgetFor(select: Element): Element | undefined {
   const around = lineageOf(parent, 2).filter((one) =>
     one.matches(one === parent ? `${DECLARED_DROPDOWNS}, .dropdown` : "[role=combobox], [role=listbox]"),
   );
-  return [...around, select.nextElementSibling, select.previousElementSibling, parent].find(isWidget);
+  return (
+    drawnHolderOf(select) ??
+    [...around, select.nextElementSibling, select.previousElementSibling, parent].find(isWidget)
+  );
 }
 
 /** For a part of a widget, such as its filter. */

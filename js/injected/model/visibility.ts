@@ -64,9 +64,12 @@ export function isUnseenText(element: Element): boolean {
 
 /** A widget may keep its input in a box of one pixel, for keys and screen readers. What is around that draws it. */
 export function drawnHolderOf(input: Element): Element | undefined {
-  const box = input.localName === "input" ? input.parentElement : null;
+  const box = /^(input|select)$/.test(input.localName) ? input.parentElement : null;
   const isHiding =
-    box?.childElementCount === 1 && box.clientWidth <= 1 && box.clientHeight <= 1 && !box.textContent.trim();
+    box?.childElementCount === 1 &&
+    box.clientWidth <= 1 &&
+    box.clientHeight <= 1 &&
+    box.textContent.trim() === input.textContent.trim();
   return (isHiding && getComputedStyle(box).position === "absolute" && box.parentElement) || undefined;
 }
 

@@ -83,7 +83,8 @@ export function chipsBefore(field: Element): string {
     field.matches("input") && field.parentElement?.matches("li:last-child") ? field.parentElement : undefined;
   const chips = [...(item?.parentElement?.children ?? [])].filter((one) => one !== item);
   const isChip = (one: Element) =>
-    !one.querySelector("input, select, textarea") && one.querySelector("a, button, [role=button]");
+    !one.querySelector("input, select, textarea") &&
+    (one.role === "option" || one.querySelector("a, button, [role=button]"));
   return chips.every(isChip) && item?.textContent?.trim() === ""
     ? chips.map((one) => collapse(seenTextOf(one).replace(REMOVERS, ""))).join(", ")
     : "";

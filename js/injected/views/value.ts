@@ -1,7 +1,7 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
 import { fitOf, isWholeName, plainOf } from "../find/phrases.js";
 import { controlOf, FIELDS, isCheckable } from "../model/controls.js";
-import { fieldLabelledBy } from "../model/labels.js";
+import { fieldLabelledBy, labelBeside } from "../model/labels.js";
 import { isMenuLink, isOneOfSeveral, neighboursOf, recordOf } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
@@ -196,6 +196,11 @@ function valueBeside(element: Element, text: string): string | undefined {
     if (part && !textOfNode(part) && textOfNode(label) === text && holdsDropdown(part)) return "";
     const thumbs = part && !textOfNode(part) && textOfNode(label) === text ? thumbsIn(part) : [];
     if (thumbs.length > 0) return valuesOfThumbs(thumbs);
+    const [box, otherBox] = part && textOfNode(label) === text ? part.querySelectorAll(FIELDS) : [];
+    if (box && !otherBox && isCheckable(box) && labelBeside(box.closest("label") ?? box)?.text === text)
+      return valueOfControl(box);
+    // What it labels is drawn, and what comes after that is another's.
+    if (label.matches("label") && part?.firstElementChild && !textOfNode(part) && isInSight(part)) return undefined;
     // The next chip or tab is no value of this one.
     if (getComputedStyle(label).cursor === "pointer" && !label.closest(`a, label, ${CELLS}`) && isChoiceBeside(label))
       return undefined;

@@ -3,7 +3,7 @@ import { TOASTS, TOOLTIPS } from "../../lexicon/classes.js";
 import { isPlaced } from "../../model/layers.js";
 import { collapse } from "../../model/spelling.js";
 import { innerTextOf } from "../../model/text.js";
-import { isVisible } from "../../model/visibility.js";
+import { isUnseenText, isVisible } from "../../model/visibility.js";
 import { setTimer } from "./counts.js";
 
 const NO_TOAST = `input, select, textarea, table, [role=dialog], [role=menu], [role=listbox], ${TOOLTIPS}`;
@@ -59,7 +59,10 @@ function read(element: Element): void {
   const floats = getComputedStyle(element).position === "fixed" && !document.documentElement.matches(":active");
   const isToast = element.closest(TOASTS) !== null || floats;
   const text =
-    isToast && isVisible(element, 4) && element.getBoundingClientRect().height < innerHeight / 2
+    isToast &&
+    isVisible(element, 4) &&
+    !isUnseenText(element.closest(TOASTS) ?? element) &&
+    element.getBoundingClientRect().height < innerHeight / 2
       ? collapse(innerTextOf(element))
       : "";
   const isOld = [...told].some(

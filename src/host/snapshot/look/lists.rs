@@ -106,6 +106,7 @@ fn shorten_list(members: &[usize], rows: &mut [Row], lines: &mut [Line]) -> Opti
         }
         rows[index].shortened = Some(members[0]);
     }
+    shared.retain(|text| !text.is_empty());
     shared.extend(long_texts.iter().map(|text| quote(text)));
     (!shared.is_empty()).then(|| format!("[{} rows. Each also has: {}]", members.len(), shared.join(" · ")))
 }
