@@ -18,7 +18,7 @@ const ordersUpTo = (count) => Array.from({ length: count }, (_, at) => `A-${at +
 const firstCells = (text) => [...text.matchAll(/^\| (.*?) \|/gm)].map(([, cell]) => cell).slice(1);
 
 describeInBrowser("tables and cards", () => {
-  const { show } = useSdk();
+  const { server, show } = useSdk();
 
   test.each([
     ["the same on each page", () => "<tr><td>Total<td>36", ["Total"]],
@@ -330,6 +330,23 @@ describeInBrowser("tables and cards", () => {
       { text: "Pot", "text 2": "New", "text 3": "Cast iron", "text 4": "$30" },
       { text: "Tin", "text 2": "Sale", "text 4": "$4" },
     ]);
+  });
+
+  test("a pager of icons is followed by the page's number in a link's address", async () => {
+    const address = server.add((request, response) => {
+      const at = Number(new URL(request.url, "http://x").searchParams.get("page") ?? 1);
+      const link = (to) =>
+        to >= 1 && to <= 3 && to !== at ? `<li><a href="?page=${to}" title="Go to page ${to}">•</a>` : "";
+      response.setHeader("content-type", "text/html; charset=utf-8");
+      response.end(`<table><tr><th>Order<th>Name<tr><td>A-${at}<td>Tea</table>
+        <ul class=pagination>${link(at - 1)}<li>Page ${at} of 3${link(at + 1)}${link(3)}</ul>`);
+    });
+    expect(await page.do(`open ${address}; rows --with Tea`)).toContain("[3 of 3 rows]");
+  });
+
+  test("a heading that counts its part does not hide the value of that name", async () => {
+    await show("<h3>Folders (11)</h3><p>Some text</p><table><tr><th>Folders<td>Routes<tr><th>Seen<td>Never</table>");
+    expect(await page.do("get Folders")).toContain('Folders: "Routes"');
   });
 
   const pane = (left, top, width, rows) => `<div style="position:absolute;left:${left}px;top:${top}px;width:${width}px">

@@ -3,7 +3,7 @@ import { ACTION_ATTRIBUTE } from "../lexicon/classes.js";
 import { FIELDS, isCheckable } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
 import { selectBehind } from "../model/replaced-selects.js";
-import { FIELD_ROLES } from "../model/roles.js";
+import { FIELD_ROLES, HEADINGS } from "../model/roles.js";
 import { DEEPEST, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { drawnHolderOf, isVisible } from "../model/visibility.js";
 import type { Wanted } from "../types.js";
@@ -146,6 +146,8 @@ export function narrowedByStep(all: Match[], wanted: Wanted): Match[] {
   if (wanted === "field" && typed.length === 0) typed.push(...matches.flatMap(fieldAfterOperator));
   const groups = matches.filter(({ element }) => element.role === "radiogroup");
   const isOwnLabel = ({ element }: Match) => element.localName === "label" && groups.length === 1;
-  const likelier = wanted === "value" ? matches.filter((match) => mayHoldValue(match) && !isOwnLabel(match)) : typed;
+  const countsItsPart = ({ element }: Match) => element.matches(HEADINGS) && /\(\d+\)\s*$/.test(element.textContent);
+  const isLikely = (match: Match) => mayHoldValue(match) && !isOwnLabel(match) && !countsItsPart(match);
+  const likelier = wanted === "value" ? matches.filter(isLikely) : typed;
   return likelier.length > 0 ? likelier : matches;
 }

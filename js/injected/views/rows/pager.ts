@@ -68,6 +68,15 @@ function nameIfLeadsOn(control: Element): string | undefined {
     : undefined;
 }
 
+/** A pager's link may be only an icon, with the page's number in its address. */
+function leadsToPage(link: Element, page: number): boolean {
+  if (!(link instanceof HTMLAnchorElement) || link.pathname !== location.pathname || !link.closest(PAGERS))
+    return false;
+  const own = new URLSearchParams(location.search);
+  const changed = [...new URLSearchParams(link.search)].filter(([name, value]) => own.get(name) !== value);
+  return changed.length === 1 && changed[0]?.[1] === String(page) && isUsableControl(link);
+}
+
 /** From a run such as "1 2 3 … 9", of which one is marked or is no link. */
 function numbersOf(around: Element[]): Paging & { following?: Element } {
   const isNumber = (one: Element) => /^\d{1,6}$/.test(textOf(one)) && isVisible(one);
@@ -128,8 +137,9 @@ export function pagingOf(list: Element, items: Element[]): Paging {
     const { following, ...numbers }: ReturnType<typeof numbersOf> = statement
       ? { page: Number(page), pages: Number(pages), isLast: page === pages }
       : numbersOf(around);
-    onward = controls.find(nameIfLeadsOn) ?? following;
-    const more = onward && (nameIfLeadsOn(onward) ?? textOf(onward));
+    const byAddress = () => controls.find((one) => statement && leadsToPage(one, Number(page) + 1));
+    onward = controls.find(nameIfLeadsOn) ?? following ?? byAddress();
+    const more = onward && (nameIfLeadsOn(onward) ?? (textOf(onward) || hintFor(onward) || "next"));
     if (more || numbers.page) return { more, ...numbers };
   }
   return {};
