@@ -106,6 +106,12 @@ describeInBrowser("the values of widgets", () => {
     expect(await page.title()).toBe("");
   });
 
+  test("the first field of a sign-in is the username in any language", async () => {
+    await show(`<form><label>Benutzer <input name=a></label><label>Kennwort <input type=password></label></form>`);
+    await page.do("fill Username ada");
+    expect(await page.inputValue("[name=a]")).toBe("ada");
+  });
+
   test("a title does not stand for a field that has a label between them", async () => {
     await show(`<h4>Login</h4><div><label for=base>Database</label><select id=base hidden></select><input name=base></div>
       <div><label>User name <input name=user></label></div>`);

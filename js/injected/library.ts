@@ -14,6 +14,7 @@ import {
 import { awaitFrames, awaitReaction } from "./action/activity/rest.js";
 import { untoldToasts } from "./action/activity/toasts.js";
 import { aimAt, findAndAim, findAndOpen } from "./action/aiming.js";
+import { viewCalendar } from "./action/calendar.js";
 import * as cells from "./action/cells.js";
 import * as controls from "./action/choices.js";
 import { hasTakenAsCommand } from "./action/command-lists.js";
@@ -188,6 +189,7 @@ const functions = {
   blurDropdown: on((element) => dropdownOf(element).blur()),
   isUncovered: on((element) => coverOf(element) === null),
   readRange: on(readRange),
+  viewCalendar,
   readSegments: on(readSegments),
   readRows: (serials: Serial[], request: RowsRequest) => readRows(serials.map(elementOf), request),
   placeOfRows,

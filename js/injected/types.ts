@@ -137,7 +137,7 @@ export interface OptionChoice {
 /** How a field takes its text: typed over its selection, set, or in an editor that keeps a selection of its own. */
 export interface OpenField {
   serial: Serial;
-  way: "type" | "set" | "approach" | "richEditor" | "codeEditor" | "range" | "segments" | "cell";
+  way: "type" | "set" | "approach" | "richEditor" | "codeEditor" | "range" | "segments" | "cell" | "calendar";
   /** It is editable content, whose scripts may turn text down. */
   isEditor?: boolean;
   /** How its lines are broken, where the browser's own way, an element for each, is not one that it would keep. */

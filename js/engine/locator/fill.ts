@@ -8,6 +8,7 @@ import { editCell } from "../grids/cell-editing.js";
 import { gesture } from "../input/gesture.js";
 import { chordOf, keyFor } from "../input/keyboard.js";
 import { expectNoMask, noteFields, Secret, typeSecret } from "../secrets.js";
+import { pickDate } from "../widgets/calendar.js";
 import { Hands } from "../widgets/hands.js";
 import { setRange } from "../widgets/range.js";
 import { hasGained, holdsValue, isSameValue } from "../widgets/same-value.js";
@@ -80,6 +81,7 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
     const { way, serial } = field;
     const { world } = element;
     if (serial !== element.serial) await subject.step?.noteTarget({ world, serial });
+    if (way === "calendar") return pickDate(new Hands(subject, world, options), serial, value);
     if (way === "codeEditor")
       for (const move of INTO_CODE_EDITOR) subject.step?.byHand(move, move.call === "click" ? "target" : undefined);
     if (way === "range" || way === "approach") subject.step?.byHand({ call: "slideTo", takesValue: true }, "target");

@@ -19,6 +19,7 @@ const FORMATS = new Map(Object.entries({
   color: "#rrggbb", number: "a number such as 1.5", range: "a number within its min, max and step",
 })); // prettier-ignore
 
+const ISO_DATE = /^\d{4}-(0[1-9]|1[0-2])-[0-3]\d$/;
 /** Before three digits, a comma may set off thousands. */
 const DECIMAL_COMMA = /^-?\d+,(\d{1,2}|\d{4,})$/;
 
@@ -94,7 +95,9 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
     field = inside[0] as HTMLInputElement;
   }
   if (lenient) field = editingHost(field) as HTMLInputElement;
-  const hint = field.readOnly && isEnabled(field) ? ". If it opens a picker, click it, and then the value" : "";
+  const mayPick = field.readOnly && field.type === "text" && isEnabled(field);
+  if (mayPick && lenient && ISO_DATE.test(value)) return { value: { serial: serialOf(field), way: "calendar" } };
+  const hint = mayPick ? ". If it has a calendar, give the date as YYYY-MM-DD" : "";
   if (!isEditable(field)) return { waiting: `${descriptionOf(field)} is not editable${hint}` };
   const format = FORMATS.get(field.type);
   const respelled = field.type === "number" && DECIMAL_COMMA.test(value) ? value.replace(",", ".") : undefined;

@@ -2,7 +2,7 @@
 import { TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
 import { switchPositionOf } from "../model/appearance.js";
 import { cached } from "../model/cache.js";
-import { controlOf, isCheckable } from "../model/controls.js";
+import { controlOf, isCheckable, isTextField } from "../model/controls.js";
 import { wasJustPressed } from "../model/input.js";
 import { labelsOfControl } from "../model/labels.js";
 import { DIALOGS, findOverlay } from "../model/layers.js";
@@ -24,6 +24,7 @@ export interface Thing {
   isCovered: boolean;
 }
 
+const MOST_INPUTS_OF_A_SIGN_IN = 20;
 const BOX_ROLES = /^(checkbox|radio|switch|menuitemcheckbox|menuitemradio)$/;
 const TYPED_ROLES = /^(textbox|searchbox|spinbutton|combobox|slider|code|editor|Date|DateTime|InputTime|ColorWell)$/;
 const LIST_ROLES = /^(table|grid|treegrid|list|feed|listbox|tree)$/;
@@ -111,11 +112,20 @@ export function otherNamesOf({ element, line }: Thing): string[] {
   return texts.flatMap((text) => (text ? plainOf(text) : []));
 }
 
+/** The first of the two fields of a sign-in. */
+function isAccountField(field: Element): boolean {
+  const inputs = (field as HTMLInputElement).form?.querySelectorAll("input") ?? [];
+  const [first, second, third] =
+    inputs.length < MOST_INPUTS_OF_A_SIGN_IN ? [...inputs].filter((one) => isTextField(one) && isVisible(one)) : [];
+  return first === field && first.type !== "password" && second?.type === "password" && !third;
+}
+
 /** What a field is called for the server and the browser, whatever the page's language. */
 export function markupNamesOf(field: Element): string[] {
   const kind = field.matches("[type=password], [type=email], [type=search]") ? field.getAttribute("type") : null;
   const purpose = field.closest("search, [role=search], input[name=q], input[name=query]") && "search";
   const names = [field.getAttribute("name"), field.id, field.getAttribute("autocomplete"), kind, purpose];
+  if (isAccountField(field)) names.push("username", "user", "login");
   return names.flatMap((name) => (name && !/^(on|off)$/.test(name) ? plainOf(name) : []));
 }
 

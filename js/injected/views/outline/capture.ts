@@ -20,6 +20,9 @@ interface Request extends WalkOptions {
   isSearch: boolean;
 }
 
+/** The hub prints an error's stack, which says nothing here. */
+const FOLD_HAS_GONE = "that folded part is no longer in the page. Take a new snapshot";
+
 let identity = newIdentity();
 
 function newIdentity(): string {
@@ -48,7 +51,7 @@ export function capture(request: Request) {
   const nodes = walk.finish();
   const from = fold ? nodes.findIndex((line) => line.serial === fold.from) : 0;
   const until = fold ? nodes.findIndex((line, index) => index > from && line.serial === fold.until) : -1;
-  if (from < 0) throw new Error("that folded part is no longer in the page. Take a new snapshot");
+  if (from < 0) throw Object.assign(new Error(FOLD_HAS_GONE), { stack: FOLD_HAS_GONE });
   const overlay = request.root !== null || modal ? undefined : findOverlay(walk.content);
   const part = nodes.slice(from, until < 0 ? undefined : until);
   if (request.forLook && !reading) markMessages(part);

@@ -1,0 +1,46 @@
+// A date for a field that takes it only from its calendar.
+import { expect, test } from "vitest";
+import { describeInBrowser } from "../support/browser.js";
+import { useSdk } from "../support/sdk.js";
+
+/** It opens at January 2027, goes no further than June, and shows the ends of the neighbouring months. */
+const picker = ({ language = "en", needsOk = false } = {}) => `<html lang=${language}>
+  <label>Due <input id=field readonly></label>
+  <div id=popup hidden style="position:absolute;background:white">
+    <p><button class=prev-year>«</button><button class=prev onclick="draw(month - 1)">‹</button> <b id=heading></b>
+      <button class=next onclick="draw(month + 1)">›</button><button class=next-year>»</button></p>
+    <div id=days style="display:grid;grid-template-columns:repeat(7, 30px)"></div>${needsOk ? "<button onclick='take()'>OK</button>" : ""}</div>
+  <script>let month, picked;
+    const take = () => { field.value = picked.toLocaleDateString("de"); popup.hidden = true };
+    function draw(wanted) {
+      month = Math.min(wanted, 5);
+      heading.textContent = new Date(2027, month).toLocaleString("${language}", { month: "long", year: "numeric" });
+      days.replaceChildren(...Array.from({ length: 42 }, (_, at) => new Date(2027, month, at - 4)).map((date) =>
+        Object.assign(document.createElement("span"), { textContent: date.getDate(), onclick: () => date.getDay() && (picked = date) && ${!needsOk} && take() })));
+    }
+    field.onclick = () => { popup.hidden = false; draw(0) }</script>`;
+
+describeInBrowser("a read-only date", () => {
+  const { show } = useSdk();
+
+  test.each([
+    ["2027-01-29", "29.1.2027", {}],
+    ["2027-03-01", "1.3.2027", { language: "fr" }],
+    ["2026-11-30", "30.11.2026", { language: "ja", needsOk: true }],
+  ])("takes %s from its calendar", async (date, shown, options) => {
+    await show(picker(options));
+    await page.do(`fill Due ${date}`);
+    expect(await page.inputValue("#field")).toBe(shown);
+  });
+
+  test.each([
+    ["2027-02-30", "no such day"],
+    ["2027-08-02", "does not go as far"],
+    ["2027-01-03", "may be ruled out"],
+    ["4 March", "give the date as YYYY-MM-DD"],
+  ])("refuses %s, and stays empty", async (date, reason) => {
+    await show(picker());
+    await expect(page.do(`fill Due "${date}"`)).rejects.toThrow(reason);
+    expect(await page.inputValue("#field")).toBe("");
+  });
+});
