@@ -54,6 +54,18 @@ describeInBrowser("a press", () => {
     expect(await hits()).toEqual(["mousedown save", "mouseup save", "click save"]);
   });
 
+  test("does not pass to the next row's button when leaving a field takes its own row away", async () => {
+    const row = (id) => `<p><input onblur="parentNode.remove()"><button id=${id}>Drop</button>`;
+    await show(row("first") + row("second") + LOG);
+    await page.locator("input").first().focus();
+    await page
+      .locator("button")
+      .first()
+      .click()
+      .catch(() => {});
+    expect(await hits()).not.toContain("click second");
+  });
+
   test("follows a row that the first of two clicks has moved", async () => {
     await show(`${HINT}${BUTTONS}${LOG}<script>save.onclick = () => (hint.hidden = true)</script>`);
     await page.dblclick("#save");

@@ -43,4 +43,12 @@ describeInBrowser("a read-only date", () => {
     await expect(page.do(`fill Due "${date}"`)).rejects.toThrow(reason);
     expect(await page.inputValue("#field")).toBe("");
   });
+
+  test("never presses the Next of the form around it", async () => {
+    await show(
+      `<main><button onclick="document.title = 'left'">Next</button>${picker().replace("class=next ", "hidden ")}</main>`,
+    );
+    await expect(page.do("fill Due 2027-03-01")).rejects.toThrow("cannot be turned");
+    expect(await page.title()).toBe("");
+  });
 });

@@ -189,7 +189,7 @@ const functions = {
   blurDropdown: on((element) => dropdownOf(element).blur()),
   isUncovered: on((element) => coverOf(element) === null),
   readRange: on(readRange),
-  viewCalendar,
+  viewCalendar: on(viewCalendar),
   readSegments: on(readSegments),
   readRows: (serials: Serial[], request: RowsRequest) => readRows(serials.map(elementOf), request),
   placeOfRows,

@@ -21,7 +21,7 @@ export async function pickDate(hands: Hands, field: Serial, date: string): Promi
     if (obstacle) throw refusal(obstacle);
   };
   const readText = async () => (await world.call(operation, "readContents", field))?.text ?? "";
-  const view = () => world.call(operation, "viewCalendar");
+  const view = () => world.call(operation, "viewCalendar", field);
   const before = await readText();
   if (before === date) return { value: undefined };
   // A page may show a calendar of its own beside the field.
@@ -33,7 +33,7 @@ export async function pickDate(hands: Hands, field: Serial, date: string): Promi
     throw refusal("it is not editable, and has opened a picker that is no calendar of days. Choose in that");
   if (pages.length === 0) return { waiting: "it is not editable, and a click opens no calendar" };
   while (!pages.some((page) => page.month === month)) {
-    const [{ month: shown, next, previous } = { days: [] }] = pages as [CalendarPage?];
+    const { month: shown, next, previous } = pages[0] as CalendarPage;
     const turner = shown !== undefined && shown < month ? next : previous;
     if (shown === undefined || turner === undefined || Math.abs(month - shown) > MOST_MONTHS)
       throw refusal(

@@ -4,7 +4,7 @@ import { serialOf } from "../model/nodes.js";
 import { roleOf } from "../model/roles.js";
 import { hintFor, seenNameOf } from "../model/seen-names.js";
 import { ownTextOf, seenTextOf } from "../model/text.js";
-import { descendants, drawnDescendants, holds, isInside, lineageOf, parentOf } from "../model/tree.js";
+import { descendants, drawnDescendants, isInside, lineageOf, parentOf } from "../model/tree.js";
 import { isInSight } from "../model/visibility.js";
 import type { Serial } from "../types.js";
 import { coverOf } from "./pointing.js";
@@ -36,8 +36,7 @@ function daysIn(grid: Element): Element[] {
     if (number === days.length + 1) days.push(one);
     else if (number === 1 && days.length < SHORTEST_MONTH) days.splice(0, days.length, one);
   }
-  // A number of the next week may follow the last day.
-  return days.length >= SHORTEST_MONTH ? days.slice(0, 31) : [];
+  return days.length >= SHORTEST_MONTH ? days : [];
 }
 
 /** A day's number may let the press through to its cell. */
@@ -81,35 +80,33 @@ function leadsOn(control: Element, way: "next" | "prev"): boolean {
   return (isNamed || isMarked) && !LEAPS.test(`${name} ${markup}`) && !/\d/.test(control.textContent);
 }
 
-function pageOf(grid: Element, days: Element[]): CalendarPage {
-  const around = lineageOf(grid, HIGHEST_CALENDAR).filter((one) => drawnDescendants(one).length < LARGEST_CALENDAR);
+function pageOf(grid: Element, days: Element[], field: Element): CalendarPage {
+  // The form around the field may have a Next and an OK of its own.
+  const isOfCalendar = (one: Element) => !isInside(field, one) && drawnDescendants(one).length < LARGEST_CALENDAR;
+  const around = lineageOf(grid, HIGHEST_CALENDAR).filter(isOfCalendar);
   const labels = lineageOf(days[14] as Element, 3).flatMap((one) =>
     DATE_ATTRIBUTES.map((name) => one.getAttribute(name) ?? ""),
   );
   const nearest = (isIt: (control: Element) => boolean) => {
-    const found = around
-      .values()
-      .map((holder) => drawnDescendants(holder).find((one) => isInSight(one) && isIt(one)))
-      .find(Boolean);
+    const found = [...new Set(around.flatMap(drawnDescendants))].find((one) => isInSight(one) && isIt(one));
     return found && serialOf(found);
   };
-  const isCalendarsOwn = (one: Element) => around.some((holder) => isInside(one, holder) && !holds(holder, "input"));
   return {
     month: [...labels, ...around.map(seenTextOf)].map(monthIn).find((month) => month !== undefined),
     days: days.map(pressedFor).map(serialOf),
     next: nearest((one) => leadsOn(one, "next")),
     previous: nearest((one) => leadsOn(one, "prev")),
-    confirmer: nearest((one) => roleOf(one) === "button" && CONFIRMS.test(seenTextOf(one)) && isCalendarsOwn(one)),
+    confirmer: nearest((one) => roleOf(one) === "button" && CONFIRMS.test(seenTextOf(one))),
   };
 }
 
 /** Each month that is in plain sight. */
-export function viewCalendar(): CalendarPage[] {
+export function viewCalendar(field: Element): CalendarPage[] {
   const isMiddle = (one: Element) => ownTextOf(one) === "15" && isInSight(one) && coverOf(pressedFor(one)) === null;
   return descendants(document)
     .filter(isMiddle)
     .flatMap((middle) => {
       const grid = lineageOf(parentOf(middle), HIGHEST_GRID).find((one) => daysIn(one)[14] === middle);
-      return grid ? pageOf(grid, daysIn(grid)) : [];
+      return grid ? pageOf(grid, daysIn(grid), field) : [];
     });
 }

@@ -19,9 +19,11 @@ function likenessOf(control: Element): string {
 
 /** The result tells whether the control was taken out when the field was left, and drawn anew. */
 function watchRedrawing(control: Element, signal: AbortSignal): () => boolean {
-  let before: { holders: Element[]; likeness: string } | undefined;
+  let before: { holders: Element[]; likeness: string; kin: Set<Element> } | undefined;
   const note = () => {
-    if (control.isConnected) before ??= { holders: lineageOf(control, HIGHEST_REDRAWN), likeness: likenessOf(control) };
+    if (!control.isConnected || before) return;
+    const kin = new Set(document.getElementsByTagName(control.localName));
+    before = { holders: lineageOf(control, HIGHEST_REDRAWN), likeness: likenessOf(control), kin };
   };
   for (const type of ["change", "blur"]) addEventListener(type, note, { capture: true, signal });
   return () => {
@@ -29,7 +31,8 @@ function watchRedrawing(control: Element, signal: AbortSignal): () => boolean {
       ? undefined
       : before && (before.holders.find((one) => one.isConnected) ?? document.body);
     const kin = [...(holder?.querySelectorAll(control.localName) ?? [])];
-    return kin.some((one) => likenessOf(one) === before?.likeness && isVisible(one));
+    // One that was there already is another row's.
+    return kin.some((one) => !before?.kin.has(one) && likenessOf(one) === before?.likeness && isVisible(one));
   };
 }
 

@@ -42,8 +42,7 @@ export function isFreeFor(texts: Element[], { element, name, line }: Thing, want
 export function standsWith(text: Element, field: Element, wanted: Wanted): boolean {
   const isOnLine = rowOf(text) === rowOf(field);
   const record = recordOf(field);
-  if (isOnLine && !text.closest(HEADINGS) && wanted !== "box") return true;
-  if (isOnLine && wanted === "box" && record && isInside(text, record)) return true;
+  if (isOnLine && (wanted === "box" ? record && isInside(text, record) : !text.closest(HEADINGS))) return true;
   const between = thingsOnPage().filter(({ element, line }) => line.actionable && isBetween(element, text, field));
   // A label may follow its field, but only at once.
   if (wanted !== "box" && precedes(field, text) && !isInside(field, text))
