@@ -70,6 +70,35 @@ describeInBrowser("values that steps have entered", () => {
     expect(await page.title()).toBe("sent");
   });
 
+  const tags = (
+    box,
+    button = "Save",
+  ) => `<form onsubmit="document.title = 'sent'; return false"><label for=tag>Tags</label>
+    <div style="border:1px solid" ${box}<input id=tag style="border:0"></div><p><button>${button}</button></form>
+    <script>const add = () => { tag.before(tag.value); tag.value = "" };
+      tag.onkeydown = (event) => void (event.key === "Enter" && (event.preventDefault(), add()))</script>`;
+
+  test.each(["class=tags-input>", '><span>old <i aria-label="Remove old">×</i></span>'])(
+    "a form is not sent while a typed tag waits for its Enter: %s",
+    async (box) => {
+      await show(tags(box));
+      await expect(page.do("fill Tags urgent; click Save")).rejects.toThrow("has not become a tag");
+      expect(await page.title()).toBe("");
+      await page.do("press Tags Enter; click Save");
+      expect(await page.title()).toBe("sent");
+    },
+  );
+
+  test.each([
+    ["that is added as the field is left", tags("class=tags-input>") + "<script>tag.onblur = add</script>", "Save"],
+    ["for a button that adds it", tags("class=tags-input>", "Add tag"), "Add tag"],
+    ["in a plain field", tags(">"), "Save"],
+  ])("a typed text %s needs no Enter", async (_, html, button) => {
+    await show(html);
+    await page.do(`fill Tags urgent; click ${button}`);
+    expect(await page.title()).toBe("sent");
+  }); // prettier-ignore
+
   test("a text is not typed where it would be lost, or press a button", async () => {
     await show(formWith("onkeydown = ({ key }) => (window.keys = (window.keys ?? '') + key)"));
     await expect(page.do('type "a b"')).rejects.toThrow("no field has the focus");

@@ -46,6 +46,8 @@ describeInBrowser("page.do", () => {
       `<ul><li>Ada <div role=menu tabindex=0 onclick="list.hidden = !list.hidden"><div id=shown>Write</div><div id=list hidden><div role=menuitem onclick="shown.textContent = 'Read'; done()">Read</div></div></div></ul>`,
     ],
     ["fill pre Hello", '<pre contenteditable onkeyup="textContent === `Hello` && done()">.</pre>'],
+    ["ctrlclick Go", '<p onclick="(event.ctrlKey || event.metaKey) && done()">Go</p>'],
+    ["shiftclick Go", '<p onclick="event.shiftKey && done()">Go</p>'],
     ["rightclick Go", '<p oncontextmenu="done()">Go</p>'],
     ["type Code 12; type 3", '<label>Code <input value=0 onkeyup="this.value === `0123` && done()"></label>'],
     ["drag Milk Basket", '<p draggable=true>Milk<p ondragover="return false" ondrop="done()">Basket'],
@@ -68,6 +70,13 @@ describeInBrowser("page.do", () => {
     await show(`${html}<script>done = () => document.body.prepend("Done")</script>`);
     await page.do(steps);
     expect(await page.innerText("body")).toContain("Done");
+  });
+
+  test("what was only announced does not keep a text from being gone, but a word of work does", async () => {
+    const told = (text) => `<p role=status style="position:absolute;clip:rect(0,0,0,0)">${text}</p>`;
+    await show(`<h1>People</h1>${told("Ada was deleted")}${told("Loading")}`);
+    await page.do("expect deleted; expect Ada gone");
+    await expect(page.do("expect Loading gone")).rejects.toThrow("is still on the page");
   });
 
   test("expect sees a toast that has gone, but no field's value and no part of a word", async () => {

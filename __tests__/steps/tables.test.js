@@ -370,6 +370,17 @@ describeInBrowser("tables and cards", () => {
     expect(await page.locator(":checked").count()).toBe(0);
   });
 
+  test.each([
+    ["parked", '<div style="position:relative;left:-9999em"><a href=#e>Edit</a> | <a href=#t>Trash</a></div>'],
+    ["faded", '<span style="opacity:0"><button>Edit</button></span>'],
+    ["only for a screen reader", '<button><span style="position:absolute;clip:rect(0,0,0,0)">Show more</span></button>'],
+  ])("a row's tools that are %s are no part of its text, unless they are all of it", async (_, tools) => {
+    await show(`<table><tr><th>Title<th>Tools<tr><td><a href=#1>Tea</a> ${tools}<td>${tools}</table>`);
+    const [row] = await page.locator("table").rows();
+    expect(row.Title).toBe("Tea");
+    expect(row.Tools).toMatch(/Edit|Show more/);
+  }); // prettier-ignore
+
   test("in a table of fields, a header names the field under it, and a dropdown's value its row", async () => {
     const row = (
       product,

@@ -11,12 +11,12 @@ import type { Page } from "./page.js";
 export async function showsWords(
   page: Page,
   parts: TargetPart[],
-  withToasts: boolean,
+  withPast: boolean,
   operation: Operation,
 ): Promise<boolean> {
-  if (await (await page.frames.top.world(operation)).call(operation, "showsText", parts, withToasts)) return true;
+  if (await (await page.frames.top.world(operation)).call(operation, "showsText", parts, withPast)) return true;
   const inFrames = (await page.frames.children(operation)).map((frame) =>
-    frame.inWorld(operation, (world) => world.call(operation, "showsText", parts, withToasts)).catch(unlessUnreachable),
+    frame.inWorld(operation, (world) => world.call(operation, "showsText", parts, withPast)).catch(unlessUnreachable),
   );
   return (await Promise.all(inFrames)).includes(true);
 }

@@ -12,14 +12,13 @@ import {
   pageActivity,
 } from "./action/activity/log.js";
 import { awaitFrames, awaitReaction } from "./action/activity/rest.js";
-import { untoldToasts } from "./action/activity/toasts.js";
 import { aimAt, findAndAim, findAndOpen } from "./action/aiming.js";
 import { viewCalendar } from "./action/calendar.js";
 import * as cells from "./action/cells.js";
 import * as controls from "./action/choices.js";
 import { hasTakenAsCommand } from "./action/command-lists.js";
 import * as contents from "./action/contents.js";
-import { dropdownKindOf } from "./action/dropdown-kind.js";
+import { dropdownKindOf, hasSeveralPressed } from "./action/dropdown-kind.js";
 import { dropdownOf, watchDropdown } from "./action/dropdown.js";
 import { offsetOfDrop } from "./action/dropping.js";
 import * as editing from "./action/editing.js";
@@ -36,11 +35,9 @@ import { scrollPart } from "./action/scrolling.js";
 import { explainWords } from "./find/candidates.js";
 import { find, noteReveal, select } from "./find/finding.js";
 import { nearestMatches } from "./find/nearest.js";
-import { fitOf, plainOf } from "./find/phrases.js";
-import { isHiddenPlaceholder, isOnlyHinted } from "./find/things.js";
+import { showsText } from "./find/showing.js";
 import * as undrawn from "./find/undrawn.js";
 import { endOfTable, hasPagedTable, hasPartlyHeldTable, tableScrollers } from "./find/unloaded.js";
-import { WordSearch } from "./find/words.js";
 import { findDelegatedHandlers } from "./model/clickable.js";
 import { descriptionOf, isEditable, isEnabled } from "./model/controls.js";
 import { noteChoice } from "./model/input.js";
@@ -50,7 +47,7 @@ import { sensitiveFields } from "./model/sensitive.js";
 import { followChanges } from "./model/states.js";
 import { innerTextOf } from "./model/text.js";
 import { noteShadowNodes } from "./model/tree.js";
-import { isRendered, isVisible } from "./model/visibility.js";
+import { isVisible } from "./model/visibility.js";
 import { content, measureView, scrollPageBy } from "./page.js";
 import type { Point, Serial, TargetPart, Verdict, Wanted } from "./types.js";
 import { bindNodeId, bindRefs, explainRef, foldOfRef, forgetRefs, giveRefs } from "./views/identity/refs.js";
@@ -120,15 +117,8 @@ const functions = {
   find,
   nearestMatches,
   explainWords: (parts: TargetPart[], wanted: Wanted) => explainWords(parts, wanted, select),
-  /** Also behind a dialog, and in a toast that has gone. */
-  showsText: (parts: TargetPart[], withToasts: boolean) =>
-    new WordSearch(select, true)
-      .find(parts, "text")
-      .some(
-        ({ element }) =>
-          isRendered(element) && !isOnlyHinted(element) && !isHiddenPlaceholder(element, parts.at(-1)?.words ?? ""),
-      ) ||
-    (withToasts && untoldToasts().some((toast) => fitOf(plainOf(toast), plainOf(parts.at(-1)?.words ?? "")))),
+  showsText,
+  hasSeveralPressed: on(hasSeveralPressed),
   readValueNamed: checking(readValueNamed),
   scrollPart,
   read: (serials: Serial[], what: keyof Readings) => serials.map((serial) => READERS[what](elementOf(serial))),

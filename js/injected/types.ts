@@ -54,7 +54,7 @@ export type Query =
   /** The control that leads on from the list whose rows were read last. */
   | { kind: "pager" }
   /** Those that are drawn in a group, also through its slots. */
-  | { kind: "radios" }
+  | { kind: "choices" }
   /** A person could use it now, if only after scrolling. */
   | { kind: "usable" }
   /** Each part belongs to the one before. Without any, it is the page's main list. */

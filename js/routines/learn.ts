@@ -14,6 +14,7 @@ const STEP_OF_CALL: Record<string, string> = {
   selectOption: "select", setInputFiles: "upload", dragTo: "drag", replaceText: "replace", selectPassage: "highlight",
   goBack: "back", reload: "reload",
 }; // prettier-ignore
+const CLICK_WITH_KEY: Record<string, string> = { ControlOrMeta: "ctrlclick", Shift: "shiftclick" };
 /** A step finds its target without these. */
 const NEEDLESS = /^(focus|blur|scrollIntoViewIfNeeded|setViewportSize|mouse\.(move|wheel))$/;
 const TOLD_BY_ROLE = /^(button|link|tab|menuitem)$/;
@@ -135,9 +136,10 @@ class Writer {
       string,
       unknown
     >;
-    const name = button === "right" ? "rightclick" : clickCount === 2 ? "dblclick" : STEP_OF_CALL[replay.call];
+    const plain = button === "right" ? "rightclick" : clickCount === 2 ? "dblclick" : STEP_OF_CALL[replay.call];
+    const name = modifiers ? plain === "click" && CLICK_WITH_KEY[String(modifiers)] : plain;
     const isPlaced = position !== undefined && !TOLD_BY_ROLE.test(replay.names?.role ?? "");
-    if (!name || isPlaced || modifiers || button === "middle") throw new Error("no step does that");
+    if (!name || isPlaced || button === "middle") throw new Error("no step does that");
     const target = replay.on ? [this.#target(replay.on, replay.names)] : [];
     const [whole, password, secret] = STAND_IN.exec(value ?? "") ?? [];
     if (name === "fill" && whole === value && (password ?? secret)) {

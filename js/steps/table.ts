@@ -18,6 +18,8 @@ export const STEPS = {
   click: { operands: "TARGET", what: "Presses it" },
   dblclick: { operands: "TARGET", what: "Presses it twice" },
   rightclick: { operands: "TARGET", what: "Opens its context menu" },
+  ctrlclick: { operands: "TARGET", what: "Presses it with Control, or Command on a Mac, to add it to a selection" },
+  shiftclick: { operands: "TARGET", what: "Presses it with Shift, to select up to it" },
   hover: { operands: "TARGET", what: "Moves the pointer onto it" },
   fill: { operands: "TARGET TEXT", what: "Replaces the text of a field or an editor, or sets a slider or a date" },
   type: { operands: "[TARGET] TEXT", what: "Adds text key by key, there or where the focus is" },
@@ -26,7 +28,7 @@ export const STEPS = {
     operands: "TARGET TEXT",
     what: "Selects one passage of a field or a text, so that Bold or Link can be pressed",
   },
-  select: { operands: "TARGET OPTION…", what: "Chooses in any dropdown, or among radio buttons" },
+  select: { operands: "TARGET OPTION…", what: "Chooses in any dropdown, or among radio or toggle buttons" },
   check: { operands: "TARGET…", what: "Turns on each box or switch, or the one in the row that the words name" },
   uncheck: { operands: "TARGET…", what: "Turns each off" },
   press: { operands: "[TARGET] KEY", what: "Presses a key or a chord, such as Enter or Control+b" },
@@ -95,7 +97,7 @@ export const STEPS = {
 export type StepName = keyof typeof STEPS;
 
 /** With `try` before it, such a step is skipped where its target, its dialog or its page is not there. */
-export const MAY_BE_TRIED: StepName[] = ["open", "click", "dblclick", "rightclick", "hover", "fill", "select", "check", "uncheck", "get", "accept", "dismiss"]; // prettier-ignore
+export const MAY_BE_TRIED: StepName[] = ["open", "click", "dblclick", "rightclick", "ctrlclick", "shiftclick", "hover", "fill", "select", "check", "uncheck", "get", "accept", "dismiss"]; // prettier-ignore
 
 export function isStepName(name: unknown): name is StepName {
   return typeof name === "string" && Object.hasOwn(STEPS, name);

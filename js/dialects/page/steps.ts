@@ -187,6 +187,8 @@ export const RUNS: Record<StepName, Run> = {
   click: ({ page }, target) => page.find(target).click(),
   dblclick: ({ page }, target) => page.find(target).dblclick(),
   rightclick: ({ page }, target) => page.find(target).click({ button: "right" }),
+  ctrlclick: ({ page }, target) => page.find(target).click({ modifiers: ["ControlOrMeta"] }),
+  shiftclick: ({ page }, target) => page.find(target).click({ modifiers: ["Shift"] }),
   hover: ({ page }, target) => page.find(target).hover(),
   fill: fillStep,
   type: typeStep,

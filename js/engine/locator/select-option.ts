@@ -4,11 +4,12 @@ import { badArgument, isObject, notify, quote } from "../../core.js";
 import type { ChosenOption } from "../../injected/action/choices.js";
 import type { OptionChoice } from "../../injected/types.js";
 import type { DropdownKind } from "../../injected/action/dropdown-kind.js";
+import { labelIn } from "../../injected/find/namesakes.js";
 import { gesture } from "../input/gesture.js";
 import { chooseInWidget, type Lack } from "../widgets/choosing.js";
 import { REACTION_MS } from "../widgets/dropdown.js";
 import { Hands } from "../widgets/hands.js";
-import { fullLabelOf, isAmong, matchesOf, wordsFor } from "../widgets/matching.js";
+import { fullLabelOf, isAmong, matchesOf, severalFit, wordsFor } from "../widgets/matching.js";
 import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Subject } from "./act.js";
 import { fill } from "./fill.js";
@@ -35,6 +36,10 @@ function choicesOf(given: Choice | Choice[] | null): OptionChoice[] {
     if (isObject(choice) && (choice.value ?? choice.label ?? choice.index) !== undefined) return choice;
     throw badArgument("an option", "a string, or an object with value, label or index", choice);
   });
+}
+
+function isPath({ valueOrLabel = "" }: OptionChoice): boolean {
+  return labelIn(valueOrLabel) !== valueOrLabel;
 }
 
 /** Puts the option's whole label in the place of a choice, if it stands for one. The record must find it again. */
@@ -91,6 +96,8 @@ export function selectOption(
     if (select !== undefined && chosen) {
       // The `<select>` behind a widget is hidden.
       const args = [chosen.map(({ value }) => ({ value })), { force: true }];
+      // An exported test cannot name an option by its group.
+      if (choices.some(isPath)) subject.step?.restate(chosen.map(({ value }) => ({ value })));
       if (widget !== undefined || select !== serial)
         await new Hands(subject, world, options).note("selectOption", select, ...args);
       const element = { world, serial: select };
@@ -99,7 +106,7 @@ export function selectOption(
         : setBehindWidget(subject, element, widget, chosen, options));
       if (values) return passOn(values);
     }
-    if (plan.hasRadios) return passOn(await checkRadio(subject, plan, choices, options));
+    if (plan.hasChoices) return passOn(await checkChoice(subject, { world, serial }, plan, choices, options));
     if (widget === undefined) {
       const filled = await fillFromList(subject, plan, choices, options);
       subject.step?.byHand({ call: "fill", args: [filled[0] ?? ""] }, "target");
@@ -173,8 +180,9 @@ function onlyMatchOf(subject: Subject, { offered = [] }: Plan, choices: OptionCh
   if (!choice) return undefined;
   const labels = offered.map(({ label }) => label);
   if (byWords && matchesOf(choice, offered).length === 0) complete(subject, choices, { choice, offered: labels });
-  const [match] = matchesOf(choices[0] as OptionChoice, offered);
-  if (match) return match;
+  const matches = matchesOf(choices[0] as OptionChoice, offered);
+  if (matches.length > 1) throw refuse(VERB, subject, severalFit(choice, matches));
+  if (matches[0]) return matches[0];
   throw refuse(VERB, subject, `there is no option ${wordsFor(choice)} among ${JSON.stringify(labels.slice(0, 30))}`);
 }
 
@@ -185,13 +193,17 @@ async function fillFromList(subject: Subject, plan: Plan, choices: OptionChoice[
   return match ? [match.value] : [];
 }
 
-async function checkRadio(subject: Subject, plan: Plan, choices: OptionChoice[], options: SelectOptions) {
+async function checkChoice(
+  subject: Subject,
+  group: Element,
+  plan: Plan,
+  choices: OptionChoice[],
+  options: SelectOptions,
+) {
   const { offered = [] } = plan;
   const match = onlyMatchOf(subject, plan, choices, options.byWords);
   if (!match) throw refuse(VERB, subject, "radio buttons cannot be emptied");
-  if (offered.filter(({ label }) => label === match.label).length > 1)
-    throw refuse(VERB, subject, `several of its radio buttons are called ${quote(match.label)}. Check one by its ref`);
-  const inside: Step[] = [{ kind: "radios" }, { kind: "nth", index: offered.indexOf(match) }];
+  const inside: Step[] = [{ kind: "choices" }, { kind: "nth", index: offered.indexOf(match) }];
   const radio = {
     ...subject,
     chain: { ...subject.chain, steps: [...subject.chain.steps, ...inside] },
@@ -200,6 +212,15 @@ async function checkRadio(subject: Subject, plan: Plan, choices: OptionChoice[],
   const element = await act(radio, VERB, passOn, passOn);
   await new Hands(subject, element.world, options).note("check", element.serial);
   await setChecked(radio, true, { force: options.force });
+  if (
+    !subject.page.dialog &&
+    (await unlessGone(group.world.call(subject.operation, "hasSeveralPressed", group.serial)))
+  )
+    throw refuse(
+      VERB,
+      subject,
+      `${quote(match.label)} was pressed, and so is another still. Set each with check or uncheck`,
+    );
   return [match.value || match.label];
 }
 
@@ -214,14 +235,22 @@ async function workWidget(
 ): Promise<string[]> {
   const { offered = [], behind } = plan;
   const byLabel = choices.map((choice) => {
-    const [match] = matchesOf(choice, offered);
-    return match ? { label: match.label } : choice;
+    const matches = matchesOf(choice, offered);
+    const [match, second] = matches;
+    if (second) throw refuse(VERB, subject, severalFit(choice, matches));
+    if (!match) return choice;
+    const hasNamesake = matchesOf({ label: match.label }, offered).length > 1;
+    if (!hasNamesake) return { label: match.label };
+    return match.group ? { valueOrLabel: `${match.group} >> ${match.label}` } : choice;
   });
   try {
     const chosen = await chooseInWidget(new Hands(subject, world, options), widget, byLabel, behind);
     // The choice may have made the page leave, or ask something.
     void world.call(subject.operation, "noteChoice", widget, chosen.at(-1)?.label ?? "").catch(() => {});
-    return chosen.map(({ label, value }) => matchesOf({ label }, offered)[0]?.value ?? value ?? label);
+    return chosen.map(
+      ({ label, value }, at) =>
+        [choices[at] ?? { label }, { label }].flatMap((one) => matchesOf(one, offered))[0]?.value ?? value ?? label,
+    );
   } catch (error) {
     const { lack } = error as { lack?: Lack };
     if (!lack || !options.byWords || !complete(subject, choices, lack)) throw error;

@@ -120,6 +120,13 @@ export class RowReader {
     return { ...this.#subject, operation: operation.atLeast(operation.timeout) };
   }
 
+  /** Words that name no list fail as soon as the page is still. Several matches may be its rows. */
+  async #expectNamed(): Promise<void> {
+    await act({ ...this.#step, turn: undefined }, VERB, () => passOn(null), passOn).catch(
+      (error: Error & { isAmbiguous?: true }) => error.isAmbiguous || Promise.reject(error),
+    );
+  }
+
   async #read(from?: number, mayBeGone = false): Promise<DrawnRow[]> {
     const step = this.#step;
     const { page, chain, operation } = step;
@@ -131,6 +138,7 @@ export class RowReader {
       this.#isGone = false;
       const matches = await resolve(page, chain.steps, bounded);
       const world = matches[0]?.world;
+      if (!world && !mayBeGone && !this.#world && wordsIn(chain)) await this.#expectNamed();
       if (!world) return mayBeGone ? gone() : { waiting: "no element matches" };
       const words = matches.length > 1 && wordsIn(chain);
       if (matches.some((match) => match.world !== world))

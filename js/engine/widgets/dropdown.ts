@@ -2,11 +2,12 @@
 import { OutOfTimeError } from "../../cdp/errors.js";
 import type { OptionChoice, Serial } from "../../injected/types.js";
 import type { DropdownOption, DropdownView } from "../../injected/action/dropdown.js";
+import { labelIn } from "../../injected/find/namesakes.js";
 import { chordOf } from "../input/keyboard.js";
 import { refuse } from "../locator/act.js";
 import { settle } from "../settling.js";
 import type { Hands } from "./hands.js";
-import { matchesOf, wordsFor } from "./matching.js";
+import { matchesOf, severalFit, wordsFor } from "./matching.js";
 
 /** How long a widget gets to react, when nothing shows that it is at work. */
 export const REACTION_MS = 400;
@@ -92,10 +93,9 @@ export class Dropdown {
   }
 
   #matchIn({ options }: DropdownView, choice: OptionChoice, firstIndex = 0): DropdownOption | undefined {
-    const [match, ...others] = matchesOf(choice, options, firstIndex);
-    if (!match || others.length === 0) return match;
-    const labels = JSON.stringify([match, ...others].map(({ label }) => label));
-    throw this.refusal(`${wordsFor(choice)} fits several options. Give one of ${labels}`);
+    const matches = matchesOf(choice, options, firstIndex);
+    if (matches.length > 1) throw this.refusal(severalFit(choice, matches));
+    return matches[0];
   }
 
   /** Brings the option into sight: as the list is, by its filter, or by scrolling. */
@@ -103,7 +103,7 @@ export class Dropdown {
     await this.open();
     const match = () => this.#matchIn(this.view, choice);
     if (choice.index !== undefined) return this.#scrollTo(choice);
-    const text = choice.search ?? choice.valueOrLabel ?? choice.label;
+    const text = choice.search ?? choice.label ?? labelIn(choice.valueOrLabel ?? "");
     if (match() && !(prefersFilter && this.view.search && text)) return match();
     if (this.view.search && text) {
       await this.#type(text);

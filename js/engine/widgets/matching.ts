@@ -1,13 +1,12 @@
 // Which option a choice means, and whether a widget shows it.
+import { labelIn, listOfPaths, meantBy, type Namesake, withoutRepeats } from "../../injected/find/namesakes.js";
 import { fitOf, plainOf } from "../../injected/find/phrases.js";
 import type { OptionChoice } from "../../injected/types.js";
 import { alternativesIn } from "../locator/targets.js";
 
-export interface Candidate {
-  label: string;
+export interface Candidate extends Namesake {
   title?: string;
   name?: string;
-  value?: string;
 }
 
 const BETWEEN_PARTS = / [-–—/|·>›»] |[,:] | ?[()<>] ?|(?<=\p{L}{3})\/(?=\p{L}{3})/u;
@@ -26,6 +25,17 @@ export function wordsFor({ valueOrLabel, label, value, index }: OptionChoice): s
 
 /** The options of the best way in which any matches. A part of a label never does: "Ire" is not "Ireland". */
 export function matchesOf<T extends Candidate>(choice: OptionChoice, options: T[], firstIndex = 0): T[] {
+  const matches = withoutRepeats(literalMatchesOf(choice, options, firstIndex));
+  const path = choice.valueOrLabel;
+  if (matches.length > 0 || path === undefined || labelIn(path) === path) return matches;
+  return meantBy(path, literalMatchesOf({ label: labelIn(path) }, options, firstIndex));
+}
+
+export function severalFit(choice: OptionChoice, matches: Candidate[]): string {
+  return `${wordsFor(choice)} fits several options. Give one of ${listOfPaths(matches)}`;
+}
+
+function literalMatchesOf<T extends Candidate>(choice: OptionChoice, options: T[], firstIndex: number): T[] {
   const label = choice.valueOrLabel ?? choice.label;
   const value = choice.valueOrLabel ?? choice.value;
   const allowed = options.filter(
@@ -38,9 +48,7 @@ export function matchesOf<T extends Candidate>(choice: OptionChoice, options: T[
     (one) => plain(one.title ?? "") === plain(label),
     (one) => [one.label, one.title ?? "", one.name ?? ""].some((text) => folded(text) === folded(label)),
   ];
-  const matches = ways.map((way) => allowed.filter(way)).find((some) => some.length > 0) ?? [];
-  // A list may repeat its favourites at the top.
-  return matches.filter((one, at) => matches.findIndex(({ label: other }) => other === one.label) === at);
+  return ways.map((way) => allowed.filter(way)).find((some) => some.length > 0) ?? [];
 }
 
 /** What a step's words may stand for: "Ada" for "Ada King" or "Sales / Ada", but never "Paid" for "Not paid". */

@@ -1,12 +1,13 @@
 // Checkboxes, selects and file inputs.
+import { labelIn, listOfPaths, meantBy, withoutRepeats } from "../find/namesakes.js";
 import { switchPositionOf } from "../model/appearance.js";
 import { controlOf, descriptionOf, isCheckable } from "../model/controls.js";
 import { nameOf } from "../model/names.js";
 import { serialOf } from "../model/nodes.js";
-import { labelOfOption } from "../model/replaced-selects.js";
+import { groupOfOption, labelOfOption } from "../model/replaced-selects.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
 import { isMixed, isTicked } from "../model/states.js";
-import { descendants, isInside } from "../model/tree.js";
+import { descendants, isInside, lineageOf } from "../model/tree.js";
 import type { OptionChoice, Serial, Verdict } from "../types.js";
 import { watchCommand } from "./command-lists.js";
 import { announce } from "./fields.js";
@@ -16,6 +17,7 @@ export interface ChosenOption {
   index: number;
   value: string;
   label: string;
+  group?: string;
 }
 
 export interface ArrivedFile {
@@ -80,6 +82,29 @@ function isSameName(printed: string, given: string): boolean {
   return [printed, withoutGlyphs(printed)].map(collapse).includes(collapse(given));
 }
 
+/** A page may hide or disable the options that do not go with another field's value. */
+function optionsWith({ value, label, index }: OptionChoice, options: HTMLOptionElement[]): ChosenOption[] {
+  const all = options.filter(
+    (one) =>
+      (value ?? one.value) === one.value &&
+      (label === undefined || [one.label, nameOf(one, "option").text].some((name) => isSameName(name, label))) &&
+      (index ?? one.index) === one.index,
+  );
+  const isHidden = (one: Element) => one.localName !== "select" && getComputedStyle(one).display === "none";
+  const offered = all.filter((one) => !one.matches(":disabled") && !lineageOf(one, 2).some(isHidden));
+  return (offered.length > 0 ? offered : all).map(describeOption);
+}
+
+function matchesOf(choice: OptionChoice, options: HTMLOptionElement[]): ChosenOption[] {
+  const text = choice.valueOrLabel;
+  if (text === undefined) return withoutRepeats(optionsWith(choice, options));
+  const [literal] = [{ label: text }, { value: text }]
+    .map((way) => optionsWith(way, options))
+    .filter((some) => some.length > 0);
+  if (literal || labelIn(text) === text) return withoutRepeats(literal ?? []);
+  return meantBy(text, optionsWith({ label: labelIn(text) }, options));
+}
+
 export function findOptions(element: Element, choices: OptionChoice[]): Verdict<ChosenOption[]> {
   const control = controlOf(element);
   const select = control.closest("select");
@@ -94,28 +119,18 @@ export function findOptions(element: Element, choices: OptionChoice[]): Verdict<
       ? findOptions(element, [{ label }])
       : { refusal: `${descriptionOf(select)} takes only one option` };
   }
-  const find = ({ value, label, index }: OptionChoice) =>
-    options.find(
-      (one) =>
-        (value ?? one.value) === one.value &&
-        (label === undefined || [one.label, nameOf(one, "option").text].some((name) => isSameName(name, label))) &&
-        (index ?? one.index) === one.index,
-    );
   const chosen: ChosenOption[] = [];
   for (const choice of choices) {
     const { valueOrLabel } = choice;
-    const option =
-      valueOrLabel === undefined
-        ? find(choice)
-        : (find({ label: valueOrLabel, value: valueOrLabel }) ??
-          find({ label: valueOrLabel }) ??
-          find({ value: valueOrLabel }));
+    const matches = matchesOf(choice, options);
+    const option = matches[0] && options[matches[0].index];
     const wanted = JSON.stringify(valueOrLabel ?? choice);
     if (!option) {
       const listed = JSON.stringify(options.slice(0, MOST_LISTED).map((one) => one.label));
       const more = options.length > MOST_LISTED ? ` and ${options.length - MOST_LISTED} more` : "";
       return { waiting: `there is no option ${wanted} among ${listed}${more}` };
     }
+    if (matches.length > 1) return { refusal: `${wanted} fits several options. Give one of ${listOfPaths(matches)}` };
     if (option.matches(":disabled")) return { waiting: `the option ${wanted} is not enabled` };
     chosen.push(describeOption(option));
   }
@@ -133,7 +148,7 @@ export function chooseOptions(element: Element, indexes: number[]): void {
 }
 
 function describeOption(option: HTMLOptionElement): ChosenOption {
-  return { index: option.index, value: option.value, label: labelOfOption(option) };
+  return { index: option.index, value: option.value, label: labelOfOption(option), group: groupOfOption(option) };
 }
 
 export function optionsOf(element: Element): ChosenOption[] {

@@ -1,13 +1,24 @@
 // Tells what `selectOption` has been pointed at.
+import type { Namesake } from "../find/namesakes.js";
 import { REMOVAL } from "../lexicon/words.js";
-import { controlOf, descriptionOf, isCheckable, radiosIn } from "../model/controls.js";
+import { choicesIn, controlOf, descriptionOf, FIELDS, isCheckable, RADIOS } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
 import { serialOf } from "../model/nodes.js";
-import { DECLARED_DROPDOWNS, isReplaced, labelOfOption, selectBehind, widgetFor } from "../model/replaced-selects.js";
-import { seenNameOf } from "../model/seen-names.js";
-import { descendants } from "../model/tree.js";
+import {
+  DECLARED_DROPDOWNS,
+  groupOfOption,
+  isReplaced,
+  labelOfOption,
+  selectBehind,
+  widgetFor,
+} from "../model/replaced-selects.js";
+import { seenTextOf } from "../model/text.js";
+import { descendants, holds, outermost } from "../model/tree.js";
 import { drawnHolderOf, isFadedOut, isVisible } from "../model/visibility.js";
 import type { Serial, Verdict } from "../types.js";
+import { nameOfChoice } from "../views/control-value.js";
+
+type Offer = Namesake & { value: string };
 
 export interface DropdownKind {
   /** A `<select>` that can be set as it is. */
@@ -15,12 +26,12 @@ export interface DropdownKind {
   /** What a script draws, perhaps for that `<select>`. */
   widget?: Serial;
   /** The values and labels that the `<select>` behind a widget, or an input's `<datalist>`, offers. */
-  offered?: { value: string; label: string }[];
+  offered?: Offer[];
   hasDatalist?: boolean;
-  /** It is a group of radio buttons, which are `offered` in their order. */
-  hasRadios?: boolean;
+  /** It is a group of radio buttons, or of buttons that stay pressed, which are `offered` in their order. */
+  hasChoices?: boolean;
   /** The hidden `<select>` that the widget stands for. */
-  behind?: { serial: Serial; isMultiple: boolean; offered: { value: string; label: string }[] };
+  behind?: { serial: Serial; isMultiple: boolean; offered: Offer[] };
 }
 
 /** A click on these would do something else than open a list. */
@@ -37,12 +48,46 @@ function isOtherControl(control: Element): boolean {
   );
 }
 
-function offersOf(options: Iterable<HTMLOptionElement>): { value: string; label: string }[] {
-  return [...options].map((option) => ({ value: option.value, label: labelOfOption(option) || option.value }));
+function offersOf(options: Iterable<HTMLOptionElement>): Offer[] {
+  return [...options].map((option) => ({
+    value: option.value,
+    label: labelOfOption(option) || option.value,
+    group: groupOfOption(option),
+  }));
 }
 
 function describeBehind(select: HTMLSelectElement | undefined): DropdownKind["behind"] {
   return select && { serial: serialOf(select), isMultiple: select.multiple, offered: offersOf(select.options) };
+}
+
+/** The buttons of which it is made, side by side. A press on its middle would be one on any of them. */
+function buttonsOfBar(control: Element): Element[] {
+  const buttons = outermost(control, "button, a[href], [role=button], [role=tab]").filter((one) => isVisible(one));
+  const tops = buttons.map((one) => one.getBoundingClientRect().top);
+  const named = buttons.filter((one) => /[\p{L}\p{N}]/u.test(seenTextOf(one)) && !REMOVAL.test(one.ariaLabel ?? ""));
+  return named.length > 1 && Math.abs((tops[0] ?? 0) - (tops[1] ?? 0)) < 2 && !holds(control, FIELDS) ? named : [];
+}
+
+export function hasSeveralPressed(group: Element): boolean {
+  return choicesIn(group).filter((one) => one.ariaPressed === "true").length > 1;
+}
+
+/** Undefined unless it shows all its choices at once. */
+function kindOfGroup(control: Element): Verdict<DropdownKind> | undefined {
+  if (control.matches(`${DECLARED_DROPDOWNS}, html, body, form`) || control.querySelector(DECLARED_DROPDOWNS))
+    return undefined;
+  const choices = choicesIn(control);
+  const refusal = (reason: string) => ({ refusal: `${descriptionOf(control)} ${reason}` });
+  if (new Set(choices.filter((one) => one.matches(RADIOS)).map((one) => one.getAttribute("name"))).size > 1)
+    return refusal("holds several groups of radio buttons. Name one of them");
+  if (hasSeveralPressed(control)) return refusal("has several buttons pressed at once. Set each with check or uncheck");
+  const isShown = (one: Element) => [one, ...labelsOfControl(one)].some((part) => isVisible(part));
+  const offered = choices.map((one) => ({ label: nameOfChoice(one), value: one.getAttribute("value") ?? "" }));
+  if (choices.length > 1 && choices.some(isShown)) return { value: { hasChoices: true, offered } };
+  const buttons = buttonsOfBar(control).map(seenTextOf);
+  return buttons.length > 0
+    ? { refusal: `it is a row of buttons, and no dropdown. Click one of ${JSON.stringify(buttons)}` }
+    : undefined;
 }
 
 export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
@@ -65,17 +110,8 @@ export function dropdownKindOf(element: Element): Verdict<DropdownKind> {
   }
   if (control instanceof HTMLInputElement && control.list)
     return { value: { hasDatalist: true, offered: offersOf(control.list.options) } };
-  const radios = control.matches(DECLARED_DROPDOWNS) ? [] : radiosIn(control);
-  if (radios.length > 1 && !control.querySelector(DECLARED_DROPDOWNS) && !control.matches("html, body, form")) {
-    const offered = radios.map((one) => ({
-      label: seenNameOf(one, "radio").text,
-      value: one.getAttribute("value") ?? "",
-    }));
-    if (new Set(radios.map((one) => one.getAttribute("name"))).size > 1)
-      return { refusal: `${descriptionOf(control)} holds several groups of radio buttons. Name one of them` };
-    if (radios.some((one) => isVisible(one) || labelsOfControl(one).some((label) => isVisible(label))))
-      return { value: { hasRadios: true, offered } };
-  }
+  const group = kindOfGroup(control);
+  if (group) return group;
   if (isOtherControl(control)) return { refusal: `${descriptionOf(control)} is not a <select>, nor a dropdown` };
   const behind = selectBehind(control);
   // The label may be tied to an input that only holds the focus, out of sight.

@@ -35,6 +35,8 @@ export interface DropdownOption {
   /** What a look calls it. */
   name: string;
   value?: string;
+  /** The text of its list that stands last before it, and is in no option. */
+  group?: string;
   /** Some widgets say "selected" of the option that the keys are on, but a tick always means chosen. */
   mark?: "selected" | "ticked";
   isDisabled: boolean;
@@ -128,13 +130,16 @@ export class Dropdown {
     const declared = fresh.filter((one) => one.matches(OPTIONS) && !isInside(this.#control, one));
     const popped = declared.length > 0 ? [] : fresh.filter((one) => isOwned(one) || this.#mayBeInPopup(one));
     this.#options = declared.length > 0 ? declared : [...new Set(popped.map((one) => this.#itemAround(one)))];
+    const groups = groupsOf(declared, fresh);
     const input = [this.#box, ...drawnDescendants(this.#box)].find((one) => one.matches("input") && isVisible(one));
     const search = this.#searchField();
     const neighbourhood = parentOf(parentOf(this.#box) ?? this.#box) ?? this.#box;
     const expanded = this.#control.ariaExpanded ?? this.#box.ariaExpanded;
     return {
       box: serialOf(this.#box),
-      options: this.#options.map(describeOption).filter(({ label }) => label !== ""),
+      options: withoutWrappers(this.#options)
+        .map((one) => ({ ...describeOption(one), group: groups.get(one) }))
+        .filter(({ label }) => label !== ""),
       shown: [...faces.map(ownTextOf), collapse((input && shownValueOf(input)) ?? "")].filter(Boolean),
       beside: fresh
         .filter(
@@ -347,6 +352,25 @@ export class Dropdown {
 
 function isPlacedIn(holder: Element): (element: Element) => boolean {
   return (element) => isPlaced(element) && isInside(element, holder) && element !== holder;
+}
+
+/** An option may be drawn as one inside another, both with its text. */
+function withoutWrappers(options: Element[]): Element[] {
+  const isTwinOf = (outer: Element | undefined, inner: Element) =>
+    outer !== undefined && isInside(inner, outer) && innerTextOf(outer) === innerTextOf(inner);
+  return options.filter((one, at) => !isTwinOf(options[at - 1], one));
+}
+
+/** `drawn` has the options and all other texts in sight, in their order. */
+function groupsOf(options: Element[], drawn: Element[]): Map<Element, string> {
+  const groups = new Map<Element, string>();
+  const list = closest(options[0] ?? null, (one) => one.matches(LISTS));
+  let title = "";
+  for (const part of list ? drawn.filter((one) => isInside(one, list)) : []) {
+    if (part.matches(OPTIONS)) groups.set(part, part.closest("[role=group][aria-label]")?.ariaLabel ?? title);
+    else if (!closest(part, (one) => one.matches(OPTIONS))) title = ownTextOf(part);
+  }
+  return groups;
 }
 
 /** An option is "active" while the keys are on it. The entry of a plain list is so while it is chosen. */

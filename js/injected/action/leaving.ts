@@ -1,9 +1,12 @@
 // Takes the focus from a field for a moment, so that its page says what it makes of the text.
+import { TAGS_FIELD_CLASS } from "../lexicon/classes.js";
+import { ADDS_OR_SEEKS, MAIN_ACTION, REMOVAL } from "../lexicon/words.js";
 import { boxOf } from "../model/field-box.js";
 import { lastTypedField } from "../model/input.js";
 import { isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
-import { closest, focusedElement, isInside, lineageOf, parentOf } from "../model/tree.js";
+import { ownTextOf } from "../model/text.js";
+import { closest, descendants, focusedElement, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Serial } from "../types.js";
 import { presentFormOf } from "./redrawn.js";
@@ -14,6 +17,11 @@ const HIGHEST_MONTH = 5;
 const FARTHEST_CALENDAR = 120;
 const DAYS_OF_EVERY_MONTH = Array.from({ length: 19 }, (_, at) => at + 10).join("");
 const SUGGESTING = "[role=combobox], [aria-autocomplete], [aria-expanded], [list]";
+
+const DROPPED =
+  "the field that was filled drops the text when it is left, so this was not pressed. It may want more digits, or one of its suggestions";
+const NO_TAG_YET =
+  "the text in the field for tags has not become a tag, so this was not pressed. Press Enter in that field, or choose with select. To go on as it is, click again";
 
 /** With `needsTab` it has stayed, since a picker that was not opened takes a date only from the keys. */
 type Leaving = "stayed" | "forGood" | "forNow" | "needsTab";
@@ -117,17 +125,40 @@ export function leaveFor(field: Element, next: Element | null): boolean {
   return true;
 }
 
-/** The result tells whether the press on a button has made the page drop what was just typed, as a mask does with half a number. */
-export function watchTypedText(pressed: Element): () => boolean {
+/** Its form gets only the tags, and a text becomes one by a key. */
+function isFieldOfTags(field: HTMLInputElement): boolean {
+  const box = boxOf(field);
+  const isMarked = lineageOf(field, HIGHEST_CHIP).some(
+    (one) => isInside(one, box) && TAGS_FIELD_CLASS.test(one.getAttribute("class") ?? ""),
+  );
+  const isRemover = (part: Element) =>
+    precedes(part, field) && (REMOVAL.test(part.ariaLabel ?? "") || /^[×✕✖]$/.test(ownTextOf(part)));
+  const isSearch = field.matches("[type=search]:not([role=combobox]), :is(search, [role=search]) *");
+  return !field.name && !isSearch && (isMarked || descendants(box).some(isRemover));
+}
+
+function sendsForm(button: Element): boolean {
+  const text = button.textContent.trim() || (button as HTMLInputElement).value;
+  const { type, form } = button as HTMLButtonElement;
+  return !ADDS_OR_SEEKS.test(text) && (MAIN_ACTION.test(text) || (type === "submit" && Boolean(form)));
+}
+
+/** The result says why the press on a button must not go on, once the field that was just filled has been left for it. */
+export function watchTypedText(pressed: Element): () => string | undefined {
   const field = lastTypedField();
+  const button = pressed.closest("button, [type=submit]");
   const isFollowed = field instanceof HTMLInputElement && field === focusedElement() && rested.has(field);
-  if (!isFollowed || !field.value.trim() || !pressed.closest("button, [type=submit]") || belongsTo(field, pressed))
-    return () => false;
+  if (!isFollowed || !field.value.trim() || !button || belongsTo(field, pressed)) return () => undefined;
   const text = field.value.trim();
+  const needsKey = sendsForm(button) && isFieldOfTags(field);
   // A field for tags makes a chip of it.
   const isBeside = () =>
     lineageOf(field, HIGHEST_CHIP)
       .at(-1)
       ?.textContent.includes(text.split(/[,;]/)[0] ?? "");
-  return () => field.value === "" && isVisible(field) && !isBeside();
+  return () => {
+    if (!isVisible(field)) return undefined;
+    if (field.value === "") return isBeside() ? undefined : DROPPED;
+    return needsKey ? NO_TAG_YET : undefined;
+  };
 }

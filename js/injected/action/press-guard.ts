@@ -35,8 +35,6 @@ const EVERYTHING = { subtree: true, childList: true, characterData: true, attrib
 
 const UNHEARD =
   "the page did not get the press. The browser holds back all input while a prompt of its own is open, as when a request of the page has been answered with 401 and needs a login. Send that with page.setExtraHTTPHeaders({ authorization }), and load the page again";
-const DROPPED =
-  "the field that was filled drops the text when it is left, so this was not pressed. It may want more digits, or one of its suggestions";
 
 let guard: { stop: AbortController; verdict: PressVerdict; isUnheard: () => boolean; repeats: string[] } | undefined;
 
@@ -100,11 +98,13 @@ export function guardPress(
   const focused = focusedElement();
   const row = focused && focused !== element && isTextField(focused) ? new RowWatch(element) : undefined;
   const hasSlipped = isForced ? () => false : watchSlipping(element, point, signal);
-  const hasDroppedText = ownPart && !isForced ? watchTypedText(element) : () => false;
+  const lossOfText = ownPart && !isForced ? watchTypedText(element) : undefined;
   const heard: string[] = [];
   let stage: "ahead" | "down" | "over" = "ahead";
-  const judge = (): Verdict<null> => {
-    if (stage === "down" && hasDroppedText()) return { refusal: DROPPED };
+  const judge = ({ type }: Event): Verdict<null> => {
+    // The field is left only after the page has heard of the mousedown.
+    const loss = stage === "down" && type !== "mousedown" && lossOfText?.();
+    if (loss) return { refusal: loss };
     const changed = element.isConnected && (hasChanged() || row?.isReused) ? "was given to something else" : null;
     const reason = stage === "ahead" ? (changed ?? miss()) : changed;
     if (!reason) return { value: null };
@@ -116,7 +116,7 @@ export function guardPress(
     const { clientX, clientY, isTrusted } = event as MouseEvent;
     if (event.type === "pointerdown" && performance.now() > expiry) return own.stop.abort();
     if (!isTrusted || Math.hypot(clientX - point.x, clientY - point.y) > 2) return;
-    if (stage !== "over" && "value" in own.verdict) own.verdict = judge();
+    if (stage !== "over" && "value" in own.verdict) own.verdict = judge(event);
     if (stage !== "ahead" && "value" in own.verdict && AIMED_ANEW.test(event.type) && hasSlipped(event))
       own.verdict = { waiting: `${descriptionOf(element)} keeps slipping from under the pointer`, heard };
     stage = stage === "over" || event.type === "pointerup" ? "over" : "down";

@@ -1,6 +1,6 @@
 // How well a thing fits some words, and which of several that fit remain.
 import { ACTION_ATTRIBUTE } from "../lexicon/classes.js";
-import { FIELDS, isCheckable } from "../model/controls.js";
+import { FIELDS, isCheckable, isGroupOfChoices } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
 import { selectBehind } from "../model/replaced-selects.js";
 import { FIELD_ROLES, HEADINGS } from "../model/roles.js";
@@ -144,8 +144,9 @@ export function narrowedByStep(all: Match[], wanted: Wanted): Match[] {
   if (number) return [number];
   const typed = wanted === "field" ? matches.filter(({ element }) => element.localName !== "select") : [];
   if (wanted === "field" && typed.length === 0) typed.push(...matches.flatMap(fieldAfterOperator));
-  const groups = matches.filter(({ element }) => element.role === "radiogroup");
-  const isOwnLabel = ({ element }: Match) => element.localName === "label" && groups.length === 1;
+  const groups = matches.map(({ element }) => element).filter((one) => one.role && isGroupOfChoices(one));
+  const isOwnLabel = ({ element }: Match) =>
+    groups.length === 1 && (element.localName === "label" || element.id === groups[0]?.getAttribute("aria-labelledby"));
   const countsItsPart = ({ element }: Match) => element.matches(HEADINGS) && /\(\d+\)\s*$/.test(element.textContent);
   const isLikely = (match: Match) => mayHoldValue(match) && !isOwnLabel(match) && !countsItsPart(match);
   const likelier = wanted === "value" ? matches.filter(isLikely) : typed;

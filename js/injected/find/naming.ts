@@ -1,7 +1,7 @@
 // What one part of a target fits by itself: by a name, a text, or as a selector.
 import { escapeForPattern } from "../../record/volatile.js";
 import { isNativelyActionable } from "../model/clickable.js";
-import { isCheckable } from "../model/controls.js";
+import { isCheckable, RADIOS } from "../model/controls.js";
 import { groupBy } from "../model/grouping.js";
 import { labelsOfControl } from "../model/labels.js";
 import { isMenuLink } from "../model/records.js";
@@ -14,7 +14,7 @@ import type { Query, TargetPart, Wanted } from "../types.js";
 import { columnNameOf } from "../views/rows/cells.js";
 import { LOOSE, type Match, matchOn, MOST_RIVALS } from "./matches.js";
 import { fitOf, isWholeName, plainOf } from "./phrases.js";
-import { isAtHand, markupNamesOf, otherNamesOf, SERVES, type Thing, thingsByElement } from "./things.js";
+import { isAtHand, isOnlyHinted, markupNamesOf, otherNamesOf, SERVES, type Thing, thingsByElement } from "./things.js";
 import { isUsable } from "./usable.js";
 
 const HIGHEST_PANE = 8;
@@ -122,8 +122,14 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
   // Nor has a pane that merely begins with such a text.
   const isPane = ({ element, rank }: Match) =>
     rank >= LOOSE && matches.some((other) => other.element !== element && element.contains(other.element));
+  // The radio buttons of a question have its name only in their markup.
+  const isAnswer = ({ element }: Match) => element.matches(RADIOS) && isOnlyHinted(element);
+  const hasQuestion = wanted === "value" && !matches.every(isAnswer);
   const hasNoValue = (match: Match) =>
-    (hasText && isTab(match)) || (isBlank(match) && !areAllBlank) || (matches.length < MOST_RIVALS && isPane(match));
+    (hasQuestion && isAnswer(match)) ||
+    (hasText && isTab(match)) ||
+    (isBlank(match) && !areAllBlank) ||
+    (matches.length < MOST_RIVALS && isPane(match));
   // A pane that takes a press has the words of the controls in it, which are not its own.
   const panes = new Set(controls.flatMap(({ element }) => lineageOf(parentOf(element), HIGHEST_PANE)));
   const isAroundControl = ({ element, rank }: Match) => rank >= LOOSE && panes.has(element);

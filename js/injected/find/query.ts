@@ -1,5 +1,5 @@
 // Runs a chain of queries in this document.
-import { radiosIn } from "../model/controls.js";
+import { choicesIn } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
 import { descriptionFor, nameOf, referredBy } from "../model/names.js";
 import { elementOf } from "../model/nodes.js";
@@ -54,8 +54,8 @@ function search(scope: Scope, query: Query): Element[] {
   switch (query.kind) {
     case "css":
       return byCss(scope, query.source);
-    case "radios":
-      return scope instanceof Element ? radiosIn(scope) : [];
+    case "choices":
+      return scope instanceof Element ? choicesIn(scope) : [];
     case "xpath":
       return byXpath(scope, query.source);
     case "ref": {

@@ -1,5 +1,5 @@
 // Finds what a step's words name. All that fit equally well are returned, so that the caller never has to guess.
-import { FIELDS, isRadioGroup } from "../model/controls.js";
+import { FIELDS, isGroupOfChoices, RADIOS } from "../model/controls.js";
 import { isEditableCell } from "../model/grids.js";
 import { elementOf } from "../model/nodes.js";
 import { gridRowsOf, isRowUnderHeader, plainCellsOf } from "../model/plain-columns.js";
@@ -188,7 +188,11 @@ export class WordSearch {
     const groups = texts.flatMap(({ element }) => {
       const group = element.closest("legend")?.parentElement ?? element;
       const next = thingsByElement().get(element)?.line.actionable ? null : element.nextElementSibling;
-      return [group, next].flatMap((one) => (one && isRadioGroup(one) ? matchOn("text", one) : [])).slice(0, 1);
+      // A question may be a row, with a radio button under each answer.
+      const row = element.closest("tr");
+      const question = row && row.querySelectorAll(RADIOS).length > 1 && !element.closest("label") ? row : undefined;
+      const found = [group, next].find((one) => one && isGroupOfChoices(one)) ?? question;
+      return found ? matchOn("text", found) : [];
     });
     return [groups, named, following].find((found) => found.length > 0) ?? showing;
   }

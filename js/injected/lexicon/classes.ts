@@ -21,6 +21,8 @@ export const STYLING_CLASS =
   /[:[/]|\d|^(css|sc|jsx|text|font|bg|border|flex|grid|items|justify|leading|tracking|rounded|is|has|d|fw|col|[mp][trblxy]?|[wh])(-|$)|^(block|inline|truncate|bold|small|muted|row|active|odd|even|Mui.*)$/;
 export const CHOSEN_CLASS = /(^|[\s_-])(is)?(selected|checked|chosen)($|\s)/i;
 export const CHIP_CLASS = /(^|[\s_-])(item|chip|tag|token|pill)($|\s)/i;
+export const TAGS_FIELD_CLASS =
+  /(tag|chip|token|pill)s?[_-]*(input|field|box)|input[_-]?(tag|chip)|tagify|(^|[\s_-])chips($|\s)/i;
 export const TICK_CLASS = /(?:^|[\s#_:-])(?:check|checkmark|tick|done)(?:$|[\s_-](?!box|out))/i;
 export const ICON_CLASS =
   /^(fa|bi|pi|ph|ri|bx|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/;

@@ -90,6 +90,8 @@ export const SHORT_WHILE_AGO = lazily(() => `${anyOf("now")}|\\b\\d+ ?(s|m|h|d|s
 /** Such a button stands out because it is the main one, not because it is chosen. */
 export const MAIN_ACTION =
   /^\W*(add|apply|comment|confirm|continue|create|delete|done|log ?in|new|ok|publish|save|send|sign|submit|update)\b/i;
+/** Such a button takes a typed text as it is. */
+export const ADDS_OR_SEEKS = /^\W*(add|apply|find|filter|search|go)\b|^[^\p{L}]*$/iu;
 /** These decide something about whatever the page shows, also from its top bar. */
 export const DECISION =
   /^\W*(accept|approve|archive|ban|block|buy|cancel|confirm|decline|delete|deny|disable|discard|dismiss|merge|pay|publish|refund|reject|remove|revoke|transfer|trash)\b/i;

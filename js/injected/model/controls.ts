@@ -3,6 +3,7 @@ import { collapse } from "./spelling.js";
 import { closest, holds, outermost } from "./tree.js";
 
 export const RADIOS = "input[type=radio]:not([role=radio] *), [role=radio]";
+export const CHOICES = `${RADIOS}, [aria-pressed]`;
 export const CHECKABLES = "input[type=checkbox], input[type=radio]";
 export const FIELDS = "input:not([type=hidden], [type=submit]), select, textarea";
 
@@ -24,12 +25,14 @@ export function isCheckable(element: Element | null): element is HTMLInputElemen
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }
 
-export function radiosIn(group: Element): Element[] {
-  return outermost(group, RADIOS);
+/** Its radio buttons, or else its buttons that stay pressed. */
+export function choicesIn(group: Element): Element[] {
+  const radios = outermost(group, RADIOS);
+  return radios.length > 0 ? radios : outermost(group, CHOICES);
 }
 
-export function isRadioGroup(element: Element): boolean {
-  return element.role === "radiogroup" || (element.localName === "fieldset" && holds(element, RADIOS));
+export function isGroupOfChoices(element: Element): boolean {
+  return element.role === "radiogroup" || (element.matches("fieldset, [role=group]") && holds(element, CHOICES));
 }
 
 export function isEnabled(element: Element): boolean {

@@ -12,6 +12,10 @@ export function labelOfOption({ label }: HTMLOptionElement): string {
   return /^<\w[^]*>$/.test(label) ? collapse(label.replace(/<[^<>]*>/g, " ")) || label : label;
 }
 
+export function groupOfOption(option: HTMLOptionElement): string | undefined {
+  return option.closest("optgroup")?.label;
+}
+
 export function isReplaced(select: Element): boolean {
   return !isVisible(select, 2) || isFadedOut(select) || drawnHolderOf(select) !== undefined;
 }

@@ -84,20 +84,24 @@ function preformattedTextOf(element: Element): string {
 
 /** On one line, with all that a person reads there. */
 export function seenTextOf(element: Element): string {
-  return collapse(withoutGlyphs(drawnTextOf(element, decorationAround(parentOf(element)))));
+  return seenTextWithout([], element);
+}
+
+export function seenTextWithout(parts: Element[], element: Element): string {
+  return collapse(withoutGlyphs(drawnTextOf(element, decorationAround(parentOf(element)), parts)));
 }
 
 /** Without a decoration, it is the bare text. */
-function drawnTextOf(element: Element, outer: Decoration | null): string {
+function drawnTextOf(element: Element, outer: Decoration | null, leftOut: Element[] = []): string {
   const style = getComputedStyle(element);
-  if (style.display === "none" || NOT_TEXT.has(element.localName)) return "";
+  if (style.display === "none" || NOT_TEXT.has(element.localName) || leftOut.includes(element)) return "";
   const face = outer && faceOf(element);
   if (typeof face === "string") return ` ${face} `;
   const decoration = outer && decorationOf(element, style, outer);
   let text = "";
   for (const part of contentOf(element, style, outer !== null)) {
     if (typeof part === "string") text += asShown(part.replace(/\s+/g, " "), style.textTransform, decoration ?? {});
-    else text += drawnTextOf(part, decoration);
+    else text += drawnTextOf(part, decoration, leftOut);
   }
   return element.localName === "br" || !/^(inline|contents)/.test(style.display) ? `\n${text}\n` : text;
 }

@@ -3,7 +3,7 @@ import { fitOf, plainOf } from "../find/phrases.js";
 import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { REMOVAL } from "../lexicon/words.js";
 import { switchPositionOf } from "../model/appearance.js";
-import { controlOf, isCheckable, isTextField, RADIOS } from "../model/controls.js";
+import { CHOICES, controlOf, isCheckable, isGroupOfChoices, isTextField } from "../model/controls.js";
 import { boxOf, isListOfChips } from "../model/field-box.js";
 import { selectBehind } from "../model/replaced-selects.js";
 import { roleOf } from "../model/roles.js";
@@ -14,10 +14,10 @@ import { isMixed, valueOf } from "../model/states.js";
 import { innerTextOf, ownTextOf, seenTextOf, sourceTextOf, tickOf } from "../model/text.js";
 import { closest, descendants, drawnDescendants, lineageOf, outermost, parentOf } from "../model/tree.js";
 import { isInSight, isRendered, isUnseenText, isVisible } from "../model/visibility.js";
+import { columnNameOf } from "./rows/cells.js";
 
 const HIGHEST_TRACK = 3;
 const DROPDOWN_FIELDS = "input:is([role=combobox], [aria-autocomplete], [aria-haspopup])";
-const CHOICES = `${RADIOS}, [aria-pressed]`;
 const REMOVERS = /[×✕✖]/g;
 
 export function valueOfControl(element: Element): string | undefined {
@@ -25,7 +25,7 @@ export function valueOfControl(element: Element): string | undefined {
   if (isCheckable(control) || control.hasAttribute("aria-checked"))
     return isMixed(control) ? "partly checked" : tickOf(control) === "[x]" ? "checked" : "not checked";
   if (control.hasAttribute("aria-pressed")) return control.ariaPressed === "true" ? "pressed" : "not pressed";
-  if (control.role === "radiogroup") return chosenIn(control);
+  if (control.role && isGroupOfChoices(control)) return chosenIn(control);
   if (control instanceof HTMLSelectElement) return valueOfSelect(control);
   const chosen = control.role === "combobox" ? control.querySelector("[role=listbox]") : null;
   if (chosen && isListOfChips(chosen, control) && isRendered(chosen))
@@ -53,10 +53,15 @@ function textWithoutRemovers(chips: Element): string {
   return collapse(removers.reduce((text, words) => text.replace(words, ""), seenTextOf(chips)).replace(REMOVERS, " "));
 }
 
+/** A radio button without a label goes by its column. */
+export function nameOfChoice(choice: Element): string {
+  return seenNameOf(choice, roleOf(choice)).text || columnNameOf(choice);
+}
+
 /** Undefined unless the element holds a set of choices, and no other text. */
 export function chosenIn(group: Element): string | undefined {
   const choices = outermost(group, CHOICES);
-  const names = choices.map((one) => seenNameOf(one, roleOf(one)).text);
+  const names = choices.map(nameOfChoice);
   const rest = names.reduce((text, name) => text.replace(name, ""), seenTextOf(group));
   if (choices.length < 2 || (group.role !== "radiogroup" && /\p{L}/u.test(rest.replaceAll("[x]", ""))))
     return undefined;

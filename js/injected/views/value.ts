@@ -1,13 +1,22 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
 import { fitOf, isWholeName, plainOf } from "../find/phrases.js";
-import { controlOf, FIELDS, isCheckable } from "../model/controls.js";
+import { controlOf, FIELDS, isCheckable, RADIOS } from "../model/controls.js";
 import { fieldLabelledBy, labelBeside } from "../model/labels.js";
 import { isMenuLink, isOneOfSeveral, neighboursOf, recordOf } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { collapse } from "../model/spelling.js";
 import { CELLS, columnHeaderOf, tableOf } from "../model/tables.js";
-import { ownTextOf, seenTextOf } from "../model/text.js";
-import { childCountOf, childrenOf, closest, descendants, isInside, lineageOf, parentOf } from "../model/tree.js";
+import { ownTextOf, seenTextOf, tickOf } from "../model/text.js";
+import {
+  childCountOf,
+  childrenOf,
+  closest,
+  descendants,
+  isInside,
+  lineageOf,
+  outermost,
+  parentOf,
+} from "../model/tree.js";
 import { isInSight, isRendered } from "../model/visibility.js";
 import type { Verdict } from "../types.js";
 import {
@@ -16,6 +25,7 @@ import {
   chosenIn,
   endsOfRange,
   faceOfDropdown,
+  nameOfChoice,
   thumbsIn,
   unshownChoicesOf,
   valueOfControl,
@@ -175,6 +185,12 @@ function textOfCellsAfter(label: Element): string {
     at > 0 && ((one.localName === "th" && later[at - 1]?.localName === "td") || cellText(one).endsWith(":"));
   const end = isLikeLabel(later[1]) && !isLikeLabel(later[0]) ? 1 : later.findIndex(isLabel);
   const own = end < 0 ? later : later.slice(0, end);
+  const answers = own.flatMap((cell) => (seenTextOf(cell) ? [] : outermost(cell, RADIOS)));
+  if (answers.length > 1 && answers.length === own.length && answers.every(nameOfChoice))
+    return answers
+      .filter((one) => tickOf(one) === "[x]")
+      .map(nameOfChoice)
+      .join(", ");
   return own
     .map(valueInCell)
     .join(" | ")

@@ -8,11 +8,12 @@ import { roleOf } from "../../model/roles.js";
 import { seenNameOf } from "../../model/seen-names.js";
 import { collapse, isLigature } from "../../model/spelling.js";
 import { valueOf } from "../../model/states.js";
-import { innerTextOf, ownTextOf, seenTextOf, tickOf } from "../../model/text.js";
-import { descendants, outermost } from "../../model/tree.js";
+import { innerTextOf, ownTextOf, seenTextOf, seenTextWithout, tickOf } from "../../model/text.js";
+import { closest, descendants, outermost } from "../../model/tree.js";
 import { isInSight, isRendered, isUnseenText } from "../../model/visibility.js";
 
 const BOXES = `${CHECKABLES}, button[aria-checked]`;
+const TOOLS = "a, button, [role=button]";
 const MENU_SIGN = /^[⋮⋯︙] ?| ?[⋮⋯︙]$/g;
 export const STARS = "input[type=radio], [role=radio]";
 
@@ -56,10 +57,24 @@ function fieldAmongIcons(cell: Element): Element | undefined {
   return isAlone ? field : undefined;
 }
 
+/** A row's tools wait for the pointer, faded out or parked off the page, and may tell a screen reader more than they show. */
+function unseenToolsIn(cell: Element): Element[] {
+  const tools = cell.childElementCount > 0 ? [...cell.querySelectorAll(TOOLS)] : [];
+  const isFaded = (part: Element) => getComputedStyle(part).opacity === "0";
+  const isParked = (part: Element) =>
+    getComputedStyle(part).position !== "static" &&
+    Math.abs(part.getBoundingClientRect().left - cell.getBoundingClientRect().left) > 2 * innerWidth;
+  return tools.flatMap((tool) => {
+    const holder = closest(tool, (one) => one === cell || isFaded(one) || isParked(one));
+    return holder && holder !== cell ? holder : descendants(tool).filter(isUnseenText);
+  });
+}
+
 export function cellText(cell: Element): string {
   const rating = ratingIn(cell);
   if (rating !== undefined) return rating;
-  const text = seenTextOf(fieldAmongIcons(cell) ?? cell);
+  const [holder, unseen] = [fieldAmongIcons(cell) ?? cell, unseenToolsIn(cell)];
+  const text = (unseen.length > 0 && seenTextWithout(unseen, holder)) || seenTextOf(holder);
   if (text !== "") return stateOfLabelledBox(cell, text) ?? withoutMenuSign(cell, text);
   // A link that goes nowhere opens an editor for what it shows.
   const editor = cell.childElementCount === 1 ? cell.querySelector(":scope > a[href='#']") : null;
