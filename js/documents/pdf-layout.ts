@@ -1,4 +1,5 @@
 // Puts the pieces of text on a PDF's page into reading order.
+import { groupBy } from "../grouping.js";
 import { type Column, type Piece, withTables } from "./pdf-tables.js";
 
 /** Its parts have a wide gap between them, as cells and columns do. */
@@ -41,9 +42,7 @@ function joined(line: Line): Line {
 /** A small piece that touches a larger one, above or below its base line, belongs to that line. */
 function withScriptsInLine(pieces: Piece[]): Piece[] {
   const bandOf = ({ y }: Piece) => Math.floor(y / BAND_POINTS);
-  const bands = new Map<number, Piece[]>();
-  for (const piece of pieces)
-    (bands.get(bandOf(piece)) ?? bands.set(bandOf(piece), []).get(bandOf(piece)))?.push(piece);
+  const bands = groupBy(pieces, (piece) => [bandOf(piece)]);
   const largest = pieces.reduce((most, { size }) => Math.max(most, size), 0);
   return pieces.map((piece) => {
     if (piece.size >= largest * SCRIPT_SIZE) return piece;

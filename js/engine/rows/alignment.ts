@@ -1,4 +1,5 @@
 // Keeps a card's texts in their columns where it lacks one that other cards have, such as a badge or a subtitle.
+import { groupBy } from "../../grouping.js";
 import type { Fields } from "../../injected/views/rows/names.js";
 import type { DrawnRow } from "../../injected/views/rows/reading.js";
 
@@ -19,12 +20,13 @@ interface Text {
 }
 
 function textsByName({ fields, kinds = [] }: DrawnRow): Map<string, Text[]> {
-  const groups = new Map<string, Text[]>();
-  for (const [at, { name, traits }] of kinds.entries()) {
-    const text = { at, key: fields[at]?.[0] ?? name, traits: traits.map((trait, which) => `${which} ${trait}`) };
-    (groups.get(name) ?? groups.set(name, []).get(name))?.push(text);
-  }
-  return groups;
+  const texts = kinds.map(({ name, traits }, at) => ({
+    name,
+    at,
+    key: fields[at]?.[0] ?? name,
+    traits: traits.map((trait, which) => `${which} ${trait}`),
+  }));
+  return groupBy(texts, ({ name }) => [name]);
 }
 
 function columnsByName(rows: Map<string, Text[]>[]): Map<string, Column[]> {

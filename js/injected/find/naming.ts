@@ -2,7 +2,7 @@
 import { escapeForPattern } from "../../record/volatile.js";
 import { isNativelyActionable } from "../model/clickable.js";
 import { isCheckable, RADIOS } from "../model/controls.js";
-import { groupBy } from "../model/grouping.js";
+import { groupBy } from "../../grouping.js";
 import { labelsOfControl } from "../model/labels.js";
 import { isMenuLink } from "../model/records.js";
 import { FIELD_ROLES, HEADINGS, roleOf } from "../model/roles.js";

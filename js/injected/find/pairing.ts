@@ -1,6 +1,6 @@
 // Pairs owners with matches from the inside out, so that no row of a long list is compared with all the others.
 import { cached } from "../model/cache.js";
-import { groupBy } from "../model/grouping.js";
+import { groupBy } from "../../grouping.js";
 import { isOneOfSeveral } from "../model/records.js";
 import { childCountOf, DEEPEST, lineageOf } from "../model/tree.js";
 import type { Match } from "./matches.js";

@@ -1,7 +1,7 @@
 // Records that no element declares, and that a person knows by their titles: cards in a column, or runs between rules.
 import { cached } from "./cache.js";
 import { channelsOf } from "./colors.js";
-import { groupBy } from "./grouping.js";
+import { groupBy } from "../../grouping.js";
 import { areAlike, isOneOfSeveral, mayBeAlike, neighboursOf } from "./records.js";
 import { CELLS, ROWS } from "./tables.js";
 import { closest, precedes } from "./tree.js";

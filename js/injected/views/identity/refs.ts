@@ -1,5 +1,5 @@
 // What each ref stands for. The table ends with its document, so a ref can never reach a later one by chance.
-import { groupBy } from "../../model/grouping.js";
+import { groupBy } from "../../../grouping.js";
 import {
   countOfPresses,
   countOfTypings,
