@@ -70,6 +70,38 @@ describeInBrowser("values that steps have entered", () => {
     expect(await page.title()).toBe("sent");
   });
 
+  const suggesting = (field, script) =>
+    formWith(`town.closest("p").innerHTML = 'Town ${field}'; ${script}`).replace(
+      "<p>",
+      "<p style='position:relative'>",
+    );
+  const COMBOBOX = "<input id=town role=combobox aria-label=Town>";
+  const DROPS_AT_OTHER_FOCUS = "addEventListener('focusin', ({ target }) => target !== town && (town.value = ''))";
+
+  test.each([
+    ["once another control has the focus", "", COMBOBOX, DROPS_AT_OTHER_FOCUS],
+    ["once another field has it", "fill Note x;", COMBOBOX, DROPS_AT_OTHER_FOCUS],
+    ["a moment after a press elsewhere, and has no role", "", "<input id=town aria-label=Town>",
+      `town.oninput = () => setTimeout(() => town.insertAdjacentHTML("afterend", "<span id=list style='position:absolute;top:100%;width:150px;height:30px;left:" + town.offsetLeft + "px'>Oslo</span>"), 30);
+      onmousedown = () => setTimeout(() => { town.value = ""; list.remove() }, 50)`],
+    ["from a line that is no input", "",
+      '<span id=town contenteditable role=textbox aria-label=Town aria-autocomplete=both aria-multiline=false style="display:inline-block;width:99px"></span>',
+      "town.onblur = () => (town.textContent = '')"],
+  ])("a form is not sent without the text that a dropdown drops %s", async (_, between, field, script) => {
+    await show(suggesting(field, script));
+    await expect(page.do(`fill Town Oslo; ${between} click Save`)).rejects.toThrow(/drops the text|"Town" is now empty/);
+    expect(await page.title()).toBe("");
+  }); // prettier-ignore
+
+  test.each([
+    ["fill Town Osl; fill Note x; click Save", "note.onfocus = () => (town.value = 'Oslo, Norway')"],
+    ["fill Town Osl; check Gift; click Save", "gift.onchange = () => (town.value = '')"],
+  ])("a dropdown's text may give way to a choice: %s", async (steps, script) => {
+    await show(suggesting(COMBOBOX, script));
+    await page.do(steps);
+    expect(await page.title()).toBe("sent");
+  });
+
   const tags = (
     box,
     button = "Save",

@@ -23,6 +23,7 @@ describeInBrowser("options with one label", () => {
     ["a <select>", NATIVE],
     ["titles between options", widget(`<li>Oregon</li>${OREGON}<li>Maine</li>${MAINE}`)],
     ["named groups", widget(`<ul role=group aria-label=Oregon>${OREGON}</ul><ul role=group aria-label=Maine>${MAINE}</ul>`)],
+    ["nested lists without roles", widget(`<li><div>Oregon</div><ul>${OREGON}</ul><li><div>Maine</div><ul>${MAINE}</ul>`).replace(/ role=(option|listbox)/g, "")],
   ])("in %s", (_, html) => {
     test("are refused, and the error's words choose each", async () => {
       await show(html);

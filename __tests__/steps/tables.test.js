@@ -20,6 +20,31 @@ const firstCells = (text) => [...text.matchAll(/^\| (.*?) \|/gm)].map(([, cell])
 describeInBrowser("tables and cards", () => {
   const { server, show } = useSdk();
 
+  test("a copy of the header that lies over a table hides neither its pager nor its title", async () => {
+    const copy = `<div style="position:absolute;background:white"><table><thead><tr><th>Order<th>Sum</table></div>`;
+    await show(`<ul><li>Tea<li>Milk</ul><h2>Sales</h2><div><div><div>${copy}<div id=body></div></div></div>
+      <p>Showing <span id=range></span> of 4 rows <button id=next onclick=draw(3)>Next</button></div><script>
+      const draw = (from) => { range.textContent = from + " to " + (from + 1); next.disabled = from > 1;
+        body.innerHTML = "<table><thead><tr><th>Order<th>Sum<tbody>" + [from, from + 1].map((one) => "<tr><td>A-" + one + "<td>1").join("") + "</table>" };
+      draw(1)</script>`);
+    await expect(page.do("rows")).rejects.toThrow("there is a pager");
+    expect(firstCells(await page.do("rows Sales --with A"))).toEqual(ordersUpTo(4));
+  });
+
+  test("next never presses the pager of another table", async () => {
+    const other = `<section><table><tr><th>Tea<th>Price<tr><td>Sencha<td>5</table>
+      <button onclick="document.title = 'turned'">Next</button></section>`;
+    const orders = `<section>${paged({ count: 6, size: 3 })}</section>`;
+    await show(other + orders);
+    expect(firstCells(await page.do('rows "css=#out table" next Next'))).toEqual(ordersUpTo(6));
+    expect(await page.title()).toBe("");
+    await show(other + orders.replace(">Next<", ">Next page<"));
+    await expect(page.do('rows "css=#out table" next Next')).rejects.toThrow(
+      `another table. This one's is "Next page"`,
+    );
+    expect(await page.title()).toBe("");
+  });
+
   test.each([
     ["the same on each page", () => "<tr><td>Total<td>36", ["Total"]],
     ["each page's own, all equal", () => "<tr><td>Subtotal<td>12", ["Subtotal", "Subtotal", "Subtotal"]],

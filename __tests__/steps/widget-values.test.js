@@ -21,6 +21,49 @@ describeInBrowser("the values of widgets", () => {
       await expect(page.do(`get ${target}`)).rejects.toThrow("does not tell");
   });
 
+  const item = (label, control) =>
+    `<div style="display:flex"><div style="width:99px"><label>${label}</label></div><div><div>${control}</div></div></div>`;
+  const pill = (isOn) => `<div style="width:40px;height:20px;border-radius:10px;background:grey;cursor:pointer">
+    <div style="width:16px;height:16px;border-radius:50%;background:white;margin-left:${isOn ? 22 : 2}px"></div></div>`;
+
+  test("a control that only styling draws gives its state, and never the labels around it", async () => {
+    const chips = ["News", "Sport", "Art"].map((name, at) => `<span class="chip ${at === 1 ? "" : "chip--checked"}" style="cursor:pointer">${name}</span>`);
+    await show(`${item("Public", pill(false))}${item("Newsletter", pill(true))}${item("Topics", chips.join(" "))}
+      ${item("Rating", '<div style="width:80px;height:16px;background:gold"></div>')}
+      ${item("Size", "<div role=tablist aria-label=Size><button role=tab aria-selected=false>S</button><button role=tab aria-selected=true>M</button></div>")}`);
+    expect(await page.do("get Public Newsletter Topics Size")).toContain('Public: "off"\nNewsletter: "on"\nTopics: "News, Art"\nSize: "M"');
+    await expect(page.do("get Rating")).rejects.toThrow("no value stands beside it");
+  }); // prettier-ignore
+
+  test("such a switch is the value of its cell", async () => {
+    await show(`<table><tr><th>Name<th>Enabled<tr><td>Ada<td>${pill(true)}<tr><td>Bob<td>${pill(false)}</table>`);
+    expect(await page.do("rows")).toContain("| Ada | on\n| Bob | off");
+  });
+
+  test("a slider that does not tell its value is neither read nor moved", async () => {
+    await show(`<div role=slider aria-label=Volume aria-valuemin=0 aria-valuemax=9 tabindex=0 style="width:200px;height:20px"
+      onkeydown="document.title = 'moved'"></div>`);
+    for (const step of ["get Volume", "fill Volume 5"]) await expect(page.do(step)).rejects.toThrow("does not tell");
+    expect(await page.title()).toBe("");
+  });
+
+  test("the headers of a grid that is built by columns are no values", async () => {
+    const column = (...texts) => `<div>${texts.map((text) => `<div role=gridcell>${text}</div>`).join("")}</div>`;
+    await show(`<div role=grid><div style="display:flex"><div>Name</div><div>Hours</div><div>Town</div></div>
+      <div style="display:flex">${column("Ada", "Bob")}${column(3, 4)}${column("Oslo", "Rome")}</div></div>`);
+    await expect(page.do("get Hours")).rejects.toThrow("header of a grid");
+  });
+
+  test.each([
+    ["beside", (box) => `${box}<button role=checkbox aria-label=Notify aria-checked=false>x</button>`],
+    ["around", (box) => `<button role=checkbox aria-label=Notify aria-checked=false>x${box}</button>`],
+  ])("a hidden box and the one that is drawn %s it are one", async (_, draw) => {
+    await show(`<label for=box>Notify</label><div>${draw("<input id=box type=checkbox hidden>")}</div>
+      <script>document.querySelector("button").onclick = ({ target }) => (document.title = target.ariaChecked = "true")</script>`);
+    await page.do("check Notify");
+    expect(await page.title()).toBe("true");
+  });
+
   test("a dropdown goes by the label that is for it, though its ARIA names its choice", async () => {
     await show(
       `<label for=box>Country</label> <span id=box role=combobox tabindex=0 aria-labelledby=choice><span id=choice>Chile</span></span>`,

@@ -14,6 +14,7 @@ import type { PageApi } from "./page.js";
 import type { Outcome, StepContext } from "./step-context.js";
 import { RUNS } from "./steps.js";
 import { tried } from "./trying.js";
+import { expectNotDropped } from "./typing-steps.js";
 
 export interface Audience {
   print(text: string): unknown;
@@ -89,6 +90,7 @@ async function run(context: StepContext): Promise<NonNullable<Outcome> & object>
 export async function doOneStep(page: PageApi, binding: Binding, step: Step, later: Step[]) {
   const outcome = await run({ page, binding, look: {}, step, later, isOfRoutine: true });
   if (step.name === "handoff") return outcome;
+  if (!outcome.isSkipped) await expectNotDropped(binding, step, later);
   await enterOutlasting(binding, {}, (tab) => settle(tab, waitMsOf({})));
   await expectNoErrorPage(binding);
   return outcome;
@@ -113,7 +115,11 @@ export async function doSteps(
       await entries.expectKept(step);
       const later = steps.slice(at + 1);
       const { text, hasAccepted, isSkipped } = await run({ page, binding, look: options, step, later });
-      if (!isSkipped) await entries.follow(step, later);
+      if (!isSkipped) {
+        // The entry is read first, before the page has had time to undo it.
+        await entries.follow(step, later);
+        await expectNotDropped(binding, step, later);
+      }
       if (hasAccepted) at++;
       if (text !== undefined) audience.print(text);
       const isLast = at >= steps.length - 1;

@@ -17,6 +17,8 @@ interface Entry {
   element: Element;
   /** Right after the step. */
   first: Promise<EntryReading | null>;
+  /** A later step has chosen something, perhaps among what the text has found. */
+  isBeforeChoice?: boolean;
 }
 
 const SETS_A_FIELD = /^(fill|select|check|uncheck)$/;
@@ -28,9 +30,11 @@ function maySend({ name, operands }: Step): boolean {
   return name === "click" || (name === "press" && /(^|\+)Enter$/.test(operands.at(-1) ?? ""));
 }
 
-function holdsEntry({ name, operands: [, ...values] }: Step, { shown, contents, isAsLeft }: EntryReading): boolean {
+function holdsEntry({ name, operands: [, ...values] }: Step, reading: EntryReading): boolean {
+  const { shown, contents, isAsLeft, isFilter } = reading;
   if (TICKS.test(name)) return /^(checked|pressed|on)$/.test(shown) === (name === "check");
-  if (contents) return isAsLeft || holdsValue(contents, values[0] ?? "");
+  if (contents && (isAsLeft || holdsValue(contents, values[0] ?? ""))) return true;
+  if (contents && !isFilter) return false;
   const isShown = (words: string) => plainOf(shown).includes(plainOf(words));
   return countsMore([shown]) || values.every((value) => [value, ...(alternativesIn(value) ?? [])].some(isShown));
 }
@@ -49,6 +53,7 @@ export class Entries {
     if (!SETS_A_FIELD.test(step.name) || !later.some(maySend)) return void (this.#entries = []);
     // One box may stand for others, and change with them.
     if (TICKS.test(step.name)) this.#entries = this.#entries.filter((entry) => !TICKS.test(entry.step.name));
+    if (step.name !== "fill") for (const entry of this.#entries) entry.isBeforeChoice = true;
     await this.add(step);
   }
 
@@ -77,9 +82,9 @@ export class Entries {
   async losses(): Promise<string> {
     if (this.#entries.length === 0) return "";
     const losses = await enter(this.#binding, "passive", {}, ({ dialog }, operation) => {
-      const lossOf = async ({ step, element: { world, serial }, first }: Entry) => {
+      const lossOf = async ({ step, element: { world, serial }, first, isBeforeChoice }: Entry) => {
         const before = await first;
-        if (!before || !holdsEntry(step, before) || world.isGone) return [];
+        if (!before || !holdsEntry(step, before) || (before.isFilter && isBeforeChoice) || world.isGone) return [];
         const now = await unlessGone(world.call(operation, "readEntry", serial, step.name === "fill"));
         if (!now || holdsEntry(step, now)) return [];
         const target = step.operands.at(TICKS.test(step.name) ? -1 : 0) ?? "";

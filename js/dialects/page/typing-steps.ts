@@ -4,18 +4,22 @@ import { unlessGone } from "../../engine/locator/read-back.js";
 import { resolve } from "../../engine/locator/resolve.js";
 import { narrowed, targetOf } from "../../engine/locator/targets.js";
 import { Secret } from "../../engine/secrets.js";
+import { beginAction, endAction, settle } from "../../engine/settling.js";
 import { holdsValue } from "../../engine/widgets/same-value.js";
 import type { Step } from "../../steps/parse.js";
 import { type Binding, enter, enterSettled } from "../binding.js";
 import type { StepContext } from "./step-context.js";
 
 const GOES_ELSEWHERE = /^(click|fill|select|check|uncheck)$/;
+/** A dropdown may open its list by a timer, and drop the text by another once that has closed. */
+const REACTION_MS = 2000;
 
 /** What the dropdown holds in place of the text once it is left for the next step. */
 async function heldInstead(binding: Binding, text: string, next: Step): Promise<string | undefined> {
-  const field = await enter(binding, "passive", {}, ({ frames, dialog }, operation) =>
-    dialog ? null : frames.top.openWorld?.call(operation, "focusedDropdownField"),
-  );
+  const field = await enter(binding, "passive", {}, async (tab, operation) => {
+    await settle(tab, REACTION_MS);
+    return tab.dialog ? null : tab.frames.top.openWorld?.call(operation, "focusedDropdownField");
+  });
   if (typeof field !== "number") return undefined;
   return enterSettled(binding, "call", {}, async (tab, operation) => {
     const world = tab.frames.top.openWorld;
@@ -24,8 +28,13 @@ async function heldInstead(binding: Binding, text: string, next: Step): Promise<
     const steps = isPress ? narrowed(targetOf(next.operands[0] ?? ""), "control").steps : [];
     const [pressed, second] = isPress ? await resolve(tab, steps, operation).catch(() => []) : [];
     if (isPress && (pressed?.world !== world || second)) return undefined;
-    if (!(await world.call(operation, "leaveFor", field, pressed?.serial ?? null))) return undefined;
+    await beginAction(tab, world.frame, operation);
+    const hasLeft = await world
+      .call(operation, "leaveFor", field, pressed?.serial ?? null)
+      .finally(() => endAction(tab));
+    if (!hasLeft) return undefined;
     await world.awaitFrames(2, operation);
+    await settle(tab, REACTION_MS);
     const held = await world.call(operation, "readContents", field);
     if (!held || holdsValue(held, text)) return undefined;
     const shown = await world.call(operation, "readValueNamed", field, null);
@@ -57,7 +66,12 @@ export async function fillStep({ page, binding, step, later }: StepContext, targ
   await page.find(target).fill(step.secret === undefined ? text : new Secret(step.secret));
   const [next] = later;
   if (next && /^(press|type)$/.test(next.name) && next.operands.length === 1) await unlessGone(keepFocus(binding));
-  if (!next || !GOES_ELSEWHERE.test(next.name) || text.trim() === "") return;
+}
+
+/** Call after each step that has run. */
+export async function expectNotDropped(binding: Binding, { name, operands }: Step, [next]: Step[]): Promise<void> {
+  const [target = "", text = ""] = operands;
+  if (name !== "fill" || !next || !GOES_ELSEWHERE.test(next.name) || text.trim() === "") return;
   const held = await unlessGone(heldInstead(binding, text, next));
   if (held !== undefined)
     throw new Error(

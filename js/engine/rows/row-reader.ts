@@ -361,7 +361,12 @@ export class RowReader {
     return page.read(operation, async (bounded) => {
       const buttons = await resolve(page, next.steps, bounded);
       const pagers = await Promise.all(buttons.map(({ world, serial }) => world.call(bounded, "readPager", serial)));
-      const own = pagers.filter((pager) => words?.accepts(pager) ?? true);
+      if (words && !words.hasAccepted && pagers[0] && pagers.every(({ isForeign }) => isForeign)) {
+        const { more } = this.latest.paging ?? {};
+        const hint = more ? `This one's is ${quote(more)}` : "If it turns this one too, give its ref";
+        throw refuse(VERB, this.#subject, `${next.name} is the button of another table. ${hint}`);
+      }
+      const own = pagers.filter((pager) => !words || (!pager.isForeign && words.accepts(pager)));
       if (pagers[0] && words && !words.hasAccepted)
         throw refuse(
           VERB,

@@ -17,9 +17,10 @@ function isSame(one: number, other: number): boolean {
 
 export async function setRange(hands: Hands, serial: Serial, value: string): Promise<void> {
   const range = new DrawnRange(hands, serial);
-  const { now: before, min = -Infinity, max = Infinity } = await range.read();
+  const { now: before, min = -Infinity, max = Infinity, track } = await range.read();
   const wanted = value.trim() === "" ? NaN : Number(value);
   const refusal = (reason: string) => refuse("fill", hands.subject, reason);
+  if (track && Number.isNaN(before)) throw refusal("that slider does not tell its value. Move it with press or drag");
   if (!(wanted >= min && wanted <= max)) {
     const bounds = `${min > -Infinity ? ` from ${min}` : ""}${max < Infinity ? ` up to ${max}` : ""}`;
     throw refusal(`it does not accept that value. It takes a number${bounds}`);

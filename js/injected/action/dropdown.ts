@@ -129,8 +129,9 @@ export class Dropdown {
     const fresh = present.filter((one) => !faces.includes(one) && (!this.#before.has(one) || isOwned(one)));
     const declared = fresh.filter((one) => one.matches(OPTIONS) && !isInside(this.#control, one));
     const popped = declared.length > 0 ? [] : fresh.filter((one) => isOwned(one) || this.#mayBeInPopup(one));
-    this.#options = declared.length > 0 ? declared : [...new Set(popped.map((one) => this.#itemAround(one)))];
-    const groups = groupsOf(declared, fresh);
+    const plain = withoutHolders(new Map(popped.map((text) => [text, this.#itemAround(text)])));
+    this.#options = declared.length > 0 ? declared : plain.options;
+    const groups = declared.length > 0 ? groupsOf(declared, fresh) : plain.groups;
     const input = [this.#box, ...drawnDescendants(this.#box)].find((one) => one.matches("input") && isVisible(one));
     const search = this.#searchField();
     const neighbourhood = parentOf(parentOf(this.#box) ?? this.#box) ?? this.#box;
@@ -359,6 +360,22 @@ function withoutWrappers(options: Element[]): Element[] {
   const isTwinOf = (outer: Element | undefined, inner: Element) =>
     outer !== undefined && isInside(inner, outer) && innerTextOf(outer) === innerTextOf(inner);
   return options.filter((one, at) => !isTwinOf(options[at - 1], one));
+}
+
+/** Where an item holds other items, a press on it would reach one of those. Its title stands for it, and names their group. */
+function withoutHolders(itemsByText: Map<Element, Element>): { options: Element[]; groups: Map<Element, string> } {
+  const titles = new Map([...itemsByText].toReversed().map(([text, item]) => [item, text]));
+  const groups = new Map<Element, string>();
+  const holders = new Set<Element>();
+  for (const [item, text] of titles) {
+    const holder = closest(parentOf(item.closest("li") ?? item), (one) => one.matches("li") && titles.has(one));
+    const title = holder && titles.get(holder);
+    if (!title || !precedes(title, text)) continue;
+    holders.add(holder);
+    groups.set(item, ownTextOf(title));
+  }
+  const options = [...new Set(itemsByText.values())].map((item) => (holders.has(item) && titles.get(item)) || item);
+  return { options, groups };
 }
 
 /** `drawn` has the options and all other texts in sight, in their order. */

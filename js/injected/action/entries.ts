@@ -16,6 +16,8 @@ export interface EntryReading {
   contents?: Contents;
   /** It holds what the page made of the text as the field was left. */
   isAsLeft?: boolean;
+  /** What was typed may only lead to a choice, which then stands in its place. */
+  isFilter?: boolean;
 }
 
 interface Entry {
@@ -25,8 +27,8 @@ interface Entry {
   textAsLeft?: string;
 }
 
-/** What is typed into these only leads to a choice. */
-const FILTERS = "[type=search], [role=searchbox], [role=combobox], [aria-autocomplete], :is(search, [role=search]) *";
+const SEARCHES = "[type=search], [role=searchbox], :is(search, [role=search]) *";
+const SUGGESTING = "[role=combobox], [aria-autocomplete]";
 
 const entries = new WeakMap<Element, Entry>();
 
@@ -47,7 +49,7 @@ function noteTextAsLeft(entry: Entry): void {
 /** Null for what cannot be followed. */
 export function beginEntry(element: Element, isTyped: boolean): EntryReading | null {
   const field = controlOf(presentFormOf(element) ?? element);
-  const takesText = isEditableCell(field) || (isTextField(field) && !field.matches(FILTERS));
+  const takesText = isEditableCell(field) || (isTextField(field) && !field.matches(SEARCHES));
   // A radio button is left by right when another is chosen.
   if (field.matches(RADIOS) || (isTyped && !takesText)) return null;
   const entry = { field, row: new RowWatch(field), rowName: rowNameOf(field) };
@@ -71,5 +73,7 @@ export function readEntry(element: Element, isTyped: boolean): EntryReading | nu
   if (!("value" in shown)) return null;
   const ofCell = isEditableCell(field) && { text: shown.value, isSecret: false };
   const contents = (isTyped && (ofCell || readContents(field))) || undefined;
-  return { shown: shown.value, contents, isAsLeft: Boolean(entry.textAsLeft) && contents?.text === entry.textAsLeft };
+  const isFilter = isTyped && field.matches(SUGGESTING);
+  const isAsLeft = Boolean(entry.textAsLeft) && contents?.text === entry.textAsLeft;
+  return { shown: shown.value, contents, isAsLeft, isFilter };
 }

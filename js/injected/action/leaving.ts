@@ -1,9 +1,10 @@
 // Takes the focus from a field for a moment, so that its page says what it makes of the text.
 import { TAGS_FIELD_CLASS } from "../lexicon/classes.js";
 import { ADDS_OR_SEEKS, MAIN_ACTION, REMOVAL } from "../lexicon/words.js";
+import { DRAWN_FILTERS } from "../model/controls.js";
 import { boxOf } from "../model/field-box.js";
-import { lastTypedField } from "../model/input.js";
-import { isPlaced } from "../model/layers.js";
+import { countOfPresses, lastTypedField } from "../model/input.js";
+import { innermostHitAt, isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { ownTextOf } from "../model/text.js";
 import { closest, descendants, focusedElement, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
@@ -18,6 +19,9 @@ const FARTHEST_CALENDAR = 120;
 const DAYS_OF_EVERY_MONTH = Array.from({ length: 19 }, (_, at) => at + 10).join("");
 const SUGGESTING = "[role=combobox], [aria-autocomplete], [aria-expanded], [list]";
 
+const FILTERS = `input:is([role=combobox], [aria-autocomplete=list], [aria-autocomplete=both]), ${DRAWN_FILTERS}`;
+const LIST_GAP = 16;
+
 const DROPPED =
   "the field that was filled drops the text when it is left, so this was not pressed. It may want more digits, or one of its suggestions";
 const NO_TAG_YET =
@@ -28,6 +32,9 @@ type Leaving = "stayed" | "forGood" | "forNow" | "needsTab";
 
 /** These have been seen without the focus. An inline editor opens with the focus, and ends with its loss. */
 const rested = new WeakSet<Element>();
+
+/** Left ahead of a press. Its page may drop the text only when something else takes the focus. */
+let leftEarly: { field: Element; presses: number } | undefined;
 
 export function noteIfResting(field: Element): void {
   if (focusedElement() !== field) rested.add(field);
@@ -70,7 +77,7 @@ function isMonthOpenAt(field: Element): boolean {
   return false;
 }
 
-/** Some calendars close only at a press elsewhere, and then put back a text that they cannot read. That must not be the press on Save. */
+/** Some calendars and lists close only at a press elsewhere, and then put back a text that they cannot read. That must not be the press on Save. */
 function pressBeside(field: HTMLInputElement, hasRested: boolean): void {
   const place = field.form ?? (hasRested && !closest(field, isPlaced) ? document.body : undefined);
   for (const type of ["mousedown", "mouseup"])
@@ -104,9 +111,17 @@ export function returnToField(field: Element): void {
 /** The dropdown's field that has the focus. It may keep typed text only until it is left. */
 export function focusedDropdownField(): Serial | null {
   const field = focusedElement();
-  return field?.matches("input:is([role=combobox], [aria-autocomplete=list], [aria-autocomplete=both])")
-    ? serialOf(field)
-    : null;
+  return field && (field.matches(FILTERS) || hasListOpen(field)) ? serialOf(field) : null;
+}
+
+/** Whatever its markup, a list of suggestions hangs from its field's box, and begins where that does. */
+function hasListOpen(field: Element): boolean {
+  if (!(field instanceof HTMLInputElement) || field.type !== "text" || !rested.has(field)) return false;
+  const { left, top, bottom } = boxOf(field).getBoundingClientRect();
+  return [bottom + LIST_GAP, top - LIST_GAP].some((y) => {
+    const layer = closest(innermostHitAt(field, { x: left + LIST_GAP, y }) ?? null, isPlaced);
+    return layer && !isInside(field, layer) && Math.abs(layer.getBoundingClientRect().left - left) < LIST_GAP;
+  });
 }
 
 /** It is a part of the field's widget, or one of its suggestions. */
@@ -121,7 +136,9 @@ function belongsTo(field: Element, next: Element): boolean {
 /** Leaves it as a press on `next` would, unless that belongs to it. */
 export function leaveFor(field: Element, next: Element | null): boolean {
   if (next && belongsTo(field, next)) return false;
+  pressBeside(field as HTMLInputElement, rested.has(field));
   (field as HTMLElement).blur();
+  leftEarly = { field, presses: countOfPresses() };
   return true;
 }
 
@@ -147,7 +164,8 @@ function sendsForm(button: Element): boolean {
 export function watchTypedText(pressed: Element): () => string | undefined {
   const field = lastTypedField();
   const button = pressed.closest("button, [type=submit]");
-  const isFollowed = field instanceof HTMLInputElement && field === focusedElement() && rested.has(field);
+  const isInUse = field === focusedElement() || (field === leftEarly?.field && leftEarly?.presses === countOfPresses());
+  const isFollowed = field instanceof HTMLInputElement && isInUse && rested.has(field);
   if (!isFollowed || !field.value.trim() || !button || belongsTo(field, pressed)) return () => undefined;
   const text = field.value.trim();
   const needsKey = sendsForm(button) && isFieldOfTags(field);

@@ -1,6 +1,6 @@
 // How well a thing fits some words, and which of several that fit remain.
 import { ACTION_ATTRIBUTE } from "../lexicon/classes.js";
-import { FIELDS, isCheckable, isGroupOfChoices } from "../model/controls.js";
+import { controlOf, FIELDS, isCheckable, isGroupOfChoices } from "../model/controls.js";
 import { labelsOfControl } from "../model/labels.js";
 import { selectBehind } from "../model/replaced-selects.js";
 import { FIELD_ROLES, HEADINGS } from "../model/roles.js";
@@ -83,6 +83,11 @@ export function bestOf(matches: Match[]): Match[] {
   // So are a radio button and the button in its label.
   const isBehindButton = (one: Element) =>
     isCheckable(one) && labelsOfControl(one).some((label) => best.has(label.querySelector("button") as Element));
+  // And a hidden box and the one that is drawn beside it or around it.
+  const isBehindBox = (box: Element) => {
+    const drawn = box.parentElement?.closest("[aria-checked]") ?? box.parentElement?.querySelector("[aria-checked]");
+    return isCheckable(box) && !isVisible(box, 2) && best.has(drawn as Element);
+  };
   // And a hidden `<select>` and the widget that is drawn for it.
   const replaced = new Set<Element | undefined>(best.size < MOST_RIVALS ? [...best].map(selectBehind) : []);
   // And the parts of a widget that keeps its input out of sight.
@@ -91,7 +96,12 @@ export function bestOf(matches: Match[]): Match[] {
   const isPartOfWidget = (one: Element) =>
     keepers.some((input) => input !== one && isInside(one, drawnHolderOf(input) as Element));
   const elements = [...best].filter(
-    (one) => !outer.has(one) && !isBehindButton(one) && !replaced.has(one) && !isPartOfWidget(one),
+    (one) =>
+      !outer.has(one) &&
+      !isBehindButton(one) &&
+      !isBehindBox(controlOf(one)) &&
+      !replaced.has(one) &&
+      !isPartOfWidget(one),
   );
   const addresses = new Set(elements.length < 10 ? elements.map(plainHrefOf) : []);
   const areOne = (addresses.size === 1 && !addresses.has("")) || sendOneForm(elements) || openOneRecord(elements);

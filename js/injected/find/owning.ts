@@ -2,7 +2,7 @@
 import { isOneOfSeveral, isSameKind } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
 import { CELLS, columnHeaderOf, ROWS } from "../model/tables.js";
-import { closest, isInside, lineageOf } from "../model/tree.js";
+import { closest, isInside, lineageOf, precedes } from "../model/tree.js";
 import type { Wanted } from "../types.js";
 import { sharedPartOf } from "./belonging.js";
 import { HIGHEST_WRAPPER, isTitleOf, standsWith } from "./labelling.js";
@@ -65,11 +65,17 @@ export function columnHeaderAbove(field: Element): Element | undefined {
     : undefined;
 }
 
+/** A caption may stand below its list, but a list below the text comes first. */
+function underTitle(texts: Match[], lists: Match[]): Match[] {
+  const later = lists.filter((list) => texts.some(({ element }) => precedes(element, list.element)));
+  return later.length > 0 ? later : lists;
+}
+
 /** A text labels the field in the next cell first, and else one that stands with it. */
 export function labelledBy(texts: Match[], matches: Match[], wanted: Wanted): Match[] {
   const isNear = wanted === "list" ? isTitleOf : standsWith;
   const near = () => matches.filter((match) => texts.some(({ element }) => isNear(element, match.element, wanted)));
-  if (wanted === "list") return near();
+  if (wanted === "list") return underTitle(texts, near());
   // A row with one header is a record, all of whose fields are that header's.
   const headers = texts.flatMap(({ element }) => element.closest("tr:has(> th ~ th) > th") ?? []);
   const inNextCell = matches.filter(({ element }) => headers.some((one) => one.nextElementSibling?.contains(element)));

@@ -8,6 +8,7 @@ import { labelsOfControl } from "../model/labels.js";
 import { DIALOGS, findOverlay } from "../model/layers.js";
 import { elementOf } from "../model/nodes.js";
 import { isOneOfSeveral } from "../model/records.js";
+import { isCopyOfHeader } from "../model/tables.js";
 import { closest, isInside, openModal, parentOf } from "../model/tree.js";
 import { drawnHolderOf, isFadedOut, isFoldedAway, isVisible } from "../model/visibility.js";
 import type { Wanted } from "../types.js";
@@ -49,7 +50,7 @@ export const SERVES: Record<Wanted, (thing: Thing) => boolean> = {
     Boolean(line.actionable) && (/^(combobox|listbox)$/.test(line.role) || element.matches("[aria-haspopup], [list]")),
   file: ({ element }) => controlOf(element).matches("input[type=file]"),
   part: ({ line }) => PART_ROLES.test(line.role) || LIST_ROLES.test(line.role),
-  list: ({ line }) => LIST_ROLES.test(line.role),
+  list: ({ line, element }) => LIST_ROLES.test(line.role) && !(line.role === "table" && isCopyOfHeader(element)),
 };
 
 export const thingsOnPage = cached((): Thing[] => {

@@ -152,6 +152,15 @@ export function switchPositionOf(element: Element): "on" | "off" | `knob ${strin
   return isColored === (side === "left") ? (isColored ? "on" : "off") : `knob ${side}`;
 }
 
+/** The same for a part that holds nothing but one switch. */
+export function switchPositionIn(holder: Element): ReturnType<typeof switchPositionOf> {
+  for (let part = holder.firstElementChild; part && !part.nextElementSibling; part = part.firstElementChild) {
+    const position = getComputedStyle(part).cursor === "auto" ? undefined : switchPositionOf(part);
+    if (position) return position;
+  }
+  return undefined;
+}
+
 function knobSideOf(element: Element): "left" | "right" | undefined {
   if (element.childElementCount > 3 || (element.textContent?.trim().length ?? 0) > 6) return undefined;
   const track = element.getBoundingClientRect();

@@ -6,6 +6,9 @@ export const RADIOS = "input[type=radio]:not([role=radio] *), [role=radio]";
 export const CHOICES = `${RADIOS}, [aria-pressed]`;
 export const CHECKABLES = "input[type=checkbox], input[type=radio]";
 export const FIELDS = "input:not([type=hidden], [type=submit]), select, textarea";
+/** A line that takes text as an input would, and offers suggestions. */
+export const DRAWN_FILTERS =
+  "[contenteditable][aria-multiline=false]:is([aria-autocomplete=list], [aria-autocomplete=both])";
 
 const PERMALINK_SIGN = /^\s*[¶§#🔗]\s*$/u;
 

@@ -4,7 +4,7 @@ import { FILTERING } from "../lexicon/words.js";
 import { cached } from "./cache.js";
 import { CHECKABLES } from "./controls.js";
 import { resolveSpans, type Spanning } from "./spans.js";
-import { closest, descendants, lineageOf, outermost, parentOf } from "./tree.js";
+import { closest, descendants, isInside, lineageOf, outermost, parentOf } from "./tree.js";
 import { isRendered } from "./visibility.js";
 
 export const TABLES = "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
@@ -281,6 +281,22 @@ export function withTwin(table: Element): Element[] {
     }
   }
   return [table];
+}
+
+/** A table may lay a copy of its header over its own, which stays as the rows scroll. */
+export function isCopyOfHeader(table: Element): boolean {
+  const heads = rowsIn(table);
+  const last = heads.at(-1);
+  if (!last || !isHeading(last, outermost(last, CELLS))) return false;
+  const isOriginal = (other: Element) => {
+    const rows = Math.abs(leftOf(other) - leftOf(table)) < 4 ? rowsIn(other) : [];
+    // A virtual table's own box scrolls away.
+    const room = lineageOf(other, 3).findLast((one) => !isInside(table, one)) ?? other;
+    const [own, others] = [table.getBoundingClientRect(), room.getBoundingClientRect()];
+    const isOver = own.bottom > others.top + 1 && own.top < others.bottom;
+    return isOver && rows.length > heads.length && heads.every((row, at) => row.textContent === rows[at]?.textContent);
+  };
+  return lineageOf(parentOf(table), 6).some((holder) => outermost(holder, TABLES).some(isOriginal));
 }
 
 /** Where the header and the body are two tables, the footer is a third. */

@@ -2,8 +2,8 @@
 import { fitOf, plainOf } from "../find/phrases.js";
 import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { REMOVAL } from "../lexicon/words.js";
-import { switchPositionOf } from "../model/appearance.js";
-import { CHOICES, controlOf, isCheckable, isGroupOfChoices, isTextField } from "../model/controls.js";
+import { appearanceOf, switchPositionIn, switchPositionOf } from "../model/appearance.js";
+import { CHOICES, controlOf, DRAWN_FILTERS, isCheckable, isGroupOfChoices, isTextField } from "../model/controls.js";
 import { boxOf, isListOfChips } from "../model/field-box.js";
 import { selectBehind } from "../model/replaced-selects.js";
 import { roleOf } from "../model/roles.js";
@@ -18,6 +18,7 @@ import { columnNameOf } from "./rows/cells.js";
 
 const HIGHEST_TRACK = 3;
 const DROPDOWN_FIELDS = "input:is([role=combobox], [aria-autocomplete], [aria-haspopup])";
+const CHOSEN_TABS = "[role=tab][aria-selected=true]";
 const REMOVERS = /[×✕✖]/g;
 
 export function valueOfControl(element: Element): string | undefined {
@@ -26,6 +27,7 @@ export function valueOfControl(element: Element): string | undefined {
     return isMixed(control) ? "partly checked" : tickOf(control) === "[x]" ? "checked" : "not checked";
   if (control.hasAttribute("aria-pressed")) return control.ariaPressed === "true" ? "pressed" : "not pressed";
   if (control.role && isGroupOfChoices(control)) return chosenIn(control);
+  if (control.role === "tablist") return [...control.querySelectorAll(CHOSEN_TABS)].map(nameOfChoice).join(", ");
   if (control instanceof HTMLSelectElement) return valueOfSelect(control);
   const chosen = control.role === "combobox" ? control.querySelector("[role=listbox]") : null;
   if (chosen && isListOfChips(chosen, control) && isRendered(chosen))
@@ -71,6 +73,18 @@ export function chosenIn(group: Element): string | undefined {
   return new Set(names).size === 1 && chosen.length > 1 ? `${chosen.length} of ${names.length}` : chosen.join(", ");
 }
 
+/** What only styling shows: the position of a switch, or which of a row of chips are on. */
+export function stateDrawnIn(holder: Element): string | undefined {
+  if (!seenTextOf(holder)) return switchPositionOf(holder) ?? switchPositionIn(holder);
+  let row = holder;
+  while (row.childElementCount === 1 && !ownTextOf(row)) row = row.firstElementChild as Element;
+  if (row.role === "tablist") return valueOfControl(row);
+  const chips = ownTextOf(row) ? [] : [...row.children];
+  const isChip = (one: Element) => getComputedStyle(one).cursor === "pointer" && seenTextOf(one) !== "";
+  const chosen = chips.every(isChip) ? chips.filter((one) => appearanceOf(one, []).includes("checked")) : [];
+  return chosen.length > 0 ? chosen.map(seenTextOf).join(", ") : undefined;
+}
+
 /** What a dropdown without a field shows. Its label may be drawn in it, and is then all that an empty one shows. */
 export function faceOfDropdown(control: Element): string | undefined {
   const label = control.matches("[role=combobox]:not(input, select)") && control.ariaLabel;
@@ -102,7 +116,8 @@ function isRemover(part: Element): boolean {
 /** The same for the filter of a dropdown, whose box shows what is chosen. */
 export function chipsInBoxOf(field: Element): string {
   const isFilter =
-    field.matches(DROPDOWN_FIELDS) || (field.matches("input") && getComputedStyle(field).cursor === "pointer");
+    field.matches(`${DROPDOWN_FIELDS}, ${DRAWN_FILTERS}`) ||
+    (field.matches("input") && getComputedStyle(field).cursor === "pointer");
   const parts = isFilter ? drawnDescendants(boxOf(field)) : [];
   const around = (part: Element, role: string) => closest(part, (one) => one.role === role);
   const isChip = (part: Element) =>

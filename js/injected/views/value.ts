@@ -26,6 +26,7 @@ import {
   endsOfRange,
   faceOfDropdown,
   nameOfChoice,
+  stateDrawnIn,
   thumbsIn,
   unshownChoicesOf,
   valueOfControl,
@@ -72,7 +73,9 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   const face = faceOfDropdown(element);
   if (face !== undefined) return { value: face };
   // A custom element may tell its state only to the page's own scripts.
-  const isMute = element.role === "radiogroup" || (controlOf(element) !== element && !textOfNode(controlOf(element)));
+  const isMute =
+    /^(radiogroup|slider)$/.test(element.role ?? "") ||
+    (controlOf(element) !== element && !textOfNode(controlOf(element)));
   if (isMute && !controlOf(element).matches("button"))
     return { refusal: "its control does not tell what it holds. A screenshot shows it" };
   const inside = words === null ? undefined : valueAfterOwnText(element, words);
@@ -92,6 +95,8 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   if (column[0]) return { value: cellText(column[0]) };
   if (cell?.parentElement && isRowOfHeaders(cell.parentElement))
     return { refusal: `it is the header of a column. Name a row, as in "ROW >> ${text}", or use rows` };
+  if (!cell && element.closest("[role=grid], [role=treegrid]")?.querySelector("[role=gridcell]"))
+    return { refusal: "it is the header of a grid whose cells stand in no rows. A screenshot shows them" };
   const below = cell ? undefined : boxUnderLabel(element);
   if (below) return { value: textOfNode(below) };
   const beside = isMenuLink(element) && fit === "whole" ? undefined : valueBeside(element, text);
@@ -207,16 +212,17 @@ function valueBeside(element: Element, text: string): string | undefined {
       some.filter((one) => /[^\s:]/.test(one)),
     ) as [string[], string[]];
     const part = label.nextElementSibling;
-    const chosen = part && textOfNode(label) === text ? chosenIn(part) : undefined;
+    const chosen = part && textOfNode(label) === text ? (chosenIn(part) ?? stateDrawnIn(part)) : undefined;
     if (chosen !== undefined) return chosen;
     if (part && !textOfNode(part) && textOfNode(label) === text && holdsDropdown(part)) return "";
     const thumbs = part && !textOfNode(part) && textOfNode(label) === text ? thumbsIn(part) : [];
-    if (thumbs.length > 0) return valuesOfThumbs(thumbs);
+    if (thumbs.length > 0) return valuesOfThumbs(thumbs) || undefined;
     const [box, otherBox] = part && textOfNode(label) === text ? part.querySelectorAll(FIELDS) : [];
     if (box && !otherBox && isCheckable(box) && labelBeside(box.closest("label") ?? box)?.text === text)
       return valueOfControl(box);
     // What it labels is drawn, and what comes after that is another's.
-    if (label.matches("label") && part?.firstElementChild && !textOfNode(part) && isInSight(part)) return undefined;
+    const isLabel = label.matches("label") || (element.matches("label") && textOfNode(label) === text);
+    if (isLabel && part?.firstElementChild && !textOfNode(part) && isInSight(part)) return undefined;
     // The next chip or tab is no value of this one.
     if (getComputedStyle(label).cursor === "pointer" && !label.closest(`a, label, ${CELLS}`) && isChoiceBeside(label))
       return undefined;

@@ -1,5 +1,6 @@
 // The text that `rows()` gives for a cell.
 import { RANGE_AT_END, SAYS_RANGE } from "../../lexicon/words.js";
+import { switchPositionIn } from "../../model/appearance.js";
 import { columnHeaderOf } from "../../model/tables.js";
 import { CHECKABLES, FIELDS, isCheckable, isTextField } from "../../model/controls.js";
 import { iconAloneIn, iconNameOf } from "../../model/icons.js";
@@ -84,6 +85,8 @@ export function cellText(cell: Element): string {
   const stateOf = (part: Element) =>
     isCheckable(part) || part.hasAttribute("aria-checked") ? tickOf(part) : (valueOf(part, roleOf(part)) ?? "");
   const states = collapse([cell, ...descendants(cell)].filter(isRendered).map(stateOf).join(" "));
+  const position = states ? undefined : switchPositionIn(cell);
+  if (position) return position;
   const isDrawing = cell.firstElementChild !== null && !cell.querySelector("a, button, input, [role=button]");
   return states || (isDrawing ? collapse(cell.ariaLabel ?? "") : "");
 }

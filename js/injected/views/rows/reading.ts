@@ -12,6 +12,7 @@ import { collapse } from "../../model/spelling.js";
 import {
   CELLS,
   columnIndexOf,
+  isCopyOfHeader,
   layOut,
   plainRowsUnder,
   rowIndexOf,
@@ -31,7 +32,7 @@ import { cardsIn, linkOf, runsOf, shapeOf, traitsOf } from "./cards.js";
 import { cellText, headerText } from "./cells.js";
 import { COLUMN_MARK, type Fields, numbered } from "./names.js";
 import { isUsableControl, keepsRoomForMore, type Paging, pagingOf } from "./pager.js";
-import { statedTotal } from "./total.js";
+import { isOfOtherTable, statedTotal } from "./total.js";
 
 export interface DrawnRow {
   fields: Fields;
@@ -237,6 +238,7 @@ function sourceOf(matches: Element[], shape: string | undefined, across: Element
     const given = new Set(matches);
     return tableSource(tables, sums, (row) => first === own || closest(row, (one) => given.has(one)) !== null, across);
   }
+  if (matches.some((one) => one.matches(TABLES))) return "it matches a table and something else. Name one of them";
   if (second) {
     const named = matches.filter(isRendered);
     const siblings = [...(first.parentElement?.children ?? [])].filter(
@@ -244,7 +246,7 @@ function sourceOf(matches: Element[], shape: string | undefined, across: Element
     );
     return cardSource(named, siblings.length > named.length ? siblings : named);
   }
-  const inside = outermost(first, TABLES).filter(isRendered);
+  const inside = outermost(first, TABLES).filter((one) => isRendered(one) && !isCopyOfHeader(one));
   const lengthOf = (some: Element[]) => some.reduce((sum, one) => sum + collapse(one.textContent ?? "").length, 0);
   const cards = () => cardsIn(first, shape);
   const isInCard = (table: Element) =>
@@ -290,6 +292,7 @@ function originOf(scroller: Element): number {
 let lastRead: Element | undefined;
 let lastPlace: { top: number; text: string | null } | undefined;
 let lastSideways: Element | undefined;
+let lastTable: Element | undefined;
 
 /** A list that drops its first rows as it adds others moves all that it keeps. */
 function driftOfLastRead(shift: number): number {
@@ -311,7 +314,7 @@ export function readRows(
     };
   const items = inListOrder(source.table ? withoutKeptRow(source.items) : source.items);
   const last = (items.at(-1) ?? matches[0]) as Element;
-  lastSideways = source.sideways;
+  [lastSideways, lastTable] = [source.sideways, source.table];
   const scroller = scrollerOf(last);
   const shift = scroller.scrollTop - originOf(scroller);
   const start = from + driftOfLastRead(shift);
@@ -391,8 +394,17 @@ function textBesideRows(node: Node): string {
     : [...node.childNodes].map(textBesideRows).join("");
 }
 
+export interface PagerReading {
+  isUsable: boolean;
+  state: string;
+  name: string;
+  isPager: boolean;
+  /** It is not of the table that was read last. */
+  isForeign: boolean;
+}
+
 /** Whether a button leads to another page, and whatever near it tells one page from the next. */
-export function readPager(next: Element): { isUsable: boolean; state: string; name: string; isPager: boolean } {
+export function readPager(next: Element): PagerReading {
   const isUsable = isUsableControl(next);
   const name = seenNameOf(next, roleOf(next)).text || seenTextOf(next);
   let pager = next;
@@ -409,5 +421,6 @@ export function readPager(next: Element): { isUsable: boolean; state: string; na
     (beside) => beside && PAGE_NUMBER.exec(textBesideRows(beside))?.[0],
   );
   const state = [isUsable, next.getAttribute("href"), textBesideRows(pager), marks, places];
-  return { isUsable, state: JSON.stringify(state), name, isPager: PAGER().test(name) };
+  const isForeign = lastTable?.isConnected === true && isOfOtherTable(next, lastTable);
+  return { isUsable, state: JSON.stringify(state), name, isPager: PAGER().test(name), isForeign };
 }

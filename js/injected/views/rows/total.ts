@@ -1,6 +1,6 @@
 // How many rows a page says that a list has.
 import { DOUBTFUL_TOTALS, TOTALS } from "../../lexicon/words.js";
-import { TABLES, withTwin } from "../../model/tables.js";
+import { isCopyOfHeader, TABLES, withTwin } from "../../model/tables.js";
 import { closest, parentOf, precedes } from "../../model/tree.js";
 
 const NOT_ABOUT_LIST = "table, [role=grid], script, style, aside, a, button, body > header, [role=banner]";
@@ -12,7 +12,7 @@ function otherTablesIn(holder: Element, list: Element): Element[] {
     (one) => !one.contains(list) && !list.contains(one) && one.checkVisibility() && one.textContent.trim() !== "",
   );
   const own = others.length > 0 && list.matches(TABLES) ? withTwin(list) : [];
-  return others.filter((one) => !own.includes(one));
+  return others.filter((one) => !own.includes(one) && !isCopyOfHeader(one));
 }
 
 /** From the inside out. Further out, a statement or a pager may be another table's. */
@@ -31,6 +31,15 @@ export function belongsTo(list: Element, holder: Element): (element: Element) =>
   const others = otherTablesIn(holder, list);
   return (element) =>
     others.every((other) => (precedes(list, other) ? !precedes(other, element) : precedes(list, element)));
+}
+
+/** Whether it stands with another table, and not with the list. */
+export function isOfOtherTable(control: Element, list: Element): boolean {
+  const standsWith = (owner: Element) => {
+    const holder = [owner, ...holdersOf(owner)].find((one) => one.contains(control));
+    return holder !== undefined && (holder === owner || belongsTo(owner, holder)(control));
+  };
+  return !standsWith(list) && otherTablesIn(document.body, list).some(standsWith);
 }
 
 function statedIn(
