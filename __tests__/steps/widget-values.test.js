@@ -35,6 +35,15 @@ describeInBrowser("the values of widgets", () => {
     await expect(page.do("get Rating")).rejects.toThrow("no value stands beside it");
   }); // prettier-ignore
 
+  test("select finds radio buttons and a dropdown with chips by a label in a box of its own", async () => {
+    await show(`${item("Period", "<label><input type=radio name=per>Day</label><label><input type=radio name=per id=week>Week</label>")}
+      ${item("Colour", '<div id=box style="border:1px solid;width:200px;cursor:pointer"><span id=chip>Red</span><input readonly style="width:0;padding:0;border:0"></div>')}
+      <ul id=list hidden style="position:absolute;top:50px;left:99px;background:white"><li>Red<li>Blue</ul>
+      <script>box.onclick = () => (list.hidden = false); list.onclick = ({ target }) => { chip.textContent = target.textContent; list.hidden = true }</script>`);
+    await page.do("select Period Week; select Colour Blue");
+    expect(await page.evaluate("[week.checked, chip.textContent]")).toEqual([true, "Blue"]);
+  });
+
   test("such a switch is the value of its cell", async () => {
     await show(`<table><tr><th>Name<th>Enabled<tr><td>Ada<td>${pill(true)}<tr><td>Bob<td>${pill(false)}</table>`);
     expect(await page.do("rows")).toContain("| Ada | on\n| Bob | off");

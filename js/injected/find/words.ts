@@ -2,6 +2,7 @@
 import { FIELDS, isGroupOfChoices, RADIOS } from "../model/controls.js";
 import { isEditableCell } from "../model/grids.js";
 import { elementOf } from "../model/nodes.js";
+import { boxOf } from "../model/field-box.js";
 import { gridRowsOf, isRowUnderHeader, plainCellsOf } from "../model/plain-columns.js";
 import { RECORDS } from "../model/records.js";
 import { columnHeaderOf, isColumnHeader, pieceBeside, plainCellsUnder, ROWS } from "../model/tables.js";
@@ -178,7 +179,8 @@ export class WordSearch {
       !element.matches("a[href]:not([href^='#'], [href^='javascript:'])");
     const named = this.#fitting(part, "control", owners, true).filter(({ element }) => isControl(element));
     const following = texts.flatMap(({ element }) => {
-      const next = element.closest("label")?.nextElementSibling;
+      const label = element.closest("label");
+      const next = label && (label.nextElementSibling ?? fieldAfterBoxOf(label));
       return next && isVisible(next) ? matchOn("text", next) : [];
     });
     const showing = texts.flatMap(({ element }) => {
@@ -196,4 +198,12 @@ export class WordSearch {
     });
     return [groups, named, following].find((found) => found.length > 0) ?? showing;
   }
+}
+
+/** A form may give each label a box of its own. A dropdown's input may have no size, and so no line. */
+function fieldAfterBoxOf({ parentElement: box }: Element): Element | undefined {
+  const part = box?.childElementCount === 1 ? box.nextElementSibling : null;
+  if (!part || part.querySelector(RADIOS)) return part ?? undefined;
+  const [input, second] = part.querySelectorAll("input");
+  return input?.type === "text" && !second && !isVisible(input) ? boxOf(input) : undefined;
 }
