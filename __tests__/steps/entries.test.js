@@ -102,6 +102,47 @@ describeInBrowser("values that steps have entered", () => {
     expect(await page.title()).toBe("sent");
   });
 
+  const keeping = (script, value = "1 May") =>
+    suggesting(
+      `<span style="border:1px solid"><input type=hidden id=kept name=town value=05-01><input id=town role=combobox aria-label=Town value="${value}" style="border:0"></span>`,
+      script,
+    );
+
+  test.each([[['fill Town "2 May"; click Save']], [['fill Town "2 May"', "click Save"]]])(
+    "a form is not sent while a widget shows a new text and keeps the old value: %j",
+    async (commands) => {
+      await show(keeping(""));
+      for (const command of commands.slice(0, -1)) await page.do(command);
+      await expect(page.do(commands.at(-1))).rejects.toThrow("the value that it had before");
+      expect(await page.title()).toBe("");
+    },
+  );
+
+  test.each([
+    ["takes the text as it is left", keeping("town.onblur = () => (kept.value = '05-02')")],
+    ["was empty beside its hidden input", keeping("", "")],
+  ])("it is sent where the widget %s", async (_, html) => {
+    await show(html);
+    await page.do('fill Town "2 May"; click Save');
+    expect(await page.title()).toBe("sent");
+  });
+
+  test("the text in the face of a hidden <select> is no choice", async () => {
+    await show(suggesting("<select hidden><option value>None<option>Oslo</select><span class=dropdown><input aria-label=Town></span>", ""));
+    await expect(page.do("fill Town Oslo; click Save")).rejects.toThrow("choose with select");
+    expect(await page.title()).toBe("");
+  }); // prettier-ignore
+
+  test.each(["", "fill Note x;"])("a number that its field brings into range is not sent: %s", async (between) => {
+    await show(`<p>Count <input id=count aria-label=Count><p><input aria-label=Note>
+      <p><button onclick="document.title = count.value">Order</button>
+      <script>count.oninput = () => {}; count.onblur = () => (count.value = Math.min(count.value, 10).toFixed(2))</script>`);
+    await expect(page.do(`fill Count 40; ${between} click Order`)).rejects.toThrow("10.00");
+    expect(await page.title()).toBe("");
+    await page.do(`fill Count 4; ${between} click Order`);
+    expect(await page.title()).toBe("4.00");
+  });
+
   const tags = (
     box,
     button = "Save",

@@ -31,6 +31,30 @@ describeInBrowser("tables and cards", () => {
     expect(firstCells(await page.do("rows Sales --with A"))).toEqual(ordersUpTo(4));
   });
 
+  test("a grid that owns its rows from afar has its headers, and its boxes their states", async () => {
+    const box = (isOn) =>
+      `<td role=gridcell>\u200b<span role=checkbox aria-checked=${isOn} style="padding:8px"></span>`;
+    const part = (rows) => table(rows).replace("<table", "<table role=presentation");
+    const filter = "<td role=gridcell><input type=hidden><input aria-label=Filter size=3>";
+    await show(`<meta charset=utf-8><div role=grid aria-owns="head body"></div><div id=grid>
+      ${part(`<tr role=row><td role=gridcell><td role=columnheader>Name<td role=columnheader>Paid<tr role=row><td role=gridcell>${filter.repeat(2)}`)}
+      ${part(`<tr role=row><td role=gridcell>1<td role=gridcell>Ada${box(true)}<tr role=row><td role=gridcell>2<td role=gridcell>Bob${box(false)}`)}</div>`);
+    expect(await page.do("rows css=#grid")).toContain('| Name | Paid\n| 1 | Ada | "[x]"\n| 2 | Bob | "[ ]"');
+    expect(await page.do('get "Bob >> Paid"')).toMatch(/"\[ ]"|not checked/);
+  });
+
+  test("a cell whose editor lies over its text says it once", async () => {
+    await show(`<table><tr><th>Name<th>Count<tr><td>Ada<td style="position:relative"><div>7</div>
+      <input value=77 style="position:absolute;inset:0;width:100%"></table>`);
+    expect(await page.do("rows")).toMatch(/^\| Ada \| 77$/m);
+  });
+
+  test("a price whose parts are styled apart is one value", async () => {
+    const card = (name) => `<li><h3>${name}</h3><div class=price><span class=sign>$</span><span class=whole>2</span>.<span class=cents>50</span></div>`;
+    await show(`<ul>${["Sencha", "Matcha", "Assam"].map(card).join("")}</ul>`);
+    expect(await page.do("rows")).toContain("| Matcha | $2.50");
+  }); // prettier-ignore
+
   test("next never presses the pager of another table", async () => {
     const other = `<section><table><tr><th>Tea<th>Price<tr><td>Sencha<td>5</table>
       <button onclick="document.title = 'turned'">Next</button></section>`;

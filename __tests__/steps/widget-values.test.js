@@ -49,6 +49,25 @@ describeInBrowser("the values of widgets", () => {
     expect(await page.do("rows")).toContain("| Ada | on\n| Bob | off");
   });
 
+  test("a box that is drawn after its hidden input is set and read, and a row's switch does not stand in for it", async () => {
+    const box = (
+      text,
+      state = "",
+    ) => `<input type=checkbox hidden ${state}><span onclick="previousElementSibling.click()"
+      style="display:inline-block;min-width:16px;height:16px;border:1px solid;cursor:pointer">${text}</span>`;
+    await show(`${item("Hobbies", box("Writing", "checked") + box("Reading") + box("Running"))}
+      <table><tr><th>Chosen<th>Name<th>Locked<tr><td>${box("")}<td>Ada<td>${pill(false)}<tr><td>${box("", "checked")}<td>Bob<td>${pill(false)}</table>`);
+    expect(await page.do("check Reading; get Hobbies")).toContain('Hobbies: "Writing, Reading"');
+    expect(await page.do("rows")).toContain('| "[ ]" | Ada | off\n| "[x]" | Bob | off');
+    await expect(page.do("check Ada")).rejects.toThrow("fits 2 things");
+  });
+
+  test.each([[3], [1]])("%i of five stars without names are counted", async (count) => {
+    const star = (at) => `<span role=radio aria-checked=${at < count} style="display:inline-block;width:16px;height:16px"></span>`;
+    await show(`<div role=radiogroup aria-label=Rating>${[0, 1, 2, 3, 4].map(star).join("")}</div>`);
+    expect(await page.do("get Rating")).toContain(`Rating: "${count} of 5"`);
+  }); // prettier-ignore
+
   test("a slider that does not tell its value is neither read nor moved", async () => {
     await show(`<div role=slider aria-label=Volume aria-valuemin=0 aria-valuemax=9 tabindex=0 style="width:200px;height:20px"
       onkeydown="document.title = 'moved'"></div>`);

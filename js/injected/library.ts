@@ -26,6 +26,7 @@ import { beginEntry, readEntry } from "./action/entries.js";
 import * as fields from "./action/fields.js";
 import { refocusRedrawn, takesNoText } from "./action/focus.js";
 import { outOfFrame } from "./action/frame-points.js";
+import { keepsOldValue } from "./action/kept-values.js";
 import { focusedDropdownField, leaveField, leaveFor, returnToField } from "./action/leaving.js";
 import { waysOutOf } from "./action/obstacles.js";
 import { coverOf } from "./action/pointing.js";
@@ -153,6 +154,7 @@ const functions = {
   caretToFirstGap: on(fields.caretToFirstGap),
   leaveField: on(leaveField),
   focusedDropdownField,
+  keepsOldValue: on(keepsOldValue),
   leaveFor: (field: Serial, next: Serial | null) => leaveFor(elementOf(field), next === null ? null : elementOf(next)),
   returnToField: on(returnToField),
   refocusRedrawn: on(refocusRedrawn),

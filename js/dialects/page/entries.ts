@@ -8,6 +8,7 @@ import { holdsValue } from "../../engine/widgets/same-value.js";
 import type { Element } from "../../engine/world.js";
 import type { EntryReading } from "../../injected/action/entries.js";
 import { plainOf } from "../../injected/find/phrases.js";
+import { isOtherNumber } from "../../injected/model/spelling.js";
 import type { Step } from "../../steps/parse.js";
 import { onlyReads } from "../../steps/table.js";
 import { type Binding, enter } from "../binding.js";
@@ -33,7 +34,8 @@ function maySend({ name, operands }: Step): boolean {
 function holdsEntry({ name, operands: [, ...values] }: Step, reading: EntryReading): boolean {
   const { shown, contents, isAsLeft, isFilter } = reading;
   if (TICKS.test(name)) return /^(checked|pressed|on)$/.test(shown) === (name === "check");
-  if (contents && (isAsLeft || holdsValue(contents, values[0] ?? ""))) return true;
+  const isReformatted = isAsLeft && !isOtherNumber(values[0] ?? "", contents?.text ?? "");
+  if (contents && (isReformatted || holdsValue(contents, values[0] ?? ""))) return true;
   if (contents && !isFilter) return false;
   const isShown = (words: string) => plainOf(shown).includes(plainOf(words));
   return countsMore([shown]) || values.every((value) => [value, ...(alternativesIn(value) ?? [])].some(isShown));

@@ -14,8 +14,11 @@ const GOES_ELSEWHERE = /^(click|fill|select|check|uncheck)$/;
 /** A dropdown may open its list by a timer, and drop the text by another once that has closed. */
 const REACTION_MS = 2000;
 
-/** What the dropdown holds in place of the text once it is left for the next step. */
-async function heldInstead(binding: Binding, text: string, next: Step): Promise<string | undefined> {
+const NOT_TAKEN =
+  "it shows the text, but its form would send the value that it had before. Empty it and use type, or choose with select";
+
+/** In words: how a dropdown loses the text once it is left for the next step. */
+async function lossOnLeaving(binding: Binding, text: string, next: Step): Promise<string | undefined> {
   const field = await enter(binding, "passive", {}, async (tab, operation) => {
     await settle(tab, REACTION_MS);
     return tab.dialog ? null : tab.frames.top.openWorld?.call(operation, "focusedDropdownField");
@@ -36,10 +39,12 @@ async function heldInstead(binding: Binding, text: string, next: Step): Promise<
     await world.awaitFrames(2, operation);
     await settle(tab, REACTION_MS);
     const held = await world.call(operation, "readContents", field);
+    if (await world.call(operation, "keepsOldValue", field)) return NOT_TAKEN;
     if (!held || holdsValue(held, text)) return undefined;
     const shown = await world.call(operation, "readValueNamed", field, null);
     // It may complete the text to one of its options.
-    return "value" in shown && !shown.value.toLowerCase().includes(text.toLowerCase()) ? shown.value : undefined;
+    if (!("value" in shown) || shown.value.toLowerCase().includes(text.toLowerCase())) return undefined;
+    return `it drops the text when it is left, and holds ${shown.value ? quote(shown.value) : "none"}. Choose one of its options with select`;
   });
 }
 
@@ -72,9 +77,6 @@ export async function fillStep({ page, binding, step, later }: StepContext, targ
 export async function expectNotDropped(binding: Binding, { name, operands }: Step, [next]: Step[]): Promise<void> {
   const [target = "", text = ""] = operands;
   if (name !== "fill" || !next || !GOES_ELSEWHERE.test(next.name) || text.trim() === "") return;
-  const held = await unlessGone(heldInstead(binding, text, next));
-  if (held !== undefined)
-    throw new Error(
-      `cannot fill ${quote(target)}: it drops the text when it is left, and holds ${held ? quote(held) : "none"}. Choose one of its options with select`,
-    );
+  const loss = await unlessGone(lossOnLeaving(binding, text, next));
+  if (loss) throw new Error(`cannot fill ${quote(target)}: ${loss}`);
 }

@@ -1,7 +1,7 @@
 // Checkboxes, selects and file inputs.
 import { labelIn, listOfPaths, meantBy, withoutRepeats } from "../find/namesakes.js";
 import { switchPositionOf } from "../model/appearance.js";
-import { controlOf, descriptionOf, isCheckable } from "../model/controls.js";
+import { boxDrawnBy, controlOf, descriptionOf, isCheckable } from "../model/controls.js";
 import { nameOf } from "../model/names.js";
 import { serialOf } from "../model/nodes.js";
 import { groupOfOption, labelOfOption } from "../model/replaced-selects.js";
@@ -34,7 +34,7 @@ const fileParts = new Map<string, Uint8Array<ArrayBuffer>[]>();
 /** The element that has the state: the control itself, one around it, or the only one in it. */
 function toggleOf(element: Element): Element | undefined {
   const control = controlOf(element);
-  const own = isCheckable(control) ? control : control.closest("[aria-checked]");
+  const own = isCheckable(control) ? control : (control.closest("[aria-checked]") ?? boxDrawnBy(control));
   if (own) return own;
   const inside = descendants(control).filter((one) => isCheckable(one) || one.hasAttribute("aria-checked"));
   const [only, second] = inside.length > 1 ? inside.filter((one) => one.ariaHidden !== "true") : inside;

@@ -10,6 +10,7 @@ import { shownValueOf } from "../model/sensitive.js";
 import { closest, descendants, focusedElement, shadowOf } from "../model/tree.js";
 import { isInSight, isVisible } from "../model/visibility.js";
 import type { OpenField, Verdict } from "../types.js";
+import { noteKeptValue } from "./kept-values.js";
 import { noteIfResting } from "./leaving.js";
 import { drawnRangesIn, segmentsOf } from "./range.js";
 import { follow } from "./redrawn.js";
@@ -106,6 +107,7 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
 
   follow(field);
   noteIfResting(field);
+  noteKeptValue(field);
   const isPicker = format !== undefined && field.type !== "number";
   const isBehindSlider = field.type === "range" && !isInSight(field);
   const twins = hiddenTwinsOf(field);

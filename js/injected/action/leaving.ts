@@ -6,10 +6,13 @@ import { boxOf } from "../model/field-box.js";
 import { countOfPresses, lastTypedField } from "../model/input.js";
 import { innermostHitAt, isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
+import { selectBehind } from "../model/replaced-selects.js";
+import { isOtherNumber } from "../model/spelling.js";
 import { ownTextOf } from "../model/text.js";
 import { closest, descendants, focusedElement, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
 import { isVisible } from "../model/visibility.js";
 import type { Serial } from "../types.js";
+import { keepsOldValue } from "./kept-values.js";
 import { presentFormOf } from "./redrawn.js";
 
 const HIGHEST_CHIP = 4;
@@ -24,6 +27,8 @@ const LIST_GAP = 16;
 
 const DROPPED =
   "the field that was filled drops the text when it is left, so this was not pressed. It may want more digits, or one of its suggestions";
+const NOT_TAKEN =
+  "the field that was filled shows the text, but its form would send the value that it had before, so this was not pressed. Empty it and use type, or choose with select";
 const NO_TAG_YET =
   "the text in the field for tags has not become a tag, so this was not pressed. Press Enter in that field, or choose with select. To go on as it is, click again";
 
@@ -111,7 +116,8 @@ export function returnToField(field: Element): void {
 /** The dropdown's field that has the focus. It may keep typed text only until it is left. */
 export function focusedDropdownField(): Serial | null {
   const field = focusedElement();
-  return field && (field.matches(FILTERS) || hasListOpen(field)) ? serialOf(field) : null;
+  const isFilter = field?.matches(FILTERS) || (field?.localName === "input" && selectBehind(field));
+  return field && (isFilter || hasListOpen(field)) ? serialOf(field) : null;
 }
 
 /** Whatever its markup, a list of suggestions hangs from its field's box, and begins where that does. */
@@ -163,7 +169,7 @@ function sendsForm(button: Element): boolean {
 /** The result says why the press on a button must not go on, once the field that was just filled has been left for it. */
 export function watchTypedText(pressed: Element): () => string | undefined {
   const field = lastTypedField();
-  const button = pressed.closest("button, [type=submit]");
+  const button = pressed.closest("button, [type=submit], [role=button]");
   const isInUse = field === focusedElement() || (field === leftEarly?.field && leftEarly?.presses === countOfPresses());
   const isFollowed = field instanceof HTMLInputElement && isInUse && rested.has(field);
   if (!isFollowed || !field.value.trim() || !button || belongsTo(field, pressed)) return () => undefined;
@@ -177,6 +183,9 @@ export function watchTypedText(pressed: Element): () => string | undefined {
   return () => {
     if (!isVisible(field)) return undefined;
     if (field.value === "") return isBeside() ? undefined : DROPPED;
-    return needsKey ? NO_TAG_YET : undefined;
+    if (isOtherNumber(text, field.value))
+      return `the field that was filled holds ${field.value} once it is left, so this was not pressed. To go on with that, click again`;
+    if (needsKey) return NO_TAG_YET;
+    return sendsForm(button) && keepsOldValue(field) ? NOT_TAKEN : undefined;
   };
 }

@@ -84,9 +84,10 @@ export function bestOf(matches: Match[]): Match[] {
   const isBehindButton = (one: Element) =>
     isCheckable(one) && labelsOfControl(one).some((label) => best.has(label.querySelector("button") as Element));
   // And a hidden box and the one that is drawn beside it or around it.
-  const isBehindBox = (box: Element) => {
+  const isBehindBox = (one: Element) => {
+    const box = controlOf(one);
     const drawn = box.parentElement?.closest("[aria-checked]") ?? box.parentElement?.querySelector("[aria-checked]");
-    return isCheckable(box) && !isVisible(box, 2) && best.has(drawn as Element);
+    return isCheckable(box) && !isVisible(box, 2) && drawn !== one && best.has(drawn as Element);
   };
   // And a hidden `<select>` and the widget that is drawn for it.
   const replaced = new Set<Element | undefined>(best.size < MOST_RIVALS ? [...best].map(selectBehind) : []);
@@ -96,12 +97,7 @@ export function bestOf(matches: Match[]): Match[] {
   const isPartOfWidget = (one: Element) =>
     keepers.some((input) => input !== one && isInside(one, drawnHolderOf(input) as Element));
   const elements = [...best].filter(
-    (one) =>
-      !outer.has(one) &&
-      !isBehindButton(one) &&
-      !isBehindBox(controlOf(one)) &&
-      !replaced.has(one) &&
-      !isPartOfWidget(one),
+    (one) => !outer.has(one) && !isBehindButton(one) && !isBehindBox(one) && !replaced.has(one) && !isPartOfWidget(one),
   );
   const addresses = new Set(elements.length < 10 ? elements.map(plainHrefOf) : []);
   const areOne = (addresses.size === 1 && !addresses.has("")) || sendOneForm(elements) || openOneRecord(elements);

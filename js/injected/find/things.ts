@@ -2,7 +2,7 @@
 import { TOOLTIP_ATTRIBUTES } from "../lexicon/classes.js";
 import { switchPositionOf } from "../model/appearance.js";
 import { cached } from "../model/cache.js";
-import { controlOf, isCheckable, isTextField } from "../model/controls.js";
+import { boxDrawnBy, controlOf, isCheckable, isTextField } from "../model/controls.js";
 import { wasJustPressed } from "../model/input.js";
 import { labelsOfControl } from "../model/labels.js";
 import { DIALOGS, findOverlay } from "../model/layers.js";
@@ -45,6 +45,7 @@ export const SERVES: Record<Wanted, (thing: Thing) => boolean> = {
     Boolean(line.actionable) &&
     (BOX_ROLES.test(line.role) ||
       element.matches("[aria-checked], [aria-pressed]") ||
+      boxDrawnBy(element) !== undefined ||
       switchPositionOf(element) !== undefined),
   choice: ({ line, element }) =>
     Boolean(line.actionable) && (/^(combobox|listbox)$/.test(line.role) || element.matches("[aria-haspopup], [list]")),

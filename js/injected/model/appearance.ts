@@ -154,8 +154,10 @@ export function switchPositionOf(element: Element): "on" | "off" | `knob ${strin
 
 /** The same for a part that holds nothing but one switch. */
 export function switchPositionIn(holder: Element): ReturnType<typeof switchPositionOf> {
-  for (let part = holder.firstElementChild; part && !part.nextElementSibling; part = part.firstElementChild) {
-    const position = getComputedStyle(part).cursor === "auto" ? undefined : switchPositionOf(part);
+  for (let part: Element | null = holder; part; part = part.childElementCount === 1 ? part.firstElementChild : null) {
+    const { cursor, backgroundColor, borderTopLeftRadius } = getComputedStyle(part);
+    const isPill = borderTopLeftRadius !== "0px" && channelsOf(backgroundColor)[3] !== 0;
+    const position = isPill && cursor !== "auto" ? switchPositionOf(part) : undefined;
     if (position) return position;
   }
   return undefined;

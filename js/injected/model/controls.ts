@@ -28,6 +28,14 @@ export function isCheckable(element: Element | null): element is HTMLInputElemen
   return element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio");
 }
 
+/** A script may hide a box that has no label, and draw another right after it. */
+export function boxDrawnBy(element: Element): HTMLInputElement | undefined {
+  const box = element.previousElementSibling;
+  const isHidden = isCheckable(box) && !box.checkVisibility() && !box.labels?.length;
+  const isPlain = isHidden && element.matches("div, span, i") && !element.role;
+  return isPlain && getComputedStyle(element).cursor === "pointer" ? box : undefined;
+}
+
 /** Its radio buttons, or else its buttons that stay pressed. */
 export function choicesIn(group: Element): Element[] {
   const radios = outermost(group, RADIOS);

@@ -48,3 +48,8 @@ export function isSameButForFormat(one: string, other: string): boolean {
   const bare = (text: string) => text.replace(/[^\p{L}\p{N}]/gu, "").toLowerCase();
   return bare(one) === bare(other);
 }
+
+/** As when a field moves a number into its range. A comma or a point before three digits may set off thousands. */
+export function isOtherNumber(one: string, other: string): boolean {
+  return [one, other].every((text) => /^-?\d+(\.\d\d?)?$/.test(text)) && Number(one) !== Number(other);
+}

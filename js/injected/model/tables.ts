@@ -7,12 +7,15 @@ import { resolveSpans, type Spanning } from "./spans.js";
 import { closest, descendants, isInside, lineageOf, outermost, parentOf } from "./tree.js";
 import { isRendered } from "./visibility.js";
 
-export const TABLES = "table:not([role=presentation], [role=none]), [role=table], [role=grid], [role=treegrid]";
+const DECLARED_TABLES = "[role=table], [role=grid], [role=treegrid]";
+/** A grid may own its rows from afar, and leave them in tables that have no role. */
+const HOLDERS_OF_ROWS = `table:has(> * > [role=row]):not(:is(${DECLARED_TABLES}) *)`;
+export const TABLES = `table:not([role=presentation], [role=none]), ${DECLARED_TABLES}, ${HOLDERS_OF_ROWS}`;
 export const ROWS = "tr, [role=row]";
 export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 const MOST_SUMS = 2;
 const TABLES_OF_A_FROZEN_GRID = 4;
-const FILTERS = "input:not([type=checkbox]), select";
+const FILTERS = "input:not([type=checkbox], [type=hidden]), select";
 
 export interface TableRow {
   element: Element;
@@ -130,7 +133,9 @@ function namesColumns(cells: Element[]): boolean {
 /** Right under the names, with fields that say that they filter, or in one holder with the names and apart from the records. */
 function isRowOfFilters(row: Element): boolean {
   const above = row.previousElementSibling;
-  if (!above?.firstElementChild?.matches("th, [role=columnheader]") || !namesColumns(cellsOf(above))) return false;
+  // The first cell may hold the box that selects all.
+  const hasHeader = [0, 1].some((at) => above?.children[at]?.matches("th, [role=columnheader]"));
+  if (!above || !hasHeader || !namesColumns(cellsOf(above))) return false;
   if (row.textContent.trim() !== "") return false;
   const fields = [...row.querySelectorAll<HTMLInputElement>(FILTERS)];
   if (fields.length > 0 && fields.every((one) => FILTERING.test(`${one.ariaLabel} ${one.placeholder}`))) return true;

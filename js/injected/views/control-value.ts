@@ -3,7 +3,15 @@ import { fitOf, plainOf } from "../find/phrases.js";
 import { PLACEHOLDERS } from "../lexicon/classes.js";
 import { REMOVAL } from "../lexicon/words.js";
 import { appearanceOf, switchPositionIn, switchPositionOf } from "../model/appearance.js";
-import { CHOICES, controlOf, DRAWN_FILTERS, isCheckable, isGroupOfChoices, isTextField } from "../model/controls.js";
+import {
+  boxDrawnBy,
+  CHOICES,
+  controlOf,
+  DRAWN_FILTERS,
+  isCheckable,
+  isGroupOfChoices,
+  isTextField,
+} from "../model/controls.js";
 import { boxOf, isListOfChips } from "../model/field-box.js";
 import { selectBehind } from "../model/replaced-selects.js";
 import { roleOf } from "../model/roles.js";
@@ -22,7 +30,7 @@ const CHOSEN_TABS = "[role=tab][aria-selected=true]";
 const REMOVERS = /[×✕✖]/g;
 
 export function valueOfControl(element: Element): string | undefined {
-  const control = controlOf(element);
+  const control = boxDrawnBy(element) ?? controlOf(element);
   if (isCheckable(control) || control.hasAttribute("aria-checked"))
     return isMixed(control) ? "partly checked" : tickOf(control) === "[x]" ? "checked" : "not checked";
   if (control.hasAttribute("aria-pressed")) return control.ariaPressed === "true" ? "pressed" : "not pressed";
@@ -70,19 +78,21 @@ export function chosenIn(group: Element): string | undefined {
   const isChosen = (one: Element) => one.ariaPressed === "true" || tickOf(one) === "[x]";
   const chosen = names.filter((_, at) => isChosen(choices[at] as Element));
   // A rating checks all its stars up to the chosen one.
-  return new Set(names).size === 1 && chosen.length > 1 ? `${chosen.length} of ${names.length}` : chosen.join(", ");
+  const areStars = new Set(chosen).size === 1 && (chosen.length > 1 || chosen[0] === "");
+  return areStars ? `${chosen.length} of ${names.length}` : chosen.join(", ");
 }
 
 /** What only styling shows: the position of a switch, or which of a row of chips are on. */
 export function stateDrawnIn(holder: Element): string | undefined {
-  if (!seenTextOf(holder)) return switchPositionOf(holder) ?? switchPositionIn(holder);
+  if (!seenTextOf(holder)) return switchPositionIn(holder);
   let row = holder;
   while (row.childElementCount === 1 && !ownTextOf(row)) row = row.firstElementChild as Element;
   if (row.role === "tablist") return valueOfControl(row);
-  const chips = ownTextOf(row) ? [] : [...row.children];
+  const chips = ownTextOf(row) ? [] : [...row.children].filter(isRendered);
   const isChip = (one: Element) => getComputedStyle(one).cursor === "pointer" && seenTextOf(one) !== "";
-  const chosen = chips.every(isChip) ? chips.filter((one) => appearanceOf(one, []).includes("checked")) : [];
-  return chosen.length > 0 ? chosen.map(seenTextOf).join(", ") : undefined;
+  const isOn = (one: Element) => boxDrawnBy(one)?.checked ?? appearanceOf(one, []).includes("checked");
+  if (chips.length < 2 || !chips.every(isChip)) return undefined;
+  return chips.some(isOn) || chips.every(boxDrawnBy) ? chips.filter(isOn).map(seenTextOf).join(", ") : undefined;
 }
 
 /** What a dropdown without a field shows. Its label may be drawn in it, and is then all that an empty one shows. */

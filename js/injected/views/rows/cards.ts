@@ -122,7 +122,9 @@ function runsIn(scope: Element, card: Element): Run[] {
     const ownText = collapse(withoutGlyphs(content.filter((part) => typeof part === "string").join(" ")));
     const isApart = (part: Element) =>
       getComputedStyle(part).display !== "inline" || fieldNameOf(part, element) !== "text";
-    const isOneRun = ownText !== "" && !parts.some(isApart);
+    // A price may style its whole part and its decimals apart.
+    const isNumber = /^[.,]$/.test(ownText) && /^[^\s\d]*\d[\d.,]*\d[^\s\d]*$/.test(seenTextOf(element));
+    const isOneRun = isNumber || (ownText !== "" && !parts.some(isApart));
     if (ownText !== "")
       fields.push([
         fieldNameOf(element, card),

@@ -2,9 +2,10 @@
 import { RANGE_AT_END, SAYS_RANGE } from "../../lexicon/words.js";
 import { switchPositionIn } from "../../model/appearance.js";
 import { columnHeaderOf } from "../../model/tables.js";
-import { CHECKABLES, FIELDS, isCheckable, isTextField } from "../../model/controls.js";
+import { boxDrawnBy, CHECKABLES, FIELDS, isCheckable, isTextField } from "../../model/controls.js";
 import { iconAloneIn, iconNameOf } from "../../model/icons.js";
 import { labelsOfControl } from "../../model/labels.js";
+import { isPlaced } from "../../model/layers.js";
 import { roleOf } from "../../model/roles.js";
 import { seenNameOf } from "../../model/seen-names.js";
 import { collapse, isLigature } from "../../model/spelling.js";
@@ -58,6 +59,13 @@ function fieldAmongIcons(cell: Element): Element | undefined {
   return isAlone ? field : undefined;
 }
 
+/** A cell's editor may lie over its text. */
+function editorOver(cell: Element): Element | undefined {
+  const field = cell.lastElementChild;
+  if (!field?.matches("input, textarea") || !isTextField(field) || !isPlaced(field)) return undefined;
+  return field.clientWidth > cell.clientWidth * 0.8 && isInSight(field) ? field : undefined;
+}
+
 /** A row's tools wait for the pointer, faded out or parked off the page, and may tell a screen reader more than they show. */
 function unseenToolsIn(cell: Element): Element[] {
   const tools = cell.childElementCount > 0 ? [...cell.querySelectorAll(TOOLS)] : [];
@@ -74,9 +82,10 @@ function unseenToolsIn(cell: Element): Element[] {
 export function cellText(cell: Element): string {
   const rating = ratingIn(cell);
   if (rating !== undefined) return rating;
-  const [holder, unseen] = [fieldAmongIcons(cell) ?? cell, unseenToolsIn(cell)];
+  const [holder, unseen] = [fieldAmongIcons(cell) ?? editorOver(cell) ?? cell, unseenToolsIn(cell)];
   const text = (unseen.length > 0 && seenTextWithout(unseen, holder)) || seenTextOf(holder);
-  if (text !== "") return stateOfLabelledBox(cell, text) ?? withoutMenuSign(cell, text);
+  // A space without width only gives an empty cell its height.
+  if (/\P{Cf}/u.test(text)) return stateOfLabelledBox(cell, text) ?? withoutMenuSign(cell, text);
   // A link that goes nowhere opens an editor for what it shows.
   const editor = cell.childElementCount === 1 ? cell.querySelector(":scope > a[href='#']") : null;
   const icon = iconAloneIn(editor ?? cell);
@@ -84,7 +93,8 @@ export function cellText(cell: Element): string {
   // A cell without text may still hold a state.
   const stateOf = (part: Element) =>
     isCheckable(part) || part.hasAttribute("aria-checked") ? tickOf(part) : (valueOf(part, roleOf(part)) ?? "");
-  const states = collapse([cell, ...descendants(cell)].filter(isRendered).map(stateOf).join(" "));
+  const parts = [cell, ...descendants(cell)].filter(isRendered).map((part) => boxDrawnBy(part) ?? part);
+  const states = collapse(parts.map(stateOf).join(" "));
   const position = states ? undefined : switchPositionIn(cell);
   if (position) return position;
   const isDrawing = cell.firstElementChild !== null && !cell.querySelector("a, button, input, [role=button]");
