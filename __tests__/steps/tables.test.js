@@ -20,10 +20,13 @@ const firstCells = (text) => [...text.matchAll(/^\| (.*?) \|/gm)].map(([, cell])
 describeInBrowser("tables and cards", () => {
   const { server, show } = useSdk();
 
-  test("a copy of the header that lies over a table hides neither its pager nor its title", async () => {
-    const copy = `<div style="position:absolute;background:white"><table><thead><tr><th>Order<th>Sum</table></div>`;
+  test.each([
+    ["lies over a table", "<style>#copy { position:absolute }</style>"],
+    ["a table is pulled under", "<style>#body { overflow:auto } #body table { margin-top:-26px }</style>"],
+  ])("a copy of the header that %s hides neither its pager nor its title", async (_, style) => {
+    const copy = `${style}<div id=copy style="background:white"><table><thead><tr><th>Order<th>Sum</table></div>`;
     await show(`<ul><li>Tea<li>Milk</ul><h2>Sales</h2><div><div><div>${copy}<div id=body></div></div></div>
-      <p>Showing <span id=range></span> of 4 rows <button id=next onclick=draw(3)>Next</button></div><script>
+      <p>Showing <span id=range></span> of 4 rows<ul class=pagination><li><button id=next onclick=draw(3)>Next</button></ul></div><script>
       const draw = (from) => { range.textContent = from + " to " + (from + 1); next.disabled = from > 1;
         body.innerHTML = "<table><thead><tr><th>Order<th>Sum<tbody>" + [from, from + 1].map((one) => "<tr><td>A-" + one + "<td>1").join("") + "</table>" };
       draw(1)</script>`);
@@ -54,6 +57,16 @@ describeInBrowser("tables and cards", () => {
     await show(`<ul>${["Sencha", "Matcha", "Assam"].map(card).join("")}</ul>`);
     expect(await page.do("rows")).toContain("| Matcha | $2.50");
   }); // prettier-ignore
+
+  test.each([
+    ["is laid out by a table", (next) => `<table><tr><td>${next}</table>`],
+    ["stands after another table", (next) => `<table><tr><th>Tax<th>Rate<tr><td>Tea<td>7</table>${next}`],
+  ])("next takes the page's only pager, which %s", async (_, around) => {
+    await show(`<table id=orders></table>${around("<button id=next onclick=draw(2)>Next</button>")}<script>
+      const draw = (at) => { orders.innerHTML = "<tr><th>Order<th>Sum<tr><td>A-" + at + "<td>1"; next.disabled = at > 1 };
+      draw(1)</script>`);
+    expect(firstCells(await page.do("rows css=#orders next Next"))).toEqual(ordersUpTo(2));
+  });
 
   test("next never presses the pager of another table", async () => {
     const other = `<section><table><tr><th>Tea<th>Price<tr><td>Sencha<td>5</table>

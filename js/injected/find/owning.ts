@@ -1,7 +1,8 @@
 // Keeps the matches that belong to an earlier part of the target, or to a label.
+import { PAGERS } from "../lexicon/classes.js";
 import { isOneOfSeveral, isSameKind } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
-import { CELLS, columnHeaderOf, ROWS } from "../model/tables.js";
+import { CELLS, columnHeaderOf, ROWS, TABLES } from "../model/tables.js";
 import { closest, isInside, lineageOf, precedes } from "../model/tree.js";
 import type { Wanted } from "../types.js";
 import { sharedPartOf } from "./belonging.js";
@@ -65,10 +66,11 @@ export function columnHeaderAbove(field: Element): Element | undefined {
     : undefined;
 }
 
-/** A caption may stand below its list, but a list below the text comes first. */
+/** A caption may stand below its list, but a list below the text comes first. A pager may be a list too. */
 function underTitle(texts: Match[], lists: Match[]): Match[] {
   const later = lists.filter((list) => texts.some(({ element }) => precedes(element, list.element)));
-  return later.length > 0 ? later : lists;
+  const meant = later.length > 0 ? later : lists;
+  return meant.length > 1 ? meant.filter(({ element }) => !element.closest(PAGERS) || element.matches(TABLES)) : meant;
 }
 
 /** A text labels the field in the next cell first, and else one that stands with it. */

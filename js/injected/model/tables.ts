@@ -15,6 +15,7 @@ export const ROWS = "tr, [role=row]";
 export const CELLS = "td, th, [role=cell], [role=gridcell], [role=columnheader], [role=rowheader]";
 const MOST_SUMS = 2;
 const TABLES_OF_A_FROZEN_GRID = 4;
+const MOST_COPIED_ROWS = 5;
 const FILTERS = "input:not([type=checkbox], [type=hidden]), select";
 
 export interface TableRow {
@@ -290,15 +291,16 @@ export function withTwin(table: Element): Element[] {
 
 /** A table may lay a copy of its header over its own, which stays as the rows scroll. */
 export function isCopyOfHeader(table: Element): boolean {
-  const heads = rowsIn(table);
+  const heads = table.querySelectorAll(ROWS).length <= MOST_COPIED_ROWS ? rowsIn(table) : [];
   const last = heads.at(-1);
   if (!last || !isHeading(last, outermost(last, CELLS))) return false;
   const isOriginal = (other: Element) => {
     const rows = Math.abs(leftOf(other) - leftOf(table)) < 4 ? rowsIn(other) : [];
-    // A virtual table's own box scrolls away.
-    const room = lineageOf(other, 3).findLast((one) => !isInside(table, one)) ?? other;
-    const [own, others] = [table.getBoundingClientRect(), room.getBoundingClientRect()];
-    const isOver = own.bottom > others.top + 1 && own.top < others.bottom;
+    // A virtual table's own box scrolls away, and another is pulled up out of its holder.
+    const isOver = lineageOf(other, 3).some((room) => {
+      const [own, others] = [table.getBoundingClientRect(), room.getBoundingClientRect()];
+      return !isInside(table, room) && own.bottom > others.top + 1 && own.top < others.bottom;
+    });
     return isOver && rows.length > heads.length && heads.every((row, at) => row.textContent === rows[at]?.textContent);
   };
   return lineageOf(parentOf(table), 6).some((holder) => outermost(holder, TABLES).some(isOriginal));

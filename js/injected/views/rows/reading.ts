@@ -31,7 +31,7 @@ import type { Verdict } from "../../types.js";
 import { cardsIn, linkOf, runsOf, shapeOf, traitsOf } from "./cards.js";
 import { cellText, headerText } from "./cells.js";
 import { COLUMN_MARK, type Fields, numbered } from "./names.js";
-import { isUsableControl, keepsRoomForMore, type Paging, pagingOf } from "./pager.js";
+import { isUsableControl, keepsRoomForMore, onwardControl, type Paging, pagingOf } from "./pager.js";
 import { isOfOtherTable, statedTotal } from "./total.js";
 
 export interface DrawnRow {
@@ -421,6 +421,8 @@ export function readPager(next: Element): PagerReading {
     (beside) => beside && PAGE_NUMBER.exec(textBesideRows(beside))?.[0],
   );
   const state = [isUsable, next.getAttribute("href"), textBesideRows(pager), marks, places];
-  const isForeign = lastTable?.isConnected === true && isOfOtherTable(next, lastTable);
+  const [own] = onwardControl();
+  const isForeign =
+    lastTable?.isConnected === true && own !== next && isOfOtherTable(next, lastTable, own !== undefined);
   return { isUsable, state: JSON.stringify(state), name, isPager: PAGER().test(name), isForeign };
 }

@@ -1,6 +1,6 @@
 // How many rows a page says that a list has.
 import { DOUBTFUL_TOTALS, TOTALS } from "../../lexicon/words.js";
-import { isCopyOfHeader, TABLES, withTwin } from "../../model/tables.js";
+import { isCopyOfHeader, ROWS, TABLES, withTwin } from "../../model/tables.js";
 import { closest, parentOf, precedes } from "../../model/tree.js";
 
 const NOT_ABOUT_LIST = "table, [role=grid], script, style, aside, a, button, body > header, [role=banner]";
@@ -33,13 +33,13 @@ export function belongsTo(list: Element, holder: Element): (element: Element) =>
     others.every((other) => (precedes(list, other) ? !precedes(other, element) : precedes(list, element)));
 }
 
-/** Whether it stands with another table, and not with the list. */
-export function isOfOtherTable(control: Element, list: Element): boolean {
-  const standsWith = (owner: Element) => {
-    const holder = [owner, ...holdersOf(owner)].find((one) => one.contains(control));
-    return holder !== undefined && (holder === owner || belongsTo(owner, holder)(control));
-  };
-  return !standsWith(list) && otherTablesIn(document.body, list).some(standsWith);
+/** Whether a pager's button stands with another table. In one holder with both, a lone pager may turn the whole page. */
+export function isOfOtherTable(control: Element, list: Element, hasOwnPager: boolean): boolean {
+  // A pager may itself be laid out by a table.
+  const holdsRecords = (table: Element) => table.querySelectorAll(ROWS).length > (table.contains(control) ? 2 : 1);
+  const holder = closest(control, (one) => one.contains(list) || [...one.querySelectorAll(TABLES)].some(holdsRecords));
+  if (!holder || list.contains(control)) return false;
+  return !holder.contains(list) || (hasOwnPager && !belongsTo(list, holder)(control));
 }
 
 function statedIn(
