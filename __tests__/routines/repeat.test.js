@@ -137,6 +137,17 @@ test("a save that says nothing must come back to its page, with the value on it"
   expect((await run("repeat", "note", "c=Seen")).stderr).toContain("it led to /sign-in");
 });
 
+test("a click with a key is learnt and repeated with that key", async () => {
+  const page =
+    site.add(`<button>Tea</button><button>Milk</button><script>onclick = ({ target, ctrlKey, metaKey, shiftKey }) =>
+    fetch("/orders", { method: "POST", body: JSON.stringify([target.textContent, ctrlKey || metaKey, shiftKey]) })</script>`);
+  await run("--space=keys", "do", `open ${page}; ctrlclick Tea; shiftclick Milk`);
+  expect((await run("learn", "keys", "keys")).stdout).toMatch(/^ctrlclick "button Tea"[^]*^shiftclick "button Milk"/m);
+  shop.orders = [];
+  expect(await run("repeat", "keys")).toMatchObject({ code: 0 });
+  expect(shop.orders).toEqual([["Tea", true, false], ["Milk", false, true]]); // prettier-ignore
+});
+
 test("a write that leaves late is learnt, and waited for", async () => {
   const page = site.add(
     `<button onclick="document.body.animate({}, 1600).onfinish = () => fetch('/orders', { method: 'POST', body: '[]' })">Send</button>`,
