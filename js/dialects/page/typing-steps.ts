@@ -38,8 +38,8 @@ async function lossOnLeaving(binding: Binding, text: string, next: Step): Promis
     if (!hasLeft) return undefined;
     await world.awaitFrames(2, operation);
     await settle(tab, REACTION_MS);
-    const held = await world.call(operation, "readContents", field);
     if (await world.call(operation, "keepsOldValue", field)) return NOT_TAKEN;
+    const held = await world.call(operation, "readContents", field);
     if (!held || holdsValue(held, text)) return undefined;
     const shown = await world.call(operation, "readValueNamed", field, null);
     // It may complete the text to one of its options.

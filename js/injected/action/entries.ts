@@ -1,5 +1,5 @@
 // A field that a step has set, followed until its form is sent.
-import { controlOf, isTextField, RADIOS } from "../model/controls.js";
+import { controlOf, isTextField, RADIOS, SUGGESTING } from "../model/controls.js";
 import { isEditableCell } from "../model/grids.js";
 import { RECORDS } from "../model/records.js";
 import { isRendered } from "../model/visibility.js";
@@ -28,7 +28,6 @@ interface Entry {
 }
 
 const SEARCHES = "[type=search], [role=searchbox], :is(search, [role=search]) *";
-const SUGGESTING = "[role=combobox], [aria-autocomplete]";
 
 const entries = new WeakMap<Element, Entry>();
 

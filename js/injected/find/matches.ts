@@ -86,8 +86,9 @@ export function bestOf(matches: Match[]): Match[] {
   // And a hidden box and the one that is drawn beside it or around it.
   const isBehindBox = (one: Element) => {
     const box = controlOf(one);
+    if (!isCheckable(box) || isVisible(box, 2)) return false;
     const drawn = box.parentElement?.closest("[aria-checked]") ?? box.parentElement?.querySelector("[aria-checked]");
-    return isCheckable(box) && !isVisible(box, 2) && drawn !== one && best.has(drawn as Element);
+    return drawn !== one && best.has(drawn as Element);
   };
   // And a hidden `<select>` and the widget that is drawn for it.
   const replaced = new Set<Element | undefined>(best.size < MOST_RIVALS ? [...best].map(selectBehind) : []);

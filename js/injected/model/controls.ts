@@ -6,6 +6,7 @@ export const RADIOS = "input[type=radio]:not([role=radio] *), [role=radio]";
 export const CHOICES = `${RADIOS}, [aria-pressed]`;
 export const CHECKABLES = "input[type=checkbox], input[type=radio]";
 export const FIELDS = "input:not([type=hidden], [type=submit]), select, textarea";
+export const SUGGESTING = "[role=combobox], [aria-autocomplete]";
 /** A line that takes text as an input would, and offers suggestions. */
 export const DRAWN_FILTERS =
   "[contenteditable][aria-multiline=false]:is([aria-autocomplete=list], [aria-autocomplete=both])";

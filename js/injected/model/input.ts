@@ -1,5 +1,5 @@
 // What was typed and pressed in this document. A change that our own input explains is no change of identity.
-import { isTextField } from "./controls.js";
+import { isTextField, SUGGESTING } from "./controls.js";
 import { isSensitive } from "./sensitive.js";
 import { collapse, isSameButForFormat } from "./spelling.js";
 import { closest, DEEPEST, focusedElement, lineageOf } from "./tree.js";
@@ -19,7 +19,6 @@ interface Typing {
 
 const LONGEST_TEXT = 200;
 const MOST_TYPED = 20;
-const SUGGESTING = "[role=combobox], [aria-autocomplete]";
 
 const edits = new WeakMap<Element, Edit>();
 /** The number of the latest press that went through each node. */

@@ -294,14 +294,16 @@ export function isCopyOfHeader(table: Element): boolean {
   const heads = table.querySelectorAll(ROWS).length <= MOST_COPIED_ROWS ? rowsIn(table) : [];
   const last = heads.at(-1);
   if (!last || !isHeading(last, outermost(last, CELLS))) return false;
+  const own = table.getBoundingClientRect();
+  const liesOver = (room: Element) => {
+    const { top, bottom } = room.getBoundingClientRect();
+    return !isInside(table, room) && own.bottom > top + 1 && own.top < bottom;
+  };
   const isOriginal = (other: Element) => {
-    const rows = Math.abs(leftOf(other) - leftOf(table)) < 4 ? rowsIn(other) : [];
     // A virtual table's own box scrolls away, and another is pulled up out of its holder.
-    const isOver = lineageOf(other, 3).some((room) => {
-      const [own, others] = [table.getBoundingClientRect(), room.getBoundingClientRect()];
-      return !isInside(table, room) && own.bottom > others.top + 1 && own.top < others.bottom;
-    });
-    return isOver && rows.length > heads.length && heads.every((row, at) => row.textContent === rows[at]?.textContent);
+    if (Math.abs(leftOf(other) - own.left) >= 4 || !lineageOf(other, 3).some(liesOver)) return false;
+    const rows = rowsIn(other);
+    return rows.length > heads.length && heads.every((row, at) => row.textContent === rows[at]?.textContent);
   };
   return lineageOf(parentOf(table), 6).some((holder) => outermost(holder, TABLES).some(isOriginal));
 }

@@ -212,16 +212,17 @@ function valueBeside(element: Element, text: string): string | undefined {
       some.filter((one) => /[^\s:]/.test(one)),
     ) as [string[], string[]];
     const part = label.nextElementSibling;
-    const chosen = part && textOfNode(label) === text ? (chosenIn(part) ?? stateDrawnIn(part)) : undefined;
+    const isOnlyLabel = textOfNode(label) === text;
+    const chosen = part && isOnlyLabel ? (chosenIn(part) ?? stateDrawnIn(part)) : undefined;
     if (chosen !== undefined) return chosen;
-    if (part && !textOfNode(part) && textOfNode(label) === text && holdsDropdown(part)) return "";
-    const thumbs = part && !textOfNode(part) && textOfNode(label) === text ? thumbsIn(part) : [];
+    if (part && !textOfNode(part) && isOnlyLabel && holdsDropdown(part)) return "";
+    const thumbs = part && !textOfNode(part) && isOnlyLabel ? thumbsIn(part) : [];
     if (thumbs.length > 0) return valuesOfThumbs(thumbs) || undefined;
-    const [box, otherBox] = part && textOfNode(label) === text ? part.querySelectorAll(FIELDS) : [];
+    const [box, otherBox] = part && isOnlyLabel ? part.querySelectorAll(FIELDS) : [];
     if (box && !otherBox && isCheckable(box) && labelBeside(box.closest("label") ?? box)?.text === text)
       return valueOfControl(box);
     // What it labels is drawn, and what comes after that is another's.
-    const isLabel = label.matches("label") || (element.matches("label") && textOfNode(label) === text);
+    const isLabel = label.matches("label") || (element.matches("label") && isOnlyLabel);
     if (isLabel && part?.firstElementChild && !textOfNode(part) && isInSight(part)) return undefined;
     // The next chip or tab is no value of this one.
     if (getComputedStyle(label).cursor === "pointer" && !label.closest(`a, label, ${CELLS}`) && isChoiceBeside(label))

@@ -94,9 +94,7 @@ export function cellText(cell: Element): string {
   const stateOf = (part: Element) =>
     isCheckable(part) || part.hasAttribute("aria-checked") ? tickOf(part) : (valueOf(part, roleOf(part)) ?? "");
   const parts = [cell, ...descendants(cell)].filter(isRendered).map((part) => boxDrawnBy(part) ?? part);
-  const states = collapse(parts.map(stateOf).join(" "));
-  const position = states ? undefined : switchPositionIn(cell);
-  if (position) return position;
+  const states = collapse(parts.map(stateOf).join(" ")) || switchPositionIn(cell);
   const isDrawing = cell.firstElementChild !== null && !cell.querySelector("a, button, input, [role=button]");
   return states || (isDrawing ? collapse(cell.ariaLabel ?? "") : "");
 }
