@@ -143,6 +143,14 @@ describeInBrowser("values that steps have entered", () => {
     expect(await page.title()).toBe("4.00");
   });
 
+  test("the number that a password's field has become is not told", async () => {
+    await show(`<p><input id=pin type=password aria-label=PIN><p><button>Send</button>
+      <script>pin.oninput = () => {}; pin.onblur = () => (pin.value = pin.value.slice(0, 6))</script>`);
+    const { message } = await page.do("fill PIN 86420975; click Send").catch((error) => error);
+    expect(message).toContain("was not pressed");
+    expect(message).not.toContain("864209");
+  });
+
   const tags = (
     box,
     button = "Save",

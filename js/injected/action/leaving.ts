@@ -3,7 +3,7 @@ import { TAGS_FIELD_CLASS } from "../lexicon/classes.js";
 import { ADDS_OR_SEEKS, MAIN_ACTION, REMOVAL } from "../lexicon/words.js";
 import { DRAWN_FILTERS } from "../model/controls.js";
 import { boxOf } from "../model/field-box.js";
-import { countOfPresses, lastTypedField } from "../model/input.js";
+import { countOfPresses, fieldTextOf, lastTypedField } from "../model/input.js";
 import { innermostHitAt, isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { selectBehind } from "../model/replaced-selects.js";
@@ -184,7 +184,7 @@ export function watchTypedText(pressed: Element): () => string | undefined {
     if (!isVisible(field)) return undefined;
     if (field.value === "") return isBeside() ? undefined : DROPPED;
     if (isOtherNumber(text, field.value))
-      return `the field that was filled holds ${field.value} once it is left, so this was not pressed. To go on with that, click again`;
+      return `the field that was filled holds ${fieldTextOf(field) || "another number"} once it is left, so this was not pressed. To go on with that, click again`;
     if (needsKey) return NO_TAG_YET;
     return sendsForm(button) && keepsOldValue(field) ? NOT_TAKEN : undefined;
   };
