@@ -68,6 +68,12 @@ describeInBrowser("the values of widgets", () => {
     expect(await page.do("get Rating")).toContain(`Rating: "${count} of 5"`);
   }); // prettier-ignore
 
+  test("a rating that checks only the chosen star gives that star's place", async () => {
+    const star = (at) => `<span role=radio aria-checked=${at === 3} style="display:inline-block;width:16px;height:16px"></span>`;
+    await show(`<div role=radiogroup aria-label=Rating>${[0, 1, 2, 3, 4].map(star).join("")}</div>`);
+    expect(await page.do("get Rating")).toContain('Rating: "4 of 5"');
+  }); // prettier-ignore
+
   test("a slider that does not tell its value is neither read nor moved", async () => {
     await show(`<div role=slider aria-label=Volume aria-valuemin=0 aria-valuemax=9 tabindex=0 style="width:200px;height:20px"
       onkeydown="document.title = 'moved'"></div>`);

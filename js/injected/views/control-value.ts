@@ -77,9 +77,10 @@ export function chosenIn(group: Element): string | undefined {
     return undefined;
   const isChosen = (one: Element) => one.ariaPressed === "true" || tickOf(one) === "[x]";
   const chosen = names.filter((_, at) => isChosen(choices[at] as Element));
-  // A rating checks all its stars up to the chosen one.
+  // A rating checks all its stars up to the chosen one, or only that one.
   const areStars = new Set(chosen).size === 1 && (chosen.length > 1 || chosen[0] === "");
-  return areStars ? `${chosen.length} of ${names.length}` : chosen.join(", ");
+  const stars = chosen.length > 1 ? chosen.length : choices.findIndex(isChosen) + 1;
+  return areStars ? `${stars} of ${names.length}` : chosen.join(", ");
 }
 
 /** What only styling shows: the position of a switch, or which of a row of chips are on. */
