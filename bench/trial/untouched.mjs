@@ -1,823 +1,854 @@
 // The half that nothing is tuned on. Whoever works on a tool should not read it.
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
-import { basename, dirname } from "node:path";
-import { freePort, PASSWORD, pick, pip, range, run, same, says, sql, TOOLS, unprivileged, write } from "./common.mjs";
+import { createHash, pbkdf2Sync } from "node:crypto";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  answers,
+  freePort,
+  launch,
+  PASSWORD,
+  pick,
+  pip,
+  range,
+  run,
+  same,
+  says,
+  sql,
+  TOOLS,
+  write,
+} from "./common.mjs";
 
-const HOUSE_VENV = `${TOOLS}/py-unseen-a`;
-const PRINTER_VENV = `${TOOLS}/py-unseen-b`;
-const DEBIAN = `${TOOLS}/debian-unseen-a`;
-const ROUNDCUBE = `${DEBIAN}/usr/share/roundcube`;
-const WORDPRESS = `${DEBIAN}/usr/share/wordpress`;
+const PRETALX_VENV = `${TOOLS}/py-unseen-c`;
+const AIRFLOW_VENV = `${TOOLS}/py-unseen-d`;
+const DEBIAN = `${TOOLS}/debian-unseen-b`;
+const DOKUWIKI = `${DEBIAN}/usr/share/dokuwiki`;
 
-// Debian keeps one version of a package, so these are not pinned: bookworm has Roundcube 1.6 and WordPress 6.1.
-// Installing them would bring a web server and start services, so they are only unpacked, with all that they link to.
-const UNPACKED =
-  `dovecot-core dovecot-imapd roundcube-core roundcube-sqlite3 wordpress wordpress-theme-twentytwentythree
-  libjs-bootstrap4 libjs-codemirror libjs-cropper libjs-jquery libjs-jquery-minicolors libjs-jquery-ui libjs-jstimezonedetect
-  libjs-popper.js libjs-underscore php-auth-sasl php-getid3 php-mail-mime php-masterminds-html5 php-net-smtp php-net-socket
-  php-pear`.split(/\s+/);
+// Debian keeps one version of a package, so these are not pinned: bookworm has DokuWiki 2022-07-31 and qBittorrent 4.5.
+// They are only unpacked, so that no web server comes with them and no service starts.
+const WIKI_PACKAGES =
+  `dokuwiki libjs-jquery libjs-jquery-cookie libjs-jquery-ui libphp-simplepie php-geshi php-phpseclib
+  php-random-compat`.split(/\s+/);
 
 async function installFromDebian() {
   if (existsSync(`${DEBIAN}/done`)) return;
+  rmSync(DEBIAN, { recursive: true, force: true });
   const apt = ["apt-get", "-o", "DPkg::Lock::Timeout=300", "install", "-y", "--no-install-recommends"];
-  await run([...apt, "--no-upgrade", "sqlite3", "php-cli", "php-sqlite3", "php-mbstring", "php-xml", "php-intl"]);
+  await run([...apt, "--no-upgrade", "sqlite3", "gettext", "php-cli", "php-mbstring", "php-xml"]);
   const cwd = `${DEBIAN}/downloads`;
   mkdirSync(`${cwd}/partial`, { recursive: true });
-  await run([...apt, "--download-only", "--reinstall", "-o", `Dir::Cache::archives=${cwd}`, ...UNPACKED]);
+  const torrentPackages = ["qbittorrent-nox", "libqt5sql5-sqlite"];
+  await run([...apt, "--download-only", "--reinstall", "-o", `Dir::Cache::archives=${cwd}`, ...torrentPackages]);
+  await run(["apt-get", "download", ...WIKI_PACKAGES], { cwd });
   for (const file of readdirSync(cwd).filter((name) => name.endsWith(".deb")))
     await run(["dpkg-deb", "-x", file, DEBIAN], { cwd });
 
-  // WordPress's own SQLite driver, which its makers ship in this package, saves a database server.
-  await run(["npm", "pack", "@wp-playground/cli@3.1.56"], { cwd });
-  await run(["tar", "xzf", "wp-playground-cli-3.1.56.tgz"], { cwd });
-  await run(["python3", "-m", "zipfile", "-e", "package/sqlite-database-integration.zip", DEBIAN], { cwd });
-  // The driver reads a field that only later versions of WordPress have.
-  const driver = "plugin-sqlite-database-integration/wp-includes/sqlite/class-wp-sqlite-db.php";
-  write(DEBIAN, { [driver]: read(`${DEBIAN}/${driver}`).replace(/private(?= \$allow_unsafe_unquoted)/, "protected") });
-  write(WORDPRESS, {
-    "wp-config.php": `<?php require getenv("SITE") . "/config.php";\nrequire_once ABSPATH . "wp-settings.php";\n`,
-    "wp-content/db.php": `<?php define("DB_ENGINE", "sqlite");
-require "${DEBIAN}/plugin-sqlite-database-integration/wp-includes/sqlite/db.php";\n`,
+  // Debian's DokuWiki names the places where it would be installed.
+  for (const name of ["tpl", "plugins"]) {
+    rmSync(`${DOKUWIKI}/lib/${name}`);
+    cpSync(`${DEBIAN}/var/lib/dokuwiki/lib/${name}`, `${DOKUWIKI}/lib/${name}`, { recursive: true });
+  }
+  // The first two would talk to other hosts.
+  for (const name of ["extension", "popularity", "testing"])
+    rmSync(`${DOKUWIKI}/lib/plugins/${name}`, { recursive: true });
+  const files = await run(["grep", "-rlE", "--include=*.php", "'/(usr/share|etc/dokuwiki)/", DOKUWIKI]);
+  for (const file of files.trim().split("\n"))
+    write("", { [file]: read(file).replace(/'(?=\/(usr\/share|etc\/dokuwiki)\/)/g, `'${DEBIAN}`) });
+  const preload = read(`${DOKUWIKI}/inc/preload.php`);
+  write(DOKUWIKI, {
+    "inc/preload.php": preload.replace("<?php", `<?php define("DOKU_CONF", getenv("SITE") . "/conf/");`),
   });
   rmSync(cwd, { recursive: true });
   write(DEBIAN, { done: "" });
 }
 
+const pretalxEnv = (dir) => ({
+  ...process.env,
+  PRETALX_DATA_DIR: dir,
+  PRETALX_FILESYSTEM_STATIC: `${PRETALX_VENV}/static`,
+  PRETALX_LANGUAGE_CODE: "de",
+  PRETALX_TIME_ZONE: "UTC",
+});
+
+async function buildPretalx() {
+  if (existsSync(`${PRETALX_VENV}/built`)) return;
+  const python = `${PRETALX_VENV}/bin/python`;
+  // It compiles the translations below the current folder.
+  const cwd = (await run([python, "-c", "import pretalx; print(pretalx.__path__[0])"])).trim();
+  mkdirSync(`${PRETALX_VENV}/data`, { recursive: true });
+  await run([python, "-m", "pretalx", "rebuild"], { cwd, env: pretalxEnv(`${PRETALX_VENV}/data`) });
+  write(PRETALX_VENV, { built: "" });
+}
+
 export async function install() {
   await Promise.all([
-    installFromDebian(),
-    pip(PRINTER_VENV, "octoprint==1.11.8"),
+    Promise.all([installFromDebian(), pip(PRETALX_VENV, "pretalx==2024.3.1", "Django==5.1.15")]).then(buildPretalx),
     pip(
-      HOUSE_VENV,
-      "homeassistant==2024.3.3",
-      // It would fetch these by itself when it starts.
-      "home-assistant-frontend==20240307.0",
-      "fnv-hash-fast==0.5.0",
-      "ical==7.0.3",
-      "janus==1.0.0",
-      "josepy==1.14.0",
-      "numpy==1.26.0",
-      "hassil==1.6.1",
-      "home-assistant-intents==2024.3.12",
-      "mutagen==1.47.0",
-      "pyturbojpeg==1.7.1",
-      "pillow==10.2.0",
-      "psutil-home-assistant==0.0.1",
-      "securetar==2024.2.1",
-      "sqlalchemy==2.0.27",
+      AIRFLOW_VENV,
+      "apache-airflow==3.1.8",
+      "apache-airflow-providers-standard==1.23.0",
+      "fastapi==0.117.1",
+      "pydantic==2.14.4",
+      "sqlalchemy==2.1.10",
     ),
   ]);
 }
 
 const read = (file) => readFileSync(file, "utf8");
 const records = (file, query) => JSON.parse(sql(file, `.mode json\n${query};`) || "[]");
-const readYaml = (file) =>
-  JSON.parse(
-    execFileSync(`${PRINTER_VENV}/bin/python`, [
-      "-c",
-      "import json, sys, yaml; print(json.dumps(yaml.safe_load(open(sys.argv[1])), sort_keys=True))",
-      file,
-    ]),
-  );
+const rows = (file, query) => records(file, query).map(Object.values);
+const sum = (numbers) => numbers.reduce((all, number) => all + number, 0);
 // A list of several numbers does not count as naming the right one.
 const saysOnly = (answer, number) => answer.match(/\d+([.,]\d+)*/g)?.length === 1 && says(answer, number);
-const phpServer = (port, root, ...settings) => [
-  "php",
-  ...["opcache.enable_cli=1", "display_errors=0", ...settings].flatMap((setting) => ["-d", setting]),
-  "-S",
-  `127.0.0.1:${port}`,
-  "-t",
-  root,
-];
 
-const SENDERS = ["Spedition West", "Kaffeerösterei Süd", "Gewerbeverein", "Glaserei am Markt", "Papierhaus Nordost"];
-const SUBJECTS = [
-  "Terminvorschlag",
-  "Lieferung",
-  "Rechnung",
-  "Rückfrage",
-  "Öffnungszeiten",
-  "Bestellung",
-  "Preisliste",
+const ROOMS = ["Grande salle", "Petite salle", "Studio danse", "Studio musique", "Foyer", "Atelier décors", "Loges"];
+const FIRMS = [
+  ["Ascenseurs du Rhône", "04 65 71 20 14"],
+  ["Clim Services", "04 65 71 33 80"],
+  ["Clim Services Industrie", "04 65 71 33 08"],
+  ["Sécurité Incendie Sud", "04 65 71 47 52"],
+  ["Vitrerie des Quais", "04 65 71 58 61"],
 ];
-const POWER = [212, 187, 243, 169, 158, 131];
-const MAILS = [
-  ...range(120).map((i) => ({
-    from: pick(SENDERS, i),
-    subject: `${pick(SUBJECTS, i)} ${3100 + i * 7}`,
-    date: new Date(Date.UTC(2023, 8, 1 + i * 5)).toISOString().slice(0, 10),
-    body: `anbei die Angaben zum Vorgang ${3100 + i * 7}. Bei Fragen melden Sie sich gern.`,
-  })),
-  ...[
-    ["2023-11-20", "Rechnung 8140"],
-    ["2024-01-16", "Rechnung 8233"],
-    ["2024-03-05", "Frühjahrskatalog"],
-    ["2024-04-22", "Rechnung 8391"],
-    ["2024-08-09", "Rechnung 8502"],
-    ["2024-09-12", "Lieferverzögerung"],
-    ["2024-12-03", "Rechnung 8677"],
-    ["2025-02-11", "Rechnung 8745"],
-  ].map(([date, subject]) => ({ from: "Papierhaus Nord", subject, date, body: "vielen Dank für Ihr Vertrauen." })),
-  ...[
-    ["2024-05-06", "Faltblätter", "A-311"],
-    ["2024-10-14", "Faltblätter", "A-358"],
-    ["2024-11-25", "Visitenkarten", "A-372"],
-    ["2025-01-20", "Plakate", "A-390"],
-  ].map(([date, goods, offer]) => ({
-    from: "Druckerei am Kanal",
-    subject: "Unser Angebot",
-    date,
-    body: `im Anhang finden Sie unser Angebot für Ihre ${goods}.`,
-    attachment: `Angebot-${offer}.txt`,
-  })),
-  ...["Januar", "Februar", "März", "April", "Mai", "Juni"].flatMap((month, i) =>
-    Object.entries({ Strom: POWER[i], Wasser: 41 + i * 3 }).map(([kind, amount]) => ({
-      folder: "Buchhaltung.Nebenkosten",
-      from: "Stadtwerke",
-      subject: `Abrechnung ${kind} ${month} 2024`,
-      date: `2024-0${i + 2}-04`,
-      body: `für ${kind} im ${month} berechnen wir Ihnen ${amount} Euro.`,
-    })),
+const pageId = (title) =>
+  title
+    .normalize("NFD")
+    .replace(/[^\w ]/g, "")
+    .toLowerCase()
+    .replaceAll(" ", "_");
+const firmRow = ([name, phone]) => `| ${name} | ${phone} |`;
+const wikiPage = (title, ...parts) => `====== ${title} ======\n\n${parts.join("\n\n")}\n`;
+const firmTable = (firms) => `===== Dépannage =====\n\n^ Prestataire ^ Téléphone ^\n${firms.map(firmRow).join("\n")}`;
+const CLOSING = [
+  "Faire le tour des loges.",
+  "Éteindre les gradateurs.",
+  "Baisser le rideau de fer.",
+  "Allumer la servante.",
+  "Fermer le quai de chargement.",
+  "Activer l'alarme.",
+];
+// The versions of each page, from the oldest on.
+const WIKI = {
+  ...Object.fromEntries(
+    ROOMS.map((room, i) => [
+      `salles:${pageId(room)}`,
+      [
+        wikiPage(
+          room,
+          `===== Accueil =====\n\nCapacité : ${20 + ((i * 53) % 170)} personnes. La clé n° ${11 + i} est à la billetterie.`,
+          firmTable([FIRMS[pick([1, 0, 2, 1, 4, 2, 0], i)], FIRMS[3]]),
+        ),
+      ],
+    ]),
   ),
-  {
-    folder: "Buchhaltung.Nebenkosten",
-    from: "Stadtwerke",
-    subject: "Korrektur einer Abrechnung",
-    date: "2024-05-21",
-    body: "ein Zählerstand war falsch. Für Strom im März 2024 berechnen wir Ihnen nun 198 Euro.",
-  },
-].map((mail, id) => ({ folder: "", ...mail, id }));
-const CONTACTS = ["Einkauf", "Versand", "Empfang"].flatMap((team, i) =>
-  ["Filiale Altstadt", "Filiale Hafen", "Filiale Hafenstraße", "Zentrale"].map((site, j) => ({
-    name: `${team} ${site}`,
-    email: `stelle${21 + i * 4 + j}@example.com`,
-  })),
-);
-const encoded = (text) => `=?UTF-8?B?${Buffer.from(text).toString("base64")}?=`;
-function mailSource({ id, from, subject, date, body, attachment }) {
-  const text = `Content-Type: text/plain; charset=UTF-8
-Content-Transfer-Encoding: 8bit
-
-Guten Tag,
-
-${body}
-
-Freundliche Grüße
-${from}
-`;
-  const withAttachment = `Content-Type: multipart/mixed; boundary=part
-
---part
-${text}
---part
-Content-Type: text/plain
-Content-Disposition: attachment; filename="${attachment}"
-
-Preis je 1000: ${id} Euro
---part--
-`;
-  return `From: ${encoded(from)} <${from.toLowerCase().replace(/[^a-z]/g, "")}@example.org>
-To: buero@example.com
-Subject: ${encoded(subject)}
-Date: ${new Date(`${date}T10:00Z`).toUTCString()}
-Message-ID: <${id}@example.org>
-MIME-Version: 1.0
-${attachment ? withAttachment : text}`;
-}
-const maildir = (folder) => (folder ? `mail/.${folder}` : "mail");
-const mailsIn = (dir, folder) =>
-  ["cur", "new"]
-    .map((part) => `${dir}/${maildir(folder)}/${part}`)
-    .filter(existsSync)
-    .flatMap((path) => readdirSync(path).map((file) => read(`${path}/${file}`)));
-const roundcube = {
-  name: "roundcube",
-  login: `user buero@example.com, password ${PASSWORD}`,
-  seed(dir) {
-    const folders = ["Drafts", "Sent", "Trash", "Buchhaltung", "Buchhaltung.Nebenkosten", "Projekte"];
-    for (const folder of ["", ...folders])
-      for (const part of ["cur", "new", "tmp"]) mkdirSync(`${dir}/${maildir(folder)}/${part}`, { recursive: true });
-    for (const mail of MAILS)
-      write(`${dir}/${maildir(mail.folder)}/cur`, {
-        [`${Date.parse(mail.date) / 1000}.${mail.id}.seed:2,S`]: mailSource(mail),
-      });
-    write(dir, {
-      "mail/subscriptions": `${folders.join("\n")}\n`,
-      "prepend.php": `<?php define("INSTALL_PATH", __DIR__ . "/www/");\n`,
-      "www/index.php": read(`${ROUNDCUBE}/index.php`),
-      "www/config/defaults.inc.php": read(`${DEBIAN}/etc/roundcube/defaults.inc.php`),
-      "www/config/mimetypes.php": read(`${DEBIAN}/etc/roundcube/mimetypes.php`),
-      "www/config/config.inc.php": `<?php
-$home = dirname(__DIR__, 2);
-$config = [
-  "db_dsnw" => "sqlite:///$home/roundcube.db",
-  "imap_host" => "127.0.0.1:" . getenv("IMAP_PORT"),
-  "imap_auth_type" => "IMAP",
-  "des_key" => "only-for-this-trial-0123",
-  "language" => "de_DE",
-  "log_dir" => $home,
-  "temp_dir" => $home,
-  "session_lifetime" => 120,
-  "enable_spellcheck" => false,
-  "plugins" => ["undelivered"],
-];
-`,
-      "www/plugins/undelivered/undelivered.php": `<?php
-// Mail is filed as sent, and goes nowhere.
-class undelivered extends rcube_plugin {
-  function init() {
-    $this->add_hook("message_before_send", fn($args) => ["abort" => true, "result" => true] + $args);
-  }
-}
-`,
-    });
-    for (const name of ["program", "skins", "plugins/filesystem_attachments", "plugins/jqueryui"])
-      symlinkSync(`${ROUNDCUBE}/${name}`, `${dir}/www/${name}`);
-    const contacts = CONTACTS.map(
-      ({ name, email }) => `insert into contacts (user_id, name, email, words, vcard) values
-        (1, '${name}', '${email}', lower(' ${name} ${email}'), 'BEGIN:VCARD\nVERSION:3.0\nFN:${name}\nEMAIL:${email}\nEND:VCARD');`,
-    );
-    sql(
-      `${dir}/roundcube.db`,
-      `${read(`${ROUNDCUBE}/SQL/sqlite.initial.sql`)}
-      insert into users (user_id, username, mail_host, language) values (1, 'buero@example.com', '127.0.0.1', 'de_DE');
-      insert into identities (user_id, standard, name, email) values (1, 1, 'Büro', 'buero@example.com');
-      ${contacts.join("\n")}`,
-    );
-  },
-  async serve(dir, port) {
-    const imapPort = await freePort();
-    const libraries = readdirSync(`${DEBIAN}/usr/lib`).filter((name) => /^dovecot$|-linux-/.test(name));
-    const options = {
-      env: {
-        USER: "buero",
-        HOME: `${dir}/mail`,
-        LD_LIBRARY_PATH: libraries.map((name) => `${DEBIAN}/usr/lib/${name}`).join(":"),
-      },
-      ...unprivileged(`${dir}/mail`),
-    };
-    write(dir, {
-      "dovecot.conf": `ssl = no
-base_dir = ${dir}/mail
-mail_location = maildir:${dir}/mail
-mail_plugin_dir = ${DEBIAN}/usr/lib/dovecot/modules
-stats_writer_socket_path =
-`,
-      // Dovecot's login service works only where it is installed, so this takes the login and hands over to its IMAP service.
-      "imap.mjs": `import { spawn } from "node:child_process";
-import { createServer } from "node:net";
-const options = ${JSON.stringify(options)};
-createServer((socket) => {
-  socket.on("error", () => {});
-  socket.write("* OK Ready\\r\\n");
-  socket.on("data", (line) => {
-    const [tag, command, , password] = String(line).replaceAll('"', "").trim().split(" ");
-    if (command === "CAPABILITY") return socket.write("* CAPABILITY IMAP4rev1\\r\\n" + tag + " OK Done\\r\\n");
-    if (password !== "${PASSWORD}") return socket.end(tag + " NO Wrong password\\r\\n");
-    const args = ["-f", "service=imap", "-m", "imap", "-c", "dovecot.conf", "-e", "${DEBIAN}/usr/lib/dovecot/imap"];
-    spawn("${DEBIAN}/usr/bin/doveconf", args, { ...options, env: { ...options.env, IMAPLOGINTAG: tag }, stdio: [socket, socket, "inherit"] });
-    socket.destroy();
-  });
-}).listen(${imapPort}, "127.0.0.1");
-`,
-    });
-    const php = phpServer(
-      port,
-      "www",
-      `auto_prepend_file=${dir}/prepend.php`,
-      `include_path=.:${DEBIAN}/usr/share/php`,
-    );
-    return {
-      command: ["sh", "-c", '"$0" imap.mjs & exec "$@"', process.execPath, ...php],
-      env: { ...process.env, IMAP_PORT: imapPort, PHP_CLI_SERVER_WORKERS: 3 },
-    };
-  },
-  tasks: [
-    {
-      text: 'Make a mail folder "Papierhaus" inside Buchhaltung, and move the invoices (Rechnung) that Papierhaus Nord sent in 2024 from the inbox into it. All other mail stays where it is.',
-      check(dir) {
-        const idsIn = (folder) =>
-          mailsIn(dir, folder)
-            .map((source) => Number(source.match(/^Message-ID: <(\d+)@/m)?.[1]))
-            .toSorted((a, b) => a - b);
-        const invoices = MAILS.filter(
-          ({ from, subject, date }) =>
-            from === "Papierhaus Nord" && subject.startsWith("Rechnung") && date.startsWith("2024"),
-        ).map(({ id }) => id);
-        const others = MAILS.filter(({ folder, id }) => !folder && !invoices.includes(id)).map(({ id }) => id);
-        return same(idsIn("Buchhaltung.Papierhaus"), invoices) && same(idsIn(""), others);
-      },
-    },
-    {
-      text: 'Forward the most recent offer for leaflets (Faltblätter) from Druckerei am Kanal, with its attachment, to the purchasing team (Einkauf) of Filiale Hafen, who are in the address book. Add the line "Bitte bis Freitag bestellen."',
-      check(dir) {
-        const sent = mailsIn(dir, "Sent").map((source) => source.replace(/=\r?\n/g, ""));
-        if (sent.length !== 1) return false;
-        const { email } = CONTACTS.find(({ name }) => name === "Einkauf Filiale Hafen");
-        const [head] = sent[0].split(/\r?\n\r?\n/);
-        return (
-          same([...new Set(head.match(/stelle\d+@example\.com/g))], [email]) &&
-          /filename="?Angebot-A-358\.txt/.test(sent[0]) &&
-          /Bitte\s+bis\s+Freitag\s+bestellen/.test(sent[0])
-        );
-      },
-    },
-    {
-      text: "How many euros in all did the Stadtwerke charge us for electricity (Strom) for February, March and April 2024? If they corrected a bill later, the corrected amount counts. Answer with the number only.",
-      check: (dir, answer) => saysOnly(answer, POWER[1] + 198 + POWER[3]),
-    },
-  ],
-};
-
-const CROPS = ["Tomatoes", "Beans", "Squash", "Herbs", "Berries", "Potatoes", "Leeks", "Apples"];
-const ANGLES = [
-  "first steps",
-  "what went wrong",
-  "a good year",
-  "on a small plot",
-  "after the frost",
-  "your questions",
-];
-const paragraphs = (...texts) =>
-  texts.map((text) => `<!-- wp:paragraph -->\n<p>${text}</p>\n<!-- /wp:paragraph -->`).join("\n\n");
-const POSTS = [
-  ...range(48).map((i) => ({
-    title: `${pick(CROPS, i)}: ${pick(ANGLES, i / 8)}`,
-    status: "publish",
-    date: new Date(Date.UTC(2022, 5, 3 + ((i * 11) % 48) * 21)).toISOString().slice(0, 10),
-    category: pick(["Growing", "Kitchen", "Growing", "News", "Growing"], i),
-    tag: pick(["compost", "watering", "pests", "compost bins"], i + i / 8),
-    content: paragraphs(`Notes from the plots about ${pick(CROPS, i).toLowerCase()}.`),
-  })),
-  ...[
-    ["Seed swap", "publish", "2023-02-10"],
-    ["Seed swap", "draft", "2024-01-15"],
-    ["Seed swap helpers wanted", "draft", "2024-01-18"],
-  ].map(([title, status, date]) => ({
-    title,
-    status,
-    date,
-    category: "News",
-    tag: "seeds",
-    content: paragraphs(
-      "Bring your spare seeds in labelled envelopes.",
-      "We meet in the tool shed at noon.",
-      "Tea is free.",
+  "procedures:canicule": [
+    wikiPage(
+      "Canicule",
+      "Fermer les volets dès 9 h et distribuer de l'eau au public.",
+      `Si la température dépasse 28 °C en salle, appeler Clim Services au ${FIRMS[1][1]}.`,
     ),
-  })),
-];
-// The fees of a half and a full plot and the key deposit, in each version of a page from the oldest on.
-const FEES = {
-  "Plot fees": [
-    [31, 54, 10],
-    [34, 58, 10],
-    [34, 63, 10],
-    [37, 63, 10],
-    [37, 71, 10],
-    [37, 71, 15],
-    [39, 71, 15],
   ],
-  "Plot fees for schools": [
-    [12, 22, 5],
-    [12, 26, 5],
-  ],
-};
-const PAGES = Object.entries(FEES).map(([title, versions]) => ({
-  title,
-  versions: versions.map(([half, full, key]) =>
-    paragraphs(
-      `A half plot costs ${half} euros a year.`,
-      `A full plot costs ${full} euros a year.`,
-      `The key deposit is ${key} euros.`,
+  ...Object.fromEntries(
+    Object.entries({
+      "Fermeture du soir": [
+        [0, 1, 5],
+        [0, 1, 2, 5],
+        [0, 1, 2, 3, 5],
+        [0, 1, 2, 3, 4, 5],
+        [0, 1, 3, 4, 5],
+        [0, 3, 5],
+        [3, 0, 5],
+      ],
+      "Fermeture annuelle": [
+        [0, 2, 4, 5],
+        [0, 4, 5],
+      ],
+    }).map(([title, versions]) => [
+      `procedures:${pageId(title)}`,
+      versions.map((steps) => wikiPage(title, steps.map((step) => `  - ${CLOSING[step]}`).join("\n"))),
+    ]),
+  ),
+  ...Object.fromEntries(
+    [2021, 2022, 2023].map((year) => [
+      `archives:prestataires_${year}`,
+      [wikiPage(`Prestataires ${year}`, firmTable(FIRMS))],
+    ]),
+  ),
+  ...Object.fromEntries(
+    ["technique:lumiere", "technique:son", "technique:son_tournee", "billetterie", "reunions"].flatMap((space) =>
+      ["Inventaire", "Planning", "Consignes", "Budget"].map((title) => [
+        `${space}:${pageId(title)}`,
+        [wikiPage(`${title} (${space.split(":").at(-1).replace("_", " ")})`, "À relire au début de chaque saison.")],
+      ]),
     ),
   ),
-}));
-function postsOf(dir) {
-  const terms = (taxonomy) => `(select group_concat(name) from (select name from wp_term_relationships
-    join wp_term_taxonomy using (term_taxonomy_id) join wp_terms using (term_id)
-    where object_id = ID and taxonomy = '${taxonomy}' order by name))`;
-  return records(
-    `${dir}/site.db`,
-    `select post_status status, post_date date, post_content content, comment_status comments,
-      ${terms("category")} categories, ${terms("post_tag")} tags
-    from wp_posts where post_type = 'post' and post_status != 'auto-draft' order by ID limit ${POSTS.length}`,
-  );
-}
-const wordpress = {
-  name: "wordpress",
-  login: `user office, password ${PASSWORD}`,
-  path: "/wp-admin/",
+};
+const WIKI_USERS = [
+  ["direction", "Direction", "admin,user"],
+  ...range(24).map((i) => [
+    `poste${10 + i}`,
+    `${pick(["Régie", "Accueil", "Stage", "Billetterie"], i)} ${1 + Math.floor(i / 4)}`,
+    `user,${pick(["regie", "accueil", "stagiaires", "accueil"], i)}`,
+  ]),
+];
+const RULES = [
+  "* @ALL 0",
+  "* @user 1",
+  "billetterie:* @accueil 4",
+  "technique:* @regie 8",
+  "technique:lumiere:* @stagiaires 2",
+];
+const pageFile = (dir, id) => `${dir}/data/pages/${id.replaceAll(":", "/")}.txt`;
+const squeezed = (text) => text.replace(/\s+/g, " ").trim();
+const pageIs = (dir, id, text) => existsSync(pageFile(dir, id)) && squeezed(read(pageFile(dir, id))) === squeezed(text);
+const settingLines = (file) =>
+  read(file)
+    .split("\n")
+    .filter((line) => line.trim() && !line.startsWith("#"));
+const dokuwiki = {
+  name: "dokuwiki",
+  login: `user direction, password ${PASSWORD}`,
+  path: "/doku.php?do=login",
   async seed(dir) {
+    cpSync(`${DEBIAN}/var/lib/dokuwiki/data`, `${dir}/data`, { recursive: true });
+    const hash = createHash("md5").update(PASSWORD).digest("hex");
+    const start = wikiPage(
+      "Théâtre des Quais",
+      "Bienvenue sur le wiki de l'équipe. Les salles, les procédures et les archives figurent dans le plan du site.",
+    );
     write(dir, {
-      "data.json": JSON.stringify({ POSTS, PAGES }),
-      "config.php": `<?php
-define("DB_NAME", "site");
-define("DB_DIR", __DIR__);
-define("DB_FILE", "site.db");
-define("WP_HOME", getenv("SITE_URL"));
-define("WP_SITEURL", WP_HOME);
-define("WP_HTTP_BLOCK_EXTERNAL", true);
-define("DISABLE_WP_CRON", true);
-define("DISALLOW_FILE_MODS", true);
-$table_prefix = "wp_";
-// It must not ask any host for anything, or send mail.
-require_once ABSPATH . "wp-includes/plugin.php";
-add_filter("pre_http_request", fn() => new WP_Error("offline", "This site is offline."));
-add_filter("pre_wp_mail", fn() => true);
-// Its pages name pictures on another host. This keeps a browser from asking for them.
-header("Content-Security-Policy: img-src 'self' data: blob:");
+      "data.json": JSON.stringify({ ...WIKI, start: [start] }),
+      "conf/local.php": `<?php
+$conf["title"] = "Théâtre des Quais";
+$conf["lang"] = "fr";
+$conf["license"] = "";
+$conf["useacl"] = 1;
+$conf["superuser"] = "@admin";
+$conf["autopasswd"] = 0;
+$conf["disableactions"] = "register,resendpwd";
 `,
+      // It must not ask any host for anything.
+      "conf/local.protected.php": `<?php
+$conf["savedir"] = dirname(__DIR__) . "/data";
+$conf["updatecheck"] = 0;
+$conf["dnslookups"] = 0;
+`,
+      "conf/acl.auth.php": `${RULES.map((rule) => rule.replaceAll(" ", "\t")).join("\n")}\n`,
+      "conf/users.auth.php": WIKI_USERS.map(
+        ([login, name, groups]) => `${login}:${hash}:${name}:${login}@example.com:${groups}\n`,
+      ).join(""),
       "seed.php": `<?php
-define("WP_INSTALLING", true);
-require "${WORDPRESS}/wp-load.php";
-require ABSPATH . "wp-admin/includes/upgrade.php";
-function wp_install_defaults() { wp_insert_term("Uncategorized", "category"); }
-$site = wp_install("Allotment Society", "office", "office@example.com", false, "", "${PASSWORD}");
-wp_set_current_user($site["user_id"]);
-update_option("show_avatars", 0);
-update_option("admin_email_lifespan", PHP_INT_MAX);
-update_option("permalink_structure", "");
-foreach (["Growing", "Kitchen", "News", "Soil care", "Soil tests"] as $name) wp_create_category($name);
-$data = json_decode(file_get_contents("data.json"));
-foreach ($data->POSTS as $post)
-  wp_insert_post(["post_title" => $post->title, "post_status" => $post->status, "post_date" => "$post->date 10:00:00",
-    "post_content" => $post->content, "post_category" => [get_cat_ID($post->category)], "tags_input" => [$post->tag]]);
-foreach ($data->PAGES as $page) {
-  $id = wp_insert_post(["post_type" => "page", "post_title" => $page->title, "post_status" => "publish", "post_date" => "2018-01-05 10:00:00"]);
-  foreach ($page->versions as $i => $content) {
-    wp_update_post(["ID" => $id, "post_content" => $content]);
-    $dates = array_fill_keys(["post_date", "post_date_gmt", "post_modified", "post_modified_gmt"], (2018 + $i) . "-01-05 10:00:00");
-    $wpdb->update($wpdb->posts, $dates, ["ID" => max(array_keys(wp_get_post_revisions($id)))]);
+define("DOKU_INC", "${DOKUWIKI}/");
+define("NOSESSION", 1);
+require DOKU_INC . "inc/init.php";
+$n = 0;
+foreach (json_decode(file_get_contents("data.json"), true) as $id => $versions) {
+  foreach ($versions as $i => $text) {
+    $time = 1704100000 + $n++ * 3700 + $i * 2500000;
+    io_saveFile(wikiFN($id), $text);
+    io_saveFile(wikiFN($id, $time), $text);
+    $change = strlen($text) - strlen($versions[$i - 1] ?? "");
+    $line = [$time, "127.0.0.1", $i ? "E" : "C", $id, "poste" . (10 + $n % 7), $i ? "mise à jour" : "créée", "", $change];
+    io_saveFile(metaFN($id, ".changes"), implode("\\t", $line) . "\\n", true);
   }
+  clearstatcache();
+  idx_addPage($id);
 }
 `,
     });
-    await run(["php", "seed.php"], { cwd: dir, env: { ...process.env, SITE: dir, SITE_URL: "http://127.0.0.1" } });
+    await run(["php", "seed.php"], { cwd: dir, env: { ...process.env, SITE: dir } });
+    rmSync(`${dir}/data/cache`, { recursive: true });
+    mkdirSync(`${dir}/data/cache`);
   },
-  serve: (dir, port) => ({
-    command: phpServer(port, WORDPRESS),
-    env: { ...process.env, SITE: dir, SITE_URL: `http://127.0.0.1:${port}`, PHP_CLI_SERVER_WORKERS: 3 },
-  }),
+  serve(dir, port) {
+    // A page whose file is newer than its last change counts as edited from outside.
+    for (const id of [...Object.keys(WIKI), "start"]) {
+      const changes = settingLines(`${dir}/data/meta/${id.replaceAll(":", "/")}.changes`);
+      const time = Number(changes.at(-1).split("\t")[0]);
+      utimesSync(pageFile(dir, id), time, time);
+    }
+    return {
+      command: [
+        "php",
+        ...[
+          "opcache.enable_cli=1",
+          "display_errors=0",
+          "sendmail_path=true",
+          `session.save_path=${dir}/data/tmp`,
+        ].flatMap((setting) => ["-d", setting]),
+        "-S",
+        `127.0.0.1:${port}`,
+        "-t",
+        DOKUWIKI,
+      ],
+      env: { ...process.env, SITE: dir, PHP_CLI_SERVER_WORKERS: 3 },
+    };
+  },
   tasks: [
     {
-      text: 'Our posts from 2023 that have the tag "compost" should also be in the category Soil care, and should no longer accept comments. They keep the categories they have.',
+      text: "Clim Services has a new phone number, 04 65 71 90 27. Put it in wherever the wiki gives their old one, except in the archives. Clim Services Industrie is another firm.",
+      check: (dir) =>
+        Object.entries(WIKI).every(
+          ([id, versions]) =>
+            // These two belong to another task.
+            id.startsWith("procedures:fermeture") ||
+            pageIs(
+              dir,
+              id,
+              id.startsWith("archives:") ? versions[0] : versions[0].replace(FIRMS[1][1], "04 65 71 90 27"),
+            ),
+        ),
+    },
+    {
+      text: "The checklist for closing up in the evening has lost some steps. Bring back the most recent version of it that still included lowering the safety curtain (rideau de fer).",
+      check: (dir) =>
+        pageIs(dir, "procedures:fermeture_du_soir", WIKI["procedures:fermeture_du_soir"][3]) &&
+        pageIs(dir, "procedures:fermeture_annuelle", WIKI["procedures:fermeture_annuelle"][1]),
+    },
+    {
+      text: 'Let the interns (stagiaires) edit and create pages, but not upload files, in the sound section (son) of "technique", though not in the one for touring. Also, the account named "Stage 6" has joined the stage crew: move it from the interns to the group regie.',
       check(dir) {
-        const posts = postsOf(dir);
-        return POSTS.every(({ tag, date, category }, i) =>
+        const rules = settingLines(`${dir}/conf/acl.auth.php`).map(squeezed);
+        const users = settingLines(`${dir}/conf/users.auth.php`).map((line) => line.split(":"));
+        const essence = (login, name, groups) => `${login} ${name} ${groups.split(",").toSorted()}`;
+        return (
+          same(rules.toSorted(), [...RULES, "technique:son:* @stagiaires 4"].toSorted()) &&
           same(
-            [posts[i]?.categories, posts[i]?.comments],
-            tag === "compost" && date.startsWith("2023") ? [`${category},Soil care`, "closed"] : [category, "open"],
-          ),
+            users.map(([login, , name, , groups]) => essence(login, name, groups)).toSorted(),
+            WIKI_USERS.map(([login, name, groups]) =>
+              essence(login, name, name === "Stage 6" ? "user,regie" : groups),
+            ).toSorted(),
+          )
         );
       },
-    },
-    {
-      text: 'The announcement "Seed swap" that is still a draft says that we meet in the tool shed, but it will be the village hall. Correct that, add the tag "events", and schedule the post for 3 March 2035 at 9:30 in the morning.',
-      check(dir) {
-        const posts = postsOf(dir);
-        const words = (html) => html.replace(/<[^>]*>|&nbsp;|\s/g, "").toLowerCase();
-        return POSTS.every(({ title, status, content, tag }, i) => {
-          const post = posts[i];
-          if (!post) return false;
-          const found = [post.status, post.tags, words(post.content)];
-          if (title !== "Seed swap" || status !== "draft") return same(found, [status, tag, words(content)]);
-          return (
-            same(found, ["future", "events,seeds", words(content.replace("tool shed", "village hall"))]) &&
-            post.date.startsWith("2035-03-03 09:30")
-          );
-        });
-      },
-    },
-    {
-      text: 'The page "Plot fees" has been edited several times. What did it give as the yearly fee for a full plot before that fee was raised to what it is now? Leave the page as it is. Answer with the number only.',
-      check: (dir, answer) =>
-        saysOnly(answer, 63) &&
-        sql(
-          `${dir}/site.db`,
-          "select post_content from wp_posts where post_type = 'page' and post_title = 'Plot fees'",
-        ) === PAGES[0].versions.at(-1),
     },
   ],
 };
 
-const AREAS = ["Kitchen", "Living room", "Hallway", "Garage", "Garden", "Garden shed", "Guest room", "Study"];
-const slug = (name) => name.toLowerCase().replaceAll(" ", "_");
-const SWITCHES = [
-  ...AREAS.flatMap((area) => ["light", "heater", "socket"].map((kind) => ({ name: `${area} ${kind}`, area }))),
-  { name: "Pond pump", area: "Garden" },
-  { name: "Pond pump standby", area: "Garden" },
-  { name: "Sewing lamp", area: "Guest room" },
-  { name: "Printer plug", area: "Guest room" },
-  { name: "Printer plug old", area: "Garage" },
+const TOPICS = [
+  "Wärmepumpen",
+  "Balkonkraftwerke",
+  "Lastenräder",
+  "Regenwasser",
+  "Dachbegrünung",
+  "Nahwärme",
+  "Carsharing",
+  "Stadtbäume",
 ];
-const AUTOMATIONS = [
-  ["Early start", "06:10:00", "turn_on", "Kitchen heater"],
-  ["Evening routine", "21:45:00", "turn_off", "Garden light"],
-  ["Morning routine", "07:20:00", "turn_on", "Pond pump"],
-  ["Save power", "22:15:00", "turn_off", "Pond pump standby"],
-  ["Quiet hours", "21:30:00", "turn_off", "Pond pump"],
-].map(([alias, at, service, target], i) => ({
-  id: `${1700000000000 + i}`,
-  alias,
-  trigger: [{ platform: "time", at }],
-  condition: [],
-  action: [{ service: `input_boolean.${service}`, target: { entity_id: `input_boolean.${slug(target)}` } }],
+const TOPIC_TRACKS = ["Energie", "Energie", "Verkehr", "Stadtgrün", "Stadtgrün", "Energie", "Verkehr", "Stadtgrün"];
+const ASPECTS = [
+  "für Einsteiger",
+  "in der Praxis",
+  "richtig planen",
+  "gemeinsam finanzieren",
+  "im Quartier",
+  "nach fünf Jahren",
+  "und das Recht",
+];
+const SPEAKERS = [
+  "Bürgerenergie Nord",
+  "Radverein Mitte",
+  "Grünflächenamt",
+  "Hochschule am See",
+  "Baugenossenschaft Ost",
+];
+const PROPOSALS = range(56).map((i) => ({
+  title: `${pick(TOPICS, i)} ${pick(ASPECTS, i / 8)}`,
+  track: pick(TOPIC_TRACKS, i),
+  type: i >= 16 && (i + Math.floor(i / 8)) % 3 !== 0 ? "Workshop" : "Vortrag",
+  state: i < 16 ? "confirmed" : i % 13 === 3 ? "withdrawn" : "submitted",
+  speaker: pick(SPEAKERS, i),
+  scores: pick(
+    [
+      [2, 2, 2],
+      [1, 1, 0],
+      [2, 1, 2],
+      [1, 1, 1],
+      [2, 2, 2],
+      [0, 1, 0],
+      [2, 2, 1],
+    ],
+    i,
+  ),
+  slot: i < 6 ? [pick(["Saal 1", "Saal 2", "Seminarraum"], i), `2035-06-${i < 3 ? 14 : 15} 09:00:00`] : [null, null],
 }));
-const CALENDARS = ["Household", "Household bills", "Club"];
-const storage = (key, data) => ({
-  [`.storage/${key}`]: JSON.stringify({ version: 1, key, data }),
-});
-const stored = (dir, key) => JSON.parse(read(`${dir}/.storage/${key}`)).data;
-const homeAssistant = {
-  name: "home-assistant",
-  login: `user owner, password ${PASSWORD}`,
+const pretalx = {
+  name: "pretalx",
+  login: `user programm@example.com, password ${PASSWORD}`,
+  path: "/orga/",
   async seed(dir) {
     write(dir, {
-      "data.json": JSON.stringify({ AREAS, SWITCHES: SWITCHES.map((item) => ({ ...item, id: slug(item.name) })) }),
-      "automations.yaml": JSON.stringify(AUTOMATIONS),
-      "configuration.yaml": `homeassistant:
-  name: Home
-  time_zone: UTC
-  country: IE
-  unit_system: metric
-http:
-  server_host: 127.0.0.1
-  server_port: !env_var PORT
-frontend:
-config:
-history:
-logbook:
-automation: !include automations.yaml
+      "data.json": JSON.stringify({ PROPOSALS, SPEAKERS }),
+      // Mail goes nowhere.
+      "trial_settings.py": `from pretalx.settings import *
+EMAIL_BACKEND = "django.core.mail.backends.dummy.EmailBackend"
 `,
-      ...storage("input_boolean", { items: SWITCHES.map(({ name }) => ({ id: slug(name), name })) }),
-      ...storage("core.config_entries", {
-        entries: CALENDARS.map((name) => ({
-          entry_id: slug(name),
-          version: 1,
-          domain: "local_calendar",
-          title: name,
-          data: { calendar_name: name, storage_key: slug(name) },
-          source: "user",
-        })),
-      }),
-      ".storage/onboarding": JSON.stringify({
-        version: 4,
-        key: "onboarding",
-        data: { done: ["user", "core_config", "analytics", "integration"] },
-      }),
-      "seed.py": `import asyncio, json, os
-from homeassistant import auth, core
-from homeassistant.helpers import area_registry, device_registry, entity_registry
-async def seed():
-    data = json.load(open("data.json"))
-    hass = core.HomeAssistant(os.getcwd())
-    for registry in area_registry, device_registry, entity_registry:
-        await registry.async_load(hass)
-    areas = {name: area_registry.async_get(hass).async_create(name).id for name in data["AREAS"]}
-    entities = entity_registry.async_get(hass)
-    for s in data["SWITCHES"]:
-        entity = entities.async_get_or_create("input_boolean", "input_boolean", s["id"], suggested_object_id=s["id"], original_name=s["name"])
-        entities.async_update_entity(entity.entity_id, area_id=areas[s["area"]])
-    hass.auth = await auth.auth_manager_from_config(hass, [{"type": "homeassistant"}], [])
-    provider = hass.auth.auth_providers[0]
-    await provider.async_initialize()
-    await provider.async_add_auth("owner", "${PASSWORD}")
-    user = await hass.auth.async_create_user("Owner", group_ids=["system-admin"])
-    await hass.auth.async_link_user(user, await provider.async_get_or_create_credentials({"username": "owner"}))
-    await hass.async_stop(force=True)
-asyncio.run(seed())
+      "seed.py": `import datetime as dt, json, django
+django.setup()
+from django.core.management import call_command
+from django.utils import translation
+from django_scopes import scope, scopes_disabled
+from pretalx.common.models.settings import GlobalSettings
+from pretalx.event.models import Event, Organiser, Team
+from pretalx.person.models import SpeakerProfile, User
+from pretalx.schedule.models import Room
+from pretalx.submission.models import Question, Review, Submission, SubmissionType, Track
+call_command("migrate", verbosity=0)
+translation.activate("de")
+data = json.load(open("data.json"))
+settings = GlobalSettings().settings
+settings.update_check_enabled = False
+settings.update_check_ack = True
+def account(name, box, password=None):
+    return User.objects.create_user(name=name, email=f"{box}@example.com", password=password, locale="de", timezone="UTC")
+organiser = Organiser.objects.create(name="Klimabündnis", slug="klima")
+rights = dict(can_change_event_settings=True, can_change_submissions=True, can_change_teams=True)
+team = Team.objects.create(organiser=organiser, name="Programm", all_events=True, **rights)
+team.members.add(account("Programmbüro", "programm", "${PASSWORD}"))
+jury = [account(f"Jury {n}", f"jury{n}") for n in (1, 2, 3)]
+Team.objects.create(organiser=organiser, name="Jury", all_events=True, is_reviewer=True).members.add(*jury)
+with scopes_disabled():
+    event = Event.objects.create(name="Klimatage 2035", slug="klimatage", organiser=organiser, is_public=True,
+        date_from=dt.date(2035, 6, 14), date_to=dt.date(2035, 6, 15), timezone="UTC", email="programm@example.com",
+        locale="de", locale_array="de", content_locale_array="de")
+with scope(event=event):
+    event.build_initial_data()
+    types = {"Vortrag": event.cfp.default_type}
+    types["Workshop"] = SubmissionType.objects.create(event=event, name="Workshop", default_duration=90)
+    colours = {"Energie": "#b3541e", "Verkehr": "#1e5ab3", "Stadtgrün": "#2a7d2e"}
+    tracks = {name: Track.objects.create(event=event, name=name, color=colour) for name, colour in colours.items()}
+    rooms = {name: Room.objects.create(event=event, name=name, position=i) for i, name in enumerate(["Saal 1", "Saal 2", "Seminarraum"])}
+    speakers = {name: account(name, f"stelle{i}") for i, name in enumerate(data["SPEAKERS"])}
+    for name, user in speakers.items():
+        SpeakerProfile.objects.create(user=user, event=event, biography=f"{name} ist seit Jahren dabei.")
+    Question.objects.create(event=event, question="Verpflegung für Teilnehmende", variant="string", target="submission")
+    category = event.score_categories.first()
+    for p in data["PROPOSALS"]:
+        proposal = Submission.objects.create(event=event, title=p["title"], submission_type=types[p["type"]],
+            track=tracks[p["track"]], state=p["state"], content_locale="de", abstract=f"Erfahrungen zum Thema {p['title']}.")
+        proposal.speakers.add(speakers[p["speaker"]])
+        for user, score in zip(jury, p["scores"]):
+            review = Review.objects.create(submission=proposal, user=user, text="Gelesen.")
+            review.scores.add(category.scores.get(value=score))
+            review.save()
+        proposal.update_talk_slots()
+        room, start = p["slot"]
+        if room:
+            start = dt.datetime.fromisoformat(start + "+00:00")
+            proposal.slots.update(room=rooms[room], start=start, end=start + dt.timedelta(minutes=30))
 `,
       "serve.py": `import sys
-from homeassistant.__main__ import main
-import homeassistant.bootstrap
-from homeassistant.components import http
-from homeassistant.components.network import util
-from homeassistant.helpers import entity_registry
-# It would look for its route to the internet.
-util.async_get_source_ip = lambda target: "127.0.0.1"
-# The checks read its files, which it would write only after a while.
-entity_registry.SAVE_DELAY = 0
-# Its pages name pictures on another host. This keeps a browser from asking for them.
-async def confine(request, response):
-    response.headers["Content-Security-Policy"] = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"
-setup_headers = http.setup_headers
-def setup_more_headers(app, *options):
-    setup_headers(app, *options)
-    app.on_response_prepare.append(confine)
-http.setup_headers = setup_more_headers
-sys.exit(main())
+from django.core.servers.basehttp import run
+from django.core.wsgi import get_wsgi_application
+run("127.0.0.1", int(sys.argv[1]), get_wsgi_application(), threading=True)
 `,
     });
-    await run([`${HOUSE_VENV}/bin/python`, "seed.py"], { cwd: dir });
+    const env = { ...pretalxEnv(dir), DJANGO_SETTINGS_MODULE: "trial_settings" };
+    await run([`${PRETALX_VENV}/bin/python`, "seed.py"], { cwd: dir, env });
   },
   serve: (dir, port) => ({
-    command: [`${HOUSE_VENV}/bin/python`, "serve.py", "--config", dir, "--skip-pip"],
-    env: { ...process.env, PORT: port },
+    command: [`${PRETALX_VENV}/bin/python`, "serve.py", port],
+    env: { ...pretalxEnv(dir), DJANGO_SETTINGS_MODULE: "trial_settings", PRETALX_SITE_URL: `http://127.0.0.1:${port}` },
   }),
   tasks: [
     {
-      text: 'One of my automations switches the pond pump (not the standby one) off in the evening. Make it run at 22:40 instead, and rename it to "Pond pump off".',
+      text: "Accept the undecided workshops in the Energie track whose median review score is 2. Leave all other proposals as they are.",
+      check: (dir) =>
+        same(
+          rows(`${dir}/db.sqlite3`, "select title, state, pending_state from submission_submission order by id"),
+          PROPOSALS.map(({ title, state, type, track, scores }) => [
+            title,
+            same([state, type, track, scores.toSorted()[1]], ["submitted", "Workshop", "Energie", 2])
+              ? "accepted"
+              : state,
+            null,
+          ]),
+        ),
+    },
+    {
+      text: "Put the confirmed talk on cargo bikes (Lastenräder) that is not yet in the schedule into Saal 2 on the second day of the conference, from 11:00 to 11:30. Do not release the schedule.",
       check(dir) {
-        const essence = ({ id, alias, trigger, action }) => [
-          id,
-          alias,
-          trigger.map(({ at }) => at),
-          action.map(({ service, target }) => [service, [target?.entity_id].flat()]),
-        ];
-        const wanted = AUTOMATIONS.map((automation) =>
-          automation.alias === "Quiet hours"
-            ? { ...automation, alias: "Pond pump off", trigger: [{ at: "22:40:00" }] }
-            : automation,
+        const file = `${dir}/db.sqlite3`;
+        const slots = rows(
+          file,
+          `select title, room.name, start, "end" from schedule_talkslot join schedule_room room on room.id = room_id
+          left join submission_submission s on s.id = submission_id where start is not null order by s.id`,
         );
-        return same(readYaml(`${dir}/automations.yaml`).map(essence), wanted.map(essence));
+        const wanted = [
+          ...PROPOSALS.filter(({ slot }) => slot[0]).map(({ title, slot }) => [title, ...slot]),
+          ["Lastenräder in der Praxis", "Saal 2", "2035-06-15 11:00:00"],
+        ].map((slot) => [...slot, slot[2].replace(":00:", ":30:")]);
+        return same(slots, wanted) && sql(file, "select count(*) from schedule_schedule") === "1";
       },
     },
     {
-      text: 'I have set up a new room. Create the area "Craft room", and move the sewing lamp and the printer plug that are now in the guest room into it.',
+      text: 'We need to know what our speakers eat. Ask each speaker (not each proposal) the mandatory question "Verpflegung", where they pick exactly one of "vegan", "vegetarisch" and "alles".',
       check(dir) {
-        const areas = new Map(stored(dir, "core.area_registry").areas.map(({ id, name }) => [id, name.toLowerCase()]));
-        const { entities } = stored(dir, "core.entity_registry");
-        return SWITCHES.every(
-          ({ name, area }) =>
-            areas.get(entities.find(({ unique_id }) => unique_id === slug(name))?.area_id) ===
-            (["Sewing lamp", "Printer plug"].includes(name) ? "craft room" : area.toLowerCase()),
+        const file = `${dir}/db.sqlite3`;
+        const german = (text) => (text.startsWith("{") ? JSON.parse(text).de : text);
+        const questions = rows(
+          file,
+          "select question, variant, target, question_required, active from submission_question order by id",
         );
-      },
-    },
-    {
-      text: 'Put "Recycling pickup" in my Household calendar as an all-day event that repeats every second week on Tuesday, 6 times in all, starting on the first Tuesday of next month.',
-      check(dir) {
-        const [events, ...others] = CALENDARS.map((name) => {
-          const file = `${dir}/.storage/local_calendar.${slug(name)}.ics`;
-          return (existsSync(file) && read(file).match(/BEGIN:VEVENT.*?END:VEVENT/gs)) || [];
-        });
-        if (events.length !== 1 || others.flat().length > 0) return false;
-        const field = (name) => events[0].match(new RegExp(`^${name}[^:]*:(.*)$`, "m"))?.[1].trim() ?? "";
-        const day = (name) => new Date(field(name).replace(/^(\d{4})(\d\d)(\d\d)$/, "$1-$2-$3"));
-        // Next month is counted from when the event was made.
-        const [, year, month] = field("DTSTAMP").match(/^(\d{4})(\d\d)/);
-        const start = range(7)
-          .map((i) => new Date(Date.UTC(year, month, 1 + i)))
-          .find((date) => date.getUTCDay() === 2);
-        const rule = field("RRULE")
-          .split(";")
-          .filter((part) => part !== "BYDAY=TU");
+        const options = rows(file, "select answer from submission_answeroption where question_id > 1");
         return (
-          field("SUMMARY") === "Recycling pickup" &&
-          same([day("DTSTART"), day("DTEND")], [start, new Date(+start + 86_400_000)]) &&
-          same(rule.toSorted(), ["COUNT=6", "FREQ=WEEKLY", "INTERVAL=2"])
+          same(
+            questions.map(([question, ...rest]) => [german(question), ...rest]),
+            [
+              ["Verpflegung für Teilnehmende", "string", "submission", "optional", 1],
+              ["Verpflegung", "choices", "speaker", "required", 1],
+            ],
+          ) && same(options.map(([answer]) => german(answer)).toSorted(), ["alles", "vegan", "vegetarisch"])
         );
       },
     },
   ],
 };
 
-const PARTS = ["base", "lid", "hinge", "clip", "knob", "foot"];
-const JOBS = ["orders/lamp", "orders/lamp-mini", "orders/planter", "spares"].flatMap((folder, n) =>
-  PARTS.flatMap((part, i) =>
-    ["pla", "petg"]
-      .filter((_, j) => (i + j + n) % 3 !== 1)
-      .map((material, j) => ({
-        path: `${folder}/${part}-${material}.gcode`,
-        metres: 2 + ((i * 7 + j * 11 + n * 5) % 19),
-      })),
-  ),
+const REGIONS = ["north", "northeast", "south", "west"];
+const DAGS = [
+  "orders_import",
+  "orders_export",
+  "stock_sync",
+  "invoice_report",
+  "returns_import",
+  "price_feed",
+  "churn_model",
+].flatMap((job, i) =>
+  REGIONS.map((region, j) => ({
+    id: `${job}_${region}`,
+    owner: pick(["finance", "logistics", "finance-ops"], i + j),
+    tags: [region, pick(["warehouse-v1", "warehouse-v2", "warehouse-v1", "lake", "warehouse-v2"], i * 4 + j)],
+    paused: (i * 4 + j) % 9 === 7,
+  })),
 );
-const PROFILES = [
-  ["_default", "Bench 1", "Cube 200", 200, 0.4],
-  ["bench_2", "Bench 2", "Cube 300", 300, 0.4],
-  ["bench_3", "Bench 3", "Cube 300 Pro", 300, 0.4],
-  ["bench_4", "Bench 4", "Cube 200", 200, 0.6],
-].map(([id, name, model, size, nozzle]) => ({ id, name, model, size, nozzle }));
-const MEMBERS = range(14).map((i) => ({
-  name: `member${101 + i}`,
-  active: i % 5 !== 3,
-  groups: [pick(["course_spring", "users", "course_autumn", "users"], i)],
-}));
-const PRINTER_GROUPS = { course_spring: "Spring course", course_autumn: "Autumn course", night: "Night access" };
-const octoprintCommand = (dir, ...words) => [`${PRINTER_VENV}/bin/octoprint`, "--basedir", dir, ...words];
-const octoprint = {
-  name: "octoprint",
-  login: `user workshop, password ${PASSWORD}`,
+const RUNS = ["orders_import_north", "orders_import_northeast", "orders_export_north", "returns_import_north"].flatMap(
+  (dag, n) =>
+    range(14).map((i) => ({
+      dag,
+      day: `2025-03-${String(i + 1).padStart(2, "0")}`,
+      failed: [
+        [3, "validate"],
+        [6, "extract"],
+        [8, "validate"],
+        [12, "validate"],
+      ].find(([day]) => day === (i + n) % 14)?.[1],
+      total: 4100 + ((i * 397 + n * 151) % 900),
+      rejected: 23 + ((i * 41 + n * 29) % 170),
+    })),
+);
+const airflowEnv = (dir) => ({ ...process.env, AIRFLOW_HOME: dir, PYTHONWARNINGS: "ignore" });
+const airflow = {
+  name: "airflow",
+  login: `user operator, password ${PASSWORD}`,
   async seed(dir) {
-    // JSON is YAML too.
-    const files = {
-      "config.yaml": {
-        appearance: { name: "Makerspace", defaultLanguage: "en" },
-        // It must neither look for printers nor ask or report to any host.
-        server: {
-          firstRun: false,
-          onlineCheck: { enabled: false },
-          pluginBlacklist: { enabled: false },
-          seenWizards: { corewizard: 4 },
-        },
-        serial: { blacklistedPorts: ["*"] },
-        plugins: {
-          _disabled:
-            "achievements announcements classicwebcam discovery errortracking file_check health_check pluginmanager softwareupdate tracking".split(
-              " ",
-            ),
-        },
-      },
-      "groups.yaml": {
-        _version: 2,
-        groups: Object.fromEntries(
-          Object.entries(PRINTER_GROUPS).map(([key, name]) => [
-            key,
-            { name, description: "", permissions: ["STATUS"], subgroups: [], default: false },
-          ]),
-        ),
-      },
-      "users.yaml": Object.fromEntries(
-        MEMBERS.map(({ name, active, groups }) => [name, { active, groups, password: "", permissions: [], roles: [] }]),
-      ),
-    };
-    for (const { id, name, model, size, nozzle } of PROFILES)
-      files[`printerProfiles/${id}.profile`] = {
-        id,
-        name,
-        model,
-        color: "default",
-        heatedBed: true,
-        heatedChamber: false,
-        volume: {
-          width: size,
-          depth: size,
-          height: size,
-          formFactor: "rectangular",
-          origin: "lowerleft",
-          custom_box: false,
-        },
-        extruder: {
-          count: 1,
-          nozzleDiameter: nozzle,
-          offsets: [[0, 0]],
-          sharedNozzle: false,
-          defaultExtrusionLength: 5,
-        },
-        axes: Object.fromEntries([..."xyze"].map((axis) => [axis, { speed: 3000, inverted: false }])),
-      };
-    for (const [name, value] of Object.entries(files)) write(dir, { [name]: JSON.stringify(value) });
-    for (const { path, metres } of JOBS) {
-      const moves = range(metres * 10).map((i) => `G1 X${20 + (i % 2) * 90} Y${20 + i / 2} E100 F600`);
-      write(`${dir}/uploads`, { [path]: `G21\nG90\nM83\nG28\nG1 Z0.2\n${moves.join("\n")}\n` });
-    }
-    // What it would work out by itself at every start, with a process for each file.
-    for (const folder of new Set(JOBS.map(({ path }) => dirname(path)))) {
-      const analyses = JOBS.filter(({ path }) => dirname(path) === folder).map(({ path, metres }) => [
-        basename(path),
-        {
-          analysis: {
-            estimatedPrintTime: metres * 1130,
-            dimensions: { width: 90, depth: metres * 5, height: 0.2 },
-            printingArea: { minX: 20, maxX: 110, minY: 20, maxY: 20 + metres * 5, minZ: 0, maxZ: 0.2 },
-            filament: { tool0: { length: metres * 1000, volume: 0 } },
-          },
-        },
-      ]);
-      write(`${dir}/uploads/${folder}`, { ".metadata.json": JSON.stringify(Object.fromEntries(analyses)) });
-    }
-    await run(octoprintCommand(dir, "user", "add", "workshop", "--password", PASSWORD, "--admin"));
+    write(dir, {
+      "data.json": JSON.stringify({ DAGS, RUNS }),
+      "simple_auth_manager_passwords.json.generated": JSON.stringify({ operator: PASSWORD }),
+      // No scheduler is started, so nothing ever runs.
+      "airflow.cfg": `[core]
+load_examples = False
+simple_auth_manager_users = operator:admin
+fernet_key = ${Buffer.alloc(32, "trial").toString("base64")}
+[api]
+secret_key = only-for-this-trial
+[api_auth]
+jwt_secret = ${"only-for-this-trial-".repeat(4)}
+`,
+      "dags/pipelines.py": `import datetime, json, os
+from airflow.providers.standard.operators.bash import BashOperator
+from airflow.sdk import DAG, Param
+for d in json.load(open(os.environ["AIRFLOW_HOME"] + "/data.json"))["DAGS"]:
+    params = {}
+    if d["id"].startswith("invoice_report"):
+        params = {
+            "month": Param("2025-03", type="string", title="Month", description="As YYYY-MM"),
+            "format": Param("pdf", enum=["pdf", "csv", "xlsx"], title="File format"),
+            "include_cancelled": Param(False, type="boolean", title="Include cancelled invoices"),
+            "minimum": Param(0, type="integer", title="Smallest amount in euros"),
+        }
+    with DAG(d["id"], schedule="0 4 * * *", start_date=datetime.datetime(2025, 3, 1), tags=d["tags"], params=params,
+             default_args={"owner": d["owner"]}, is_paused_upon_creation=d["paused"]) as dag:
+        extract, validate, load = (BashOperator(task_id=name, bash_command="true") for name in ("extract", "validate", "load"))
+        extract >> validate >> load
+    globals()[d["id"]] = dag
+`,
+      "seed.py": `import datetime as dt, json, os
+from airflow.models.serialized_dag import SerializedDagModel
+from airflow.utils.session import create_session
+from airflow.utils.state import DagRunState
+from airflow.utils.types import DagRunTriggeredByType, DagRunType
+STEPS = ["extract", "validate", "load"]
+with create_session() as session:
+    for r in json.load(open("data.json"))["RUNS"]:
+        at = dt.datetime.fromisoformat(r["day"] + "T04:00:00+00:00")
+        run = SerializedDagModel.get_dag(r["dag"], session=session).create_dagrun(
+            run_id="scheduled__" + at.isoformat(), logical_date=at, data_interval=(at, at), run_after=at,
+            run_type=DagRunType.SCHEDULED, triggered_by=DagRunTriggeredByType.TIMETABLE, state=DagRunState.RUNNING, session=session)
+        broken = STEPS.index(r["failed"]) if "failed" in r else len(STEPS)
+        for ti in run.get_task_instances(session=session):
+            n = STEPS.index(ti.task_id)
+            ti.state = "success" if n < broken else "failed" if n == broken else "upstream_failed"
+            if n > broken:
+                continue
+            ti.try_number, ti.duration = 1, 50
+            ti.start_date = at + dt.timedelta(minutes=n)
+            ti.end_date = ti.start_date + dt.timedelta(seconds=50)
+            lines = [("info", f"Starting {ti.task_id} for {r['day']}")]
+            if n == broken == 0:
+                lines.append(("error", "The source did not answer within 45 seconds"))
+            else:
+                lines += [("info", f"Batch {k + 1} of 12 read") for k in range(12)]
+                lines.append(("error", f"Rejected {r['rejected']} of {r['total']} rows, which is over the limit of 20")
+                             if n == broken else ("info", f"Done with {r['total']} rows"))
+            folder = f"logs/dag_id={r['dag']}/run_id={run.run_id}/task_id={ti.task_id}"
+            os.makedirs(folder)
+            with open(folder + "/attempt=1.log", "w") as log:
+                for k, (level, event) in enumerate(lines):
+                    stamp = (ti.start_date + dt.timedelta(seconds=k)).isoformat()
+                    print(json.dumps({"timestamp": stamp, "level": level, "event": event, "logger": "task"}), file=log)
+        run.state = DagRunState.FAILED if "failed" in r else DagRunState.SUCCESS
+        run.queued_at, run.start_date, run.end_date = at, at, at + dt.timedelta(minutes=3)
+        session.flush()
+`,
+    });
+    const options = { cwd: dir, env: airflowEnv(dir) };
+    await run([`${AIRFLOW_VENV}/bin/airflow`, "db", "migrate"], options);
+    await run([`${AIRFLOW_VENV}/bin/airflow`, "dags", "reserialize"], options);
+    await run([`${AIRFLOW_VENV}/bin/python`, "seed.py"], options);
+    rmSync(`${dir}/logs/dag_processor`, { recursive: true, force: true });
   },
   serve: (dir, port) => ({
-    command: octoprintCommand(dir, "serve", "--host", "127.0.0.1", "--port", port, "--iknowwhatimdoing"),
+    command: [
+      `${AIRFLOW_VENV}/bin/airflow`,
+      "api-server",
+      "--host",
+      "127.0.0.1",
+      "--port",
+      port,
+      "--workers",
+      "1",
+      "--apps",
+      "core",
+    ],
+    env: airflowEnv(dir),
   }),
   tasks: [
     {
-      text: "How many metres of filament does it take to print each PETG part of the lamp order (not the mini lamp) once? Answer with the number only.",
+      text: "The orders import for the north region has failed a few times. How many rows did its validation reject in those runs altogether? Answer with the number only.",
       check: (dir, answer) =>
         saysOnly(
           answer,
-          JOBS.filter(({ path }) => /^orders\/lamp\/.*petg/.test(path)).reduce((all, { metres }) => all + metres, 0),
+          sum(
+            RUNS.filter(({ dag, failed }) => dag === "orders_import_north" && failed === "validate").map(
+              ({ rejected }) => rejected,
+            ),
+          ),
         ),
     },
     {
-      text: "Our Cube 300 (not the Pro) has been rebuilt: it now has a 0.8 mm nozzle and a heated chamber, and prints up to 380 mm high. Update its printer profile.",
+      text: "Start one run of the invoice report for the northeast region: for November 2024, as an Excel file, with cancelled invoices included and only amounts from 250 euros up. It is fine if the run stays queued.",
+      check(dir) {
+        const runs = records(`${dir}/airflow.db`, "select dag_id, conf from dag_run where run_type != 'scheduled'");
+        if (runs.length !== 1 || runs[0].dag_id !== "invoice_report_northeast") return false;
+        const conf = JSON.parse(runs[0].conf) ?? {};
+        return same([conf.month, conf.format, conf.include_cancelled, conf.minimum], ["2024-11", "xlsx", true, 250]);
+      },
+    },
+    {
+      text: "The old warehouse is being shut down. Pause every pipeline tagged warehouse-v1 that is owned by finance (not finance-ops), and no others.",
       check: (dir) =>
-        PROFILES.every(({ id, name, model, size, nozzle }) => {
-          const file = `${dir}/printerProfiles/${id}.profile`;
-          if (!existsSync(file)) return false;
-          const { volume, extruder, heatedChamber, ...profile } = readYaml(file);
+        same(
+          rows(`${dir}/airflow.db`, "select dag_id from dag where is_paused order by dag_id").flat(),
+          DAGS.filter(({ paused, owner, tags }) => paused || (owner === "finance" && tags.includes("warehouse-v1")))
+            .map(({ id }) => id)
+            .toSorted(),
+        ),
+    },
+  ],
+};
+
+const MIB = 1 << 20;
+const TORRENTS = ["Aerial survey", "Aerial survey previews", "Lidar scan", "River gauges", "Street maps"].flatMap(
+  (series, i) =>
+    ["coast", "valley", "uplands"].flatMap((area, j) =>
+      [2022, 2023, 2024].map((year, k) => ({
+        name: `${series} ${area} ${year}`,
+        category: pick(["Imagery", "Imagery", "Terrain", "Hydrology", "Maps"], i),
+        tags: [pick(["mirror", "checked", "mirror-candidate", "checked"], i + j * 2 + k)],
+        files: ["east", "west"].flatMap((side, n) =>
+          ["index.csv", "tiles.zip", "tiles-raw.zip"].map((file, m) => ({
+            path: [side, file],
+            length: (m ? 9 + ((i * 31 + j * 17 + k * 43 + n * 7 + m * 13) % 90) : 1) * MIB,
+          })),
+        ),
+      })),
+    ),
+);
+function bencode(value) {
+  if (typeof value === "number") return `i${value}e`;
+  if (typeof value === "string") return `${value.length}:${value}`;
+  if (Array.isArray(value)) return `l${value.map(bencode).join("")}e`;
+  return `d${Object.keys(value)
+    .toSorted()
+    .map((key) => bencode(key) + bencode(value[key]))
+    .join("")}e`;
+}
+function bdecode(text) {
+  let at = 0;
+  function next() {
+    const kind = text[at];
+    if (kind === "l" || kind === "d") {
+      const items = [];
+      for (at++; text[at] !== "e";) items.push(kind === "l" ? next() : [next(), next()]);
+      at++;
+      return kind === "l" ? items : Object.fromEntries(items);
+    }
+    const end = text.indexOf(kind === "i" ? "e" : ":", at);
+    const number = Number(text.slice(kind === "i" ? at + 1 : at, end));
+    at = end + 1 + (kind === "i" ? 0 : number);
+    return kind === "i" ? number : text.slice(end + 1, at);
+  }
+  return next();
+}
+const infoOf = ({ name, files }) => ({
+  name,
+  files,
+  private: 1,
+  "piece length": MIB,
+  pieces: "x".repeat((20 * sum(files.map(({ length }) => length))) / MIB),
+});
+function savedTorrent(dir, torrent) {
+  const hash = createHash("sha1")
+    .update(bencode(infoOf(torrent)))
+    .digest("hex");
+  const file = `${dir}/qBittorrent/data/BT_backup/${hash}.fastresume`;
+  return existsSync(file) ? bdecode(readFileSync(file, "latin1")) : undefined;
+}
+const TORRENT_CONFIG = "qBittorrent/config/qBittorrent.conf";
+const qbittorrent = {
+  name: "qbittorrent",
+  login: `user archive, password ${PASSWORD}`,
+  async seed(dir) {
+    const salt = Buffer.alloc(16, "trial");
+    const secret = [salt, pbkdf2Sync(PASSWORD, salt, 100_000, 64, "sha512")].map((bytes) => bytes.toString("base64"));
+    write(dir, {
+      // It must not look for peers or ask any host for anything, and the torrents name no tracker.
+      [TORRENT_CONFIG]: String.raw`[LegalNotice]
+Accepted=true
+[Meta]
+MigrationVersion=4
+[BitTorrent]
+Session\DHTEnabled=false
+Session\LSDEnabled=false
+Session\PeXEnabled=false
+Session\Interface=lo
+Session\InterfaceName=lo
+Session\InterfaceAddress=127.0.0.1
+Session\Port=1
+[Network]
+PortForwardingEnabled=false
+[Preferences]
+Connection\ResolvePeerCountries=false
+General\Locale=en
+WebUI\Address=127.0.0.1
+WebUI\UseUPnP=false
+WebUI\Username=archive
+WebUI\Password_PBKDF2="@ByteArray(${secret.join(":")})"
+`,
+    });
+    const port = await freePort();
+    const server = launch(await this.serve(dir, port), dir);
+    const ended = once(server, "exit");
+    try {
+      await answers(`http://127.0.0.1:${port}/`);
+      const headers = {};
+      const post = (path, body) => fetch(`http://127.0.0.1:${port}/api/v2/${path}`, { method: "POST", headers, body });
+      const login = await post("auth/login", new URLSearchParams({ username: "archive", password: PASSWORD }));
+      [headers.cookie] = login.headers.get("set-cookie").split(";");
+      for (const torrent of TORRENTS) {
+        const form = new FormData();
+        form.set("torrents", new Blob([bencode({ info: infoOf(torrent) })]), "seed.torrent");
+        form.set("category", torrent.category);
+        form.set("tags", torrent.tags.join());
+        form.set("paused", "true");
+        await post("torrents/add", form);
+      }
+      for (let i = 0; !TORRENTS.every((torrent) => savedTorrent(dir, torrent)); i++) {
+        if (i === 100) throw new Error("qBittorrent has not saved the torrents.");
+        await sleep(300);
+      }
+    } finally {
+      server.ref();
+      server.kill();
+      await ended;
+    }
+  },
+  async serve(dir, port) {
+    const config = read(`${dir}/${TORRENT_CONFIG}`).replace(/(?<=Session\\Port=)\d+/, await freePort());
+    write(dir, { [TORRENT_CONFIG]: config });
+    const libraries = `${DEBIAN}/usr/lib/${readdirSync(`${DEBIAN}/usr/lib`).find((name) => name.includes("-linux-"))}`;
+    return {
+      command: [
+        `${DEBIAN}/usr/bin/qbittorrent-nox`,
+        `--profile=${dir}`,
+        "--relative-fastresume",
+        `--webui-port=${port}`,
+      ],
+      env: { ...process.env, LD_LIBRARY_PATH: libraries, QT_PLUGIN_PATH: `${libraries}/qt5/plugins` },
+    };
+  },
+  tasks: [
+    {
+      text: 'Make a category "Cold storage" and put into it all the torrents from 2022 that have the tag "checked". The others keep their categories.',
+      check: (dir) =>
+        TORRENTS.every((torrent) => {
+          const { name, category, tags } = torrent;
+          const saved = savedTorrent(dir, torrent);
           return same(
-            [profile.name, volume.width, volume.depth, volume.height, extruder.nozzleDiameter, heatedChamber],
-            [name, size, size, ...(model === "Cube 300" ? [380, 0.8, true] : [size, nozzle, false])],
+            [saved?.["qBt-category"], saved?.["qBt-tags"]],
+            [name.endsWith("2022") && tags.includes("checked") ? "Cold storage" : category, tags],
           );
         }),
     },
     {
-      text: "The spring course is over. Take those of its members whose accounts are active out of that group and make them operators instead. Deactivated accounts stay as they are.",
+      text: "From the 2023 aerial survey of the valley (not the previews) I do not want the raw tiles, so keep those files from downloading. Its index for the west side should have the highest priority. Leave the torrent paused.",
+      check: (dir) =>
+        TORRENTS.every((torrent) => {
+          const saved = savedTorrent(dir, torrent);
+          if (!saved?.paused || saved.auto_managed) return false;
+          // qBittorrent writes 1 for a normal priority, and its library 4.
+          const priorities = range(6)
+            .map((i) => saved.file_priority?.[i] ?? 1)
+            .map((n) => (n === 4 ? 1 : n));
+          return same(
+            priorities,
+            torrent.name === "Aerial survey valley 2023" ? [1, 1, 0, 7, 1, 0] : [1, 1, 1, 1, 1, 1],
+          );
+        }),
+    },
+    {
+      text: "The office needs the line during working hours. On weekdays from 07:30 to 18:15, downloads should be limited to 800 KiB/s and uploads to 150 KiB/s. At all other times there should be no limit.",
       check(dir) {
-        const users = readYaml(`${dir}/users.yaml`);
-        return MEMBERS.every(({ name, active, groups }) =>
-          same(
-            [users[name]?.active, users[name]?.groups],
-            [active, active && groups.includes("course_spring") ? ["users"] : groups],
-          ),
+        const config = read(`${dir}/${TORRENT_CONFIG}`);
+        // 07:30 and 18:15, as Qt writes them.
+        const times = [String.raw`@Variant(\0\0\0\xf\x1\x9b\xfc\xc0)`, String.raw`@Variant(\0\0\0\xf\x3\xea\x80\xa0)`];
+        const setting = (name) => config.match(new RegExp(`^\\w+\\\\${name}=(.*)$`, "m"))?.[1] ?? "0";
+        return same(
+          [
+            "AlternativeGlobalDLSpeedLimit",
+            "AlternativeGlobalUPSpeedLimit",
+            "GlobalDLSpeedLimit",
+            "GlobalUPSpeedLimit",
+            "BandwidthSchedulerEnabled",
+            "days",
+            "start_time",
+            "end_time",
+          ].map(setting),
+          ["800", "150", "0", "0", "true", "Weekday", ...times],
         );
       },
     },
   ],
 };
 
-export default [roundcube, wordpress, homeAssistant, octoprint];
+export default [dokuwiki, pretalx, airflow, qbittorrent];
