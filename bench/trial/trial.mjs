@@ -24,11 +24,12 @@ import third, { install as installThird } from "./tuning/third.mjs";
 import fourth, { install as installFourth } from "./tuning/fourth.mjs";
 import fifth, { install as installFifth } from "./tuning/fifth.mjs";
 import sixth, { install as installSixth } from "./tuning/sixth.mjs";
+import seventh, { install as installSeventh } from "./tuning/seventh.mjs";
 import untouched, { install as installUntouched } from "./untouched.mjs";
 
 const USAGE = `TRIAL_HOME=DIR EGO=PATH node trial.mjs COMMAND
   install TASKS...         their apps, once; needs apt, Python, npm and micromamba
-  start TASKS RUN          tuning-1 to tuning-6, untouched or bugs, with fresh data
+  start TASKS RUN          tuning-1 to tuning-7, untouched or bugs, with fresh data
   brief RUN TOOL           ego-native, or from bench/peers agent-browser, playwright-cli or chrome-devtools
   report RUN
   transcript RUN [TASK]
@@ -40,6 +41,7 @@ const HALVES = {
   "tuning-4": fourth,
   "tuning-5": fifth,
   "tuning-6": sixth,
+  "tuning-7": seventh,
   untouched,
   bugs,
 };
@@ -50,6 +52,7 @@ const INSTALLERS = {
   "tuning-4": installFourth,
   "tuning-5": installFifth,
   "tuning-6": installSixth,
+  "tuning-7": installSeventh,
   untouched: installUntouched,
 };
 const SELF = fileURLToPath(import.meta.url);
