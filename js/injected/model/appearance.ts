@@ -26,8 +26,19 @@ export function appearanceOf(control: Element, declared: string[]): string[] {
   return text && !MAIN_ACTION.test(text) ? ["highlighted"] : states;
 }
 
+/** In some menus and toolbars "active" is the opposite of "disabled": it is on a closed menu's button, or on each link. */
+function isMerelyEnabled(control: Element, item: Element): boolean {
+  if (!control.classList.contains("active")) return false;
+  if (control.matches("[aria-haspopup][aria-expanded=false]")) return !control.closest("nav, [role=navigation]");
+  const entries = item.localName === "li" && control.localName === "a" ? (item.parentElement?.children ?? []) : [];
+  const links = entries.length > MOST_PEERS ? [] : [...entries].flatMap((one) => one.querySelector("a") ?? []);
+  const usable = links.filter((link) => !link.matches(".disabled, [aria-disabled=true]") && link.checkVisibility());
+  return usable.length > 2 && usable.every((link) => link.classList.contains("active"));
+}
+
 /** A link is chosen among others beside it. In a sentence or a row of data, "active" is said of its subject. */
 function mayBeChosen(control: Element, item: Element): boolean {
+  if (isMerelyEnabled(control, item)) return false;
   // The box of a field is "active" while its label floats.
   if (control.localName !== "a") return !control.querySelector("textarea, input:read-write, input[role=combobox]");
   const beside = (one: Element) => [one.previousElementSibling, one.nextElementSibling];

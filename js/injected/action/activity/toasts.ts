@@ -1,5 +1,6 @@
 // Messages that a page shows for a moment, kept so that a later look can still tell of them.
 import { TOASTS, TOOLTIPS } from "../../lexicon/classes.js";
+import { saysBusy } from "../../lexicon/words.js";
 import { isPlaced } from "../../model/layers.js";
 import { collapse } from "../../model/spelling.js";
 import { innerTextOf } from "../../model/text.js";
@@ -72,7 +73,9 @@ function read(element: Element): void {
 }
 
 export function takeToasts(): string[] {
-  const texts = [...new Set(seen.values())];
+  // One that said that the page was at work, and has gone, leaves nothing to tell.
+  const isOver = ([element, text]: [Element, string]) => saysBusy(text) && !element.checkVisibility(IN_SIGHT);
+  const texts = [...new Set([...seen].flatMap((toast) => (isOver(toast) ? [] : toast[1])))];
   for (const [element, text] of seen) told.set(element, text);
   forgetHiddenToasts();
   seen.clear();

@@ -23,8 +23,12 @@ function isWarning({ role, name = "", serial }: Line): boolean {
 
 function isMessage(element: Element): boolean {
   const text = element.textContent.trim();
+  // The rows of a mailbox have the class "message" too.
   return (
-    !element.matches("a, button") && text.length < LONGEST_MESSAGE && /\p{L} /u.test(text) && element.checkVisibility()
+    !element.matches("a, button, tr, [role=row]") &&
+    text.length < LONGEST_MESSAGE &&
+    /\p{L} /u.test(text) &&
+    element.checkVisibility()
   );
 }
 

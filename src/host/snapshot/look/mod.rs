@@ -76,6 +76,7 @@ pub fn draft(
     rows::unname_landmarks(documents);
     let lines =
         compact::compact(tidying::without_repeats(outline::outline(documents)), &rows::SITE_LANDMARKS);
+    let lines = tidying::with_each_control_once(lines);
     let lines = tidying::tidy_code_names(rows::fold_repeats(rows::fold_options(lines)));
     let mut lines = budget::split_long_texts(lines, LONGEST_TEXT);
     let top = &documents[0];

@@ -6,6 +6,9 @@ use super::super::outline::{Line, keep_marked, parents, subtree_ends};
 const CONTAINER_ROLES: [&str; 5] = ["region", "group", "table", "tabpanel", "tooltip"];
 /// A container's title stands among its first lines.
 const TITLE_REACH: usize = 6;
+/// Such an entry may do no more than hold the link or button that takes the press.
+const ENTRY_ROLES: [&str; 6] = ["menuitem", "treeitem", "tab", "option", "link", "clickable"];
+const BOX_ROLES: [&str; 3] = ["checkbox", "radio", "switch"];
 const LONGEST_CODE_NAME: usize = 3;
 const FEWEST_MINOR: usize = 12;
 
@@ -24,6 +27,11 @@ pub fn without_repeats(mut lines: Vec<Line>) -> Vec<Line> {
         }
     }
     lines
+}
+
+/// Call once the empty wrappers have gone.
+pub fn with_each_control_once(lines: Vec<Line>) -> Vec<Line> {
+    without_echoes(without_wrappers(lines))
 }
 
 /// Shortens the names that come from markup. Where many plain elements have only such a name, they are minor.
@@ -62,6 +70,50 @@ fn without_faces(lines: Vec<Line>) -> Vec<Line> {
     let kept: Vec<_> = (lines.iter().zip(parents(&lines)))
         .map(|(line, parent)| !parent.is_some_and(|parent| adds_nothing(line, &lines[parent].node)))
         .collect();
+    keep_marked(lines, &kept)
+}
+
+fn have_one_name(one: &Node, other: &Node) -> bool {
+    !one.name.is_empty() && one.name.trim().to_lowercase() == other.name.trim().to_lowercase()
+}
+
+/// An entry that begins with a control of its own name is said once, by that control, with the states of both.
+fn without_wrappers(mut lines: Vec<Line>) -> Vec<Line> {
+    let mut kept = vec![true; lines.len()];
+    for index in 1..lines.len() {
+        let [outer, inner] = &mut lines[index - 1..=index] else { continue };
+        let is_entry = |line: &Line| line.node.actionable && ENTRY_ROLES.contains(&line.node.role.as_str());
+        let takes_press = is_entry(inner) || inner.node.actionable && inner.node.role == "button";
+        if inner.depth > outer.depth
+            && is_entry(outer)
+            && takes_press
+            && have_one_name(&outer.node, &inner.node)
+        {
+            let lacked = |marks: &[String], by: &Node| -> Vec<String> {
+                let is_lacked = |mark: &&String| !by.states.contains(mark) && !by.looks.contains(mark);
+                marks.iter().filter(is_lacked).cloned().collect()
+            };
+            inner.node.states.extend(lacked(&outer.node.states, &inner.node));
+            inner.node.looks.extend(lacked(&outer.node.looks, &inner.node));
+            kept[index - 1] = false;
+        }
+    }
+    keep_marked(lines, &kept)
+}
+
+/// A control's name may come again right after it: as its text in capitals, as its only cell, or as a box's label.
+fn without_echoes(lines: Vec<Line>) -> Vec<Line> {
+    let is_echo = |control: &Line, next: &Line| {
+        let is_text = !next.node.actionable && (next.node.is_text() || next.node.is_cell());
+        let is_label = BOX_ROLES.contains(&control.node.role.as_str()) && next.node.role == "clickable";
+        control.node.actionable
+            && control.node.role != "row"
+            && (is_text && next.depth > control.depth || is_label && next.node.row == control.node.row)
+            && next.node.looks.is_empty()
+            && have_one_name(&control.node, &next.node)
+    };
+    let echoes = lines.windows(2).map(|pair| is_echo(&pair[0], &pair[1]));
+    let kept: Vec<_> = [true].into_iter().chain(echoes.map(|is_echo| !is_echo)).collect();
     keep_marked(lines, &kept)
 }
 
