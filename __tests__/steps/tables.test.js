@@ -457,4 +457,21 @@ describeInBrowser("tables and cards", () => {
       { Product: "Assam", Quantity: "4", Price: "" },
     ]);
   });
+
+  test.each([
+    ["rows", "[60 rows"],
+    ['look "A-2 "', '"A-2 | sent"'],
+  ])("%s reaches the first rows of a virtual list that holds on to its place once", async (step, wanted) => {
+    await show(`<div id=view role=grid style="height:200px;overflow:auto"><div id=all style="height:1800px;position:relative"></div></div><script>
+      let holds = false;
+      const row = (at) => '<div role=row style="position:absolute;height:30px;top:' + at * 30 + 'px">' +
+        "<span role=gridcell>A-" + (at + 1) + " </span><span role=gridcell>sent</span></div>";
+      const draw = () => {
+        if (holds && view.scrollTop === 0) [view.scrollTop, holds] = [300, false];
+        const first = Math.floor(view.scrollTop / 30);
+        all.innerHTML = Array.from({ length: Math.min(8, 60 - first) }, (_, at) => row(first + at)).join("");
+      };
+      view.onscroll = draw; view.scrollTop = 900; draw(); holds = true</script>`);
+    expect(await page.do(step)).toContain(wanted);
+  });
 });

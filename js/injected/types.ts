@@ -52,7 +52,7 @@ export type Query =
   /** `orElse` tries the right one only when the left one finds nothing. */
   | { kind: "or" | "and" | "orElse"; left: Query[]; right: Query[] }
   /** The control that leads on from the list whose rows were read last. */
-  | { kind: "pager" }
+  | { kind: "pager"; to: Turn }
   /** Those that are drawn in a group, also through its slots. */
   | { kind: "choices" }
   /** A person could use it now, if only after scrolling. */
@@ -214,3 +214,6 @@ export interface Passage {
   start: number;
   end: number;
 }
+
+/** To the next page of a list, the one before, or the one of that number. */
+export type Turn = "on" | "back" | number;

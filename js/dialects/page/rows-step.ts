@@ -3,10 +3,11 @@ import { printable, quote } from "../../core.js";
 import { counted } from "../../counted.js";
 import { alternativesIn, MAIN_LIST, narrowed, partsIn, targetOf } from "../../engine/locator/targets.js";
 import { columnsOf } from "../../engine/rows/column-order.js";
-import type { Row } from "../../engine/rows/rows.js";
+import type { Pages, Row } from "../../engine/rows/rows.js";
 import { isTitleOfGroup } from "../../engine/rows/shortfall.js";
 import { withoutTyped } from "../../engine/secrets.js";
 import { writeWhole } from "../../files.js";
+import { groupBy } from "../../grouping.js";
 import { fitOf, plainOf } from "../../injected/find/phrases.js";
 import { loadPart } from "../../on-first-use.js";
 import { StepSyntaxError } from "../../steps/parse.js";
@@ -20,7 +21,9 @@ const ROWS_SHOWN_OF_A_FILE = 3;
 const FEWEST_ROWS_TO_SHORTEN = 10;
 const FEWEST_SPANNED = 3;
 const LONGEST_REPEATED = 15;
-const ADVICE = { pager: "add: next BUTTON", scrollOrPager: "add: next BUTTON", limit: "add: --out FILE" };
+const MOST_PAGES_LISTED = 6;
+const NEXT = "add: next BUTTON";
+const ADVICE = { pager: NEXT, fromLaterPage: NEXT, scrollOrPager: NEXT, limit: "add: --out FILE" };
 
 function cellOf(text = ""): string {
   return /[|"[\p{C}]|^ego-native:/u.test(text) ? quote(text) : text;
@@ -89,6 +92,18 @@ function rowsWith(words: string | undefined, rows: Row[]): Row[] {
   });
 }
 
+/** The next step may act on a row that was found, so the table is left at its page. Says where the others are. */
+async function showFirstOf(kept: Set<Row>, read: Row[], pages: Pages): Promise<string> {
+  const numbers = read.flatMap((row, at) => (kept.has(row) ? pages.pageOf(at) : []));
+  const shown = await pages.show(numbers[0] ?? 1);
+  if (numbers.every((number) => number === shown)) return "";
+  const counts = [...groupBy(numbers, (number) => [number])].map(
+    ([number, { length }]) => `${length} on page ${number}`,
+  );
+  const listed = counts.length > MOST_PAGES_LISTED ? [...counts.slice(0, MOST_PAGES_LISTED), "…"] : counts;
+  return `\n[${listed.join(", ")}. Page ${shown} is shown]`;
+}
+
 export async function readRows({ binding, step }: StepContext, ...operands: string[]): Promise<Outcome> {
   const { out, with: words } = step.flags;
   if (out && !/\.(csv|json)$/i.test(out)) throw new StepSyntaxError("the file of rows must end in .csv or .json");
@@ -104,11 +119,15 @@ export async function readRows({ binding, step }: StepContext, ...operands: stri
     const rest = inPart > 0 ? `, without ${inPart} where it is only part of a word` : "";
     return `${kept.length} of ${counted(read.length, "row")}${rest}`;
   };
+  let places = "";
   const printed = (read: Row[]) => {
     const kept = rowsWith(words, read);
-    return tableOf(kept, countOf(kept, read));
+    return tableOf(kept, countOf(kept, read)) + places;
   };
-  const options = { scroll: !isPaged, next, advice: ADVICE, ...forAll };
+  const afterPaging = async (read: Row[], pages: Pages) => {
+    if (words) places = await showFirstOf(new Set(rowsWith(words, read)), read, pages);
+  };
+  const options = { scroll: !isPaged, next, advice: ADVICE, afterPaging, ...forAll };
   const read = await list.rows(options).catch((error: Error & { rows?: Row[] }) => {
     if (!error.rows) throw error;
     if (path)

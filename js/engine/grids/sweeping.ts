@@ -48,6 +48,7 @@ const MOST_EXPECTED_ROWS = 1000;
 const MOST_ROWS_OF_A_SHORT_LIST = 300;
 const MOST_LISTED = 8;
 const MOST_ON_A_SCREEN = 200;
+export const MOST_TRIES_FOR_START = 3;
 const MOST_DRIFT = 20;
 const LONGEST_ROW = 300;
 
@@ -86,6 +87,15 @@ async function scrollTo(world: World, list: LongList, top: number, left: number)
   return awaitDrawing(world, list);
 }
 
+/** A list that has just changed may hold on to its place. False if it does so for good, or its rows have not come. */
+async function scrollToStart(world: World, list: LongList): Promise<boolean> {
+  for (let tries = 0; tries < MOST_TRIES_FOR_START; tries++) {
+    const isLoaded = await scrollTo(world, list, 0, 0);
+    if ((await world.call(new Operation(ROW_MS), "placeInList", list.serial)).top < 1) return isLoaded;
+  }
+  return false;
+}
+
 /** At its end, a list may load more rows. If it does, it is scrolled on to them. */
 async function grows(page: Page, world: World, list: LongList): Promise<boolean> {
   await page.network.becomesIdle(new Operation(GROWTH_MS), QUIET_MS);
@@ -112,7 +122,7 @@ export async function sweep(page: Page, world: World, list: LongList, search: Se
   const isCounting = () => drawn.length + hits.size > 0 && !hasCountedHits && list.rows <= MOST_COUNTED_ROWS;
   // How much of a short list is searched must not depend on how busy the machine is.
   let timeToSearch = list.rows <= MOST_ROWS_OF_A_SHORT_LIST ? new Operation(COUNT_MS) : time;
-  let isLoaded = await scrollTo(world, list, 0, 0);
+  let isLoaded = await scrollToStart(world, list);
   while (isLoaded && !isWhole && Math.max(timeToSearch.left, isCounting() ? timeToCount.left : 0) > 0) {
     const screen = await world.call(ask(), "searchScreen", serial, wording);
     for (const key of screen.keys) searched.add(key);

@@ -9,6 +9,11 @@ export function textOf({ fields }: DrawnRow): string {
   return JSON.stringify(fields);
 }
 
+/** Whether a reading has rows above all that were collected. */
+export function beginsEarlier([first]: DrawnRow[], [known]: DrawnRow[]): boolean {
+  return Boolean(first && known && first.top < known.top - SAME_PLACE_PX && textOf(first) !== textOf(known));
+}
+
 export class Collected {
   rows: DrawnRow[] = [];
   #texts: string[] = [];

@@ -7,8 +7,9 @@ import { SUM_OF_PAGE } from "../../injected/lexicon/words.js";
 import type { Fields } from "../../injected/views/rows/names.js";
 import type { DrawnRow, RowsReading } from "../../injected/views/rows/reading.js";
 import type { Attempt } from "../../injected/types.js";
+import { MOST_TRIES_FOR_START } from "../grids/sweeping.js";
 import { gesture } from "../input/gesture.js";
-import { act, passOn, refuse, type Subject } from "../locator/act.js";
+import { act, passOn, refuse, type Subject, toTopPage } from "../locator/act.js";
 import { click, pointOn } from "../locator/pointer-actions.js";
 import { boundingBox } from "../locator/reads.js";
 import { explainWords } from "../locator/hints.js";
@@ -19,9 +20,10 @@ import { settle } from "../settling.js";
 import type { World } from "../world.js";
 import { joinColumns } from "./columns.js";
 import { Failures } from "./failures.js";
-import { addedRows, Collected, Recurrences, restatesAll, textOf } from "./merging.js";
+import { addedRows, beginsEarlier, Collected, Recurrences, restatesAll, textOf } from "./merging.js";
 import { NextWords } from "./next-words.js";
 import { isLoading, isPlaceholder, saysLoading } from "./shortfall.js";
+import { type Pager, turnToFirstPage, turnToPage } from "./turning.js";
 
 /** `index` is that of the usable match, and `state` tells one page from the next. It is empty without a match. */
 interface NextButton {
@@ -47,6 +49,9 @@ function signature(some: DrawnRow[]): string {
 export class RowReader {
   /** All that have been read so far. */
   rows: DrawnRow[] = [];
+  /** The index of each later page's first row. */
+  readonly #pageStarts: number[] = [];
+  #turns = 0;
   /** The row of sums that each page has ended with, by that page's rows. The page's count leaves them out. */
   readonly #sums = new Map<string, Fields>();
   latest: RowsReading = { rows: [], footers: [] };
@@ -85,7 +90,8 @@ export class RowReader {
     this.#limit = limit;
   }
 
-  async readAll(): Promise<void> {
+  /** With `rewinds`, a list that is read through its pages is first turned back to the first. */
+  async readAll(rewinds: boolean): Promise<void> {
     if (!this.#scrolls && !this.next && !this.#seeksNext) {
       this.rows = await this.#readPage();
       const { page } = this.#subject;
@@ -94,16 +100,45 @@ export class RowReader {
       return;
     }
     await this.#takeTurn();
+    if (rewinds && (this.next || this.#seeksNext)) await this.#rewind();
     this.#failures = new Failures(this.#subject.page);
     try {
       this.rows = await this.#readPage();
       const more = (this.#seeksNext || (await this.#isOnlyGuessed())) && this.latest.paging?.more;
-      if (more) this.next = { name: quote(more), steps: [{ kind: "pager" }] };
+      if (more) this.next = { name: quote(more), steps: [{ kind: "pager", to: "on" }] };
       if (this.next) await this.#readLaterPages(this.next);
       else if (this.#placeBefore !== undefined && (await this.#scroll(this.#placeBefore))) await this.#settle();
     } finally {
       this.#failures.stop();
     }
+  }
+
+  get #pager(): Pager {
+    return {
+      read: () => this.latest.paging ?? {},
+      turn: async (to) => {
+        const hasTurned = await this.#turnPage({ name: "its pager", steps: [{ kind: "pager", to }] }, 0);
+        return hasTurned ? signature(await this.#readLoaded(undefined, true)) : undefined;
+      },
+    };
+  }
+
+  async #rewind(): Promise<void> {
+    await this.#readLoaded();
+    await turnToFirstPage(this.#pager);
+    this.firstPaging = undefined;
+  }
+
+  /** From 1. All rows of a list that grows are on one page. */
+  pageOf(row: number): number {
+    return this.#isFeed ? 1 : this.#pageStarts.findLastIndex((start) => start <= row) + 2;
+  }
+
+  /** Once all has been read. Returns the page that is shown then. */
+  async show(page: number): Promise<number> {
+    if (this.#isFeed || this.#turns === 0) return 1;
+    await this.#read(undefined, true);
+    return turnToPage(this.#pager, page, this.latest.paging?.page ?? this.#turns + 1);
   }
 
   /** "Next" is a fair guess for a pager that shows an arrow. */
@@ -151,12 +186,15 @@ export class RowReader {
         scrolls: this.#scrolls && this.#hasTurn,
         isAcross: this.#isAcross,
       };
-      const verdict = await world.call(
-        bounded,
-        "readRows",
-        matches.map(({ serial }) => serial),
-        request,
-      );
+      const serials = matches.map(({ serial }) => serial);
+      let verdict = await world.call(bounded, "readRows", serials, request);
+      const aside = "value" in verdict && this.#hasTurn && !page.mouse.isPressed && verdict.value.placeAside;
+      if (aside) {
+        const [point = aside] = await toTopPage(world, [aside], bounded);
+        await page.mouse.move(point, 1, bounded);
+        await world.awaitFrames(1, bounded);
+        verdict = await world.call(bounded, "readRows", serials, request);
+      }
       if ("refusal" in verdict && mayBeGone) return gone();
       if ("refusal" in verdict)
         throw refuse(VERB, step, words ? (await explainWords(page, words, matches)).reason : verdict.refusal);
@@ -294,16 +332,30 @@ export class RowReader {
     return joined;
   }
 
-  async #readDown(first: DrawnRow[]): Promise<DrawnRow[]> {
-    let reading = first;
-    if (!this.#scrolls || !this.#world || this.#isGone) return reading;
-    this.#placeBefore ??= await this.#world.call(this.#step.operation, "placeOfRows");
-    if (await this.#scroll(0)) {
-      await this.#settle();
-      reading = await this.#readLoaded();
+  /** A list that has just changed may hold on to its place, and draw its first rows only at a later try. */
+  async #readDown(drawn: DrawnRow[]): Promise<DrawnRow[]> {
+    if (!this.#scrolls || !this.#world || this.#isGone) return drawn;
+    const place = await this.#world.call(this.#step.operation, "placeOfRows");
+    this.#placeBefore ??= place;
+    for (let [start, tries] = [await this.#readStart(drawn), 1]; ; tries++) {
+      const rows = await this.#collectFrom(start);
+      this.#drawsAll = rows.length === drawn.length && signature(rows) === signature(drawn);
+      if (place < 1 || !this.latest.isVirtual || rows.length > this.#limit) return rows;
+      start = await this.#readStart(rows);
+      if (!beginsEarlier(start, rows)) return rows;
+      if (tries === MOST_TRIES_FOR_START) throw refuse(VERB, this.#subject, "it does not stay at its start");
     }
+  }
+
+  async #readStart(drawn: DrawnRow[]): Promise<DrawnRow[]> {
+    if (!(await this.#scroll(0))) return drawn;
+    await this.#settle();
+    return this.#readLoaded();
+  }
+
+  async #collectFrom(start: DrawnRow[]): Promise<DrawnRow[]> {
     const collected = new Collected();
-    collected.add(reading);
+    collected.add(start);
     if (this.rows.length === 0) this.rows = collected.rows;
     const gathers = async (isPatient: boolean) => {
       let more = isPatient ? [] : await this.#read(collected.from);
@@ -343,7 +395,6 @@ export class RowReader {
       this.breakdown ??= this.#trouble();
       break;
     }
-    this.#drawsAll = collected.rows.length === first.length && signature(collected.rows) === signature(first);
     // A button for more may show only at the end, and the list's own pager is the one that the latest reading has seen.
     if (!this.next || this.next.steps[0]?.kind === "pager") await this.#read();
     return collected.rows;
@@ -378,13 +429,14 @@ export class RowReader {
     });
   }
 
-  async #turnPage(next: SelectorChain, index: number): Promise<void> {
+  async #turnPage(next: SelectorChain, index: number): Promise<boolean> {
     const before = signature(await this.#read(undefined, true));
     await click({ ...this.#step, chain: { name: next.name, steps: [...next.steps, { kind: "nth", index }] } }, {});
     await this.#settle();
     // The pager may move on before the rows do.
     for (const wait = new Operation(2 * REACTION_MS); wait.left > 0; await sleep(25))
-      if (signature(await this.#read(undefined, true)) !== before) return;
+      if (signature(await this.#read(undefined, true)) !== before) return true;
+    return false;
   }
 
   async #readLaterPages(next: SelectorChain): Promise<void> {
@@ -403,7 +455,7 @@ export class RowReader {
       this.#subject.operation.expectTimeLeft(() => `only ${this.rows.length} rows were read`);
       const { page = 0, pages, isLast } = this.latest.paging ?? {};
       const previous = present;
-      await this.#turnPage(next, pager.index);
+      if (await this.#turnPage(next, pager.index)) this.#turns++;
       [present, pager] = await this.#readTurnedPage(next, words);
       const isRestated = restatesAll(this.rows, previous, present);
       const reached = this.latest.paging?.page ?? 0;
@@ -434,6 +486,7 @@ export class RowReader {
         recurrences.add(added);
         this.isPastTotal = recurrences.exceeds(total);
         seen.add(signature(added));
+        this.#pageStarts.push(this.rows.length);
         for (const row of added) this.rows.push(row);
         failures.forgetAll();
         empty = 0;

@@ -19,7 +19,11 @@ export interface RowsOptions {
   partial?: boolean;
   /** For a dialect whose users ask for more in other words. */
   advice?: Advice;
+  /** With it, reading begins at the first page. It gets all rows, and may turn to the page that is to stay. */
+  afterPaging?: (rows: Row[], pages: Pages) => Promise<void>;
 }
+
+export type Pages = Pick<RowReader, "pageOf" | "show">;
 
 export type Row = Record<string, string>;
 
@@ -48,7 +52,7 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
     expectCount("limit", limit, 1) - Number(isLimitGiven),
   );
   try {
-    await reader.readAll();
+    await reader.readAll(options.afterPaging !== undefined);
   } catch (error) {
     const read = reader.rows.slice(0, limit);
     throw error instanceof Error && read.length > 0
@@ -76,5 +80,7 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
   if (shortfall && !partial)
     throw withRows(refuse("read all rows of", subject, shortfall), read, advice.onPart?.(read.length, true));
   if (shortfall && breakdown) notify(`rows() of ${subject.chain.name} may lack rows: ${printable(breakdown)}`);
-  return objectsOf([...alignedFields(read), ...reader.sums, ...latest.footers].slice(0, limit));
+  const all = objectsOf([...alignedFields(read), ...reader.sums, ...latest.footers].slice(0, limit));
+  await options.afterPaging?.(all, reader);
+  return all;
 }

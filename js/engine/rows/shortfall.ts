@@ -27,6 +27,7 @@ export interface Outcome {
 /** How the caller asks for more, in its own dialect. */
 export interface Advice {
   pager: string;
+  fromLaterPage: string;
   scrollOrPager: string;
   limit: string;
   /** What the error says of the rows that were read. */
@@ -35,6 +36,7 @@ export interface Advice {
 
 export const ADVICE_FOR_SCRIPTS: Advice = {
   pager: "pass { next: selector } with the pager's button",
+  fromLaterPage: "go to the first, and pass { next: selector } with the pager's button",
   scrollOrPager: "pass { scroll: true } or { next: selector }",
   limit: "pass a higher { limit }",
   onPart: (count, mayTakePart) =>
@@ -68,7 +70,10 @@ function pagerShortfall({ latest, firstPaging, next, advice }: Outcome): string 
   if (next && page < pages) return `${next.name} leads no further, but ${sign}`;
   if (!next && sign) return `${sign}. For all pages, ${advice.pager}`;
   const first = firstPaging.page ?? 1;
-  return first > 1 ? `it began at page ${first}. For all pages, go to the first, and ${advice.pager}` : undefined;
+  if (first > 1) return `it began at page ${first}. For all pages, ${advice.fromLaterPage}`;
+  // A pager may leave its buttons enabled at its ends, so with `next` this says nothing.
+  const earlier = !next && firstPaging.page === undefined && firstPaging.earlier;
+  return earlier ? `there is a pager, with ${quote(earlier)}. For all pages, ${advice.fromLaterPage}` : undefined;
 }
 
 export function shortfallOf(outcome: Outcome): string | undefined {

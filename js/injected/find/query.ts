@@ -11,7 +11,7 @@ import { sourceTextOf, spelledTextOf } from "../model/text.js";
 import { descendants, isInside, parentOf, shadowOf } from "../model/tree.js";
 import { isExposed, isRendered, isVisible } from "../model/visibility.js";
 import type { Pattern, Query } from "../types.js";
-import { onwardControl } from "../views/rows/pager.js";
+import { pagerControl } from "../views/rows/pager.js";
 import { elementOfRef } from "../views/identity/refs.js";
 import { walkAsSeen } from "../views/outline/walk.js";
 import { fits, fitsEitherSpelling } from "./patterns.js";
@@ -31,7 +31,7 @@ export function runQueries(scopes: Scope[], queries: Query[]): Element[] {
     if (query.kind === "nth") found = found.slice(query.index, query.index + 1 || undefined);
     else if ("left" in query) found = combine(found, query);
     else if (query.kind === "visible") found = keep((one) => isVisible(one), query.wanted);
-    else if (query.kind === "pager") found = onwardControl();
+    else if (query.kind === "pager") found = pagerControl(query.to);
     else if (query.kind === "usable") found = keep(isUsable, true);
     else if (query.kind === "hasText") found = keep((one) => holdsText(one, query.pattern), query.wanted);
     else if (query.kind === "has") found = keep((one) => runQueries([one], query.inner).length > 0, query.wanted);

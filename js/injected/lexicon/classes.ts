@@ -28,6 +28,7 @@ export const ICON_CLASS =
   /^(fa|bi|pi|ph|ri|bx|mdi|ion|ti|icon|glyphicon|codicon|lucide|octicon|anticon|dashicons|feather)-(?!(solid|regular|brands|fw|lg|sm|xs|\dx)$)/;
 export const OUTLINE_ICONS = ".far, .fal, .fa-regular, .fa-light, .outline";
 export const NEXT_PAGE_CLASS = /(^|[\s_-])(next[_-]?page|pag(e|er|ing|inat\w+)[_-]*next)($|[\s_-])/i;
+export const EARLIER_PAGE_CLASS = /(^|[\s_-])(prev(ious)?[_-]?page|pag(e|er|ing|inat\w+)[_-]*prev(ious)?)($|[\s_-])/i;
 export const HEADER_CLASS = /head|hdr/i;
 export const ICON_FONT = /icon|symbols/i;
 

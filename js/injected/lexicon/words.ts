@@ -73,6 +73,7 @@ export function mayMeanBusy(text: string): boolean {
 }
 
 export const LEADS_ON = lazily(() => `^${anyOf("next", "more")}$`);
+export const LEADS_BACK = lazily(() => `^${anyOf("back")}$`);
 const OTHER_PAGERS = "forward|continue|first|last|(next|prev|previous) (step|slide|month|year)";
 /** What begins a row of sums. */
 export const SUMS =

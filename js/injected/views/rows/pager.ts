@@ -1,17 +1,22 @@
 // Signs that a list has more rows than it draws: a pager beside it, or room that is kept for other rows.
-import { CURRENT_PARTS, NEXT_PAGE_CLASS, PAGERS, STATE_CLASSES } from "../../lexicon/classes.js";
-import { LEADS_ON, PAGE_OF } from "../../lexicon/words.js";
+import { CURRENT_PARTS, EARLIER_PAGE_CLASS, NEXT_PAGE_CLASS, PAGERS, STATE_CLASSES } from "../../lexicon/classes.js";
+import { LEADS_BACK, LEADS_ON, PAGE_OF } from "../../lexicon/words.js";
 import { isEnabled } from "../../model/controls.js";
 import { hintFor } from "../../model/seen-names.js";
 import { collapse } from "../../model/spelling.js";
 import { CELLS } from "../../model/tables.js";
 import { closest, descendants, lineageOf, parentOf } from "../../model/tree.js";
 import { isVisible } from "../../model/visibility.js";
+import type { Turn } from "../../types.js";
 import { belongsTo, holdersOf } from "./total.js";
 
 export interface Paging {
   /** The name of a usable control that leads to more rows. */
   more?: string;
+  /** The same for the page before. */
+  earlier?: string;
+  /** The other pages that can be reached by their numbers. */
+  numbers?: number[];
   /** The number of the present page, and the highest number that the pager shows. */
   page?: number;
   pages?: number;
@@ -20,7 +25,11 @@ export interface Paging {
 }
 
 const CONTROLS = "a, button, [role=button], [role=link], input[type=button], input[type=submit], li[title]";
-const ARROW = /^[›»>→]$/;
+const SIGNS = {
+  on: { name: "next", relation: "[rel~=next]", words: LEADS_ON, arrow: /^[›»>→]$/, className: NEXT_PAGE_CLASS },
+  back: { name: "back", relation: "[rel~=prev]", words: LEADS_BACK, arrow: /^[‹«<←]$/, className: EARLIER_PAGE_CLASS },
+};
+type Way = keyof typeof SIGNS;
 const MARKS = ["[aria-current]:not([aria-current=false])", CURRENT_PARTS, ":disabled"];
 const LONGEST_LABEL = 60;
 /** Less room than this may be a margin. */
@@ -42,19 +51,30 @@ function textOf(element: Element): string {
   return collapse((element instanceof HTMLInputElement ? element.getAttribute("value") : element.textContent) ?? "");
 }
 
-function nameIfLeadsOn(control: Element): string | undefined {
-  const label = control.ariaLabel ?? control.getAttribute("title") ?? "";
-  const names = [label, textOf(control)].filter(Boolean);
-  const words = names.map((name) => name.replace(/[^\p{L}\d ]/gu, "").trim());
+function labelOf(control: Element): string {
+  return control.ariaLabel ?? control.getAttribute("title") ?? "";
+}
+
+function namesOf(control: Element): string[] {
+  return [labelOf(control), textOf(control)].filter(Boolean);
+}
+
+function saysWay(control: Element, way: Way): boolean {
+  const [{ relation, words, arrow, className }, names] = [SIGNS[way], namesOf(control)];
+  return (
+    control.matches(relation) ||
+    names.some((name) => words().test(name.replace(/[^\p{L}\d ]/gu, "").trim())) ||
+    (!labelOf(control) && arrow.test(textOf(control))) ||
+    (names.length === 0 && className.test(`${control.parentElement?.className} ${control.getAttribute("class")}`))
+  );
+}
+
+/** Without the name of a usable control that leads that way, it is undefined. */
+function nameIfLeads(control: Element, way: Way): string | undefined {
+  const names = namesOf(control);
   // A form's own Next leads to its next step.
   const { form, type } = control as HTMLButtonElement;
-  const isStep = type === "submit" && form?.method === "post" && !words.some((one) => /page/i.test(one));
-  const leadsOn =
-    control.matches("[rel~=next]") ||
-    words.some((one) => LEADS_ON().test(one)) ||
-    (!label && ARROW.test(textOf(control))) ||
-    (names.length === 0 &&
-      NEXT_PAGE_CLASS.test(`${control.parentElement?.className} ${control.getAttribute("class")}`));
+  const isStep = type === "submit" && form?.method === "post" && !names.some((one) => /page/i.test(one));
   // A manual's Next leads to another chapter.
   const isElsewhere =
     control instanceof HTMLAnchorElement &&
@@ -63,9 +83,22 @@ function nameIfLeadsOn(control: Element): string | undefined {
     !control.search &&
     !/\d\/?(\.\w+)?$/.test(control.pathname);
   const isInert = control.matches("a:not([href], [onclick], [role], [tabindex], [class])");
-  return leadsOn && !isStep && !isElsewhere && !isInert && isUsableControl(control)
-    ? (names[0] ?? (hintFor(control) || "next")).slice(0, LONGEST_LABEL)
+  return saysWay(control, way) && !isStep && !isElsewhere && !isInert && isUsableControl(control)
+    ? (names[0] ?? (hintFor(control) || SIGNS[way].name)).slice(0, LONGEST_LABEL)
     : undefined;
+}
+
+/** A lone "Back" leaves the list. Of two arrows, the inner one goes back by a single page. */
+function controlToEarlier(controls: Element[]): Element | undefined {
+  const isOfPager = (control: Element) =>
+    control.closest(PAGERS) !== null ||
+    (control instanceof HTMLAnchorElement && control.pathname === location.pathname && control.search !== "") ||
+    controls.some(
+      (other) =>
+        saysWay(other, "on") &&
+        lineageOf(control, 3).some((holder) => holder.contains(other) && textOf(holder).length < 2 * LONGEST_LABEL),
+    );
+  return controls.findLast((one) => saysWay(one, "back") && nameIfLeads(one, "back") && isOfPager(one));
 }
 
 /** A pager's link may be only an icon, with the page's number in its address. */
@@ -78,7 +111,7 @@ function leadsToPage(link: Element, page: number): boolean {
 }
 
 /** From a run such as "1 2 3 … 9", of which one is marked or is no link. */
-function numbersOf(around: Element[]): Paging & { following?: Element } {
+function numbersOf(around: Element[]): Paging & { byNumber?: Map<number, Element> } {
   const isNumber = (one: Element) => /^\d{1,6}$/.test(textOf(one)) && isVisible(one);
   const isDrawnControl = (one: Element) =>
     !one.firstElementChild && isNumber(one) && getComputedStyle(one).cursor === "pointer" && !one.closest(CELLS);
@@ -98,8 +131,9 @@ function numbersOf(around: Element[]): Paging & { following?: Element } {
   if (!current) return {};
   const page = Number(textOf(current));
   // Numbers may also be the steps of a wizard, so only what is marked as a pager is pressed.
-  const following = run?.closest(PAGERS) ? parts[numbers.indexOf(page + 1)] : undefined;
-  return { page, pages: numbers.at(-1), following: following?.querySelector(CONTROLS) ?? following };
+  const others = run?.closest(PAGERS) ? parts.filter((one) => one !== current) : [];
+  const byNumber = new Map(others.map((one) => [Number(textOf(one)), one.querySelector(CONTROLS) ?? one]));
+  return { page, pages: numbers.at(-1), byNumber };
 }
 
 function outside(holder: Element, skipped: Set<Element>, found: Element[] = []): Element[] {
@@ -111,16 +145,19 @@ function outside(holder: Element, skipped: Set<Element>, found: Element[] = []):
   return found;
 }
 
-let onward: Element | undefined;
+let controlsOfPager = new Map<Turn, Element | undefined>();
 
-/** The control that the latest `pagingOf` has named. */
-export function onwardControl(): Element[] {
-  return onward?.isConnected ? [onward] : [];
+/** One of the controls that the latest `pagingOf` has named. */
+export function pagerControl(to: Turn): Element[] {
+  const control = controlsOfPager.get(to);
+  return control?.isConnected ? [control] : [];
 }
 
 /** What the nearest pager says. A control inside a row is that row's own. */
 export function pagingOf(list: Element, items: Element[]): Paging {
   const skipped = new Set(items);
+  let backward: Element | undefined;
+  const earlier = () => backward && nameIfLeads(backward, "back");
   for (const holder of [list, ...holdersOf(list)]) {
     const around = outside(holder, skipped).filter(holder === list ? () => true : belongsTo(list, holder));
     skipped.add(holder);
@@ -134,15 +171,18 @@ export function pagingOf(list: Element, items: Element[]): Paging {
         isVisible(one),
     );
     const [, page, pages] = PAGE_OF.exec(statement ? textOf(statement) : "") ?? [];
-    const { following, ...numbers }: ReturnType<typeof numbersOf> = statement
+    const { byNumber = new Map<number, Element>(), ...numbers }: ReturnType<typeof numbersOf> = statement
       ? { page: Number(page), pages: Number(pages), isLast: page === pages }
       : numbersOf(around);
     const byAddress = () => controls.find((one) => statement && leadsToPage(one, Number(page) + 1));
-    onward = controls.find(nameIfLeadsOn) ?? following ?? byAddress();
-    const more = onward && (nameIfLeadsOn(onward) ?? (textOf(onward) || hintFor(onward) || "next"));
-    if (more || numbers.page) return { more, ...numbers };
+    const onward =
+      controls.find((one) => nameIfLeads(one, "on")) ?? byNumber.get((numbers.page ?? 0) + 1) ?? byAddress();
+    const more = onward && (nameIfLeads(onward, "on") ?? (textOf(onward) || hintFor(onward) || "next"));
+    backward ??= controlToEarlier(controls);
+    controlsOfPager = new Map<Turn, Element | undefined>([["on", onward], ["back", backward], ...byNumber]);
+    if (more || numbers.page) return { more, earlier: earlier(), numbers: [...byNumber.keys()], ...numbers };
   }
-  return {};
+  return { earlier: earlier() };
 }
 
 /** A virtual list gives its room to the rows that it does not draw by inline styles, on a holder or on an empty spacer. */

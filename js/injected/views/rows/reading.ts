@@ -27,11 +27,12 @@ import {
 import { seenTextOf } from "../../model/text.js";
 import { closest, focusedElement, outermost, parentOf } from "../../model/tree.js";
 import { directionOf, isRendered } from "../../model/visibility.js";
-import type { Verdict } from "../../types.js";
+import type { Point, Verdict } from "../../types.js";
 import { cardsIn, linkOf, runsOf, shapeOf, traitsOf } from "./cards.js";
 import { cellText, headerText } from "./cells.js";
 import { COLUMN_MARK, type Fields, numbered } from "./names.js";
-import { isUsableControl, keepsRoomForMore, onwardControl, type Paging, pagingOf } from "./pager.js";
+import { isUsableControl, keepsRoomForMore, pagerControl, type Paging, pagingOf } from "./pager.js";
+import { placeAsideOf } from "./pointer.js";
 import { isOfOtherTable, statedTotal } from "./total.js";
 
 export interface DrawnRow {
@@ -62,6 +63,8 @@ export interface RowsReading {
   /** What a table says in place of rows. */
   message?: string;
   isBusy?: boolean;
+  /** The pointer rests on a row, which may show other texts meanwhile. There it would rest on none. */
+  placeAside?: Point;
   /** These two are only in a reading from the list's start. */
   paging?: Paging;
   isVirtual?: boolean;
@@ -149,9 +152,9 @@ function tableSource(
       const text = cell ? cellText(cell) : "";
       return text === "" && heads.length > 0 && !titles[column] ? [] : [[names[column] as string, text]];
     });
-  // Each group of rows may have the header again.
+  // Each group of rows may have the header again, and so may the foot.
   const repeatsHeader = ({ part, cells }: TableRow) =>
-    part === "body" &&
+    part !== "head" &&
     heads.length > 0 &&
     cells.some((cell) => cell?.matches("th, [role=columnheader]")) &&
     cells.every((cell, column) => (cell ? headerText(cell) : "") === titles[column]);
@@ -353,6 +356,7 @@ export function readRows(
       isPart,
       message,
       isBusy,
+      placeAside: placeAsideOf(items, scroller),
       paging,
       isVirtual,
     },
@@ -421,7 +425,7 @@ export function readPager(next: Element): PagerReading {
     (beside) => beside && PAGE_NUMBER.exec(textBesideRows(beside))?.[0],
   );
   const state = [isUsable, next.getAttribute("href"), textBesideRows(pager), marks, places];
-  const [own] = onwardControl();
+  const [own] = pagerControl("on");
   const isForeign =
     lastTable?.isConnected === true && own !== next && isOfOtherTable(next, lastTable, own !== undefined);
   return { isUsable, state: JSON.stringify(state), name, isPager: PAGER().test(name), isForeign };
