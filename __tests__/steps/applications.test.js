@@ -163,4 +163,72 @@ describeInBrowser("applications", () => {
     expect(await page.do("get Watchers")).toContain('Watchers: "Ada, Bo"');
     expect(await page.do("select Watchers Cy; get Watchers")).toContain('Watchers: "Cy"');
   });
+
+  test("a field that has left the page after it was typed in keeps no later look from reading the page", async () => {
+    await show(`<form id=form><p><label for=hours>Hours</label><input id=hours></p>
+      <button type=button onclick="window.kept = form; form.remove(); done.hidden = false">Close</button></form>
+      <button id=done hidden>Publish</button>`);
+    await page.look();
+    expect(await page.do("fill Hours 9; click Close")).toContain("Publish");
+  });
+
+  test("a popover that closes when the focus leaves it stays open while its fields are filled", async () => {
+    const field = (name) => `<p><label>${name} <input type=number onblur="taken.push(value)"></label></p>`;
+    await show(`<div id=layer tabindex=-1 style=position:absolute>${field("Hours")}${field("Minutes")}</div><script>
+      const taken = [];
+      layer.addEventListener("focusout", ({ relatedTarget }) => (layer.hidden = !layer.contains(relatedTarget)))</script>`);
+    await page.do("fill Hours 9; fill Minutes 30");
+    expect(await page.evaluate(() => [layer.hidden, ...new Set(taken)])).toEqual([false, "9", "30"]);
+  });
+
+  test.each(["reload", "back", "open about:blank"])(
+    "%s leaves a page with unsaved changes if accept follows",
+    async (step) => {
+      await show("");
+      await show("<input aria-label=Note><script>onbeforeunload = (event) => event.preventDefault()</script>");
+      await page.do("click Note; fill Note draft");
+      await expect(page.do(step)).rejects.toThrow("unsaved changes");
+      expect(await page.do(`${step}; accept; look --all`)).not.toContain("draft");
+    },
+  );
+
+  test("dialog is the open dialog, whatever it is called and however urgent it is", async () => {
+    await show(`<label>Name <input id=outer></label>
+      <div role=alertdialog aria-label="Add event"><h2>Add event</h2><label>Name <input id=inner></label></div>`);
+    await page.do('fill "dialog >> Name" Tea');
+    expect(await page.evaluate(() => [outer.value, inner.value])).toEqual(["", "Tea"]);
+  });
+
+  test("get means the field, and not the button of its name", async () => {
+    await show("<input aria-label=Search value=tea><button>Search</button>");
+    expect(await page.do("get Search")).toBe('Search: "tea"');
+  });
+
+  test("an identifier is not meant as the start of a longer one, and a plain word fits both", async () => {
+    const link = (name) => `<p><a href=#${name}>Study ${name} finished</a>`;
+    await show(["run-2-smoke", "run-2", "old-run-2"].map(link).join(""));
+    await page.do("click run-2");
+    expect(await page.url()).toMatch(/#run-2$/);
+    await expect(page.do("click run")).rejects.toThrow("it fits 3 things");
+  });
+
+  test("rows reads no row as it is under the pointer, and takes no header in the foot for a row", async () => {
+    const row = (at) => `<tr onclick=0><td>Mail ${at}<td><span class=date>May ${at}</span><span class=size>4 KB</span>`;
+    const header = "<tr><th>Subject<th>Date";
+    await show(`<style>.size, tr:hover .date { display:none } tr:hover .size { display:inline }</style>
+      <table><thead>${header}<tbody>${[1, 2, 3].map(row).join("")}<tfoot>${header}</table>`);
+    const lines = "[3 rows]\n| Subject | Date\n| Mail 1 | May 1\n| Mail 2 | May 2\n| Mail 3 | May 3";
+    expect(await page.do("rows")).toBe(lines);
+    await page.do('click "Mail 1"');
+    expect(await page.do("rows")).toBe(lines);
+  });
+
+  test("a toast that only said that the page was at work is not told once it has gone", async () => {
+    await show(`<button onclick="tell('Loading…', () => tell('3 found'))">Find</button><script>
+      const tell = (text, then) => { const toast = Object.assign(document.createElement("p"), { role: "status", textContent: text });
+        document.body.append(toast); setTimeout(() => { toast.remove(); then?.() }, 400) }</script>`);
+    const look = await page.do("click Find");
+    expect(look).toContain("3 found");
+    expect(look).not.toContain("Loading");
+  });
 });

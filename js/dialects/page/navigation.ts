@@ -89,61 +89,69 @@ async function failureOf(
   return new Error(`${what} failed: ${cause}${challenge}${stays}`);
 }
 
-export function navigationCalls(binding: Binding) {
+function navigate(binding: Binding, stepCall: StepCall, options: NavigationOptions, go: Go): Promise<Landing | null> {
   const { throws, tellsLoaded } = binding.style;
-  const navigate = (stepCall: StepCall, options: NavigationOptions, go: Go): Promise<Landing | null> =>
-    enter(binding, "navigation", options, (page, operation) =>
-      recorded(page, stepCall, async (step) => {
-        const what =
-          stepCall.call === "goto" ? `page.goto(${quote(place(stepCall.value as string))})` : `page.${stepCall.call}`;
-        step?.collectNews();
-        const until = expectWaitUntil(options.waitUntil);
-        const settle = expectDelay("settle", options.settle ?? 0);
-        const knowsOfDraft = page.hasHadInput || page.dialog?.type === "beforeunload";
-        const discardsDraft = expectBoolean("discardDraft", options.discardDraft ?? (knowsOfDraft || !throws));
-        const effects = await observe(page, operation, false, () => go(page, { until, discardsDraft }, operation));
-        if (!effects.value) return null;
-        const { navigation, loaded, committed, status, wasPrompted } = effects.value;
-        if (wasPrompted && !discardsDraft)
-          throw Object.assign(new Error(`${what} ${KEPT_DRAFT}`), { code: "EGO_UNSAVED_CHANGES" });
-        const refusal = navigation.errorText && (await page.browser.hub?.ask("refusal", { target: page.targetId }));
-        if (refusal) throw new Error(`${what} failed: ${refusal}`);
-        if (wasPrompted && !options.discardDraft)
-          notify(`${what} went through the page's prompt about unsaved changes`);
-        const failure = await failureOf(page, effects.value, options, what);
-        if (failure && throws) throw failure;
-        if (failure) notify(failure.message);
-        if (failure && !navigation.isDownload) step?.fail(failure.message);
-        if (committed) operation.waitingFor ??= "the page is still loading";
-        const hasEnded =
-          loaded || (until === "commit" && committed) || navigation.errorText !== undefined || effects.dialog !== null;
-        await settleWait(binding, page, operation, `${what}, waiting for ${until},`, hasEnded);
-        if (settle > 0) await operation.pause(settle);
-        const landing = {
-          ...(tellsLoaded && { navigation, loaded }),
-          ...(throws && receiptOf(effects)),
-          ...(wasPrompted && { acceptedBeforeUnload: true }),
-        };
-        return withStatus(landing as Landing, status);
-      }),
-    );
+  return enter(binding, "navigation", options, (page, operation) =>
+    recorded(page, stepCall, async (step) => {
+      const what =
+        stepCall.call === "goto" ? `page.goto(${quote(place(stepCall.value as string))})` : `page.${stepCall.call}`;
+      step?.collectNews();
+      const until = expectWaitUntil(options.waitUntil);
+      const settle = expectDelay("settle", options.settle ?? 0);
+      const knowsOfDraft = page.hasHadInput || page.dialog?.type === "beforeunload";
+      const discardsDraft = expectBoolean("discardDraft", options.discardDraft ?? (knowsOfDraft || !throws));
+      const effects = await observe(page, operation, false, () => go(page, { until, discardsDraft }, operation));
+      if (!effects.value) return null;
+      const { navigation, loaded, committed, status, wasPrompted } = effects.value;
+      if (wasPrompted && !discardsDraft)
+        throw Object.assign(new Error(`${what} ${KEPT_DRAFT}`), { code: "EGO_UNSAVED_CHANGES" });
+      const refusal = navigation.errorText && (await page.browser.hub?.ask("refusal", { target: page.targetId }));
+      if (refusal) throw new Error(`${what} failed: ${refusal}`);
+      if (wasPrompted && !options.discardDraft) notify(`${what} went through the page's prompt about unsaved changes`);
+      const failure = await failureOf(page, effects.value, options, what);
+      if (failure && throws) throw failure;
+      if (failure) notify(failure.message);
+      if (failure && !navigation.isDownload) step?.fail(failure.message);
+      if (committed) operation.waitingFor ??= "the page is still loading";
+      const hasEnded =
+        loaded || (until === "commit" && committed) || navigation.errorText !== undefined || effects.dialog !== null;
+      await settleWait(binding, page, operation, `${what}, waiting for ${until},`, hasEnded);
+      if (settle > 0) await operation.pause(settle);
+      const landing = {
+        ...(tellsLoaded && { navigation, loaded }),
+        ...(throws && receiptOf(effects)),
+        ...(wasPrompted && { acceptedBeforeUnload: true }),
+      };
+      return withStatus(landing as Landing, status);
+    }),
+  );
+}
+
+type ReloadOptions = NavigationOptions & { ignoreCache?: boolean };
+
+export function reloadPage(binding: Binding, options: ReloadOptions): Promise<Landing | null> {
+  return navigate(binding, { call: "reload" }, options, (page, journey, operation) =>
+    reload(page, Boolean(options.ignoreCache), journey, operation),
+  );
+}
+
+export function navigationCalls(binding: Binding) {
   return {
     goto: async (url: string, options: NavigationOptions & { referer?: string } = {}) =>
-      navigate({ call: "goto", value: expectString("url", url) }, options, (page, journey, operation) =>
+      navigate(binding, { call: "goto", value: expectString("url", url) }, options, (page, journey, operation) =>
         goto(page, url, options.referer, journey, operation),
       ) as Promise<Landing>,
     /** Whether the page loaded. */
-    reload: async (options: NavigationOptions & { ignoreCache?: boolean } = {}) =>
-      (
-        await navigate({ call: "reload" }, options, (page, journey, operation) =>
-          reload(page, Boolean(options.ignoreCache), journey, operation),
-        )
-      )?.loaded ?? true,
+    reload: async (options: ReloadOptions = {}) => (await reloadPage(binding, options))?.loaded ?? true,
     /** Null when there is nowhere to go. */
     goBack: (options: NavigationOptions = {}) =>
-      navigate({ call: "goBack" }, options, (page, journey, operation) => goInHistory(page, -1, journey, operation)),
+      navigate(binding, { call: "goBack" }, options, (page, journey, operation) =>
+        goInHistory(page, -1, journey, operation),
+      ),
     goForward: (options: NavigationOptions = {}) =>
-      navigate({ call: "goForward" }, options, (page, journey, operation) => goInHistory(page, 1, journey, operation)),
+      navigate(binding, { call: "goForward" }, options, (page, journey, operation) =>
+        goInHistory(page, 1, journey, operation),
+      ),
     setContent: (html: string, options: NavigationOptions = {}) =>
       enter(binding, "navigation", options, async (page, operation) => {
         const until = expectWaitUntil(options.waitUntil);

@@ -64,7 +64,8 @@ export async function get({ binding }: StepContext, ...targets: string[]): Promi
   const lines: string[] = [];
   await awaitSettled(binding);
   try {
-    for (const target of targets) lines.push(`${printable(target)}: ${quote(await valueOf(binding, target))}`);
+    for (const target of targets)
+      lines.push(`${printable(target.replace(/:$/, ""))}: ${quote(await valueOf(binding, target))}`);
   } catch (error) {
     throw error instanceof Error && lines.length > 0 ? Object.assign(error, { printed: lines.join("\n") }) : error;
   }

@@ -20,7 +20,7 @@ import { Entries } from "./entries.js";
 import { GO_ON } from "./error-page.js";
 import { fillStep, typeStep } from "./typing-steps.js";
 import { locatorOn } from "./locator.js";
-import type { Landing } from "./navigation.js";
+import { type Landing, reloadPage } from "./navigation.js";
 import type { PageApi } from "./page.js";
 import { checkedPath, get, lookAt, read } from "./reading-steps.js";
 import { readRows } from "./rows-step.js";
@@ -218,7 +218,7 @@ export const RUNS: Record<StepName, Run> = {
   audit: async (context, ...operands) => (await diagnosis()).audit(context, ...operands),
   emulate: async (context, ...operands) => (await diagnosis()).emulate(context, ...operands),
   back: (context) => leave(context.page.goBack, context),
-  reload: (context) => leave(context.page.reload, context),
+  reload: (context) => leave((options) => reloadPage(context.binding, options), context),
   tab: ({ binding }, wanted) => switchTab(binding, wanted),
   accept: ({ page }, text) => page.acceptDialog(text),
   dismiss: ({ page }) => page.dismissDialog(),

@@ -15,6 +15,7 @@ import {
   closest,
   descendants,
   drawnDescendants,
+  elementWithId,
   focusedElement,
   holds,
   isInside,
@@ -167,9 +168,8 @@ export class Dropdown {
     if (this.#isAlwaysOpen) return [this.#control];
     const items = this.#ownOptions();
     if (items.length > 0) return items;
-    const root = this.#control.getRootNode() as Document;
     const ids = ["aria-controls", "aria-owns"].flatMap((name) => this.#control.getAttribute(name)?.split(/\s+/) ?? []);
-    const lists = ids.flatMap((id) => (this.#control.isConnected && root.getElementById(id)) || []);
+    const lists = ids.flatMap((id) => (this.#control.isConnected && elementWithId(id, this.#control)) || []);
     // A filter's button may also say that it controls the results. Those were there before.
     return lists
       .filter((list) => !isInside(list, this.#box) || !this.#isFace(list))

@@ -89,6 +89,13 @@ function pressBeside(field: HTMLInputElement, hasRested: boolean): void {
     place?.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, composed: true }));
 }
 
+/** A popover closes when the focus leaves it, so the focus goes where a press on its background would put it. */
+function takeFocusFrom(field: HTMLElement): void {
+  const holder = closest(parentOf(boxOf(field)), (one) => one.matches("[tabindex='-1']:not(main, [role=main])"));
+  if (holder instanceof HTMLElement && closest(holder, isPlaced)) holder.focus({ preventScroll: true });
+  if (focusedElement() === field) field.blur();
+}
+
 /**
  * Leaves a field with an open calendar, and with `mayDecide` also a form's field that offers no suggestions.
  * A grid of days would open again with the focus, and cover the next field, so that one is left for good.
@@ -105,7 +112,7 @@ export function leaveField(element: Element, isDate: boolean, mayDecide: boolean
     isDate && hasRested && parentOf(field)?.closest("[aria-haspopup=dialog][aria-expanded=false]");
   if (!isForGood && !isSafe) return isInClosedPicker ? "needsTab" : "stayed";
   if (isForGood) pressBeside(field, hasRested);
-  field.blur();
+  takeFocusFrom(field);
   return isForGood ? "forGood" : "forNow";
 }
 
@@ -143,7 +150,7 @@ function belongsTo(field: Element, next: Element): boolean {
 export function leaveFor(field: Element, next: Element | null): boolean {
   if (next && belongsTo(field, next)) return false;
   pressBeside(field as HTMLInputElement, rested.has(field));
-  (field as HTMLElement).blur();
+  takeFocusFrom(field as HTMLElement);
   leftEarly = { field, presses: countOfPresses() };
   return true;
 }

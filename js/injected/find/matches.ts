@@ -37,6 +37,8 @@ type Ground = (typeof GROUNDS)[number];
 
 /** More matches than this are not compared with each other. */
 export const MOST_RIVALS = 20;
+/** Beside a field of its name, as "Search" is, such a button holds no value. */
+const BUTTONS = "button:not([aria-pressed], [aria-haspopup], [role]), input[type=submit]";
 const HIGHEST_CAPTION = 3;
 const FIELDS_OF_A_LONG_FORM = 4;
 /** Room for what is in front to come first. */
@@ -149,6 +151,8 @@ export function narrowedByStep(all: Match[], wanted: Wanted): Match[] {
     return boxes;
   const number = /^(field|value)$/.test(wanted) ? numberOfSlider(matches) : undefined;
   if (number) return [number];
+  const holders = wanted === "value" ? matches.filter(({ element }) => !element.matches(BUTTONS)) : [];
+  if (holders.length === 1 && holders[0]?.element.matches(FIELDS)) return holders;
   const typed = wanted === "field" ? matches.filter(({ element }) => element.localName !== "select") : [];
   if (wanted === "field" && typed.length === 0) typed.push(...matches.flatMap(fieldAfterOperator));
   const groups = matches.map(({ element }) => element).filter((one) => one.role && isGroupOfChoices(one));

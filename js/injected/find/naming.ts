@@ -13,7 +13,7 @@ import { isVisible } from "../model/visibility.js";
 import type { Query, TargetPart, Wanted } from "../types.js";
 import { columnNameOf } from "../views/rows/cells.js";
 import { LOOSE, type Match, matchOn, MOST_RIVALS } from "./matches.js";
-import { fitOf, isWholeName, plainOf } from "./phrases.js";
+import { fitOf, isOnlyInIdentifier, isWholeName, plainOf } from "./phrases.js";
 import { isAtHand, isOnlyHinted, markupNamesOf, otherNamesOf, SERVES, type Thing, thingsByElement } from "./things.js";
 import { isUsable } from "./usable.js";
 
@@ -61,6 +61,7 @@ function controlMatch(thing: Thing, words: string, wanted: Wanted): Match | unde
 }
 
 function textMatches(thing: Thing, words: string): Match[] {
+  if (words === "dialog" && thing.line.role.endsWith("dialog")) return [matchOn("tag", thing.element)];
   const fit = fitOf(thing.name, words);
   if (!fit) return [];
   const holders =
@@ -88,6 +89,14 @@ function lineMatches(things: Thing[], words: string): Match[] {
     const first = at >= 0 && !fitsFrom(at, at + 1) ? parts[at] : undefined;
     return first && isAtHand(first) ? matchOn("words of a line", first.element) : [];
   });
+}
+
+/** An identifier that stands by itself in one name is not meant as the start of a longer one in another. */
+function withoutLongerIdentifiers(matches: Match[], words: string): Match[] {
+  const isLonger = ({ element, rank }: Match) =>
+    rank >= LOOSE && isOnlyInIdentifier(thingsByElement().get(element)?.name ?? plainOf(element.textContent), words);
+  const others = matches.length > 1 ? matches.filter((match) => !isLonger(match)) : [];
+  return others.length > 0 ? others : matches;
 }
 
 function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
@@ -137,7 +146,10 @@ function namedBy(text: string, wanted: Wanted, things: Thing[]): Match[] {
     wanted === "control"
       ? (controls.length > 0 && isTitle(match)) || isAroundControl(match)
       : wanted === "value" && hasNoValue(match);
-  const kept = matches.filter((match) => !isLeftOut(match));
+  const kept = withoutLongerIdentifiers(
+    matches.filter((match) => !isLeftOut(match)),
+    words,
+  );
   return kept.length === 0 && takesText && words.includes(" ") ? lineMatches(things, words) : kept;
 }
 

@@ -1,4 +1,5 @@
 // How well some words fit a name. Case, spacing and kinds of quotes do not count, and a part of a word never fits.
+import { escapeForPattern } from "../../record/volatile.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
 
 /** The best first: the whole name, the name without signs or a count around it, and whole words within it. */
@@ -49,4 +50,12 @@ export function fitOf(name: string, words: string): Fit | undefined {
 export function isWholeName(name: string, words: string): boolean {
   const fit = fitOf(name, words);
   return fit === "whole" || fit === "nearly";
+}
+
+/** Whether the words stand only within a longer identifier, as "build-2" does in "build-2-old". Both are plain. */
+export function isOnlyInIdentifier(name: string, words: string): boolean {
+  const places = [...name.matchAll(new RegExp(escapeForPattern(words), "g"))].map(({ index }) => index);
+  const isJoined = (at: number) =>
+    /[\p{L}\p{N}][-_]$/u.test(name.slice(0, at)) || /^[-_][\p{L}\p{N}]/u.test(name.slice(at + words.length));
+  return /\S[-_]\S/.test(words) && places.length > 0 && places.every(isJoined);
 }

@@ -5,7 +5,7 @@ import { isRowUnderHeader, plainCellsOf } from "./plain-columns.js";
 import { isSameKind } from "./records.js";
 import { FIELD_ROLES, roleOf } from "./roles.js";
 import { collapse } from "./spelling.js";
-import { childCountOf, holds, lineageOf } from "./tree.js";
+import { childCountOf, elementWithId, holds, lineageOf } from "./tree.js";
 import { isVisible } from "./visibility.js";
 
 const CONTROLS =
@@ -29,7 +29,7 @@ const labelsIn = cached((root: Node) => {
   const index = new Map<Element, HTMLLabelElement[]>();
   for (const label of (root as ParentNode).querySelectorAll("label")) {
     // A widget that stands for a `<select>` may have taken over its label.
-    const widget = !label.control && label.htmlFor ? (root as Document).getElementById(label.htmlFor) : null;
+    const widget = !label.control && label.htmlFor ? elementWithId(label.htmlFor, label) : null;
     const control = widget?.role === "combobox" ? widget : label.control;
     if (control) index.set(control, [...(index.get(control) ?? []), label]);
   }

@@ -4,7 +4,7 @@ import { NAMED_BY_CONTENTS, roleOf } from "./roles.js";
 import { isSensitive, shownValueOf } from "./sensitive.js";
 import { asShown, collapse, type Decoration, decorationOf } from "./spelling.js";
 import { generatedText } from "./style-rules.js";
-import { childrenOf, NOT_TEXT } from "./tree.js";
+import { childrenOf, elementWithId, NOT_TEXT } from "./tree.js";
 import { isRendered } from "./visibility.js";
 
 export interface Name {
@@ -70,8 +70,7 @@ function alternative(
 export function referredBy(element: Element, relation: "labelledby" | "describedby" | "owns"): Element[] {
   const ids = element.getAttribute(`aria-${relation}`);
   if (ids === null) return [];
-  const root = element.getRootNode() as Document | ShadowRoot;
-  if (ids !== "") return ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
+  if (ids !== "") return ids.split(/\s+/).flatMap((id) => elementWithId(id, element) ?? []);
   const property = relation === "labelledby" ? "ariaLabelledByElements" : "ariaDescribedByElements";
   return relation === "owns" ? [] : [...(element[property] ?? [])];
 }

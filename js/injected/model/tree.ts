@@ -20,6 +20,12 @@ export function noteShadowNodes(...inside: Node[]): void {
   }
 }
 
+/** In the tree of `near`. An element that has left its document has no such tree, and its id names nothing. */
+export function elementWithId(id: string, near: Node): Element | null {
+  const root = near.getRootNode();
+  return root instanceof Document || root instanceof ShadowRoot ? root.getElementById(id) : null;
+}
+
 export function shadowOf(element: Element): ShadowRoot | undefined {
   return element.shadowRoot ?? closedRoots.get(element);
 }

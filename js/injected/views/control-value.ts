@@ -20,7 +20,15 @@ import { holdsSecret, isSensitive } from "../model/sensitive.js";
 import { collapse, isLigature } from "../model/spelling.js";
 import { isMixed, valueOf } from "../model/states.js";
 import { innerTextOf, ownTextOf, seenTextOf, sourceTextOf, tickOf } from "../model/text.js";
-import { closest, descendants, drawnDescendants, lineageOf, outermost, parentOf } from "../model/tree.js";
+import {
+  closest,
+  descendants,
+  drawnDescendants,
+  elementWithId,
+  lineageOf,
+  outermost,
+  parentOf,
+} from "../model/tree.js";
 import { isInSight, isRendered, isUnseenText, isVisible } from "../model/visibility.js";
 import { columnNameOf } from "./rows/cells.js";
 
@@ -151,8 +159,7 @@ export function chipsInBoxOf(field: Element): string {
 
 /** A dropdown for several choices may show only its placeholder or a count, and mark them in its closed list. */
 export function unshownChoicesOf(control: Element, shown: string): string | undefined {
-  const root = control.getRootNode() as Document | ShadowRoot;
-  const list = control.role === "combobox" ? root.getElementById(control.getAttribute("aria-controls") ?? "") : null;
+  const list = control.role === "combobox" ? elementWithId(control.getAttribute("aria-controls") ?? "", control) : null;
   const options = list?.ariaMultiSelectable === "true" ? outermost(list, "[role=option]") : [];
   const names = options
     .filter((one) => one.ariaSelected === "true" || one.ariaChecked === "true")
