@@ -110,4 +110,21 @@ describeInBrowser("a look tells what changes no line", () => {
       /^~ 8 rows now have checkbox \[checked], from "Order 0.*" to "Order 7.*"$/,
     );
   });
+
+  const saving = (then) => `<label>Name <input id=who></label><script>
+    const tell = (text) => { const toast = Object.assign(document.createElement("p"), { role: "status", textContent: text });
+      document.body.append(toast); setTimeout(() => { toast.remove(); ${then} }, 600) }</script>
+    <button onclick="who.value === 'Ada' && tell('Mail was sent')">Send</button>`;
+
+  test("a toast is told, once, though its page has gone on to the next", async () => {
+    await show(saving(`location = "${server.add("<h1>Inbox</h1>")}"`));
+    expect(await page.do("fill Name Ada; click Send; expect sent")).toMatch(/toast "Mail was sent"[^]*Inbox/);
+    expect(await page.do("reload")).not.toContain("toast");
+  });
+
+  test("the toast of an earlier form does not meet what a later one expects", async () => {
+    await show(saving(""));
+    const steps = "fill Name Ada; click Send; wait sent gone; fill Name Bo; click Send; expect sent";
+    await expect(page.do(steps)).rejects.toThrow("is not on the page");
+  });
 });

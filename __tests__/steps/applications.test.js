@@ -231,4 +231,56 @@ describeInBrowser("applications", () => {
     expect(look).toContain("3 found");
     expect(look).not.toContain("Loading");
   });
+
+  test.each([
+    ["Escape", `box.onkeydown = (event) => event.key === "Escape" && (menu.hidden = true)`],
+    ["a press elsewhere", `document.onmousedown = ({ target }) => target.closest("#widget") || (menu.hidden = true)`],
+  ])("a list that only %s closes does not take its dialog along", async (_, closing) => {
+    await show(`<div id=layer role=dialog><h2>Edit</h2><div id=widget style=position:relative><span id=chips></span>
+      <input id=box role=combobox aria-label=Tags aria-controls=menu onclick="menu.hidden = false">
+      <ul id=menu role=listbox aria-multiselectable=true hidden style=position:absolute
+        onclick="event.target.ariaSelected = true; chips.textContent = event.target.textContent"><li role=option>Red<li role=option>Blue</ul></div></div>
+      <script>${closing}; document.onkeyup = (event) => event.key === "Escape" && layer.remove()</script>`);
+    await page.do("select Tags Red");
+    expect(await page.evaluate(() => [window.menu?.hidden, window.chips?.textContent])).toEqual([true, "Red"]);
+  });
+
+  test("a native box that says that it is mixed is partly checked", async () => {
+    await show(`<label><input type=checkbox aria-checked=mixed onclick="ariaChecked = checked"> Europe</label>`);
+    expect(await page.do("get Europe")).toBe('Europe: "partly checked"');
+    expect(await page.do("uncheck Europe; get Europe")).toContain('Europe: "not checked"');
+  });
+
+  test("a script that checks a field, and saves all the same, is no refusal by the browser", async () => {
+    await show(`<div id=part><input id=count type=number max=50 value=99>
+      <button onclick="count.checkValidity(); part.hidden = true">Save</button></div>`);
+    expect(await page.do("click Save")).not.toContain("refused");
+  });
+
+  test("a text that has been faded out is in no look", async () => {
+    await show(`<p>Orders</p><div style="opacity:0;pointer-events:none"><span>Nothing found</span></div>`);
+    expect(await page.look()).not.toContain("Nothing found");
+  });
+
+  test("rows ends on a table that takes each scroll back", async () => {
+    await show(`<div style="height:60px;overflow:hidden" onscroll="scrollTop = 0">
+      <table style="margin-bottom:80px"><tr><th>Order<th>Sum<tr><td>A-1<td>3</table></div>`);
+    expect(await page.do("rows")).toContain("[1 row]");
+  });
+
+  test("chips and a filter that are drawn on top of a dropdown are its own", async () => {
+    await show(`<div style="position:relative;width:300px;border:1px solid" onclick="menu.hidden = !menu.hidden">
+      <div role=combobox aria-label=Tags aria-controls=menu tabindex=0 style=height:30px></div>
+      <div style="position:absolute;inset:0;display:flex"><div role=listbox id=chips></div><input style=width:10px></div></div>
+      <ul role=listbox id=menu hidden style=position:absolute
+        onclick="chips.innerHTML += '<span role=option>' + event.target.textContent + '</span>'; hidden = true"><li role=option>Red<li role=option>Blue</ul>`);
+    expect(await page.do("select Tags Red; get Tags")).toContain('Tags: "Red"');
+  });
+
+  test("a field that is parked for a widget is filled through the field of that widget", async () => {
+    await show(`<label for=to>To</label><textarea id=to name=to style="position:absolute;left:-5000px"></textarea>
+      <ul><li><input id=drawn role=combobox onchange="to.value = value"></ul><input name=trap hidden><p><input aria-label=Subject></p>`);
+    await page.do("fill To shop@example.com; fill Subject Tea");
+    expect(await page.evaluate(() => [drawn.value, to.value])).toEqual(["shop@example.com", "shop@example.com"]);
+  });
 });

@@ -51,4 +51,26 @@ describeInBrowser("a read-only date", () => {
     await expect(page.do("fill Due 2027-03-01")).rejects.toThrow("cannot be turned");
     expect(await page.title()).toBe("");
   });
+
+  test("a date goes into a field that selects its next part only a frame later", async () => {
+    await show(`<input id=due aria-label=Due value=2026-03-11><script>
+      const parts = [[0, 4], [5, 7], [8, 10]];
+      let [at, typed] = [2, ""];
+      const mark = () => due.setSelectionRange(...parts[at]);
+      const move = (by) => requestAnimationFrame(() => { at = Math.max(0, Math.min(2, at + by)); typed = ""; mark() });
+      due.onbeforeinput = (event) => event.preventDefault();
+      due.onkeydown = (event) => {
+        event.preventDefault();
+        const [from, to] = parts[at];
+        if (event.key.startsWith("Arrow")) move(event.key === "ArrowLeft" ? -1 : 1);
+        if (/^\\d$/.test(event.key)) {
+          typed += event.key;
+          due.value = due.value.slice(0, from) + typed.slice(from - to).padStart(to - from, 0) + due.value.slice(to);
+          if (typed.length === to - from) move(1);
+        }
+        mark();
+      }</script>`);
+    await page.do("fill Due 2027-05-04");
+    expect(await page.inputValue("#due")).toBe("2027-05-04");
+  });
 });

@@ -295,6 +295,14 @@ export type Owner = "agent" | "agentDelegatedToUser" | "user";
  */
 export type PageActivity = { now: number,
 /**
+ * When its document began, which tells that from the next.
+ */
+beganAt: number,
+/**
+ * Those that no look has told of.
+ */
+toasts: Array<string>,
+/**
  * Null while the document is being parsed.
  */
 parsedAt: number | null,

@@ -12,6 +12,7 @@ import {
   pageActivity,
 } from "./action/activity/log.js";
 import { awaitFrames, awaitReaction } from "./action/activity/rest.js";
+import { inheritToasts } from "./action/activity/toasts.js";
 import { aimAt, findAndAim, findAndOpen } from "./action/aiming.js";
 import { viewCalendar } from "./action/calendar.js";
 import * as cells from "./action/cells.js";
@@ -178,6 +179,8 @@ const functions = {
   spotOnDropdown: on((element) => dropdownOf(element).freeSpot()),
   scrollDropdown: on((element, to: "start" | "on") => dropdownOf(element).scroll(to)),
   focusDropdown: on((element) => dropdownOf(element).focus()),
+  confineEscape: on((element) => dropdownOf(element).confineEscape()),
+  pressBesideDropdown: on((element) => dropdownOf(element).pressBeside()),
   blurDropdown: on((element) => dropdownOf(element).blur()),
   isUncovered: on((element) => coverOf(element) === null),
   readRange: on(readRange),
@@ -236,6 +239,7 @@ const functions = {
   drawOn,
   capture,
   mayHaveGrown,
+  inheritToasts,
   unknownListeners,
   bindRefs,
   explainRef,

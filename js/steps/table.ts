@@ -41,7 +41,7 @@ export const STEPS = {
   wait: { operands: "[TEXT] [gone]", what: "Up to 30 s for a text, for its end, or for the page. A number is seconds" },
   expect: {
     operands: "TEXT [gone]",
-    what: "Fails unless the text is on the page or was in a toast, or unless it is gone",
+    what: "Fails unless the text is on the page or was in a toast since the last typing, or unless it is gone",
   },
   get: { operands: "TARGET…", what: "Prints a field's value, a cell, or the value beside a label" },
   rows: {

@@ -12,7 +12,7 @@ import { pickDate } from "../widgets/calendar.js";
 import { Hands } from "../widgets/hands.js";
 import { setRange } from "../widgets/range.js";
 import { hasGained, holdsValue, isSameValue } from "../widgets/same-value.js";
-import { setSegments } from "../widgets/segments.js";
+import { setSegments, typeIntoParts } from "../widgets/segments.js";
 import type { Element, World } from "../world.js";
 import { act, actionablePoint, type Check, passOn, refuse, type Shortcut, type Subject } from "./act.js";
 import { type FieldOptions, type KeyOptions, needsOfKeys, whenUsable, withKeyboard } from "./keys.js";
@@ -243,6 +243,9 @@ class Filling {
         await world.awaitFrames(1, bounded);
       }
     });
+    const [start = 0, end = 0] = this.#held?.selection ?? [];
+    if (DATE.test(value) && end > start && !this.#isRight(this.#held) && !this.#isRight(held))
+      await this.#send((bounded) => typeIntoParts(page, this.#element, value, bounded));
     // A picker that rewrites its field after each key takes only the whole text.
     if (this.#isRight(held) && !this.#isRight(this.#held))
       await this.#send(async (bounded) => {

@@ -373,12 +373,23 @@ export class RowReader {
       if (added > 1) this.#failures?.forgetUnrelated();
       return added > 0;
     };
+    let farthest = -1;
+    // A table that moves its rows by a script may take each scroll back.
+    const hasGotFurther = async () => {
+      const [before, place] = [farthest, await (this.#world as World).call(this.#step.operation, "placeOfRows")];
+      farthest = Math.max(before, place);
+      return place >= before + 1;
+    };
     while (collected.rows.length <= this.#limit) {
       this.#subject.operation.expectTimeLeft(() => `only ${collected.rows.length} rows were read`);
       const hasMoved = await this.#scroll("on");
-      if ((await gathers(false)) || (await gathers(true))) continue;
+      if ((await gathers(false)) || (await gathers(true))) {
+        // A list that drops its first rows comes back to places where it has been.
+        farthest = -1;
+        continue;
+      }
       // A page may load more only when its very end is in view.
-      if (hasMoved || (await this.#scroll("end"))) continue;
+      if ((hasMoved || (await this.#scroll("end"))) && (await hasGotFurther())) continue;
       // A virtual list may draw only so many rows for each scroll, and so leave its last ones out.
       if (
         this.latest.isVirtual &&

@@ -200,7 +200,7 @@ export class Dropdown {
     this.#untyped = undefined;
   }
 
-  /** In a dialog Escape comes last, since it may close the dialog too. */
+  /** A dialog must not hear Escape, or it would close too. A list that nothing else closes stays open. */
   async close(): Promise<void> {
     const { world, operation } = this.#hands;
     const isClosed = ({ isOpen, isAlwaysOpen, isGone }: DropdownView) => !isOpen || isAlwaysOpen || isGone;
@@ -210,7 +210,13 @@ export class Dropdown {
     if (await this.comesTo(isClosed, this.view.isMultiple ? 0 : REACTION_MS / 4)) return;
     // A click on an option may have taken the focus out of the widget, which then hears no key.
     const escapeInside = () => this.#focus().then(escape);
-    for (const step of this.view.isInDialog ? [blur, toggle, escapeInside] : [escape, blur, toggle, escapeInside]) {
+    const confinedEscape = async () => {
+      await this.#focus();
+      if (await world.call(operation, "confineEscape", this.#serial)) await escape();
+    };
+    const pressBeside = () => this.#hands.do((bounded) => world.call(bounded, "pressBesideDropdown", this.#serial));
+    const inDialog = [blur, toggle, confinedEscape, pressBeside];
+    for (const step of this.view.isInDialog ? inDialog : [escape, blur, toggle, escapeInside]) {
       await step();
       if (await this.comesTo(isClosed)) return;
     }

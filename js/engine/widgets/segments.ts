@@ -1,8 +1,12 @@
-// Fills a date or a time whose parts are spin buttons.
+// Fills a date or a time whose parts are spin buttons, or are selected one by one in a single field.
+import type { Operation } from "../../cdp/operation.js";
 import { quote } from "../../core.js";
 import type { Serial } from "../../injected/types.js";
 import type { Segment } from "../../injected/action/range.js";
+import { chordOf } from "../input/keyboard.js";
 import { refuse } from "../locator/act.js";
+import type { Page } from "../page.js";
+import type { Element } from "../world.js";
 import type { Hands } from "./hands.js";
 
 const ISO =
@@ -74,4 +78,22 @@ export async function setSegments(hands: Hands, serial: Serial, value: string): 
     if (isSet(await hands.watch(read, isSet, REACTION_MS))) return;
   }
   throw refuse("fill", subject, `it did not accept that value, and holds ${shown(await read())}`);
+}
+
+/** Such a field moves its selection a frame after a part is full, so each key waits for that. */
+export async function typeIntoParts(page: Page, { world, serial }: Element, value: string, operation: Operation) {
+  const startOfPart = async () => (await world.call(operation, "readContents", serial))?.selection?.[0];
+  const press = async (key: string) => {
+    await page.keyboard.press(chordOf(key), 0, operation);
+    await world.awaitFrames(2, operation);
+  };
+  const parts = value.match(/\d+/g) ?? [];
+  // Only a key makes the selection show which part the field takes for the present one.
+  await press("ArrowLeft");
+  for (let left = parts.length; left > 0 && (await startOfPart()) !== 0; left--) await press("ArrowLeft");
+  for (const [at, part] of parts.entries()) {
+    const start = await startOfPart();
+    for (const digit of part) await press(digit);
+    if (at < parts.length - 1 && (await startOfPart()) === start) await press("ArrowRight");
+  }
 }

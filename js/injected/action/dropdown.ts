@@ -6,7 +6,7 @@ import { boxOf, isListOfChips } from "../model/field-box.js";
 import { DIALOGS, innermostHitAt, isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { isSameKind } from "../model/records.js";
-import { roleOf } from "../model/roles.js";
+import { HEADINGS, roleOf } from "../model/roles.js";
 import { hintFor, seenNameOf } from "../model/seen-names.js";
 import { shownValueOf } from "../model/sensitive.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
@@ -26,6 +26,7 @@ import {
 } from "../model/tree.js";
 import { isInSight, isUnseenText, isVisible } from "../model/visibility.js";
 import type { Point, Serial } from "../types.js";
+import { takeFocusFrom } from "./leaving.js";
 import { RowWatch } from "./reuse.js";
 
 export interface DropdownOption {
@@ -347,7 +348,24 @@ export class Dropdown {
 
   blur(): void {
     const focused = focusedElement();
-    if (focused instanceof HTMLElement) focused.blur();
+    if (focused instanceof HTMLElement) takeFocusFrom(focused);
+  }
+
+  /** On its dialog's title or form. The dialog's own element may be the backdrop, which closes it. */
+  pressBeside(): void {
+    const dialog = closest(this.#box, (one) => one.matches(DIALOGS));
+    const place = dialog?.querySelector("form") ?? dialog?.querySelector(HEADINGS);
+    for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
+      place?.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true }));
+  }
+
+  /** Keeps the next Escape from all that is around it. False if the focus is elsewhere. */
+  confineEscape(): boolean {
+    const holder = parentOf(this.#box);
+    if (!holder || !isInside(focusedElement(), holder)) return false;
+    const stop = (event: Event) => (event as KeyboardEvent).key === "Escape" && event.stopPropagation();
+    for (const type of ["keydown", "keyup"]) holder.addEventListener(type, stop, { once: true });
+    return true;
   }
 }
 

@@ -1,8 +1,9 @@
 // Gives the focus to fields, and puts text in them.
 import { RICH_EDITORS } from "../lexicon/classes.js";
-import { controlOf, descriptionOf, isEditable, isEnabled, isTextField } from "../model/controls.js";
+import { controlOf, descriptionOf, isEditable, isEnabled, isTextField, SUGGESTING } from "../model/controls.js";
 import { editorAt, editorOf } from "../model/editors.js";
 import { isEditableCell } from "../model/grids.js";
+import { labelsOfControl } from "../model/labels.js";
 import { hitOnMiddle } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { isFocusable } from "../model/roles.js";
@@ -34,17 +35,26 @@ function fieldsIn(wrapper: Element): Element[] {
   return descendants(wrapper).filter((one) => isTextField(one) && editingHost(one) === one && isVisible(one));
 }
 
+/** A widget for tags may hide the form's field, and draw one of its own right beside that. */
+function widgetFieldFor(field: Element): Element | undefined {
+  if (!field.matches("input, textarea") || !isTextField(field) || isInSight(field, 2)) return undefined;
+  const widgets = [field.previousElementSibling, field.nextElementSibling];
+  const [only, second] = widgets.flatMap((widget) => (widget && widget.localName !== "label" ? fieldsIn(widget) : []));
+  const isFree = only && !second && !only.hasAttribute("name") && labelsOfControl(only).length === 0;
+  return isFree && only.matches(`${SUGGESTING}, [aria-multiline=false]`) ? only : undefined;
+}
+
 /** A code editor's input is hidden behind its lines, and a date's behind its parts. */
 export function shownPartOf(element: Element): Element {
   if (element.matches("input[aria-hidden=true]") && segmentsOf(element).length > 0)
     return element.parentElement ?? element;
   const editor = element.matches("textarea, [role=textbox]") ? editorOf(element) : undefined;
-  return editor && editor.input !== editor.lines ? editor.root : element;
+  return editor && editor.input !== editor.lines ? editor.root : (widgetFieldFor(element) ?? element);
 }
 
 /** With `lenient`, a wrapper passes the focus to the control around it, or to the one field in it. */
 export function takeFocus(element: Element, lenient = false): Verdict<null> {
-  let control = editorOf(element)?.input ?? editingHost(controlOf(element));
+  let control = editorOf(element)?.input ?? widgetFieldFor(element) ?? editingHost(controlOf(element));
   if (lenient && !isFocusable(control)) {
     const [only, second] = fieldsIn(control);
     control = (!second && only) || closest(control, isFocusable) || control;
@@ -78,7 +88,7 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
   if (editor) return { value: { serial: serialOf(editor), way: "codeEditor" } };
   if (lenient && clearFirst && isEditableCell(element)) return { value: { serial: serialOf(element), way: "cell" } };
   if (element.matches("[role=gridcell][aria-readonly=true]")) return { refusal: "that cell is read-only" };
-  let field = controlOf(element) as HTMLInputElement;
+  let field = (widgetFieldFor(controlOf(element)) ?? controlOf(element)) as HTMLInputElement;
   const drawn = drawnFieldOf(field);
   if (drawn) return drawn;
   if (!isTextField(field)) {

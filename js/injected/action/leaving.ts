@@ -90,7 +90,7 @@ function pressBeside(field: HTMLInputElement, hasRested: boolean): void {
 }
 
 /** A popover closes when the focus leaves it, so the focus goes where a press on its background would put it. */
-function takeFocusFrom(field: HTMLElement): void {
+export function takeFocusFrom(field: HTMLElement): void {
   const holder = closest(parentOf(boxOf(field)), (one) => one.matches("[tabindex='-1']:not(main, [role=main])"));
   if (holder instanceof HTMLElement && closest(holder, isPlaced)) holder.focus({ preventScroll: true });
   if (focusedElement() === field) field.blur();

@@ -1,5 +1,5 @@
 // Whether the page shows some words, for `expect` and `wait`.
-import { untoldToasts } from "../action/activity/toasts.js";
+import { toastsSinceTyping } from "../action/activity/toasts.js";
 import { mayMeanBusy } from "../lexicon/words.js";
 import { closest } from "../model/tree.js";
 import { isRendered, isUnseenText } from "../model/visibility.js";
@@ -27,6 +27,6 @@ export function showsText(parts: TargetPart[], withPast: boolean): boolean {
     (withPast || !isPastAnnouncement(element));
   return (
     new WordSearch(select, true).find(parts, "text").some(({ element }) => shows(element)) ||
-    (withPast && untoldToasts().some((toast) => fitOf(plainOf(toast), plainOf(words))))
+    (withPast && toastsSinceTyping().some((toast) => fitOf(plainOf(toast), plainOf(words))))
   );
 }

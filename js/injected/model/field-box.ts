@@ -30,6 +30,14 @@ function isOutlined(element: Element): boolean {
   );
 }
 
+/** A dropdown's filter and its chips may be drawn on top of it. */
+function liesOn(part: Element, control: Element): boolean {
+  const [inner, outer] = [part.getBoundingClientRect(), control.getBoundingClientRect()];
+  return (
+    inner.left >= outer.left && inner.right <= outer.right && inner.top >= outer.top && inner.bottom <= outer.bottom
+  );
+}
+
 function holdsOtherField(holder: Element, control: Element): boolean {
   return descendants(holder).some(
     (one) =>
@@ -38,6 +46,7 @@ function holdsOtherField(holder: Element, control: Element): boolean {
       !isInside(one, control) &&
       isVisible(one, 2) &&
       !drawnHolderOf(one) &&
+      !(control.role === "combobox" && liesOn(one, control)) &&
       getComputedStyle(one).opacity !== "0",
   );
 }
@@ -64,10 +73,10 @@ export function isOwnFace(cover: Element, field: Element): boolean {
   );
 }
 
-/** A list that stands before a field in its box, or is in it and has only chosen options, offers nothing. */
+/** A list that stands before a field in its box, lies on it, or is in it and has only chosen options, offers nothing. */
 export function isListOfChips(list: Element, field: Element): boolean {
   if (list.role !== "listbox" || isPlaced(list) || isInside(field, list)) return false;
-  if (!isInside(list, field)) return precedes(list, field);
+  if (!isInside(list, field)) return precedes(list, field) || (isVisible(list) && liesOn(list, field));
   const isInFlow = closest(list, (one) => one === field || isPlaced(one)) === field;
   return isInFlow && !list.querySelector("[role=option]:not([aria-selected=true])");
 }

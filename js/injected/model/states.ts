@@ -30,7 +30,7 @@ export function isTicked(box: HTMLInputElement): boolean {
 }
 
 export function isMixed(box: Element): boolean {
-  return isCheckable(box) ? box.indeterminate && box.type === "checkbox" : box.ariaChecked === "mixed";
+  return box.ariaChecked === "mixed" || (isCheckable(box) && box.indeterminate && box.type === "checkbox");
 }
 
 /** What a slider or a spin button can be set to. */

@@ -34,6 +34,7 @@ import { columnNameOf } from "./rows/cells.js";
 
 const HIGHEST_TRACK = 3;
 const DROPDOWN_FIELDS = "input:is([role=combobox], [aria-autocomplete], [aria-haspopup])";
+const LIST_BOX = "[role=listbox]";
 const CHOSEN_TABS = "[role=tab][aria-selected=true]";
 const REMOVERS = /[×✕✖]/g;
 
@@ -45,7 +46,8 @@ export function valueOfControl(element: Element): string | undefined {
   if (control.role && isGroupOfChoices(control)) return chosenIn(control);
   if (control.role === "tablist") return [...control.querySelectorAll(CHOSEN_TABS)].map(nameOfChoice).join(", ");
   if (control instanceof HTMLSelectElement) return valueOfSelect(control);
-  const chosen = control.role === "combobox" ? control.querySelector("[role=listbox]") : null;
+  const beside = control.localName === "input" ? null : control.nextElementSibling;
+  const chosen = control.role === "combobox" && (control.querySelector(LIST_BOX) ?? beside?.querySelector(LIST_BOX));
   if (chosen && isListOfChips(chosen, control) && isRendered(chosen))
     return [...chosen.children].map(textWithoutRemovers).join(", ");
   const showsNothing = isTextField(control) && ((control as HTMLInputElement).value === "" || !isVisible(control, 2));

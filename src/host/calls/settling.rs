@@ -188,6 +188,7 @@ async fn ask_page(hub: &Hub, target: &TargetId, question: Question) -> Result<Pa
         Some(answer) => answer?,
         None => ask(target).await?,
     };
+    pass_on_toasts(hub, target, &mut page).await?;
     for frame in other_frames(hub, target) {
         // It may have gone with the action.
         if let Ok(Ok(other)) = tokio::time::timeout(ONE_ANSWER, ask(&frame)).await {
@@ -195,6 +196,16 @@ async fn ask_page(hub: &Hub, target: &TargetId, question: Question) -> Result<Pa
         }
     }
     Ok(page)
+}
+
+/// A page may say "Saved" and then load the next one, which is told of that for the look.
+async fn pass_on_toasts(hub: &Hub, target: &TargetId, page: &mut PageActivity) -> Result<()> {
+    let toasts = std::mem::take(&mut page.toasts);
+    let left = hub.spaces().tab_mut(target).ok_or_else(detached)?.memory().note_toasts(page.began_at, toasts);
+    if !left.is_empty() {
+        FrameReader::open(hub, target, target, None).await?.tell("inheritToasts", &json!(left));
+    }
+    Ok(())
 }
 
 async fn end_wait(hub: &Hub, target: &TargetId, verdict: &Verdict) {

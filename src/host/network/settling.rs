@@ -61,6 +61,10 @@ records! {
     #[derive(Default)]
     pub struct PageActivity {
         pub now: Time,
+        /// When its document began, which tells that from the next.
+        pub began_at: Time,
+        /// Those that no look has told of.
+        pub toasts: Vec<String>,
         /// Null while the document is being parsed.
         parsed_at: Option<Time>,
         /// When the handlers of its `load` event began.

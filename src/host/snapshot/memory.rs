@@ -14,6 +14,8 @@ pub struct TabMemory {
     pub(super) world: Option<World>,
     pub(super) has_been_read: bool,
     pub(super) untold_events: Vec<String>,
+    /// The top document that was last asked, by when it began, and its toasts that no look has told of.
+    pub(super) untold_toasts: (f64, Vec<String>),
     /// Where the last `read` has ended. Only the SDK reads it.
     pub bookmark: Option<String>,
     /// Used off the thread that serves clients, and so under a lock of their own.
@@ -22,6 +24,12 @@ pub struct TabMemory {
 }
 
 impl TabMemory {
+    /// Returns the toasts of the document before, if this is another.
+    pub fn note_toasts(&mut self, began_at: f64, toasts: Vec<String>) -> Vec<String> {
+        let (earlier, left) = std::mem::replace(&mut self.untold_toasts, (began_at, toasts));
+        if earlier.to_bits() == began_at.to_bits() { Vec::new() } else { left }
+    }
+
     pub fn forget_world(&mut self) {
         self.world = None;
         self.has_been_read = false;

@@ -196,7 +196,10 @@ async fn take_look(
     for (index, reader) in readers.iter().enumerate() {
         number(capture, reader, draft.bindings(index), index == 0).await?;
     }
-    capture.in_tab(|tab| tab.memory().untold_events.clear())?;
+    capture.in_tab(|tab| {
+        tab.memory().untold_events.clear();
+        tab.memory().untold_toasts.1.clear();
+    })?;
     off_thread(move || Ok(draft.finish(&documents[0], &mut memory.lock(), &request))).await
 }
 

@@ -48,6 +48,7 @@ let editor: { element: Element; text: string; formats: string[] } | undefined;
 let press: { element: Element; box: DOMRect; at: Point; hasMoved?: boolean } | undefined;
 let mayBeSending = false;
 let invalid: HTMLInputElement | undefined;
+let wasInvalidHidden = false;
 
 function note(kind: Effect["kind"], subject = "", detail = ""): void {
   const effect = { kind, subject: collapse(subject).slice(0, LONGEST_SUBJECT).toWellFormed(), detail };
@@ -110,7 +111,7 @@ function follow(event: Event): void {
   const { type, clientX: x, clientY: y, key } = event as PointerEvent & KeyboardEvent;
   if (!(target instanceof Element)) return;
   if (type === "invalid") {
-    if (mayBeSending && !invalid) invalid = target as HTMLInputElement;
+    if (mayBeSending && !invalid) [invalid, wasInvalidHidden] = [target as HTMLInputElement, !isVisible(target)];
     return;
   }
   mayBeSending = type === "keydown" ? key === "Enter" : type !== "input";
@@ -132,9 +133,11 @@ export function watchEffects(): void {
   if (host && (editor?.element !== host || editor.text !== host.textContent)) editor = readEditor(host);
 }
 
-/** A script that only asks whether a form is valid moves no focus. */
+/** A script that only asks whether a form is valid moves no focus. A hidden field cannot take it. */
 export function isFormRefused(): boolean {
-  return Boolean(invalid?.validationMessage && (focusedElement() === invalid || !isVisible(invalid)));
+  return Boolean(
+    invalid?.validationMessage && (focusedElement() === invalid || (wasInvalidHidden && invalid.isConnected)),
+  );
 }
 
 export function takeEffects(): Effect[] {

@@ -16,7 +16,7 @@ import {
   watchRest,
 } from "./rest.js";
 import { PROBE_EVENTS } from "./timer-probe.js";
-import { forgetHiddenToasts, noteChange } from "./toasts.js";
+import { forgetHiddenToasts, noteChange, untoldToasts } from "./toasts.js";
 
 const MOST_ENTRIES = 300;
 const MOST_CHANGED = 60;
@@ -183,6 +183,8 @@ export function pageActivity({ isLoad }: { isLoad: boolean }): PageActivity {
   const hasTimer = hasUnseenTimers || [...timers.values()].some(({ ranAt, clearedAt }) => !ranAt && !clearedAt);
   return {
     now: Date.now(),
+    beganAt: performance.timeOrigin,
+    toasts: untoldToasts(),
     parsedAt: document.readyState === "loading" ? null : performance.timeOrigin + (timing?.domInteractive ?? 0),
     loadedAt: timing?.loadEventStart ? performance.timeOrigin + timing.loadEventStart : null,
     timers: [...timers.values()],

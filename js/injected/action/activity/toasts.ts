@@ -1,6 +1,7 @@
 // Messages that a page shows for a moment, kept so that a later look can still tell of them.
 import { TOASTS, TOOLTIPS } from "../../lexicon/classes.js";
 import { saysBusy } from "../../lexicon/words.js";
+import { countOfTypings } from "../../model/input.js";
 import { isPlaced } from "../../model/layers.js";
 import { collapse } from "../../model/spelling.js";
 import { innerTextOf } from "../../model/text.js";
@@ -18,7 +19,7 @@ const READ_AFTER_MS = [0, 60, 300];
 const IN_SIGHT = { opacityProperty: true, visibilityProperty: true };
 
 /** The last text of each, which replaces a "Saving" with its "Saved". */
-const seen = new Map<Element, string>();
+const seen = new Map<Element, { text: string; typings: number }>();
 const candidates = new Set<Element>();
 /** Those that a look has told of, and that are still there. They change as they leave, which is no news. */
 const told = new Map<Element, string>();
@@ -69,19 +70,31 @@ function read(element: Element): void {
   const isOld = [...told].some(
     ([old, said]) => text.startsWith(said) && (old.contains(element) || element.contains(old)),
   );
-  if (text && !isOld && (seen.size < MOST_TOASTS || seen.has(element))) seen.set(element, text.slice(0, LONGEST_TOAST));
+  if (text && !isOld && (seen.size < MOST_TOASTS || seen.has(element)))
+    seen.set(element, { text: text.slice(0, LONGEST_TOAST), typings: countOfTypings() });
 }
 
-export function takeToasts(): string[] {
-  // One that said that the page was at work, and has gone, leaves nothing to tell.
-  const isOver = ([element, text]: [Element, string]) => saysBusy(text) && !element.checkVisibility(IN_SIGHT);
-  const texts = [...new Set([...seen].flatMap((toast) => (isOver(toast) ? [] : toast[1])))];
-  for (const [element, text] of seen) told.set(element, text);
-  forgetHiddenToasts();
-  seen.clear();
+/** Those that the document before has shown. */
+export function inheritToasts(texts: string[]): void {
+  for (const text of texts) seen.set(document.createElement("div"), { text, typings: countOfTypings() });
+}
+
+/** One that said that the page was at work, and has gone, leaves nothing to tell. */
+export function untoldToasts(): string[] {
+  const isOver = (element: Element, text: string) => saysBusy(text) && !element.checkVisibility(IN_SIGHT);
+  const texts = [...new Set([...seen].flatMap(([element, { text }]) => (isOver(element, text) ? [] : text)))];
   return texts.filter((text) => !texts.some((other) => other !== text && other.includes(text)));
 }
 
-export function untoldToasts(): string[] {
-  return [...seen.values()];
+export function takeToasts(): string[] {
+  const texts = untoldToasts();
+  for (const [element, { text }] of seen) told.set(element, text);
+  forgetHiddenToasts();
+  seen.clear();
+  return texts;
+}
+
+/** An earlier one is about an earlier form. */
+export function toastsSinceTyping(): string[] {
+  return [...seen.values()].flatMap(({ text, typings }) => (typings === countOfTypings() ? text : []));
 }

@@ -37,6 +37,7 @@ import {
   drawnChildrenOf,
   drawnElementOf,
   hasArea,
+  isFadedOut,
   isLargeCanvas,
   isOnlyForReaders,
   isOnlyForTheEye,
@@ -549,6 +550,7 @@ export class Walk {
     const isBlank = text.trim() === "";
     if (text === "" || (isBlank && !this.#run) || !isPainted) return;
     if (this.#seen && isLigature(text, style)) return;
+    if (this.#forLook && !isBlank && style.pointerEvents === "none" && isFadedText(node, context)) return;
     // Pages hide separators and other signs from assistive technology.
     if (isOnlySeen && !isBlank && !/[\p{L}\p{N}\p{So}]/u.test(text)) return;
     const inView =
@@ -720,6 +722,12 @@ function isEdgeOfColumn(element: Element, style: CSSStyleDeclaration): boolean {
 function isEditorsOwn(element: Element, editor: Editor | undefined): boolean {
   if (!editor || element.contains(editor.lines)) return false;
   return element === editor.input || element.matches(`textarea[aria-hidden], ${EDITOR_GUTTERS}`);
+}
+
+/** As a "Loading" is that has been faded out. A control's text stays, since the pointer may bring it back. */
+function isFadedText(node: Text | Element, { inControl, needsHover }: Context): boolean {
+  const holder = node instanceof Element ? node : node.parentElement;
+  return !inControl && !needsHover && holder !== null && holder.checkVisibility() && isFadedOut(holder);
 }
 
 /** It is said once, after the first words of what reaches that far. */

@@ -101,14 +101,18 @@ fn without_wrappers(mut lines: Vec<Line>) -> Vec<Line> {
     keep_marked(lines, &kept)
 }
 
-/// A control's name may come again right after it: as its text in capitals, as its only cell, or as a box's label.
+/// A control's name may come again right after it: as its text in capitals, as its only cell, or as a box's label or inner input.
 fn without_echoes(lines: Vec<Line>) -> Vec<Line> {
     let is_echo = |control: &Line, next: &Line| {
         let is_text = !next.node.actionable && (next.node.is_text() || next.node.is_cell());
-        let is_label = BOX_ROLES.contains(&control.node.role.as_str()) && next.node.role == "clickable";
+        let is_box = BOX_ROLES.contains(&control.node.role.as_str());
+        let is_label = is_box && next.node.role == "clickable";
+        let is_input =
+            is_box && next.node.role == control.node.role && next.node.states == control.node.states;
         control.node.actionable
             && control.node.role != "row"
-            && (is_text && next.depth > control.depth || is_label && next.node.row == control.node.row)
+            && ((is_text || is_input) && next.depth > control.depth
+                || is_label && next.node.row == control.node.row)
             && next.node.looks.is_empty()
             && have_one_name(&control.node, &next.node)
     };
