@@ -178,7 +178,9 @@ describeInBrowser("a hosted browser", () => {
       stdio: "pipe",
     });
     writeFileSync(join(cwd, "expired"), expired);
-    const url = `wss://localhost:${await listen(https.createServer({ key, cert: expired }))}/`;
+    // It is still valid in its first second, and an attempt that is let in must not wait for an answer.
+    const server = https.createServer({ key, cert: expired }).on("upgrade", (_, socket) => socket.destroy());
+    const url = `wss://localhost:${await listen(server)}/`;
     const refusal = async () =>
       (await connectTo(url, { NODE_EXTRA_CA_CERTS: join(cwd, "expired"), NO_PROXY: "*", no_proxy: "*" })).stderr;
     await expect.poll(refusal).toMatch(/expired/i);

@@ -217,7 +217,7 @@ describeInBrowser("a grid in several pieces", () => {
     await show(`<div id=box style="height:100px;overflow:auto"><table><thead><tr><th>Name<tbody id=rows></table></div><script>
       const draw = () => {
         const first = Math.floor(box.scrollTop / 20);
-        const some = Array.from({ length: 8 }, (_, at) => "<tr style='height:20px'><td>Item" + (first + at) + "x");
+        const some = Array.from({ length: Math.min(8, 60 - first) }, (_, at) => "<tr style='height:20px'><td>Item" + (first + at) + "x");
         rows.innerHTML = "<tr style='height:" + first * 20 + "px'></tr>" + some.join("") + "<tr style='height:" + Math.max(52 - first, 0) * 20 + "px'></tr>";
       };
       box.style.overflowAnchor = "none"; draw(); box.onscroll = draw; box.scrollTop = 1040; draw()</script>`);

@@ -1,4 +1,5 @@
 // For words that name no one thing: what the agent may have meant, each with the words that find it alone.
+import { cached } from "../model/cache.js";
 import { descriptionOf } from "../model/controls.js";
 import { serialOf } from "../model/nodes.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
@@ -49,25 +50,32 @@ function thingFor(element: Element): Thing | undefined {
   return thingsByElement().get(own ?? element);
 }
 
-function mentionOf(element: Element, wanted: Wanted, search: WordSearch): Mention {
+/** What some names find, if that is one thing. Like entries are tried by the same names. */
+function onlyMatchFinder(search: WordSearch, wanted: Wanted): (names: string[]) => Element | undefined {
+  const find = cached((names: string) => {
+    const [only, second] = search.find(
+      names.split("\n").map((words) => ({ words })),
+      wanted,
+    );
+    return second ? undefined : only?.element;
+  });
+  return (names) => find(names.join("\n"));
+}
+
+function mentionOf(element: Element, search: WordSearch, onlyMatchOf: ReturnType<typeof onlyMatchFinder>): Mention {
   const [serial, thing] = [serialOf(element), thingFor(element)];
   if (!thing || (!isVisible(drawnElementOf(element)) && thing.element !== element))
     return { serial, words: descriptionOf(element) };
   const { role, row } = thing.line;
   const name = thing.element === element ? printedNameOf(thing) || role : shortTextOf(element).slice(0, LONGEST_OWNER);
-  const findsIt = (...names: string[]) => {
-    const [only, second] = search.find(
-      names.map((words) => ({ words })),
-      wanted,
-    );
-    return only?.element === element && !second;
-  };
   const before = search.things.slice(0, search.things.indexOf(thing));
   const onLine = search.things.filter((other) => other.line.row === row && other !== thing);
   const over = before.filter(({ line }) => /^(heading|group|dialog|region|tab)$/.test(line.role)).toReversed();
   const owners = [...onLine.slice(0, 5), ...over.slice(0, 2), ...before.slice(-3).toReversed()].map(printedNameOf);
   const tried = [...new Set(owners)].filter((owner) => owner.length > 1 && owner !== name).slice(0, MOST_OWNERS_TRIED);
-  const path = [[name], ...tried.map((owner) => [owner, name]), [`${role} ${name}`]].find((names) => findsIt(...names));
+  const path = [[name], ...tried.map((owner) => [owner, name]), [`${role} ${name}`]].find(
+    (names) => onlyMatchOf(names) === element,
+  );
   const kind = /^(text|generic|clickable)$/.test(role) || thing.element !== element ? "" : `${role} `;
   const part = regionOf(element).part === "content" ? "" : " in the site's menu";
   const near = tried[0] ? ` near ${JSON.stringify(tried[0])}` : "";
@@ -96,11 +104,14 @@ function nearestTo(owners: Match[] | undefined, things: Thing[]): Thing[] {
 
 export function explainWords(parts: TargetPart[], wanted: Wanted, select: (query: Query) => Element[]): Explanation {
   const search = new WordSearch(select);
-  const listing = (problem: string, elements: Element[], kind = wanted): Explanation => ({
-    problem,
-    candidates: elements.slice(0, MOST_LISTED).map((element) => mentionOf(element, kind, search)),
-    others: Math.max(elements.length - MOST_LISTED, 0),
-  });
+  const listing = (problem: string, elements: Element[], kind = wanted): Explanation => {
+    const onlyMatchOf = onlyMatchFinder(search, kind);
+    return {
+      problem,
+      candidates: elements.slice(0, MOST_LISTED).map((element) => mentionOf(element, search, onlyMatchOf)),
+      others: Math.max(elements.length - MOST_LISTED, 0),
+    };
+  };
   const elementsOf = (found: { element: Element }[]) => [...new Set(found.map(({ element }) => element))];
   const matches = elementsOf(search.find(parts, wanted));
   if (matches.length > 1) {

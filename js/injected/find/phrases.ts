@@ -21,8 +21,10 @@ export function plainOf(text: string): string {
 }
 
 function holdsWords(text: string, words: string): boolean {
-  segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
   for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) {
+    // Segmenting is slow, and spaces need none.
+    if ((text[at - 1] ?? " ") === " " && (text[at + words.length] ?? " ") === " ") return true;
+    segmenter ??= new Intl.Segmenter(undefined, { granularity: "word" });
     const from = Math.max(at - REACH, 0);
     // For a reader, an underscore separates words as a space does.
     const near = `${text.slice(from, at + words.length + REACH).replaceAll("_", " ")} `;

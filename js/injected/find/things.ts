@@ -94,17 +94,17 @@ export const rowOf = cached((element: Element): number | undefined => {
 });
 
 /** Not in a menu that a style sheet has closed. A checkbox may hide behind its label, and a row's tools wait for the pointer. */
-export function isAtHand({ element, line }: Thing): boolean {
+export const isAtHand = cached(({ element, line }: Thing): boolean => {
   if (line.looks?.includes("on hover")) return true;
   const label = labelsOfControl(element).find((one) => isVisible(one, 1));
   const isShown = (one: Element) => !isFoldedAway(one) && !(isFadedOut(one) && !isCheckable(one));
   // A field may be in plain sight while its label is kept for screen readers.
   const drawn = drawnHolderOf(element) ?? element;
   return isShown(label ?? drawn) || (!isCheckable(element) && isShown(drawn));
-}
+});
 
 /** What else a person may call it: by its placeholder, its tooltip, or the text that a label replaces. */
-export function otherNamesOf({ element, line }: Thing): string[] {
+export const otherNamesOf = cached(({ element, line }: Thing): string[] => {
   if (!line.actionable) return [];
   const attributes = ["aria-label", "placeholder", "aria-placeholder", "data-placeholder", ...TOOLTIP_ATTRIBUTES];
   const ownText =
@@ -112,7 +112,7 @@ export function otherNamesOf({ element, line }: Thing): string[] {
   const tooltip = element.firstElementChild?.getAttribute("title");
   const texts = [...attributes.map((name) => element.getAttribute(name)), tooltip, ownText && ownText.slice(0, 200)];
   return texts.flatMap((text) => (text ? plainOf(text) : []));
-}
+});
 
 /** The first of the two fields of a sign-in. */
 function isAccountField(field: Element): boolean {

@@ -1,4 +1,5 @@
 // Finds what a step's words name. All that fit equally well are returned, so that the caller never has to guess.
+import { cached } from "../model/cache.js";
 import { FIELDS, isGroupOfChoices, RADIOS } from "../model/controls.js";
 import { isEditableCell } from "../model/grids.js";
 import { elementOf } from "../model/nodes.js";
@@ -20,6 +21,8 @@ import { isAtHand, isInPopup, rowOf, SERVES, type Thing, thingsByElement, things
 
 const HIGHEST_ROW = 8;
 
+const uncoveredThings = cached(() => thingsOnPage().filter(({ isCovered }) => !isCovered));
+
 /** A grid may keep the boxes that select its rows in a table of their own. */
 function boxesBeside(texts: Element[], boxes: Thing[]): Match[] {
   const pieces = texts.slice(0, MOST_RIVALS).flatMap((text) => {
@@ -32,16 +35,26 @@ function boxesBeside(texts: Element[], boxes: Thing[]): Match[] {
 
 export class WordSearch {
   readonly #select: (query: Query) => Element[];
-  readonly #withCovered: boolean;
+  readonly #things: () => Thing[];
+  /** An explanation asks for the same words with many others. */
+  readonly #named = cached((request: string) => {
+    const [part, wanted] = JSON.parse(request) as [TargetPart, Wanted];
+    return namedByAny(part, wanted, this.things).filter((match) => fitsAsAsked(match, part));
+  });
+  readonly #headers = cached(() =>
+    this.things.filter(
+      ({ line, element }) => line.role === "columnheader" || (line.role === "cell" && isColumnHeader(element)),
+    ),
+  );
 
   /** `select` runs a selector. What is behind a modal is out, unless `withCovered`. */
   constructor(select: (query: Query) => Element[], withCovered = false) {
     this.#select = select;
-    this.#withCovered = withCovered;
+    this.#things = withCovered ? thingsOnPage : uncoveredThings;
   }
 
   get things(): Thing[] {
-    return this.#withCovered ? thingsOnPage() : thingsOnPage().filter(({ isCovered }) => !isCovered);
+    return this.#things();
   }
 
   find(parts: TargetPart[], wanted: Wanted): Match[] {
@@ -91,9 +104,7 @@ export class WordSearch {
   #fitting(part: TargetPart, wanted: Wanted, owners: Match[] | undefined, isLast: boolean): Match[] {
     const selected = selectedBy(part, isLast && !owners, this.#select);
     const needsWords = part.words !== undefined && selected[0]?.rank !== 0;
-    const matches = needsWords
-      ? [...selected, ...namedByAny(part, wanted, this.things).filter((match) => fitsAsAsked(match, part))]
-      : selected;
+    const matches = needsWords ? [...selected, ...this.#named(JSON.stringify([part, wanted]))] : selected;
     if (!owners) return matches.toSorted((a, b) => a.rank - b.rank);
     const words = plainOf(part.words ?? "");
     const inColumn = needsWords
@@ -104,10 +115,13 @@ export class WordSearch {
 
   /** `Ada >> Town` is also the cell of that column, or the field in it. */
   #inColumn(words: string, wanted: Wanted): Match[] {
-    const isHeader = ({ line, name, element }: Thing) =>
-      (line.role === "columnheader" || (line.role === "cell" && isColumnHeader(element))) &&
+    const isHeader = ({ line, name }: Thing) =>
       [name, ...namesOfHeader(elementOf(line.serial)).map(plainOf)].some((one) => isWholeName(one, words));
-    const headers = new Set(this.things.filter(isHeader).map(({ element }) => element));
+    const headers = new Set(
+      this.#headers()
+        .filter(isHeader)
+        .map(({ element }) => element),
+    );
     const isWanted = (thing: Thing) =>
       /^(control|anything|text|value)$/.test(wanted)
         ? /cell|rowheader/.test(thing.line.role) || (wanted === "control" && thing.line.actionable)
