@@ -8,6 +8,8 @@ const PAGERS = {
     "<li><button onclick=draw(" + one + ")>" + (one + 1) + "</button>").join("") + "</ul>"`,
   arrows: `(at) => "<p><button onclick=draw(" + (at - 1) + (at ? ")" : ") disabled") + ">Previous</button>" +
     "<button onclick=draw(" + (at + 1) + (at < 3 ? ")" : ") disabled") + ">Next</button></p>"`,
+  "an arrow to the start": `(at) => "<p><button onclick=draw(0" + (at ? ")" : ") disabled") + ">«</button>" +
+    "<button onclick=draw(" + (at + 1) + (at < 3 ? ")" : ") disabled") + ">Next</button></p>"`,
 };
 /** Four pages of three orders. The second and the eighth are late. */
 const orders = (pager, start = 0) => `<div id=out></div><p id=opened></p><script>
@@ -22,7 +24,7 @@ const firstCells = (text) => [...text.matchAll(/^\| (A-\d+) \|/gm)].map(([, cell
 describeInBrowser("a table with pages", () => {
   const { server, show } = useSdk();
 
-  test.each(Object.keys(PAGERS))("a search leaves a pager of %s at the row that it has found", async (kind) => {
+  test.each(Object.keys(PAGERS))("a search leaves a pager with %s at the row that it has found", async (kind) => {
     await show(orders(PAGERS[kind]));
     expect(await page.do('rows --with A-5; click "A-5 >> Open"')).toContain("Opened 5");
     const late = await page.do("rows --with late");
@@ -33,7 +35,7 @@ describeInBrowser("a table with pages", () => {
     expect(await page.locator("td").first().innerText()).toBe("A-1");
   });
 
-  test.each(Object.keys(PAGERS))("the last page of a pager of %s is not the whole table", async (kind) => {
+  test.each(Object.keys(PAGERS))("the last page of a pager with %s is not the whole table", async (kind) => {
     await show(orders(PAGERS[kind], 3));
     await expect(page.locator("table").rows()).rejects.toThrow("For all pages, go to the first");
     await expect(page.do("rows")).rejects.toThrow("For all pages, add: next BUTTON");

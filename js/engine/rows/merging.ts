@@ -9,6 +9,10 @@ export function textOf({ fields }: DrawnRow): string {
   return JSON.stringify(fields);
 }
 
+export function signature(some: DrawnRow[]): string {
+  return some.map(textOf).join();
+}
+
 /** Whether a reading has rows above all that were collected. */
 export function beginsEarlier([first]: DrawnRow[], [known]: DrawnRow[]): boolean {
   return Boolean(first && known && first.top < known.top - SAME_PLACE_PX && textOf(first) !== textOf(known));

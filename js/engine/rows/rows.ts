@@ -6,6 +6,7 @@ import { refuse, type Subject } from "../locator/act.js";
 import { wordsIn } from "../locator/targets.js";
 import type { SelectorChain } from "../locator/selector.js";
 import { alignedFields } from "./alignment.js";
+import { DrawnList } from "./drawn-list.js";
 import { RowReader } from "./row-reader.js";
 import { type Advice, ADVICE_FOR_SCRIPTS, shortfallOf } from "./shortfall.js";
 
@@ -45,12 +46,12 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
   const { scroll = false, next, limit = USUAL_LIMIT, partial = false, advice = ADVICE_FOR_SCRIPTS } = options;
   expectBoolean("partial", partial);
   const isLimitGiven = options.limit !== undefined;
-  const reader = new RowReader(
+  const list = new DrawnList(
     subject,
     expectBoolean("scroll", scroll),
-    next,
     expectCount("limit", limit, 1) - Number(isLimitGiven),
   );
+  const reader = new RowReader(list, next);
   try {
     await reader.readAll(options.afterPaging !== undefined);
   } catch (error) {
@@ -59,7 +60,7 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
       ? withRows(error, read, advice.onPart?.(read.length, false))
       : error;
   }
-  const { latest, firstPaging = {}, breakdown } = reader;
+  const { latest, firstPaging = {}, breakdown } = list;
   const read = reader.rows.slice(0, limit);
   const shortfall = shortfallOf({
     rows: read,
