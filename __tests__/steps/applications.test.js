@@ -283,4 +283,28 @@ describeInBrowser("applications", () => {
     await page.do("fill To shop@example.com; fill Subject Tea");
     expect(await page.evaluate(() => [drawn.value, to.value])).toEqual(["shop@example.com", "shop@example.com"]);
   });
+
+  test("a filter inside its dropdown, in a dialog without a form, is caught as it drops the text", async () => {
+    await show(`<div role=dialog aria-labelledby=title style=position:fixed><div id=title>Edit</div>
+      <div role=combobox aria-label=City><input id=filter aria-label=City></div><label>Count <input></label></div>
+      <script>document.onmousedown = ({ target }) => target === filter || (filter.value = "")</script>`);
+    await expect(page.do("fill City Rome; fill Count 3")).rejects.toThrow("it drops the text when it is left");
+  });
+
+  test("what comes into a dialog that is one live region is no toast", async () => {
+    await show(`<div aria-live=polite><input aria-label=Tags><p id=chips></p>
+      <button onclick="chips.innerHTML = '<b>Green</b>'; setTimeout(() => (chips.innerHTML = ''), 500)">Add</button></div>`);
+    expect(await page.do("click Add; wait Green gone")).not.toContain("toast");
+  });
+
+  test("an entry of a tree gives the state of its box, also one that only a class shows", async () => {
+    const entry = (name, isOn, drawn = "") =>
+      `<li role=treeitem aria-checked=${isOn}><span class="${drawn}"><input type=checkbox aria-label=Toggle ${isOn ? "checked" : ""}></span><span>${name}</span>`;
+    await show(
+      `<ul role=tree>${entry("Asia", false, "box-indeterminate")}${entry("Japan", true)}${entry("India", false)}</ul>`,
+    );
+    expect(await page.do("get Asia Japan India")).toBe(
+      'Asia: "partly checked"\nJapan: "checked"\nIndia: "not checked"',
+    );
+  });
 });

@@ -73,4 +73,14 @@ describeInBrowser("a read-only date", () => {
     await page.do("fill Due 2027-05-04");
     expect(await page.inputValue("#due")).toBe("2027-05-04");
   });
+
+  test("a picker that drops a typed date when it is left gets it from its calendar", async () => {
+    await show(`${picker().replace(" readonly", "").replace("id=days", "id=days role=grid")}<script>
+      new MutationObserver(() => [...days.children].forEach((day) => (day.role = "gridcell"))).observe(days, { childList: true });
+      field.oninput = field.onclick;
+      popup.onmousedown = (event) => event.preventDefault();
+      field.onblur = () => { field.value = picked?.toLocaleDateString("de") ?? ""; popup.hidden = true }</script>`);
+    await page.do("fill Due 2027-03-01");
+    expect(await page.inputValue("#field")).toBe("1.3.2027");
+  });
 });

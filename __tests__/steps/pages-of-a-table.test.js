@@ -8,6 +8,8 @@ const PAGERS = {
     "<li><button onclick=draw(" + one + ")>" + (one + 1) + "</button>").join("") + "</ul>"`,
   arrows: `(at) => "<p><button onclick=draw(" + (at - 1) + (at ? ")" : ") disabled") + ">Previous</button>" +
     "<button onclick=draw(" + (at + 1) + (at < 3 ? ")" : ") disabled") + ">Next</button></p>"`,
+  "two loose buttons": `(at) => "<button onclick=draw(" + (at - 1) + (at ? ")" : ") disabled") + ">Previous</button>" +
+    "<button onclick=draw(" + (at + 1) + (at < 3 ? ")" : ") disabled") + ">Next</button><p>" + "Some notes. ".repeat(20)`,
   "an arrow to the start": `(at) => "<p><button onclick=draw(0" + (at ? ")" : ") disabled") + ">«</button>" +
     "<button onclick=draw(" + (at + 1) + (at < 3 ? ")" : ") disabled") + ">Next</button></p>"`,
 };

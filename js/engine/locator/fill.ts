@@ -1,6 +1,7 @@
 // `fill` and `pressSequentially`: put text into a field, and end by reading it.
 import { type Operation, sleep } from "../../cdp/operation.js";
 import { expectString, notify, quote } from "../../core.js";
+import { ISO_DATE } from "../../injected/model/spelling.js";
 import type { Contents, OpenField } from "../../injected/types.js";
 import type { Move } from "../../record/replay.js";
 import { fillCodeEditor } from "../editors/passages.js";
@@ -81,7 +82,7 @@ export async function fill(subject: Subject, value: string | Secret, options: Fi
     const { way, serial } = field;
     const { world } = element;
     if (serial !== element.serial) await subject.step?.noteTarget({ world, serial });
-    if (way === "calendar") return pickDate(new Hands(subject, world, options), serial, value);
+    if (way === "calendar") return pickDate(new Hands(subject, world, options), serial, value, "it is not editable");
     if (way === "codeEditor")
       for (const move of INTO_CODE_EDITOR) subject.step?.byHand(move, move.call === "click" ? "target" : undefined);
     if (way === "range" || way === "approach") subject.step?.byHand({ call: "slideTo", takesValue: true }, "target");
@@ -114,6 +115,7 @@ class Filling {
   /** Asked while the text goes in, so that a plain field does not wait for it. */
   readonly #hearing: Promise<Hearing>;
   #hasHadKeys = false;
+  #hasLeftCalendar = false;
   #before: Contents | null = null;
   /** Null once the field has left the page. */
   #held: Contents | null = null;
@@ -151,6 +153,7 @@ class Filling {
     if (isEditor && way === "type" && this.#held)
       await this.#send((bounded) => subject.page.keyboard.press(chordOf("Shift"), 0, bounded));
     if ((await this.#leave()) && (await this.#retryByKeys())) await this.#leave();
+    await this.#retryByCalendar();
     if (this.#held?.isSecret) noteFields(subject.page, [["", this.#value]]);
     if (!this.#held || this.#isRight(this.#held)) return;
     const held = verifies(this.#options) ? await readPatiently(subject, this.#read, this.#isRight) : undefined;
@@ -256,6 +259,15 @@ class Filling {
     return true;
   }
 
+  /** A picker that wants Enter puts its old date back when it is left, and Enter might send the form. */
+  async #retryByCalendar(): Promise<void> {
+    const [subject, { world, serial }] = [this.#subject, this.#element];
+    const mayHelp = this.#hasLeftCalendar && subject.lenient && verifies(this.#options) && ISO_DATE.test(this.#value);
+    if (!mayHelp || this.#isRight(this.#held)) return;
+    await pickDate(new Hands(subject, world, this.#options), serial, this.#value, "it drops a typed date");
+    this.#held = await this.#read(subject.operation);
+  }
+
   /** A page may decide only when the field is left. Returns whether it was left, and has the focus again. */
   async #leave(): Promise<boolean> {
     const { page, operation } = this.#subject;
@@ -289,6 +301,7 @@ class Filling {
         this.#held = await this.#read(bounded);
       },
     );
+    this.#hasLeftCalendar ||= isDate && outcome !== "stayed";
     return outcome === "forNow";
   }
 }

@@ -10,8 +10,8 @@ const SHOWING_MS = 1500;
 const CLOSING_MS = 300;
 const MOST_MONTHS = 120;
 
-/** `date` is in ISO form. It waits where no calendar opens, since the field may yet come to take text. */
-export async function pickDate(hands: Hands, field: Serial, date: string): Promise<Attempt<void>> {
+/** `date` is in ISO form, and `need` says why it is not typed. It waits where no calendar opens, since the field may yet come to take text. */
+export async function pickDate(hands: Hands, field: Serial, date: string, need: string): Promise<Attempt<void>> {
   const { world, operation, subject } = hands;
   const [year, monthOfYear, day] = date.split("-").map(Number) as [number, number, number];
   const month = year * 12 + monthOfYear - 1;
@@ -30,15 +30,13 @@ export async function pickDate(hands: Hands, field: Serial, date: string): Promi
   await press(field);
   let pages = await hands.watch(viewOwn, ({ length }) => length > 0, SHOWING_MS);
   if (pages.length === 0 && !(await world.call(operation, "isUncovered", field)))
-    throw refusal("it is not editable, and has opened a picker that is no calendar of days. Choose in that");
-  if (pages.length === 0) return { waiting: "it is not editable, and a click opens no calendar" };
+    throw refusal(`${need}, and has opened a picker that is no calendar of days. Choose in that`);
+  if (pages.length === 0) return { waiting: `${need}, and a click opens no calendar` };
   while (!pages.some((page) => page.month === month)) {
     const { month: shown, next, previous } = pages[0] as CalendarPage;
     const turner = shown !== undefined && shown < month ? next : previous;
     if (shown === undefined || turner === undefined || Math.abs(month - shown) > MOST_MONTHS)
-      throw refusal(
-        "it is not editable, and its calendar cannot be turned to that month. That is open: click the date",
-      );
+      throw refusal(`${need}, and its calendar cannot be turned to that month. That is open: click the date`);
     await press(turner);
     const isNearer = ([first]: CalendarPage[]) => Math.abs(month - (first?.month ?? shown)) < Math.abs(month - shown);
     pages = await hands.watch(viewOwn, isNearer, SHOWING_MS);

@@ -75,5 +75,5 @@ export function isAmong({ label, title }: Candidate, texts: string[]): boolean {
 
 /** As in "+2" or "3 selected". */
 export function countsMore(texts: string[]): boolean {
-  return texts.some((text) => /^\+\s*\d+( ?\.{3}| more)?$|\d+ (\w+ )?selected/i.test(text));
+  return texts.some((text) => /^\+\s*\d+( ?\.{3}| more)?$|^\d+ items$|\d+ (\w+ )?selected/i.test(text));
 }

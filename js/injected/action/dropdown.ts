@@ -6,7 +6,7 @@ import { boxOf, isListOfChips } from "../model/field-box.js";
 import { DIALOGS, innermostHitAt, isPlaced } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { isSameKind } from "../model/records.js";
-import { HEADINGS, roleOf } from "../model/roles.js";
+import { roleOf } from "../model/roles.js";
 import { hintFor, seenNameOf } from "../model/seen-names.js";
 import { shownValueOf } from "../model/sensitive.js";
 import { collapse, withoutGlyphs } from "../model/spelling.js";
@@ -26,7 +26,7 @@ import {
 } from "../model/tree.js";
 import { isInSight, isUnseenText, isVisible } from "../model/visibility.js";
 import type { Point, Serial } from "../types.js";
-import { takeFocusFrom } from "./leaving.js";
+import { takeFocusFrom, titleOfDialogAround } from "./leaving.js";
 import { RowWatch } from "./reuse.js";
 
 export interface DropdownOption {
@@ -351,10 +351,9 @@ export class Dropdown {
     if (focused instanceof HTMLElement) takeFocusFrom(focused);
   }
 
-  /** On its dialog's title or form. The dialog's own element may be the backdrop, which closes it. */
+  /** For one in a dialog. */
   pressBeside(): void {
-    const dialog = closest(this.#box, (one) => one.matches(DIALOGS));
-    const place = dialog?.querySelector("form") ?? dialog?.querySelector(HEADINGS);
+    const place = titleOfDialogAround(this.#box) ?? this.#box.closest(`:is(${DIALOGS}) form`);
     for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"])
       place?.dispatchEvent(new PointerEvent(type, { bubbles: true, cancelable: true, composed: true }));
   }

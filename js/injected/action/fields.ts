@@ -8,6 +8,7 @@ import { hitOnMiddle } from "../model/layers.js";
 import { serialOf } from "../model/nodes.js";
 import { isFocusable } from "../model/roles.js";
 import { shownValueOf } from "../model/sensitive.js";
+import { ISO_DATE } from "../model/spelling.js";
 import { closest, descendants, focusedElement, shadowOf } from "../model/tree.js";
 import { isInSight, isVisible } from "../model/visibility.js";
 import type { OpenField, Verdict } from "../types.js";
@@ -21,7 +22,6 @@ const FORMATS = new Map(Object.entries({
   color: "#rrggbb", number: "a number such as 1.5", range: "a number within its min, max and step",
 })); // prettier-ignore
 
-const ISO_DATE = /^\d{4}-(0[1-9]|1[0-2])-[0-3]\d$/;
 /** Before three digits, a comma may set off thousands. */
 const DECIMAL_COMMA = /^-?\d+,(\d{1,2}|\d{4,})$/;
 

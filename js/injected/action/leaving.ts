@@ -4,9 +4,11 @@ import { ADDS_OR_SEEKS, MAIN_ACTION, REMOVAL } from "../lexicon/words.js";
 import { DRAWN_FILTERS } from "../model/controls.js";
 import { boxOf } from "../model/field-box.js";
 import { countOfPresses, fieldTextOf, lastTypedField } from "../model/input.js";
-import { innermostHitAt, isPlaced } from "../model/layers.js";
+import { DIALOGS, innermostHitAt, isPlaced } from "../model/layers.js";
+import { referredBy } from "../model/names.js";
 import { serialOf } from "../model/nodes.js";
 import { selectBehind } from "../model/replaced-selects.js";
+import { HEADINGS } from "../model/roles.js";
 import { isOtherNumber } from "../model/spelling.js";
 import { ownTextOf } from "../model/text.js";
 import { closest, descendants, focusedElement, isInside, lineageOf, parentOf, precedes } from "../model/tree.js";
@@ -22,7 +24,7 @@ const FARTHEST_CALENDAR = 120;
 const DAYS_OF_EVERY_MONTH = Array.from({ length: 19 }, (_, at) => at + 10).join("");
 const SUGGESTING = "[role=combobox], [aria-autocomplete], [aria-expanded], [list]";
 
-const FILTERS = `input:is([role=combobox], [aria-autocomplete=list], [aria-autocomplete=both]), ${DRAWN_FILTERS}`;
+const FILTERS = `input:is([role=combobox], [aria-autocomplete=list], [aria-autocomplete=both], [role=combobox] *), ${DRAWN_FILTERS}`;
 const LIST_GAP = 16;
 
 const DROPPED =
@@ -82,9 +84,17 @@ function isMonthOpenAt(field: Element): boolean {
   return false;
 }
 
+/** Where a press does nothing. The dialog's own element may be the backdrop, which closes it. */
+export function titleOfDialogAround(part: Element): Element | undefined {
+  const dialog = closest(part, (one) => one.matches(DIALOGS));
+  const titles = dialog ? [...referredBy(dialog, "labelledby"), ...dialog.querySelectorAll(HEADINGS)] : [];
+  return titles.find((title) => isInside(title, dialog as Element) && !title.closest("a, button, label"));
+}
+
 /** Some calendars and lists close only at a press elsewhere, and then put back a text that they cannot read. That must not be the press on Save. */
 function pressBeside(field: HTMLInputElement, hasRested: boolean): void {
-  const place = field.form ?? (hasRested && !closest(field, isPlaced) ? document.body : undefined);
+  const place =
+    field.form ?? (!hasRested ? undefined : closest(field, isPlaced) ? titleOfDialogAround(field) : document.body);
   for (const type of ["mousedown", "mouseup"])
     place?.dispatchEvent(new MouseEvent(type, { bubbles: true, cancelable: true, composed: true }));
 }

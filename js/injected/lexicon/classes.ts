@@ -20,6 +20,7 @@ export const PASSING_CLASS =
 export const STYLING_CLASS =
   /[:[/]|\d|^(css|sc|jsx|text|font|bg|border|flex|grid|items|justify|leading|tracking|rounded|is|has|d|fw|col|[mp][trblxy]?|[wh])(-|$)|^(block|inline|truncate|bold|small|muted|row|active|odd|even|Mui.*)$/;
 export const CHOSEN_CLASS = /(^|[\s_-])(is)?(selected|checked|chosen)($|\s)/i;
+export const MIXED_CLASS = /(^|[\s_-])(is-?)?indeterminate($|\s)/i;
 export const CHIP_CLASS = /(^|[\s_-])(item|chip|tag|token|pill)($|\s)/i;
 export const TAGS_FIELD_CLASS =
   /(tag|chip|token|pill)s?[_-]*(input|field|box)|input[_-]?(tag|chip)|tagify|(^|[\s_-])chips($|\s)/i;

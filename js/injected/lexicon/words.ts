@@ -74,6 +74,7 @@ export function mayMeanBusy(text: string): boolean {
 
 export const LEADS_ON = lazily(() => `^${anyOf("next", "more")}$`);
 export const LEADS_BACK = lazily(() => `^${anyOf("back")}$`);
+export const WAY_OUT = /^\W*back$/i;
 const OTHER_PAGERS = "forward|continue|first|last|(next|prev|previous) (step|slide|month|year)";
 /** What begins a row of sums. */
 export const SUMS =

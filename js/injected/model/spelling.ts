@@ -1,6 +1,8 @@
 // How a piece of text is spelt in every view: in the case that the page shows, and with raised or struck text marked.
 import { ICON_FONT } from "../lexicon/classes.js";
 
+export const ISO_DATE = /^\d{4}-(0[1-9]|1[0-2])-[0-3]\d$/;
+
 /** How text is set apart without a word for it: raised, lowered or struck out. */
 export interface Decoration {
   script?: "^" | "_";

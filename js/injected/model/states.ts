@@ -1,4 +1,5 @@
 // What a snapshot says of an element beside its role and name. Only words from this file reach a line's marks.
+import { MIXED_CLASS } from "../lexicon/classes.js";
 import { isCheckable, isEnabled } from "./controls.js";
 import { holdsSecret, isSensitive, shownValueOf } from "./sensitive.js";
 
@@ -30,7 +31,9 @@ export function isTicked(box: HTMLInputElement): boolean {
 }
 
 export function isMixed(box: Element): boolean {
-  return box.ariaChecked === "mixed" || (isCheckable(box) && box.indeterminate && box.type === "checkbox");
+  if (!isCheckable(box) || box.type !== "checkbox") return box.ariaChecked === "mixed";
+  const isDrawnSo = !box.checked && MIXED_CLASS.test(box.parentElement?.getAttribute("class") ?? "");
+  return box.indeterminate || box.ariaChecked === "mixed" || isDrawnSo;
 }
 
 /** What a slider or a spin button can be set to. */

@@ -1,6 +1,6 @@
 // What the step `get` answers: a control's value or state, a cell's text, or the value beside a label.
 import { fitOf, isWholeName, plainOf } from "../find/phrases.js";
-import { controlOf, FIELDS, isCheckable, RADIOS } from "../model/controls.js";
+import { CHECKABLES, controlOf, FIELDS, isCheckable, RADIOS } from "../model/controls.js";
 import { fieldLabelledBy, labelBeside } from "../model/labels.js";
 import { isMenuLink, isOneOfSeveral, neighboursOf, recordOf } from "../model/records.js";
 import { HEADINGS } from "../model/roles.js";
@@ -85,6 +85,8 @@ export function readValueNamed(element: Element, words: string | null): Verdict<
   if (rest && words !== null && fitOf(plainOf(name), plainOf(words)) === "whole") return { value: rest };
   if (!fit || (fit !== "whole" && /\d/.test(text))) return { value: text };
   if (fit === "words") return { value: text };
+  const entry = element.closest("[role=treeitem], [role=option]");
+  if (entry?.hasAttribute("aria-checked")) return readValueNamed(entry.querySelector(CHECKABLES) ?? entry, null);
   const cell = closest(element, (one) => one.matches(CELLS));
   const table = cell && tableOf(cell);
   const under = cell && cellUnderLabel(cell);

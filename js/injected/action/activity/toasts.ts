@@ -8,7 +8,7 @@ import { innerTextOf } from "../../model/text.js";
 import { isUnseenText, isVisible } from "../../model/visibility.js";
 import { setTimer } from "./counts.js";
 
-const NO_TOAST = `input, select, textarea, table, [role=dialog], [role=menu], [role=listbox], ${TOOLTIPS}`;
+const NO_TOAST = `input, select, textarea, table, [role=grid], [role=dialog], [role=menu], [role=listbox], ${TOOLTIPS}`;
 /** A calendar announces its month. */
 const IN_PICKER =
   ":is([role=dialog], [role=tooltip]):has(table, [role=grid]) [aria-live]:not([role=alert], [role=status])";
@@ -59,11 +59,14 @@ function read(element: Element): void {
     return;
   // While the button is down, what floats is the thing that is dragged.
   const floats = getComputedStyle(element).position === "fixed" && !document.documentElement.matches(":active");
-  const isToast = element.closest(TOASTS) !== null || floats;
+  // A library may make a live region of each whole dialog and popover.
+  const region = element.closest(TOASTS);
+  const isLayer = region?.matches("[aria-live]:not([role=alert], [role=status])") && region.querySelector(NO_TOAST);
+  const isToast = (region !== null && !isLayer) || floats;
   const text =
     isToast &&
     isVisible(element, 4) &&
-    !isUnseenText(element.closest(TOASTS) ?? element) &&
+    !isUnseenText(region ?? element) &&
     element.getBoundingClientRect().height < innerHeight / 2
       ? collapse(innerTextOf(element))
       : "";

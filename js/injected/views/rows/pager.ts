@@ -1,6 +1,6 @@
 // Signs that a list has more rows than it draws: a pager beside it, or room that is kept for other rows.
 import { CURRENT_PARTS, EARLIER_PAGE_CLASS, NEXT_PAGE_CLASS, PAGERS, STATE_CLASSES } from "../../lexicon/classes.js";
-import { LEADS_BACK, LEADS_ON, PAGE_OF } from "../../lexicon/words.js";
+import { LEADS_BACK, LEADS_ON, PAGE_OF, WAY_OUT } from "../../lexicon/words.js";
 import { isEnabled } from "../../model/controls.js";
 import { hintFor } from "../../model/seen-names.js";
 import { collapse } from "../../model/spelling.js";
@@ -88,16 +88,17 @@ function nameIfLeads(control: Element, way: Way): string | undefined {
     : undefined;
 }
 
-/** A lone "Back" leaves the list. Of two arrows, the inner one goes back by a single page. */
+/** A lone "Previous" may leave the list, and "Back" is a wizard's. Of two arrows, the inner one goes back by a single page. */
 function controlToEarlier(controls: Element[]): Element | undefined {
+  const standsWithNext = (control: Element) => {
+    const { top, height } = control.getBoundingClientRect();
+    return controls.some((one) => saysWay(one, "on") && Math.abs(one.getBoundingClientRect().top - top) < height);
+  };
   const isOfPager = (control: Element) =>
     control.closest(PAGERS) !== null ||
-    (control instanceof HTMLAnchorElement && control.pathname === location.pathname && control.search !== "") ||
-    controls.some(
-      (other) =>
-        saysWay(other, "on") &&
-        lineageOf(control, 3).some((holder) => holder.contains(other) && textOf(holder).length < 2 * LONGEST_LABEL),
-    );
+    (!namesOf(control).some((name) => WAY_OUT.test(name)) &&
+      (standsWithNext(control) ||
+        (control instanceof HTMLAnchorElement && control.pathname === location.pathname && control.search !== "")));
   return controls.findLast((one) => saysWay(one, "back") && nameIfLeads(one, "back") && isOfPager(one));
 }
 
