@@ -286,9 +286,12 @@ describeInBrowser("applications", () => {
 
   test("a filter inside its dropdown, in a dialog without a form, is caught as it drops the text", async () => {
     await show(`<div role=dialog aria-labelledby=title style=position:fixed><div id=title>Edit</div>
-      <div role=combobox aria-label=City><input id=filter aria-label=City></div><label>Count <input></label></div>
+      <div role=combobox aria-label=City style="position:relative;height:30px;border:1px solid"><input id=filter aria-label=City style=position:absolute;border:0></div>
+      <label>Count <input></label><button onclick="document.title = 'saved'">Save</button></div>
       <script>document.onmousedown = ({ target }) => target === filter || (filter.value = "")</script>`);
-    await expect(page.do("fill City Rome; fill Count 3")).rejects.toThrow("it drops the text when it is left");
+    for (const next of ["fill Count 3", "click Save"])
+      await expect(page.do(`fill City Rome; ${next}`)).rejects.toThrow("it drops the text when it is left");
+    expect(await page.title()).toBe("");
   });
 
   test("what comes into a dialog that is one live region is no toast", async () => {
@@ -306,5 +309,11 @@ describeInBrowser("applications", () => {
     expect(await page.do("get Asia Japan India")).toBe(
       'Asia: "partly checked"\nJapan: "checked"\nIndia: "not checked"',
     );
+  });
+
+  test("the icons that remove a dropdown's chips are no part of its value", async () => {
+    const chip = (name) => `<div>${name}<span role=img aria-label=close style=padding:6px></span></div>`;
+    await show(`<div role=combobox aria-label=Tags tabindex=0>${chip("Green")}${chip("Blue")}</div>`);
+    expect(await page.do("get Tags")).toBe('Tags: "Green Blue"');
   });
 });

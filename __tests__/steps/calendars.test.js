@@ -83,4 +83,14 @@ describeInBrowser("a read-only date", () => {
     await page.do("fill Due 2027-03-01");
     expect(await page.inputValue("#field")).toBe("1.3.2027");
   });
+
+  test("a calendar is turned by arrows that only their icons name", async () => {
+    const icon = (name) => `<svg class="icon icon-${name}" width=12 height=12></svg>`;
+    const html = picker()
+      .replace("<button class=next-year>»", `<button onclick="draw(month + 12)">${icon("double-right")}`)
+      .replace('class=next onclick="draw(month + 1)">›', `onclick="draw(month + 1)">${icon("right")}`);
+    await show(html);
+    await page.do("fill Due 2027-03-01");
+    expect(await page.inputValue("#field")).toBe("1.3.2027");
+  });
 });

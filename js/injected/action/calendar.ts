@@ -25,6 +25,7 @@ const SHORTEST_MONTH = 28;
 /** An element with more in it is a part of the page. */
 const LARGEST_CALENDAR = 1500;
 const DATE_ATTRIBUTES = ["aria-label", "title", "data-date", "data-day", "data-value", "datetime"];
+const ARROWS = { next: /-right($|\s)/, prev: /-left($|\s)/ };
 const LEAPS = /year|decade|double|super|today/i;
 
 /** Of the month itself, without the ends of its neighbours. */
@@ -77,7 +78,11 @@ function leadsOn(control: Element, way: "next" | "prev"): boolean {
   const markup = ["class", "data-action", "data-handler"].map((one) => control.getAttribute(one)).join(" ");
   const isNamed = PAGER().test(name) && new RegExp(`^\\W*${way}`, "i").test(name);
   const isMarked = new RegExp(`(^|[\\s_-])${way}(ious)?([\\s_-]|$)`, "i").test(markup);
-  return (isNamed || isMarked) && !LEAPS.test(`${name} ${markup}`) && !/\d/.test(control.textContent);
+  const icon = control.childElementCount === 1 ? control.querySelector(":scope > svg")?.getAttribute("class") : "";
+  const isArrow = !control.textContent.trim() && ARROWS[way].test(icon ?? "");
+  return (
+    (isNamed || isMarked || isArrow) && !LEAPS.test(`${name} ${markup} ${icon}`) && !/\d/.test(control.textContent)
+  );
 }
 
 function pageOf(grid: Element, days: Element[], field: Element): CalendarPage {

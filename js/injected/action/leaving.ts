@@ -53,8 +53,10 @@ function isPartOfForm({ labels, form }: HTMLInputElement): boolean {
   );
 }
 
+/** A filter may be placed over the text in its box, which makes no layer. */
 function isInOtherLayer(element: Element, field: Element): boolean {
-  return isVisible(element) && closest(element, isPlaced) !== closest(field, isPlaced);
+  const own = closest(isPlaced(field) ? boxOf(field) : field, isPlaced);
+  return isVisible(element) && closest(element, isPlaced) !== own;
 }
 
 function isGridOfDaysOpen(field: Element): boolean {

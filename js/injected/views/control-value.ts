@@ -19,7 +19,7 @@ import { seenNameOf } from "../model/seen-names.js";
 import { holdsSecret, isSensitive } from "../model/sensitive.js";
 import { collapse, isLigature } from "../model/spelling.js";
 import { isMixed, valueOf } from "../model/states.js";
-import { innerTextOf, ownTextOf, seenTextOf, sourceTextOf, tickOf } from "../model/text.js";
+import { innerTextOf, ownTextOf, seenTextOf, seenTextWithout, sourceTextOf, tickOf } from "../model/text.js";
 import {
   closest,
   descendants,
@@ -69,8 +69,7 @@ function valueOfSelect(select: HTMLSelectElement): string {
 }
 
 function textWithoutRemovers(chips: Element): string {
-  const removers = descendants(chips).filter(isRemover).map(seenTextOf);
-  return collapse(removers.reduce((text, words) => text.replace(words, ""), seenTextOf(chips)).replace(REMOVERS, " "));
+  return collapse(seenTextWithout(descendants(chips).filter(isRemover), chips).replace(REMOVERS, " "));
 }
 
 /** A radio button without a label goes by its column. */
@@ -114,7 +113,9 @@ export function faceOfDropdown(control: Element): string | undefined {
         .filter((one) => isVisible(one))
         .map(ownTextOf)
     : [];
-  return label && texts.includes(label) ? collapse(texts.filter((text) => text !== label).join(" ")) : undefined;
+  if (label && texts.includes(label)) return collapse(texts.filter((text) => text !== label).join(" "));
+  const hasRemovers = control.role === "combobox" && descendants(control).some(isRemover);
+  return hasRemovers ? textWithoutRemovers(control) : undefined;
 }
 
 /** A field for tags is empty, and what it holds stands before it in its list. */
@@ -131,7 +132,7 @@ export function chipsBefore(field: Element): string {
 }
 
 function isRemover(part: Element): boolean {
-  return part.localName === "button" && REMOVAL.test(ownTextOf(part));
+  return REMOVAL.test(part.localName === "button" ? ownTextOf(part) : (part.role === "img" && part.ariaLabel) || "");
 }
 
 /** The same for the filter of a dropdown, whose box shows what is chosen. */
