@@ -43,6 +43,17 @@ describeInBrowser("grids", () => {
     });
   });
 
+  test.each([
+    ["filters", [], []],
+    ["top", ["Pinned"], []],
+    ["bottom", [], ["Pinned"]],
+  ])("a row that stays in view, with %s, takes the place of no record", async (extra, before, after) => {
+    await page.do(`open ${await serveApp(server, "ag-grid.js")}?rows=60&months=1&with=${extra}`);
+    const read = await page.locator("[role=grid], [role=treegrid]").rows({ scroll: true });
+    const records = await held();
+    expect(read.map(({ Sku }) => Sku)).toEqual([...before, ...records.map(({ Sku }) => Sku), ...after]);
+  });
+
   test("a list that is too long says how much was not searched", async () => {
     await page.do(`open ${await serveApp(server, "ag-grid.js")}?rows=50000&months=1`);
     expect(await page.do("look Oolong")).toMatch(/^\[about \d+ of a list's \d+ rows were not searched/);

@@ -474,4 +474,11 @@ describeInBrowser("tables and cards", () => {
       view.onscroll = draw; view.scrollTop = 900; draw(); holds = true</script>`);
     expect(await page.do(step)).toContain(wanted);
   });
+
+  test("a drawn box that holds a native one is one box", async () => {
+    const box =
+      '<span role=checkbox aria-checked=true style=padding:8px><input type=checkbox checked style="opacity:0"></span>';
+    await show(table(`<tr><th>Paid<th>Order<tr><td>${box}<td>A-1`));
+    expect(await page.locator("table").rows()).toEqual([{ Paid: "[x]", Order: "A-1" }]);
+  });
 });

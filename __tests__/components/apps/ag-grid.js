@@ -10,5 +10,10 @@ const columnDefs = columns.map((field, at) => ({
   pinned: at === 0 ? "left" : null,
   width: 130,
 }));
-createGrid(box, { rowData: rows, columnDefs });
+const EXTRAS = {
+  filters: { defaultColDef: { filter: true, floatingFilter: true } },
+  top: { pinnedTopRowData: [{ Sku: "Pinned" }] },
+  bottom: { pinnedBottomRowData: [{ Sku: "Pinned" }] },
+};
+createGrid(box, { rowData: rows, columnDefs, ...EXTRAS[new URLSearchParams(location.search).get("with")] });
 window.held = () => rows;

@@ -61,7 +61,7 @@ function controlMatch(thing: Thing, words: string, wanted: Wanted): Match | unde
 }
 
 function textMatches(thing: Thing, words: string): Match[] {
-  if (words === "dialog" && thing.line.role.endsWith("dialog")) return [matchOn("tag", thing.element)];
+  if (/^(dialog|menu)$/.test(words) && thing.line.role.endsWith(words)) return [matchOn("tag", thing.element)];
   const fit = fitOf(thing.name, words);
   if (!fit) return [];
   const holders =

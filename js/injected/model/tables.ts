@@ -5,7 +5,7 @@ import { cached } from "./cache.js";
 import { CHECKABLES } from "./controls.js";
 import { resolveSpans, type Spanning } from "./spans.js";
 import { closest, descendants, isInside, lineageOf, outermost, parentOf } from "./tree.js";
-import { isRendered } from "./visibility.js";
+import { isRendered, isVisible } from "./visibility.js";
 
 const DECLARED_TABLES = "[role=table], [role=grid], [role=treegrid]";
 /** A grid may own its rows from afar, and leave them in tables that have no role. */
@@ -135,9 +135,17 @@ function namesColumns(cells: Element[]): boolean {
 function isRowOfFilters(row: Element): boolean {
   const above = row.previousElementSibling;
   // The first cell may hold the box that selects all.
-  const hasHeader = [0, 1].some((at) => above?.children[at]?.matches("th, [role=columnheader]"));
+  const hasHeader =
+    row.localName === "tr"
+      ? [0, 1].some((at) => above?.children[at]?.matches("th, [role=columnheader]"))
+      : above?.querySelector("[role=columnheader]");
   if (!above || !hasHeader || !namesColumns(cellsOf(above))) return false;
-  if (row.textContent.trim() !== "") return false;
+  // A filter may have a hidden label, or options.
+  const isWritten = (part: Element) =>
+    [...part.childNodes].some((node) => node instanceof Text && node.data.trim() !== "") &&
+    !part.closest("select") &&
+    isVisible(part, 1);
+  if ([row, ...descendants(row)].some(isWritten)) return false;
   const fields = [...row.querySelectorAll<HTMLInputElement>(FILTERS)];
   if (fields.length > 0 && fields.every((one) => FILTERING.test(`${one.ariaLabel} ${one.placeholder}`))) return true;
   const isLast = row.localName !== "tr" && !row.nextElementSibling;

@@ -13,7 +13,7 @@ import {
   isTextField,
 } from "../model/controls.js";
 import { boxOf, isListOfChips } from "../model/field-box.js";
-import { selectBehind } from "../model/replaced-selects.js";
+import { labelOfOption, selectBehind } from "../model/replaced-selects.js";
 import { roleOf } from "../model/roles.js";
 import { seenNameOf } from "../model/seen-names.js";
 import { holdsSecret, isSensitive } from "../model/sensitive.js";
@@ -65,7 +65,10 @@ function valueOfSelect(select: HTMLSelectElement): string {
   const labels = [...select.selectedOptions].map(({ label }) => label);
   const widget = isInSight(select) && select.ariaHidden !== "true" ? null : select.nextElementSibling;
   const isUnshown = [...select.selectedOptions].some(({ label, value }) => value !== "" && /^$|^<[^]*>$/.test(label));
-  return widget && isUnshown ? textWithoutRemovers(widget) : labels.join(", ");
+  if (!widget || !isUnshown) return labels.join(", ");
+  return labels.length > 1 && !labels.includes("")
+    ? [...select.selectedOptions].map(labelOfOption).join(", ")
+    : textWithoutRemovers(widget);
 }
 
 function textWithoutRemovers(chips: Element): string {

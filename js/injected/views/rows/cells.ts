@@ -93,7 +93,10 @@ export function cellText(cell: Element): string {
   // A cell without text may still hold a state.
   const stateOf = (part: Element) =>
     isCheckable(part) || part.hasAttribute("aria-checked") ? tickOf(part) : (valueOf(part, roleOf(part)) ?? "");
-  const parts = [cell, ...descendants(cell)].filter(isRendered).map((part) => boxDrawnBy(part) ?? part);
+  // A drawn box may keep a native one inside.
+  const isOwn = (part: Element) =>
+    isRendered(part) && !(isCheckable(part) && part.parentElement?.closest("[role=checkbox], [role=switch]"));
+  const parts = [cell, ...descendants(cell)].filter(isOwn).map((part) => boxDrawnBy(part) ?? part);
   const states = collapse(parts.map(stateOf).join(" ")) || switchPositionIn(cell);
   const isDrawing = cell.firstElementChild !== null && !cell.querySelector("a, button, input, [role=button]");
   return states || (isDrawing ? collapse(cell.ariaLabel ?? "") : "");

@@ -1,8 +1,10 @@
 // What `rows()` reads of a table or a list, as it is drawn now.
+import { groupBy } from "../../../grouping.js";
 import { CURRENT_PARTS } from "../../lexicon/classes.js";
 import { LEADS_ON, PAGER, saysBusy, SUMS } from "../../lexicon/words.js";
 import { descriptionOf } from "../../model/controls.js";
 import { hasPaneBeside, keepsRoomForColumns, sidewaysScrollerOf } from "../../model/grids.js";
+import { isPinned } from "../../model/layers.js";
 import { gridRowsOf } from "../../model/plain-columns.js";
 import { inListOrder, mayBeAlike } from "../../model/records.js";
 import { roleOf } from "../../model/roles.js";
@@ -25,7 +27,7 @@ import {
   withTwin,
 } from "../../model/tables.js";
 import { seenTextOf } from "../../model/text.js";
-import { closest, focusedElement, outermost, parentOf } from "../../model/tree.js";
+import { closest, focusedElement, isInside, outermost, parentOf } from "../../model/tree.js";
 import { directionOf, isRendered } from "../../model/visibility.js";
 import type { Point, Verdict } from "../../types.js";
 import { cardsIn, linkOf, runsOf, shapeOf, traitsOf } from "./cards.js";
@@ -96,6 +98,8 @@ interface Source {
   sideways?: Element;
 }
 
+/** More are a list of their own. */
+const MOST_PINNED_ROWS = 10;
 const PAGE_NUMBER = /\bpage\s+\d+|\b\d{1,9} ?(\/|of) ?\d+/i;
 
 /** One cell across the table that holds nothing but buttons, or the links of a pager. */
@@ -287,6 +291,26 @@ function scrollerOf(item: Element): Element {
   );
 }
 
+/** Rows in a pane that stays above or below those that scroll. Each reading would find them at another place. */
+function pinnedAmong(rows: Element[]): { above: Element[]; below: Element[]; others: Element[] } {
+  const groups = [...groupBy(rows, (row) => [parentOf(row)]).values()];
+  const first = groups.length > 1 ? groups.toSorted((one, other) => other.length - one.length)[0]?.[0] : undefined;
+  if (!first) return { above: [], below: [], others: rows };
+  const scroller = scrollerOf(first);
+  const stays = ([row]: Element[]) => {
+    const pane = closest(parentOf(row as Element), (one) => isInside(first, one) || isPinned(one));
+    return !isInside(row as Element, scroller) || !isInside(first, pane as Element);
+  };
+  const pinned = new Set(groups.filter(stays).flat());
+  if (pinned.size > MOST_PINNED_ROWS) return { above: [], below: [], others: rows };
+  const isAbove = (row: Element) => rows.indexOf(row) < rows.indexOf(first);
+  return {
+    above: [...pinned].filter(isAbove),
+    below: [...pinned].filter((row) => !isAbove(row)),
+    others: rows.filter((row) => !pinned.has(row)),
+  };
+}
+
 function originOf(scroller: Element): number {
   return scroller === document.scrollingElement ? 0 : scroller.getBoundingClientRect().top;
 }
@@ -315,7 +339,8 @@ export function readRows(
     return {
       refusal: "its cells stand in no rows, and so cannot be read as a table. A look shows those that are drawn",
     };
-  const items = inListOrder(source.table ? withoutKeptRow(source.items) : source.items);
+  const { above, below, others } = pinnedAmong(source.table ? source.items : []);
+  const items = inListOrder(source.table ? withoutKeptRow(others) : source.items);
   const last = (items.at(-1) ?? matches[0]) as Element;
   [lastSideways, lastTable] = [source.sideways, source.table];
   const scroller = scrollerOf(last);
@@ -324,7 +349,7 @@ export function readRows(
   if (scrolls)
     [lastRead, lastPlace] = [last, { top: last.getBoundingClientRect().top + shift, text: last.textContent }];
   const rows: DrawnRow[] = [];
-  for (const item of items) {
+  for (const item of from === -Infinity ? [...above, ...items] : items) {
     const { top, left, height } = item.getBoundingClientRect();
     if (height > 0 && top + shift < start) continue;
     const { fields, kinds } = source.read(item);
@@ -335,7 +360,8 @@ export function readRows(
     if (!isSpacer) rows.push({ fields, kinds, isSum, index: rowIndexOf(item), top: top + shift, left });
     if (rows.length >= most) break;
   }
-  const { footers, lacksColumns, table, headRows, all, message } = source;
+  const { lacksColumns, table, headRows, all, message } = source;
+  const footers = [...below.map((row) => source.read(row).fields), ...source.footers];
   const isPart = all.length > source.items.length;
   const list = table ?? (items.length > 0 ? parentOf(last) : last) ?? document.body;
   const isFromStart = from === -Infinity;
