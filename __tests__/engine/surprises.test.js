@@ -11,7 +11,7 @@ describeInBrowser("no call surprises silently", () => {
     expect(notices()).toBe("");
     expect(await page.goto(`${server.origin}/absent`)).toMatchObject({ status: 404 });
     await page.reload();
-    expect(notices().match(/404/g)).toHaveLength(2);
+    expect(notices().match(/HTTP 404/g)).toHaveLength(2);
   });
 
   test("goto tells that it left unsaved changes", async () => {

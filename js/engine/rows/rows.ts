@@ -82,6 +82,8 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
     throw withRows(refuse("read all rows of", subject, shortfall), read, advice.onPart?.(read.length, true));
   if (shortfall && breakdown) notify(`rows() of ${subject.chain.name} may lack rows: ${printable(breakdown)}`);
   const all = objectsOf([...alignedFields(read), ...reader.sums, ...latest.footers].slice(0, limit));
-  await options.afterPaging?.(all, reader);
+  await options.afterPaging?.(all, reader).catch((error: unknown) => {
+    throw error instanceof Error ? withRows(error, read) : error;
+  });
   return all;
 }
