@@ -316,4 +316,13 @@ describeInBrowser("applications", () => {
     await show(`<div role=combobox aria-label=Tags tabindex=0>${chip("Green")}${chip("Blue")}</div>`);
     expect(await page.do("get Tags")).toBe('Tags: "Green Blue"');
   });
+
+  test("menu and dialog name a part only before >>, and are no text of the page", async () => {
+    await show(`<button>Delete</button><ul role=menu><li role=menuitem onclick="document.title = 'inner'">Delete</ul>
+      <div role=dialog aria-label=Notes>Tea</div>`);
+    for (const word of ["menu", "dialog"])
+      await expect(page.do(`expect ${word}`)).rejects.toThrow("is not on the page");
+    await page.do('click "menu >> Delete"');
+    expect(await page.title()).toBe("inner");
+  });
 });

@@ -61,7 +61,6 @@ function controlMatch(thing: Thing, words: string, wanted: Wanted): Match | unde
 }
 
 function textMatches(thing: Thing, words: string): Match[] {
-  if (/^(dialog|menu)$/.test(words) && thing.line.role.endsWith(words)) return [matchOn("tag", thing.element)];
   const fit = fitOf(thing.name, words);
   if (!fit) return [];
   const holders =

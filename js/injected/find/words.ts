@@ -88,7 +88,19 @@ export class WordSearch {
 
   /** Undefined without any parts. */
   ownersOf(parts: TargetPart[]): Match[] | undefined {
-    return parts.reduce<Match[] | undefined>((owners, part) => this.#naming(part, owners), undefined);
+    const narrow = (owners: Match[] | undefined, part: TargetPart) => [
+      ...this.#naming(part, owners),
+      ...this.#popupsNamedByRole(part, owners),
+    ];
+    return parts.reduce(narrow, undefined);
+  }
+
+  /** As in `dialog >> Save`. By itself such a word is no text of the page. */
+  #popupsNamedByRole({ words = "", alternatives = [] }: TargetPart, owners: Match[] | undefined): Match[] {
+    const roles = [words, ...alternatives].map(plainOf).filter((one) => /^(dialog|menu)$/.test(one));
+    const popups = roles.flatMap((role) => this.things.filter((one) => one.line.role.endsWith(role) && isAtHand(one)));
+    const matches = popups.map(({ element }) => matchOn("tag", element));
+    return owners && matches.length > 0 ? ownedBy(owners, matches) : matches;
   }
 
   /** A row may have its name only in a field. */
