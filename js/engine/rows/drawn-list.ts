@@ -6,6 +6,7 @@ import type { DrawnRow, RowsReading } from "../../injected/views/rows/reading.js
 import { act, passOn, refuse, type Subject, toTopPage } from "../locator/act.js";
 import { explainWords } from "../locator/hints.js";
 import { resolve } from "../locator/resolve.js";
+import type { SelectorChain } from "../locator/selector.js";
 import { wordsIn } from "../locator/targets.js";
 import { settle } from "../settling.js";
 import type { World } from "../world.js";
@@ -32,7 +33,8 @@ export class DrawnList {
   failures: Failures | undefined;
   world: World | undefined;
   isGone = false;
-  isPaged = false;
+  /** The button that leads to its next page. */
+  next: SelectorChain | undefined;
   /** It is being scrolled sideways. */
   isAcross = false;
   /** What the last wait for the page has left open. */
@@ -79,7 +81,7 @@ export class DrawnList {
         from,
         shape: this.latest.shape,
         most: 2 * this.limit + 2,
-        isLong: this.scrolls || this.isPaged,
+        isLong: this.scrolls || this.next !== undefined,
         scrolls: this.scrolls && this.#hasTurn,
         isAcross: this.isAcross,
       };

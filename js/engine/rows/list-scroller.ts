@@ -20,8 +20,6 @@ export class ListScroller {
   /** Scrolling has brought the last page nothing that it had not drawn at once. */
   drawsAll = false;
   readonly #list: DrawnList;
-  /** False where the caller has named the button for the next page. */
-  needsPager = true;
   #placeBefore: number | undefined;
 
   constructor(list: DrawnList) {
@@ -68,7 +66,7 @@ export class ListScroller {
     if (place >= 1 && list.latest.isVirtual && rows.length <= list.limit) rows = await this.#withFirstRows(rows);
     this.drawsAll = rows.length === drawn.length && signature(rows) === signature(drawn);
     // A button for more may show only at the end, and the list's own pager is the one that the latest reading has seen.
-    if (this.needsPager) await list.read();
+    if (!list.next || list.next.steps[0]?.kind === "pager") await list.read();
     return rows;
   }
 

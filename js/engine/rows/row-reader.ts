@@ -26,7 +26,6 @@ interface NextButton {
 const MOST_EMPTY_PAGES = 50;
 
 export class RowReader {
-  next: SelectorChain | undefined;
   hasFoundNext = false;
   /** Its pages have given more rows than the last of them states. */
   isPastTotal = false;
@@ -46,7 +45,7 @@ export class RowReader {
     this.#list = list;
     this.#scroller = new ListScroller(list);
     this.#seeksNext = next === true;
-    if (next && next !== true) this.#follow(next);
+    list.next = next === true ? undefined : next;
   }
 
   /** All that have been read so far. */
@@ -54,17 +53,11 @@ export class RowReader {
     return this.#rows ?? this.#scroller.soFar;
   }
 
-  #follow(next: SelectorChain): void {
-    this.next = next;
-    this.#list.isPaged = true;
-    this.#scroller.needsPager = next.steps[0]?.kind === "pager";
-  }
-
   /** With `rewinds`, a list that is read through its pages is first turned back to the first. */
   async readAll(rewinds: boolean): Promise<void> {
     const list = this.#list;
     const { page } = list.subject;
-    const turnsPages = this.next !== undefined || this.#seeksNext;
+    const turnsPages = list.next !== undefined || this.#seeksNext;
     if (!list.scrolls && !turnsPages) {
       this.#rows = await this.#readPage();
       const request = this.#rows.length === 0 && (await page.browser.hub?.ask("unanswered", { target: page.targetId }));
@@ -77,8 +70,8 @@ export class RowReader {
     try {
       this.#rows = await this.#readPage();
       const more = (this.#seeksNext || (await this.#isOnlyGuessed())) && list.latest.paging?.more;
-      if (more) this.#follow({ name: quote(more), steps: [{ kind: "pager", to: "on" }] });
-      await (this.next ? this.#readLaterPages(this.next) : this.#scroller.scrollBack());
+      if (more) list.next = { name: quote(more), steps: [{ kind: "pager", to: "on" }] };
+      await (list.next ? this.#readLaterPages(list.next) : this.#scroller.scrollBack());
     } finally {
       list.failures.stop();
     }
@@ -123,7 +116,7 @@ export class RowReader {
 
   /** "Next" is a fair guess for a pager that shows an arrow. */
   async #isOnlyGuessed(): Promise<boolean> {
-    const { next } = this;
+    const { next } = this.#list;
     const [part, second] = (next && wordsIn(next)?.parts) || [];
     const isGuess = !second && [part?.words, ...(part?.alternatives ?? [])].some((one) => one && LEADS_ON().test(one));
     return Boolean(next && isGuess) && (await this.#findNext(next as SelectorChain, undefined)).state === "";

@@ -71,10 +71,10 @@ export async function rows(subject: Subject, options: RowsOptions): Promise<Row[
     firstPaging,
     breakdown,
     scrolls: scroll,
-    next: reader.next && {
-      name: reader.next.name,
+    next: list.next && {
+      name: list.next.name,
       isFound: reader.hasFoundNext,
-      isWords: Boolean(wordsIn(reader.next)),
+      isWords: Boolean(wordsIn(list.next)),
     },
     advice,
   });

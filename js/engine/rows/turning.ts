@@ -11,12 +11,13 @@ export interface Pager {
 
 const MOST_TURNS = 1000;
 
-/** The number that is nearest to the goal, if that gains more than a single page would. */
+/** By the number that is nearest to the goal, and without one that helps, by a single page. */
 function turnToward(goal: number, at: number, { numbers = [], earlier, more }: Paging): Turn | undefined {
   const distanceOf = (page: number) => Math.abs(page - goal);
   const [nearest] = numbers.toSorted((one, other) => distanceOf(one) - distanceOf(other));
   if (nearest !== undefined && distanceOf(nearest) < distanceOf(at)) return nearest;
-  return goal < at ? (earlier === undefined ? undefined : "back") : more === undefined ? undefined : "on";
+  if (goal < at) return earlier === undefined ? undefined : "back";
+  return more === undefined ? undefined : "on";
 }
 
 /** Returns the page that is shown in the end. Where the pager gives no numbers, the turns are counted from `start`. */

@@ -88,7 +88,8 @@ export function openField(element: Element, value: string, clearFirst: boolean, 
   if (editor) return { value: { serial: serialOf(editor), way: "codeEditor" } };
   if (lenient && clearFirst && isEditableCell(element)) return { value: { serial: serialOf(element), way: "cell" } };
   if (element.matches("[role=gridcell][aria-readonly=true]")) return { refusal: "that cell is read-only" };
-  let field = (widgetFieldFor(controlOf(element)) ?? controlOf(element)) as HTMLInputElement;
+  const control = controlOf(element);
+  let field = (widgetFieldFor(control) ?? control) as HTMLInputElement;
   const drawn = drawnFieldOf(field);
   if (drawn) return drawn;
   if (!isTextField(field)) {

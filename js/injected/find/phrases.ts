@@ -56,8 +56,9 @@ export function isWholeName(name: string, words: string): boolean {
 
 /** Whether the words stand only within a longer identifier, as "build-2" does in "build-2-old". Both are plain. */
 export function isOnlyInIdentifier(name: string, words: string): boolean {
+  if (!/\S[-_]\S/.test(words)) return false;
   const places = [...name.matchAll(new RegExp(escapeForPattern(words), "g"))].map(({ index }) => index);
   const isJoined = (at: number) =>
     /[\p{L}\p{N}][-_]$/u.test(name.slice(0, at)) || /^[-_][\p{L}\p{N}]/u.test(name.slice(at + words.length));
-  return /\S[-_]\S/.test(words) && places.length > 0 && places.every(isJoined);
+  return places.length > 0 && places.every(isJoined);
 }

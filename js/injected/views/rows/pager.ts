@@ -71,6 +71,7 @@ function saysWay(control: Element, way: Way): boolean {
 
 /** Without the name of a usable control that leads that way, it is undefined. */
 function nameIfLeads(control: Element, way: Way): string | undefined {
+  if (!saysWay(control, way)) return undefined;
   const names = namesOf(control);
   // A form's own Next leads to its next step.
   const { form, type } = control as HTMLButtonElement;
@@ -83,7 +84,7 @@ function nameIfLeads(control: Element, way: Way): string | undefined {
     !control.search &&
     !/\d\/?(\.\w+)?$/.test(control.pathname);
   const isInert = control.matches("a:not([href], [onclick], [role], [tabindex], [class])");
-  return saysWay(control, way) && !isStep && !isElsewhere && !isInert && isUsableControl(control)
+  return !isStep && !isElsewhere && !isInert && isUsableControl(control)
     ? (names[0] ?? (hintFor(control) || SIGNS[way].name)).slice(0, LONGEST_LABEL)
     : undefined;
 }
@@ -99,7 +100,7 @@ function controlToEarlier(controls: Element[]): Element | undefined {
     (!namesOf(control).some((name) => WAY_OUT.test(name)) &&
       (standsWithNext(control) ||
         (control instanceof HTMLAnchorElement && control.pathname === location.pathname && control.search !== "")));
-  return controls.findLast((one) => saysWay(one, "back") && nameIfLeads(one, "back") && isOfPager(one));
+  return controls.findLast((one) => nameIfLeads(one, "back") && isOfPager(one));
 }
 
 /** A pager's link may be only an icon, with the page's number in its address. */
